@@ -1,0 +1,1 @@
+"""Cardhall: a card room in the terminal."""

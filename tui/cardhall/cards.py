@@ -1,0 +1,77 @@
+"""Cards, their spelling, and shuffling."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from random import Random
+from typing import NamedTuple
+
+from cardhall.errors import CardhallError, quoted
+from cardhall.language import Phrase
+
+RANKS = "A23456789TJQK"
+JOKERS = "BR"
+SUITS = "shdc"
+SYMBOLS = {"s": "♠", "h": "♥", "d": "♦", "c": "♣", "": ""}
+
+
+class Card(NamedTuple):
+    """A rank from `RANKS` or `JOKERS`, and a suit from `SUITS` where it is known."""
+
+    rank: str
+    suit: str = ""
+
+    def __str__(self) -> str:
+        return self.rank + self.suit
+
+    @property
+    def label(self) -> str:
+        """The rank as it is printed on the card."""
+        return "10" if self.rank == "T" else self.rank
+
+
+DECK = tuple(Card(rank, suit) for suit in SUITS for rank in RANKS)
+
+_SUIT_SPELLINGS = {"s": "S♠♤", "h": "H♥♡", "d": "D♦♢", "c": "C♣♧", "": [""]}
+_SPELLINGS = {
+    rank + mark: Card("T" if rank == "10" else rank, suit)
+    for rank in [*RANKS, "10"]
+    for suit, marks in _SUIT_SPELLINGS.items()
+    for mark in marks
+} | {joker: Card(joker) for joker in JOKERS}
+# The variation selectors follow a suit that was picked from an emoji keyboard.
+_GAPS = re.compile(r"[\s,、\ufe0e\ufe0f]+")
+
+
+def parse_cards(text: str) -> list[Card]:
+    """Read cards such as "As, 10♥ k", separated by spaces or commas."""
+    cards = []
+    for word in _GAPS.split(unicodedata.normalize("NFKC", text)):
+        if card := _SPELLINGS.get(word.upper()):
+            cards.append(card)
+        elif word:
+            raise CardhallError(Phrase("cards.unknown", found=quoted(word)))
+    return cards
+
+
+def spell_cards(cards: Iterable[Card]) -> str:
+    return " ".join(card.rank + card.suit for card in cards)
+
+
+def shuffled(cards: Iterable[Card], rng: Random) -> list[Card]:
+    pack = list(cards)
+    rng.shuffle(pack)
+    return pack
+
+
+def check_copies(cards: Sequence[Card], decks: int | None, *, jokers: bool = False) -> None:
+    """Refuse cards that cannot all come from so many decks. `None` is an endless supply."""
+    for rank, count in Counter(card.rank for card in cards).items():
+        if rank in JOKERS and not jokers:
+            raise CardhallError(Phrase("cards.no_jokers"))
+        if decks is not None and count > (most := decks * (1 if rank in JOKERS else len(SUITS))):
+            raise CardhallError(Phrase("cards.too_many", card=rank, count=count, most=most))
+    for card, count in Counter(cards).items():
+        if decks is not None and card.suit and count > decks:
+            raise CardhallError(Phrase("cards.too_many", card=str(card), count=count, most=decks))

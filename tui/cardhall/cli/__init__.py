@@ -1,0 +1,66 @@
+"""The command line. Each command's module is imported only when that command runs."""
+
+import io
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from cardhall.errors import CardhallError
+from cardhall.language import Words, language_of
+
+# Command: the module of this package that defines a function of that name.
+COMMANDS = {
+    "play": "play",
+    "preset": "preset",
+    "replay": "replay",
+}
+BAD_INPUT = 2
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"{__name__}.{COMMANDS[cmd_name]}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
+        except CardhallError as error:
+            click.echo(error.say(Words(language_of(os.environ))), err=True)
+            ctx.exit(BAD_INPUT)
+        except BrokenPipeError:
+            # The reader has had enough. Python flushes once more at exit: give that somewhere to go.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(0)
+
+
+@click.group(
+    cls=Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="cardhall", message="cardhall %(version)s")
+@click.pass_context
+def cardhall(ctx: click.Context) -> None:
+    """A card room in the terminal. With no command, opens the lobby."""
+    if ctx.invoked_subcommand is None:
+        from cardhall.cli.screen import open_app
+
+        open_app()
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    cardhall(prog_name="cardhall")

@@ -1,0 +1,220 @@
+"""What the hall, the store and the screen know of any game.
+
+A hand is a `Deal` and its moves. Play, resume, replay, export and review all put those through
+the game's `Round`. Rounds are pure: no clock, no I/O and no random numbers.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Annotated, Any, ClassVar, Generic, Literal, Protocol, TypeVar
+
+from msgspec import Meta, Struct
+
+from cardhall.cards import Card
+from cardhall.language import Phrase
+
+
+class Rules(Struct, frozen=True, kw_only=True):
+    """The keys that every preset has. A game adds one nested struct for each TOML table."""
+
+    game: str
+    name: Annotated[str, Meta(max_length=60)] = ""
+    description: Annotated[str, Meta(max_length=300)] = ""
+
+
+RulesT = TypeVar("RulesT", bound=Rules)
+ViewT = TypeVar("ViewT")
+ViewT_co = TypeVar("ViewT_co", covariant=True)
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What a table with chips allows, in whole chips."""
+
+    min: int
+    max: int
+    step: int
+    bankroll: int
+
+    def nearest(self, bet: int) -> int:
+        """The allowed bet that is closest to this one."""
+        steps = (bet - self.min + self.step // 2) // self.step
+        return self.min + self.step * max(0, min(steps, (self.max - self.min) // self.step))
+
+
+@dataclass(frozen=True)
+class Deal(Generic[RulesT]):
+    """Everything about a hand except its moves."""
+
+    rules: RulesT
+    cards: Sequence[Card]
+    """In the order drawn. Cards left over are ignored."""
+    bets: Sequence[int] = ()
+    """Whole chips for each seat. In a game without bets, a 0 for each seat, or nothing."""
+    bankrolls: Sequence[int] | None = None
+    """Each seat's hundredths before its bet; `None` is unlimited."""
+    seen: Sequence[Card] = ()
+    """Cards shown earlier from the same shoe."""
+
+
+class Event(Protocol):
+    """One thing that happens at the table, and so one frame of its animation."""
+
+    @property
+    def kind(self) -> Literal["card", "move", "result"]:
+        """Sets the pace. Each move gives exactly one "move" event, before its consequences."""
+
+    @property
+    def seat(self) -> int | None: ...
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What the history keeps of one seat's finished hand."""
+
+    bet: int
+    """The opening bet in hundredths; 0 in a game without bets."""
+    net: int
+    summary: Phrase
+    """A few words for a list: "20 v 18"."""
+    moves: frozenset[str]
+    """The kinds of move that the seat made, from `Game.move_kinds`."""
+    special: bool = False
+    """A hand that the statistics count apart: a blackjack, a spring."""
+
+
+class Round(Protocol[ViewT_co]):
+    """One hand in play. Seats count from 0; a move is a string, as the game spells it."""
+
+    @property
+    def events(self) -> Sequence[Event]: ...
+
+    @property
+    def moves(self) -> Sequence[str]: ...
+
+    @property
+    def seats(self) -> int: ...
+
+    @property
+    def turn(self) -> int | None:
+        """The seat that must move; `None` once the hand is over."""
+
+    @property
+    def drawn(self) -> int:
+        """How many of the deal's cards have been used."""
+
+    @property
+    def net(self) -> Sequence[int]:
+        """Each seat's result in hundredths, once the hand is over."""
+
+    def legal_moves(self) -> Sequence[str]: ...
+
+    def refusal(self, move: str) -> Phrase | None:
+        """Why the move is not allowed now; `None` if it is."""
+
+    def apply(self, move: str) -> Sequence[Event]:
+        """Make the move, or raise `IllegalMove` or `OutOfCards` and change nothing."""
+
+    def view(self, seat: int | None, at: int | None = None, *, reveal: bool = False) -> ViewT_co:
+        """What a seat (`None`: a watcher) knows after the first `at` events (`None`: all).
+
+        Hidden cards are absent from it, unless `reveal` asks for them, as a replay may.
+        """
+
+    def outcome(self, seat: int) -> Outcome: ...
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A second opinion on one decision."""
+
+    index: int
+    """The decision's place in `Round.moves`."""
+    best: str
+    cost: float
+    """What the move made gave up against `best`: chips, or chance to win where `chance` is set."""
+    habit: Phrase | None = None
+    """The decision in general words, to group mistakes by: "stands on soft 18 against a 9"."""
+    chance: float | None = None
+    """An estimate of the seat's chance to win, where values cannot be exact."""
+
+
+@dataclass(frozen=True)
+class Review:
+    """A second opinion on one seat's hand."""
+
+    verdicts: Sequence[Verdict]
+    expected: float | None = None
+    """Chips that the best play expects from this bet, where that is known exactly."""
+
+
+class Game(ABC, Generic[RulesT, ViewT]):
+    """One game's whole face to the rest of Cardhall. It holds no state."""
+
+    name: ClassVar[str]
+    """The value of a preset's `game` key, and the game's topic in the message catalogue."""
+    rules_type: type[RulesT]
+    move_kinds: ClassVar[tuple[str, ...]]
+    """What the history can be filtered by."""
+    bot_levels: ClassVar[tuple[str, ...]]
+    """From the weakest to the strongest."""
+    file_keys: ClassVar[tuple[str, ...]] = ("moves",)
+    """The keys of a hand file that hold this game's moves."""
+
+    @abstractmethod
+    def seats(self, rules: RulesT) -> range:
+        """How many may play. Bots fill the seats up to the least."""
+
+    def limits(self, rules: RulesT) -> Limits | None:
+        """The table's limits; `None` where the game is played for a score."""
+        return None
+
+    def contradictions(self, rules: RulesT) -> Iterator[tuple[str, Phrase]]:
+        """Each dotted key that the other keys rule out, with the reason."""
+        return iter(())
+
+    @abstractmethod
+    def summary(self, rules: RulesT) -> list[Phrase]:
+        """The rules in a few words each, the most telling first."""
+
+    @abstractmethod
+    def shuffle(self, rules: RulesT, rng: Random) -> list[Card]:
+        """A fresh shoe or deck."""
+
+    def cut(self, rules: RulesT) -> int:
+        """Once a round ends with this many cards dealt, the shoe is finished."""
+        return 0
+
+    @abstractmethod
+    def check_cards(self, rules: RulesT, cards: Sequence[Card]) -> None:
+        """Raise `CardhallError` if the game's shoe cannot give these cards."""
+
+    @abstractmethod
+    def start(self, deal: Deal[RulesT]) -> Round[ViewT]:
+        """Deal. Raises `IllegalMove` for a bad bet, and `OutOfCards`."""
+
+    @abstractmethod
+    def bot_move(self, view: ViewT, level: str) -> str:
+        """A bot's move from the view of the seat whose turn it is. May think for a while."""
+
+    def stand_in_move(self, view: ViewT) -> str:
+        """The move made for a player who has run out of time or dropped."""
+        return self.bot_move(view, "normal")
+
+    @abstractmethod
+    def describe(self, move: str) -> Phrase:
+        """A legal move, for a list of the moves made."""
+
+    def review(self, deal: Deal[RulesT], moves: Sequence[str], seat: int) -> Review:
+        """Judge a seat's decisions from what it could see at each. May think for a while."""
+        return Review(())
+
+    def write_moves(self, moves: Sequence[str]) -> dict[str, list[Any]]:
+        """The moves, under the `file_keys` of a hand file."""
+        return {"moves": list(moves)}
+
+    def read_moves(self, keys: Mapping[str, Sequence[str]]) -> list[str]:
+        """The reverse of `write_moves`. Every item arrives as stripped text."""
+        return list(keys.get("moves", ()))

@@ -1,0 +1,22 @@
+"""The hall's games. A new game is one more line here."""
+
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from cardhall.game import Game, Rules
+
+AnyGame = Game[Any, Any]
+
+GAMES = ("blackjack",)
+
+
+@cache
+def game_named(name: str) -> AnyGame:
+    """The `GAME` of the package of that name, imported when it is first needed."""
+    game: AnyGame = import_module(f"cardhall.{name}.game").GAME
+    return game
+
+
+def game_of(rules: Rules) -> AnyGame:
+    return game_named(rules.game)

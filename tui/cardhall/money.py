@@ -1,0 +1,24 @@
+"""Chips. Bets are whole chips; every amount inside is a whole number of hundredths."""
+
+CHIP = 100
+
+
+def chips(whole: int) -> int:
+    """Whole chips, in hundredths."""
+    return whole * CHIP
+
+
+def as_number(amount: int) -> int | float:
+    """Hundredths as the number of chips that JSON and TOML carry: 3750 is 37.5."""
+    return amount // CHIP if amount % CHIP == 0 else amount / CHIP
+
+
+def spell(amount: int) -> str:
+    """Hundredths for a person to read: 1,037.5."""
+    whole, part = divmod(abs(amount), CHIP)
+    return f"{'−' if amount < 0 else ''}{whole:,}" + f".{part:02}".rstrip("0").rstrip(".")
+
+
+def spell_change(amount: int) -> str:
+    """As `spell`, with a sign on a gain too: +37.5."""
+    return f"+{spell(amount)}" if amount > 0 else spell(amount)
