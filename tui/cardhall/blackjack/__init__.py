@@ -1,0 +1,1 @@
+"""Blackjack: the rules, and a round played under them."""

@@ -1,0 +1,73 @@
+"""Blackjack, as the hall sees it."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from random import Random
+
+from cardhall.blackjack.hand import Move
+from cardhall.blackjack.legality import seat_counts
+from cardhall.blackjack.round import BlackjackRound
+from cardhall.blackjack.rules import BlackjackRules, contradictions
+from cardhall.blackjack.summary import summary
+from cardhall.blackjack.view import View
+from cardhall.cards import DECK, Card, check_copies, shuffled
+from cardhall.game import Deal, Game, Limits
+from cardhall.language import Phrase
+
+# The infinite deck is drawn anew for each round, in a number that seven seats do not get through.
+INFINITE_DRAW = 160
+
+
+class Blackjack(Game[BlackjackRules, View]):
+    name = "blackjack"
+    rules_type = BlackjackRules
+    move_kinds = tuple(move.value for move in Move)
+    bot_levels = ("normal",)
+
+    def seats(self, rules: BlackjackRules) -> range:
+        return seat_counts(rules)
+
+    def limits(self, rules: BlackjackRules) -> Limits | None:
+        stakes = rules.stakes
+        if rules.for_points:
+            return None
+        return Limits(stakes.min, stakes.max, stakes.step, stakes.bankroll)
+
+    def contradictions(self, rules: BlackjackRules) -> Iterator[tuple[str, Phrase]]:
+        return contradictions(rules)
+
+    def summary(self, rules: BlackjackRules) -> list[Phrase]:
+        return summary(rules)
+
+    def shuffle(self, rules: BlackjackRules, rng: Random) -> list[Card]:
+        if rules.decks is None:
+            return rng.choices(DECK, k=INFINITE_DRAW)
+        return shuffled(DECK * rules.decks, rng)
+
+    def cut(self, rules: BlackjackRules) -> int:
+        return math.ceil(round((rules.decks or 0) * len(DECK) * rules.shoe.penetration, 6))
+
+    def check_cards(self, rules: BlackjackRules, cards: Sequence[Card]) -> None:
+        check_copies(cards, rules.decks)
+
+    def start(self, deal: Deal[BlackjackRules]) -> BlackjackRound:
+        return BlackjackRound(deal)
+
+    def bot_move(self, view: View, level: str) -> str:
+        assert view.decision is not None
+        hand = view.seats[view.decision.seat].hands[view.decision.hand]
+        if Move.HIT in view.legal_moves and hand.total.points < 17:
+            return Move.HIT
+        return self.stand_in_move(view)
+
+    def stand_in_move(self, view: View) -> str:
+        return Move.STAND if Move.STAND in view.legal_moves else Move.DECLINE
+
+    def describe(self, move: str) -> Phrase:
+        return Phrase(f"blackjack.move.{move}")
+
+    def read_moves(self, keys: Mapping[str, Sequence[str]]) -> list[str]:
+        return ["-".join(m.lower().replace("_", " ").split()) for m in keys.get("moves", ())]
+
+
+GAME = Blackjack()

@@ -1,0 +1,186 @@
+"""One round of blackjack, from the deal to the payments."""
+
+from collections.abc import Generator, Sequence
+from fractions import Fraction
+
+from cardhall.blackjack import legality
+from cardhall.blackjack.events import Cloth, Dealt, Event, Moved, Peeked, Result, Settled, Turned
+from cardhall.blackjack.hand import VALUES, Move
+from cardhall.blackjack.legality import ANSWERS, Decision, Question
+from cardhall.blackjack.rules import BlackjackRules
+from cardhall.blackjack.settle import dealer_draws, is_natural, settle, showdown_total
+from cardhall.blackjack.view import View, look
+from cardhall.errors import IllegalMove, OutOfCards, quoted
+from cardhall.game import Deal, Outcome
+from cardhall.language import Phrase
+from cardhall.money import CHIP, chips
+
+# Yields each decision, and is sent the move that answers it.
+Script = Generator[Decision, Move, None]
+_MOVES = {move.value: move for move in Move}
+
+
+class BlackjackRound:
+    """Plays itself up to each decision, and waits there for `apply`."""
+
+    def __init__(self, deal: Deal[BlackjackRules]) -> None:
+        self._deal = deal
+        self._rules = deal.rules
+        self._stakes = _stakes(deal)
+        self.seats = len(self._stakes)
+        self._play_through([])
+
+    @property
+    def turn(self) -> int | None:
+        return self._decision.seat if self._decision else None
+
+    @property
+    def net(self) -> list[int]:
+        return [seat.net for seat in self._cloth.settlements]
+
+    def legal_moves(self) -> list[Move]:
+        answers = ANSWERS[self._decision.question] if self._decision else ()
+        return [move for move in answers if self.refusal(move) is None]
+
+    def refusal(self, move: str) -> Phrase | None:
+        if move not in _MOVES:
+            return Phrase("blackjack.refusal.unknown", found=quoted(move), moves=", ".join(Move))
+        if self._decision is None:
+            return Phrase("blackjack.refusal.over")
+        return legality.refusal(self._rules, self._cloth, self._decision, _MOVES[move])
+
+    def apply(self, move: str) -> list[Event]:
+        if reason := self.refusal(move):
+            raise IllegalMove(reason)
+        before = len(self.events)
+        try:
+            self._answer(_MOVES[move])
+        except OutOfCards:
+            self._play_through(self.moves[:-1])
+            raise
+        return self.events[before:]
+
+    def view(self, seat: int | None, at: int | None = None, *, reveal: bool = False) -> View:
+        if at is None or at >= len(self.events):
+            return look(self._deal, self._cloth, self._decision, seat, reveal)
+        cloth = Cloth(self._stakes)
+        for event in self.events[:at]:
+            cloth.take(event)
+        return look(self._deal, cloth, self._asked.get(at), seat, reveal)
+
+    def outcome(self, seat: int) -> Outcome:
+        cloth, payments = self._cloth, self._cloth.settlements[seat].hands
+        result = payments[0].result
+        if len(payments) > 1:
+            summary = Phrase("blackjack.log.split", count=len(payments))
+        elif result in (Result.WIN, Result.PUSH, Result.LOSE):
+            mine = showdown_total(self._rules, cloth.seats[seat].hands[0])
+            dealer = showdown_total(self._rules, cloth.dealer)
+            summary = Phrase("blackjack.log.totals", mine=mine, dealer=dealer)
+        else:
+            summary = Phrase(f"blackjack.log.{result}")
+        return Outcome(
+            bet=0 if self._rules.for_points else cloth.seats[seat].bet,
+            net=self.net[seat],
+            summary=summary,
+            moves=frozenset(
+                e.move.value for e in self.events if isinstance(e, Moved) and e.seat == seat
+            ),
+            special=is_natural(self._rules, cloth.seats[seat].hands[0]),
+        )
+
+    def _play_through(self, moves: Sequence[Move]) -> None:
+        self.events: list[Event] = []
+        self.moves: list[Move] = []
+        self.drawn = 0
+        self._cloth = Cloth(self._stakes)
+        self._script = self._round()
+        self._decision: Decision | None = next(self._script, None)
+        self._asked: dict[int, Decision] = {}
+        for move in moves:
+            self._answer(move)
+
+    def _answer(self, move: Move) -> None:
+        assert self._decision is not None
+        self._asked[len(self.events)] = self._decision
+        self.moves.append(move)
+        self._emit(Moved(self._decision.seat, self._decision.hand, move))
+        try:
+            self._decision = self._script.send(move)
+        except StopIteration:
+            self._decision = None
+
+    def _round(self) -> Script:
+        rules, cloth = self._rules, self._cloth
+        for _ in range(2):
+            for seat in (*range(self.seats), None):
+                self._draw(seat)
+        up = VALUES[cloth.dealer.cards[0].rank]
+        yield from self._offers(up)
+        if not (rules.peeks and is_natural(rules, cloth.dealer)):
+            if rules.peeks and up in (1, 10):
+                self._emit(Peeked())
+            for seat in range(self.seats):
+                yield from self._play_seat(seat)
+        self._emit(Turned())
+        hands = [hand for seat in cloth.seats for hand in seat.hands]
+        while dealer_draws(rules, cloth.dealer, hands):
+            self._draw(None)
+        self._emit(Settled(tuple(settle(rules, seat, cloth.dealer) for seat in cloth.seats)))
+
+    def _offers(self, up: int) -> Script:
+        """Early surrender, then insurance: both come before the dealer peeks."""
+        rules, seats = self._rules, self._cloth.seats
+        if legality.surrender_comes_first(rules, up):
+            for place, seat in enumerate(seats):
+                if not seat.hands[0].two_card_21:
+                    yield Decision(place, 0, Question.SURRENDER)
+        if up == 1 and rules.naturals and rules.player.insurance:
+            for place, seat in enumerate(seats):
+                if seat.hands[0].two_card_21 and rules.natural_pays == Fraction(3, 2):
+                    yield Decision(place, 0, Question.EVEN_MONEY)
+                elif not seat.hands[0].ended_by and seat.covers(seat.bet // 2):
+                    yield Decision(place, 0, Question.INSURANCE)
+
+    def _play_seat(self, seat: int) -> Script:
+        # A split inserts a hand into the list while it is being walked.
+        for place, hand in enumerate(self._cloth.seats[seat].hands):
+            decision = Decision(seat, place, Question.PLAY)
+            while True:
+                if len(hand.cards) == 1:
+                    self._draw(seat, place)
+                if legality.needs_no_decision(self._rules, hand) or self._can_only_stand(decision):
+                    break
+                if (yield decision) in (Move.HIT, Move.DOUBLE):
+                    self._draw(seat, place)
+
+    def _can_only_stand(self, decision: Decision) -> bool:
+        others = (move for move in ANSWERS[Question.PLAY] if move is not Move.STAND)
+        return all(legality.refusal(self._rules, self._cloth, decision, move) for move in others)
+
+    def _draw(self, seat: int | None, hand: int = 0) -> None:
+        if self.drawn >= len(self._deal.cards):
+            raise OutOfCards
+        self._emit(Dealt(seat, hand, self._deal.cards[self.drawn]))
+        self.drawn += 1
+
+    def _emit(self, event: Event) -> None:
+        self.events.append(event)
+        self._cloth.take(event)
+
+
+def _stakes(deal: Deal[BlackjackRules]) -> list[tuple[int, int | None]]:
+    """Each seat's stake and bankroll, in hundredths. A round for points is worth one."""
+    rules = deal.rules
+    bets = deal.bets or ([0] if rules.for_points else [])
+    if len(bets) not in (allowed := legality.seat_counts(rules)):
+        raise IllegalMove(Phrase("blackjack.refusal.seats", found=len(bets), count=allowed[-1]))
+    bankrolls: Sequence[int | None] = deal.bankrolls or [None] * len(bets)
+    if len(bankrolls) != len(bets):
+        raise IllegalMove(Phrase("blackjack.refusal.bankrolls", count=len(bets)))
+    for bet, bankroll in zip(bets, bankrolls, strict=True):
+        if reason := legality.bet_refusal(rules, bet, bankroll):
+            raise IllegalMove(reason)
+    if rules.for_points:
+        return [(CHIP, None)] * len(bets)
+    return [(chips(bet), bankroll) for bet, bankroll in zip(bets, bankrolls, strict=True)]

@@ -1,0 +1,55 @@
+"""A table's rules in words: a few for the lobby and the cloth, and in full for the help."""
+
+from cardhall.blackjack.rules import BlackjackRules
+from cardhall.language import Phrase
+
+
+def summary(rules: BlackjackRules) -> list[Phrase]:
+    return _rules_in_words(rules, "blackjack.brief", usual=False)
+
+
+def explanation(rules: BlackjackRules) -> list[Phrase]:
+    return _rules_in_words(rules, "blackjack.explain", usual=True)
+
+
+def _rules_in_words(rules: BlackjackRules, topic: str, *, usual: bool) -> list[Phrase]:
+    """With `usual`, the rules that nearly every table shares are spelled out too."""
+    dealer, player, payout, stakes = rules.dealer, rules.player, rules.payout, rules.stakes
+    chips = not rules.for_points
+    splits, doubles = player.max_hands > 1, player.double != "none"
+    shuffles_always = rules.shoe.penetration == 0 or rules.decks is None
+    said = {
+        "points": rules.for_points,
+        "pays": rules.naturals,
+        "no_naturals": not rules.naturals and (chips or usual),
+        f"soft_17_{dealer.soft_17}": dealer.free_draw == "never" or usual,
+        f"free_draw_{dealer.free_draw}": dealer.free_draw != "never",
+        "decks" if rules.decks else "infinite": True,
+        f"five_cards_{payout.five_cards}": payout.five_cards != "none",
+        f"ties_{payout.ties}": payout.ties != "push" or usual,
+        f"surrender_{player.surrender}": player.surrender != "none",
+        dealer.hole_card: rules.naturals and (not rules.peeks or usual),
+        f"double_{player.double}": chips and (player.double != "any" or usual),
+        "max_hands": splits and (player.max_hands < 4 or usual),
+        "no_split": chips and not splits,
+        "double_after_split": splits and doubles and player.double_after_split and usual,
+        "no_double_after_split": splits and doubles and not player.double_after_split,
+        "resplit_aces": player.max_hands > 2 and player.resplit_aces,
+        "hit_split_aces": splits and player.hit_split_aces,
+        "one_card_on_aces": splits and not player.hit_split_aces and usual,
+        "hit_soft_21": player.hit_soft_21,
+        "insurance": rules.naturals and player.insurance and usual,
+        "no_insurance": rules.naturals and not player.insurance,
+        "face_down": rules.shoe.face_down,
+        "shuffle_always" if shuffles_always else "penetration": usual,
+        "limits": chips and usual,
+    }
+    high, _, low = payout.blackjack.partition(":")
+    values: dict[str, dict[str, object]] = {
+        "pays": {"high": high, "low": low},
+        "decks": {"count": rules.decks},
+        "max_hands": {"count": player.max_hands},
+        "penetration": {"share": f"{rules.shoe.penetration:.0%}"},
+        "limits": {"min": f"{stakes.min:,}", "max": f"{stakes.max:,}", "step": f"{stakes.step:,}"},
+    }
+    return [Phrase(f"{topic}.{k}", **values.get(k, {})) for k, true in said.items() if true]

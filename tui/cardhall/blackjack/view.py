@@ -1,0 +1,99 @@
+"""What one seat knows. A hidden card is `None` here, so nothing that reads a view can leak it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from cardhall.blackjack.events import Cloth, Payment
+from cardhall.blackjack.hand import Hand, Move, Total, total
+from cardhall.blackjack.legality import ANSWERS, Decision, refusal
+from cardhall.blackjack.rules import BlackjackRules
+from cardhall.blackjack.settle import showdown_total
+from cardhall.cards import Card
+from cardhall.game import Deal
+from cardhall.language import Phrase
+
+
+@dataclass(frozen=True, slots=True)
+class HandView:
+    cards: tuple[Card | None, ...]
+    total: Total
+    """Of the cards that show."""
+    stake: int = 0
+    split: bool = False
+    natural: bool = False
+    ended_by: Move | None = None
+    payment: Payment | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class SeatView:
+    bet: int
+    hands: tuple[HandView, ...]
+    insurance: int
+    staked: int
+    """All that the seat has on the cloth."""
+    insurance_net: int = 0
+    net: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    rules: BlackjackRules
+    me: int | None
+    dealer: HandView
+    seats: tuple[SeatView, ...]
+    decision: Decision | None
+    """`None` while cards are on their way, and at the end."""
+    answers: Mapping[Move, Phrase | None]
+    """If the decision is this seat's: each answer to it, with why it is refused, or `None`."""
+    peeked: bool
+    """The dealer is known to have no natural."""
+    earlier: tuple[Card, ...]
+    """Cards shown in earlier rounds from this shoe."""
+
+    @property
+    def legal_moves(self) -> list[Move]:
+        return [move for move, refused in self.answers.items() if refused is None]
+
+    @property
+    def showing(self) -> list[Card]:
+        """Every card that is face up on the cloth."""
+        hands = [self.dealer, *(hand for seat in self.seats for hand in seat.hands)]
+        return [card for hand in hands for card in hand.cards if card]
+
+
+def look(
+    deal: Deal[BlackjackRules],
+    cloth: Cloth,
+    decision: Decision | None,
+    me: int | None,
+    reveal: bool,
+) -> View:
+    rules = deal.rules
+    all_up = reveal or cloth.turned
+    seats = []
+    for place, seat in enumerate(cloth.seats):
+        paid = cloth.settlements[place] if cloth.settlements else None
+        hands = []
+        for number, hand in enumerate(seat.hands):
+            # The two cards dealt face down lead the seat's first hand, or are split between hands.
+            down = rules.shoe.face_down and place != me and not all_up
+            hidden = range((1 if hand.split else 2) if down else 0)
+            hands.append(_hand(rules, hand, hidden, paid.hands[number] if paid else None))
+        results = (paid.insurance, paid.net) if paid else ()
+        seats.append(SeatView(seat.bet, tuple(hands), seat.insurance, seat.staked, *results))
+    answers = {}
+    if decision and decision.seat == me:
+        answers = {m: refusal(rules, cloth, decision, m) for m in ANSWERS[decision.question]}
+    dealer = _hand(rules, cloth.dealer, range(0) if all_up else range(1, 2), None)
+    return View(rules, me, dealer, tuple(seats), decision, answers, cloth.peeked, tuple(deal.seen))
+
+
+def _hand(rules: BlackjackRules, hand: Hand, hidden: range, payment: Payment | None) -> HandView:
+    cards = tuple(None if place in hidden else card for place, card in enumerate(hand.cards))
+    shown = total(card for card in cards if card)
+    whole = None not in cards
+    if whole and (points := showdown_total(rules, hand)) != shown.points:
+        shown = Total(points, False)
+    natural = whole and rules.naturals and hand.two_card_21
+    return HandView(cards, shown, hand.stake, hand.split, natural, hand.ended_by, payment)
