@@ -42,7 +42,7 @@ class Words:
     def __call__(self, message: str | Phrase, /, **values: object) -> str:
         """Say a message. With `count=1`, a message's `_one` form is used where there is one."""
         if isinstance(message, Phrase):
-            message, values = message.key, message.values
+            values, message = message.values, message.key
         topic, _, key = message.partition(".")
         texts = messages(self.language, topic)
         if key not in texts:

@@ -1,0 +1,95 @@
+"""`cardhall preset`: list, show, check, make and edit house rules."""
+
+import json
+import os
+from pathlib import Path
+
+import click
+
+from cardhall.cli.common import complete_preset, user_presets, user_words
+from cardhall.errors import CardhallError, plain
+from cardhall.language import Phrase
+from cardhall.settings import preset_files
+from cardhall.settings.presets import DEFAULT_PRESET
+
+
+@click.group()
+def preset() -> None:
+    """List, check and write house rules."""
+
+
+@preset.command("list")
+def list_() -> None:
+    """List every preset, with its rules in a line."""
+    presets, words = user_presets(), user_words()
+    width = max(map(len, presets.names()))
+    for name in presets.names():
+        try:
+            found = presets.load(name)
+            line = ", ".join(map(words, found.game.summary(found.rules)))
+        except CardhallError:
+            line = words("cli.broken", name=name)
+        click.echo(plain(f"{name:{width}}  {line}"))
+
+
+@preset.command()
+@click.argument("preset", shell_complete=complete_preset)
+def show(preset: str) -> None:
+    """Print every key of PRESET, resolved, as TOML."""
+    click.echo(preset_files.full_text(user_presets().load(preset).rules).encode(), nl=False)
+
+
+@preset.command()
+@click.argument("preset", shell_complete=complete_preset)
+def check(preset: str) -> None:
+    """Report everything that is wrong with PRESET."""
+    _check(preset)
+
+
+@preset.command()
+@click.argument("name")
+@click.option(
+    "--from",
+    "base",
+    metavar="PRESET",
+    default=DEFAULT_PRESET,
+    show_default=True,
+    shell_complete=complete_preset,
+    help="The preset to start from.",
+)
+def new(name: str, base: str) -> None:
+    """Write a commented preset to your folder."""
+    presets, words = user_presets(), user_words()
+    path = preset_files.create(presets, name, presets.load(base), words)
+    click.echo(plain(words("cli.created", path=path)))
+    click.echo(plain(words("cli.created_next", name=path.stem)))
+
+
+@preset.command()
+@click.argument("name", shell_complete=complete_preset)
+def edit(name: str) -> None:
+    """Open one of your presets in $VISUAL or $EDITOR, then check it."""
+    presets = user_presets()
+    path = presets.own().get(name.strip().lower())
+    if path is None:
+        if name.strip().lower() in presets.built_in():
+            raise CardhallError(Phrase("files.built_in", name=name.strip().lower()))
+        # Loading says why anything but a file cannot be opened.
+        path = Path(name) if os.path.isfile(name) else presets.load(name).files[0]  # noqa: PTH113
+    try:
+        click.edit(filename=str(path.resolve()))
+    except click.ClickException as error:
+        raise CardhallError(Phrase("cli.no_editor", why=error.message, path=path)) from None
+    _check(str(path))
+
+
+@preset.command()
+def schema() -> None:
+    """Print the JSON Schema of a preset, for your editor."""
+    click.echo(json.dumps(preset_files.schema(), indent=2))
+
+
+def _check(reference: str) -> None:
+    found, words = user_presets().load(reference), user_words()
+    rules = ", ".join(map(words, found.game.summary(found.rules)))
+    click.echo(plain(words("cli.preset_ok", name=found.rules.name, rules=rules)))

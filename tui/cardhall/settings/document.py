@@ -1,0 +1,137 @@
+"""Opens a TOML file however its editor saved it, and points at places in it."""
+
+import codecs
+import re
+import stat
+import tomllib
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from cardhall.errors import CardhallError, quoted
+from cardhall.language import Phrase
+
+MEGABYTE = 1_000_000
+
+# tomllib takes quadratic time over a key of very many parts.
+_ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){64}""")
+_BOOLEAN = re.compile(r"(?im)^([ \t]*+[\w.-]++[ \t]*+=[ \t]*+)(true|false)\b")
+_HEADER = re.compile(r"\s*+\[+([^\[\]=,]++)\]+\s*+(?:#.*)?$")
+_ASSIGNMENT = re.compile(r"""\s*+([\w."' \t-]++)=""")
+
+
+@dataclass
+class Document:
+    path: Path
+    text: str
+    data: dict[str, Any]
+
+    def problem(self, key: str, reason: Phrase) -> Phrase:
+        """A reason, with the file, the line and the dotted key that it is about."""
+        parts = key.lower().split(".")
+        nearest = (".".join(parts[:length]) for length in range(len(parts), 0, -1))
+        line = next((self._lines[name] for name in nearest if name in self._lines), None)
+        place = f"{self.path}:{line}" if line else str(self.path)
+        return Phrase("files.at_key", place=place, key=quoted(key, 80)[1:-1], reason=reason)
+
+    @cached_property
+    def _lines(self) -> dict[str, int]:
+        lines: dict[str, int] = {}
+        table = ""
+        for number, line in enumerate(self.text.split("\n"), 1):
+            if header := _HEADER.match(line):
+                table = _bare(header[1]) + "."
+                lines.setdefault(table[:-1], number)
+            elif assignment := _ASSIGNMENT.match(line):
+                name = table + _bare(assignment[1])
+                lines[name] = number
+                lines.setdefault(name.rpartition(".")[0], number)
+        return lines
+
+
+def read_document(path: Path, megabytes: int = 1) -> Document:
+    text = _decode(path, _read(path, megabytes)).replace("\r\n", "\n").replace("\r", "\n")
+    return Document(path, text, _parse(path, text))
+
+
+def _bare(key: str) -> str:
+    return re.sub(r"""[\s"']""", "", key).lower()
+
+
+def _read(path: Path, megabytes: int) -> bytes:
+    limit = megabytes * MEGABYTE
+    too_large = CardhallError(Phrase("files.too_large", path=path, megabytes=megabytes))
+    try:
+        status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
+            raise CardhallError(Phrase("files.folder", path=path))
+        if status.st_size > limit:
+            raise too_large
+        with path.open("rb") as file:
+            # A pipe or a device has no size to ask for.
+            content = file.read(status.st_size + 1 if stat.S_ISREG(status.st_mode) else limit + 1)
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        raise CardhallError(Phrase("files.missing", path=path)) from None
+    except OSError as error:
+        raise CardhallError(Phrase("files.unreadable", path=path, why=error.strerror)) from None
+    if len(content) > limit:
+        raise too_large
+    return content
+
+
+def _decode(path: Path, content: bytes) -> str:
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif 0 in content[:2]:
+        encoding = "utf-16-be" if content[0] == 0 else "utf-16-le"
+    else:
+        encoding = "utf-8"
+    try:
+        return content.decode(encoding).lstrip("\ufeff")
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise CardhallError(Phrase("files.encoding", path=path, line=line)) from None
+
+
+def _parse(path: Path, text: str) -> dict[str, Any]:
+    if _ENDLESS_KEY.search(text):
+        raise CardhallError(Phrase("files.too_deep", path=path))
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise CardhallError(Phrase("files.too_deep", path=path)) from None
+    except tomllib.TOMLDecodeError as error:
+        mended = _BOOLEAN.sub(lambda match: match[1] + match[2].lower(), text)
+        if mended != text:
+            return _parse(path, mended)
+        raise CardhallError(_syntax_problem(path, text, str(error))) from None
+    except ValueError:
+        raise CardhallError(Phrase("files.huge_number", path=path)) from None
+
+
+def _syntax_problem(path: Path, text: str, message: str) -> Phrase:
+    why, _, where = message.rpartition(" (at ")
+    lines = text.rstrip().split("\n")
+    number = (
+        min(int(match[1]), len(lines)) if (match := re.match(r"line (\d+)", where)) else len(lines)
+    )
+    line = lines[number - 1].strip()
+    if re.search("[“”‘’]", line):
+        fix = "curly_quotes"
+    elif re.search(r"[\u00a0\u3000\u200b]", lines[number - 1]):
+        fix = "odd_space"
+    elif "twice" in why or "overwrite" in why:
+        fix = "repeated"
+    elif re.match(r"""[^="']+=\s*[^\s"'\[{]""", line):
+        fix = "quotes"
+    else:
+        fix = "syntax"
+    return Phrase(
+        "files.syntax",
+        path=path,
+        line=number,
+        found=quoted(line, 60),
+        why=quoted(why, 80)[1:-1],
+        fix=Phrase(f"files.fix.{fix}"),
+    )

@@ -1,0 +1,71 @@
+"""Where things are kept."""
+
+import os
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Home:
+    """One person's folders. Nothing is created until it is written."""
+
+    config: Path
+    data: Path
+
+    @classmethod
+    def at(cls, folder: Path) -> "Home":
+        return cls(folder, folder)
+
+    @classmethod
+    def default(cls) -> "Home":
+        if folder := os.environ.get("CARDHALL_HOME"):
+            return cls.at(Path(folder).expanduser())
+        import platformdirs
+
+        dirs = platformdirs.PlatformDirs("cardhall", appauthor=False)
+        return cls(dirs.user_config_path, dirs.user_data_path)
+
+    @property
+    def presets(self) -> Path:
+        return self.config / "presets"
+
+    @property
+    def themes(self) -> Path:
+        return self.config / "themes"
+
+    @property
+    def settings(self) -> Path:
+        return self.config / "settings.toml"
+
+    @property
+    def database(self) -> Path:
+        return self.data / "cardhall.db"
+
+
+def shipped(folder: str) -> Path:
+    """`config` or `themes`: inside the package once installed, at the top of a checkout before."""
+    package = Path(str(files("cardhall")))
+    return package / folder if (package / folder).is_dir() else package.parents[1] / folder
+
+
+def toml_files(folder: Path) -> dict[str, Path]:
+    """A folder's TOML files by lower-case name. Names are looked up here, never joined to a path."""
+    try:
+        paths = sorted(folder.iterdir())
+    except OSError:
+        return {}
+    wanted = (p for p in paths if p.suffix.lower() == ".toml" and not p.name.startswith("."))
+    return {path.stem.lower(): path for path in wanted}
+
+
+def stamp(*paths: Path) -> tuple[tuple[int, int] | None, ...]:
+    """Changes when any of the files is saved, made or removed."""
+    stamps: list[tuple[int, int] | None] = []
+    for path in paths:
+        try:
+            status = path.stat()
+            stamps.append((status.st_mtime_ns, status.st_size))
+        except OSError:
+            stamps.append(None)
+    return tuple(stamps)

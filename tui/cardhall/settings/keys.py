@@ -1,0 +1,166 @@
+"""A file's keys, taken from its struct: what each allows, and how people write its values."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import reduce
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
+
+import msgspec
+from msgspec import Meta, Struct
+
+from cardhall.errors import CardhallError, plain, quoted
+from cardhall.language import Phrase
+
+S = TypeVar("S", bound=Struct)
+Value = str | int | float | bool
+
+_KEYS: dict[type[Struct], dict[str, "Key"]] = {}
+_SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([, _'’]\d{3})+(\.\d+)?")
+_NUMBER = re.compile(r"[+-]?(\d{1,18}([.,]\d{0,18})?|[.,]\d{1,18})")
+
+
+@dataclass(frozen=True)
+class Key:
+    """One key of a file. Its `type` is `None` where only its `choices` are allowed."""
+
+    name: str
+    """Dotted: `shoe.decks`."""
+    default: Value
+    annotation: Any
+    type: type | None
+    choices: tuple[str, ...]
+    meta: Meta
+
+    @property
+    def allowed(self) -> Phrase:
+        choices = ", ".join(f'"{choice}"' for choice in self.choices)
+        if form := (self.meta.extra or {}).get("form"):
+            return Phrase(f"files.allowed.{form}")
+        if self.type is None:
+            return Phrase("files.allowed.choice", choices=choices)
+        if self.type is bool:
+            return Phrase("files.allowed.switch")
+        if self.type is str:
+            return Phrase("files.allowed.text", length=self.meta.max_length)
+        kind = "share" if self.type is float else "whole_or" if choices else "whole"
+        low, high = f"{self.meta.ge:,}", f"{self.meta.le:,}"
+        return Phrase(f"files.allowed.{kind}", low=low, high=high, choices=choices)
+
+    def read(self, found: object) -> Value:
+        """The value that someone meant, or a `CardhallError` that says what is allowed."""
+        try:
+            value: Value = msgspec.convert(self._tidy(found), self.annotation)
+        except (ValueError, OverflowError, msgspec.ValidationError):
+            reason = Phrase("files.bad_value", found=describe(found), allowed=self.allowed)
+            words = self.choices or (("true", "false") if self.type is bool else ())
+            raise CardhallError(suggest(reason, found, words)) from None
+        return value
+
+    def value_in(self, struct: Struct) -> Value:
+        value: Any = reduce(getattr, self.name.split("."), struct)
+        return value  # type: ignore[no-any-return]
+
+    def _tidy(self, found: object) -> object:
+        if isinstance(found, str):
+            if self.type is str:
+                read: Callable[[str], str] | None = (self.meta.extra or {}).get("read")
+                return read(_fold(found)) if read else plain(found).strip()
+            word = re.sub(r"\s+to\s+|[\s_–—-]+", "-", _fold(found).lower())
+            if self.type is bool:
+                return _SWITCHES.get(word, found)
+            if self.type is None or word in self.choices:
+                return word
+        if self.type is int:
+            return read_whole(found)
+        return read_number(found) if self.type is float else found
+
+
+def _fold(text: str) -> str:
+    """Full-width letters and digits become plain ones."""
+    return unicodedata.normalize("NFKC", text).strip()
+
+
+def read_number(found: object) -> float:
+    """A number, or text such as "6", "1,000", "0,75" or "75%". Raises `ValueError`."""
+    if isinstance(found, int | float) and not isinstance(found, bool) and abs(found) < 1e15:
+        return found
+    if not isinstance(found, str):
+        raise ValueError(found.__class__)
+    text = _fold(found).replace("−", "-")
+    if text.endswith("%") and text.count("%") == 1:
+        return round(read_number(text[:-1]) / 100, 12)
+    if _THOUSANDS.fullmatch(text):
+        text = re.sub(r"[, _'’]", "", text)
+    # "1.000" is one to some people and a thousand to others.
+    if not _NUMBER.fullmatch(text) or re.fullmatch(r"[+-]?[1-9]\d{0,2}\.\d{3}", text):
+        raise ValueError(text)
+    return float(text.replace(",", "."))
+
+
+def read_whole(found: object) -> int:
+    number = read_number(found)
+    if number != int(number) or "%" in str(found):
+        raise ValueError(number)
+    return int(number)
+
+
+def describe(found: object) -> str | Phrase:
+    """A value from a file, short enough to quote back."""
+    if isinstance(found, dict | list):
+        return Phrase("files.a_table" if isinstance(found, dict) else "files.a_list")
+    if isinstance(found, int) and abs(found) > 10**40:
+        return Phrase("files.a_huge_number")
+    return quoted(found) if isinstance(found, str) else str(found).lower()
+
+
+def suggest(reason: Phrase, found: object, known: Iterable[str]) -> Phrase:
+    """Add "did you mean" to a reason, if what was found is a near miss."""
+    near = get_close_matches(found[:80].lower(), list(known), 1) if isinstance(found, str) else []
+    return Phrase("files.suggest", reason=reason, near=near[0]) if near else reason
+
+
+def keys_of(struct: type[Struct]) -> Mapping[str, Key]:
+    if struct not in _KEYS:
+        _KEYS[struct] = {key.name: key for key in _declared(struct, "")}
+    return _KEYS[struct]
+
+
+def _declared(struct: type[Struct], prefix: str) -> Iterator[Key]:
+    for field in msgspec.structs.fields(struct):
+        if isinstance(field.type, type) and issubclass(field.type, Struct):
+            yield from _declared(field.type, f"{prefix}{field.name}.")
+            continue
+        kind, meta = None, Meta()
+        choices: tuple[str, ...] = ()
+        single = get_origin(field.type) in (None, Annotated, Literal)
+        for member in [field.type] if single else get_args(field.type):
+            if get_origin(member) is Literal:
+                choices += get_args(member)
+            elif get_origin(member) is Annotated:
+                kind, meta = get_args(member)
+            else:
+                kind = member
+        yield Key(prefix + field.name, field.default, field.type, kind, choices, meta)
+
+
+def values_of(struct: Struct) -> dict[str, Value]:
+    """Every key's value, by dotted name."""
+    return {name: key.value_in(struct) for name, key in keys_of(type(struct)).items()}
+
+
+def nest(values: Mapping[str, Value]) -> dict[str, Any]:
+    """Dotted names as TOML tables."""
+    tables: dict[str, Any] = {}
+    for name, value in values.items():
+        table, _, leaf = name.rpartition(".")
+        (tables.setdefault(table, {}) if table else tables)[leaf] = value
+    return tables
+
+
+def build(struct: type[S], values: Mapping[str, Value]) -> S:
+    """A struct from values that `Key.read` has passed."""
+    return msgspec.convert(nest(values), struct)

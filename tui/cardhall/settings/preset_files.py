@@ -1,0 +1,104 @@
+"""What is made from the declaration of a preset's keys: new files, the schema, the full text."""
+
+import re
+import textwrap
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import tomli_w
+
+from cardhall.errors import CardhallError, quoted
+from cardhall.game import Rules
+from cardhall.games import GAMES, game_named
+from cardhall.language import Phrase, Words
+from cardhall.settings.keys import Key, keys_of, nest, values_of
+from cardhall.settings.presets import Preset, Presets
+from cardhall.settings.writing import write_atomically
+
+_FILE_NAME = re.compile(r"[^\W_][\w-]{0,39}")
+_WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
+
+
+def help_for(game: str, key: Key) -> Phrase:
+    return Phrase(f"{game}.keys.{key.name}" if "." in key.name else f"files.keys.{key.name}")
+
+
+def full_text(rules: Rules) -> str:
+    """Every key, resolved."""
+    return tomli_w.dumps(nest(values_of(rules)))
+
+
+def new_path(presets: Presets, name: str) -> Path:
+    """Where a new preset of this name goes. Only a plain, unused word passes."""
+    word = name.strip().lower().removesuffix(".toml")
+    if not _FILE_NAME.fullmatch(word) or _WINDOWS_DEVICES.fullmatch(word):
+        raise CardhallError(Phrase("files.bad_name", name=quoted(name)))
+    if word in presets.built_in():
+        raise CardhallError(Phrase("files.built_in", name=word))
+    if word in presets.own():
+        raise CardhallError(Phrase("files.exists", name=word, path=presets.own()[word]))
+    assert presets.folder is not None
+    return presets.folder / f"{word}.toml"
+
+
+def create(presets: Presets, name: str, base: Preset, words: Words) -> Path:
+    """Write a preset that extends `base`, with every key explained and ready to uncomment."""
+    path = new_path(presets, name)
+    lines = [
+        *_comment(words("files.template", name=path.stem)),
+        _assignment("extends", base.key),
+        _assignment("name", name.strip().removesuffix(".toml")),
+        _assignment("description", ""),
+    ]
+    section = ""
+    for key in keys_of(type(base.rules)).values():
+        table, _, leaf = key.name.rpartition(".")
+        if not table:
+            continue
+        if table != section:
+            section = table
+            lines += ["", f"[{table}]"]
+        else:
+            lines.append("")
+        lines += _comment(words(help_for(base.game.name, key)))
+        lines += _comment(words("files.takes", allowed=key.allowed))
+        lines.append(f"# {_assignment(leaf, key.value_in(base.rules))}")
+    write_atomically(path, "\n".join(lines) + "\n")
+    return path
+
+
+def schema() -> dict[str, Any]:
+    """A JSON Schema of a preset of any game, in its clean spelling."""
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "Cardhall preset",
+        **_object(
+            {name: rule for game in GAMES for name, rule in _game_schema(game).items()}
+            | {"game": {"enum": list(GAMES), "default": GAMES[0]}}
+        ),
+    }
+
+
+def _game_schema(game: str) -> dict[str, Any]:
+    top: dict[str, Any] = {
+        "extends": {"type": "string", "description": str(Phrase("files.keys.extends"))}
+    }
+    for key in keys_of(game_named(game).rules_type).values():
+        table, _, leaf = key.name.rpartition(".")
+        properties = top.setdefault(table, _object({}))["properties"] if table else top
+        described = {"description": str(help_for(game, key)), "default": key.default}
+        properties[leaf] = msgspec.json.schema(key.annotation) | described
+    return top
+
+
+def _object(properties: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "object", "properties": properties, "additionalProperties": False}
+
+
+def _assignment(key: str, value: object) -> str:
+    return tomli_w.dumps({key: value}).rstrip()
+
+
+def _comment(text: str) -> list[str]:
+    return [f"## {line}" for line in textwrap.wrap(text, 86)]
