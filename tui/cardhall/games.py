@@ -8,7 +8,7 @@ from cardhall.game import Game, Rules
 
 AnyGame = Game[Any, Any]
 
-GAMES = ("blackjack",)
+GAMES = ("blackjack", "doudizhu")
 
 
 @cache

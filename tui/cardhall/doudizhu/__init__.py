@@ -1,0 +1,1 @@
+"""Dou Dizhu: the plays, the round, what each seat sees, and the bots."""

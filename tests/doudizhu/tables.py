@@ -1,0 +1,48 @@
+"""Ways to set a table for a test."""
+
+import tomllib
+from pathlib import Path
+from random import Random
+
+import msgspec
+
+from cardhall.cards import parse_cards
+from cardhall.doudizhu.game import GAME
+from cardhall.doudizhu.ranks import PACK, without
+from cardhall.doudizhu.rules import Rules
+from cardhall.game import Deal
+
+DATA = Path(__file__).parents[1] / "data"
+
+
+def reference_hands(name):
+    """Each hand of a file, as its deal, its moves and its net."""
+    file = tomllib.loads((DATA / name).read_text("utf-8"))
+    for hand in file["hand"]:
+        rules = msgspec.convert(file.get("presets", {}).get(hand["preset"], {}), Rules)
+        moves = GAME.read_moves({key: list(map(str, hand[key])) for key in GAME.file_keys})
+        yield Deal(rules, parse_cards(hand["cards"])), moves, hand.get("net")
+
+
+def stacked(first="", **rules):
+    """A deal whose first seat holds these ranks, with the rest of the pack after them in order."""
+    return Deal(msgspec.convert(rules, Rules), parse_cards(" ".join(first + without(PACK, first))))
+
+
+def shuffled(seed, **rules):
+    rules = msgspec.convert(rules, Rules)
+    return Deal(rules, GAME.shuffle(rules, Random(seed)))
+
+
+def played(deal, *moves):
+    round = GAME.start(deal)
+    for move in moves:
+        round.apply(move)
+    return round
+
+
+def played_at_random(seed):
+    round, rng = GAME.start(shuffled(seed)), Random(seed)
+    while round.turn is not None:
+        round.apply(rng.choice(round.legal_moves()))
+    return round

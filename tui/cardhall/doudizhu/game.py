@@ -1,0 +1,71 @@
+"""Dou Dizhu's face to the rest of Cardhall."""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import Any
+
+from cardhall.cards import DECK, JOKERS, Card, check_copies, shuffled
+from cardhall.doudizhu.legality import BIDS, kind_name
+from cardhall.doudizhu.plays import PASS, play_of
+from cardhall.doudizhu.round import Round
+from cardhall.doudizhu.rules import Rules
+from cardhall.doudizhu.scoring import SEATS
+from cardhall.doudizhu.view import View
+from cardhall.errors import CardhallError, quoted
+from cardhall.game import Deal, Game
+from cardhall.language import Phrase
+
+
+class DouDizhu(Game[Rules, View]):
+    name = "doudizhu"
+    rules_type = Rules
+    move_kinds = ("bid", "play", "chain", "bomb", "rocket", PASS)
+    bot_levels = ("easy", "normal", "expert")
+    file_keys = ("bids", "moves")
+
+    def seats(self, rules: Rules) -> range:
+        return range(SEATS, SEATS + 1)
+
+    def summary(self, rules: Rules) -> list[Phrase]:
+        keys = {
+            "bombs": rules.scoring.bombs_double,
+            "spring": rules.scoring.spring_doubles,
+            "fours": rules.plays.four_with_two,
+        }
+        return [Phrase(f"doudizhu.rule.{key}_{'on' if on else 'off'}") for key, on in keys.items()]
+
+    def shuffle(self, rules: Rules, rng: Random) -> list[Card]:
+        return shuffled([*DECK, *map(Card, JOKERS)], rng)
+
+    def check_cards(self, rules: Rules, cards: Sequence[Card]) -> None:
+        check_copies(cards, 1, jokers=True)
+
+    def start(self, deal: Deal[Rules]) -> Round:
+        return Round(deal)
+
+    def bot_move(self, view: View, level: str) -> str:
+        return view.legal_moves()[0]
+
+    def describe(self, move: str) -> Phrase:
+        if move in BIDS:
+            bid = BIDS.index(move)
+            return Phrase("doudizhu.said.bid", bid=bid) if bid else Phrase("doudizhu.said.no_bid")
+        if move != PASS and (play := play_of(move)):
+            return Phrase("doudizhu.said.play", cards=move, kind=kind_name(play))
+        return Phrase("doudizhu.said.pass")
+
+    def write_moves(self, moves: Sequence[str]) -> dict[str, list[Any]]:
+        return {
+            "bids": [BIDS.index(move) for move in moves if move in BIDS],
+            "moves": [move for move in moves if move not in BIDS],
+        }
+
+    def read_moves(self, keys: Mapping[str, Sequence[str]]) -> list[str]:
+        moves = keys.get("moves", ())
+        for move in moves:
+            if move.lower().startswith("bid"):
+                raise CardhallError(Phrase("doudizhu.refused.bid_in_moves", found=quoted(move)))
+        return [*(f"bid {bid}" for bid in keys.get("bids", ())), *moves]
+
+
+GAME = DouDizhu()
