@@ -4,14 +4,16 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
+from cardhall.blackjack.coach import advise
 from cardhall.blackjack.hand import Move
 from cardhall.blackjack.legality import seat_counts
+from cardhall.blackjack.review import review
 from cardhall.blackjack.round import BlackjackRound
 from cardhall.blackjack.rules import BlackjackRules, contradictions
 from cardhall.blackjack.summary import summary
 from cardhall.blackjack.view import View
 from cardhall.cards import DECK, Card, check_copies, shuffled
-from cardhall.game import Deal, Game, Limits
+from cardhall.game import Deal, Game, Limits, Review
 from cardhall.language import Phrase
 
 # The infinite deck is drawn anew for each round, in a number that seven seats do not get through.
@@ -54,17 +56,16 @@ class Blackjack(Game[BlackjackRules, View]):
         return BlackjackRound(deal)
 
     def bot_move(self, view: View, level: str) -> str:
-        assert view.decision is not None
-        hand = view.seats[view.decision.seat].hands[view.decision.hand]
-        if Move.HIT in view.legal_moves and hand.total.points < 17:
-            return Move.HIT
-        return self.stand_in_move(view)
+        return advise(view).best
 
     def stand_in_move(self, view: View) -> str:
         return Move.STAND if Move.STAND in view.legal_moves else Move.DECLINE
 
     def describe(self, move: str) -> Phrase:
         return Phrase(f"blackjack.move.{move}")
+
+    def review(self, deal: Deal[BlackjackRules], moves: Sequence[str], seat: int) -> Review:
+        return review(deal, moves, seat)
 
     def read_moves(self, keys: Mapping[str, Sequence[str]]) -> list[str]:
         return ["-".join(m.lower().replace("_", " ").split()) for m in keys.get("moves", ())]

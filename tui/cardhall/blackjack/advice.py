@@ -1,0 +1,125 @@
+"""The value of each answer to one question, from a given stock of unseen cards."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from cardhall.blackjack import legality
+from cardhall.blackjack.events import Cloth, Dealt
+from cardhall.blackjack.hand import VALUES, Move
+from cardhall.blackjack.legality import ANSWERS, Decision, Question
+from cardhall.blackjack.rules import BlackjackRules
+from cardhall.cards import Card
+from cardhall.errors import CardhallError
+from cardhall.language import Phrase
+
+# Of moves that are worth the same, the one that risks and changes the least is called best.
+_PLAINEST_FIRST = (Move.STAND, Move.DECLINE, *Move)
+
+
+class TooFewCards(CardhallError):
+    """The unseen cards do not settle what the moves are worth."""
+
+    def __init__(self, count: int) -> None:
+        super().__init__(Phrase("odds.refusal.depleted", count=count))
+
+
+@dataclass(frozen=True)
+class Advice:
+    values: Mapping[Move, float]
+    """Each legal move's expected net for one chip of the original bet."""
+    best: Move
+    bust: float | None
+    """The chance that a hit busts, where hitting is legal."""
+    dealer: Mapping[str, float]
+    """The chances of "17" to "21", "natural" (while one is possible) and "bust"."""
+
+
+@dataclass(frozen=True)
+class Position:
+    """One hand against an up card, and what is known of the shoe."""
+
+    rules: BlackjackRules
+    cards: Sequence[Card]
+    up_card: Card
+    unseen: Sequence[int] | None
+    """How many of each value, the hole card among them; `None` for the infinite deck."""
+    moves: Sequence[Move]
+    """The legal moves when the hand comes to be played."""
+    held: int = 1
+    """The seat's number of hands."""
+    waiting: int = 0
+    """How many of them have yet to get a second card."""
+
+    @property
+    def hand(self) -> list[int]:
+        return [VALUES[card.rank] for card in self.cards]
+
+    @property
+    def up(self) -> int:
+        return VALUES[self.up_card.rank]
+
+    @property
+    def hidden_natural(self) -> float:
+        """The chance that the dealer has a natural, before any peek."""
+        if not self.rules.naturals or self.up not in (1, 10):
+            return 0.0
+        counts = self.unseen or [1] * 9 + [4]
+        return counts[10 - self.up] / sum(counts)
+
+    @property
+    def insurance(self) -> float | None:
+        """What insuring gains over declining, if the table offers it against this card."""
+        offered = self.up == 1 and self.rules.naturals and self.rules.player.insurance
+        return (3 * self.hidden_natural - 1) / 2 if offered else None
+
+
+def opening_moves(rules: BlackjackRules, cards: Sequence[Card], up: Card) -> list[Move]:
+    """The legal moves of an unsplit hand with chips to spare. One without a decision stands."""
+    cloth = Cloth([(0, None)])
+    for event in (Dealt(None, 0, up), *(Dealt(0, 0, card) for card in cards)):
+        cloth.take(event)
+    if legality.needs_no_decision(rules, cloth.seats[0].hands[0]):
+        return [Move.STAND]
+    decision = Decision(0, 0, Question.PLAY)
+    return [m for m in ANSWERS[Question.PLAY] if not legality.refusal(rules, cloth, decision, m)]
+
+
+def answer(position: Position, question: Question = Question.PLAY) -> Advice:
+    """Raises `TooFewCards` rather than give a value that a reshuffle could change."""
+    from cardhall.blackjack.odds.decision import prospects
+
+    if position.unseen is not None and not any(position.unseen):
+        raise TooFewCards(0)
+    natural = position.hidden_natural
+    if question is Question.PLAY:
+        values, bust, dealer = prospects(position)
+        return _advice(values, bust if Move.HIT in values else None, dealer)
+    values, _, dealer = prospects(position) if natural < 1 else ({}, 0.0, {"natural": 1.0})
+    if position.rules.peeks and natural < 1:
+        dealer = {end: chance * (1 - natural) for end, chance in dealer.items()}
+        dealer["natural"] = natural
+    insurance = position.insurance or 0.0
+    if question is Question.INSURANCE:
+        values = {Move.INSURE: insurance, Move.DECLINE: 0.0}
+    elif question is Question.EVEN_MONEY:
+        waits = float(position.rules.natural_pays) * (1 - natural)
+        values = {Move.EVEN_MONEY: 1.0, Move.DECLINE: waits}
+    else:
+        # Only a seat that stays in is offered insurance.
+        stays = (1 - natural) * max(values.values(), default=0) - natural + max(insurance, 0)
+        values = {Move.SURRENDER: -0.5, Move.DECLINE: stays}
+    return _advice(values, None, dealer)
+
+
+def _advice(
+    values: Mapping[Move, float], bust: float | None, dealer: Mapping[str, float]
+) -> Advice:
+    values = {move: _tidy(value) for move, value in values.items()}
+    best = max((move for move in _PLAINEST_FIRST if move in values), key=values.__getitem__)
+    ends = {end: _tidy(chance) for end, chance in dealer.items()}
+    return Advice(values, best, None if bust is None else _tidy(bust), ends)
+
+
+def _tidy(value: float) -> float:
+    """Without the noise of rounding, so that equal moves are equal and nothing is minus zero."""
+    return round(value, 13) + 0.0
