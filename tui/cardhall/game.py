@@ -160,6 +160,10 @@ class Game(ABC, Generic[RulesT, ViewT]):
     """What the history can be filtered by."""
     bot_levels: ClassVar[tuple[str, ...]]
     """From the weakest to the strongest."""
+    special: ClassVar[str] = "special"
+    """The history's filter word for hands with `Outcome.special`."""
+    random_first_seat: ClassVar[bool] = False
+    """Whether the hall draws lots for who is seat 0 in each hand."""
     file_keys: ClassVar[tuple[str, ...]] = ("moves",)
     """The keys of a hand file that hold this game's moves."""
 
@@ -169,6 +173,10 @@ class Game(ABC, Generic[RulesT, ViewT]):
 
     def limits(self, rules: RulesT) -> Limits | None:
         """The table's limits; `None` where the game is played for a score."""
+        return None
+
+    def bet_refusal(self, rules: RulesT, bet: int, bankroll: int) -> Phrase | None:
+        """Why a seat with so many hundredths may not bet so many chips; `None` if it may."""
         return None
 
     def contradictions(self, rules: RulesT) -> Iterator[tuple[str, Phrase]]:
@@ -206,6 +214,10 @@ class Game(ABC, Generic[RulesT, ViewT]):
     @abstractmethod
     def describe(self, move: str) -> Phrase:
         """A legal move, for a list of the moves made."""
+
+    def edge(self, rules: RulesT) -> float | None:
+        """What the best play expects for one chip off a fresh shoe, if that can be known. Slow."""
+        return None
 
     def review(self, deal: Deal[RulesT], moves: Sequence[str], seat: int) -> Review:
         """Judge a seat's decisions from what it could see at each. May think for a while."""

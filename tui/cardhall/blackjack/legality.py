@@ -1,4 +1,4 @@
-"""Which moves and bets are allowed. Dimmed buttons, refusals and replay errors all come from here."""
+"""Which moves and bets are allowed. Dimmed buttons and every refusal come from here."""
 
 from enum import StrEnum
 from typing import NamedTuple

@@ -15,6 +15,8 @@ COMMANDS = {
     "play": "play",
     "preset": "preset",
     "replay": "replay",
+    "history": "history",
+    "export": "history",
 }
 BAD_INPUT = 2
 
@@ -41,7 +43,7 @@ class Commands(click.Group):
             click.echo(error.say(Words(language_of(os.environ))), err=True)
             ctx.exit(BAD_INPUT)
         except BrokenPipeError:
-            # The reader has had enough. Python flushes once more at exit: give that somewhere to go.
+            # The reader has had enough. Python flushes again at exit: give that somewhere to go.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(0)
 

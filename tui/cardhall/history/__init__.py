@@ -1,0 +1,1 @@
+"""Hands that have been played: the hand file, and the SQLite store."""

@@ -51,7 +51,14 @@ class Document:
 
 
 def read_document(path: Path, megabytes: int = 1) -> Document:
-    text = _decode(path, _read(path, megabytes)).replace("\r\n", "\n").replace("\r", "\n")
+    return parse_document(path, read_text(path, megabytes))
+
+
+def read_text(path: Path, megabytes: int) -> str:
+    return _decode(path, _read(path, megabytes)).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def parse_document(path: Path, text: str) -> Document:
     return Document(path, text, _parse(path, text))
 
 

@@ -50,7 +50,7 @@ def shipped(folder: str) -> Path:
 
 
 def toml_files(folder: Path) -> dict[str, Path]:
-    """A folder's TOML files by lower-case name. Names are looked up here, never joined to a path."""
+    """A folder's TOML files by lower-case name, so that a name is never joined to a path."""
     try:
         paths = sorted(folder.iterdir())
     except OSError:

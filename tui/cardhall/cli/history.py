@@ -1,0 +1,103 @@
+"""`cardhall history` and `cardhall export`: stored hands, on standard output."""
+
+import json
+import os
+import sys
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cardhall.cli.common import complete_preset, stored_hands, user_presets, user_words
+from cardhall.errors import CardhallError, plain, quoted
+from cardhall.history.archive import Archive, Filter, move_names, result_names
+from cardhall.history.export import as_csv, as_row, as_toml
+from cardhall.language import Phrase
+from cardhall.money import spell, spell_change
+from cardhall.settings.keys import suggest
+
+DAY = click.DateTime(["%Y-%m-%d"])
+FILTERS = [
+    click.option("--preset", shell_complete=complete_preset, help="Only hands of this preset."),
+    click.option("--result", type=click.Choice(result_names(), case_sensitive=False)),
+    click.option(
+        "--move",
+        type=click.Choice(move_names(), case_sensitive=False),
+        help="Only hands in which you made this move.",
+    ),
+    click.option("--since", type=DAY, metavar="YYYY-MM-DD", help="From this day on."),
+    click.option("--until", type=DAY, metavar="YYYY-MM-DD", help="Up to the end of this day."),
+    click.option("--last", type=click.IntRange(min=1), metavar="N", help="Only the newest N."),
+]
+
+
+def filtered(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(FILTERS):
+        command = option(command)
+    return command
+
+
+@click.command()
+@filtered
+@click.option("--json", "as_json", is_flag=True, help="One JSON object to a line.")
+def history(as_json: bool, last: int | None, **options: Any) -> None:
+    """List your hands, newest first."""
+    words = user_words()
+    entry = None
+    with stored_hands() as archive:
+        which = _filter(archive, **options)
+        for entry, record in archive.stream(which, last, newest_first=True):
+            if as_json:
+                print(json.dumps(as_row(entry, record)))
+                continue
+            bet = spell(entry.bet) if entry.bet else ""
+            amounts = f"{bet:>7} {spell_change(entry.net):>8} {spell(entry.balance):>10}"
+            table = f"{Path(entry.preset).name:14}"
+            print(plain(f"{entry.time:%Y-%m-%d %H:%M}  {table} {amounts}  {words(entry.summary)}"))
+        if entry is None and not as_json:
+            click.echo(
+                words("cli.none_match" if archive.page(size=1) else "cli.no_hands"), err=True
+            )
+
+
+@click.command()
+@filtered
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["toml", "csv"], case_sensitive=False),
+    default="toml",
+    show_default=True,
+    help="A hand file for `cardhall replay`, or a table for a spreadsheet.",
+)
+def export(form: str, last: int | None, **options: Any) -> None:
+    """Print your hands, oldest first."""
+    with stored_hands() as archive:
+        hands = archive.stream(_filter(archive, **options), last)
+        for piece in as_toml(hands) if form == "toml" else as_csv(hands):
+            sys.stdout.buffer.write(piece.encode())
+
+
+def _filter(
+    archive: Archive,
+    preset: str | None,
+    result: str | None,
+    move: str | None,
+    since: datetime | None,
+    until: datetime | None,
+) -> Filter:
+    days = since.date() if since else None, until.date() if until else None
+    return Filter(None if preset is None else _preset_key(archive, preset), result, move, *days)
+
+
+def _preset_key(archive: Archive, reference: str) -> str:
+    """A preset that has been deleted still has its hands."""
+    known = [key for key, _ in archive.balances()] + user_presets().names()
+    path = os.path.realpath(reference)
+    for key in (reference.strip().lower(), path, Path(path).stem.lower()):
+        if key in known:
+            return key
+    reason = Phrase("files.no_preset", name=quoted(reference))
+    raise CardhallError(suggest(reason, reference, known))

@@ -1,0 +1,89 @@
+"""`cardhall replay`: step through hands, or check them."""
+
+import json
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cardhall.cli.common import CHECK_FAILED, stored_hands, user_words
+from cardhall.errors import CardhallError
+from cardhall.game import Round
+from cardhall.history.hand_file import HandFile, check_proof
+from cardhall.history.record import HandRecord
+from cardhall.language import Phrase
+from cardhall.money import as_number
+from cardhall.settings.folders import Home
+
+
+@click.command()
+@click.argument("file", required=False, type=click.Path(path_type=Path, readable=False))
+@click.option("--check", is_flag=True, help="Verify each hand's moves, net and shuffle.")
+@click.option("--json", "as_json", is_flag=True, help="Print each hand's net, one to a line.")
+@click.pass_context
+def replay(ctx: click.Context, file: Path | None, check: bool, as_json: bool) -> None:
+    """Replay your latest hand, or the hands of FILE."""
+    if check and as_json:
+        raise click.UsageError("Give --check or --json, not both.")
+    hands = HandFile(file, Home.default().presets) if file else None
+    if not (check or as_json):
+        from cardhall.cli.screen import open_replay
+
+        open_replay(hands)
+    elif not (_check(hands) if check else _print_nets(hands)):
+        ctx.exit(CHECK_FAILED)
+
+
+def _each(
+    file: HandFile | None, *, check: bool
+) -> Iterator[Callable[[], tuple[HandRecord, Round[Any]]]]:
+    """For each hand of the file, or else of the store, a function that plays it."""
+    if file is not None:
+        for number in range(1, len(file) + 1):
+            yield partial(file.check if check else file.play, number)
+        return
+    with stored_hands() as archive:
+        for _, record in archive.stream():
+            yield partial(_play_stored, record)
+
+
+def _play_stored(record: HandRecord) -> tuple[HandRecord, Round[Any]]:
+    hand = record.play()
+    check_proof(record, hand)
+    return record, hand
+
+
+def _print_nets(file: HandFile | None) -> bool:
+    fine = True
+    for number, play in enumerate(_each(file, check=False), 1):
+        try:
+            line: dict[str, object] = {"net": [as_number(amount) for amount in play()[1].net]}
+        except CardhallError as error:
+            line, fine = {"error": "; ".join(str(error).splitlines())}, False
+        print(json.dumps({"hand": number} | line))
+    return fine
+
+
+def _check(file: HandFile | None) -> bool:
+    words = user_words()
+    count = faults = proved = waiting = 0
+    for count, play in enumerate(_each(file, check=True), 1):
+        try:
+            proof = play()[0].proof
+        except CardhallError as error:
+            faults += 1
+            stored = Phrase("hands.at_stored", number=count, reason=error.reasons[0])
+            fault = CardhallError(stored) if file is None else file.fault(count, error)
+            click.echo(fault.say(words), err=True)
+        else:
+            proved += bool(proof and proof.shoe)
+            waiting += bool(proof and not proof.shoe)
+    if faults:
+        click.echo(words("cli.faults", faults=faults, count=count), err=True)
+        return False
+    click.echo(words("cli.checked", count=count))
+    if proved or waiting:
+        click.echo(words("cli.proofs", proved=proved, waiting=waiting))
+    return True

@@ -1,0 +1,198 @@
+"""One player's stored hands: finding them, and reading them back."""
+
+import sqlite3
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time
+from typing import Any
+
+from cardhall.cards import parse_cards
+from cardhall.game import Deal
+from cardhall.games import GAMES, game_named
+from cardhall.history import rows
+from cardhall.history.database import Database
+from cardhall.history.record import HandRecord, Proof
+from cardhall.language import Phrase
+
+LOCAL_PLAYER = "local"
+RESULTS = {"win": "net > 0", "push": "net = 0", "loss": "net < 0"}
+
+_ENTRY = "results.id, time, preset, game, bet, net, balance, special, summary"
+_RECORD = "seat, seen_from, hands.json, rules.json, dealt, salt, cards, finished"
+_JOINS = (
+    "JOIN hands ON hands.id = hand JOIN rules ON rules.id = rules JOIN shoes ON shoes.id = shoe"
+)
+
+
+def result_names() -> list[str]:
+    return [*RESULTS, *(game_named(game).special for game in GAMES)]
+
+
+def move_names() -> list[str]:
+    return list(dict.fromkeys(move for game in GAMES for move in game_named(game).move_kinds))
+
+
+@dataclass(frozen=True)
+class Filter:
+    preset: str | None = None
+    result: str | None = None
+    move: str | None = None
+    since: date | None = None
+    until: date | None = None
+    """Both days are included, by the local clock."""
+
+    def where(self, player: int) -> tuple[str, list[object]]:
+        tests: dict[str, object] = {
+            "player = ?": player,
+            "preset = ?": self.preset,
+            "special = ?": None if self.result in RESULTS else self.result,
+            "instr(moves, ?)": self.move and f",{self.move},",
+            "time >= ?": self.since and _seconds(self.since, time.min),
+            "time <= ?": self.until and _seconds(self.until, time.max),
+        }
+        given = {test: value for test, value in tests.items() if value is not None}
+        return " AND ".join([*given, RESULTS.get(self.result or "", "1")]), list(given.values())
+
+
+EVERYTHING = Filter()
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One line of the history. Amounts are hundredths; `bet` is 0 where there are no chips."""
+
+    id: int
+    time: datetime
+    preset: str
+    game: str
+    bet: int
+    net: int
+    balance: int
+    special: str | None
+    summary: Phrase
+
+    @property
+    def result(self) -> str:
+        return "win" if self.net > 0 else "loss" if self.net < 0 else "push"
+
+
+def player_id(database: Database, identity: str = LOCAL_PLAYER, name: str | None = None) -> int:
+    """The player's number, given on their first visit. A `name` is kept for the leaderboard."""
+    find = "SELECT id, name FROM players WHERE identity = ?"
+    with database.reading() as connection:
+        row = connection.execute(find, [identity]).fetchone()
+    if row is None or name not in (None, row[1]):
+        with database.writing() as connection:
+            connection.execute(
+                "INSERT INTO players (identity, name) VALUES (?, ?)"
+                " ON CONFLICT (identity) DO UPDATE SET name = excluded.name",
+                [identity, name or ""],
+            )
+            row = connection.execute(find, [identity]).fetchone()
+    return int(row[0])
+
+
+@dataclass(frozen=True)
+class Archive:
+    """Every query here is tied to the one player."""
+
+    database: Database
+    player: int
+
+    def page(
+        self, which: Filter = EVERYTHING, *, before: int | None = None, size: int = 100
+    ) -> list[Entry]:
+        """The newest hands that are older than the one with the id `before`."""
+        return self._entries(which, "< ? ORDER BY id DESC", before or 2**62, size)
+
+    def after(self, which: Filter, result: int) -> Entry | None:
+        return next(iter(self._entries(which, "> ? ORDER BY id", result, 1)), None)
+
+    def record(self, result: int) -> HandRecord:
+        with self.database.reading() as connection, rows.decoding():
+            return _record(
+                connection.execute(
+                    f"SELECT time, preset, {_RECORD} FROM results {_JOINS}"
+                    " WHERE results.id = ? AND player = ?",
+                    [result, self.player],
+                ).fetchone()
+            )
+
+    def stream(
+        self, which: Filter = EVERYTHING, last: int | None = None, *, newest_first: bool = False
+    ) -> Iterator[tuple[Entry, HandRecord]]:
+        """Every hand that matches, or the `last` so many, one at a time."""
+        where, values = which.where(self.player)
+        with self.database.reading_apart() as connection, rows.decoding():
+            first = _nth_newest(connection, where, values, last) if last else 0
+            for row in connection.execute(
+                f"SELECT {_ENTRY}, {_RECORD} FROM results {_JOINS} WHERE {where}"
+                f" AND results.id >= ? ORDER BY results.id {'DESC' if newest_first else ''}",
+                [*values, first],
+            ):
+                yield _entry(row[:9]), _record(row[1:3] + row[9:])
+
+    def balances(self) -> dict[tuple[str, bool], int]:
+        """Each preset played, and whether for chips, with its bankroll or score."""
+        with self.database.reading() as connection:
+            found = connection.execute(
+                "SELECT preset, for_chips, balance FROM bankrolls WHERE player = ?", [self.player]
+            )
+            return {(preset, bool(for_chips)): balance for preset, for_chips, balance in found}
+
+    def unfinished(self) -> list[str]:
+        """The presets at which the player has left a hand in the middle."""
+        with self.database.reading() as connection:
+            found = connection.execute(
+                "SELECT preset FROM tables WHERE owner = ? AND unfinished IS NOT NULL",
+                [self.player],
+            )
+            return [preset for (preset,) in found]
+
+    def _entries(self, which: Filter, order: str, result: int, size: int) -> list[Entry]:
+        where, values = which.where(self.player)
+        with self.database.reading() as connection, rows.decoding():
+            found = connection.execute(
+                f"SELECT {_ENTRY} FROM results WHERE {where} AND id {order} LIMIT ?",
+                [*values, result, size],
+            )
+            return [_entry(row) for row in found]
+
+
+def _nth_newest(connection: sqlite3.Connection, where: str, values: list[object], n: int) -> int:
+    row = connection.execute(
+        f"SELECT id FROM results WHERE {where} ORDER BY id DESC LIMIT 1 OFFSET ?",
+        [*values, min(n, 2**62) - 1],
+    ).fetchone()
+    return int(row[0]) if row else 0
+
+
+def _seconds(day: date, clock: time) -> int:
+    # Days outside these years are beyond what every system's clock can convert.
+    within = min(max(day, date(1971, 1, 1)), date(2999, 1, 1))
+    return int(datetime.combine(within, clock).timestamp())
+
+
+def _local(seconds: int) -> datetime:
+    return datetime.fromtimestamp(seconds).astimezone()
+
+
+def _entry(row: tuple[Any, ...]) -> Entry:
+    number, seconds, preset, game, bet, net, balance, special, summary = row
+    when, words = _local(seconds), rows.read_phrase(summary)
+    return Entry(number, when, preset, game, bet, net, balance, special, words)
+
+
+def _record(row: tuple[Any, ...]) -> HandRecord:
+    seconds, preset, seat, seen_from, hand_json, rules_json, dealt, salt, cards, finished = row
+    hand, shoe = rows.read_hand(hand_json), rows.read_shoe(salt, cards)
+    deal = Deal(rows.read_rules(rules_json), parse_cards(hand.cards), hand.bets, hand.bankrolls)
+    return HandRecord(
+        preset,
+        replace(deal, seen=shoe.cards[seen_from:dealt]),
+        hand.moves,
+        [sitter.name for sitter in hand.sitters],
+        seat,
+        _local(seconds),
+        Proof(shoe.commitment, dealt, shoe if finished else None),
+    )

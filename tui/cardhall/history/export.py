@@ -1,0 +1,135 @@
+"""Stored hands as a hand file, as CSV and as JSON, a piece at a time."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+from pathlib import PurePath
+from typing import Any
+
+import tomli_w
+
+from cardhall.cards import spell_cards
+from cardhall.game import Rules
+from cardhall.history.archive import Entry
+from cardhall.history.hand_file import FORMAT
+from cardhall.history.record import HandRecord
+from cardhall.money import as_number
+from cardhall.settings.keys import nest, values_of
+
+Hands = Iterable[tuple[Entry, HandRecord]]
+
+COLUMNS = [
+    "id",
+    "time",
+    "preset",
+    "table",
+    "game",
+    "player",
+    "seat",
+    "bet",
+    "net",
+    "result",
+    "balance",
+    "cards",
+    "moves",
+]
+_FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠")
+
+
+def as_row(entry: Entry, record: HandRecord) -> dict[str, Any]:
+    values = [
+        entry.id,
+        entry.time.isoformat(),
+        entry.preset,
+        record.deal.rules.name,
+        entry.game,
+        record.names[record.seat],
+        record.seat + 1,
+        as_number(entry.bet),
+        as_number(entry.net),
+        entry.result,
+        as_number(entry.balance),
+        spell_cards(record.deal.cards),
+        list(record.moves),
+    ]
+    return dict(zip(COLUMNS, values, strict=True))
+
+
+def as_csv(hands: Hands) -> Iterator[str]:
+    yield _csv_line(COLUMNS)
+    for entry, record in hands:
+        yield _csv_line((as_row(entry, record) | {"moves": ", ".join(record.moves)}).values())
+
+
+def _csv_line(cells: Iterable[object]) -> str:
+    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
+    line = io.StringIO()
+    csv.writer(line, lineterminator="\n").writerow(
+        f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS) else cell
+        for cell in cells
+    )
+    return line.getvalue()
+
+
+def as_toml(hands: Hands) -> Iterator[str]:
+    """Each preset and each revealed shoe is written just before the first hand that needs it."""
+    yield f"format = {FORMAT}\n"
+    names: dict[tuple[str, Rules], str] = {}
+    last_shoe: dict[str, str] = {}
+    for _, record in hands:
+        version = record.preset, record.deal.rules
+        if version not in names:
+            names[version] = _free_name(record.preset, set(names.values()))
+            yield "\n" + tomli_w.dumps({"presets": {names[version]: nest(values_of(version[1]))}})
+        proof = record.proof
+        if proof and proof.shoe and last_shoe.get(record.preset) != proof.commitment:
+            last_shoe[record.preset] = proof.commitment
+            shoe = {"salt": proof.shoe.salt, "cards": spell_cards(proof.shoe.cards)}
+            yield _table("shoe", {"commitment": proof.commitment} | shoe)
+        yield _table("hand", {"preset": names[version]} | _hand_keys(record))
+
+
+def _free_name(preset: str, taken: set[str]) -> str:
+    base = name = PurePath(preset).name.lower().removesuffix(".toml").strip() or "table"
+    number = 1
+    while name in taken:
+        number += 1
+        name = f"{base}-{number}"
+    return name
+
+
+def _hand_keys(record: HandRecord) -> dict[str, Any]:
+    deal, game = record.deal, record.game
+    keys: dict[str, Any] = {"time": record.time}
+    if any(record.names):
+        keys["names"] = list(record.names)
+    if record.seat:
+        keys["seat"] = record.seat + 1
+    # Without chips, `bets` only counts the seats, and is needed only where that number can vary.
+    if game.limits(deal.rules) or len(deal.bets) != game.seats(deal.rules)[0]:
+        keys["bets"] = list(deal.bets)
+    if deal.bankrolls:
+        keys["bankrolls"] = [as_number(amount) for amount in deal.bankrolls]
+    keys["cards"] = spell_cards(deal.cards)
+    keys |= game.write_moves(record.moves)
+    keys["net"] = [as_number(amount) for amount in record.play().net]
+    if deal.seen:
+        keys["seen"] = "".join(card.rank for card in deal.seen)
+    if record.proof:
+        keys |= {"commitment": record.proof.commitment, "offset": record.proof.offset}
+    return keys
+
+
+def _table(name: str, keys: dict[str, Any]) -> str:
+    """tomli-w would give each item of a list a line of its own, so lists are joined here."""
+    lines = [
+        f"{key} = [{', '.join(map(_value, value))}]"
+        if isinstance(value, list)
+        else f"{key} = {_value(value)}"
+        for key, value in keys.items()
+    ]
+    return f"\n[[{name}]]\n" + "\n".join(lines) + "\n"
+
+
+def _value(value: object) -> str:
+    return tomli_w.dumps({"x": value})[len("x = ") : -1]

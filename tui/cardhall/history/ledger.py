@@ -1,0 +1,241 @@
+"""Everything that a table writes to the store. Each method is one transaction."""
+
+import secrets
+import sqlite3
+import time
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import msgspec
+
+from cardhall.cards import spell_cards
+from cardhall.errors import CardhallError
+from cardhall.game import Deal, Limits, Round, Rules
+from cardhall.games import game_of
+from cardhall.history import rows
+from cardhall.history.database import Database
+from cardhall.history.rows import Sitter, StoredHand
+from cardhall.history.shoe import Shoe
+from cardhall.language import Phrase
+from cardhall.money import chips
+
+_PURSE = "player = ? AND preset = ? AND for_chips = ?"
+
+
+class TakenOver(CardhallError):
+    """Another copy of Cardhall has opened this table, and now has the only right to play it."""
+
+
+class Purse(NamedTuple):
+    """A bankroll, or the running score in a game without chips."""
+
+    balance: int
+    last_bet: int
+    busy: bool
+    """It is staked on an unfinished hand at another table."""
+
+
+@dataclass(frozen=True)
+class ShoeInPlay:
+    rules: Rules
+    shoe: Shoe
+    dealt: int = 0
+
+
+class Ledger:
+    """One table's books. Opening a person's table takes it over from any other copy."""
+
+    def __init__(self, database: Database, preset: str, owner: int | None) -> None:
+        self._database = database
+        self._preset = preset
+        self._claim = secrets.token_hex(8)
+        with database.writing() as connection:
+            connection.execute(
+                "INSERT INTO tables (owner, preset, claim) VALUES (?, ?, ?)"
+                " ON CONFLICT (owner, preset) DO UPDATE SET claim = excluded.claim",
+                [owner, preset, self._claim],
+            )
+            row = connection.execute("SELECT id FROM tables WHERE claim = ?", [self._claim])
+            self._id: int = row.fetchone()[0]
+
+    def resume(self) -> tuple[ShoeInPlay | None, StoredHand | None]:
+        """The shoe and the unfinished hand that the table was left with."""
+        with self._database.reading() as connection, rows.decoding():
+            row = connection.execute(
+                "SELECT json, salt, cards, dealt, unfinished FROM tables"
+                " JOIN rules ON rules.id = rules JOIN shoes ON shoes.id = shoe WHERE tables.id = ?",
+                [self._id],
+            ).fetchone()
+            if row is None:
+                return None, None
+            rules, salt, cards, dealt, unfinished = row
+            shoe = ShoeInPlay(rows.read_rules(rules), rows.read_shoe(salt, cards), dealt)
+            return shoe, rows.read_hand(unfinished) if unfinished else None
+
+    def purse(self, player: int, limits: Limits | None) -> Purse:
+        with self._database.reading() as connection:
+            row = connection.execute(
+                f"SELECT balance, last_bet, held_by FROM bankrolls WHERE {_PURSE}",
+                self._purse(player, limits),
+            ).fetchone()
+        if row is None:
+            return Purse(_start(limits), 0, False)
+        return Purse(row[0], row[1], row[2] not in (None, self._id))
+
+    def top_up(self, player: int, limits: Limits) -> None:
+        """Bring a bankroll that cannot cover a bet back to the starting amount."""
+        with self._database.writing() as connection:
+            self._check_claim(connection)
+            purse = self.purse(player, limits)
+            if purse.balance >= chips(limits.min) or purse.busy:
+                return
+            amount = _start(limits) - purse.balance
+            connection.execute(
+                "INSERT INTO top_ups (player, preset, time, amount) VALUES (?, ?, ?, ?)",
+                [player, self._preset, int(time.time()), amount],
+            )
+            connection.execute(
+                f"UPDATE bankrolls SET balance = balance + ? WHERE {_PURSE}",
+                [amount, *self._purse(player, limits)],
+            )
+
+    def shuffle(self, fresh: ShoeInPlay) -> None:
+        """Put a fresh shoe on the table. The one that it replaces may now be revealed."""
+        with self._database.writing() as connection:
+            self._check_claim(connection)
+            self._finish_shoe(connection)
+            shoe = connection.execute(
+                "INSERT INTO shoes (salt, cards) VALUES (?, ?)",
+                [fresh.shoe.salt, spell_cards(fresh.shoe.cards)],
+            ).lastrowid
+            connection.execute(
+                "UPDATE tables SET rules = ?, shoe = ?, dealt = 0, unfinished = NULL WHERE id = ?",
+                [rows.rules_id(connection, fresh.rules), shoe, self._id],
+            )
+            connection.execute("UPDATE bankrolls SET held_by = NULL WHERE held_by = ?", [self._id])
+
+    def save(
+        self, sitters: list[Sitter], deal: Deal[Any], hand: Round[Any], *, last_of_shoe: bool
+    ) -> dict[int, int]:
+        """Store a hand as it stands. If it is over, pay it; then gives each seat's result id."""
+        bankrolls = list(deal.bankrolls) if deal.bankrolls else None
+        stored = StoredHand(sitters, list(deal.bets), bankrolls, list(map(str, hand.moves)))
+        with self._database.writing() as connection:
+            self._check_claim(connection)
+            if not hand.moves:
+                self._hold(connection, stored, game_of(deal.rules).limits(deal.rules))
+            if hand.turn is not None:
+                connection.execute(
+                    "UPDATE tables SET unfinished = ? WHERE id = ?",
+                    [rows.hand_text(stored), self._id],
+                )
+                return {}
+            drawn = spell_cards(deal.cards[: hand.drawn])
+            results = self._pay(
+                connection, msgspec.structs.replace(stored, cards=drawn), deal, hand
+            )
+            if last_of_shoe:
+                self._finish_shoe(connection)
+            return results
+
+    def close(self) -> None:
+        """Clear a shared table away. Stakes are only taken at the end, so none is lost."""
+        with self._database.writing() as connection:
+            self._finish_shoe(connection)
+            connection.execute("DELETE FROM tables WHERE id = ?", [self._id])
+
+    def _hold(
+        self, connection: sqlite3.Connection, hand: StoredHand, limits: Limits | None
+    ) -> None:
+        """Tie each bankroll to this hand, so that no other table can stake the same chips."""
+        for seat, sitter in enumerate(hand.sitters):
+            if sitter.player is None:
+                continue
+            key = self._purse(sitter.player, limits)
+            purse = self.purse(sitter.player, limits)
+            if limits and (
+                purse.busy or not hand.bankrolls or purse.balance != hand.bankrolls[seat]
+            ):
+                raise CardhallError(Phrase("hall.busy"))
+            connection.execute(
+                "INSERT INTO bankrolls (player, preset, for_chips, start, balance, last_bet, held_by)"
+                " VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (player, preset, for_chips)"
+                " DO UPDATE SET last_bet = excluded.last_bet, held_by = excluded.held_by",
+                [
+                    *key,
+                    _start(limits),
+                    _start(limits),
+                    hand.bets[seat],
+                    self._id if limits else None,
+                ],
+            )
+
+    def _pay(
+        self, connection: sqlite3.Connection, stored: StoredHand, deal: Deal[Any], hand: Round[Any]
+    ) -> dict[int, int]:
+        game = game_of(deal.rules)
+        limits = game.limits(deal.rules)
+        hand_id = connection.execute(
+            "INSERT INTO hands (rules, shoe, dealt, json)"
+            " SELECT rules, shoe, dealt, ? FROM tables WHERE id = ?",
+            [rows.hand_text(stored), self._id],
+        ).lastrowid
+        results = {}
+        for seat, sitter in enumerate(stored.sitters):
+            if sitter.player is None:
+                continue
+            outcome = hand.outcome(seat)
+            connection.execute(
+                f"UPDATE bankrolls SET balance = balance + ?, held_by = NULL WHERE {_PURSE}",
+                [outcome.net, *self._purse(sitter.player, limits)],
+            )
+            row = {
+                "hand": hand_id,
+                "player": sitter.player,
+                "seat": seat,
+                "time": int(time.time()),
+                "preset": self._preset,
+                "game": game.name,
+                "bet": outcome.bet,
+                "net": outcome.net,
+                "balance": self.purse(sitter.player, limits).balance,
+                "special": game.special if outcome.special else None,
+                "moves": f",{','.join(sorted(outcome.moves))},",
+                "summary": rows.phrase_text(outcome.summary),
+                "seen_from": sitter.seen_from,
+            }
+            insert = f"INSERT INTO results ({', '.join(row)}) VALUES (:{', :'.join(row)})"
+            results[seat] = connection.execute(insert, row).lastrowid or 0
+        connection.execute(
+            "UPDATE tables SET dealt = dealt + ?, unfinished = NULL WHERE id = ?",
+            [hand.drawn, self._id],
+        )
+        return results
+
+    def _purse(self, player: int, limits: Limits | None) -> tuple[int, str, bool]:
+        return player, self._preset, limits is not None
+
+    def _check_claim(self, connection: sqlite3.Connection) -> None:
+        row = connection.execute("SELECT claim FROM tables WHERE id = ?", [self._id]).fetchone()
+        if row is None or row[0] != self._claim:
+            raise TakenOver(Phrase("hall.taken_over"))
+
+    def _finish_shoe(self, connection: sqlite3.Connection) -> None:
+        connection.execute(
+            "UPDATE shoes SET finished = 1 WHERE id = (SELECT shoe FROM tables WHERE id = ?)",
+            [self._id],
+        )
+        connection.execute("UPDATE tables SET shoe = NULL WHERE id = ?", [self._id])
+
+
+def clear_shared_tables(database: Database) -> None:
+    """Call off the shared hands that a stopped server left unfinished; their stakes go back."""
+    with database.writing() as connection:
+        connection.execute(
+            "UPDATE shoes SET finished = 1 WHERE id IN (SELECT shoe FROM tables WHERE owner IS NULL)"
+        )
+        connection.execute("DELETE FROM tables WHERE owner IS NULL")
+
+
+def _start(limits: Limits | None) -> int:
+    return chips(limits.bankroll) if limits else 0

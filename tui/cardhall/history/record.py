@@ -1,0 +1,52 @@
+"""One hand as it is kept: its deal and its moves."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from cardhall.errors import CardhallError, quoted
+from cardhall.game import Deal, Round
+from cardhall.games import AnyGame, game_of
+from cardhall.history.shoe import Shoe
+from cardhall.language import Phrase
+
+
+@dataclass(frozen=True)
+class Proof:
+    """Where in a committed shoe a hand began."""
+
+    commitment: str
+    offset: int
+    shoe: Shoe | None = None
+    """Only once the shoe is finished."""
+
+
+@dataclass(frozen=True)
+class HandRecord:
+    preset: str
+    deal: Deal[Any]
+    moves: Sequence[str]
+    names: Sequence[str] = field(default_factory=tuple)
+    seat: int = 0
+    """Whose hand this is."""
+    time: datetime | None = None
+    proof: Proof | None = None
+
+    @property
+    def game(self) -> AnyGame:
+        return game_of(self.deal.rules)
+
+    def play(self, *, to_the_end: bool = True) -> Round[Any]:
+        """Put the hand through its engine. The `CardhallError` names the move at fault."""
+        hand = self.game.start(self.deal)
+        for number, move in enumerate(self.moves, 1):
+            try:
+                hand.apply(move)
+            except CardhallError as error:
+                reason = error.reasons[0]
+                at = Phrase("hands.at_move", number=number, move=quoted(move), reason=reason)
+                raise CardhallError(at) from None
+        if to_the_end and hand.turn is not None:
+            raise CardhallError(Phrase("hands.too_few_moves", number=len(self.moves) + 1))
+        return hand
