@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from cardhall.blackjack import legality
+from cardhall.blackjack import counting, legality
 from cardhall.blackjack.events import Cloth, Dealt
-from cardhall.blackjack.hand import VALUES, Move
+from cardhall.blackjack.hand import VALUES, Move, total
 from cardhall.blackjack.legality import ANSWERS, Decision, Question
 from cardhall.blackjack.rules import BlackjackRules
-from cardhall.cards import Card
+from cardhall.cards import Card, check_copies
 from cardhall.errors import CardhallError
 from cardhall.language import Phrase
 
@@ -71,6 +71,34 @@ class Position:
         """What insuring gains over declining, if the table offers it against this card."""
         offered = self.up == 1 and self.rules.naturals and self.rules.player.insurance
         return (3 * self.hidden_natural - 1) / 2 if offered else None
+
+    @property
+    def surrenders_first(self) -> bool:
+        """Whether an unsplit hand like this one is offered surrender before the peek."""
+        dealt = len(self.cards) == 2 and total(self.cards).points < 21
+        return dealt and legality.surrender_comes_first(self.rules, self.up)
+
+
+def described(
+    rules: BlackjackRules, cards: Sequence[Card], up: Sequence[Card], seen: Sequence[Card]
+) -> Position:
+    """The position that someone names by its cards, if a round can come to it."""
+    if len(up) != 1:
+        raise CardhallError(Phrase("odds.refusal.up", count=len(up)))
+    if len(cards) < 2:
+        raise CardhallError(Phrase("odds.refusal.short_hand"))
+    check_copies([*cards, *up, *seen], rules.decks)
+    if (points := total(cards).points) > 21:
+        raise CardhallError(Phrase("odds.refusal.bust", total=points))
+    if len(cards) > 5 and rules.payout.five_cards != "none":
+        raise CardhallError(Phrase("odds.refusal.long_hand", count=len(cards)))
+    unseen = counting.unseen(rules, [*cards, *up, *seen])
+    if unseen is not None and not any(unseen):
+        raise TooFewCards(0)
+    position = Position(rules, cards, up[0], unseen, opening_moves(rules, cards, up[0]))
+    if rules.peeks and position.hidden_natural == 1:
+        raise CardhallError(Phrase("odds.refusal.certain_natural"))
+    return position
 
 
 def opening_moves(rules: BlackjackRules, cards: Sequence[Card], up: Card) -> list[Move]:

@@ -17,6 +17,10 @@ COMMANDS = {
     "replay": "replay",
     "history": "history",
     "export": "history",
+    "odds": "odds",
+    "edge": "odds",
+    "chart": "odds",
+    "simulate": "simulate",
 }
 BAD_INPUT = 2
 

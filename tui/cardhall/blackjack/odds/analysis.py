@@ -7,11 +7,11 @@ import numpy as np
 
 from cardhall.blackjack.hand import Move
 from cardhall.blackjack.legality import surrender_comes_first
-from cardhall.blackjack.odds.dealer import ALL_UPS, Showdown
 from cardhall.blackjack.odds.hands import CARD_VALUES, CARDS, NATURAL, Floats, Ints, hand_of
 from cardhall.blackjack.odds.play import Play, Tree, natural_value, play_unsplit, surrender_value
 from cardhall.blackjack.odds.shoe import Shoe
-from cardhall.blackjack.odds.split import Split, splits
+from cardhall.blackjack.odds.showdown import Showdown
+from cardhall.blackjack.odds.split import Split, split
 from cardhall.blackjack.rules import BlackjackRules
 
 
@@ -31,17 +31,15 @@ class Analysis:
 
 def analyse(rules: BlackjackRules, counts: Sequence[int] | None) -> Analysis:
     """`counts` has the number of cards of each value; `None` is the infinite deck."""
-    showdown = Showdown(rules, Shoe(counts), ALL_UPS)
+    showdown = Showdown(rules, Shoe(counts), tuple(CARD_VALUES), 0)
     tree = Tree(showdown, 0)
     play = play_unsplit(showdown, tree)
     openings = tree.hands[tree.openings]
     cards = CARDS[openings]
     values = play.values | {Move.SPLIT: np.full((len(openings), 10), -np.inf)}
     pairs = [value for value in CARD_VALUES if hand_of([value, value]) in openings]
-    split = {}
-    if rules.player.max_hands > 1 and pairs:
-        split = dict(zip(pairs, splits(showdown, pairs), strict=True))
-    for pair, found in split.items():
+    splits = {pair: split(showdown, pair) for pair in pairs if rules.player.max_hands > 1}
+    for pair, found in splits.items():
         values[Move.SPLIT][openings == hand_of([pair, pair])] = found.value
     # What the peek takes before any move is made.
     lost = showdown.dealt(cards) - showdown.played(cards)
@@ -54,11 +52,11 @@ def analyse(rules: BlackjackRules, counts: Sequence[int] | None) -> Analysis:
     orders = np.where(cards[:, :10].max(axis=1) == 2, 1, 2)[:, None]
     values = {move: weighted * orders for move, weighted in values.items()}
     ev = float(np.maximum.reduce(list(values.values())).sum())
-    return Analysis(ev, tree, Play(values, play.hits), split)
+    return Analysis(ev, tree, Play(values, play.hits), splits)
 
 
 def _surrender(showdown: Showdown, cards: Ints, lost: Floats) -> Floats:
     if showdown.rules.player.surrender == "none":
         return np.full_like(lost, -np.inf)
-    first = [surrender_comes_first(showdown.rules, up) for up in ALL_UPS]
+    first = [surrender_comes_first(showdown.rules, up) for up in showdown.ups]
     return np.where(first, -showdown.dealt(cards) / 2, surrender_value(showdown, cards) - lost)

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 from cardhall.blackjack.advice import Position, TooFewCards
 from cardhall.blackjack.hand import Move
-from cardhall.blackjack.odds.dealer import Showdown
+from cardhall.blackjack.odds.dealer import finishes
 from cardhall.blackjack.odds.hands import BUST, CARD, CARDS, NATURAL, NEXT, hand_of
 from cardhall.blackjack.odds.play import Tree, natural_value, play_unsplit, surrender_value
 from cardhall.blackjack.odds.shoe import Shoe
-from cardhall.blackjack.odds.split import splits
+from cardhall.blackjack.odds.showdown import Showdown
+from cardhall.blackjack.odds.split import split
 
 
 class Prospects(NamedTuple):
@@ -21,7 +22,9 @@ def prospects(position: Position) -> Prospects:
     """Of a hand about to be played: so, with a peek, against a dealer who has no natural."""
     rules, hand = position.rules, hand_of(position.hand)
     _check_cards_last(position, 1)
-    showdown = Showdown(rules, _shoe_before_the_deal(position), (position.up,))
+    shoe, pair = _shoe_before_the_deal(position), position.hand[0]
+    start = hand_of([pair]) if Move.SPLIT in position.moves else hand
+    showdown = Showdown(rules, shoe, (position.up,), start)
     cards = CARDS[hand]
     weight = showdown.played(cards)
     weighted = {Move.SURRENDER: surrender_value(showdown, cards)}
@@ -31,10 +34,11 @@ def prospects(position: Position) -> Prospects:
         play = play_unsplit(showdown, Tree(showdown, hand))
         weighted |= {move: values[0] for move, values in play.values.items()}
     if Move.SPLIT in position.moves:
-        [split] = splits(showdown, position.hand[:1], position.held, position.waiting)
-        _check_cards_last(position, 2 + position.waiting + split.resplits.item())
-        weighted[Move.SPLIT] = split.value
-    dealer = {str(total): (w / weight).item() for total, w in showdown.finishes(hand).items()}
+        apart = split(showdown, pair, position.held, position.waiting)
+        _check_cards_last(position, 2 + position.waiting + apart.resplits.item())
+        weighted[Move.SPLIT] = apart.value
+    ends = finishes(rules, shoe, hand, position.up)
+    dealer = {str(total): w / weight.item() for total, w in ends.items()}
     if position.hidden_natural and not rules.peeks:
         dealer["natural"] = position.hidden_natural
     dealer["bust"] = max(0.0, 1 - sum(dealer.values()))

@@ -7,8 +7,8 @@ import numpy as np
 from cardhall.blackjack.hand import Move
 from cardhall.blackjack.legality import DOUBLE_ON
 from cardhall.blackjack.odds import hands
-from cardhall.blackjack.odds.dealer import Showdown
 from cardhall.blackjack.odds.hands import BUST, CARDS, NEXT, POINTS, SIZE, Flags, Floats, Ints
+from cardhall.blackjack.odds.showdown import Showdown
 from cardhall.blackjack.rules import BlackjackRules
 
 
@@ -22,14 +22,13 @@ class Play(NamedTuple):
 
 
 class Tree:
-    """The hands that a shoe lets grow from `start`, in order of hard total."""
+    """Those of a showdown's hands that grow from `start`, in order of hard total."""
 
     def __init__(self, showdown: Showdown, start: int, *, split: bool = False) -> None:
         self._rules = rules = showdown.rules
         one_card = split and start == hands.hand_of([1]) and not rules.player.hit_split_aces
-        most = 2 if one_card else 21 if rules.payout.five_cards == "none" else 5
-        found = np.flatnonzero((CARDS[start] <= CARDS).all(axis=1) & (SIZE >= 2) & (most >= SIZE))
-        self.hands: Ints = found[showdown.shoe.holds(CARDS[found])]
+        found = showdown.hands[(CARDS[showdown.hands] >= CARDS[start]).all(axis=1)]
+        self.hands: Ints = found[SIZE[found] == 2] if one_card else found
         self.openings: Ints = np.flatnonzero(SIZE[self.hands] == max(2, SIZE[start]))
         """The places in `hands` of those that face a first decision."""
         places = np.full(BUST + 1, len(self.hands))
@@ -62,7 +61,7 @@ class Tree:
 
 
 def play_unsplit(showdown: Showdown, tree: Tree) -> Play:
-    standing = showdown.standing(tree.hands, CARDS[tree.hands])
+    standing = showdown.standing(tree.hands)
     return tree.play(standing, showdown.played(CARDS[tree.hands[tree.openings]]))
 
 

@@ -14,14 +14,13 @@ and cannot split it. Then `waiting` hands of one card, with `room` for more, are
 which comes to one polynomial in R for X, and one for Y.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from cardhall.blackjack.odds.dealer import Showdown
 from cardhall.blackjack.odds.hands import CARD, CARDS, Floats, Ints, hand_of
 from cardhall.blackjack.odds.play import Play, Tree
+from cardhall.blackjack.odds.showdown import Showdown
 
 _TERMS = 5
 
@@ -38,38 +37,23 @@ class Split(NamedTuple):
     """Its second axis is X, then Y."""
 
 
-def splits(
-    showdown: Showdown, pairs: Sequence[int], held: int = 1, waiting: int = 0
-) -> list[Split]:
-    """Split each pair, at a seat that holds so many hands, of which some still wait for a card."""
+def split(showdown: Showdown, pair: int, held: int = 1, waiting: int = 0) -> Split:
+    """Split a pair, at a seat that holds so many hands, of which some still wait for a card."""
     player = showdown.rules.player
-    plans, out = [], []
-    for pair in pairs:
-        room = player.max_hands - held if pair != 1 or player.resplit_aces else 1
-        # A split uses up room that a waiting hand might have had, so those hands count too.
-        cases = [(waiting + 2, more) for more in range(room)]
-        cases += [(waiting, more) for more in range(room + 1) if waiting]
-        polynomials = np.concatenate([_polynomials(*case) for case in cases])
-        terms = np.flatnonzero(polynomials.any(axis=0))[-1] + 1
-        tree = Tree(showdown, hand_of([pair]), split=True)
-        gone = np.arange(1, 1 + terms)[:, None] * CARD[pair - 1]
-        out.append(CARDS[tree.hands][:, None] + gone)
-        plans.append((pair, room, tree, polynomials[:, :terms]))
-    # One call for all the pairs, because it shares much of its work among hands.
-    standing = showdown.standing(
-        np.concatenate([tree.hands.repeat(terms.shape[1]) for _, _, tree, terms in plans]),
-        np.concatenate([cards.reshape(-1, 11) for cards in out]),
+    room = player.max_hands - held if pair != 1 or player.resplit_aces else 1
+    # A split uses up room that a waiting hand might have had, so those hands count too.
+    cases = [(waiting + 2, more) for more in range(room)]
+    cases += [(waiting, more) for more in range(room + 1) if waiting]
+    polynomials = np.concatenate([_polynomials(*case) for case in cases])
+    terms = int(np.flatnonzero(polynomials.any(axis=0))[-1]) + 1
+    tree = Tree(showdown, hand_of([pair]), split=True)
+    # The pair's other card has gone before the first R.
+    gone = np.arange(1, 1 + terms)[:, None] * CARD[pair - 1]
+    play = tree.play(
+        polynomials[:, :terms] @ showdown.standing_after(tree.hands, pair, terms),
+        polynomials[:, :terms] @ showdown.played(CARDS[tree.hands[tree.openings], None] + gone),
     )
-    edges = np.cumsum([cards.size // 11 for cards in out])
-    found = []
-    for plan, cards, returns in zip(plans, out, np.split(standing, edges[:-1]), strict=True):
-        pair, room, tree, polynomials = plan
-        play = tree.play(
-            polynomials @ returns.reshape(*cards.shape[:2], -1),
-            polynomials @ showdown.played(cards[tree.openings]),
-        )
-        found.append(_best_limit(pair, room, tree, play))
-    return found
+    return _best_limit(pair, room, tree, play)
 
 
 def _best_limit(pair: int, room: int, tree: Tree, play: Play) -> Split:

@@ -1,0 +1,116 @@
+"""What each of the player's hands gets by standing."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cardhall.blackjack.odds import dealer
+from cardhall.blackjack.odds.hands import BUST, CARD, CARDS, NATURAL, SIZE, Floats, Ints
+from cardhall.blackjack.odds.shoe import Shoe
+from cardhall.blackjack.rules import BlackjackRules
+
+# OpenBLAS shares a product of more multiplications than this among threads, which for ours only
+# costs time, and takes cores from the other tables.
+_ONE_THREAD = 2**18
+# So many rows of chances stay in the processor's cache.
+_ROWS = 96
+
+
+class _Alike(NamedTuple):
+    """Hands of the player's that every hand of the dealer's treats the same."""
+
+    hands: Ints
+    ends: Ints
+    worth: Floats
+    """By the dealer's hand and up card."""
+    chances: Floats
+    """By the player's hand and the dealer's."""
+
+
+class Showdown:
+    """Every hand that can grow from `start` against the dealer, who has one of some up cards.
+
+    The shoe still holds the cards of `start`, and the up card.
+    """
+
+    def __init__(self, rules: BlackjackRules, shoe: Shoe, ups: tuple[int, ...], start: int) -> None:
+        self.rules = rules
+        self.shoe = shoe
+        self.ups = ups
+        most = 21 if rules.payout.five_cards == "none" else 5
+        found = (CARDS[start] <= CARDS).all(axis=1) & (SIZE >= 2) & (most >= SIZE)
+        self.hands: Ints = np.flatnonzero(found & shoe.holds(CARDS))
+        self._groups: list[_Alike] = []
+        totals = dealer.strengths(rules)[self.hands]
+        for total in np.flatnonzero(np.bincount(totals)).tolist():
+            ends, worth = dealer.ends_against(rules, total, ups)
+            held = self.hands[totals == total]
+            held = held[np.argsort(SIZE[held], kind="stable")]
+            chances = shoe.chances_together(CARDS[held], ends)
+            for size, part in _runs(np.minimum(SIZE[held], len(worth) - 1)):
+                self._groups.append(_Alike(held[part], ends, worth[size], chances[part]))
+
+    def dealt(self, out: Ints) -> Floats:
+        """The chance of the cards `out`, and then of each up card."""
+        return self.shoe.chance(out[..., None, :] + CARD[np.array(self.ups) - 1])
+
+    def natural(self, out: Ints) -> Floats:
+        """The part of `dealt` in which the dealer has a natural."""
+        possible = [self.rules.naturals and up in (1, 10) for up in self.ups]
+        return self.shoe.chance(out + CARDS[NATURAL])[..., None] * possible
+
+    def played(self, out: Ints) -> Floats:
+        """The part of `dealt` in which the player gets to play."""
+        return self.dealt(out) - self.natural(out) if self.rules.peeks else self.dealt(out)
+
+    def standing(self, hands: Ints) -> Floats:
+        """The weighted return of standing, by hand and up card."""
+        returns = np.empty((BUST, len(self.ups)))
+        for group in self._groups:
+            returns[group.hands] = _product(group.chances, group.worth)
+        return returns[hands]
+
+    def standing_after(self, hands: Ints, value: int, most: int) -> Floats:
+        """As `standing`, with a middle axis for 1 to `most` more cards of one value gone.
+
+        Those cards multiply a chance by a number that depends only on how many cards, and how
+        many of that value, the two hands hold. So the dealer's hands are first summed in blocks.
+        """
+        returns = np.empty((BUST, most, len(self.ups)))
+        wanted = np.bincount(hands, minlength=BUST) > 0
+        runs = self.shoe.runs(value, most)
+        key = np.zeros(11, np.int64)
+        key[[value - 1, 10]] = len(runs), 1
+        runs = runs.reshape(-1, most)
+        for group in self._groups:
+            if not (rows := np.flatnonzero(wanted[group.hands])).size:
+                continue
+            keys = group.ends @ key
+            order = np.argsort(keys, kind="stable")
+            blocks = _runs(keys[order])
+            worth = group.worth[order]
+            step = min(_ROWS, _ONE_THREAD // max(worth[at].size for _, at in blocks))
+            for start in range(0, len(rows), step):
+                some = rows[start : start + step]
+                chances = group.chances.take(some, axis=0).take(order, axis=1, mode="clip")
+                sums = np.empty((len(blocks), len(some), len(self.ups)))
+                for block, (_, at) in zip(sums, blocks, strict=True):
+                    np.matmul(chances[:, at], worth[at], out=block)
+                held = group.hands[some]
+                gone = (CARDS[held] @ key)[:, None] + [block for block, _ in blocks]
+                returns[held] = runs.take(gone, axis=0).transpose(0, 2, 1) @ sums.transpose(1, 0, 2)
+        return returns[hands]
+
+
+def _runs(values: Ints) -> list[tuple[int, slice]]:
+    """Each value in a sorted array, and where it stands."""
+    starts = [0, *(np.flatnonzero(values[1:] != values[:-1]) + 1).tolist()]
+    places = map(slice, starts, [*starts[1:], len(values)])
+    return list(zip(values[starts].tolist(), places, strict=True))
+
+
+def _product(left: Floats, right: Floats) -> Floats:
+    step = _ONE_THREAD // right.size
+    if len(left) <= step:
+        return left @ right
+    return np.concatenate([left[at : at + step] @ right for at in range(0, len(left), step)])

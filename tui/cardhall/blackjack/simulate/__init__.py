@@ -1,0 +1,1 @@
+"""Plays rounds by the million, with the strategy that gives `cardhall edge`. See `run`."""

@@ -1,0 +1,86 @@
+"""Plays a batch on the real engine: slow, and the measure of the kernel."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from cardhall.blackjack.game import GAME
+from cardhall.blackjack.odds.hands import Floats
+from cardhall.blackjack.rules import BlackjackRules
+from cardhall.blackjack.simulate.batch import MIX_1, MIX_2, STRIDE, Batch, Progress, card_values
+from cardhall.blackjack.simulate.strategy import Strategy
+from cardhall.cards import RANKS, Card
+from cardhall.game import Deal
+from cardhall.money import CHIP
+
+_64_BITS = 2**64 - 1
+_CARDS = {value: Card(rank) for value, rank in enumerate(RANKS[:10], 1)}
+
+
+class EnginePlayer:
+    def __init__(self, rules: BlackjackRules, strategy: Strategy) -> None:
+        self._rules = rules
+        self._strategy = strategy
+
+    def play(self, batch: Batch, progress: Progress) -> Floats:
+        shoe = _Shoe(self._rules, batch.seed)
+        nets = np.empty(batch.sittings)
+        for sitting in range(batch.sittings):
+            net = 0
+            for _ in range(batch.length):
+                balance = None if batch.bankroll is None else batch.bankroll + net
+                if balance is None or balance >= batch.bet:
+                    shoe.next_round()
+                    net += self._round(shoe, batch.bet, balance)
+                progress(1)
+            nets[sitting] = net
+        return nets
+
+    def _round(self, cards: Sequence[Card], bet: int, balance: int | None) -> int:
+        bets = [0 if self._rules.for_points else bet // CHIP]
+        round_ = GAME.start(Deal(self._rules, cards, bets, None if balance is None else [balance]))
+        while round_.turn is not None:
+            view = round_.view(0)
+            short = balance is not None and view.seats[0].staked + bet > balance
+            round_.apply(self._strategy.move(view, short=short))
+        return round_.net[0]
+
+
+class _Shoe(Sequence[Card]):
+    """The cards of one round. Each is picked only when it is drawn, just as the kernel picks it."""
+
+    def __init__(self, rules: BlackjackRules, seed: int) -> None:
+        self._values = card_values(rules)
+        self._infinite, self._cut = rules.decks is None, GAME.cut(rules)
+        self._random = seed
+        self._top, self._end, self._discards = 0, len(self._values), 0
+        self._drawn: list[Card] = []
+
+    def next_round(self) -> None:
+        if self._top >= self._cut or self._end < len(self._values):
+            self._top, self._end = 0, len(self._values)
+        self._discards = self._top
+        self._drawn = []
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def __getitem__(self, place: Any) -> Any:
+        while len(self._drawn) <= place:
+            self._drawn.append(_CARDS[self._draw()])
+        return self._drawn[place]
+
+    def _draw(self) -> int:
+        if self._top == self._end:
+            self._top, self._end = 0, self._discards
+        self._random = bits = (self._random + STRIDE) & _64_BITS
+        bits = (bits ^ bits >> 30) * MIX_1 & _64_BITS
+        bits = (bits ^ bits >> 27) * MIX_2 & _64_BITS
+        values, top = self._values, self._top
+        pick = top + (((bits ^ bits >> 31) >> 11) * (self._end - top) >> 53)
+        if self._infinite:
+            return values[pick]
+        values[top], values[pick] = values[pick], values[top]
+        self._top += 1
+        return values[top]

@@ -1,0 +1,65 @@
+"""What a number of sittings came to: the risk of ruin, and a histogram."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import count
+from typing import NamedTuple
+
+from cardhall.blackjack.simulate.batch import Batch
+
+_MOST_BARS = 16
+# So that one freak sitting does not squeeze all the others into a few bars.
+_TAIL = 0.001
+
+
+class Bar(NamedTuple):
+    low: int
+    high: int
+    """In hundredths."""
+    sittings: int
+
+
+@dataclass(frozen=True)
+class Sittings:
+    plan: Batch
+    ends: Mapping[int, int]
+    """How many sittings ended on each net."""
+
+    @property
+    def ruin(self) -> float:
+        """The share that ended unable to cover the bet."""
+        _, sittings, _, bet, bankroll = self.plan
+        if bankroll is None:
+            return 0.0
+        return sum(n for net, n in self.ends.items() if bankroll + net < bet) / sittings
+
+    @property
+    def ahead(self) -> float:
+        return sum(n for net, n in self.ends.items() if net > 0) / self.plan.sittings
+
+    def quantile(self, share: float) -> int:
+        """The least net that at least this share of the sittings did not exceed."""
+        passed = 0
+        for net in sorted(self.ends):
+            passed += self.ends[net]
+            if passed >= share * self.plan.sittings:
+                break
+        return net
+
+    def histogram(self) -> list[Bar]:
+        """Bars a round number of bets wide, each from `low` up to `high`, which it excludes.
+
+        The first and last bars are stretched to take in the rare sittings beyond them.
+        """
+        least, most = self.quantile(_TAIL), self.quantile(1 - _TAIL)
+        widths = (self.plan.bet * step * 10**power for power in count() for step in (1, 2, 5))
+        width = next(w for w in widths if most // w - least // w < _MOST_BARS)
+        first, last = least // width, most // width
+        heights: Counter[int] = Counter()
+        for net, sittings in self.ends.items():
+            heights[min(max(net // width, first), last)] += sittings
+        edges = [place * width for place in range(first, last + 2)]
+        edges[0] = min(self.ends) // width * width
+        edges[-1] = (max(self.ends) // width + 1) * width
+        return [Bar(edges[i], edges[i + 1], heights[first + i]) for i in range(last + 1 - first)]

@@ -1,0 +1,72 @@
+"""What the commands that print blackjack's figures share."""
+
+import os
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+import click
+
+from cardhall.blackjack.rules import BlackjackRules
+from cardhall.cli.common import complete_preset, user_presets, user_words
+from cardhall.errors import CardhallError, plain, quoted
+from cardhall.language import Phrase
+
+preset_argument = click.argument("preset", shell_complete=complete_preset)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+
+def blackjack_preset(reference: str) -> tuple[BlackjackRules, str]:
+    """The preset's rules, and its name for a heading."""
+    preset = user_presets().load(reference)
+    if not isinstance(preset.rules, BlackjackRules):
+        game = Phrase(f"{preset.game.name}.title")
+        raise CardhallError(Phrase("odds.refusal.other_game", name=quoted(reference), game=game))
+    # NumPy has yet to load. Our products are too small to share, so spare OpenBLAS its threads.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    return preset.rules, plain(preset.text("name", user_words()))
+
+
+def show(*sections: Iterable[str]) -> None:
+    """Print lines, with a gap between sections. Only a terminal that wants colour gets it."""
+    texts = ["\n".join(line.rstrip() for line in lines) for lines in sections]
+    wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    click.echo("\n\n".join(filter(None, texts)), color=None if wanted else False)
+
+
+def heading(text: str) -> str:
+    return click.style(text, bold=True)
+
+
+def faint(text: str) -> str:
+    return click.style(text, dim=True)
+
+
+def percent(share: float, places: int = 1, *, signed: bool = False) -> str:
+    return f"{share:{'+' if signed else ''}z.{places}%}".replace("-", "−")
+
+
+def change(share: float, places: int) -> str:
+    """A gain or a loss, in its colour."""
+    colour = "green" if share > 0 else "red" if share < 0 else None
+    return click.style(percent(share, places, signed=True), fg=colour)
+
+
+def bar(share: float, width: int, colour: str) -> str:
+    whole, eighths = divmod(round(8 * width * share), 8)
+    return click.style("█" * whole + " ▏▎▍▌▋▊▉"[eighths].strip(), fg=colour)
+
+
+def columns(rows: Sequence[Sequence[str]], sides: str) -> list[str]:
+    """Rows lined up. `sides` has a < or a > for each column, to align it left or right."""
+    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(pad, row, widths, sides)) for row in rows]
+
+
+def pad(text: str, cells: int, side: str = "<") -> str:
+    gap = " " * (cells - width(text))
+    return text + gap if side == "<" else gap + text
+
+
+def width(text: str) -> int:
+    """In terminal cells: a Chinese or Japanese character takes two."""
+    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in click.unstyle(text))

@@ -1,0 +1,167 @@
+"""`cardhall odds`, `edge` and `chart`: the exact figures for a blackjack preset."""
+
+import json
+from collections.abc import Iterator
+from itertools import groupby
+
+import click
+
+from cardhall.blackjack import coach
+from cardhall.blackjack.advice import Advice, Position, answer, described
+from cardhall.blackjack.chart import ACE_LAST, Cell, Chart, Entry, card_name
+from cardhall.blackjack.hand import Move, total
+from cardhall.blackjack.legality import Question
+from cardhall.blackjack.rules import BlackjackRules
+from cardhall.blackjack.summary import summary
+from cardhall.cards import Card, parse_cards
+from cardhall.cli import figures
+from cardhall.cli.common import user_words
+from cardhall.cli.figures import change, columns, faint, heading, percent
+from cardhall.errors import CardhallError
+from cardhall.language import Phrase, Words
+
+# From the 256-colour cube, which a terminal's theme leaves alone, so black letters always read.
+COLOURS = {Move.HIT: 217, Move.STAND: 222, Move.DOUBLE: 114, Move.SPLIT: 117, Move.SURRENDER: 252}
+BLACK = 16
+
+
+@click.command()
+@figures.preset_argument
+@click.option("--hand", required=True, metavar="CARDS", help='Your cards, such as "T 6".')
+@click.option("--up", required=True, metavar="CARD", help="The dealer's up card.")
+@click.option("--seen", default="", metavar="CARDS", help="Other cards seen since the shuffle.")
+@figures.json_option
+def odds(preset: str, hand: str, up: str, seen: str, as_json: bool) -> None:
+    """Print the exact value of each move of a blackjack hand."""
+    rules, name = figures.blackjack_preset(preset)
+    position = described(rules, _cards("--hand", hand), _cards("--up", up), _cards("--seen", seen))
+    advice = answer(position)
+    early = answer(position, Question.SURRENDER) if position.surrenders_first else None
+    insurance = position.insurance if len(position.cards) == 2 else None
+    if as_json:
+        found = {"best": advice.best, "values": advice.values, "dealer": advice.dealer}
+        extras = {
+            "bust": advice.bust,
+            "insurance": insurance,
+            "early_surrender": early and early.values,
+        }
+        click.echo(json.dumps(found | {k: v for k, v in extras.items() if v is not None}))
+        return
+    words = user_words()
+    asked_first = [faint(words("odds.before_peek")), *_moves(early, words)] if early else []
+    peeked = rules.peeks and position.up in (1, 10)
+    figures.show(
+        [heading(_title(position, name, words))],
+        asked_first,
+        [] if insurance is None else _insurance(position, insurance, words),
+        [faint(words("odds.values_peeked" if peeked else "odds.values")), *_moves(advice, words)],
+        [] if advice.bust is None else [words("odds.bust", chance=percent(advice.bust))],
+        [faint(words("odds.dealer")), *_dealer(advice, words)],
+    )
+
+
+@click.command()
+@figures.preset_argument
+@figures.json_option
+def edge(preset: str, as_json: bool) -> None:
+    """Print the exact house edge of a blackjack preset."""
+    rules, name = figures.blackjack_preset(preset)
+    ev = coach.house_edge(rules)
+    if as_json:
+        click.echo(json.dumps({"ev": ev}))
+        return
+    words = user_words()
+    favoured = "house" if ev <= 0 else "player"
+    unit = "points" if rules.for_points else "chips"
+    figures.show(
+        _table(rules, name, words),
+        [
+            words(f"odds.edge.{favoured}", edge=heading(percent(abs(ev), 4))),
+            words(f"odds.edge.{favoured}_{unit}", amount=f"{abs(ev) * 1000:,.2f}"),
+        ],
+    )
+
+
+@click.command()
+@figures.preset_argument
+@figures.json_option
+def chart(preset: str, as_json: bool) -> None:
+    """Print the basic-strategy chart of a blackjack preset."""
+    rules, name = figures.blackjack_preset(preset)
+    found = coach.strategy_chart(rules)
+    if as_json:
+        grids: dict[str, dict[str, dict[str, str]]] = {"hard": {}, "soft": {}, "pair": {}}
+        for cell, entry in found.cells.items():
+            row = card_name(cell.total) if cell.kind == "pair" else str(cell.total)
+            grids[cell.kind].setdefault(row, {})[card_name(cell.up)] = entry.code
+        click.echo(json.dumps(grids))
+        return
+    words = user_words()
+    entries = sorted(set(found.cells.values()), key=lambda e: ([*Move].index(e.best), e.code))
+    legend = [f"{_square(entry)} {words(f'odds.chart.{entry.code}')}" for entry in entries]
+    notes = [faint(words("odds.chart.note"))]
+    if rules.payout.five_cards != "none" or rules.payout.ties == "more-cards":
+        notes.append(faint(words("odds.chart.long_hands")))
+    figures.show(_table(rules, name, words), *_grids(found, words), legend, notes)
+
+
+def _cards(option: str, text: str) -> list[Card]:
+    try:
+        return parse_cards(text)
+    except CardhallError as error:
+        reason = Phrase("odds.refusal.option", option=option, reason=error.reasons[0])
+        raise CardhallError(reason) from None
+
+
+def _table(rules: BlackjackRules, name: str, words: Words) -> list[str]:
+    return [heading(name), faint(" · ".join(map(words, summary(rules))))]
+
+
+def _title(position: Position, name: str, words: Words) -> str:
+    points, soft = total(position.cards)
+    cards = " ".join(card.label for card in position.cards)
+    key = "odds.title_soft" if soft else "odds.title_hard"
+    return words(key, name=name, cards=cards, total=points, up=position.up_card.label)
+
+
+def _moves(advice: Advice, words: Words) -> list[str]:
+    rows = []
+    for move in sorted(advice.values, key=lambda m: (m is not advice.best, -advice.values[m])):
+        name, value = words(f"blackjack.move.{move}"), advice.values[move]
+        if move is advice.best:
+            rows.append((heading(f"▸ {name}"), change(value, 2), heading(words("odds.best"))))
+        else:
+            cost = percent(advice.values[advice.best] - value, 2)
+            rows.append((f"  {name}", change(value, 2), faint(words("odds.cost", cost=cost))))
+    return columns(rows, "<><")
+
+
+def _insurance(position: Position, gain: float, words: Words) -> list[str]:
+    key = "odds.insure" if gain > 0 else "odds.do_not_insure"
+    return [words(key, value=change(gain, 2), tens=percent(position.hidden_natural))]
+
+
+def _dealer(advice: Advice, words: Words) -> list[str]:
+    names = {"natural": words("blackjack.log.blackjack"), "bust": words("blackjack.log.bust")}
+    rows = [
+        (f"  {names.get(end, end)}", percent(chance), figures.bar(chance, 50, "cyan"))
+        for end, chance in advice.dealer.items()
+    ]
+    return columns(rows, "<><")
+
+
+def _grids(found: Chart, words: Words) -> Iterator[list[str]]:
+    titles = {cell.kind: words(f"odds.chart.{cell.kind}") for cell in found.cells}
+    margin = max(5, *map(figures.width, titles.values())) + 1
+    ups = "".join(f"{card_name(up):^4}" for up in ACE_LAST)
+    for kind, cells in groupby(found.cells, lambda cell: cell.kind):
+        lines = [heading(figures.pad(titles[kind], margin) + ups)]
+        for points in dict.fromkeys(cell.total for cell in cells):
+            label = f"{card_name(points)}-{card_name(points)}" if kind == "pair" else str(points)
+            squares = (_square(found.cells[Cell(kind, points, up)]) for up in ACE_LAST)
+            lines.append(f"{label:>{margin - 1}} {''.join(squares)}")
+        yield lines
+
+
+def _square(entry: Entry) -> str:
+    return click.style(f"{entry.code:^4}", fg=BLACK, bg=COLOURS[entry.best])
