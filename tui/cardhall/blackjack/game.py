@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
-from cardhall.blackjack.coach import advise
+from cardhall.blackjack.coach import advise, house_edge
 from cardhall.blackjack.hand import Move
-from cardhall.blackjack.legality import seat_counts
+from cardhall.blackjack.legality import bet_refusal, seat_counts
 from cardhall.blackjack.review import review
 from cardhall.blackjack.round import BlackjackRound
 from cardhall.blackjack.rules import BlackjackRules, contradictions
@@ -25,6 +25,7 @@ class Blackjack(Game[BlackjackRules, View]):
     rules_type = BlackjackRules
     move_kinds = tuple(move.value for move in Move)
     bot_levels = ("normal",)
+    special = "blackjack"
 
     def seats(self, rules: BlackjackRules) -> range:
         return seat_counts(rules)
@@ -34,6 +35,9 @@ class Blackjack(Game[BlackjackRules, View]):
         if rules.for_points:
             return None
         return Limits(stakes.min, stakes.max, stakes.step, stakes.bankroll)
+
+    def bet_refusal(self, rules: BlackjackRules, bet: int, bankroll: int) -> Phrase | None:
+        return bet_refusal(rules, bet, bankroll)
 
     def contradictions(self, rules: BlackjackRules) -> Iterator[tuple[str, Phrase]]:
         return contradictions(rules)
@@ -63,6 +67,9 @@ class Blackjack(Game[BlackjackRules, View]):
 
     def describe(self, move: str) -> Phrase:
         return Phrase(f"blackjack.move.{move}")
+
+    def edge(self, rules: BlackjackRules) -> float:
+        return house_edge(rules)
 
     def review(self, deal: Deal[BlackjackRules], moves: Sequence[str], seat: int) -> Review:
         return review(deal, moves, seat)

@@ -8,6 +8,19 @@ def summary(rules: BlackjackRules) -> list[Phrase]:
     return _rules_in_words(rules, "blackjack.brief", usual=False)
 
 
+def cloth(rules: BlackjackRules) -> tuple[list[Phrase], list[Phrase]]:
+    """What is printed on the felt: in capitals, and in smaller type below."""
+    high, _, low = rules.payout.blackjack.partition(":")
+    free = rules.dealer.free_draw
+    dealer = f"soft_17_{rules.dealer.soft_17}" if free == "never" else f"free_draw_{free}"
+    large = [Phrase("blackjack.cloth.pays", high=high, low=low)] if rules.naturals else []
+    large.append(Phrase(f"blackjack.brief.{dealer}"))
+    small = [
+        rule for rule in summary(rules) if rule not in large and not rule.key.endswith(".pays")
+    ]
+    return large, small
+
+
 def explanation(rules: BlackjackRules) -> list[Phrase]:
     return _rules_in_words(rules, "blackjack.explain", usual=True)
 
@@ -20,11 +33,11 @@ def _rules_in_words(rules: BlackjackRules, topic: str, *, usual: bool) -> list[P
     shuffles_always = rules.shoe.penetration == 0 or rules.decks is None
     said = {
         "points": rules.for_points,
+        "decks" if rules.decks else "infinite": True,
         "pays": rules.naturals,
         "no_naturals": not rules.naturals and (chips or usual),
-        f"soft_17_{dealer.soft_17}": dealer.free_draw == "never" or usual,
+        f"soft_17_{dealer.soft_17}": dealer.soft_17 == "hit" or usual,
         f"free_draw_{dealer.free_draw}": dealer.free_draw != "never",
-        "decks" if rules.decks else "infinite": True,
         f"five_cards_{payout.five_cards}": payout.five_cards != "none",
         f"ties_{payout.ties}": payout.ties != "push" or usual,
         f"surrender_{player.surrender}": player.surrender != "none",

@@ -21,6 +21,7 @@ COMMANDS = {
     "edge": "odds",
     "chart": "odds",
     "simulate": "simulate",
+    "bot": "bot",
 }
 BAD_INPUT = 2
 
@@ -62,9 +63,9 @@ class Commands(click.Group):
 def cardhall(ctx: click.Context) -> None:
     """A card room in the terminal. With no command, opens the lobby."""
     if ctx.invoked_subcommand is None:
-        from cardhall.cli.screen import open_app
+        from cardhall.cli.screen import open_lobby
 
-        open_app()
+        open_lobby()
 
 
 def main() -> None:

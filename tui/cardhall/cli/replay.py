@@ -11,6 +11,8 @@ import click
 from cardhall.cli.common import CHECK_FAILED, stored_hands, user_words
 from cardhall.errors import CardhallError
 from cardhall.game import Round
+from cardhall.history.archive import EVERYTHING
+from cardhall.history.browse import FileHands, StoredHands
 from cardhall.history.hand_file import HandFile, check_proof
 from cardhall.history.record import HandRecord
 from cardhall.language import Phrase
@@ -29,11 +31,19 @@ def replay(ctx: click.Context, file: Path | None, check: bool, as_json: bool) ->
         raise click.UsageError("Give --check or --json, not both.")
     hands = HandFile(file, Home.default().presets) if file else None
     if not (check or as_json):
-        from cardhall.cli.screen import open_replay
-
-        open_replay(hands)
+        _open(hands)
     elif not (_check(hands) if check else _print_nets(hands)):
         ctx.exit(CHECK_FAILED)
+
+
+def _open(file: HandFile | None) -> None:
+    from cardhall.cli.screen import local_session, require_terminal, run_app
+
+    from_file = None if file is None else FileHands(file)
+    require_terminal()
+    with local_session() as session:
+        hands = from_file or StoredHands(session.archive, EVERYTHING)
+        run_app(session, lambda app: app.open_replay(hands))
 
 
 def _each(

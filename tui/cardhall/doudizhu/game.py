@@ -12,7 +12,7 @@ from cardhall.doudizhu.rules import Rules
 from cardhall.doudizhu.scoring import SEATS
 from cardhall.doudizhu.view import View
 from cardhall.errors import CardhallError, quoted
-from cardhall.game import Deal, Game
+from cardhall.game import Deal, Game, Review
 from cardhall.language import Phrase
 
 
@@ -21,6 +21,8 @@ class DouDizhu(Game[Rules, View]):
     rules_type = Rules
     move_kinds = ("bid", "play", "chain", "bomb", "rocket", PASS)
     bot_levels = ("easy", "normal", "expert")
+    special = "spring"
+    random_first_seat = True
     file_keys = ("bids", "moves")
 
     def seats(self, rules: Rules) -> range:
@@ -44,7 +46,14 @@ class DouDizhu(Game[Rules, View]):
         return Round(deal)
 
     def bot_move(self, view: View, level: str) -> str:
-        return view.legal_moves()[0]
+        from cardhall.doudizhu.advice import hints
+
+        return hints(view, level)[0].move
+
+    def review(self, deal: Deal[Rules], moves: Sequence[str], seat: int) -> Review:
+        from cardhall.doudizhu.advice import review
+
+        return review(deal, moves, seat)
 
     def describe(self, move: str) -> Phrase:
         if move in BIDS:

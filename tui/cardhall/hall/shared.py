@@ -155,7 +155,7 @@ class SharedTable(Table):
             if any(seat.bet is not None for seat in self.seats):
                 self._deal()
         except CardhallError as error:
-            self.fault = error
+            self._report(error)
 
     def _automatic_turn(self) -> Seat | None:
         play = self.play

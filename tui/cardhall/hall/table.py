@@ -43,13 +43,12 @@ class Table:
         self.seats: list[Seat] = []
         self.play: Play | None = None
         """The hand in play, or the last one."""
-        self.fault: CardhallError | None = None
-        """What went wrong while nobody was making a move. Whoever reports it clears it."""
         self.bots = bots
         self.level = level
         self._ledger = ledger
         self._rng = rng or SystemRandom()
         self._listeners: list[Listener] = []
+        self._faults: dict[int, CardhallError] = {}
         self._thinking: asyncio.Task[None] | None = None
         self._shoe, self._unfinished = ledger.resume()
         # A seeded game is only repeatable from a shoe of its own.
@@ -90,6 +89,10 @@ class Table:
     def is_broke(self, player: Player) -> bool:
         limits = self.limits
         return limits is not None and self.purse(player).balance < chips(limits.min)
+
+    def take_fault(self, player: Player) -> CardhallError | None:
+        """What has gone wrong outside this person's own moves, since they last asked."""
+        return self._faults.pop(player.id, None)
 
     def listen(self, listener: Listener) -> None:
         self._listeners.append(listener)
@@ -135,7 +138,6 @@ class Table:
     def move(self, player: Player, move: str) -> None:
         seat, play = self._own_seat(player), self.play
         if play is None or play.round.turn is None or play.seats[play.round.turn] is not seat:
-            self._think()
             raise IllegalMove(Phrase("hall.not_your_turn"))
         self._apply(play, move)
 
@@ -149,7 +151,7 @@ class Table:
 
     async def bots_done(self) -> None:
         """Wait until it is a person's turn, or the hand is over."""
-        self._think()
+        self.wake_bots()
         while self._thinking and not self._thinking.done():
             await self._thinking
 
@@ -240,7 +242,8 @@ class Table:
         except CardhallError:
             self._shoe = shoe
             raise
-        self.play, self.fault = None, CardhallError(Phrase("hall.void"))
+        self.play = None
+        self._report(CardhallError(Phrase("hall.void")))
 
     def _save(self, play: Play) -> None:
         shoe = self._shoe
@@ -256,14 +259,18 @@ class Table:
                 self._prepare_shoe()
 
     def _changed(self) -> None:
-        self._think()
+        self.wake_bots()
         self._tell()
+
+    def _report(self, fault: CardhallError) -> None:
+        self._faults = {seat.player.id: fault for seat in self.seats}
 
     def _tell(self) -> None:
         for listener in list(self._listeners):
             listener()
 
-    def _think(self) -> None:
+    def wake_bots(self) -> None:
+        """Bots move of their own accord, but after a fault in the store they wait for this."""
         if self._automatic_turn() and (self._thinking is None or self._thinking.done()):
             self._thinking = asyncio.get_running_loop().create_task(self._move_automatically())
 
@@ -286,6 +293,6 @@ class Table:
                 try:
                     self._apply(play, move)
                 except CardhallError as error:
-                    self.fault = error
+                    self._report(error)
                     self._tell()
                     return

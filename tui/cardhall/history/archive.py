@@ -7,7 +7,7 @@ from datetime import date, datetime, time
 from typing import Any
 
 from cardhall.cards import parse_cards
-from cardhall.game import Deal
+from cardhall.game import Deal, Rules
 from cardhall.games import GAMES, game_named
 from cardhall.history import rows
 from cardhall.history.database import Database
@@ -140,14 +140,15 @@ class Archive:
             )
             return {(preset, bool(for_chips)): balance for preset, for_chips, balance in found}
 
-    def unfinished(self) -> list[str]:
-        """The presets at which the player has left a hand in the middle."""
-        with self.database.reading() as connection:
+    def unfinished(self) -> dict[str, Rules]:
+        """The presets at which the player has left a hand in the middle, the latest shoe first."""
+        with self.database.reading() as connection, rows.decoding():
             found = connection.execute(
-                "SELECT preset FROM tables WHERE owner = ? AND unfinished IS NOT NULL",
+                "SELECT preset, json FROM tables JOIN rules ON rules.id = rules"
+                " WHERE owner = ? AND unfinished IS NOT NULL ORDER BY shoe DESC",
                 [self.player],
             )
-            return [preset for (preset,) in found]
+            return {preset: rows.read_rules(rules) for preset, rules in found}
 
     def _entries(self, which: Filter, order: str, result: int, size: int) -> list[Entry]:
         where, values = which.where(self.player)

@@ -1,0 +1,1 @@
+"""The screen. Widgets show state and send moves; the rules stay in the engines."""

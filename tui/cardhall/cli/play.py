@@ -1,0 +1,34 @@
+"""`cardhall play`: sit down at a table."""
+
+import click
+
+from cardhall.cli.common import complete_preset, user_presets
+from cardhall.cli.screen import local_session, require_terminal, run_app
+from cardhall.language import LANGUAGES
+from cardhall.settings.presets import DEFAULT_PRESET
+
+
+@click.command()
+@click.argument("preset", required=False, shell_complete=complete_preset)
+@click.option("--seed", type=int, metavar="N", help="Shuffle the same way every time.")
+@click.option("--theme", metavar="NAME", help="The colours, for this time only.")
+@click.option(
+    "--lang",
+    type=click.Choice(list(LANGUAGES), case_sensitive=False),
+    help="The language, for this time only.",
+)
+def play(preset: str | None, seed: int | None, theme: str | None, lang: str | None) -> None:
+    """Sit down at PRESET: a name, or the path of a TOML file.
+
+    Without one: the table of an unfinished hand, or else vegas-strip.
+    """
+    chosen = None if preset is None else user_presets().load(preset)
+    if theme is not None:
+        from cardhall.settings.folders import Home
+        from cardhall.ui.themes import load_theme
+
+        load_theme(theme, Home.default().themes)
+    require_terminal()
+    with local_session(seed, theme=theme, language=lang) as session:
+        table = chosen or session.interrupted() or session.presets.load(DEFAULT_PRESET)
+        run_app(session, lambda app: app.sit(table))

@@ -1,0 +1,75 @@
+"""A place among a run of hands, stored or in a file, for a replay to move along."""
+
+from typing import Any, Protocol
+
+from cardhall.errors import CardhallError
+from cardhall.game import Round
+from cardhall.history.archive import Archive, Filter
+from cardhall.history.hand_file import HandFile
+from cardhall.history.record import HandRecord
+from cardhall.language import Phrase
+
+
+class Hands(Protocol):
+    @property
+    def label(self) -> Phrase: ...
+
+    def current(self) -> tuple[HandRecord, Round[Any]]:
+        """Raises `CardhallError` if this hand is at fault."""
+
+    def move(self, later: bool) -> bool:
+        """Go to the next hand or the previous. Says whether there is one."""
+
+
+class FileHands:
+    def __init__(self, file: HandFile) -> None:
+        if not len(file):
+            raise CardhallError(Phrase("hands.empty", path=file.path))
+        self._file = file
+        self._number = 1
+
+    @property
+    def label(self) -> Phrase:
+        return Phrase("replay.of", number=self._number, count=len(self._file))
+
+    def current(self) -> tuple[HandRecord, Round[Any]]:
+        try:
+            return self._file.play(self._number)
+        except CardhallError as error:
+            raise self._file.fault(self._number, error) from None
+
+    def move(self, later: bool) -> bool:
+        number = self._number + (1 if later else -1)
+        if found := 1 <= number <= len(self._file):
+            self._number = number
+        return found
+
+
+class StoredHands:
+    """The hands that match a filter, starting at one of them or at the latest."""
+
+    def __init__(self, archive: Archive, which: Filter, result: int | None = None) -> None:
+        self._archive = archive
+        self._filter = which
+        found = archive.page(which, before=result + 1 if result else None, size=1)
+        if not found:
+            raise CardhallError(Phrase("cli.no_hands"))
+        self._entry = found[0]
+
+    @property
+    def label(self) -> Phrase:
+        return Phrase("replay.played", time=f"{self._entry.time:%Y-%m-%d %H:%M}")
+
+    def current(self) -> tuple[HandRecord, Round[Any]]:
+        record = self._archive.record(self._entry.id)
+        return record, record.play()
+
+    def move(self, later: bool) -> bool:
+        if later:
+            entry = self._archive.after(self._filter, self._entry.id)
+        else:
+            entry = next(
+                iter(self._archive.page(self._filter, before=self._entry.id, size=1)), None
+            )
+        self._entry = entry or self._entry
+        return entry is not None

@@ -1,0 +1,168 @@
+"""The app only routes between screens. Each is imported when it is first opened."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.binding import Binding, BindingType
+from textual.driver import Driver
+from textual.screen import Screen
+
+from cardhall.errors import CardhallError
+from cardhall.hall.session import Session
+from cardhall.hall.table import Table
+from cardhall.history.archive import EVERYTHING, Filter
+from cardhall.settings.presets import DEFAULT_PRESET, Preset
+from cardhall.ui.dress import DressedApp
+from cardhall.ui.faces import face_of
+from cardhall.ui.screens.page import Page
+from cardhall.ui.text import sentence
+
+if TYPE_CHECKING:
+    from cardhall.history.browse import Hands
+
+
+class CardhallApp(DressedApp):
+    """`start` opens the first screen. Without it: an interrupted hand, or else the lobby."""
+
+    TITLE = "Cardhall"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True)
+    ]
+
+    def __init__(
+        self,
+        session: Session,
+        start: Callable[["CardhallApp"], object] | None = None,
+        driver_class: type[Driver] | None = None,
+    ) -> None:
+        super().__init__(session, driver_class)
+        self.farewell: str | None = None
+        """To print once the terminal is back."""
+        self.last_preset: str | None = None
+        """Where the lobby's cursor should go."""
+        self._start = start or CardhallApp._carry_on
+
+    def on_mount(self) -> None:
+        try:
+            self._start(self)
+        except CardhallError as error:
+            self.open_lobby()
+            self.report(error)
+
+    def guarded(self, act: Callable[[], object]) -> None:
+        """The one place where the screen catches what the user can put right."""
+        try:
+            act()
+        except CardhallError as error:
+            self.report(error)
+
+    def report(self, error: CardhallError) -> None:
+        self.announce(self.look.words("app.problem"), error.say(self.look.words))
+
+    def announce(self, title: str, text: str) -> None:
+        from cardhall.ui.screens.dialogs import Tell
+
+        self.farewell = None
+        self.push_screen(Tell(title, text))
+
+    def confirm(self, text: str, label: str, act: Callable[[], object]) -> None:
+        from cardhall.ui.screens.dialogs import Tell
+
+        question = Tell(sentence(self.look.words(label)), text, label)
+        self.push_screen(question, lambda yes: self.guarded(act) if yes else None)
+
+    def refresh_screens(self) -> None:
+        for screen in self.screen_stack:
+            if isinstance(screen, Page) and screen.is_mounted:
+                screen.settings_changed()
+
+    def go_back(self, page: Screen[None]) -> None:
+        if page is not self.screen:
+            return
+        if len(self.screen_stack) > 2:
+            self.pop_screen()
+        else:
+            self.open_lobby()
+
+    def open_lobby(self) -> None:
+        from cardhall.ui.screens.lobby import Lobby
+
+        self.session.hall.leave_table(self.session.guest)
+        self._clear_screens()
+        if not isinstance(self.screen, Lobby):
+            self.push_screen(Lobby())
+
+    def sit(self, preset: Preset) -> None:
+        self.open_table(self.session.sit(preset))
+
+    def open_table(self, table: Table) -> None:
+        """Show the table that the guest has just come to. There is never more than one."""
+        from cardhall.ui.screens.table import TableScreen
+
+        self.last_preset = table.preset.key
+        self._clear_screens()
+        self.push_screen(TableScreen(table, self.session.guest.player))
+
+    def open_history(self) -> None:
+        from cardhall.ui.screens.history import HistoryScreen
+
+        self._open(HistoryScreen())
+
+    def open_stored_hand(self, result: int | None = None, which: Filter = EVERYTHING) -> None:
+        """Without a `result`, the latest."""
+        from cardhall.history.browse import StoredHands
+
+        self.open_replay(StoredHands(self.session.archive, which, result))
+
+    def open_replay(self, hands: "Hands") -> None:
+        from cardhall.ui.screens.replay import ReplayScreen
+
+        self._open(ReplayScreen(hands))
+
+    def open_drills(self, preset: Preset) -> None:
+        if face_of(preset.rules).drills is None:
+            preset = self.session.presets.load(DEFAULT_PRESET)
+        if drills := face_of(preset.rules).drills:
+            self._open(drills(preset))
+
+    def open_editor(self, preset: Preset) -> None:
+        from cardhall.ui.screens.editor import EditorScreen
+
+        self._open(EditorScreen(self.session.presets, preset))
+
+    def open_settings(self, key: str = "") -> None:
+        from cardhall.ui.screens.settings import SettingsScreen
+
+        self._open(SettingsScreen(key))
+
+    def open_tables(self, preset: Preset | None) -> None:
+        from cardhall.ui.screens.tables import TablesScreen
+
+        self._open(TablesScreen(preset))
+
+    def open_menu(self) -> None:
+        from cardhall.ui.menu import menu_for
+
+        if isinstance(page := self.screen, Page):
+            self.push_screen(menu_for(self, page.offers(), page.take))
+
+    def _carry_on(self) -> None:
+        hall, guest = self.session.hall, self.session.guest
+        if table := hall.kept_seat(guest):
+            hall.join(guest, table)
+            self.open_table(table)
+        elif preset := self.session.interrupted():
+            self.sit(preset)
+        else:
+            self.open_lobby()
+
+    def _open(self, page: Screen[None]) -> None:
+        """A screen that is open already gives way, with all above it, so the stack stays short."""
+        while any(type(screen) is type(page) for screen in self.screen_stack):
+            self.pop_screen()
+        self.push_screen(page)
+
+    def _clear_screens(self) -> None:
+        """Down to the lobby, or to nothing if it has not been opened."""
+        while len(self.screen_stack) > 1 and getattr(self.screen, "place", "") != "lobby":
+            self.pop_screen()

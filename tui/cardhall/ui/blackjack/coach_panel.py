@@ -1,0 +1,75 @@
+"""The coach's panel: what each move is worth, and the count."""
+
+from cardhall.blackjack.advice import Advice
+from cardhall.ui.canvas import Canvas
+from cardhall.ui.look import Look
+from cardhall.ui.text import first_that_fits
+from cardhall.ui.widgets.painted import Painted, drawn
+
+
+def percent(value: float, digits: int = 1) -> str:
+    return f"{value:+.{digits}%}".replace("-", "−")
+
+
+def advice_in_a_line(advice: Advice, look: Look) -> str:
+    """For a screen that is too narrow for the panel."""
+    ranked = sorted(advice.values, key=lambda move: (move != advice.best, -advice.values[move]))
+    values = (f"{look.words(f'blackjack.move.{m}')} {percent(advice.values[m], 0)}" for m in ranked)
+    return "▸ " + " · ".join(values)
+
+
+class CoachPanel(Painted):
+    DEFAULT_CSS = """
+    CoachPanel { height: 3; }
+    CoachPanel.-open { height: 11; }
+    .-roomy CoachPanel { height: 16; }
+    """
+
+    advice: drawn[Advice | None] = drawn(None)
+    waiting: drawn[str] = drawn("")
+    """What to say while there is no advice."""
+    count: drawn[tuple[int, float] | None] = drawn(None)
+
+    def paint(self, canvas: Canvas) -> None:
+        look, advice = self.look, self.advice
+        theme, words = look.theme, look.words
+        inside = self.panel(canvas, words("twentyone.coach.title")).inset(1)
+        if self.count:
+            running, true = f"{self.count[0]:+}", f"{self.count[1]:+.1f}"
+            count = words("twentyone.coach.count", running=running, true=true).replace("-", "−")
+            canvas.inset(1).right(canvas.height - 1, f" {count} ", theme.text)
+        if advice is None:
+            inside.paragraph(0, self.waiting, theme.muted)
+            return
+        ranked = sorted(advice.values, key=lambda move: (move != advice.best, -advice.values[move]))
+        for y, move in enumerate(ranked):
+            best = move == advice.best
+            name = f"{'▸' if best else ' '} {words(f'blackjack.move.{move}')}"
+            inside.text(0, y, name, theme.accent if best else theme.text, bold=best)
+            inside.right(y, percent(advice.values[move]), look.tone(advice.values[move]), bold=best)
+        rest = inside.below(len(ranked) + (inside.height - len(ranked) > 4))
+        if advice.bust is not None:
+            self._chance(rest, 0, words("twentyone.coach.you_bust"), advice.bust)
+        self._dealer(rest.below(advice.bust is not None), advice)
+
+    def _chance(self, area: Canvas, y: int, label: str, chance: float) -> None:
+        area.text(0, y, label, self.look.theme.muted)
+        area.right(y, f" {chance:.0%}", self.look.theme.text)
+
+    def _dealer(self, area: Canvas, advice: Advice) -> None:
+        theme, words = self.look.theme, self.look.words
+        self._chance(area, 0, words("twentyone.coach.dealer_busts"), advice.dealer.get("bust", 0))
+        ends = {end: chance for end, chance in advice.dealer.items() if end != "bust"}
+        names = {end: words("twentyone.coach.natural") if end == "natural" else end for end in ends}
+        if area.height > len(ends):
+            for y, (end, chance) in enumerate(ends.items(), 1):
+                self._chance(area, y, f"  {names[end]}", chance)
+                area.text(6, y, "━" * round(chance * (area.width - 11)), theme.accent)
+            return
+        wide = area.width // len(ends)
+        for place, (end, chance) in enumerate(ends.items()):
+            column = area.area(area.width - wide * (len(ends) - place), 1, wide, 2)
+            column.right(0, names[end], theme.muted)
+            column.right(
+                1, first_that_fits(wide - 1, f"{chance:.0%}", f"{100 * chance:.0f}"), theme.text
+            )

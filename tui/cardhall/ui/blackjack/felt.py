@@ -1,0 +1,149 @@
+"""The blackjack table: the dealer at the top, the rules on the cloth, the player below."""
+
+from cardhall.blackjack.rules import BlackjackRules
+from cardhall.blackjack.summary import cloth
+from cardhall.blackjack.view import View
+from cardhall.ui.blackjack.hands import draw_neighbour, draw_seat, total_in_words
+from cardhall.ui.canvas import Canvas
+from cardhall.ui.card_art import (
+    LARGE,
+    MEDIUM,
+    SMALL,
+    Size,
+    draw_card,
+    draw_fan,
+    draw_slot,
+    size_within,
+)
+from cardhall.ui.text import as_many_as_fit, first_that_fits, width
+from cardhall.ui.themes import blend
+from cardhall.ui.widgets.felt import Felt
+from cardhall.ui.widgets.painted import drawn
+
+NEIGHBOUR_WIDTH = 16
+
+
+class BlackjackFelt(Felt[View]):
+    flipping: drawn[bool] = drawn(False)
+    """The hole card is halfway over."""
+
+    def paint(self, canvas: Canvas) -> None:
+        table, view = self.cloth(canvas), self.view
+        others = [n for n in range(len(view.seats)) if n != _main_seat(view)] if view else []
+        roomy = table.width >= 78 and table.height >= (32 if others else 25)
+        size = size_within(self.look, LARGE if roomy else MEDIUM if table.height >= 15 else SMALL)
+        if (
+            size == MEDIUM
+            and view
+            and len(view.seats[_main_seat(view)].hands) * 12 > table.width + 8
+        ):
+            size = SMALL
+        hands = len(view.seats[_main_seat(view)].hands) if view else 1
+        mine = 2 * hands if size == SMALL else size.height + 2
+        dealer = size.height + 1
+        # Neighbours flank the dealer where they can, and otherwise get rows of their own.
+        flanking = size == MEDIUM and table.width >= 52
+        band = 0 if flanking or not others else 6 if size == LARGE else (len(others) + 1) // 2
+        band = min(band, max(table.height - dealer - mine - 1, 0))
+        spare = table.height - dealer - band - mine
+        printed = min(spare, 5 if spare >= 9 else 3 if spare >= 3 else 2)
+        gap, extra = divmod(spare - printed, 4)
+        y = gap
+        self._dealer(table.area(0, y, table.width, dealer), size, others if flanking else [])
+        y += dealer + gap + (extra > 0)
+        self._print(table.area(0, y, table.width, printed))
+        y += printed + gap + (extra > 1)
+        self._band(table.area(0, y, table.width, band), others)
+        self._player(table.area(0, y + band, table.width, mine), size)
+        if canvas.height < 17 and self.shoe_left is not None and table.width >= 38:
+            table.inset(1).right(0, self.shoe_gauge(4), self.look.theme.felt_print)
+
+    def _dealer(self, area: Canvas, size: Size, flanks: list[int]) -> None:
+        look, view = self.look, self.view
+        if size == LARGE:
+            self._shoe(area.area(area.width - 16, 1, 14, MEDIUM.height))
+        margin = NEIGHBOUR_WIDTH if flanks or size == LARGE else 0
+        middle = area.inset(margin)
+        total = total_in_words(view.dealer, look) if view else ""
+        label = " · ".join(filter(None, (look.words("twentyone.dealer"), total)))
+        middle.centre(
+            0, first_that_fits(middle.width, label, total), look.theme.felt_text, bold=True
+        )
+        if view and view.dealer.cards:
+            edge_on = 1 if self.flipping else -1
+            draw_fan(middle.below(1), view.dealer.cards, size, look.theme, edge_on=edge_on)
+        else:
+            self._slots(middle.below(1), size)
+        for order, place in enumerate(flanks):
+            x = area.width - margin if order % 2 else 0
+            self._neighbour(area.area(x, order // 2 * 2, margin, 2), place, SMALL)
+
+    def _band(self, area: Canvas, others: list[int]) -> None:
+        for order, place in enumerate(others):
+            if area.height > MEDIUM.height:
+                wide = area.width // len(others)
+                self._neighbour(area.area(order * wide, 0, wide - 1, area.height), place, MEDIUM)
+            else:
+                half = area.width // 2
+                self._neighbour(area.area(order % 2 * half, order // 2, half, 1), place, SMALL)
+
+    def _neighbour(self, area: Canvas, place: int, size: Size) -> None:
+        if self.view:
+            draw_neighbour(area, self.view, place, self.name_of(place, None), size, self.look)
+
+    def _player(self, area: Canvas, size: Size) -> None:
+        view = self.view
+        if view is None or not view.seats[_main_seat(view)].hands[0].cards:
+            self._slots(area, size)
+        if view:
+            place = _main_seat(view)
+            draw_seat(area.inset(1), view, place, self.name_of(place, view.me), size, self.look)
+
+    def _slots(self, area: Canvas, size: Size) -> None:
+        left = (area.width - 2 * size.width - 1) // 2
+        for x in (left, left + size.width + 1):
+            draw_slot(area, x, 0, size, self.look.theme)
+
+    def _shoe(self, area: Canvas) -> None:
+        """A stack that thins as the shoe runs down."""
+        if self.shoe_left is not None:
+            for layer in range(1 + round(self.shoe_left * 7)):
+                draw_card(area, area.width - MEDIUM.width - layer, 0, None, MEDIUM, self.look.theme)
+
+    def _print(self, area: Canvas) -> None:
+        """The rules on the cloth. A notice lies below them if there is room, or else over them."""
+        look, rules = self.look, self.rules
+        if not isinstance(rules, BlackjackRules):
+            return
+        large, small = ([look.words(rule) for rule in part] for part in cloth(rules))
+        room = area.width - 2
+        lines = [
+            as_many_as_fit([rule.upper() for rule in large], room),
+            as_many_as_fit(small, room),
+        ]
+        if area.height >= 5:
+            banner = area.area(
+                (area.width - width(max(lines, key=width)) - 8) // 2,
+                0,
+                width(max(lines, key=width)) + 8,
+                4,
+            )
+            text = banner.frame(blend(look.theme.felt, look.theme.felt_print, 0.55))
+            used = 4
+        else:
+            text, used = area, min(2, area.height)
+        if self.notice:
+            rows = 1 if width(self.notice.text) <= room else 2
+            if area.height - rows < used:
+                lines = lines[: max(area.height - rows, 0)] if area.height < 5 else lines
+                used = max(area.height - rows, 0)
+        for y, line in enumerate(lines):
+            text.centre(y, line, look.theme.felt_print, bold=y == 0)
+        self.draw_notice(area.below(used))
+
+
+def _main_seat(view: View) -> int:
+    """A watcher follows whoever is to move."""
+    if view.me is not None:
+        return view.me
+    return view.decision.seat if view.decision else 0

@@ -1,0 +1,172 @@
+"""Draws cards: on one line, as small cards, and as large ones with pips."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cardhall.cards import SYMBOLS, Card
+from cardhall.ui.canvas import Canvas
+from cardhall.ui.look import Look
+from cardhall.ui.themes import Theme, blend, ink_on
+
+
+class Size(NamedTuple):
+    width: int
+    height: int
+
+
+SMALL, MEDIUM, LARGE = Size(3, 1), Size(7, 5), Size(13, 9)
+# The strip of a covered card that still shows its rank: the edge, and room for "10".
+INDEX = 3
+
+# For each rank: the rows of the pips in the two side columns, and in the middle one.
+_PIPS = {
+    "A": ("", "4"),
+    "2": ("", "26"),
+    "3": ("", "246"),
+    "4": ("26", ""),
+    "5": ("26", "4"),
+    "6": ("246", ""),
+    "7": ("246", "3"),
+    "8": ("246", "35"),
+    "9": ("1357", "4"),
+    "T": ("1357", "26"),
+}
+_COURT = {"J": "♞", "Q": "♛", "K": "♚", "B": "★", "R": "★"}
+
+
+def size_within(look: Look, largest: Size) -> Size:
+    """The size that the person asked for, if there is room for it."""
+    wanted = {"small": SMALL, "medium": MEDIUM}.get(look.preferences.display.card_size, LARGE)
+    return min(wanted, largest)
+
+
+def ink_of(card: Card, theme: Theme) -> str:
+    inks = {"h": theme.hearts, "d": theme.diamonds, "c": theme.clubs}
+    return theme.hearts if card.rank == "R" else inks.get(card.suit, theme.spades)
+
+
+def mark_of(card: Card) -> str:
+    return "★" if card.rank in "BR" else SYMBOLS[card.suit]
+
+
+def draw_card(
+    canvas: Canvas, x: int, y: int, card: Card | None, size: Size, theme: Theme, face: str = ""
+) -> Canvas:
+    """`None` is a card face down. Gives the area that the card covers."""
+    area = canvas.area(x, y, *size)
+    face = face or theme.card_face
+    if card is None:
+        _back(area, theme)
+    elif size.height == 1:
+        area.text(
+            0,
+            0,
+            f"{card.label + mark_of(card):>{size.width}}",
+            ink_of(card, theme),
+            face,
+            bold=True,
+        )
+    else:
+        _face(area, card, ink_of(card, theme), face)
+    return area
+
+
+def draw_slot(canvas: Canvas, x: int, y: int, size: Size, theme: Theme) -> None:
+    """The place on the cloth where a card will go."""
+    if size != SMALL:
+        canvas.area(x, y, *size).frame(blend(theme.felt, theme.felt_print, 0.35))
+
+
+def draw_fan(
+    canvas: Canvas, cards: Sequence[Card | None], size: Size, theme: Theme, *, edge_on: int = -1
+) -> None:
+    """Centre cards in an area, overlapping or shrinking them as far as it takes to show them all.
+
+    The card at `edge_on` is drawn in the middle of being turned over.
+    """
+    covered = len(cards) - 1
+    fitting = [
+        s for s in (LARGE, MEDIUM) if s <= size and s.width + INDEX * covered <= canvas.width
+    ]
+    if not fitting:
+        draw_line(
+            canvas.below((canvas.height - 1) // 2 if len(cards) * 4 <= canvas.width else 0),
+            cards,
+            theme,
+        )
+        return
+    size = fitting[0]
+    step = min(size.width + 1, (canvas.width - size.width) // max(covered, 1))
+    if step <= size.width:
+        step = min(step, size.width - 2)
+    left, top = (canvas.width - size.width - step * covered) // 2, canvas.height - size.height
+    for place, card in enumerate(cards):
+        if place == edge_on:
+            x = left + step * place + size.width // 2 - 1
+            draw_card(canvas, x, top, None, Size(3, size.height), theme)
+        else:
+            draw_card(canvas, left + step * place, top, card, size, theme)
+
+
+def draw_line(
+    canvas: Canvas, cards: Sequence[Card | None], theme: Theme, *, centred: bool = True
+) -> None:
+    """One-line cards, on as many rows as there are. When cramped they lose gaps, then suits."""
+    shade = blend(theme.card_face, theme.spades, 0.08)
+    rows = max(canvas.height, 1)
+    for step, wide in ((4, 3), (3, 3), (2, 2), (1, 1)):
+        across = max((canvas.width + step - wide) // step, 1)
+        if across * rows >= len(cards):
+            break
+    for start in range(0, len(cards), across):
+        row = cards[start : start + across]
+        left = (canvas.width - step * len(row) + step - wide) // 2 if centred else 0
+        for place, card in enumerate(row):
+            x, y = left + step * place, start // across
+            face = shade if step == wide and place % 2 else theme.card_face
+            if card and wide < SMALL.width:
+                canvas.text(
+                    x,
+                    y,
+                    (card.rank + mark_of(card))[:wide].ljust(wide),
+                    ink_of(card, theme),
+                    face,
+                    bold=True,
+                )
+            else:
+                draw_card(canvas, x, y, card, Size(wide, 1), theme, face)
+
+
+def _face(area: Canvas, card: Card, ink: str, face: str) -> None:
+    area.fill(face)
+    edge = blend(face, "#000000", 0.38)
+    area.frame(edge)
+    mark, label, bottom = mark_of(card), card.label, area.height - 2
+    area.text(1, 1, label, ink, bold=True)
+    area.text(1, 2, mark, ink)
+    area.text(area.width - 1 - len(label), bottom, label, ink, bold=True)
+    area.text(area.width - 2, bottom - 1, mark, ink)
+    if area.height < LARGE.height:
+        area.text(area.width // 2, area.height // 2, _COURT.get(card.rank, ""), ink)
+    elif card.rank in _COURT:
+        picture = area.area(3, 2, 7, 5)
+        picture.fill(blend(face, "#e0b040", 0.22))
+        for y, row in enumerate((f"{mark:<5}", f"  {_COURT[card.rank]}  ", f"{mark:>5}"), 1):
+            picture.text(1, y, row, ink, bold=True)
+        picture.frame(blend(face, ink, 0.7))
+    else:
+        sides, middle = _PIPS[card.rank]
+        for x, rows in ((4, sides), (8, sides), (6, middle)):
+            for row in rows:
+                area.text(x, int(row), mark or "•", ink)
+        if card.rank == "A":
+            area.area(4, 3, 5, 3).frame(blend(face, ink, 0.45))
+
+
+def _back(area: Canvas, theme: Theme) -> None:
+    trim = blend(theme.card_back, ink_on(theme.card_back), 0.8)
+    pattern = blend(theme.card_back, trim, 0.55)
+    area.fill(theme.card_back)
+    inside = area.frame(trim) if area.height > 1 else area
+    for y in range(inside.height):
+        inside.text(0, y, ("◆◇" * inside.width)[y % 2 :], pattern if area.height > 1 else trim)

@@ -1,0 +1,145 @@
+"""Keeps an app dressed as its user's settings ask: theme, language, terminal and music."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+from textual.app import App
+from textual.driver import Driver
+from textual.filter import LineFilter, Monochrome, NoColor
+
+from cardhall.errors import CardhallError
+from cardhall.hall.session import Session
+from cardhall.settings.folders import stamp
+from cardhall.settings.keys import Value
+from cardhall.ui.background import in_background
+from cardhall.ui.look import HasLook, Look
+from cardhall.ui.terminal import MANY_COLOURS, TerminalFilter, colours_of
+from cardhall.ui.text import sentence
+from cardhall.ui.themes import DEFAULT_THEME, Theme, load_theme, theme_files
+from cardhall.ui.widgets.painted import Painted
+
+
+class DressedApp(App[None], HasLook):
+    ALLOW_SELECT = False
+    ENABLE_COMMAND_PALETTE = False
+    CSS = """
+    ToastRack { align: right top; dock: top; margin: 1 0 0 0; }
+    Toast { width: auto; max-width: 90%; margin: 0; padding: 0 1; border: round $accent; }
+    Toast.-warning { border: round $error; }
+    """
+
+    def __init__(self, session: Session, driver_class: type[Driver] | None = None) -> None:
+        super().__init__(driver_class=driver_class)
+        self.session = session
+        self.animation_level = "none"
+        self._faults = [session.settings_fault] if session.settings_fault else []
+        self._theme_stamp: object = None
+        self._music: str | None = None
+        self._dress(self._load_theme(self._faults.append) or load_theme(DEFAULT_THEME))
+
+    @property
+    def has_music(self) -> bool:
+        return bool(self.session.preferences.sound.music) and not self.session.remote
+
+    def tell(self, text: str, *, warning: bool = False) -> None:
+        """A passing notice."""
+        self.clear_notifications()
+        if warning:
+            self.notify(sentence(text), severity="warning", timeout=12, markup=False)
+        else:
+            self.notify(sentence(text), timeout=4, markup=False)
+
+    def ring(self) -> None:
+        sound = self.session.preferences.sound
+        if sound.bell and not sound.muted:
+            self.bell()
+
+    def change_settings(self, changes: Mapping[str, Value]) -> None:
+        """The change holds for this stay even if it cannot be saved."""
+        try:
+            if backup := self.session.change(changes):
+                self.tell(self.look.words("app.backed_up", path=backup.name))
+        finally:
+            self._redress(self._load_theme(self._warn) if "theme" in changes else None)
+
+    def toggle_music(self) -> None:
+        self.change_settings({"sound.muted": not self.session.preferences.sound.muted})
+
+    def refresh_screens(self) -> None:
+        """Have each screen say its words again."""
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        # Textual's own filters for NO_COLOR follow the process, and ours the person's terminal.
+        usual = [f for f in super().get_line_filters() if not isinstance(f, Monochrome | NoColor)]
+        return [*usual, self._terminal] if self._terminal.enabled else usual
+
+    def on_mount(self) -> None:
+        if self._faults:
+            self._warn(
+                CardhallError(*(reason for fault in self._faults for reason in fault.reasons))
+            )
+        if not self.session.served:
+            self.set_interval(1, self._reread_theme)
+        self._play_music()
+
+    def _warn(self, error: CardhallError) -> None:
+        self.tell(error.say(self.look.words), warning=True)
+
+    def _theme_file_stamp(self) -> object:
+        file = theme_files(self.session.home.themes).get(self.session.preferences.theme.lower())
+        return file and stamp(file)
+
+    def _load_theme(self, report: Callable[[CardhallError], None]) -> Theme | None:
+        self._theme_stamp = self._theme_file_stamp()
+        try:
+            return load_theme(self.session.preferences.theme, self.session.home.themes)
+        except CardhallError as error:
+            report(error)
+            return None
+
+    def _reread_theme(self) -> None:
+        if self._theme_file_stamp() != self._theme_stamp:
+            self._redress(self._load_theme(self._warn))
+
+    def _dress(self, theme: Theme) -> None:
+        session = self.session
+        wanted, colours = session.preferences.display.ascii, colours_of(session.environ)
+        ascii_only = wanted == "always" or (wanted == "auto" and not session.unicode)
+        self.look = Look(
+            theme, session.words, session.preferences, colours < MANY_COLOURS, ascii_only
+        )
+        self._terminal = TerminalFilter(colours=colours, ascii=ascii_only, letters=session.unicode)
+        # Textual restyles only when the name changes, so the name follows the colours.
+        name, old = f"{session.preferences.theme}-{hash(theme):x}", self.theme
+        if name != old:
+            self.register_theme(theme.for_textual(name))
+            self.theme = name
+            self.unregister_theme(old)
+
+    def _redress(self, theme: Theme | None) -> None:
+        self._dress(theme or self.look.theme)
+        for screen in self.screen_stack:
+            for widget in screen.query(Painted):
+                widget.repaint()
+                widget.refresh()
+        self.refresh_screens()
+        self._play_music()
+
+    def _play_music(self) -> None:
+        sound = self.session.preferences.sound
+        wanted = sound.music if self.has_music and not sound.muted else None
+        if wanted != self._music:
+            self._music = wanted
+            self.workers.cancel_group(self, "music")
+            if wanted:
+                in_background(self, "music", partial(self._loop_music, wanted))
+
+    async def _loop_music(self, file: str) -> None:
+        from cardhall.ui.music import play_music
+
+        try:
+            await play_music(self.session.home.config / Path(os.path.expanduser(file)))  # noqa: PTH111
+        except CardhallError as error:
+            self.tell(error.say(self.look.words))

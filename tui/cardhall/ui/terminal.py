@@ -1,0 +1,116 @@
+"""The last step before the terminal: whatever it cannot show becomes something that it can."""
+
+import unicodedata
+from collections.abc import Mapping
+from functools import lru_cache
+
+from rich.cells import cell_len
+from rich.color import Color, ColorSystem
+from rich.segment import Segment
+from rich.style import Style
+from textual.color import Color as TextualColor
+from textual.filter import LineFilter
+
+from cardhall.ui.themes import contrast, ink_on
+
+MANY_COLOURS = 256
+
+_STAND_INS = {
+    "+": "╭╮╰╯┌┐└┘├┤┬┴┼╔╗╚╝",
+    "-": "─−–—·╌▱▔",
+    "=": "━═",
+    "|": "│┃║▏▕▎▊▌▐",
+    "#": "█▇▆▰▓▒░▚▞",
+    ":": "▃▄▅▀",
+    ".": "▁▂…",
+    ">": "▸▶→›",
+    "<": "◂◀←‹",
+    "^": "▲↑",
+    "v": "▼↓",
+    "o": "◉●○•",
+    "*": "★☆✓◆◇✦",
+    "x": "×✗╳",
+    "~": "≈",
+    "@": "☺♜♝♟",
+    "K": "♚",
+    "Q": "♛",
+    "J": "♞",
+    "s": "♠",
+    "h": "♥",
+    "d": "♦",
+    "c": "♣",
+    '"': "“”",
+    "'": "‘’",
+}
+_ASCII = {sign: stand_in for stand_in, signs in _STAND_INS.items() for sign in signs}
+
+
+def colours_of(environ: Mapping[str, str]) -> int:
+    """How many colours a terminal has, from the variables that it sets."""
+    term = environ.get("TERM", "")
+    if environ.get("NO_COLOR") or term in ("dumb", "vt100", "vt220"):
+        return 0
+    if environ.get("COLORTERM") in ("truecolor", "24bit") or not term or "direct" in term:
+        return 2**24
+    return MANY_COLOURS if "256" in term or "kitty" in term or "ghostty" in term else 16
+
+
+class TerminalFilter(LineFilter):
+    """With `ascii`, drawing is in ASCII; without `letters` too, so is all other text."""
+
+    def __init__(self, *, colours: int, ascii: bool, letters: bool) -> None:
+        super().__init__(enabled=ascii or colours < MANY_COLOURS)
+        self._colours = colours
+        self._ascii = ascii
+        self._letters = letters
+
+    def apply(self, segments: list[Segment], background: TextualColor) -> list[Segment]:
+        return [
+            Segment(
+                self._text(text) if self._ascii else text,
+                _fewer_colours(style, self._colours) if style else None,
+            )
+            for text, style, _ in segments
+        ]
+
+    def _text(self, text: str) -> str:
+        return text if text.isascii() else "".join(_stand_in(c, self._letters) for c in text)
+
+
+@lru_cache(maxsize=1024)
+def _stand_in(character: str, letters: bool) -> str:
+    if character.isascii() or character in _ASCII:
+        return _ASCII.get(character, character)
+    if "\u2800" <= character <= "\u28ff":
+        return " " if character == "\u2800" else "*"
+    if letters and unicodedata.category(character)[0] in "LMNP":
+        return character
+    bare = unicodedata.normalize("NFKD", character)[0]
+    return (bare if bare.isascii() else "?") * cell_len(character)
+
+
+@lru_cache(maxsize=1024)
+def _fewer_colours(style: Style, colours: int) -> Style:
+    if colours >= MANY_COLOURS:
+        return style
+    bare = style.without_color
+    if colours == 0 or style.bgcolor is None:
+        return bare
+    back = _of_sixteen(style.bgcolor)
+    fore = _of_sixteen(style.color) if style.color else back
+    # Two shades that were apart may have landed on one colour.
+    if contrast(fore.get_truecolor().hex, back.get_truecolor().hex) < 2.5:
+        fore = Color.from_ansi(0 if ink_on(back.get_truecolor().hex) == "#000000" else 15)
+    return bare + Style(color=fore, bgcolor=back)
+
+
+def _of_sixteen(colour: Color) -> Color:
+    """By hue first: the nearest by distance would turn green felt black."""
+    red, green, blue = colour.get_truecolor()
+    low, high = min(red, green, blue), max(red, green, blue)
+    if high - low < 48:
+        number = 0 if high < 70 else 8 if high < 140 else 7 if high < 215 else 15
+    else:
+        middle = (low + high) / 2
+        number = (red > middle) + 2 * (green > middle) + 4 * (blue > middle) + 8 * (high > 215)
+    return Color.from_ansi(number).downgrade(ColorSystem.STANDARD)

@@ -1,0 +1,120 @@
+"""Themes: TOML files of colours, built in or in the user's folder."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta, Struct
+from textual.color import Color, ColorParseError
+from textual.theme import Theme as TextualTheme
+
+from cardhall.errors import CardhallError, plain, quoted
+from cardhall.language import Phrase
+from cardhall.settings.check import check_table
+from cardhall.settings.document import read_document
+from cardhall.settings.folders import shipped, toml_files
+from cardhall.settings.keys import build, suggest, values_of
+
+DEFAULT_THEME = "felt"
+
+
+def read_colour(text: str) -> str:
+    """Any hex colour or CSS colour name, as #rrggbb. Raises `ValueError`."""
+    word = "".join(text.lower().split())
+    for spelling in (word, f"#{word}") if len(word) == 6 else (word,):
+        try:
+            colour = Color.parse(spelling[:40])
+        except ColorParseError:
+            continue
+        if colour.a == 1 and colour.ansi is None:
+            return colour.clamped.hex6.lower()
+    raise ValueError(text)
+
+
+Colour = Annotated[str, Meta(extra={"form": "colour", "read": read_colour})]
+
+
+class Theme(Struct, frozen=True, kw_only=True):
+    """A colour that a file leaves out is taken from the default theme."""
+
+    name: Annotated[str, Meta(max_length=60)]
+    background: Colour
+    panel: Colour
+    text: Colour
+    muted: Colour
+    accent: Colour
+    good: Colour
+    bad: Colour
+    outer_border: Colour
+    inner_border: Colour
+    felt: Colour
+    felt_text: Colour
+    felt_print: Colour
+    card_face: Colour
+    card_back: Colour
+    spades: Colour
+    hearts: Colour
+    diamonds: Colour
+    clubs: Colour
+
+    def for_textual(self, name: str) -> TextualTheme:
+        """The same colours, for Textual's own widgets: the palette, notices and text boxes."""
+        return TextualTheme(
+            name=name,
+            primary=self.accent,
+            secondary=self.inner_border,
+            accent=self.accent,
+            warning=self.accent,
+            success=self.good,
+            error=self.bad,
+            foreground=self.text,
+            background=self.background,
+            surface=self.panel,
+            panel=self.panel,
+            dark=luminance(self.background) < 0.2,
+            variables={"block-cursor-foreground": ink_on(self.accent)},
+        )
+
+
+def theme_files(folder: Path | None) -> dict[str, Path]:
+    return toml_files(shipped("themes")) | (toml_files(folder) if folder else {})
+
+
+def load_theme(name: str, folder: Path | None = None) -> Theme:
+    files = theme_files(folder)
+    path = files.get(name.strip().lower())
+    if path is None:
+        reason = Phrase("files.no_theme", name=quoted(name), themes=", ".join(files))
+        raise CardhallError(suggest(reason, name, files))
+    document = read_document(path)
+    values, problems = check_table(document.data, Theme)
+    if problems:
+        raise CardhallError(*(document.problem(*problem) for problem in problems))
+    is_default = path == theme_files(None)[DEFAULT_THEME]
+    defaults = {} if is_default else values_of(load_theme(DEFAULT_THEME))
+    return build(Theme, defaults | {"name": plain(path.stem)[:60]} | values)
+
+
+def luminance(colour: str) -> float:
+    """Relative luminance, as WCAG 2 defines it."""
+    red, green, blue = (
+        part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4
+        for part in Color.parse(colour).normalized
+    )
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+
+def contrast(one: str, other: str) -> float:
+    darker, lighter = sorted((luminance(one), luminance(other)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+@lru_cache(maxsize=256)
+def ink_on(background: str) -> str:
+    """Black or white, whichever reads better."""
+    return max("#000000", "#ffffff", key=lambda ink: contrast(ink, background))
+
+
+@lru_cache(maxsize=256)
+def blend(colour: str, towards: str, share: float) -> str:
+    return Color.parse(colour).blend(Color.parse(towards), share).hex6.lower()

@@ -1,0 +1,1 @@
+"""Widgets that any game or screen can use."""

@@ -1,0 +1,63 @@
+"""A row of buttons. One that is refused stays in its place, dimmed."""
+
+from textual import events
+
+from cardhall.ui.canvas import Canvas
+from cardhall.ui.offers import Chosen, Offer
+from cardhall.ui.text import fit, width
+from cardhall.ui.themes import blend, ink_on
+from cardhall.ui.widgets.painted import Painted, drawn
+
+
+class Buttons(Painted):
+    DEFAULT_CSS = "Buttons { height: 1; }"
+
+    offers: drawn[tuple[Offer, ...]] = drawn(())
+
+    def paint(self, canvas: Canvas) -> None:
+        offers = [offer for offer in self.offers if offer.button]
+        labels, gap = self._labels(offers, canvas.width)
+        x = (canvas.width - sum(width(label) + gap for label in labels) + gap) // 2
+        theme = self.look.theme
+        for offer, label in zip(offers, labels, strict=True):
+            area = canvas.area(x, 0, width(label), canvas.height)
+            face = blend(theme.background, theme.text, 0.06) if offer.refusal else theme.accent
+            ink = theme.muted if offer.refusal else ink_on(face)
+            if canvas.height >= 3:
+                area.frame(theme.inner_border if offer.refusal else theme.accent)
+                area.inset(1).centre(1, label[1:-1], ink, face, bold=not offer.refusal)
+            else:
+                area.text(0, 0, label, ink, face, bold=not offer.refusal)
+            area.spot(offer)
+            x += width(label) + gap
+
+    def on_click(self, event: events.Click) -> None:
+        if isinstance(offer := self.target_at(event), Offer):
+            event.stop()
+            self.post_message(Chosen(offer))
+
+    def _labels(self, offers: list[Offer], room: int) -> tuple[list[str], int]:
+        """The most generous spelling that fits. Only a button that works shows its key."""
+        look = self.look
+        keys = [" " * width(o.key(look)) if o.refusal else o.key(look) for o in offers]
+        both, names = ([say(o.label) for o in offers] for say in (look.words.both, look.words))
+        ends = ["()" if o.refusal else "[]" for o in offers] if look.few_colours else None
+        for texts, keyed, pad, gap in (
+            (both, True, 3 if self.size.height >= 3 else 2, 2),
+            (both, True, 1, 1),
+            (both, False, 1, 1),
+            (names, True, 1, 1),
+            (names, False, 1, 1),
+            (names, False, 0, 1),
+        ):
+            labels = [
+                " " * pad + (f"{key} {text}" if keyed else text) + " " * pad
+                for key, text in zip(keys, texts, strict=True)
+            ]
+            if ends and pad:
+                labels = [
+                    end[0] + text[1:-1] + end[1] for text, end in zip(labels, ends, strict=True)
+                ]
+            if sum(width(label) + gap for label in labels) - gap <= room:
+                return labels, gap
+        return [fit(label, room // len(offers) - 1) for label in labels], gap

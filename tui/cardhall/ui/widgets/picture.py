@@ -1,0 +1,17 @@
+"""A widget that a function paints."""
+
+from collections.abc import Callable
+
+from cardhall.ui.canvas import Canvas
+from cardhall.ui.widgets.painted import Painted
+
+
+class Picture(Painted):
+    """For a part of one screen that takes no input. Its owner calls `repaint`."""
+
+    def __init__(self, draw: Callable[[Canvas, "Picture"], object], *, id: str) -> None:
+        super().__init__(id=id)
+        self._draw = draw
+
+    def paint(self, canvas: Canvas) -> None:
+        self._draw(canvas, self)
