@@ -7,7 +7,9 @@ from random import Random
 import msgspec
 
 from cardhall.cards import parse_cards
+from cardhall.doudizhu.bots.position import Position
 from cardhall.doudizhu.game import GAME
+from cardhall.doudizhu.plays import play_of
 from cardhall.doudizhu.ranks import PACK, without
 from cardhall.doudizhu.rules import Rules
 from cardhall.game import Deal
@@ -46,3 +48,13 @@ def played_at_random(seed):
     while round.turn is not None:
         round.apply(rng.choice(round.legal_moves()))
     return round
+
+
+def position(role, hand, to_beat=None, counts=None):
+    """A role's turn, just after `to_beat`. The others hold 17 cards unless `counts` says not."""
+    plays = [None] * (3 + role)
+    plays[-1] = to_beat and play_of(to_beat)
+    made = Position(hand, "", tuple(plays))
+    # Fills the cached property: a history that led to these counts would say nothing more.
+    vars(made)["counts"] = tuple(({role: len(hand)} | (counts or {})).get(n, 17) for n in range(3))
+    return made

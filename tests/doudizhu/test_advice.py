@@ -1,0 +1,123 @@
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from cardhall.cli import cardhall
+from cardhall.doudizhu.advice import expert_trouble, hints
+from cardhall.doudizhu.bots import network
+from cardhall.doudizhu.game import GAME
+from tests.doudizhu.tables import played, played_at_random, shuffled, stacked
+
+
+def turns(seed):
+    """The view of the seat to move, at each turn of a game played at random."""
+    round = played_at_random(seed)
+    for at in range(54, 54 + len(round.moves)):
+        yield round.view(round.events[at].seat, at)
+
+
+@pytest.mark.parametrize("level", GAME.bot_levels)
+@pytest.mark.parametrize("fours", [True, False])
+def test_bots_play_only_legal_moves(level, fours):
+    for seed in range(6):
+        round = GAME.start(shuffled(seed, plays={"four_with_two": fours}))
+        while round.turn is not None:
+            view = round.view(round.turn)
+            assert sorted(hint.move for hint in hints(view, level)) == sorted(round.legal_moves())
+            round.apply(GAME.bot_move(view, level))
+        assert sum(round.net) == 0
+
+
+@pytest.mark.parametrize("level", GAME.bot_levels)
+def test_a_view_gets_the_same_move_in_any_thread(level):
+    views = list(turns(3))
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(GAME.bot_move, views, [level] * len(views)))
+    assert together == [GAME.bot_move(view, level) for view in views]
+
+
+def test_there_are_no_hints_out_of_turn():
+    round = played(shuffled(1), "bid 3")
+    assert hints(round.view(1)) == hints(round.view(None)) == []
+
+
+def test_hints_come_with_chances_that_never_rise_down_the_list():
+    for view in turns(2):
+        chances = [hint.chance for hint in hints(view)]
+        if view.phase == "playing":
+            assert chances == sorted(chances, reverse=True)
+            assert 0 <= chances[-1] <= chances[0] <= 1
+
+
+def test_the_expert_knows_a_strong_hand_from_a_weak_one():
+    strong, weak = stacked("3456789TJKKAAA222"), stacked("3344568899TJJQQKA")
+    assert [GAME.bot_move(played(deal).view(0), "expert") for deal in (strong, weak)] == [
+        *("bid 3", "bid 0")
+    ]
+    assert hints(played(strong, "bid 3").view(0))[0].chance > 0.9
+
+
+def test_the_review_marks_a_blunder_and_names_the_better_play():
+    deal = stacked("333444555666777QK")
+    moves = ["bid 3", "34567"]
+    (verdict,) = GAME.review(deal, moves, 0).verdicts
+    advice = dict(hints(played(deal, "bid 3").view(0)))
+    assert (verdict.index, verdict.chance) == (1, advice[verdict.best])
+    assert verdict.cost == verdict.chance - advice["34567"] > 0
+
+
+def test_the_review_covers_each_of_the_seats_plays_and_finds_no_fault_in_the_experts():
+    round = played(shuffled(4), "bid 3")
+    while round.turn is not None:
+        round.apply(GAME.bot_move(round.view(round.turn), "expert"))
+    verdicts = GAME.review(shuffled(4), round.moves, 1).verdicts
+    assert [verdict.index for verdict in verdicts] == list(range(2, len(round.moves), 3))
+    assert all((v.best, v.cost) == (round.moves[v.index], 0) for v in verdicts)
+
+
+def test_the_shipped_weights_are_sound_and_small():
+    assert expert_trouble() is None
+    assert network.WEIGHTS.stat().st_size < 5_000_000
+
+
+def cut_short(path):
+    path.write_bytes(network.WEIGHTS.read_bytes()[:100_000])
+
+
+def with_a_flipped_bit(path):
+    content = bytearray(network.WEIGHTS.read_bytes())
+    content[len(content) // 2] ^= 1
+    path.write_bytes(content)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "word"),
+    [
+        (lambda path: None, "missing"),
+        (lambda path: path.touch(), "damaged"),
+        (cut_short, "damaged"),
+        (with_a_flipped_bit, "damaged"),
+        (lambda path: np.savez(path, player0=np.array([{}])), "damaged"),
+        (lambda path: np.savez(path, player0=np.ones((4, 2)), bidder0=np.ones((4, 3))), "damaged"),
+    ],
+)
+def test_without_sound_weights_normal_plays_and_says_so(spoil, word, tmp_path, monkeypatch):
+    spoil(tmp_path / "expert.npz")
+    monkeypatch.setattr(network, "WEIGHTS", tmp_path / "expert.npz")
+    assert f"weights are {word}" in str(expert_trouble())
+    assert all(hints(view) == hints(view, "normal") for view in list(turns(1))[:8])
+    assert not GAME.review(shuffled(1), played_at_random(1).moves, 0).verdicts
+    request = '{"seat": 1, "hand": "334556789TJQKAA2B", "kitty": "5K2", "plays": ["44"]}'
+    result = CliRunner().invoke(cardhall, ["bot"], input=request, env={"LC_ALL": "C"})
+    assert (result.exit_code, result.stdout) == (0, '{"play": "55"}\n')
+    assert word in result.stderr
+
+
+def test_the_engine_and_the_rule_bots_do_not_import_numpy():
+    code = "import sys, cardhall.doudizhu.game, cardhall.doudizhu.advice; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"numpy", "numba", "textual"} & set(modules)

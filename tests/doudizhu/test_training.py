@@ -1,0 +1,61 @@
+import numpy as np
+import pytest
+
+pytest.importorskip("numba")
+
+from cardhall.doudizhu.bots import expert, network
+from cardhall.doudizhu.bots.position import Position, move_of
+from cardhall.doudizhu.plays import play_of
+from cardhall.doudizhu.ranks import RANKS
+from cardhall.doudizhu.training import course, kernels, selfplay
+from cardhall.errors import CardhallError
+
+BOOK = kernels.write_book()
+
+
+@pytest.fixture(autouse=True)
+def small_batches(monkeypatch):
+    monkeypatch.setattr(kernels, "write_book", lambda: BOOK)
+    monkeypatch.setattr(selfplay, "BATCH", 8)
+    monkeypatch.setattr(course, "BATCH", 8)
+    monkeypatch.setattr(course, "REPORT_GAMES", 16)
+
+
+def spell(cards):
+    return "".join(rank * (int(cards) >> 4 * n & 7) for n, rank in enumerate(RANKS))
+
+
+def test_training_sees_the_moves_and_the_outputs_that_the_expert_does():
+    networks, rng = network.shipped(), np.random.default_rng(1)
+    player = selfplay.Trainer(1).player
+    player.layers = networks.player.layers
+    for _ in range(4):
+        games, plays = selfplay.Games(BOOK, 1, rng), []
+        hands, kitty = list(map(spell, games.hands[0])), spell(games.records[0, -1])
+        for choices in games.decisions():
+            # The compiled loop has made the forced moves by itself.
+            while len((position := Position(hands[len(plays) % 3], kitty, (*plays,))).options) < 2:
+                plays.append(position.options[0])
+                hands[position.role] = spell(games.hands[0, position.role])
+            options = [move_of(play) for play in position.options]
+            places = [options.index(tuple(move)) for move in BOOK.moves[choices.found]]
+            trained = player.forward(choices.moves, (choices.tables, choices.owners))[-1]
+            assert expert.outputs(position, networks)[places] == pytest.approx(trained, abs=1e-3)
+            row = trained[:, 0].argmax(keepdims=True)
+            games.move(choices, row)
+            plays.append(play_of(spell(BOOK.moves[choices.found[row[0]], 0])))
+            hands[position.role] = spell(games.hands[0, position.role])
+
+
+def test_a_resumed_run_gives_the_weights_of_an_unbroken_one(tmp_path):
+    assert next(course.run(tmp_path / "broken", 24, seed=5)).startswith("16 games")
+    early = network.load(tmp_path / "broken/expert.npz").player.layers
+    assert next(course.run(tmp_path / "broken", 24, seed=5)).startswith("24 games")
+    list(course.run(tmp_path / "whole", 24, seed=5))
+    resumed, whole = (
+        network.load(tmp_path / name / "expert.npz").player.layers for name in ("broken", "whole")
+    )
+    assert all(map(np.array_equal, resumed, whole))
+    assert not any(map(np.array_equal, early, whole))
+    with pytest.raises(CardhallError, match="has seed 5"):
+        next(course.run(tmp_path / "whole", 24, seed=6))

@@ -1,0 +1,37 @@
+"""What the bots can tell a player. Each of these may think, so call it from a thread."""
+
+from collections.abc import Sequence
+
+from cardhall.doudizhu.bots import levels
+from cardhall.doudizhu.bots.levels import EXPERT, Hint, expert_trouble
+from cardhall.doudizhu.bots.position import Position
+from cardhall.doudizhu.legality import BIDS
+from cardhall.doudizhu.ranks import ranks_of
+from cardhall.doudizhu.round import Round
+from cardhall.doudizhu.rules import Rules
+from cardhall.doudizhu.view import View
+from cardhall.game import Deal, Review, Verdict
+
+__all__ = ["Hint", "expert_trouble", "hints", "review"]
+
+
+def hints(view: View, level: str = EXPERT) -> list[Hint]:
+    """The seat's legal moves, best first; none unless it is its turn. Bids have no chances."""
+    if view.turn is None or view.turn != view.seat:
+        return []
+    if view.phase == "playing":
+        return levels.ranked(Position.of(view), level)
+    best = BIDS[levels.bid(ranks_of(view.hand), view.bids, level)]
+    return [Hint(move) for move in sorted(view.legal_moves(), key=lambda move: move != best)]
+
+
+def review(deal: Deal[Rules], moves: Sequence[str], seat: int) -> Review:
+    """A verdict on each of the seat's plays and passes; none without the expert's weights."""
+    round, verdicts = Round(deal), []
+    for index, move in enumerate(moves):
+        options = hints(round.view(seat)) if round.turn == seat else []
+        round.apply(move)
+        if options and (chance := options[0].chance) is not None:
+            made = dict(options)[round.moves[-1]] or 0.0
+            verdicts.append(Verdict(index, options[0].move, chance - made, chance=chance))
+    return Review(verdicts)

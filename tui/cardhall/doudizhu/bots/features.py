@@ -1,0 +1,231 @@
+"""What the expert's network is told. Play and training run these same functions.
+
+Each slot of a row holds a whole number below `VALUES`, and 0 means that it has nothing to say.
+Changing any slot needs new weights. Seats here are roles: 0 is the landlord.
+"""
+
+from collections.abc import MutableSequence
+from typing import NamedTuple
+
+from cardhall.doudizhu.bots.packed import (
+    ALL_CARDS,
+    JOKERS,
+    RANK_COUNT,
+    above,
+    at_least,
+    bombs_in,
+    count_of,
+    ranks_in,
+    runs,
+)
+from cardhall.doudizhu.bots.split import best_split
+from cardhall.doudizhu.plays import SHAPES, Kind
+from cardhall.doudizhu.ranks import TWO
+
+Row = MutableSequence[int]
+
+VALUES = 97
+HAND_SLOTS, TABLE_SLOTS = 31, 48
+MOVE_SLOTS = HAND_SLOTS + 7
+
+KINDS = {kind: number for number, kind in enumerate(Kind, 1)}
+"""A pass is kind 0."""
+WIDTHS = (0, *(SHAPES[kind].width if kind in SHAPES else 4 for kind in Kind))
+SINGLE, PAIR, BOMB, ROCKET = (KINDS[k] for k in (Kind.SINGLE, Kind.PAIR, Kind.BOMB, Kind.ROCKET))
+
+# A *record* is all that the table has seen. These fields have one entry for each role,
+PLAYED, LEFT, DUCKED_SINGLE, DUCKED_PAIR, LED_KIND, LED_RANK, LAST_SINGLE = range(0, 21, 3)
+# and these have one in all. KIND, RANK and LENGTH are of the play to beat.
+TURN, PASSES, KIND, RANK, LENGTH, KITTY, RECORD_SIZE = range(21, 28)
+
+
+class Move(NamedTuple):
+    cards: int
+    size: int
+    kind: int
+    rank: int
+    length: int
+
+
+def open_record(record: Row, kitty: int) -> None:
+    """Start a record that is all zeros."""
+    record[LEFT], record[LEFT + 1], record[LEFT + 2], record[KITTY] = 20, 17, 17, kitty
+
+
+def note(record: Row, move: Move) -> None:
+    """Enter the next turn in the record."""
+    role, kind = record[TURN], record[KIND]
+    record[TURN] = (role + 1) % 3
+    if move.kind:
+        if not kind:
+            record[LED_KIND + role], record[LED_RANK + role] = move.kind, move.rank + 1
+        if move.kind == SINGLE:
+            record[LAST_SINGLE + role] = move.rank + 1
+        record[PLAYED + role] += move.cards
+        record[LEFT + role] -= move.size
+        record[KIND], record[RANK], record[LENGTH] = move.kind, move.rank, move.length
+        record[PASSES] = 0
+        return
+    # To duck is to let an opponent's play stand. The lowest one ducked says the most.
+    if kind <= PAIR and (role == 0 or role == record[PASSES] + 1):
+        field = (DUCKED_SINGLE if kind == SINGLE else DUCKED_PAIR) + role
+        record[field] = max(record[field], RANK_COUNT - record[RANK])
+    if record[PASSES]:
+        record[KIND] = record[RANK] = record[LENGTH] = 0
+    record[PASSES] = 1 - record[PASSES]
+
+
+def unseen_by(record: Row, hand: int) -> int:
+    return ALL_CARDS - hand - record[PLAYED] - record[PLAYED + 1] - record[PLAYED + 2]
+
+
+def situation(record: Row) -> int:
+    """From 0 to 8: the role to move, and whether it leads, follows, or follows after a pass."""
+    return record[TURN] * 3 + (1 + record[PASSES] if record[KIND] else 0)
+
+
+def longest_foe(record: Row, role: int) -> int:
+    """The most cards that an opponent holds."""
+    return record[LEFT] if role else max(record[LEFT + 1], record[LEFT + 2])
+
+
+def put(row: Row, at: int, values: tuple[int, ...]) -> int:
+    for value in values:
+        row[at] = value
+        at += 1
+    return at
+
+
+def describe_table(row: Row, record: Row, hand: int) -> None:
+    """Fill `TABLE_SLOTS` with what is the same for every move."""
+    role, unseen = record[TURN], unseen_by(record, hand)
+    after, before = (role + 1) % 3, (role + 2) % 3
+    for rank in range(RANK_COUNT):
+        kept = max(0, count_of(record[KITTY], rank) - count_of(record[PLAYED], rank)) if role else 0
+        row[rank] = count_of(unseen, rank) + 5 * kept * role
+        shown = count_of(record[PLAYED + after], rank) + 5 * count_of(record[PLAYED + before], rank)
+        row[RANK_COUNT + rank] = shown + 25 * role if shown else 0
+    at = 2 * RANK_COUNT
+    for other in (after, before):
+        at = put(
+            row,
+            at,
+            (
+                record[LEFT + other] + 21 * role,
+                record[DUCKED_SINGLE + other] + 16 * role,
+                record[DUCKED_PAIR + other] + 16 * role,
+                record[LED_KIND + other] + 16 * role,
+                record[LED_RANK + other] + 16 * min(record[LED_KIND + other], 3),
+                record[LAST_SINGLE + other],
+            ),
+        )
+    threats = ranks_in(at_least(unseen, 4)) if longest_foe(record, role) > 3 else 0
+    put(
+        row,
+        at,
+        (
+            1 + situation(record),
+            record[KIND],
+            record[RANK] + 16 * WIDTHS[record[KIND]],
+            1 + min(threats, 6) + 7 * (unseen & JOKERS == JOKERS),
+            1 + min(ranks_in(at_least(unseen, 2)), 9) + 10 * min(ranks_in(at_least(unseen, 3)), 6),
+            1 + min(longest_foe(record, role), 8) + 9 * situation(record),
+        ),
+    )
+
+
+def describe_move(row: Row, record: Row, hand: int, move: Move) -> None:
+    """Fill `MOVE_SLOTS` with a move and the hand that it leaves."""
+    role, unseen = record[TURN], unseen_by(record, hand)
+    foe, rest, width = longest_foe(record, role), hand - move.cards, WIDTHS[move.kind]
+    beaten = mine = 0
+    if move.kind:
+        if move.kind != ROCKET and move.size <= foe:
+            beaten = above(runs(unseen, width, move.length), move.rank)
+        mine = answers(rest, unseen, move)
+    family = 5 if move.kind >= BOMB else 4 if move.length > 1 else min(move.kind, 3)
+    after, before = record[LEFT + (role + 1) % 3], record[LEFT + (role + 2) % 3]
+    close = min(after, 3) - 1 + 3 * (min(before, 3) - 1)
+    describe_hand(row, 0, rest, unseen, foe)
+    put(
+        row,
+        HAND_SLOTS,
+        (
+            1 + move.kind + 15 * (record[KIND] > 0) + 30 * role,
+            move.rank + 16 * family,
+            1 + family + 6 * situation(record),
+            min(beaten, 9) + 10 * family,
+            1 + mine + 3 * min(beaten, 3) + 12 * family,
+            1 + close + 9 * role + 27 * min(move.size, 2) if move.size < 3 else 82 + close,
+            1 + record[LEFT + role] - move.size + 21 * role,
+        ),
+    )
+
+
+def answers(hand: int, foes: int, move: Move) -> int:
+    """0: the hand has nothing higher of this shape. 1: it has. 2: the foes cannot top its best."""
+    width = WIDTHS[move.kind]
+    own = runs(hand, width, move.length) >> 4 * move.rank + 4
+    theirs = runs(foes, width, move.length) >> 4 * move.rank + 4
+    return 0 if not own else 2 if own > theirs >> 1 else 1
+
+
+def describe_hand(row: Row, at: int, hand: int, foes: int, foe_size: int) -> int:
+    """Fill `HAND_SLOTS` with a hand's best split, and how it stands up to the foes' cards."""
+    split = best_split(hand)
+    for slot in range(at + RANK_COUNT, at + HAND_SLOTS):
+        row[slot] = 0
+    lowest, highest = at + RANK_COUNT, at + RANK_COUNT + 6
+    higher = (
+        at_least(foes, 1),
+        at_least(foes, 2) * (foe_size > 1),
+        at_least(foes, 3) * (foe_size > 2),
+    )
+    carriers = split.carriers
+    singles = pairs = weak_singles = weak_pairs = weak = strong = fair = 0
+    for rank in range(RANK_COUNT):
+        count, loose = count_of(hand, rank), count_of(split.loose, rank)
+        row[at + rank] = count + 5 * loose + 25 * min(count_of(foes, rank), 2) if count else 0
+        if not 0 < loose < 4:
+            continue
+        beaten = above(higher[loose - 1], rank)
+        grade = 1 + min(beaten, 9)
+        if loose < 3 and carriers and beaten and rank < TWO:
+            carriers -= 1
+            continue
+        # The grades of the two highest plays of this size.
+        row[highest + loose - 1] = grade + 11 * min(row[highest + loose - 1] % 11, 7)
+        if loose == 1:
+            if singles < 3:
+                row[lowest + singles] = grade
+            singles += 1
+            weak_singles += beaten > 0
+        elif loose == 2:
+            if pairs < 2:
+                row[lowest + 3 + pairs] = grade
+            pairs += 1
+            weak_pairs += beaten > 0
+        elif not row[lowest + 5]:
+            row[lowest + 5] = grade
+        weak += beaten > 0
+        fair += beaten == 1
+        strong += beaten == 0
+    bombs = min(bombs_in(split.loose), 2)
+    return put(
+        row,
+        highest + 3,
+        (
+            1 + min(split.plays, 11) + 12 * bombs,
+            1 + min(max(split.burden + 40, 0), 130) // 3,
+            1 + min(weak, 7) + 8 * min(strong, 3) + 32 * min(bombs, 2),
+            1 + min(weak_singles, 6) + 7 * min(singles - weak_singles, 3) + 28 * min(carriers, 2),
+            1 + min(weak_pairs, 5) + 6 * min(pairs - weak_pairs, 2) + 18 * min(fair, 3),
+            1 + min(split.chains, 3) + 4 * min(split.carriers, 3) + 16 * min(weak, 4),
+            1 + min(split.plays, 5) + 6 * min(weak + split.chains, 3) + 24 * min(foe_size - 1, 3),
+        ),
+    )
+
+
+def describe_dealt(row: Row, hand: int) -> None:
+    """Fill `HAND_SLOTS` with the 17 cards that a seat bids on."""
+    describe_hand(row, 0, hand, ALL_CARDS - hand, 17)

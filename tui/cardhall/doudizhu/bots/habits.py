@@ -1,0 +1,161 @@
+"""The `easy` and `normal` bots: a search over ways to split the hand, and rules of thumb.
+
+A move's worth is the burden that it sheds (see `split`), plus what the habits add to that.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from cardhall.doudizhu.bots.packed import above, bombs_in, runs
+from cardhall.doudizhu.bots.position import LANDLORD, Position, pack
+from cardhall.doudizhu.bots.split import Split, best_split
+from cardhall.doudizhu.plays import FOURS, SHAPES, Kind, Play, plays_in
+from cardhall.doudizhu.ranks import RANKS, TWO, without
+from cardhall.doudizhu.scoring import SEATS
+
+WINS, RUNS_OUT, URGENT, WASTE = 10_000, 1000, 100, 30
+BID_BURDENS = (34, 26, 17)
+"""The most burden with which to bid 1, 2 and 3."""
+
+
+@dataclass(frozen=True)
+class Style:
+    counts_cards: bool
+    """Whether it knows which of its plays can no longer be beaten."""
+    eagerness: float
+    """The burden that it will take on to stop an opponent who still has many cards."""
+    length: float
+    """Its liking for each card in a lead."""
+    lowness: float
+    """Its liking for a lead, for each rank lower."""
+
+
+EASY = Style(counts_cards=False, eagerness=-1.5, length=-0.5, lowness=0)
+NORMAL = Style(counts_cards=True, eagerness=9, length=1.5, lowness=0.5)
+
+
+def bid(hand: str, bids: Sequence[int]) -> int:
+    burden = best_split(pack(hand)).burden
+    wish = sum(burden <= most for most in BID_BURDENS)
+    return wish if wish > max(bids, default=0) else 0
+
+
+def ranked(position: Position, style: Style) -> list[Play | None]:
+    """Every legal move, best first."""
+    return sorted(position.options, key=_Judge(position, style).worth, reverse=True)
+
+
+@lru_cache(maxsize=2048)
+def split_of(cards: str) -> Split:
+    return best_split(pack(cards))
+
+
+@dataclass
+class _Judge:
+    position: Position
+    style: Style
+
+    def __post_init__(self) -> None:
+        role, counts = self.position.role, self.position.counts
+        self.foes = counts[1:] if role == LANDLORD else counts[:1]
+        self.partner = 0 if role == LANDLORD else counts[SEATS - role]
+        """How many cards the partner holds."""
+        self._runs_out: dict[str, bool] = {}
+
+    def worth(self, play: Play | None) -> float:
+        position = self.position
+        if play is None:
+            return 0
+        if position.goes_out(play):
+            return WINS
+        rest = without(position.hand, play.cards)
+        shed = split_of(position.hand).burden - split_of(rest).burden
+        worth = shed - play.rank / 100 - WASTE * self._waste(play)
+        if self._holds_lead(play) and self._can_run_out(rest):
+            return RUNS_OUT + worth
+        if position.to_beat is None:
+            return worth + self._leading(play, rest)
+        if LANDLORD in (position.role, position.holder):
+            return worth + self._opposing(play, rest)
+        return worth + self._overtaking(play, position.to_beat)
+
+    def _waste(self, play: Play) -> int:
+        """Bombs broken, and 2s and jokers thrown away as kickers."""
+        if play.explosive:
+            return 0
+        hand, mains = pack(self.position.hand), RANKS[play.rank : play.rank + play.length]
+        broken = bombs_in(hand) - bombs_in(hand - pack(play.cards))
+        return broken + sum(rank in RANKS[TWO:] and rank not in mains for rank in play.cards)
+
+    def _leading(self, play: Play, rest: str) -> float:
+        worth = self.style.length * len(play.cards) - self.style.lowness * play.rank
+        if play.explosive or play.kind in FOURS:
+            worth -= WASTE
+        if play.kind not in (Kind.SINGLE, Kind.PAIR):
+            return worth
+        size = len(play.cards)
+        # The peasant after the landlord reaches its partner first, whatever the landlord holds.
+        if self.partner == size and (self.position.role == 1 or size not in self.foes):
+            sure = size == 1 and self.position.role == 1
+            if sure or (play.rank < RANKS.index("J") and 1 not in self.foes):
+                return worth + (RUNS_OUT / 2 - 20 * play.rank if sure else WASTE - play.rank)
+        if size in self.foes and not self._holds_lead(play):
+            return worth - (URGENT * 4 - 20 * play.rank if size == 1 else WASTE - 2 * play.rank)
+        return worth
+
+    def _opposing(self, play: Play, rest: str) -> float:
+        position = self.position
+        left = position.counts[position.holder]
+        worth = self.style.eagerness + max(0, 10 - min(self.foes))
+        if play.explosive:
+            worth -= 3 * split_of(rest).plays
+        if left <= 2:
+            worth += URGENT
+        if self._must_block(play):
+            worth += URGENT + 20 * self._height(play)
+        elif position.role == 1 and self.partner == 1 and self._holds_lead(play):
+            worth += URGENT
+        return worth
+
+    def _overtaking(self, play: Play, partners: Play) -> float:
+        if self._must_block(play) and not self._holds_lead(partners) and not play.explosive:
+            return URGENT + 20 * self._height(play) if play.rank > partners.rank + 1 else -URGENT
+        cheap = play.kind in (Kind.SINGLE, Kind.PAIR) and play.rank <= RANKS.index("K")
+        return -2 if cheap and self.partner > 2 else -URGENT
+
+    def _must_block(self, play: Play) -> bool:
+        """Whether a low single lets an opponent out. The first peasant leaves it to the last."""
+        return play.kind is Kind.SINGLE and 1 in self.foes and self.position.role != 1
+
+    def _height(self, play: Play) -> int:
+        """The play's rank, up to that which is enough to hold the lead."""
+        top = RANKS.index(self.position.unseen[-1])
+        return min(play.rank, top) if self.style.counts_cards else play.rank
+
+    @cached_property
+    def _unseen(self) -> int:
+        return pack(self.position.unseen)
+
+    def _holds_lead(self, play: Play) -> bool:
+        """Whether only a bomb could beat the play."""
+        if play.explosive or len(play.cards) > max(self.foes):
+            return True
+        if not self.style.counts_cards:
+            return play.rank >= TWO
+        return not above(runs(self._unseen, SHAPES[play.kind].width, play.length), play.rank)
+
+    def _can_run_out(self, hand: str) -> bool:
+        """Whether, given the lead, every play but the last would hold it."""
+        if hand not in self._runs_out:
+            plays = split_of(hand).plays
+            self._runs_out[hand] = plays <= (4 if self.style.counts_cards else 1) and any(
+                play.cards == hand
+                or (
+                    self._holds_lead(play)
+                    and split_of(rest := without(hand, play.cards)).plays < plays
+                    and self._can_run_out(rest)
+                )
+                for play in plays_in(hand, fours=False)
+            )
+        return self._runs_out[hand]

@@ -1,0 +1,54 @@
+"""The three levels behind one face. NumPy is imported only when the expert is first asked."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from cardhall.doudizhu.bots import habits
+from cardhall.doudizhu.bots.position import Position
+from cardhall.doudizhu.plays import spelled
+from cardhall.language import Phrase
+
+if TYPE_CHECKING:
+    from cardhall.doudizhu.bots.network import Networks
+
+EXPERT = "expert"
+# The expert's style is for when its weights cannot be read.
+_STYLES = {"easy": habits.EASY, "normal": habits.NORMAL, EXPERT: habits.NORMAL}
+
+
+class Hint(NamedTuple):
+    move: str
+    chance: float | None = None
+    """The expert's estimate that the seat's side wins after this move."""
+
+
+def ranked(position: Position, level: str) -> list[Hint]:
+    """Every legal move, best first."""
+    if networks := _networks(level):
+        from cardhall.doudizhu.bots import expert
+
+        return [Hint(spelled(play), chance) for play, chance in expert.weigh(position, networks)]
+    return [Hint(spelled(play)) for play in habits.ranked(position, _STYLES[level])]
+
+
+def bid(hand: str, bids: Sequence[int], level: str) -> int:
+    if networks := _networks(level):
+        from cardhall.doudizhu.bots import expert
+
+        return expert.bid(hand, bids, networks)
+    return habits.bid(hand, bids)
+
+
+def expert_trouble() -> Phrase | None:
+    """Why `normal` plays in the expert's place; `None` if it does not. Loads the weights."""
+    from cardhall.doudizhu.bots.network import shipped
+
+    return found if isinstance(found := shipped(), Phrase) else None
+
+
+def _networks(level: str) -> "Networks | None":
+    if level != EXPERT:
+        return None
+    from cardhall.doudizhu.bots.network import shipped
+
+    return None if isinstance(found := shipped(), Phrase) else found

@@ -1,0 +1,87 @@
+"""All that a bot may know when it must play: what a view holds, or a request of the protocol."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from cardhall.doudizhu.bots.features import KINDS, RECORD_SIZE, Move, note, open_record
+from cardhall.doudizhu.plays import Play, plays_in
+from cardhall.doudizhu.ranks import PACK, RANKS, ranks_of, without
+from cardhall.doudizhu.round import HAND, standing
+from cardhall.doudizhu.rules import Rules
+from cardhall.doudizhu.scoring import SEATS
+from cardhall.doudizhu.view import View
+
+LANDLORD = 0
+
+_PACKED = {rank: 1 << 4 * n for n, rank in enumerate(RANKS)}
+
+
+def pack(cards: str) -> int:
+    """Cards as the integer that `packed` works on."""
+    return sum(map(_PACKED.__getitem__, cards))
+
+
+def move_of(play: Play | None) -> Move:
+    if play is None:
+        return Move(0, 0, 0, 0, 0)
+    return Move(pack(play.cards), len(play.cards), KINDS[play.kind], play.rank, play.length)
+
+
+@dataclass(frozen=True)
+class Position:
+    """Seats are roles: 0 is the landlord, then the peasants in playing order."""
+
+    hand: str
+    kitty: str
+    plays: tuple[Play | None, ...]
+    """Every turn so far, from the landlord's lead. `None` is a pass."""
+    rules: Rules = field(default_factory=Rules)
+
+    @classmethod
+    def of(cls, view: View) -> "Position":
+        plays = tuple(turn.play for turn in view.history)
+        return cls(ranks_of(view.hand), ranks_of(view.kitty), plays, view.rules)
+
+    @property
+    def role(self) -> int:
+        return len(self.plays) % SEATS
+
+    @property
+    def to_beat(self) -> Play | None:
+        return standing(self.plays)
+
+    @property
+    def holder(self) -> int:
+        """The role whose play stands."""
+        return (self.role - (1 if self.plays and self.plays[-1] else 2)) % SEATS
+
+    @cached_property
+    def played(self) -> tuple[str, ...]:
+        """The cards that each role has played."""
+        turns = (self.plays[role::SEATS] for role in range(SEATS))
+        return tuple("".join(play.cards for play in plays if play) for plays in turns)
+
+    @cached_property
+    def counts(self) -> tuple[int, ...]:
+        dealt = (HAND + len(self.kitty), HAND, HAND)
+        return tuple(size - len(cards) for size, cards in zip(dealt, self.played, strict=True))
+
+    @cached_property
+    def unseen(self) -> str:
+        return without(PACK, self.hand + "".join(self.played))
+
+    @cached_property
+    def options(self) -> tuple[Play | None, ...]:
+        """Every legal move."""
+        plays = plays_in(self.hand, self.to_beat, fours=self.rules.plays.four_with_two)
+        return (*plays, None) if self.to_beat else tuple(plays)
+
+    def goes_out(self, play: Play | None) -> bool:
+        return play is not None and play.cards == self.hand
+
+    def record(self) -> list[int]:
+        record = [0] * RECORD_SIZE
+        open_record(record, pack(self.kitty))
+        for play in self.plays:
+            note(record, move_of(play))
+        return record
