@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 from cardhall.blackjack import counting, legality
 from cardhall.blackjack.events import Cloth, Dealt
@@ -87,12 +88,17 @@ def described(
         raise CardhallError(Phrase("odds.refusal.up", count=len(up)))
     if len(cards) < 2:
         raise CardhallError(Phrase("odds.refusal.short_hand"))
-    check_copies([*cards, *up, *seen], rules.decks)
+    named = [*cards, *up, *seen]
+    # A bare T stands for any ten-value card, so those are counted together.
+    check_copies([card for card in named if card != Card("T")], rules.decks)
+    unseen = counting.unseen(rules, named)
+    if unseen is not None and unseen[-1] < 0:
+        tens = sum(VALUES[card.rank] == 10 for card in named)
+        raise CardhallError(Phrase("odds.refusal.tens", count=tens, most=tens + unseen[-1]))
     if (points := total(cards).points) > 21:
         raise CardhallError(Phrase("odds.refusal.bust", total=points))
     if len(cards) > 5 and rules.payout.five_cards != "none":
         raise CardhallError(Phrase("odds.refusal.long_hand", count=len(cards)))
-    unseen = counting.unseen(rules, [*cards, *up, *seen])
     if unseen is not None and not any(unseen):
         raise TooFewCards(0)
     position = Position(rules, cards, up[0], unseen, opening_moves(rules, cards, up[0]))
@@ -137,6 +143,15 @@ def answer(position: Position, question: Question = Question.PLAY) -> Advice:
         stays = (1 - natural) * max(values.values(), default=0) - natural + max(insurance, 0)
         values = {Move.SURRENDER: -0.5, Move.DECLINE: stays}
     return _advice(values, None, dealer)
+
+
+def mean_advice(advice: Sequence[Advice]) -> Advice:
+    """Of one decision, from shoes that are equally likely."""
+    values = {move: fmean(each.values[move] for each in advice) for move in advice[0].values}
+    ends = dict.fromkeys(end for each in advice for end in each.dealer)
+    dealer = {end: fmean(each.dealer.get(end, 0) for each in advice) for end in ends}
+    bust = None if advice[0].bust is None else fmean(each.bust or 0 for each in advice)
+    return _advice(values, bust, dealer)
 
 
 def _advice(

@@ -3,13 +3,20 @@
 NumPy is loaded by the first call. Any number of threads may call at once.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import count
 
 from cardhall.blackjack import counting
-from cardhall.blackjack.advice import Advice, Position, TooFewCards, answer, opening_moves
+from cardhall.blackjack.advice import (
+    Advice,
+    Position,
+    TooFewCards,
+    answer,
+    mean_advice,
+    opening_moves,
+)
 from cardhall.blackjack.chart import Cell, Chart, Entry, cell_of
 from cardhall.blackjack.hand import VALUES, Move
 from cardhall.blackjack.legality import Question
@@ -19,11 +26,13 @@ from cardhall.cards import DECK
 
 __all__ = ["Advice", "Cell", "Chart", "Entry", "advise", "cell_of", "house_edge", "strategy_chart"]
 
+_TOP_UPS = 8
+
 
 def advise(view: View) -> Advice:
     """The values of the view's own decision, from the cards that it has seen and no others.
 
-    Where the shoe may run out, they are those of a shoe topped up with a few of the discards.
+    Where the shoe may run out, they are an average over shoes topped up with a few discards.
     """
     decision = view.decision
     if decision is None or not view.answers:
@@ -36,13 +45,12 @@ def advise(view: View) -> Advice:
     elif decision.question is not Question.PLAY:
         moves = [Move.STAND]
     waiting = len(hands) - decision.hand - 1
-    position = Position(view.rules, cards, up, None, moves, len(hands), waiting)
-    shoes = _shoes(view)
-    while True:
-        try:
-            return answer(replace(position, unseen=next(shoes)), decision.question)
-        except TooFewCards:
-            continue
+    left, discards = _shoe(view)
+    position = Position(view.rules, cards, up, left, moves, len(hands), waiting)
+    try:
+        return answer(position, decision.question)
+    except TooFewCards:
+        return _topped_up(position, decision.question, discards)
 
 
 def house_edge(rules: BlackjackRules) -> float:
@@ -54,31 +62,34 @@ def strategy_chart(rules: BlackjackRules) -> Chart:
     return _off_the_top(_rules_of_play(rules))[1]
 
 
-def _shoes(view: View) -> Iterator[Sequence[int] | None]:
-    """The unseen cards; then the same with more and more discards, taken evenly, among them."""
-    rules, showing = view.rules, view.showing
-    left = counting.unseen(rules, [*view.earlier, *showing])
-    off_the_cloth = counting.unseen(rules, showing)
+def _shoe(view: View) -> tuple[Sequence[int] | None, list[int]]:
+    """How many cards of each value are unseen, and the discards' values from low to high."""
+    left = counting.unseen(view.rules, [*view.earlier, *view.showing])
+    off_the_cloth = counting.unseen(view.rules, view.showing)
     if left is None or off_the_cloth is None:
-        yield None
-        return
+        return None, []
     hands = [view.dealer, *(hand for seat in view.seats for hand in seat.hands)]
     if min(left) < 0 or sum(left) < sum(hand.cards.count(None) for hand in hands):
         # More cards are out than the shoe held, so the discards are back in it already.
-        left = off_the_cloth
-    left = tuple(max(0, n) for n in left)
-    yield left
-    discards = [v for v in range(10) for _ in range(off_the_cloth[v] - left[v])]
-    # Should the discards not be enough either, a deck stands in for the cards that are lacking.
-    spare = sorted(VALUES[card.rank] - 1 for card in DECK)
-    for extra in count(2, 2):
-        added = _evenly(discards, min(extra, len(discards)))
-        added += _evenly(spare, max(0, extra - len(discards)))
-        yield tuple(n + added.count(value) for value, n in enumerate(left))
+        return [max(0, count) for count in off_the_cloth], []
+    return left, sorted(VALUES[card.rank] for card in view.earlier)
 
 
-def _evenly(values: Sequence[int], number: int) -> list[int]:
-    return [values[(2 * i + 1) * len(values) // (2 * number)] for i in range(number)]
+def _topped_up(position: Position, question: Question, discards: Sequence[int]) -> Advice:
+    """The mean over shoes that each get just enough cards, spread evenly over the discards."""
+    # Where the cloth holds nearly every card, a deck has to stand in for the discards.
+    spare = discards or sorted(VALUES[card.rank] for card in DECK)
+    found: list[Advice] = []
+    number = 1
+    while len(found) < _TOP_UPS:
+        offset = (len(found) + 0.5) / _TOP_UPS
+        added = Counter(spare[int((i + offset) * len(spare) / number)] for i in range(number))
+        unseen = [count + added[value] for value, count in enumerate(position.unseen or (), 1)]
+        try:
+            found.append(answer(replace(position, unseen=unseen), question))
+        except TooFewCards:
+            number += 1 + number // 4
+    return mean_advice(found)
 
 
 def _rules_of_play(rules: BlackjackRules) -> BlackjackRules:

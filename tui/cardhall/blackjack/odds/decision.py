@@ -21,7 +21,7 @@ class Prospects(NamedTuple):
 def prospects(position: Position) -> Prospects:
     """Of a hand about to be played: so, with a peek, against a dealer who has no natural."""
     rules, hand = position.rules, hand_of(position.hand)
-    _check_cards_last(position, 1)
+    _check_cards_last(position, 1, 20 if Move.HIT in position.moves else None)
     shoe, pair = _shoe_before_the_deal(position), position.hand[0]
     start = hand_of([pair]) if Move.SPLIT in position.moves else hand
     showdown = Showdown(rules, shoe, (position.up,), start)
@@ -35,7 +35,8 @@ def prospects(position: Position) -> Prospects:
         weighted |= {move: values[0] for move, values in play.values.items()}
     if Move.SPLIT in position.moves:
         apart = split(showdown, pair, position.held, position.waiting)
-        _check_cards_last(position, 2 + position.waiting + apart.resplits.item())
+        hands = 2 + position.waiting + apart.resplits.item()
+        _check_cards_last(position, hands, max(pair, apart.highest_draw()))
         weighted[Move.SPLIT] = apart.value
     ends = finishes(rules, shoe, hand, position.up)
     dealer = {str(total): w / weight.item() for total, w in ends.items()}
@@ -54,20 +55,24 @@ def _shoe_before_the_deal(position: Position) -> Shoe:
     return Shoe([count + dealt.count(value) for value, count in enumerate(position.unseen, 1)])
 
 
-def _check_cards_last(position: Position, hands: int) -> None:
-    """A shoe is safe if its values add up to more than a round can take before its last card."""
+def _check_cards_last(position: Position, hands: int, draws_on: int | None) -> None:
+    """A shoe is safe if its values add up to more than a round can take before its last card.
+
+    `draws_on` is the highest hard total on which any of the player's hands takes a card.
+    """
     rules, unseen = position.rules, position.unseen
     if unseen is None:
         return
     pips = sum(value * count for value, count in enumerate(unseen, 1))
     highest = max(value for value, count in enumerate(unseen, 1) if count)
     player_takes, player_runs_out = 0, False
-    if hands > 1 or Move.HIT in position.moves:
+    if draws_on is not None:
         on_cloth = sum(position.hand) + (position.waiting * position.hand[0] if hands > 1 else 0)
-        # Each hand but the last may be a 20 that has drawn a ten.
-        player_takes = 30 * (hands - 1) + 21 - on_cloth
+        by_the_others = (draws_on + highest) * (hands - 1) - on_cloth
+        # The dealer draws only if some hand is not bust.
+        player_takes = by_the_others + min(21, draws_on + highest)
         # The hole card is unseen, but is not there to be drawn.
-        player_runs_out = pips - highest < player_takes
+        player_runs_out = pips - highest <= by_the_others + draws_on
     dealer_takes = (16 if rules.dealer.free_draw == "never" else 20) - position.up
     only_naturals = rules.peeks and position.hidden_natural == 1
     if player_runs_out or pips <= player_takes + dealer_takes or only_naturals:

@@ -12,7 +12,7 @@ _MOST_CARDS = 48
 # one of these groups of columns, so each group's product is worked out once and looked up.
 _GROUPS = ((0, 1), (2, 3, 4), (5, 6, 7, 8, 9), (10,))
 # So many chances at a time stay in the processor's cache.
-_CHUNK = 24_000
+_CHUNK = 12_000
 
 
 class Shoe:
@@ -37,15 +37,17 @@ class Shoe:
         chances: Floats = self._factors[np.arange(11), cards].prod(axis=-1)
         return chances
 
-    def chances_together(self, these: Ints, those: Ints) -> Floats:
-        """The matrix of `chance(these[i] + those[j])`."""
-        (first, first_rows), *others = (self._table(group, these, those) for group in _GROUPS)
-        chances = first.take(first_rows, axis=0)
+    def chances_together(self, these: Ints, those: Ints, out: Floats) -> None:
+        """Set each `out[i, j]` to `chance(these[i] + those[j])`."""
+        tables = [self._table(group, these, those) for group in _GROUPS]
         step = _CHUNK // len(those)
         for start in range(0, len(these), step):
-            for table, rows in others:
-                chances[start : start + step] *= table.take(rows[start : start + step], axis=0)
-        return chances
+            first, second, *others = (
+                t.take(rows[start : start + step], axis=0) for t, rows in tables
+            )
+            chances = np.multiply(first, second, out=out[start : start + step])
+            for factor in others:
+                chances *= factor
 
     def runs(self, value: int, longest: int) -> Floats:
         """The chance that the next 1 to `longest` cards are all of one value.

@@ -41,12 +41,19 @@ class Showdown:
         found = (CARDS[start] <= CARDS).all(axis=1) & (SIZE >= 2) & (most >= SIZE)
         self.hands: Ints = np.flatnonzero(found & shoe.holds(CARDS))
         self._groups: list[_Alike] = []
-        totals = dealer.strengths(rules)[self.hands]
-        for total in np.flatnonzero(np.bincount(totals)).tolist():
-            ends, worth = dealer.ends_against(rules, total, ups)
-            held = self.hands[totals == total]
+        strengths = dealer.strengths(rules)[self.hands]
+        parts = [
+            (self.hands[strengths == strength], *dealer.ends_against(rules, strength, ups))
+            for strength in np.flatnonzero(np.bincount(strengths)).tolist()
+        ]
+        # Fresh memory costs more than the sums done in it, so it is taken once, in one piece.
+        sizes = [len(held) * len(ends) for held, ends, _ in parts]
+        self._scratch = np.empty((2, _ROWS * max(len(ends) for _, ends, _ in parts)))
+        spaces = np.split(np.empty(sum(sizes)), np.cumsum(sizes[:-1], dtype=int))
+        for (held, ends, worth), space in zip(parts, spaces, strict=True):
             held = held[np.argsort(SIZE[held], kind="stable")]
-            chances = shoe.chances_together(CARDS[held], ends)
+            chances = space.reshape(len(held), len(ends))
+            shoe.chances_together(CARDS[held], ends, out=chances)
             for size, part in _runs(np.minimum(SIZE[held], len(worth) - 1)):
                 self._groups.append(_Alike(held[part], ends, worth[size], chances[part]))
 
@@ -92,7 +99,12 @@ class Showdown:
             step = min(_ROWS, _ONE_THREAD // max(worth[at].size for _, at in blocks))
             for start in range(0, len(rows), step):
                 some = rows[start : start + step]
-                chances = group.chances.take(some, axis=0).take(order, axis=1, mode="clip")
+                picked, chances = self._scratch[:, : len(some) * len(order)].reshape(
+                    2, len(some), -1
+                )
+                # Any other mode would fill a copy of `out` first.
+                group.chances.take(some, axis=0, mode="clip", out=picked)
+                picked.take(order, axis=1, mode="clip", out=chances)
                 sums = np.empty((len(blocks), len(some), len(self.ups)))
                 for block, (_, at) in zip(sums, blocks, strict=True):
                     np.matmul(chances[:, at], worth[at], out=block)

@@ -18,7 +18,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardhall.blackjack.odds.hands import CARD, CARDS, Floats, Ints, hand_of
+from cardhall.blackjack.hand import Move
+from cardhall.blackjack.odds.hands import CARD, CARDS, HARD, Floats, Ints, hand_of
 from cardhall.blackjack.odds.play import Play, Tree
 from cardhall.blackjack.odds.showdown import Showdown
 
@@ -35,6 +36,13 @@ class Split(NamedTuple):
     tree: Tree
     play: Play
     """Its second axis is X, then Y."""
+
+    def highest_draw(self) -> int:
+        """The highest hard total on which a hand takes a third card or more; 0 if none does."""
+        hands, values = self.tree.hands, self.play.values
+        doubles = (values[Move.DOUBLE] > values[Move.STAND]).any(axis=(1, 2))
+        drawing = [hands[self.play.hits.any(axis=(1, 2))], hands[self.tree.openings][doubles]]
+        return int(HARD[np.concatenate(drawing)].max(initial=0))
 
 
 def split(showdown: Showdown, pair: int, held: int = 1, waiting: int = 0) -> Split:

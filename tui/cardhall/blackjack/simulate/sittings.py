@@ -61,5 +61,7 @@ class Sittings:
             heights[min(max(net // width, first), last)] += sittings
         edges = [place * width for place in range(first, last + 2)]
         edges[0] = min(self.ends) // width * width
+        if self.plan.bankroll is not None:
+            edges[0] = max(edges[0], -self.plan.bankroll)
         edges[-1] = (max(self.ends) // width + 1) * width
         return [Bar(edges[i], edges[i + 1], heights[first + i]) for i in range(last + 1 - first)]

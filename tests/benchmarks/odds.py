@@ -1,0 +1,190 @@
+"""Speed, memory and approximations of the exact analysis: python -m tests.benchmarks.odds"""
+
+import resource
+import subprocess
+import sys
+import time
+from random import Random
+from statistics import median
+
+from cardhall.blackjack.advice import answer, described
+from cardhall.blackjack.coach import advise, house_edge
+from cardhall.blackjack.game import GAME
+from cardhall.blackjack.hand import VALUES, Move
+from cardhall.cards import Card, parse_cards
+from cardhall.errors import CardhallError
+from cardhall.game import Deal
+from tests.blackjack.odds.brute_force import BruteForce
+from tests.blackjack.odds.tables import BUILT_IN, random_table, table, view_after
+from tests.blackjack.odds.test_brute_force import advice_on
+from tests.blackjack.odds.test_reference import REFERENCE, rules_of
+
+# In a new process, so that nothing is cached. Only the loading of NumPy itself is left out.
+FULL_ANALYSIS = """
+import resource, time, numpy
+from cardhall.blackjack.coach import house_edge
+from cardhall.settings.presets import Presets
+rules = Presets().load("vegas-strip").rules
+started = time.perf_counter()
+house_edge(rules)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+"""
+
+
+def main():
+    full_analysis()
+    decisions()
+    memory()
+    splits()
+    watchful_splits()
+    running_out()
+
+
+def report(what, figure, target=""):
+    print(f"{what:58}{figure:>12}  {target}")
+
+
+def timed(function, *arguments, **options):
+    started = time.perf_counter()
+    function(*arguments, **options)
+    return time.perf_counter() - started
+
+
+def python(*arguments):
+    return subprocess.run([sys.executable, *arguments], capture_output=True, check=True).stdout
+
+
+def full_analysis():
+    runs = [[float(word) for word in python("-c", FULL_ANALYSIS).split()] for _ in range(7)]
+    seconds, megabytes = map(median, zip(*runs, strict=True))
+    report(
+        "Full analysis of vegas-strip, first in a process", f"{seconds:.3f} s", "aim 0.25, most 1"
+    )
+    report("  peak memory of that process", f"{megabytes:.0f} MB", "under 300")
+    house_edge(table())
+    again = [timed(house_edge, table(resplit_aces=True, blackjack=f"{n}:9")) for n in range(1, 8)]
+    report("  a later one, of six decks with resplits", f"{median(again):.3f} s")
+    whole = [timed(python, "-m", "cardhall", "edge", "vegas-strip") for _ in range(7)]
+    report("  all of `cardhall edge vegas-strip`", f"{median(whole):.3f} s", "most 1")
+    rng = Random(1)
+    slowest = max(timed(house_edge, random_table(rng)) for _ in range(60))
+    report("  the slowest of 60 random presets", f"{slowest:.3f} s", "most 1")
+
+
+def views(rules, rng, rounds):
+    """Each decision of so many rounds of the best play, from any depth of the shoe."""
+    for _ in range(rounds):
+        cards = GAME.shuffle(rules, rng)
+        top = rng.randint(0, GAME.cut(rules) - 1) if GAME.cut(rules) else 0
+        bets = [0 if rules.for_points else rules.stakes.min]
+        round_ = GAME.start(Deal(rules, cards[top:] + cards[:top], bets, seen=cards[:top]))
+        while round_.turn is not None:
+            yield (view := round_.view(0))
+            round_.apply(advise(view).best)
+
+
+def decisions():
+    rng = Random(2)
+    times = [timed(advise, v) for rules in BUILT_IN.values() for v in views(rules, rng, 100)]
+    what = f"One decision, median of {len(times)} on the built-in presets"
+    report(what, f"{median(times) * 1000:.1f} ms", "under 20")
+    for name, rules in (
+        ("vegas-strip", BUILT_IN["vegas-strip"]),
+        ("ties by more cards", table(ties="more-cards", resplit_aces=True, hit_split_aces=True)),
+    ):
+        pairs = [
+            view_after(rules, f"{pair} {up} {pair} 7", *["decline"] * (up == "A"))
+            for pair in "A23456789T"
+            for up in "A23456789T"
+        ]
+        slowest = max(timed(advise, view) for view in pairs)
+        report(f"  the slowest of 100 pairs, {name}", f"{slowest * 1000:.0f} ms", "under 250")
+
+
+def memory():
+    rng, calls = Random(3), 0
+    for goal in (2000, 4000):
+        while calls < goal:
+            calls += sum(1 for _ in views(random_table(rng), rng, 5))
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        report(
+            f"Peak memory after {goal} more decisions, random presets",
+            f"{peak:.0f} MB",
+            "under 300",
+        )
+
+
+def splits():
+    """How much more a split is worth to hands that also know how many of the pair are out."""
+    gaps = [0.0]
+    for row in REFERENCE.data["odds"]:
+        if "split" in row:
+            cards = (parse_cards(row[key]) for key in ("hand", "up", "seen"))
+            value = answer(described(rules_of(row["preset"]), *cards)).values[Move.SPLIT]
+            gaps.append(row["split"][1] - value)
+    report(f"Split below the reference's high end, most of {len(gaps) - 1}", f"{max(gaps):.1e}")
+    gaps = [row["ev"][1] - house_edge(rules_of(row["preset"])) for row in REFERENCE.data["edge"]]
+    report(f"House edge below the reference's high end, most of {len(gaps)}", f"{max(gaps):.1e}")
+
+
+def watchful_splits():
+    """Against a brute force in which each hand also knows the other's cards, where that counts."""
+    rules, rng, gaps = table(max_hands=2, insurance=False), Random(5), []
+    for _ in range(12):
+        pair, up, other = (Card(rank) for rank in rng.sample("56789", 3))
+        shoe = [pair] * 3 + [up] * 2 + [other] * 4 + [Card("T")] * 7
+        brute = BruteForce(rules, shoe)
+        brute.value([pair, up, pair])
+        view, true = brute.decisions[-1]
+        gaps.append(true[Move.SPLIT] - advice_on(view, shoe).values[Move.SPLIT])
+    report("Split below perfect play, 13 cards unseen: median of 12", f"{median(gaps):.3f}")
+    report("  the most", f"{max(gaps):.3f}")
+
+
+def running_out():
+    """Against a brute force in which the discards are shuffled in once the shoe is empty."""
+    rules, rng = table(decks=1, penetration=0.9, double="none", max_hands=1), Random(4)
+    met = list(views(rules, rng, 2000))
+    short = [view for view in met if Move.HIT in view.legal_moves and may_run_out(view)]
+    report(
+        "Decisions that may run out of cards: 1 deck, penetration 0.9",
+        f"{len(short) / len(met):.1%}",
+    )
+    errors, costs = [], []
+    while len(costs) < 40:
+        cards = [by_value(card) for card in GAME.shuffle(rules, rng)]
+        left = rng.randint(6, 9)
+        view = GAME.start(Deal(rules, cards, [10], seen=cards[left:])).view(0)
+        # Low hands can go on in too many ways for the brute force.
+        if Move.HIT not in view.legal_moves or hard_total(view) < 13 or not may_run_out(view):
+            continue
+        brute = BruteForce(rules, cards[:left], discards=cards[left:])
+        brute.value(cards[:3])
+        true = brute.decisions[-1][1]
+        advice = advise(view)
+        errors += [abs(advice.values[move] - true[move]) for move in true]
+        costs.append(max(true.values()) - true[advice.best])
+    report(f"  error of a value there, median over {len(costs)} decisions", f"{median(errors):.3f}")
+    report("  the greatest error", f"{max(errors):.3f}")
+    report("  what the advised move loses, on average", f"{sum(costs) / len(costs):.3f}")
+
+
+def may_run_out(view):
+    up, *cards = view.showing
+    try:
+        answer(described(view.rules, cards, [up], view.earlier))
+    except CardhallError:
+        return True
+    return False
+
+
+def hard_total(view):
+    return sum(VALUES[card.rank] for card in view.showing[1:])
+
+
+def by_value(card):
+    return Card("A23456789T"[VALUES[card.rank] - 1])
+
+
+if __name__ == "__main__":
+    main()

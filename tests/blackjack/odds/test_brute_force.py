@@ -1,0 +1,166 @@
+"""The rules that the reference leaves out, against every order of a small shoe."""
+
+from collections import Counter
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from cardhall.blackjack.coach import advise
+from cardhall.blackjack.counting import unseen
+from cardhall.blackjack.hand import Move
+from cardhall.blackjack.legality import Question
+from cardhall.blackjack.odds.analysis import analyse
+from cardhall.blackjack.simulate.strategy import strategy_of
+from cardhall.cards import parse_cards
+from tests.blackjack.odds.brute_force import BruteForce
+from tests.blackjack.odds.tables import all_but, random_table, table
+
+POINTS = {"mode": "points", "blackjack": "none", "double": "none"}
+
+
+def cards_of(counts):
+    """A rank and its number in each word: A2 T5 is two aces and five tens."""
+    return [card for word in counts.split() for card in parse_cards(word[0]) * int(word[1:])]
+
+
+def advice_on(view, shoe):
+    return advise(replace(view, earlier=tuple(all_but(view.rules, shoe))))
+
+
+def check_every_decision(rules, shoe, deal):
+    brute = BruteForce(rules, shoe)
+    brute.value(deal)
+    assert brute.decisions
+    for view, values in brute.decisions:
+        seat = view.seats[0]
+        if seat.insurance:
+            continue
+        if view.decision.question is Question.INSURANCE:
+            values = {move: value - values[Move.DECLINE] for move, value in values.items()}
+        assert advice_on(view, shoe).values == pytest.approx(values, abs=1e-11), view
+
+
+def first_split(rules, shoe, deal, then, **options):
+    """The view that offers the first split, and the split's value when `then` plays on."""
+
+    def policy(view):
+        if view.decision.question is not Question.PLAY:
+            return Move.DECLINE
+        return Move.SPLIT if len(view.seats[0].hands) == 1 else then(view)
+
+    brute = BruteForce(rules, shoe, policy, **options)
+    brute.value(deal)
+    [found] = [
+        (view, values[Move.SPLIT])
+        for view, values in brute.decisions
+        if Move.SPLIT in values and len(view.seats[0].hands) == 1
+    ]
+    return found
+
+
+def check_two_hands(rules, shoe, deal):
+    """Neither hand can help the other, so a split is worth twice the first hand at its best."""
+
+    def second_stands(view):
+        return Move.STAND if view.decision.hand else None
+
+    view, first = first_split(rules, shoe, deal, second_stands, first_hand_only=True)
+    assert advice_on(view, shoe).values[Move.SPLIT] == pytest.approx(2 * first, abs=1e-11)
+
+
+def check_resplits(rules, shoe, deal):
+    """The value is what the engine pays when the strategy behind it is followed."""
+    analysis = analyse(rules, unseen(rules, all_but(rules, shoe)))
+    view, value = first_split(rules, shoe, deal, strategy_of(analysis).move)
+    assert advice_on(view, shoe).values[Move.SPLIT] == pytest.approx(value, abs=1e-11)
+    return strategy_of(analysis)
+
+
+@pytest.mark.parametrize(
+    ("keys", "shoe", "deal"),
+    [
+        ({"free_draw": "always", "ties": "more-cards"}, "A2 32 73 T4", "7 7 3"),
+        ({"free_draw": "always", "ties": "dealer", "surrender": "late"}, "A2 22 83 T4", "8 T 2"),
+        ({"free_draw": "always", "five_cards": "twenty-one"}, "A3 23 52 T4", "T 5 5"),
+        ({"free_draw": "soft", "five_cards": "win", "hit_soft_21": True}, "A3 42 63 T4", "A 6 4"),
+        ({"free_draw": "soft", "ties": "more-cards", "soft_17": "hit"}, "A3 63 82 T3", "T A 8"),
+        ({"free_draw": "always", "hole_card": "no-peek", "surrender": "late"}, "A2 73 T4", "7 A T"),
+        ({"free_draw": "always", "hit_soft_21": True, **POINTS}, "A3 42 82 T4", "A 8 T"),
+        ({"surrender": "early"}, "A2 63 92 T3", "T T 6"),
+        ({"surrender": "early"}, "A2 63 T8", "T A 6"),
+        ({"surrender": "early"}, "A2 63 93 T2", "T A 6"),
+        ({"surrender": "early", "hole_card": "no-peek"}, "A2 63 T5", "T A 6"),
+        ({}, "A3 63 T6", "A A T"),
+        ({"hole_card": "no-peek"}, "A3 66 T2", "A A T"),
+        ({"blackjack": "6:5"}, "A3 63 T6", "A A T"),
+    ],
+)
+def test_every_decision_of_an_unsplit_hand(keys, shoe, deal):
+    check_every_decision(table(max_hands=1, **keys), cards_of(shoe), parse_cards(deal))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_every_decision_under_random_rules(seed):
+    rng = Random(seed)
+    shoe = cards_of(f"A2 {rng.choice('345')}2 {rng.choice('6789')}3 T4")
+    deal = [shoe[2], rng.choice(shoe[:1] + shoe[4:]), shoe[4]]
+    check_every_decision(random_table(rng, decks=2, max_hands=1), shoe, deal)
+
+
+@pytest.mark.parametrize(
+    ("keys", "shoe", "deal"),
+    [
+        ({"five_cards": "win"}, "35 T6", "3 T 3"),
+        ({"five_cards": "twenty-one", "ties": "more-cards"}, "46 T6", "4 4 4"),
+        ({"ties": "more-cards", "hole_card": "no-peek"}, "A2 84 T5", "8 T 8"),
+        ({"hit_split_aces": True, "hit_soft_21": True, "ties": "more-cards"}, "A3 T8", "A T A"),
+        ({"hit_split_aces": True, "double_after_split": False}, "A3 75 T4", "A 7 A"),
+    ],
+)
+def test_a_split_into_two_hands(keys, shoe, deal):
+    check_two_hands(table(max_hands=2, **keys), cards_of(shoe), parse_cards(deal))
+
+
+@pytest.mark.parametrize(
+    ("keys", "shoe", "deal"),
+    [
+        ({"ties": "more-cards"}, "61 86 T12", "8 6 8"),
+        ({"soft_17": "hit", "max_hands": 3}, "A1 64 95 T7", "9 6 9"),
+        ({"five_cards": "win", "max_hands": 3}, "36 61 T11", "3 6 3"),
+        ({"resplit_aces": True, "hole_card": "no-peek"}, "A6 72 T11", "A T A"),
+        ({"resplit_aces": True, "hit_split_aces": True, "max_hands": 3}, "A4 92 T10", "A 9 A"),
+    ],
+)
+def test_resplits(keys, shoe, deal):
+    rules, (pair, up, _) = table(**keys), (deal := parse_cards(deal))
+    strategy = check_resplits(rules, cards_of(shoe), deal)
+    places = ["A23456789T".index(card.rank) for card in (pair, up)]
+    assert strategy.most_hands[*places] == rules.player.max_hands
+
+
+def test_a_resplit_is_charged_for_the_room_that_it_takes_from_waiting_hands():
+    rules, shoe = table(resplit_aces=True), cards_of("A6 72 T11")
+    brute = BruteForce(rules, shoe)
+    brute.value(parse_cards("A 7 A"))
+    met = Counter()
+    for view, values in brute.decisions:
+        if len(hands := view.seats[0].hands) > 1 and Move.SPLIT in values:
+            met[len(hands), view.decision.hand] += 1
+            advised = advice_on(view, shoe).values
+            gain = values[Move.SPLIT] - values[Move.STAND]
+            assert advised[Move.SPLIT] - advised[Move.STAND] == pytest.approx(gain, abs=1e-11)
+    assert set(met) == {(2, 0), (2, 1), (3, 0), (3, 1), (3, 2)}
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"surrender": "early", "blackjack": "6:5", "ties": "dealer"},
+        {"surrender": "late", "hole_card": "no-peek", "free_draw": "always"},
+    ],
+)
+def test_the_edge_of_a_whole_round(keys):
+    rules, shoe = table(max_hands=1, insurance=False, **keys), cards_of("A2 73 T6")
+    analysis = analyse(rules, unseen(rules, all_but(rules, shoe)))
+    assert analysis.ev == pytest.approx(BruteForce(rules, shoe).value(), abs=1e-11)
