@@ -16,13 +16,14 @@ def read_ratio(text: str) -> str:
     return re.sub(r"\s*(?:to|[:/])\s*", ":", text.lower())
 
 
+USUAL_RATIOS = ("none", "1:1", "6:5", "7:5", "3:2", "2:1")
 Chips = Annotated[int, Meta(ge=1, le=999_999_999)]
 Share = Annotated[float, Meta(ge=0, le=0.9)]
 Ratio = Annotated[
     str,
     Meta(
         pattern="^(none|[1-9][0-9]{0,3}:[1-9][0-9]{0,3})$",
-        extra={"form": "ratio", "read": read_ratio},
+        extra={"form": "ratio", "read": read_ratio, "usual": USUAL_RATIOS},
     ),
 ]
 

@@ -14,10 +14,8 @@ def cloth(rules: BlackjackRules) -> tuple[list[Phrase], list[Phrase]]:
     free = rules.dealer.free_draw
     dealer = f"soft_17_{rules.dealer.soft_17}" if free == "never" else f"free_draw_{free}"
     large = [Phrase("blackjack.cloth.pays", high=high, low=low)] if rules.naturals else []
-    large.append(Phrase(f"blackjack.brief.{dealer}"))
-    small = [
-        rule for rule in summary(rules) if rule not in large and not rule.key.endswith(".pays")
-    ]
+    large.append(Phrase(f"blackjack.cloth.{dealer}"))
+    small = [rule for rule in summary(rules) if not rule.key.endswith((".pays", dealer))]
     return large, small
 
 

@@ -13,7 +13,7 @@ from cardhall.hall.table import Listener, Table
 from cardhall.history.archive import LOCAL_PLAYER, Archive, player_id
 from cardhall.history.database import Database
 from cardhall.history.ledger import Ledger, clear_shared_tables
-from cardhall.language import Phrase
+from cardhall.language import Phrase, Words
 from cardhall.settings.presets import Preset
 
 # No letter or digit that can be mistaken for another.
@@ -48,7 +48,7 @@ class Hall:
         self.sharing = sharing
         self.guests: list[Guest] = []
         self.tables: list[SharedTable] = []
-        self._rng = rng
+        self.rng = rng
         self._listeners: list[Listener] = []
         self._guesses = Rate(10, 60)
         if sharing:
@@ -73,7 +73,7 @@ class Hall:
     def sit_alone(self, guest: Guest, preset: Preset, *, bots: int = 0, level: str = "") -> Table:
         """The person's own table of this preset, as they left it."""
         ledger = Ledger(self.database, preset.key, guest.player.id)
-        table = Table(ledger, preset, rng=self._rng, bots=bots, level=level)
+        table = Table(ledger, preset, rng=self.rng, bots=bots, level=level)
         self._visit(guest, table, table.sit)
         return table
 
@@ -97,7 +97,7 @@ class Hall:
             code if with_code else None,
             self.sharing.clocks,
             self._table_changed,
-            rng=self._rng,
+            rng=self.rng,
             level=level,
         )
         self._visit(guest, table, table.sit)
@@ -159,3 +159,16 @@ class Hall:
     def _tell(self) -> None:
         for listener in list(self._listeners):
             listener()
+
+
+def whereabouts(hall: Hall, words: Words) -> list[str]:
+    """A line for each place that has people in it, the shared tables first."""
+    places: dict[object, tuple[str, dict[int, str]]] = {}
+    for guest in sorted(hall.guests, key=lambda guest: guest.table not in hall.tables):
+        table = guest.table
+        name = table.preset.text("name", words) if table else ""
+        kind = "in_lobby" if table is None else "together" if table in hall.tables else "alone"
+        label = words(f"shared.{kind}", table=name)
+        people = places.setdefault(table if kind == "together" else label, (label, {}))[1]
+        people[guest.player.id] = guest.player.name
+    return [f"{label}: {', '.join(people.values())}" for label, people in places.values()]

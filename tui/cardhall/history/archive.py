@@ -40,6 +40,7 @@ class Filter:
     since: date | None = None
     until: date | None = None
     """Both days are included, by the local clock."""
+    unreviewed: bool = False
 
     def where(self, player: int) -> tuple[str, list[object]]:
         tests: dict[str, object] = {
@@ -51,7 +52,11 @@ class Filter:
             "time <= ?": self.until and _seconds(self.until, time.max),
         }
         given = {test: value for test, value in tests.items() if value is not None}
-        return " AND ".join([*given, RESULTS.get(self.result or "", "1")]), list(given.values())
+        fixed = (
+            RESULTS.get(self.result or "", "1"),
+            "bet AND expected IS NULL" if self.unreviewed else "1",
+        )
+        return " AND ".join([*given, *fixed]), list(given.values())
 
 
 EVERYTHING = Filter()

@@ -1,8 +1,9 @@
 """Totals over a player's hands, and the reviews that split the result into edge, skill and luck."""
 
+import time
 from array import array
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from cardhall.game import Review
 from cardhall.history import rows
@@ -80,7 +81,7 @@ def statistics(archive: Archive, which: Filter) -> Statistics:
             f" WHERE {where} GROUP BY habit ORDER BY 3 DESC",
             values,
         ).fetchall()
-        total.habits = [Habit(rows.read_phrase(h), n, round(c * CHIP)) for h, n, c in habits[:10]]
+        total.habits = [Habit(rows.read_phrase(h), n, round(c * CHIP)) for h, n, c in habits]
     total.edge = round(expected * CHIP)
     total.mistakes = -round(sum(cost for *_, cost in habits) * CHIP)
     total.luck = reviewed_net - total.edge - total.mistakes
@@ -110,16 +111,14 @@ def _count(total: Statistics, bet: int, net: int) -> None:
         total.pushes += 1
 
 
-def unreviewed(archive: Archive, which: Filter, size: int) -> list[int]:
-    """The newest hands for chips that have no review yet."""
-    where, values = which.where(archive.player)
-    with archive.database.reading_apart() as connection:
-        found = connection.execute(
-            f"SELECT id FROM results WHERE {where} AND bet AND expected IS NULL"
-            " ORDER BY id DESC LIMIT ?",
-            [*values, size],
-        )
-        return [result for (result,) in found]
+def review_some(archive: Archive, which: Filter, seconds: float) -> dict[int, Review]:
+    """Review the newest hands for chips that have no review, for a while. Safe on any thread."""
+    reviews, until = {}, time.monotonic() + seconds
+    for entry, record in archive.stream(replace(which, unreviewed=True), newest_first=True):
+        reviews[entry.id] = record.game.review(record.deal, record.moves, record.seat)
+        if time.monotonic() > until:
+            break
+    return reviews
 
 
 def keep_reviews(archive: Archive, reviews: dict[int, Review]) -> None:

@@ -63,6 +63,7 @@ ACTIONS = {
     "open_table": Action("o", "tables"),
     "join_by_code": Action("c", "tables"),
     "watch": Action("w", "tables"),
+    "leaders": Action("l", "tables"),
 }
 
 # Keys that a place's widgets read for themselves: bets, cards and cursors.

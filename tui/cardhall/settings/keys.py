@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import reduce
@@ -59,6 +59,29 @@ class Key:
             words = self.choices or (("true", "false") if self.type is bool else ())
             raise CardhallError(suggest(reason, found, words)) from None
         return value
+
+    def step(self, value: Value, up: bool, usual: Sequence[str] = ()) -> Value:
+        """The next value along, for a form. Choices go round; numbers stop at their limits."""
+        if self.type is bool:
+            return not value
+        low, high = self.meta.ge or 0, self.meta.le or 0
+        if self.type is float:
+            return round(min(max(float(value) + (0.05 if up else -0.05), low), high), 4)
+        if self.type is int and not self.choices:
+            number = int(value)
+            digits = len(str(number if up else number - 1))
+            stride = 1 if high < 100 or (digits == 1 and low) else max(10 ** (digits - 1) // 2, 5)
+            nearest = (number // stride + 1 if up else (number - 1) // stride) * stride
+            return int(min(max(nearest, low), high))
+        numbers = range(int(low), int(high) + 1) if self.type is int else ()
+        values: list[Value] = [*numbers, *self.choices, *(usual or self.usual)]
+        place = values.index(value) + (1 if up else -1) if value in values else 0
+        return values[place % len(values)] if values else value
+
+    @property
+    def usual(self) -> Sequence[str]:
+        """Common values of a key that takes any text of some form."""
+        return tuple((self.meta.extra or {}).get("usual", ()))
 
     def value_in(self, struct: Struct) -> Value:
         value: Any = reduce(getattr, self.name.split("."), struct)

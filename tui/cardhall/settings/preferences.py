@@ -55,7 +55,7 @@ class Sound(Struct, frozen=True, kw_only=True):
 
 class Preferences(Struct, frozen=True, kw_only=True):
     name: Annotated[str, Meta(max_length=16)] = ""
-    avatar: Annotated[str, Meta(max_length=2)] = "☺"
+    avatar: Annotated[str, Meta(max_length=2, extra={"usual": "☺♠♥♦♣★♚♛♞"})] = "☺"
     theme: Annotated[str, Meta(max_length=60)] = "felt"
     language: Literal["auto", "en", "zh", "ja"] = "auto"
     second_language: Literal["none", "en", "zh", "ja"] = "none"

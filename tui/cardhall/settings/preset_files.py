@@ -12,9 +12,9 @@ from cardhall.errors import CardhallError, quoted
 from cardhall.game import Rules
 from cardhall.games import GAMES, game_named
 from cardhall.language import Phrase, Words
-from cardhall.settings.keys import Key, keys_of, nest, values_of
+from cardhall.settings.keys import Key, Value, keys_of, nest, values_of
 from cardhall.settings.presets import Preset, Presets
-from cardhall.settings.writing import write_atomically
+from cardhall.settings.writing import back_up, write_atomically
 
 _FILE_NAME = re.compile(r"[^\W_][\w-]{0,39}")
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
@@ -38,6 +38,8 @@ def new_path(presets: Presets, name: str) -> Path:
         raise CardhallError(Phrase("files.built_in", name=word))
     if word in presets.own():
         raise CardhallError(Phrase("files.exists", name=word, path=presets.own()[word]))
+    if presets.most is not None and len(presets.own()) >= presets.most:
+        raise CardhallError(Phrase("files.too_many_presets", count=presets.most))
     assert presets.folder is not None
     return presets.folder / f"{word}.toml"
 
@@ -66,6 +68,45 @@ def create(presets: Presets, name: str, base: Preset, words: Words) -> Path:
         lines.append(f"# {_assignment(leaf, key.value_in(base.rules))}")
     write_atomically(path, "\n".join(lines) + "\n")
     return path
+
+
+def save_as_new(presets: Presets, name: str, rules: Rules, base: Preset) -> Preset:
+    """Write rules as a new preset that extends `base`, where that can still be named."""
+    path = new_path(presets, name)
+    try:
+        parent: Preset | None = presets.load(base.key)
+    except CardhallError:
+        parent = None
+    if parent and parent.game is not base.game:
+        parent = None
+    if rules.name == base.rules.name:
+        rules = msgspec.structs.replace(rules, name=name.strip().removesuffix(".toml"))
+    write_atomically(path, _differences(rules, parent, base.key))
+    return presets.load(path.stem)
+
+
+def save_over(presets: Presets, own: Preset, rules: Rules, *, backup: bool = True) -> Path | None:
+    """Write rules over one's own preset. Gives the copy of the file as it was until now."""
+    path = own.files[0]
+    kept = back_up(path) if backup and path.exists() else None
+    try:
+        parent = (
+            presets.load(own.parent.key) if own.parent and own.parent.key != own.key else own.parent
+        )
+    except CardhallError:
+        parent = None
+    write_atomically(path, _differences(rules, parent, own.extends))
+    return kept
+
+
+def _differences(rules: Rules, parent: Preset | None, extends: str) -> str:
+    inherited = values_of(parent.rules if parent else type(rules)(game=rules.game))
+    inherited |= {"name": "", "description": ""}
+    differing = {
+        key: value for key, value in values_of(rules).items() if value != inherited.get(key)
+    }
+    start: dict[str, Value] = {"extends": extends} if parent else {"game": rules.game}
+    return tomli_w.dumps(nest(start | differing))
 
 
 def schema() -> dict[str, Any]:

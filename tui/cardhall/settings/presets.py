@@ -17,6 +17,7 @@ from cardhall.settings.keys import build, describe, keys_of, suggest, values_of
 
 DEFAULT_PRESET = "vegas-strip"
 LONGEST_CHAIN = 20
+GUEST_PRESETS = 30
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Preset:
     """Its own file, then those that it extends."""
     built_in: bool = False
     extends: str = ""
+    """As its file spells it."""
+    parent: "Preset | None" = None
 
     @property
     def game(self) -> AnyGame:
@@ -60,13 +63,15 @@ class _Source:
 class Presets:
     """The presets that one person can name: a hand file's own, then theirs, then the built-in.
 
-    Without `paths`, as for a remote player, nothing outside those can be named.
+    Without `paths`, as for a remote player, nothing outside those can be named, and there is a
+    `most` that they may have.
     """
 
     def __init__(
         self, folder: Path | None = None, *, paths: bool = True, inline: Document | None = None
     ) -> None:
         self.folder = folder
+        self.most = None if paths else GUEST_PRESETS
         self._paths = paths
         self._document = inline
         tables = folded(inline.data).get("presets", {}) if inline else {}
@@ -142,7 +147,7 @@ class Presets:
         if problems or earlier:
             raise CardhallError(*earlier, *source.error(*problems).reasons)
         files = (source.document.path, *(parent.files if parent else ()))
-        return Preset(source.key, rules, files, source.built_in, top.get("extends", ""))
+        return Preset(source.key, rules, files, source.built_in, top.get("extends", ""), parent)
 
     def _parent(
         self, source: _Source, found: object, children: tuple[_Source, ...]

@@ -5,12 +5,19 @@ from typing import Any
 
 from textual.dom import DOMNode
 
+from cardhall.errors import CardhallError
+from cardhall.ui.look import look_of
+
 
 def in_background(owner: DOMNode, name: str, work: Callable[[], Awaitable[None]]) -> None:
     """Start the work in place of the owner's last of that name. It ends when the owner does."""
 
     async def run() -> None:
-        await work()
+        try:
+            await work()
+        except CardhallError as error:
+            said = error.say(look_of(owner).words)
+            owner.app.notify(said, severity="warning", timeout=12, markup=False)
 
     job: Any = run
     owner.run_worker(job, name, group=name, exclusive=True)

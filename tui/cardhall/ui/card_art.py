@@ -50,24 +50,26 @@ def mark_of(card: Card) -> str:
 
 
 def draw_card(
-    canvas: Canvas, x: int, y: int, card: Card | None, size: Size, theme: Theme, face: str = ""
+    canvas: Canvas,
+    x: int,
+    y: int,
+    card: Card | None,
+    size: Size,
+    theme: Theme,
+    *,
+    face: str = "",
+    covered: bool = False,
 ) -> Canvas:
-    """`None` is a card face down. Gives the area that the card covers."""
+    """`None` is a card face down. A `covered` one shows only its left side. Gives its area."""
     area = canvas.area(x, y, *size)
     face = face or theme.card_face
     if card is None:
         _back(area, theme)
     elif size.height == 1:
-        area.text(
-            0,
-            0,
-            f"{card.label + mark_of(card):>{size.width}}",
-            ink_of(card, theme),
-            face,
-            bold=True,
-        )
+        name = (card.label if size.width >= SMALL.width else card.rank) + mark_of(card)
+        area.text(0, 0, name[: size.width].rjust(size.width), ink_of(card, theme), face, bold=True)
     else:
-        _face(area, card, ink_of(card, theme), face)
+        _face(area, card, ink_of(card, theme), face, covered)
     return area
 
 
@@ -84,83 +86,84 @@ def draw_fan(
 
     The card at `edge_on` is drawn in the middle of being turned over.
     """
-    covered = len(cards) - 1
-    fitting = [
-        s for s in (LARGE, MEDIUM) if s <= size and s.width + INDEX * covered <= canvas.width
-    ]
+    under = len(cards) - 1
+    fitting = [s for s in (LARGE, MEDIUM) if s <= size and s.width + INDEX * under <= canvas.width]
     if not fitting:
-        draw_line(
-            canvas.below((canvas.height - 1) // 2 if len(cards) * 4 <= canvas.width else 0),
-            cards,
-            theme,
-        )
+        rows = -(-len(cards) * SMALL.width // max(canvas.width, 1))
+        draw_line(canvas.below(max((canvas.height - rows) // 2, 0)), cards, theme)
         return
     size = fitting[0]
-    step = min(size.width + 1, (canvas.width - size.width) // max(covered, 1))
-    if step <= size.width:
+    step = min(size.width + 1, (canvas.width - size.width) // max(under, 1))
+    if under and step <= size.width:
         step = min(step, size.width - 2)
-    left, top = (canvas.width - size.width - step * covered) // 2, canvas.height - size.height
+    left, top = (canvas.width - size.width - step * under) // 2, canvas.height - size.height
     for place, card in enumerate(cards):
+        x = left + step * place
         if place == edge_on:
-            x = left + step * place + size.width // 2 - 1
-            draw_card(canvas, x, top, None, Size(3, size.height), theme)
+            draw_card(canvas, x + size.width // 2 - 1, top, None, Size(3, size.height), theme)
         else:
-            draw_card(canvas, left + step * place, top, card, size, theme)
+            covered = step < size.width and place < under
+            draw_card(canvas, x, top, card, size, theme, covered=covered)
 
 
 def draw_line(
     canvas: Canvas, cards: Sequence[Card | None], theme: Theme, *, centred: bool = True
 ) -> None:
     """One-line cards, on as many rows as there are. When cramped they lose gaps, then suits."""
-    shade = blend(theme.card_face, theme.spades, 0.08)
-    rows = max(canvas.height, 1)
     for step, wide in ((4, 3), (3, 3), (2, 2), (1, 1)):
         across = max((canvas.width + step - wide) // step, 1)
-        if across * rows >= len(cards):
+        if across * max(canvas.height, 1) >= len(cards):
             break
     for start in range(0, len(cards), across):
         row = cards[start : start + across]
         left = (canvas.width - step * len(row) + step - wide) // 2 if centred else 0
         for place, card in enumerate(row):
+            face = shaded(theme) if step == wide and place % 2 else ""
             x, y = left + step * place, start // across
-            face = shade if step == wide and place % 2 else theme.card_face
-            if card and wide < SMALL.width:
-                canvas.text(
-                    x,
-                    y,
-                    (card.rank + mark_of(card))[:wide].ljust(wide),
-                    ink_of(card, theme),
-                    face,
-                    bold=True,
-                )
-            else:
-                draw_card(canvas, x, y, card, Size(wide, 1), theme, face)
+            draw_card(canvas, x, y, card, Size(wide, 1), theme, face=face)
 
 
-def _face(area: Canvas, card: Card, ink: str, face: str) -> None:
+def shaded(theme: Theme) -> str:
+    """The face of every other card, where cards touch and have no edges."""
+    return blend(theme.card_face, theme.spades, 0.08)
+
+
+def _face(area: Canvas, card: Card, ink: str, face: str, covered: bool) -> None:
     area.fill(face)
-    edge = blend(face, "#000000", 0.38)
-    area.frame(edge)
+    area.frame(blend(face, "#000000", 0.38))
     mark, label, bottom = mark_of(card), card.label, area.height - 2
     area.text(1, 1, label, ink, bold=True)
-    area.text(1, 2, mark, ink)
+    if covered or area.height >= LARGE.height:
+        area.text(1, 2, mark, ink)
+    if covered and area.height < LARGE.height:
+        return
     area.text(area.width - 1 - len(label), bottom, label, ink, bold=True)
-    area.text(area.width - 2, bottom - 1, mark, ink)
-    if area.height < LARGE.height:
-        area.text(area.width // 2, area.height // 2, _COURT.get(card.rank, ""), ink)
-    elif card.rank in _COURT:
+    if area.height >= LARGE.height:
+        area.text(area.width - 2, bottom - 1, mark, ink)
+        _picture(area, card, ink, face)
+    elif card.rank in _COURT and area.height == MEDIUM.height:
+        area.text(area.width // 2, 2, _COURT[card.rank], ink)
+        area.text(area.width - 2, 1, mark, ink)
+        area.text(1, bottom, mark, ink)
+    else:
+        area.text(area.width // 2 if bottom > 2 else 1, 2, mark, ink)
+
+
+def _picture(area: Canvas, card: Card, ink: str, face: str) -> None:
+    mark = mark_of(card)
+    if card.rank in _COURT:
         picture = area.area(3, 2, 7, 5)
         picture.fill(blend(face, "#e0b040", 0.22))
         for y, row in enumerate((f"{mark:<5}", f"  {_COURT[card.rank]}  ", f"{mark:>5}"), 1):
             picture.text(1, y, row, ink, bold=True)
         picture.frame(blend(face, ink, 0.7))
-    else:
-        sides, middle = _PIPS[card.rank]
-        for x, rows in ((4, sides), (8, sides), (6, middle)):
-            for row in rows:
-                area.text(x, int(row), mark or "•", ink)
-        if card.rank == "A":
-            area.area(4, 3, 5, 3).frame(blend(face, ink, 0.45))
+        return
+    sides, middle = _PIPS[card.rank]
+    for x, rows in ((4, sides), (8, sides), (6, middle)):
+        for row in rows:
+            area.text(x, int(row), mark or "•", ink)
+    if card.rank == "A":
+        area.area(4, 3, 5, 3).frame(blend(face, ink, 0.45))
 
 
 def _back(area: Canvas, theme: Theme) -> None:

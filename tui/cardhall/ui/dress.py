@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from pathlib import Path
 
 from textual.app import App
 from textual.driver import Driver
@@ -139,7 +138,4 @@ class DressedApp(App[None], HasLook):
     async def _loop_music(self, file: str) -> None:
         from cardhall.ui.music import play_music
 
-        try:
-            await play_music(self.session.home.config / Path(os.path.expanduser(file)))  # noqa: PTH111
-        except CardhallError as error:
-            self.tell(error.say(self.look.words))
+        await play_music(self.session.home.config / os.path.expanduser(file))  # noqa: PTH111

@@ -27,6 +27,8 @@ class Offer:
     decides: bool = False
     """It cannot be taken back, so a repeating key must not set it off."""
     fixed_keys: tuple[str, ...] = ()
+    sign: str = ""
+    """What a button shows when there is no room for words."""
 
     def keys(self, look: Look) -> list[str]:
         return list(self.fixed_keys) or look.preferences.keys_for(self.action)

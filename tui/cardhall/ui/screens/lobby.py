@@ -10,6 +10,8 @@ from textual import events
 from textual.widget import Widget
 
 from cardhall.errors import CardhallError
+from cardhall.games import GAMES
+from cardhall.hall.hall import whereabouts
 from cardhall.history.notes import keep_edge, known_edge
 from cardhall.language import Phrase
 from cardhall.money import chips
@@ -32,7 +34,10 @@ class Lobby(Page):
     DEFAULT_CSS = """
     Lobby #banner { height: 7; }
     Lobby PresetList { height: 1fr; }
-    Lobby #about { height: 3; }
+    Lobby #about { height: 2; }
+    Lobby.-narrow #about { height: 4; }
+    Lobby #company { height: 1; }
+    Lobby.-wide #company { height: 3; }
     Lobby.-narrow #banner { display: none; }
     Lobby.-wide #banner { height: 15; }
     """
@@ -42,6 +47,7 @@ class Lobby(Page):
         super().__init__()
         self.list = PresetList()
         self._about = Picture(self._draw_about, id="about")
+        self._company = Picture(self._draw_company, id="company")
 
     @property
     def preset(self) -> Preset | None:
@@ -51,6 +57,8 @@ class Lobby(Page):
         yield Picture(lambda canvas, picture: draw_banner(canvas, picture.look), id="banner")
         yield self.list
         yield self._about
+        if self.session.hall.sharing:
+            yield self._company
 
     def heading(self) -> tuple[str, tuple[str, ...]]:
         hall, player = self.session.hall, self.session.guest.player
@@ -85,6 +93,7 @@ class Lobby(Page):
     def show(self) -> None:
         super().show()
         self._about.repaint()
+        self._company.repaint()
 
     def on_mount(self) -> None:
         self.session.hall.listen(self._hall_changed)
@@ -130,7 +139,7 @@ class Lobby(Page):
             )
             edge = known_edge(session.hall.database, preset.rules)
             listings.append(Listing(key, preset, None, balance, edge, key in unfinished))
-        self.list.rows = listings
+        self.list.rows = listings = sorted(listings, key=_place_in_list)
         keys = [listing.key for listing in listings]
         if self.hall_app.last_preset in keys:
             self.list.cursor = keys.index(self.hall_app.last_preset)
@@ -156,7 +165,7 @@ class Lobby(Page):
         seats, levels = game.seats(preset.rules), game.bot_levels
         if len(levels) > 1:
             following = levels[(levels.index(bots.level) + 1) % len(levels)]
-            label = Phrase("lobby.level", level=Phrase(f"settings.value.{bots.level}"))
+            label = Phrase("lobby.level", level=Phrase(f"form.value.{bots.level}"))
             return label, {"bots.level": following}
         if len(seats) > 1:
             return Phrase("lobby.bots", count=bots.seats), {
@@ -167,6 +176,10 @@ class Lobby(Page):
     def _next_bots(self, change: object) -> None:
         if isinstance(change, dict):
             self.hall_app.change_settings(change)
+
+    def _draw_company(self, canvas: Canvas, picture: Picture) -> None:
+        places = whereabouts(self.session.hall, picture.look.words)
+        canvas.inset(2).paragraph(0, " · ".join(places), picture.look.theme.accent)
 
     def _draw_about(self, canvas: Canvas, picture: Picture) -> None:
         look, listing, text = picture.look, self.list.current, canvas.inset(2)
@@ -194,3 +207,11 @@ class Lobby(Page):
             text.area(0, 0, end, 1).line(0, about, look.theme.text)
         rules = " · ".join(map(look.words, preset.game.summary(preset.rules)))
         text.paragraph(1, rules, look.theme.muted)
+
+
+def _place_in_list(listing: Listing) -> tuple[int, ...]:
+    """Built-in tables game by game, those for chips first; then the person's own."""
+    preset = listing.preset
+    if preset is None or not preset.built_in:
+        return (len(GAMES),)
+    return GAMES.index(preset.rules.game), preset.game.limits(preset.rules) is None

@@ -1,6 +1,7 @@
 """What every screen shares: a title, a footer of keys, help, and a way back."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import TYPE_CHECKING, ClassVar, cast
 
 from textual import events
@@ -13,7 +14,7 @@ from cardhall.language import Phrase
 from cardhall.settings.actions import ACTIONS
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.look import Look, key_label, look_of
-from cardhall.ui.offers import Chosen, Offer, key_of, offer, offer_for
+from cardhall.ui.offers import Chosen, Offer, RepeatGuard, key_of, offer, offer_for
 from cardhall.ui.widgets.article import Article, Block, heading, paragraph, terms
 from cardhall.ui.widgets.buttons import Buttons
 from cardhall.ui.widgets.key_bar import KeyBar
@@ -39,7 +40,9 @@ class Page(Screen[None]):
     def __init__(self) -> None:
         super().__init__()
         self.title_bar, self.key_bar = TitleBar(), KeyBar()
-        self.buttons: Buttons | None = None
+        self.buttons = Buttons()
+        """For a screen that wants them in its body."""
+        self._guard = RepeatGuard(self)
 
     @property
     def hall_app(self) -> "CardhallApp":
@@ -94,18 +97,24 @@ class Page(Screen[None]):
     def show(self) -> None:
         """Bring the screen up to date."""
         self.title_bar.title, self.title_bar.status = self.heading()
-        self.key_bar.offers = tuple(self.offers())
-        if self.buttons:
-            self.buttons.offers = self.key_bar.offers
+        self.key_bar.offers = self.buttons.offers = tuple(self.offers())
 
     def settings_changed(self) -> None:
         self.show()
 
+    def press(self, key: str, time: float, chosen: Offer) -> None:
+        if chosen.decides and self.look.preferences.pace.repeat_guard:
+            self._guard.press(key, time, partial(self.take, chosen))
+        else:
+            self.take(chosen)
+
     def take(self, chosen: Offer) -> None:
-        if chosen.refusal:
-            self.hall_app.tell(self.look.words(chosen.refusal))
-        elif chosen.run:
-            self.hall_app.guarded(chosen.run)
+        """Carry an offer out as it stands now, which may not be as it was when it was chosen."""
+        now = chosen.among(self.offers()) if self.is_active else None
+        if now and now.refusal:
+            self.hall_app.tell(self.look.words(now.refusal))
+        elif now and now.run:
+            self.hall_app.guarded(now.run)
 
     def compose(self) -> ComposeResult:
         yield self.title_bar
@@ -129,12 +138,10 @@ class Page(Screen[None]):
     def on_key(self, event: events.Key) -> None:
         if self.is_active and (chosen := offer_for(key_of(event), self.offers(), self.look)):
             event.stop()
-            self.take(chosen)
+            self.press(key_of(event), event.time, chosen)
 
     def on_chosen(self, message: Chosen) -> None:
-        # The click was on what had been drawn; what counts is the offer as it stands now.
-        if self.is_active and (now := message.offer.among(self.offers())):
-            self.take(now)
+        self.press("click", message.time, message.offer)
 
 
 class Reader(Page):

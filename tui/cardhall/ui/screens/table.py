@@ -16,7 +16,7 @@ from cardhall.history.ledger import TakenOver
 from cardhall.language import Phrase
 from cardhall.settings.folders import stamp
 from cardhall.ui.faces import face_of
-from cardhall.ui.offers import Chosen, Offer, offer
+from cardhall.ui.offers import Offer, offer
 from cardhall.ui.screens.page import Page
 from cardhall.ui.widgets.article import Block, heading, paragraph
 from cardhall.ui.widgets.felt import Notice
@@ -74,11 +74,12 @@ class TableScreen(Page):
         proof = [heading("help.seal_title"), paragraph(seal)] if self.pane.felt.commitment else []
         return [*face_of(rules).help(rules), *proof]
 
-    def take(self, chosen: Offer) -> None:
+    def press(self, key: str, time: float, chosen: Offer) -> None:
+        """The pane has its own guard, and pauses to skip."""
         if chosen.among(self.pane.current):
-            self.pane.choose(Chosen(chosen))
+            self.pane.press(key, time, chosen)
         else:
-            super().take(chosen)
+            super().press(key, time, chosen)
 
     def settings_changed(self) -> None:
         bots = self.session.preferences.bots

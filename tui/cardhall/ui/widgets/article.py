@@ -20,7 +20,7 @@ WIDEST = 96
 TALLEST = 600
 
 
-def heading(key: str) -> Block:
+def heading(key: str | Phrase) -> Block:
     def draw(canvas: Canvas, look: Look) -> int:
         x = canvas.text(0, 0, look.words(key), look.theme.accent, bold=True) + 1
         canvas.text(x, 0, "─" * (canvas.width - x), look.theme.inner_border)

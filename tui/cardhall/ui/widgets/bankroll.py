@@ -36,4 +36,5 @@ class Bankroll(Painted):
             arrow = "▲" if change > 0 else "▼"
             end = inside.right(0, f"{arrow} {spell(abs(change))}", look.tone(change)) - 1
         inside.area(0, 0, end, 1).line(0, standing.figure, look.theme.text, bold=True)
-        draw_bars(inside.below(1), trail, lambda index: look.tone(trail[index]))
+        if len(trail) > 1:
+            draw_bars(inside.below(1), trail, lambda index: look.tone(trail[index]))

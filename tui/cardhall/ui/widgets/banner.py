@@ -20,11 +20,10 @@ def draw_banner(canvas: Canvas, look: Look) -> None:
     step, top = size.width - 3, (felt.height - size.height) // 2
     margin = felt.width // 16
     for place, card in enumerate(parse_cards("As Kh Qc")):
-        draw_card(felt, margin + step * place, top, card, size, theme)
+        draw_card(felt, margin + step * place, top, card, size, theme, covered=place < 2)
     for place, other in enumerate([None, *parse_cards("2d R")]):
-        draw_card(
-            felt, felt.width - margin - size.width - step * (2 - place), top, other, size, theme
-        )
+        x = felt.width - margin - size.width - step * (2 - place)
+        draw_card(felt, x, top, other, size, theme, covered=place < 2)
     middle, y = felt.inset(margin + size.width + 2 * step), (felt.height - 4) // 2
     if look.ascii:
         middle.centre(y + 1, "C A R D H A L L", theme.felt_print, bold=True)

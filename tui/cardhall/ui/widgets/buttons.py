@@ -41,14 +41,16 @@ class Buttons(Painted):
         look = self.look
         keys = [" " * width(o.key(look)) if o.refusal else o.key(look) for o in offers]
         both, names = ([say(o.label) for o in offers] for say in (look.words.both, look.words))
+        signs = [offer.sign or name for offer, name in zip(offers, names, strict=True)]
         ends = ["()" if o.refusal else "[]" for o in offers] if look.few_colours else None
         for texts, keyed, pad, gap in (
             (both, True, 3 if self.size.height >= 3 else 2, 2),
             (both, True, 1, 1),
             (both, False, 1, 1),
             (names, True, 1, 1),
-            (names, False, 1, 1),
-            (names, False, 0, 1),
+            (signs, True, 1, 1),
+            (signs, False, 1, 1),
+            (signs, False, 0, 1),
         ):
             labels = [
                 " " * pad + (f"{key} {text}" if keyed else text) + " " * pad

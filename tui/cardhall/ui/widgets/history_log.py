@@ -36,10 +36,8 @@ class HistoryLog(RowList[LoggedRound]):
 
     def paint_row(self, canvas: Canvas, row: LoggedRound) -> None:
         look = self.look
-        x = (
-            canvas.text(0, 0, f"{row.number:>{len(str(self.rows[0].number))}}", look.theme.muted)
-            + 1
-        )
+        number = str(row.number).rjust(max(len(str(self.rows[0].number)), 2))
+        x = canvas.text(0, 0, number, look.theme.muted) + 1
         net = spell_change(row.net) if row.net else look.words("table.push")
         end = canvas.right(0, net, look.tone(row.net)) - 1
         canvas.area(x, 0, end - x, 1).line(0, look.words(row.summary), look.theme.text)

@@ -262,24 +262,21 @@ class Pane(Widget):
 
     def on_key(self, event: events.Key) -> None:
         key = key_of(event)
-        if self._press(key, event.time, offer_for(key, self.current, self.look)) or self.read_key(
+        if self.press(key, event.time, offer_for(key, self.current, self.look)) or self.read_key(
             key
         ):
             event.stop()
 
     def on_chosen(self, message: Chosen) -> None:
         message.stop()
-        self.choose(message)
-
-    def choose(self, message: Chosen) -> None:
         self.home().focus()
-        self._press("click", message.time, message.offer)
+        self.press("click", message.time, message.offer)
 
     def on_click(self, event: events.Click) -> None:
         self.home().focus()
-        self._press("click", event.time, None)
+        self.press("click", event.time, None)
 
-    def _press(self, key: str, time: float, offer: Offer | None) -> bool:
+    def press(self, key: str, time: float, offer: Offer | None) -> bool:
         """A press during a pause skips it, and never decides anything as well."""
         play = self.pacer.play
         pausing = self.pacer.busy or bool(play and self.is_bot(play.round.turn))

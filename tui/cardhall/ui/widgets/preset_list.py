@@ -6,7 +6,7 @@ from cardhall.errors import CardhallError
 from cardhall.money import spell, spell_change
 from cardhall.settings.presets import Preset
 from cardhall.ui.canvas import Canvas
-from cardhall.ui.text import as_many_as_fit
+from cardhall.ui.text import as_many_as_fit, fit
 from cardhall.ui.widgets.row_list import RowList
 
 
@@ -32,8 +32,8 @@ class PresetList(RowList[Listing]):
 
     def paint_row(self, canvas: Canvas, row: Listing) -> None:
         look, theme, preset = self.look, self.look.theme, row.preset
-        names = canvas.area(0, 0, 17 if canvas.width > 50 else canvas.width - 17, 1)
-        middle = canvas.area(18, 0, canvas.width - 18 - 17, canvas.height)
+        names = canvas.area(0, 0, 14 if canvas.width > 50 else canvas.width - 16, 1)
+        middle = canvas.area(15, 0, canvas.width - 15 - 15, canvas.height)
         if preset is None:
             names.line(0, row.key, theme.bad, bold=True)
             canvas.right(0, f"✗ {look.words('lobby.broken')}", theme.bad)
@@ -47,13 +47,13 @@ class PresetList(RowList[Listing]):
         else:
             middle.line(0, rules, theme.muted)
         if canvas.height > 1:
-            canvas.area(18, 1, canvas.width - 18, 1).line(
+            canvas.area(15, 1, canvas.width - 15, 1).line(
                 0, " · ".join(map(look.words, preset.game.summary(preset.rules))), theme.muted
             )
         if row.edge is not None:
             edge = f"{-row.edge:.2%}".replace("-", "−")
-            canvas.area(0, 0, canvas.width - 9, 1).right(0, edge, theme.text)
+            canvas.area(0, 0, canvas.width - 8, 1).right(0, edge, theme.text)
         if row.balance is not None:
             chips = preset.game.limits(preset.rules) is not None
-            amount = spell(row.balance) if chips else spell_change(row.balance)
+            amount = fit(spell(row.balance) if chips else spell_change(row.balance), 13)
             canvas.right(0, amount, theme.accent if chips else theme.muted)

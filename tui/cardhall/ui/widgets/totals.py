@@ -1,0 +1,74 @@
+"""Draws the statistics of a run of hands."""
+
+from cardhall.history.statistics import Statistics
+from cardhall.money import spell, spell_change
+from cardhall.ui.canvas import Canvas
+from cardhall.ui.look import Look
+from cardhall.ui.text import sentence, width, wrap
+from cardhall.ui.widgets.plot import draw_bars
+
+MOST_HABITS = 10
+
+
+def draw_totals(total: Statistics, canvas: Canvas, look: Look) -> int:
+    """As much as the canvas has rows for, the most telling first. Gives the rows used."""
+    words, theme = look.words, look.theme
+    roomy = canvas.height >= 30
+    y = 0
+
+    def figure(label: str, value: str, colour: str = theme.text) -> None:
+        nonlocal y
+        end = canvas.right(y, value, colour, bold=True) - 1
+        canvas.area(0, y, end, 1).line(0, label, theme.muted)
+        y += 1
+
+    def amount(key: str, value: int) -> None:
+        figure(words(f"history.total.{key}"), spell_change(value), look.tone(value))
+
+    figure(words("history.total.hands"), f"{total.hands:,}")
+    figure(words("history.total.results"), f"{total.wins:,} · {total.pushes:,} · {total.losses:,}")
+    for game, count in total.specials.items():
+        figure(words(f"{game}.special"), f"{count:,}")
+    figure(words("history.total.streaks"), f"{total.longest_wins} · {total.longest_losses}")
+    if total.bet:
+        share = f"{total.net / total.bet:+.1%}".replace("-", "−")
+        figure(words("history.total.return", bet=spell(total.bet)), share, look.tone(total.net))
+        amount("net", total.net)
+    if total.reviewed:
+        for key, value in (
+            ("edge", total.edge),
+            ("mistakes", total.mistakes),
+            ("luck", total.luck),
+        ):
+            amount(key, value)
+    if total.to_review:
+        figure(words("history.total.reviewing"), f"{total.to_review:,}", theme.muted)
+    if total.score or not total.bet:
+        amount("score", total.score)
+    if len(total.plot) > 1:
+        tall = 9 if roomy else 4
+        _plot(canvas.area(0, y + roomy, canvas.width, tall), total, look)
+        y += tall + 2 * roomy
+    if total.habits and y + 2 < canvas.height:
+        canvas.line(y, words("history.total.habits"), theme.accent, bold=True)
+        y += 1
+    for habit in total.habits[:MOST_HABITS]:
+        cost = spell(habit.cost if habit.cost < 1000 else round(habit.cost, -2))
+        text = sentence(words("history.total.habit", what=habit.what, count=habit.times, cost=cost))
+        if y + len(wrap(text, canvas.width)) > canvas.height:
+            break
+        y = canvas.paragraph(y, text, theme.text)
+    return y + 1
+
+
+def _plot(canvas: Canvas, total: Statistics, look: Look) -> None:
+    points, theme = total.plot, look.theme
+    kind = "running" if not total.one_preset else "bankroll" if total.bet else "score"
+    canvas.line(0, look.words(f"history.plot.{kind}"), theme.accent, bold=True)
+    high, low = spell(max(points)), spell(min(points))
+    margin = max(width(high), width(low)) + 1
+    axis = canvas.area(0, 1, margin - 1, canvas.height - 1)
+    axis.right(0, high, theme.muted)
+    axis.right(axis.height - 1, low, theme.muted)
+    bars = canvas.area(margin, 1, canvas.width - margin, canvas.height - 1)
+    draw_bars(bars, points, lambda index: look.tone(points[index] - points[0]), stretch=True)
