@@ -22,6 +22,7 @@ COMMANDS = {
     "chart": "odds",
     "simulate": "simulate",
     "bot": "bot",
+    "serve": "serve",
 }
 BAD_INPUT = 2
 

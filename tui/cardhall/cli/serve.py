@@ -1,0 +1,94 @@
+"""`cardhall serve`: the hall, for anyone with an SSH client and a key."""
+
+import asyncio
+import logging
+import signal
+import socket
+import warnings
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from cardhall.cli.common import user_words
+from cardhall.errors import CardhallError
+from cardhall.language import Phrase
+from cardhall.settings.folders import Home
+from cardhall.ssh.limits import Limits
+
+if TYPE_CHECKING:
+    from cardhall.ssh.keys import GuestList
+
+COUNT = click.IntRange(1, 100_000)
+
+
+@click.command(context_settings={"show_default": True})
+@click.option("--host", default="127.0.0.1", metavar="H", help="0.0.0.0 serves the network.")
+@click.option("--port", default=2323, type=click.IntRange(0, 65535), metavar="P", help="0: any.")
+@click.option(
+    "--authorized-keys",
+    type=click.Path(path_type=Path, readable=False),
+    metavar="FILE",
+    help="Let in the keys in this file. It can be edited while the server runs.",
+)
+@click.option("--open", "to_all", is_flag=True, help="Let in any key.")
+@click.option("--max-connections", default=Limits.connections, type=COUNT, metavar="N")
+@click.option("--max-per-address", default=Limits.per_address, type=COUNT, metavar="N")
+@click.option("--idle-minutes", default=int(Limits.idle / 60), type=COUNT, metavar="N")
+def serve(
+    host: str,
+    port: int,
+    authorized_keys: Path | None,
+    to_all: bool,
+    max_connections: int,
+    max_per_address: int,
+    idle_minutes: int,
+) -> None:
+    """Let people play over SSH, alone or at shared tables.
+
+    Unless told otherwise, lets in the keys in ~/.ssh/authorized_keys and ~/.ssh/*.pub.
+    """
+    if to_all and authorized_keys:
+        raise CardhallError(Phrase("ssh.open_or_listed"))
+    # What cryptography has to say of AsyncSSH's imports is nothing that a host can act on.
+    warnings.filterwarnings("ignore", module=r"asyncssh\.")
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("cardhall").setLevel(logging.INFO)
+    limits = Limits(max_connections, max_per_address, idle=idle_minutes * 60)
+    asyncio.run(_serve(host, port, *_guests(authorized_keys, to_all), limits))
+
+
+def _guests(file: Path | None, to_all: bool) -> tuple["GuestList", Phrase]:
+    from cardhall.ssh.keys import GuestList
+
+    if to_all:
+        return GuestList(), Phrase("ssh.admits_all")
+    if file:
+        listed = GuestList.in_file(file)
+        return listed, Phrase("ssh.admits_file", count=len(listed), path=file)
+    own = GuestList.of_owner(Path.home() / ".ssh")
+    return own, Phrase("ssh.admits_own" if len(own) else "ssh.admits_nobody", count=len(own))
+
+
+async def _serve(host: str, port: int, guests: "GuestList", who: Phrase, limits: Limits) -> None:
+    from cardhall.ssh.memory import tuned_for_many
+    from cardhall.ssh.server import serving
+
+    words, stop = user_words(), asyncio.Event()
+    for name in ("SIGTERM", "SIGINT", "SIGHUP"):
+        with suppress(AttributeError, NotImplementedError):
+            # Under nohup, a hang-up is not a request to stop.
+            if name != "SIGHUP" or signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+                asyncio.get_running_loop().add_signal_handler(getattr(signal, name), stop.set)
+    async with serving(Home.default(), host, port, guests, limits) as server:
+        with tuned_for_many():
+            name = socket.gethostname() if host in ("", "0.0.0.0", "::") else host
+            click.echo(words("ssh.listening", host=host, port=server.port))
+            click.echo(words("ssh.host_key", fingerprint=server.fingerprint))
+            click.echo(words(who))
+            if host in ("127.0.0.1", "::1", "localhost"):
+                click.echo(words("ssh.only_here"))
+            click.echo(words("ssh.connect", command=f"ssh -p {server.port} {name}"))
+            await stop.wait()
+    click.echo(words("ssh.stopped"))

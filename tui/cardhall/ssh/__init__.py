@@ -1,0 +1,1 @@
+"""The SSH server: one process, one hall, and an app for each connection."""

@@ -1,0 +1,119 @@
+"""The SSH channel of one visit, as a terminal: its size, its variables, its keys and its output."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from asyncssh import SSHServerChannel, SSHServerSession
+
+from cardhall.errors import plain
+from cardhall.language import Phrase
+from cardhall.ssh.keyboard import Keyboard
+from cardhall.ssh.wire import CONGESTED, Wire
+
+PASSED_ON = ("COLORTERM", "LANG", "LC_ALL", "LC_CTYPE", "LC_MESSAGES", "NO_COLOR")
+MOST_VARIABLES = 100
+MOST_VARIABLE_BYTES = 32 * 1024
+
+
+class Channel(SSHServerSession[bytes]):
+    def __init__(self, wire: Wire) -> None:
+        self.wire = wire
+        self.keyboard = Keyboard()
+        self.last_input = time.monotonic()
+        self.missed_frames = False
+        self._paused = False
+        self._drained = asyncio.Event()
+
+    @property
+    def is_terminal(self) -> bool:
+        return self._channel.get_terminal_type() is not None
+
+    @property
+    def size(self) -> tuple[int, int]:
+        columns, rows, *_ = self._channel.get_terminal_size()
+        return columns or 80, rows or 24
+
+    @property
+    def command(self) -> str | None:
+        return self._channel.get_command()
+
+    @property
+    def environ(self) -> dict[str, str]:
+        """What the client has said of its terminal and its language, and nothing else."""
+        sent = self._channel.get_environment_bytes()
+        values = {name: sent.get(name.encode(), b"").decode(errors="ignore") for name in PASSED_ON}
+        values["TERM"] = self._channel.get_terminal_type() or ""
+        return {name: plain(value[:64]) for name, value in values.items() if value}
+
+    @property
+    def congested(self) -> bool:
+        return self._paused or self.wire.congested
+
+    def write(self, text: str, *, error: bool = False) -> None:
+        """A terminal is in raw mode, and no line discipline stands in between."""
+        data = (text.replace("\n", "\r\n") if self.is_terminal else text).encode(errors="replace")
+        write: Callable[[bytes], None] = (
+            self._channel.write_stderr if error else self._channel.write
+        )
+        with suppress(BrokenPipeError):
+            write(data)
+
+    def draw(self, frame: str) -> None:
+        """A client that has fallen behind misses frames, and is given the screen afresh."""
+        if self.congested:
+            self.missed_frames = True
+        else:
+            self.write(frame)
+
+    async def drain(self) -> None:
+        while self.congested:
+            self._drained.clear()
+            await self._drained.wait()
+
+    def exit(self, status: int) -> None:
+        self._channel.exit(status)
+
+    def connection_made(self, chan: SSHServerChannel[bytes]) -> None:
+        self._channel = chan
+        chan.set_write_buffer_limits(CONGESTED)
+        self.wire.on_read, self.wire.on_drained = self._check_variables, self._wake
+
+    def shell_requested(self) -> bool:
+        return True
+
+    def exec_requested(self, command: str) -> bool:
+        return True
+
+    def data_received(self, data: bytes, datatype: Any) -> None:
+        self.last_input = time.monotonic()
+        self.keyboard.feed(data)
+
+    def eof_received(self) -> bool:
+        """There may still be plenty to say."""
+        return True
+
+    def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
+        self.keyboard.stirred.set()
+
+    def pause_writing(self) -> None:
+        self._paused = True
+
+    def resume_writing(self) -> None:
+        self._paused = False
+        self._wake()
+
+    def _wake(self) -> None:
+        self._drained.set()
+        self.keyboard.stirred.set()
+
+    def _check_variables(self) -> None:
+        """AsyncSSH keeps all that it is sent."""
+        sent = self._channel.get_environment_bytes()
+        if (
+            len(sent) > MOST_VARIABLES
+            or sum(map(len, [*sent, *sent.values()])) > MOST_VARIABLE_BYTES
+        ):
+            self.wire.hang_up(Phrase("ssh.too_many_variables"))

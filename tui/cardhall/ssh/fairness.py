@@ -1,0 +1,84 @@
+"""Everyone shares one event loop, so each connection's use of the processor is measured."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Generator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import Context, ContextVar
+from time import monotonic, thread_time
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+LONGEST_WAIT = 1.0
+
+
+class Share:
+    """A `part` of the processor's time, of which `burst` seconds can be saved up."""
+
+    def __init__(self, part: float, burst: float) -> None:
+        self.thread: ThreadPoolExecutor | None = None
+        """Where its background work queues, if not with everyone else's."""
+        self._part = part
+        self._saved = burst / part
+        self._paid_by = float("-inf")
+
+    @property
+    def wait(self) -> float:
+        """The seconds until it is out of debt."""
+        return max(self._paid_by - monotonic(), 0)
+
+    def spend(self, seconds: float) -> None:
+        now = monotonic()
+        paid_by = max(self._paid_by, now - self._saved) + seconds / self._part
+        self._paid_by = min(paid_by, now + LONGEST_WAIT)
+
+    def context(self) -> Context:
+        """An empty context. Tasks that start in it, and those that they start, are charged here."""
+        context = Context()
+        context.run(_share.set, self)
+        return context
+
+
+_share: ContextVar[Share | None] = ContextVar("share", default=None)
+
+
+def metered_task(
+    loop: asyncio.AbstractEventLoop, work: Any, /, **options: Any
+) -> "asyncio.Task[Any]":
+    """A task factory."""
+    context = options.get("context")
+    share = _share.get() if context is None else context.get(_share)
+    return asyncio.Task(_Metered(work, share) if share else work, loop=loop, **options)
+
+
+class Threads(ThreadPoolExecutor):
+    """A loop's default executor, in which no player's long sums hold up another's."""
+
+    def submit(self, work: Callable[..., T], /, *args: Any, **options: Any) -> Future[T]:
+        share = _share.get()
+        if share and share.thread:
+            return share.thread.submit(work, *args, **options)
+        return super().submit(work, *args, **options)
+
+
+class _Metered(Coroutine[Any, Any, Any]):
+    __slots__ = ("_share", "_work")
+
+    def __init__(self, work: Coroutine[Any, Any, Any], share: Share) -> None:
+        self._work = work
+        self._share = share
+
+    def send(self, value: Any) -> Any:
+        start = thread_time()
+        try:
+            return self._work.send(value)
+        finally:
+            self._share.spend(thread_time() - start)
+
+    def throw(self, *error: Any) -> Any:
+        return self._work.throw(*error)
+
+    def close(self) -> None:
+        self._work.close()
+
+    def __await__(self) -> Generator[Any, None, Any]:
+        return self._work.__await__()

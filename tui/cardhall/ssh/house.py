@@ -1,0 +1,19 @@
+"""What every connection to one server shares."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from cardhall.hall.hall import Hall
+from cardhall.ssh.keys import GuestList
+from cardhall.ssh.limits import Limits
+from cardhall.ssh.memory import Sweeper
+
+
+@dataclass(frozen=True)
+class House:
+    hall: Hall
+    players: Path
+    """Holds a folder of settings and presets for each key."""
+    guest_list: GuestList
+    limits: Limits
+    sweeper: Sweeper

@@ -1,0 +1,18 @@
+"""What each connection is held to."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Times are in seconds."""
+
+    connections: int = 150
+    per_address: int = 20
+    login: float = 60
+    """From connecting until a game or a command has started."""
+    idle: float = 30 * 60
+    keepalive: float = 10
+    """A client that has been silent so long is asked for a sign of life, three times."""
+    columns: int = 300
+    rows: int = 100

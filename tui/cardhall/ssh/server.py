@@ -1,0 +1,201 @@
+"""Listens, counts connections, and closes the hall in good order."""
+
+import asyncio
+import ipaddress
+import logging
+import os
+import socket
+import sqlite3
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
+from typing import NamedTuple
+
+from asyncssh import SSHKey, SSHServerConnection, SSHServerConnectionOptions
+
+from cardhall.errors import CardhallError, quoted
+from cardhall.hall.hall import Hall, Sharing
+from cardhall.history.database import Database
+from cardhall.language import Phrase
+from cardhall.settings.folders import Home
+from cardhall.ssh.driver import forget_departed
+from cardhall.ssh.fairness import Threads, metered_task
+from cardhall.ssh.house import House
+from cardhall.ssh.keys import GuestList, host_key
+from cardhall.ssh.limits import Limits
+from cardhall.ssh.login import Login
+from cardhall.ssh.memory import Sweeper
+from cardhall.ssh.visit import CLOSING_TIME
+from cardhall.ssh.wire import LINGER, READ_SIZE, VERSION, Wire
+
+log = logging.getLogger(__package__)
+
+MOST_BEING_REFUSED = 50
+KEY_CHECK = 2.0
+
+
+class Listening(NamedTuple):
+    port: int
+    fingerprint: str
+    hall: Hall
+
+
+@asynccontextmanager
+async def serving(
+    home: Home,
+    host: str,
+    port: int,
+    guest_list: GuestList,
+    limits: Limits = Limits(),  # noqa: B008 (frozen)
+    sharing: Sharing = Sharing(),  # noqa: B008 (frozen)
+) -> AsyncIterator[Listening]:
+    """Serve for as long as the block lasts. Port 0 is any free one."""
+    loop = asyncio.get_running_loop()
+    loop.set_task_factory(metered_task)
+    loop.set_default_executor(Threads(2))
+    async with AsyncExitStack() as stack:
+        database = stack.enter_context(closing(Database(home.database, fast=True)))
+        stack.enter_context(_only_server(home))
+        key = host_key(home.data / "ssh_host_key")
+        hall = Hall(database, sharing=sharing)
+        house = House(hall, home.data / "players", guest_list, limits, Sweeper(forget_departed))
+        door = Door(house, key)
+        try:
+            listener = await loop.create_server(door.wire, host, port, backlog=256)
+        except (OSError, UnicodeError) as error:
+            raise _cannot_listen(host, port, error) from None
+        stack.push_async_callback(door.close)
+        stack.callback(listener.close)
+        stack.callback(asyncio.create_task(door.watch_keys()).cancel)
+        yield Listening(listener.sockets[0].getsockname()[1], key.get_fingerprint(), hall)
+
+
+class Door:
+    def __init__(self, house: House, key: SSHKey) -> None:
+        self._house = house
+        self._logins: dict[Wire, Login] = {}
+        self._refused: set[Wire] = set()
+        self._arriving: Login | None = None
+        self._options = SSHServerConnectionOptions(
+            config=None,
+            server_factory=lambda: self._arriving,
+            server_host_keys=[key],
+            server_version=VERSION,
+            # These cost far more to answer than to ask for.
+            kex_algs="-diffie-hellman-*,rsa*",
+            compression_algs=["none"],
+            gss_host=None,
+            x509_trusted_certs=None,
+            password_auth=False,
+            host_based_auth=False,
+            agent_forwarding=False,
+            x11_forwarding=False,
+            login_timeout=0,
+            keepalive_interval=house.limits.keepalive,
+            keepalive_count_max=3,
+            line_editor=False,
+            encoding=None,
+            window=16 * READ_SIZE,
+            max_pktsize=READ_SIZE,
+        )
+
+    def wire(self) -> Wire:
+        return Wire(self._arrive, self._depart)
+
+    async def watch_keys(self) -> None:
+        """Show out whoever is off the list twice running: once may be an editor saving it."""
+        guest_list, doubted = self._house.guest_list, set[Wire]()
+        while True:
+            await asyncio.sleep(KEY_CHECK)
+            guest_list.reread()
+            unlisted = {
+                wire
+                for wire, login in self._logins.items()
+                if login.key and not guest_list.admits(login.key, wire.address)
+            }
+            for wire in unlisted & doubted:
+                self._show_out(wire, Phrase("ssh.key_removed"))
+            doubted = unlisted
+
+    async def close(self) -> None:
+        # First, so that no hand is dealt or played out because somebody has been shown out.
+        self._house.hall.close()
+        for wire in list(self._logins):
+            self._show_out(wire, Phrase("ssh.closing"))
+        loop = asyncio.get_running_loop()
+        deadline = loop.time() + CLOSING_TIME + LINGER
+        visits = [login.visit.task for login in self._logins.values() if login.visit]
+        while self._logins and loop.time() < deadline:
+            await asyncio.sleep(0.02)
+        for wire in [*self._logins, *self._refused]:
+            wire.hang_up()
+        await asyncio.gather(*filter(None, visits), asyncio.sleep(0))
+        self._house.sweeper.stop()
+
+    def _show_out(self, wire: Wire, reason: Phrase) -> None:
+        visit = self._logins[wire].visit
+        if visit and visit.task:
+            visit.end(reason)
+        else:
+            wire.hang_up(reason)
+
+    def _arrive(self, wire: Wire) -> None:
+        limits = self._house.limits
+        if reason := self._refusal(wire):
+            if len(self._refused) >= MOST_BEING_REFUSED:
+                wire.hang_up()
+                return
+            log.info("%s refused: %s", wire.name, reason)
+            self._refused.add(wire)
+            wire.refuse(reason)
+            return
+        log.info("%s connected", wire.name)
+        self._logins[wire] = self._arriving = Login(self._house, wire)
+        wire.hang_up_in(limits.login, Phrase("ssh.too_slow", seconds=round(limits.login)))
+        wire.accept(SSHServerConnection(asyncio.get_running_loop(), self._options))
+        self._arriving = None
+
+    def _refusal(self, wire: Wire) -> Phrase | None:
+        limits, place = self._house.limits, place_of(wire.address)
+        if len(self._logins) >= limits.connections:
+            return Phrase("ssh.full")
+        if sum(place_of(other.address) == place for other in self._logins) >= limits.per_address:
+            return Phrase("ssh.too_many_here", count=limits.per_address)
+        return None
+
+    def _depart(self, wire: Wire) -> None:
+        self._refused.discard(wire)
+        if self._logins.pop(wire, None):
+            self._house.sweeper.sweep_soon(nobody_here=not self._logins)
+
+
+def place_of(address: str) -> object:
+    """What counts as one address. An IPv6 subscriber has a whole /64."""
+    if ":" not in address:
+        return address
+    full = ipaddress.IPv6Address(address)
+    return str(full.ipv4_mapped) if full.ipv4_mapped else full.packed[:8]
+
+
+@contextmanager
+def _only_server(home: Home) -> Iterator[None]:
+    """A second server would call off the first one's hands. SQLite's lock ends with its process."""
+    path = home.data / "serve.lock"
+    try:
+        lock = sqlite3.connect(path, timeout=0, isolation_level=None)
+        lock.execute("PRAGMA journal_mode = OFF")
+        lock.execute("BEGIN EXCLUSIVE")
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            raise CardhallError(Phrase("ssh.already_serving", path=home.data)) from None
+        raise CardhallError(Phrase("files.unwritable", path=path, why=error)) from None
+    with closing(lock):
+        yield
+
+
+def _cannot_listen(host: str, port: int, error: OSError | UnicodeError) -> CardhallError:
+    why = str(error)
+    if isinstance(error, OSError) and error.errno:
+        why = (
+            str(error.strerror) if isinstance(error, socket.gaierror) else os.strerror(error.errno)
+        )
+    return CardhallError(Phrase("ssh.cannot_listen", host=quoted(host), port=port, why=why))

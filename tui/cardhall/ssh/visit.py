@@ -1,0 +1,192 @@
+"""What one connection came for: the hall, an export, or a word on how to ask for those."""
+
+import asyncio
+import logging
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from typing import Any, NamedTuple
+
+from cardhall.hall.session import Session
+from cardhall.history.archive import Archive, player_id
+from cardhall.history.export import as_csv, as_toml
+from cardhall.language import Phrase, Words, language_of
+from cardhall.settings.folders import Home
+from cardhall.ssh.channel import Channel
+from cardhall.ssh.driver import RemoteApp
+from cardhall.ssh.fairness import Share
+from cardhall.ssh.frames import ENTER, LEAVE
+from cardhall.ssh.house import House
+from cardhall.ssh.wire import LINGER, Wire
+
+log = logging.getLogger(__package__)
+
+FAILED, BAD_INPUT = 1, 2
+EXPORTS = {"export": as_toml, "export --format toml": as_toml, "export --format csv": as_csv}
+# Between keys, so that the cost of one is known before many more have been handed over.
+KEY_GAP = 0.002
+STALE_KEY = 2.0
+CLOSING_TIME = 2.0
+
+
+class Visitor(NamedTuple):
+    fingerprint: str
+    name: str
+    home: Home
+
+
+class Visit(Channel):
+    def __init__(self, house: House, wire: Wire, visitor: Visitor) -> None:
+        super().__init__(wire)
+        self.task: asyncio.Task[None] | None = None
+        self._house = house
+        self._visitor = visitor
+        self._share = Share(0.2, burst=0.5)
+        self._words = Words()
+        self._ended: asyncio.Future[Phrase | None] = asyncio.get_running_loop().create_future()
+
+    def end(self, reason: Phrase | None = None) -> None:
+        """End it from this side. With no reason, the connection has gone."""
+        if not self._ended.done():
+            self._ended.set_result(reason)
+
+    def session_started(self) -> None:
+        self.wire.hang_up_in(None)
+        self._words = Words(language_of(self.environ))
+        self.task = asyncio.create_task(self._attend(), context=self._share.context())
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.keyboard.stop()
+        self.end()
+        self.wire.hang_up_in(LINGER)
+
+    async def _attend(self) -> None:
+        clock = asyncio.create_task(self._end_when_idle())
+        command = " ".join((self.command or "").replace("=", " ").split())
+        try:
+            if command in EXPORTS:
+                status = await self._export(command)
+            elif command:
+                status = self._say(Phrase("ssh.usage"), BAD_INPUT)
+            elif not self.is_terminal:
+                status = self._say(Phrase("ssh.no_terminal"), BAD_INPUT)
+            else:
+                status = await self._play()
+        except Exception:
+            log.exception("%s failed", self.wire.name)
+            status = self._say(Phrase("ssh.fault"), FAILED)
+        finally:
+            clock.cancel()
+        self.exit(status)
+        # The last of a long export may still be on its way over a slow line.
+        self.wire.hang_up_in(self._house.limits.login)
+
+    def _say(self, message: Phrase | None, status: int) -> int:
+        if message:
+            self.write(self._words(message) + "\n", error=True)
+        return status
+
+    async def _wait_for_any(self, *tasks: asyncio.Future[None]) -> None:
+        """Or for the visit to be ended."""
+        ends: list[asyncio.Future[Any]] = [*tasks, self._ended]
+        await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
+
+    async def _end_when_idle(self) -> None:
+        idle = self._house.limits.idle
+        while (left := self.last_input + idle - time.monotonic()) > 0:
+            await asyncio.sleep(left)
+        log.info("%s was idle", self.wire.name)
+        self.end(Phrase("ssh.idle", count=max(round(idle / 60), 1)))
+
+    async def _export(self, command: str) -> int:
+        database = self._house.hall.database
+        archive = Archive(database, player_id(database, self._visitor.fingerprint))
+
+        async def send() -> None:
+            for piece in EXPORTS[command](archive.stream()):
+                self.write(piece)
+                await self.drain()
+                await asyncio.sleep(self._share.wait)
+                self.last_input = time.monotonic()
+
+        sending = asyncio.create_task(send())
+        await self._wait_for_any(sending)
+        if sending.cancel():
+            return self._say(self._ended.result(), FAILED)
+        sending.result()
+        return 0
+
+    async def _play(self) -> int:
+        identity, name, home = self._visitor
+        with ExitStack() as afterwards:
+            session = Session(self._house.hall, home, self.environ, identity=identity, name=name)
+            on_purpose = False
+            afterwards.callback(lambda: session.close(dropped=not on_purpose))
+            self._words = session.words
+            self._share.thread = ThreadPoolExecutor(1)
+            afterwards.callback(self._stop_thread)
+            app = RemoteApp(session, self.draw)
+            self.write(ENTER)
+            afterwards.callback(self.write, LEAVE)
+            await self._run(app)
+            self._words = session.words
+            if app.fault:
+                raise app.fault
+            on_purpose = not self._ended.done()
+        if app.farewell:
+            self.write(app.farewell + "\n")
+        return 0 if on_purpose else self._say(self._ended.result(), FAILED)
+
+    async def _run(self, app: RemoteApp) -> None:
+        running = asyncio.create_task(app.run_async(size=self._drawn_size))
+        feeding = asyncio.create_task(self._feed(app))
+        await self._wait_for_any(running, feeding)
+        feeding.cancel()
+        if not running.done():
+            app.exit()
+            await asyncio.wait([running], timeout=CLOSING_TIME)
+        if running.cancel():
+            log.warning("%s: the app had to be stopped", self.wire.name)
+        for task in (running, feeding):
+            if task.done() and not task.cancelled():
+                task.result()
+
+    async def _feed(self, app: RemoteApp) -> None:
+        """Hand over keys and sizes, but only while this player is within their share."""
+        keyboard, size = self.keyboard, self.size
+        await app.ready.wait()
+        self._show_size(app)
+        while True:
+            if not keyboard.waiting:
+                await keyboard.stirred.wait()
+            if wait := self._share.wait:
+                await asyncio.sleep(wait)
+                keyboard.drop_older_than(STALE_KEY)
+            keyboard.stirred.clear()
+            if size != self.size:
+                size = self.size
+                self._show_size(app)
+            if self.missed_frames and not self.congested:
+                self.missed_frames = False
+                app.redraw()
+            if keyboard.waiting:
+                app.take_press(keyboard.waiting.popleft())
+            await asyncio.sleep(KEY_GAP)
+
+    @property
+    def _drawn_size(self) -> tuple[int, int]:
+        limits, (columns, rows) = self._house.limits, self.size
+        return min(columns, limits.columns), min(rows, limits.rows)
+
+    def _show_size(self, app: RemoteApp) -> None:
+        columns, rows = self._drawn_size
+        app.take_size((columns, rows))
+        if (columns, rows) != self.size:
+            self.missed_frames = True
+            self.keyboard.stirred.set()
+            app.call_later(app.tell, app.look.words("ssh.too_large", columns=columns, rows=rows))
+
+    def _stop_thread(self) -> None:
+        thread, self._share.thread = self._share.thread, None
+        if thread:
+            thread.shutdown(wait=False)

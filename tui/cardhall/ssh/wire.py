@@ -1,0 +1,107 @@
+"""One TCP connection, beneath SSH: it is read a little at a time, and its output is bounded."""
+
+import asyncio
+import logging
+import struct
+import time
+from collections.abc import Callable
+from typing import cast
+
+from asyncssh import DISC_BY_APPLICATION, DISC_TOO_MANY_CONNECTIONS, SSHServerConnection
+
+from cardhall.language import Phrase
+from cardhall.ssh.fairness import Share
+
+log = logging.getLogger(__package__)
+
+VERSION = "Cardhall"
+READ_SIZE = 4096
+CONGESTED = 64 * 1024
+MOST_UNSENT = 1024 * 1024
+LINGER = 3.0
+_DISCONNECT = 1
+
+
+class Wire(asyncio.BufferedProtocol):
+    """`arrive` is told of the connection, and must then `accept` or `refuse` it."""
+
+    def __init__(self, arrive: Callable[["Wire"], None], depart: Callable[["Wire"], None]) -> None:
+        self.address = ""
+        self.name = ""
+        """For the log."""
+        self.ssh: SSHServerConnection | None = None
+        self.congested = False
+        self.on_read: Callable[[], object] = tuple
+        self.on_drained: Callable[[], object] = tuple
+        self._arrive, self._depart = arrive, depart
+        self._buffer = bytearray(READ_SIZE)
+        self._share = Share(0.05, burst=0.1)
+        self._context = self._share.context()
+        self._deadline: asyncio.TimerHandle | None = None
+        self._loop = asyncio.get_running_loop()
+
+    def accept(self, ssh: SSHServerConnection) -> None:
+        self.ssh = ssh
+        ssh.connection_made(self._transport)
+
+    def refuse(self, reason: Phrase) -> None:
+        """Say why before any key exchange, in a packet that clients print (RFC 4253, 11.1)."""
+        text = str(reason).encode()
+        payload = struct.pack(
+            f">BII{len(text)}sI", _DISCONNECT, DISC_TOO_MANY_CONNECTIONS, len(text), text, 0
+        )
+        padding = 4 + -(len(payload) + 9) % 8
+        packet = struct.pack(">IB", 1 + len(payload) + padding, padding) + payload + bytes(padding)
+        self._transport.write(f"SSH-2.0-{VERSION}\r\n".encode() + packet)
+        # Closing at once would reset the connection before the client had read it.
+        self.hang_up_in(LINGER)
+
+    def hang_up(self, reason: Phrase | None = None) -> None:
+        if reason and self.ssh:
+            log.info("%s cut off: %s", self.name, reason)
+            self.ssh.disconnect(DISC_BY_APPLICATION, str(reason))
+        self._transport.abort()
+
+    def hang_up_in(self, seconds: float | None, reason: Phrase | None = None) -> None:
+        """In place of any earlier deadline. `None` is never."""
+        if self._deadline:
+            self._deadline.cancel()
+        self._deadline = None
+        if seconds is not None and not self._transport.is_closing():
+            self._deadline = self._loop.call_later(seconds, self.hang_up, reason)
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._transport.set_write_buffer_limits(CONGESTED)
+        self.address, port = (transport.get_extra_info("peername") or ("0.0.0.0", 0))[:2]
+        self.name = f"{self.address} port {port}"
+        self._arrive(self)
+
+    def get_buffer(self, sizehint: int) -> bytearray:
+        return self._buffer
+
+    def buffer_updated(self, nbytes: int) -> None:
+        start = time.thread_time()
+        if self.ssh:
+            self._context.run(self.ssh.data_received, bytes(self._buffer[:nbytes]))
+            self.on_read()
+        self._share.spend(time.thread_time() - start)
+        # AsyncSSH answers requests whether or not its answers are being read.
+        if self._transport.get_write_buffer_size() > MOST_UNSENT:
+            self.hang_up(Phrase("ssh.stalled"))
+        elif wait := self._share.wait:
+            self._transport.pause_reading()
+            self._loop.call_later(wait, self._transport.resume_reading)
+
+    def pause_writing(self) -> None:
+        self.congested = True
+
+    def resume_writing(self) -> None:
+        self.congested = False
+        self.on_drained()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.hang_up_in(None)
+        if self.ssh:
+            self.ssh.connection_lost(exc)
+        self._depart(self)
