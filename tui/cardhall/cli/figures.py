@@ -38,7 +38,7 @@ def heading(text: str) -> str:
 
 
 def faint(text: str) -> str:
-    return click.style(text, dim=True)
+    return text and click.style(text, dim=True)
 
 
 def percent(share: float, places: int = 1, *, signed: bool = False) -> str:
