@@ -15,16 +15,19 @@ APPLICATION_ID = 0x43617264  # "Card"
 # Amounts are hundredths of a chip, and times are seconds since 1970.
 MIGRATIONS = [
     """
-    CREATE TABLE players (id INTEGER PRIMARY KEY, identity TEXT NOT NULL UNIQUE, name TEXT NOT NULL);
+    CREATE TABLE players (
+        id INTEGER PRIMARY KEY, identity TEXT NOT NULL UNIQUE, name TEXT NOT NULL
+    );
     CREATE TABLE rules (id INTEGER PRIMARY KEY, json TEXT NOT NULL UNIQUE, edge REAL);
     CREATE TABLE shoes (
         id INTEGER PRIMARY KEY, salt TEXT NOT NULL, cards TEXT NOT NULL,
         finished INTEGER NOT NULL DEFAULT 0
     );
     CREATE TABLE tables (
-        id INTEGER PRIMARY KEY AUTOINCREMENT, owner INTEGER REFERENCES players, preset TEXT NOT NULL,
-        claim TEXT NOT NULL, rules INTEGER REFERENCES rules, shoe INTEGER REFERENCES shoes,
-        dealt INTEGER NOT NULL DEFAULT 0, unfinished TEXT, UNIQUE (owner, preset)
+        id INTEGER PRIMARY KEY AUTOINCREMENT, owner INTEGER REFERENCES players,
+        preset TEXT NOT NULL, claim TEXT NOT NULL, rules INTEGER REFERENCES rules,
+        shoe INTEGER REFERENCES shoes, dealt INTEGER NOT NULL DEFAULT 0, unfinished TEXT,
+        UNIQUE (owner, preset)
     );
     CREATE TABLE bankrolls (
         player INTEGER NOT NULL REFERENCES players, preset TEXT NOT NULL,

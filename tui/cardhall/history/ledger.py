@@ -158,7 +158,8 @@ class Ledger:
             ):
                 raise CardhallError(Phrase("hall.busy"))
             connection.execute(
-                "INSERT INTO bankrolls (player, preset, for_chips, start, balance, last_bet, held_by)"
+                "INSERT INTO bankrolls"
+                " (player, preset, for_chips, start, balance, last_bet, held_by)"
                 " VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (player, preset, for_chips)"
                 " DO UPDATE SET last_bet = excluded.last_bet, held_by = excluded.held_by",
                 [
@@ -232,7 +233,8 @@ def clear_shared_tables(database: Database) -> None:
     """Call off the shared hands that a stopped server left unfinished; their stakes go back."""
     with database.writing() as connection:
         connection.execute(
-            "UPDATE shoes SET finished = 1 WHERE id IN (SELECT shoe FROM tables WHERE owner IS NULL)"
+            "UPDATE shoes SET finished = 1"
+            " WHERE id IN (SELECT shoe FROM tables WHERE owner IS NULL)"
         )
         connection.execute("DELETE FROM tables WHERE owner IS NULL")
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -92,6 +93,14 @@ class Presets:
         """The preset of that name or path. The `CardhallError` lists all that is wrong with it."""
         beside = self._document.path.parent if self._document else Path()
         return self._resolve(self._find(reference, beside), ())
+
+    def sound(self) -> list[Preset]:
+        """Every preset that is not broken."""
+        presets = []
+        for name in self.names():
+            with suppress(CardhallError):
+                presets.append(self.load(name))
+        return presets
 
     def _find(self, reference: str, beside: Path, child: _Source | None = None) -> _Source:
         name = reference.strip().lower()

@@ -1,7 +1,8 @@
 """The app only routes between screens. Each is imported when it is first opened."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, ClassVar
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar, TypeVar
 
 from textual.binding import Binding, BindingType
 from textual.driver import Driver
@@ -19,6 +20,8 @@ from cardhall.ui.text import sentence
 
 if TYPE_CHECKING:
     from cardhall.history.browse import Hands
+
+T = TypeVar("T")
 
 
 class CardhallApp(DressedApp):
@@ -68,8 +71,16 @@ class CardhallApp(DressedApp):
     def confirm(self, text: str, label: str, act: Callable[[], object]) -> None:
         from cardhall.ui.screens.dialogs import Tell
 
-        question = Tell(sentence(self.look.words(label)), text, label)
-        self.push_screen(question, lambda yes: self.guarded(act) if yes else None)
+        self.ask(Tell(sentence(self.look.words(label)), text, label), lambda _: act())
+
+    def ask(self, dialog: Screen[T | None], then: Callable[[T], object]) -> None:
+        """Open a dialog, and act on its answer unless it is cancelled."""
+
+        def answered(answer: T | None) -> None:
+            if answer is not None:
+                self.guarded(partial(then, answer))
+
+        self.push_screen(dialog, answered)
 
     def refresh_screens(self) -> None:
         for screen in self.screen_stack:

@@ -92,7 +92,7 @@ class Canvas:
         self.text(0, y, fit(text, self.width), colour, bold=bold)
 
     def paragraph(self, y: int, text: str, colour: str, *, centred: bool = False) -> int:
-        """Wrap text from a row down, with an ellipsis if it runs out of rows. Gives the next row."""
+        """Wrap text from a row down, with an ellipsis if the rows run out. Gives the next row."""
         lines = wrap(text, self.width)
         room = max(self.height - y, 1)
         if len(lines) > room:

@@ -66,8 +66,9 @@ def draw_card(
     if card is None:
         _back(area, theme)
     elif size.height == 1:
-        name = (card.label if size.width >= SMALL.width else card.rank) + mark_of(card)
-        area.text(0, 0, name[: size.width].rjust(size.width), ink_of(card, theme), face, bold=True)
+        rank = card.label.ljust(2) if size.width >= SMALL.width else card.rank
+        name = (rank + mark_of(card)).ljust(size.width)[: size.width]
+        area.text(0, 0, name, ink_of(card, theme), face, bold=True)
     else:
         _face(area, card, ink_of(card, theme), face, covered)
     return area
@@ -133,20 +134,20 @@ def _face(area: Canvas, card: Card, ink: str, face: str, covered: bool) -> None:
     area.frame(blend(face, "#000000", 0.38))
     mark, label, bottom = mark_of(card), card.label, area.height - 2
     area.text(1, 1, label, ink, bold=True)
-    if covered or area.height >= LARGE.height:
+    if covered or area.height != MEDIUM.height:
         area.text(1, 2, mark, ink)
-    if covered and area.height < LARGE.height:
+    if area.height < (LARGE if covered else MEDIUM).height:
         return
     area.text(area.width - 1 - len(label), bottom, label, ink, bold=True)
     if area.height >= LARGE.height:
         area.text(area.width - 2, bottom - 1, mark, ink)
         _picture(area, card, ink, face)
-    elif card.rank in _COURT and area.height == MEDIUM.height:
+    elif card.rank in _COURT:
         area.text(area.width // 2, 2, _COURT[card.rank], ink)
         area.text(area.width - 2, 1, mark, ink)
         area.text(1, bottom, mark, ink)
     else:
-        area.text(area.width // 2 if bottom > 2 else 1, 2, mark, ink)
+        area.text(area.width // 2, 2, mark, ink)
 
 
 def _picture(area: Canvas, card: Card, ink: str, face: str) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from textual.command import CommandInput, CommandPalette, DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
 
-from cardhall.errors import CardhallError, plain
+from cardhall.errors import plain
 from cardhall.language import Phrase
 from cardhall.settings.presets import DEFAULT_PRESET
 from cardhall.ui.offers import Offer
@@ -57,13 +57,7 @@ def menu_for(app: "CardhallApp", offers: list[Offer], take: Callable[[Offer], No
 
 
 def _elsewhere(app: "CardhallApp") -> Iterator[tuple[Phrase, Callable[[], object]]]:
-    presets, table = app.session.presets, app.session.guest.table
-    loaded = []
-    for name in presets.names():
-        try:
-            loaded.append(presets.load(name))
-        except CardhallError:
-            continue
+    loaded, table = app.session.presets.sound(), app.session.guest.table
     at_hand = table.preset if table else next((p for p in loaded if p.key == DEFAULT_PRESET), None)
     yield Phrase("app.lobby"), app.open_lobby
     yield Phrase("actions.history"), app.open_history

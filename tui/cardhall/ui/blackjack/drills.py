@@ -27,7 +27,7 @@ from cardhall.ui.canvas import Canvas
 from cardhall.ui.look import Look
 from cardhall.ui.offers import Offer, offer
 from cardhall.ui.screens.page import Page, Reader
-from cardhall.ui.widgets.article import heading, paragraph
+from cardhall.ui.widgets.article import Block, heading, paragraph
 from cardhall.ui.widgets.felt import Notice
 from cardhall.ui.widgets.picture import Picture
 
@@ -147,7 +147,7 @@ class StrategyDrill(Page):
                 y += draw_section(canvas.below(y), look, chart, kind, progress) + 1
             return y
 
-        blocks = [
+        blocks: list[Block] = [
             heading("drills.progress"),
             partial(sections, self._progress),
             heading("drills.whole_chart"),
@@ -167,7 +167,7 @@ class StrategyDrill(Page):
         for kind in KINDS if inside.height >= 38 else [cell.kind]:
             y += draw_section(inside.below(y), look, chart, kind, self._progress, asked) + 1
         if y + 1 < inside.height:
-            inside.inset(1).paragraph(y, look.words("drills.legend"), look.theme.muted)
+            inside.inset(1).paragraph(y, look.words("drills.letters"), look.theme.muted)
 
 
 def _name(cell: Cell) -> str:

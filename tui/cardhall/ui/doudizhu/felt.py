@@ -24,7 +24,7 @@ from cardhall.ui.card_art import (
 )
 from cardhall.ui.doudizhu.hand import NARROW, draw_hand
 from cardhall.ui.text import first_that_fits, width
-from cardhall.ui.themes import ink_on
+from cardhall.ui.themes import blend, ink_on
 from cardhall.ui.widgets.felt import Felt, draw_badge
 from cardhall.ui.widgets.painted import drawn
 
@@ -56,9 +56,9 @@ class DouDizhuFelt(Felt[View], can_focus=True):
         size = NARROW if size == SMALL or table.width < 46 else size
         played = MEDIUM if large else SHORT if table.height >= 18 else SMALL
         me = view.seat or 0
-        # From the bottom up: the player's line, the hand and its cursor, the tracker, their play.
-        bottom = table.height - size.height - 3 + (not large)
-        self._own_seat(table.below(bottom), view, me, size, large)
+        # From the bottom up: the player's line, the hand, the tracker, their play.
+        bottom = table.height - size.height - 2 - large
+        self._own_seat(table.below(bottom), view, me, size)
         if self.tracker and view.landlord is not None and view.phase == "playing":
             bottom -= 2
             self._tracker(table.area(0, bottom, table.width, 2), view)
@@ -151,7 +151,12 @@ class DouDizhuFelt(Felt[View], can_focus=True):
     def _role(self, view: View, seat: int) -> str:
         if view.landlord is None:
             return ""
-        return self.look.words("landlord.landlord" if seat == view.landlord else "landlord.peasant")
+        words = self.look.words
+        return (
+            f"★ {words('landlord.landlord')}"
+            if seat == view.landlord
+            else words("landlord.peasant")
+        )
 
     def _bid(self, view: View, seat: int) -> str:
         return (
@@ -183,7 +188,10 @@ class DouDizhuFelt(Felt[View], can_focus=True):
 
     def _middle(self, area: Canvas, view: View) -> None:
         if view.net is None or view.landlord is None or self.notice:
-            self.draw_notice(area)
+            if not self.draw_notice(area):
+                title = self.look.words("doudizhu.title").upper()
+                faint = blend(self.look.theme.felt, self.look.theme.felt_print, 0.3)
+                area.centre((area.height - 1) // 2, f"─── {title} ───", faint, bold=True)
             return
         words, stake, me = self.look.words, view.stake, view.seat or 0
         side = "landlord" if view.net[view.landlord] > 0 else "peasants"
@@ -216,7 +224,7 @@ class DouDizhuFelt(Felt[View], can_focus=True):
             ink = theme.accent if count == 4 else theme.text
             box.text(place * step, 1, str(count or "·").rjust(step), ink, bold=count > 0)
 
-    def _own_seat(self, area: Canvas, view: View, me: int, size: Size, large: bool) -> None:
+    def _own_seat(self, area: Canvas, view: View, me: int, size: Size) -> None:
         theme, words = self.look.theme, self.look.words
         y = area.height - 1
         name = f"{self.avatar_of(me)} {self.name_of(me, view.seat)}"

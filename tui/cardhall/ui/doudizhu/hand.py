@@ -19,7 +19,7 @@ def draw_hand(
     chosen: Collection[Card],
     cursor: Card | None,
 ) -> None:
-    """Takes a row above the cards, for them to rise into, and one below, for the cursor."""
+    """Takes one row more than a card: for cards to rise into, and for the cursor."""
     under = max(len(cards) - 1, 1)
     widest = {LARGE: 5, MEDIUM: 4}.get(size, 3)
     step = max(min((canvas.width - size.width) // under, widest), 2)
@@ -39,4 +39,5 @@ def draw_hand(
         # A card that rises keeps the place where it was, so a second click lowers it again.
         canvas.area(x, 0, size.width, size.height + 1).spot(card)
         if card == cursor:
-            canvas.text(x + (size != NARROW), size.height + 1, "▲", theme.felt_print, bold=True)
+            row, arrow = (size.height, "▲") if raised else (0, "▼")
+            canvas.text(x + (size != NARROW), row, arrow, theme.felt_print, bold=True)

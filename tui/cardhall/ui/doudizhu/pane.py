@@ -91,12 +91,14 @@ class DouDizhuPane(Pane):
                 if bid
             ]
             return [*bids, decision("pass", GAME.describe(BIDS[0]), BIDS[0], *passes), ask]
+        stuck = Phrase("landlord.cannot_beat", key=self.look.key("pass"))
+        no_play = waiting or (None if view.can_beat else stuck)
         return [
-            Offer("deal", Phrase("landlord.play"), self._play, waiting, button=True, decides=True),
+            Offer("deal", Phrase("landlord.play"), self._play, no_play, button=True, decides=True),
             decision("pass", Phrase("actions.pass"), PASS),
             ask,
             offer("clear", partial(self._change, partial(self.selection.choose, "")), button=True),
-            hint("3-2", "landlord.type_ranks"),
+            hint("3…A", "landlord.type_ranks"),
             offer("tracker", self._toggle_tracker),
         ]
 

@@ -143,16 +143,13 @@ class EditorScreen(Page):
             (words("editor.save_over", name=preset.files[0].name), self._save_over),
             (words("editor.save_new"), self._ask_name),
         ]
-        self.app.push_screen(
-            Choose(words("actions.save"), choices),
-            lambda chosen: chosen and self.hall_app.guarded(chosen[0]),
-        )
+        self.hall_app.ask(Choose(words("actions.save"), choices), lambda chosen: chosen[0]())
 
     def _ask_name(self) -> None:
         words = self.look.words
         save = partial(preset_files.save_as_new, self._presets, rules=self.rules, base=self._preset)
         question = Ask(words("editor.save_new"), words("editor.ask_name"), save, longest=40)
-        self.app.push_screen(question, lambda saved: saved and self._offer_to_play(saved, []))
+        self.hall_app.ask(question, lambda saved: self._offer_to_play(saved, []))
 
     def _save_over(self) -> None:
         edited = stamp(*self._preset.files[:1]) != self._stamp

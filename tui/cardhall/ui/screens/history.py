@@ -200,22 +200,20 @@ class HistoryScreen(Page):
         words, field = self.look.words, name.removeprefix("by_")
 
         def narrow(**changes: Any) -> None:
-            self.hall_app.guarded(partial(self._apply, replace(self.filter, **changes)))
+            self._apply(replace(self.filter, **changes))
 
-        def chosen(answer: tuple[Any] | None) -> None:
-            if answer is None:
-                return
+        def chosen(answer: tuple[Any]) -> None:
             if field != "date":
                 narrow(**{field: answer[0]})
             elif answer[0] == "other":
                 question = Ask(words("actions.by_date"), words("history.ask_days"), read_days)
-                self.app.push_screen(question, lambda d: d and narrow(since=d[0], until=d[1]))
+                self.hall_app.ask(question, lambda days: narrow(since=days[0], until=days[1]))
             else:
                 narrow(since=answer[0] and date.today() - timedelta(answer[0] - 1), until=None)
 
         choices = [(words("history.all"), None), *self._choices(name)]
         current = getattr(self.filter, field, None)
-        self.app.push_screen(Choose(words(f"actions.{name}"), choices, current), chosen)
+        self.hall_app.ask(Choose(words(f"actions.{name}"), choices, current), chosen)
 
     def _open_totals(self) -> None:
         if self.totals:

@@ -75,7 +75,7 @@ class ReplayScreen(Page):
     def own_offers(self) -> list[Offer]:
         def control(action: str, sign: str, run: Any) -> Offer:
             return Offer(
-                action, Phrase(f"actions.{action}"), run, button=True, listed=False, sign=sign
+                action, Phrase(f"replay.button.{action}"), run, button=True, listed=False, sign=sign
             )
 
         last = len(self._stops) - 1

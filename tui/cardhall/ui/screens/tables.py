@@ -8,7 +8,7 @@ from textual.containers import Horizontal
 from textual.widget import Widget
 
 from cardhall.errors import CardhallError
-from cardhall.hall.hall import CODE_LENGTH, whereabouts
+from cardhall.hall.hall import whereabouts
 from cardhall.hall.shared import SharedTable
 from cardhall.history.notes import leaderboard
 from cardhall.language import Phrase
@@ -19,7 +19,7 @@ from cardhall.ui.look import Look
 from cardhall.ui.offers import Offer, offer
 from cardhall.ui.screens.dialogs import Ask, Choose
 from cardhall.ui.screens.page import Page, Reader
-from cardhall.ui.widgets.article import heading, paragraph
+from cardhall.ui.widgets.article import Block, heading, paragraph
 from cardhall.ui.widgets.picture import Picture
 from cardhall.ui.widgets.row_list import RowList
 
@@ -123,59 +123,34 @@ class TablesScreen(Page):
         words, session = self.look.words, self.session
         find = partial(session.hall.table_with_code, session.guest)
 
-        def found(table: SharedTable | None) -> None:
-            if table:
-                self.hall_app.guarded(
-                    partial(self._go_to, table, watch=watch, code=table.code or "")
-                )
-
-        question = Ask(
-            words("actions.join_by_code"), words("shared.ask_code"), find, "", CODE_LENGTH * 2
-        )
-        self.app.push_screen(question, found)
-
-    def _loadable(self) -> list[Preset]:
-        presets = []
-        for name in self.session.presets.names():
-            with suppress(CardhallError):
-                presets.append(self.session.presets.load(name))
-        return presets
+        question = Ask(words("actions.join_by_code"), words("shared.ask_code"), find, longest=20)
+        self.hall_app.ask(question, lambda t: self._go_to(t, watch=watch, code=t.code or ""))
 
     def _choose_rules(self) -> None:
         words = self.look.words
-        choices = [(preset.text("name", words), preset) for preset in self._loadable()]
+        choices = [(preset.text("name", words), preset) for preset in self.session.presets.sound()]
         rules = Choose(words("shared.which_rules"), choices, self._preset)
-        self.app.push_screen(rules, lambda chosen: chosen and self._choose_company(chosen[0]))
+        self.hall_app.ask(rules, lambda chosen: self._choose_company(chosen[0]))
 
     def _choose_company(self, preset: Preset) -> None:
         words = self.look.words
-        who = Choose(
-            words("shared.for_whom"),
-            [(words("shared.everyone"), False), (words("shared.with_code"), True)],
-        )
+        choices = [(words("shared.everyone"), False), (words("shared.with_code"), True)]
+        who = Choose(words("shared.for_whom"), choices)
+        self.hall_app.ask(who, lambda chosen: self._open_table(preset, with_code=chosen[0]))
 
-        def open_table(chosen: tuple[bool] | None) -> None:
-            session = self.session
-            if chosen:
-                level = session.preferences.bots.level
-                table = session.hall.open_table(
-                    session.guest, preset, with_code=chosen[0], level=level
-                )
-                self.hall_app.open_table(table)
-
-        self.app.push_screen(who, lambda chosen: self.hall_app.guarded(partial(open_table, chosen)))
+    def _open_table(self, preset: Preset, *, with_code: bool) -> None:
+        session, level = self.session, self.session.preferences.bots.level
+        table = session.hall.open_table(session.guest, preset, with_code=with_code, level=level)
+        self.hall_app.open_table(table)
 
     def _open_leaders(self) -> None:
-        blocks = []
-        for preset in self._loadable():
+        blocks: list[Block] = []
+        for preset in self.session.presets.sound():
             if preset.built_in and leaderboard(self.session.hall.database, preset.key):
-                blocks += [
-                    heading(Phrase("files.reason", reason=preset.text("name", self.look.words))),
-                    partial(self._standings, preset),
-                ]
-        self.app.push_screen(
-            Reader(Phrase("actions.leaders"), blocks or [paragraph("shared.no_leaders")])
-        )
+                title = Phrase("files.reason", reason=preset.text("name", self.look.words))
+                blocks += [heading(title), partial(self._standings, preset)]
+        blocks = blocks or [paragraph("shared.no_leaders")]
+        self.app.push_screen(Reader(Phrase("actions.leaders"), blocks))
 
     def _standings(self, preset: Preset, canvas: Canvas, look: Look) -> int:
         standings = leaderboard(self.session.hall.database, preset.key)
