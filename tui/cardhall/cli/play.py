@@ -1,10 +1,15 @@
 """`cardhall play`: sit down at a table."""
 
+import io
+import sys
+
 import click
 
 from cardhall.cli.common import complete_preset, user_presets
 from cardhall.cli.screen import local_session, require_terminal, run_app
 from cardhall.language import LANGUAGES
+from cardhall.plain.console import Console
+from cardhall.plain.loop import Sitting
 from cardhall.settings.presets import DEFAULT_PRESET
 
 
@@ -17,18 +22,29 @@ from cardhall.settings.presets import DEFAULT_PRESET
     type=click.Choice(list(LANGUAGES), case_sensitive=False),
     help="The language, for this time only.",
 )
-def play(preset: str | None, seed: int | None, theme: str | None, lang: str | None) -> None:
+@click.option("--plain", is_flag=True, help="Lines of text, for screen readers and pipes.")
+def play(
+    preset: str | None, seed: int | None, theme: str | None, lang: str | None, plain: bool
+) -> None:
     """Sit down at PRESET: a name, or the path of a TOML file.
 
     Without one: the table of an unfinished hand, or else vegas-strip.
     """
     chosen = None if preset is None else user_presets().load(preset)
+    if plain and theme is not None:
+        raise click.UsageError("Give --plain or --theme, not both: plain mode has no colours.")
     if theme is not None:
         from cardhall.settings.folders import Home
         from cardhall.ui.themes import load_theme
 
         load_theme(theme, Home.default().themes)
-    require_terminal()
+    if not plain:
+        require_terminal()
     with local_session(seed, theme=theme, language=lang) as session:
         table = chosen or session.interrupted() or session.presets.load(DEFAULT_PRESET)
-        run_app(session, lambda app: app.sit(table))
+        if plain:
+            if isinstance(sys.stdin, io.TextIOWrapper):
+                sys.stdin.reconfigure(errors="replace")
+            Sitting(session, table, Console(sys.stdin, sys.stdout)).run()
+        else:
+            run_app(session, lambda app: app.sit(table))

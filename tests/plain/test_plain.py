@@ -1,0 +1,224 @@
+import io
+import re
+import subprocess
+from contextlib import closing
+from random import Random
+
+import pytest
+
+from cardhall.cards import DECK, parse_cards
+from cardhall.hall.hall import Hall
+from cardhall.hall.session import Session
+from cardhall.history.database import Database
+from cardhall.language import LANGUAGES
+from cardhall.plain.console import Console
+from cardhall.plain.loop import Sitting
+from cardhall.settings.folders import Home
+from tests.terminal import CARDHALL, CTRL_C, Terminal, environment
+
+
+class Stacked(Random):
+    """Puts these cards on top of every shoe, and the player in the first seat."""
+
+    def __init__(self, cards):
+        super().__init__(0)
+        self.top = parse_cards(cards)
+
+    def shuffle(self, pack):
+        super().shuffle(pack)
+        for place, wanted in enumerate(self.top):
+            found = next(n for n in range(place, len(pack)) if str(wanted) in str(pack[n]))
+            pack[place], pack[found] = pack[found], pack[place]
+
+    def choices(self, pack, k):
+        return (self.top + list(DECK) * 4)[:k]
+
+    def randrange(self, stop):
+        return 0
+
+
+class Typist(io.StringIO):
+    """Each answer is a line to type, or a function of the transcript that gives one."""
+
+    def __init__(self, answers, transcript):
+        super().__init__()
+        self.answers, self.transcript = iter(answers), transcript
+
+    def readline(self):
+        answer = next(self.answers, None)
+        answer = answer(self.transcript.getvalue()) if callable(answer) else answer
+        return "" if answer is None else f"{answer}\n"
+
+
+@pytest.fixture
+def play(tmp_path):
+    def play(preset, *answers, cards="", **settings):
+        home, transcript = Home.at(tmp_path), io.StringIO()
+        overrides = {key.replace("__", "."): value for key, value in settings.items()}
+        with closing(Database(home.database)) as database:
+            session = Session(Hall(database, rng=Stacked(cards)), home, {}, overrides=overrides)
+            console = Console(Typist(answers, transcript), transcript)
+            Sitting(session, session.presets.load(preset), console).run()
+        return transcript.getvalue()
+
+    return play
+
+
+def own_preset(tmp_path, text):
+    (tmp_path / "presets").mkdir(exist_ok=True)
+    (tmp_path / "presets/mine.toml").write_text(f'extends = "vegas-strip"\n{text}\n')
+
+
+def test_a_round_is_told_in_sentences(play):
+    assert play("vegas-strip", "25", "h", "stand", cards="Ts 9h 6d 8c 4s").splitlines()[4:] == [
+        "Round 1.",
+        "The shoe is freshly shuffled.",
+        "Your stake is 25.",
+        "You have 10 of spades and 6 of diamonds: hard 16.",
+        "The dealer shows the 9 of hearts.",
+        "Your hard 16 against the dealer's 9."
+        " Hit (h), Stand (s), Double (d), Surrender (r), Coach (c)? h",
+        "You draw the 4 of spades: hard 20.",
+        "Your hard 20 against the dealer's 9. Hit (h), Stand (s), Coach (c)? stand",
+        "The dealer has 9 of hearts and 8 of clubs: hard 17.",
+        "You beat the dealer.",
+        "You win 25.",
+        "You have 1,025 chips. Your bet, from 10 to 500? Enter alone bets 25. ",
+        "You leave with 1,025 chips.",
+        "Goodbye.",
+    ]
+
+
+@pytest.mark.parametrize("wrong", ["x", "-10", "10.5", "7", "9" * 5000, "1e1", "\x1b[2J", "²"])
+def test_a_wrong_bet_asks_again_and_stakes_nothing(play, wrong):
+    said = play("vegas-strip", wrong)
+    assert said.count("Your bet") == 2
+    assert re.search("is not an answer|outside the table's limits", said)
+    assert "You leave with 1,000 chips." in said and "\x1b" not in said
+
+
+def test_a_refused_move_says_why_and_wide_letters_work(play):
+    said = play("vegas-strip", "１０", "p", "", "Ｓ", cards="T 9 6 8")
+    assert "Not allowed: only two cards of equal value can split." in said
+    assert said.count("Your hard 16") == 3 and "You lose 10." in said
+
+
+def test_split_hands_and_insurance_are_told_apart(play):
+    said = play("vegas-strip", "10", "yes", "p", "s", "s", cards="8s As 8h 7c Td 9d")
+    assert "Hand 1 of 2: your hard 18 against the dealer's ace." in said
+    assert "Your hand 2 has 8 of hearts and 9 of diamonds: hard 17." in said
+    assert "Your hand 1: A push.\nYour hand 2: The dealer wins.\n" in said
+    assert "Your insurance loses 5.\nYou lose 15." in said
+
+
+def test_the_bots_of_the_settings_play_and_hidden_cards_stay_hidden(play, tmp_path):
+    own_preset(tmp_path, "[shoe]\nface_down = true")
+    said = play("mine", "", "look", "s", cards="Ts Kh 9h Td Qh 8c", bots__seats=1)
+    before, after = said.split("Jack: Stand.")
+    assert before.count("Jack has a face-down card and a face-down card.") == 2
+    assert "king" not in before and "8 of clubs" not in before
+    assert "Jack has king of hearts and queen of hearts: hard 20." in after
+    assert "Jack wins 10." in after
+
+
+def test_an_unfinished_hand_goes_on(play):
+    assert "The hand is kept" in play("vegas-strip", "50", "h", cards="2s 9h 3d 8c 4s")
+    said = play("vegas-strip", "s")
+    assert "Your unfinished hand goes on." in said and "Your hard 9 against" in said
+    assert "You leave with 950 chips." in said
+
+
+@pytest.mark.parametrize(("answer", "left"), [("y", 20), ("n", 0)])
+def test_game_over_offers_a_fresh_start(play, tmp_path, answer, left):
+    own_preset(tmp_path, "[stakes]\nbankroll = 20")
+    said = play("mine", "20", "s", answer, cards="T 9 6 8")
+    assert "from 10 to 20?" in said and "Game over" in said
+    assert f"You leave with {left} chips." in said
+
+
+def test_a_match_for_points_ends_with_its_score(play):
+    assert "You win, 2 to 0.\n" in play("match", "", "s", "", "s", "quit", cards="Ts 9s Th 8s")
+
+
+@pytest.mark.parametrize(("coach", "times"), [("off", 0), ("on-request", 1), ("always", 3)])
+def test_the_coach_follows_its_setting(play, coach, times):
+    said = play("vegas-strip", "", "c", cards="6 6 5 T", aids__coach=coach)
+    assert said.count("The best move is Double.") == times
+
+
+def test_a_saved_preset_applies_from_the_next_round_and_a_broken_one_never(play, tmp_path):
+    def saving(text, answer):
+        return lambda said: own_preset(tmp_path, text) or answer
+
+    own_preset(tmp_path, "")
+    answers = "", saving("[stakes]\nmin = 50", "s"), saving("[stakes]\nmin = []", ""), "s"
+    said = play("mine", *answers, cards="T 9 6 8")
+    assert "You lose 10.\nThe rules have changed" in said
+    assert said.count("The old rules stay in force.") == 1 and "Your stake is 50." in said
+
+
+def test_the_landlord_can_type_cards_as_they_are_told(play):
+    cards = "3 4 5 6 7 8 9 T J Q K A 2 2 2 2 B " + "3 4 5 6 7 8 9 T J Q K A " * 2 + "3 4 5 6 7 8 9"
+    cards += " T J Q K A R"
+    plays = "3 4 5 6 7 8 9 10 jack queen king ace", "2222ka", "black joker, red joker"
+    said = play(
+        "doudizhu", "", "3", "p", "55", "tracker", "look", plays[2], *plays[:2], cards=cards
+    )
+    assert "You are the landlord, for a bid of 3. The kitty was king, ace, red joker." in said
+    assert "the leader may not pass" in said and 'the hand lacks "5"' in said
+    assert "not seen: 3 (3 left), 4 (3 left)" in said and "Jack has 17 cards." in said
+    assert "You play black joker, red joker: rocket." in said
+
+
+def follow_the_hint(said):
+    """Ask for a hint, then type it; and quit once a hand has been scored."""
+    *_, last, prompt = said.splitlines()
+    if "Your score" in said or "Press Enter to deal" in prompt:
+        return "quit" if "Your score" in said else ""
+    if last.startswith("Hint: "):
+        return last.removeprefix("Hint: ")
+    if "chance to win" in last:
+        return said.rpartition(" hint\n")[2].partition(":")[0]
+    return "hint"
+
+
+def test_a_whole_hand_of_dou_dizhu_can_be_played_by_its_hints(play):
+    said = play("doudizhu", *[follow_the_hint] * 100, bots__level="easy")
+    stake, result, net = re.search(r"a stake of (\d+)\.\nYou (win|lose) (\d+)\.", said).groups()
+    assert int(net) == int(stake) * (2 if "You are the landlord" in said else 1)
+    assert f"Your score is {'-' * (result == 'lose')}{net}." in said
+    assert "Not allowed" not in said and "not an answer" not in said
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("preset", ["vegas-strip", "five-card", "duel", "doudizhu"])
+def test_random_answers_in_any_language_give_only_printable_lines(play, preset, language):
+    typed = ["", "", "h", "s", "d", "p", "p", "r", "y", "n", "0", "3", "10", "kk", "look", "?"]
+    answers = Random(preset).choices(typed, k=60)
+    said = play(preset, *answers, language=language, bots__level="easy", aids__count=True)
+    assert said.count("\n") > len(answers) and all(map(str.isprintable, said.splitlines()))
+    assert said.isascii() or language != "en"
+
+
+def test_piped_input_repeats_with_a_seed_and_never_loads_textual(tmp_path):
+    def run(home):
+        return subprocess.run(
+            [*CARDHALL, "play", "--plain", "--seed", "7"],
+            input=b"\xff\xfe\n10\nn\ns\n",
+            capture_output=True,
+            env=environment(tmp_path / home, LANG="C", TERM="dumb", PYTHONPROFILEIMPORTTIME="1"),
+            check=True,
+        )
+
+    first, second = run("a"), run("b")
+    assert first.stdout == second.stdout and b"You leave with" in first.stdout
+    assert b"cardhall.plain" in first.stderr and b"textual" not in first.stderr
+
+
+@pytest.mark.parametrize("key", [CTRL_C, "\x04"])
+def test_ctrl_c_and_ctrl_d_leave_cleanly(tmp_path, key):
+    with Terminal([*CARDHALL, "play", "--plain"], environment(tmp_path, TERM="dumb")) as terminal:
+        terminal.wait_for("Your bet")
+        terminal.send(key)
+        assert terminal.wait_for_exit() == 0
+        assert "Goodbye." in terminal.text and b"\x1b" not in terminal.raw
