@@ -14,7 +14,7 @@ class Size(NamedTuple):
     height: int
 
 
-SMALL, MEDIUM, LARGE = Size(3, 1), Size(7, 5), Size(13, 9)
+SMALL, SLIM, MEDIUM, LARGE = Size(3, 1), Size(5, 5), Size(7, 5), Size(13, 9)
 # The strip of a covered card that still shows its rank: the edge, and room for "10".
 INDEX = 3
 
@@ -66,7 +66,8 @@ def draw_card(
     if card is None:
         _back(area, theme)
     elif size.height == 1:
-        rank = card.label.ljust(2) if size.width >= SMALL.width else card.rank
+        rank = card.label if size.width >= SMALL.width else card.rank
+        rank = rank if covered else rank.ljust(size.width - 1)
         name = (rank + mark_of(card)).ljust(size.width)[: size.width]
         area.text(0, 0, name, ink_of(card, theme), face, bold=True)
     else:
@@ -88,7 +89,8 @@ def draw_fan(
     The card at `edge_on` is drawn in the middle of being turned over.
     """
     under = len(cards) - 1
-    fitting = [s for s in (LARGE, MEDIUM) if s <= size and s.width + INDEX * under <= canvas.width]
+    sizes = (s for s in (LARGE, MEDIUM, SLIM) if s <= size)
+    fitting = [s for s in sizes if s.width + INDEX * under <= canvas.width]
     if not fitting:
         rows = -(-len(cards) * SMALL.width // max(canvas.width, 1))
         draw_line(canvas.below(max((canvas.height - rows) // 2, 0)), cards, theme)
@@ -96,14 +98,14 @@ def draw_fan(
     size = fitting[0]
     step = min(size.width + 1, (canvas.width - size.width) // max(under, 1))
     if under and step <= size.width:
-        step = min(step, size.width - 2)
+        step = min(step, max(size.width - 3, INDEX))
     left, top = (canvas.width - size.width - step * under) // 2, canvas.height - size.height
     for place, card in enumerate(cards):
         x = left + step * place
         if place == edge_on:
             draw_card(canvas, x + size.width // 2 - 1, top, None, Size(3, size.height), theme)
         else:
-            covered = step < size.width and place < under
+            covered = step <= size.width // 2 + 1 and place < under
             draw_card(canvas, x, top, card, size, theme, covered=covered)
 
 
@@ -121,7 +123,7 @@ def draw_line(
         for place, card in enumerate(row):
             face = shaded(theme) if step == wide and place % 2 else ""
             x, y = left + step * place, start // across
-            draw_card(canvas, x, y, card, Size(wide, 1), theme, face=face)
+            draw_card(canvas, x, y, card, Size(wide, 1), theme, face=face, covered=step == wide)
 
 
 def shaded(theme: Theme) -> str:
@@ -136,7 +138,7 @@ def _face(area: Canvas, card: Card, ink: str, face: str, covered: bool) -> None:
     area.text(1, 1, label, ink, bold=True)
     if covered or area.height != MEDIUM.height:
         area.text(1, 2, mark, ink)
-    if area.height < (LARGE if covered else MEDIUM).height:
+    if covered or area.height < MEDIUM.height:
         return
     area.text(area.width - 1 - len(label), bottom, label, ink, bold=True)
     if area.height >= LARGE.height:

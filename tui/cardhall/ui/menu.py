@@ -41,6 +41,10 @@ class Menu(CommandPalette):
 
         super().__init__([Commands], placeholder=placeholder)
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """A key typed ahead can reach the palette before its list exists."""
+        return self.is_mounted and self.is_active
+
     def on_mount(self) -> None:
         entry = self.query_one(CommandInput)
         entry.cursor_blink, entry.max_length = False, 80

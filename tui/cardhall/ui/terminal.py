@@ -2,10 +2,11 @@
 
 import unicodedata
 from collections.abc import Mapping
+from colorsys import rgb_to_hsv
 from functools import lru_cache
 
 from rich.cells import cell_len
-from rich.color import Color, ColorSystem
+from rich.color import Color
 from rich.segment import Segment
 from rich.style import Style
 from textual.color import Color as TextualColor
@@ -42,6 +43,8 @@ _STAND_INS = {
     '"': "“”",
     "'": "‘’",
 }
+# Red, yellow, green, cyan, blue, magenta and red again: where each ends, and its ANSI number.
+_HUES = ((20, 1), (70, 3), (170, 2), (205, 6), (270, 4), (330, 5), (361, 1))
 _ASCII = {sign: stand_in for stand_in, signs in _STAND_INS.items() for sign in signs}
 
 
@@ -97,20 +100,20 @@ def _fewer_colours(style: Style, colours: int) -> Style:
     if colours == 0 or style.bgcolor is None:
         return bare
     back = _of_sixteen(style.bgcolor)
-    fore = _of_sixteen(style.color) if style.color else back
-    # Two shades that were apart may have landed on one colour.
-    if contrast(fore.get_truecolor().hex, back.get_truecolor().hex) < 2.5:
-        fore = Color.from_ansi(0 if ink_on(back.get_truecolor().hex) == "#000000" else 15)
+    fore = _of_sixteen(style.color or style.bgcolor)
+    # Palettes differ, so a colour is trusted only on black or white; and two shades that were
+    # apart may have landed on one colour.
+    on = back.get_truecolor().hex
+    if back.number not in (0, 15) or contrast(fore.get_truecolor().hex, on) < 2.5:
+        fore = Color.from_ansi(0 if ink_on(on) == "#000000" else 15)
     return bare + Style(color=fore, bgcolor=back)
 
 
 def _of_sixteen(colour: Color) -> Color:
-    """By hue first: the nearest by distance would turn green felt black."""
+    """By hue: the nearest by distance would turn green felt black."""
     red, green, blue = colour.get_truecolor()
     low, high = min(red, green, blue), max(red, green, blue)
     if high - low < 48:
-        number = 0 if high < 70 else 8 if high < 140 else 7 if high < 215 else 15
-    else:
-        middle = (low + high) / 2
-        number = (red > middle) + 2 * (green > middle) + 4 * (blue > middle) + 8 * (high > 215)
-    return Color.from_ansi(number).downgrade(ColorSystem.STANDARD)
+        return Color.from_ansi(0 if high < 70 else 8 if high < 140 else 7 if high < 215 else 15)
+    hue = 360 * rgb_to_hsv(red, green, blue)[0]
+    return Color.from_ansi(next(n for below, n in _HUES if hue < below) + 8 * (high > 215))

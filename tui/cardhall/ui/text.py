@@ -50,6 +50,13 @@ def wrap(text: str, room: int) -> list[str]:
     return lines
 
 
+def wrap_evenly(text: str, room: int) -> list[str]:
+    """As few lines as `wrap` gives, but of about one length."""
+    lines = wrap(text, room)
+    tries = (wrap(text, narrow) for narrow in range(width(text) // len(lines), room))
+    return next((even for even in tries if len(even) == len(lines)), lines) if lines[1:] else lines
+
+
 def sentence(text: str) -> str:
     """A reason is written to follow a colon; standing alone, it gets a capital."""
     return text[:1].upper() + text[1:]

@@ -22,7 +22,6 @@ class CoachPanel(Painted):
     DEFAULT_CSS = """
     CoachPanel { height: 3; }
     CoachPanel.-open { height: 11; }
-    .-roomy CoachPanel { height: 16; }
     """
 
     advice: drawn[Advice | None] = drawn(None)

@@ -32,18 +32,14 @@ class BlackjackFelt(Felt[View]):
         others = [n for n in range(len(view.seats)) if n != _main_seat(view)] if view else []
         roomy = table.width >= 78 and table.height >= (32 if others else 25)
         size = size_within(self.look, LARGE if roomy else MEDIUM if table.height >= 15 else SMALL)
-        if (
-            size == MEDIUM
-            and view
-            and len(view.seats[_main_seat(view)].hands) * 12 > table.width + 8
-        ):
-            size = SMALL
         hands = len(view.seats[_main_seat(view)].hands) if view else 1
-        mine = 2 * hands if size == SMALL else size.height + 2
+        if size == MEDIUM and hands * 10 > table.width:
+            size = SMALL
+        mine = max(size.height + 2, hands)
         dealer = size.height + 1
         # Neighbours flank the dealer where they can, and otherwise get rows of their own.
         flanking = size == MEDIUM and table.width >= 52
-        band = 0 if flanking or not others else 6 if size == LARGE else (len(others) + 1) // 2
+        band = 0 if flanking or not others else 7 if size == LARGE else (len(others) + 1) // 2
         band = min(band, max(table.height - dealer - mine - 1, 0))
         spare = table.height - dealer - band - mine
         printed = min(spare, 5 if spare >= 9 else 3 if spare >= 3 else 2)
@@ -82,7 +78,9 @@ class BlackjackFelt(Felt[View]):
         for order, place in enumerate(others):
             if area.height > MEDIUM.height:
                 wide = area.width // len(others)
-                self._neighbour(area.area(order * wide, 0, wide - 1, area.height), place, MEDIUM)
+                self._neighbour(
+                    area.area(order * wide + 1, 0, wide - 2, area.height - 1), place, MEDIUM
+                )
             else:
                 half = area.width // 2
                 self._neighbour(area.area(order % 2 * half, order // 2, half, 1), place, SMALL)
@@ -117,26 +115,18 @@ class BlackjackFelt(Felt[View]):
             return
         large, small = ([look.words(rule) for rule in part] for part in cloth(rules))
         room = area.width - 2
-        lines = [
-            as_many_as_fit([rule.upper() for rule in large], room),
-            as_many_as_fit(small, room),
-        ]
+        while len(large) > 1 and width(" · ".join(large)) > room:
+            small.insert(0, large.pop())
+        lines = [" · ".join(large).upper(), as_many_as_fit(small, room - 6 * (area.height >= 5))]
+        text, used = area, min(2, area.height)
         if area.height >= 5:
-            banner = area.area(
-                (area.width - width(max(lines, key=width)) - 8) // 2,
-                0,
-                width(max(lines, key=width)) + 8,
-                4,
-            )
-            text = banner.frame(blend(look.theme.felt, look.theme.felt_print, 0.55))
-            used = 4
-        else:
-            text, used = area, min(2, area.height)
+            wide = min(max(map(width, lines)) + 8, area.width)
+            banner = area.area((area.width - wide) // 2, 0, wide, 4)
+            text, used = banner.frame(blend(look.theme.felt, look.theme.felt_print, 0.55)), 4
         if self.notice:
             rows = 1 if width(self.notice.text) <= room else 2
-            if area.height - rows < used:
-                lines = lines[: max(area.height - rows, 0)] if area.height < 5 else lines
-                used = max(area.height - rows, 0)
+            used = max(min(used, area.height - rows), 0)
+            lines = lines[:used]
         for y, line in enumerate(lines):
             text.centre(y, line, look.theme.felt_print, bold=y == 0)
         self.draw_notice(area.below(used))

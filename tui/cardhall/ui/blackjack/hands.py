@@ -1,14 +1,15 @@
 """Draws one seat's hands, with their totals, stakes and results."""
 
 from cardhall.blackjack.view import HandView, SeatView, View
-from cardhall.money import spell, spell_change
+from cardhall.money import CHIP, spell, spell_change
 from cardhall.ui.canvas import Canvas
-from cardhall.ui.card_art import INDEX, LARGE, SMALL, Size, draw_fan, draw_line
+from cardhall.ui.card_art import INDEX, LARGE, MEDIUM, SLIM, SMALL, Size, draw_fan, draw_line
 from cardhall.ui.look import Look
 from cardhall.ui.text import first_that_fits, width
 from cardhall.ui.themes import blend, ink_on
 from cardhall.ui.widgets.felt import draw_badge
 
+LEAST_COLUMNS = 9
 # Casino colours, by what each chip is worth.
 _CHIPS = ((1000, "#e0a020"), (500, "#7a3fb0"), (100, "#26262c"), (25, "#2f9e57"), (5, "#cc3333"))
 
@@ -20,35 +21,42 @@ def total_in_words(hand: HandView, look: Look) -> str:
     if hand.natural:
         return look.words("blackjack.title")
     if None in hand.cards:
-        return look.words("twentyone.shows", points=points)
+        return look.words("twentyone.shows", points="A" if points == 11 and soft else points)
     kind = "bust" if points > 21 else "soft" if soft else "hard"
     return look.words(f"twentyone.total.{kind}", points=points)
 
 
 def draw_seat(canvas: Canvas, view: View, place: int, name: str, size: Size, look: Look) -> None:
-    """Side by side; or, with one-line cards, one above another."""
-    seat = view.seats[place]
+    """Side by side; or, split hands of one-line cards, one above another."""
+    seat, theme = view.seats[place], look.theme
     active = view.decision.hand if view.decision and view.decision.seat == place else None
     several = len(seat.hands) > 1
-    areas = _rows(canvas, seat) if size == SMALL else _columns(canvas, seat, size)
-    for number, (hand, area) in enumerate(zip(seat.hands, areas, strict=True)):
+    if size == MEDIUM and sum(_needs(seat, size)) > canvas.width + 1:
+        size = SLIM
+    for number, (hand, area) in enumerate(
+        zip(seat.hands, _columns(canvas, seat, size), strict=True)
+    ):
+        if size == SMALL and several:
+            line = canvas.area(0, number, canvas.width, 1)
+            words, stake = line.area(0, 0, 9, 1), line.area(line.width - 8, 0, 8, 1)
+            draw_line(line.area(10, 0, line.width - 18, 1), hand.cards, theme, centred=False)
+        else:
+            cards = area if several else canvas
+            draw_fan(cards.area(0, 0, cards.width, size.height), hand.cards, size, theme)
+            words, stake = (area.area(0, size.height + y, area.width, 1) for y in (0, 1))
         total = total_in_words(hand, look)
         label = total if several else " · ".join(filter(None, (name, total)))
         marked = several and number == active
-        if size == SMALL:
-            draw_line(area.area(0, 0, area.width, area.height - 1), hand.cards, look.theme)
-            middle = area.width // 2 + 1
-            left = area.area(0, area.height - 1, middle, 1)
-            right = area.area(middle, area.height - 1, area.width - middle, 1)
-        else:
-            draw_fan(area.area(0, 0, area.width, size.height), hand.cards, size, look.theme)
-            left, right = (area.area(0, size.height + y, area.width, 1) for y in (0, 1))
-        _label(left, first_that_fits(left.width - marked, label, total), marked, look)
-        _stake(right, view, hand, 0 if several else seat.insurance, seat.insurance_net, look)
-    if size == LARGE and not several and not view.rules.for_points and len(seat.hands[0].cards) < 5:
-        _chip_stack(
-            canvas.area(canvas.width // 2 - 36, 0, 6, size.height), seat.staked // 100, look
+        _label(
+            words,
+            first_that_fits(words.width - marked, label, total, str(hand.total.points)),
+            marked,
+            look,
         )
+        _stake(stake, view, hand, 0 if several else seat.insurance, seat.insurance_net, look)
+    left = (canvas.width - (size.width + 1) * max(len(seat.hands[0].cards), 2)) // 2 - 10
+    if size == LARGE and not several and not view.rules.for_points and left >= 0:
+        _chip_stack(canvas.area(left, 0, 6, size.height), seat.staked // CHIP, look)
 
 
 def draw_neighbour(
@@ -71,25 +79,22 @@ def draw_neighbour(
         draw_fan(canvas.below(1), cards, size, theme)
 
 
+def _needs(seat: SeatView, size: Size) -> list[int]:
+    """The columns that each hand takes at its most overlapped, with a gap."""
+    return [max(size.width + INDEX * (len(h.cards) - 1), LEAST_COLUMNS) + 1 for h in seat.hands]
+
+
 def _columns(canvas: Canvas, seat: SeatView, size: Size) -> list[Canvas]:
-    """Each hand gets room for its label, and a share of the rest by how many cards it holds."""
-    needs = [max(size.width + INDEX * (len(hand.cards) - 1), 12) + 1 for hand in seat.hands]
-    spare = canvas.width - sum(needs)
-    if spare >= 0:
-        widths = [need + spare // len(needs) for need in needs]
-    else:
-        least = min(12, canvas.width // len(needs))
-        rest, wanted = canvas.width - least * len(needs), sum(needs) - least * len(needs)
-        widths = [least + rest * (need - least) // wanted for need in needs]
-    x = (canvas.width - sum(widths)) // 2
+    """If the hands do not all fit, the longest give way, and are drawn with one-line cards."""
+    widths = _needs(seat, size)
+    while sum(widths) > canvas.width + 1 and max(widths) > 1:
+        widths[widths.index(max(widths))] -= 1
+    share = (canvas.width + 1 - sum(widths)) // len(widths)
+    x = (canvas.width + 1 - sum(widths) - share * len(widths)) // 2
     return [
-        canvas.area(x + sum(widths[:n]), 0, wide - (len(needs) > 1), canvas.height)
+        canvas.area(x + sum(widths[:n]) + share * n, 0, wide + share - 1, canvas.height)
         for n, wide in enumerate(widths)
     ]
-
-
-def _rows(canvas: Canvas, seat: SeatView) -> list[Canvas]:
-    return [canvas.area(0, 2 * n, canvas.width, 2) for n in range(len(seat.hands))]
 
 
 def _label(area: Canvas, text: str, marked: bool, look: Look, *, quiet: bool = False) -> None:

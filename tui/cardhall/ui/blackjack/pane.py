@@ -32,6 +32,11 @@ _ACTIONS = {Move.INSURE: "accept", Move.EVEN_MONEY: "accept"}
 
 
 class BlackjackPane(Pane):
+    DEFAULT_CSS = """
+    BlackjackPane.-phone Buttons { height: 2; }
+    BlackjackPane.-roomy CoachPanel.-open { height: 16; }
+    """
+
     view: View | None
     felt: BlackjackFelt
 

@@ -22,9 +22,9 @@ from cardhall.ui.card_art import (
     draw_line,
     size_within,
 )
-from cardhall.ui.doudizhu.hand import NARROW, draw_hand
-from cardhall.ui.text import first_that_fits, width
-from cardhall.ui.themes import blend, ink_on
+from cardhall.ui.doudizhu.hand import NARROW, draw_hand, draw_overlapped
+from cardhall.ui.text import first_that_fits, sentence, width, wrap_evenly
+from cardhall.ui.themes import Theme, blend, ink_on
 from cardhall.ui.widgets.felt import Felt, draw_badge
 from cardhall.ui.widgets.painted import drawn
 
@@ -101,15 +101,19 @@ class DouDizhuFelt(Felt[View], can_focus=True):
         half, theme = area.width // 2, self.look.theme
         corner = (area.width - 14) // 2
         shown = any(view.hands[(me + step) % 3] for step in (1, 2))
-        rows = 2 + shown * (2 if half < 40 and area.height >= 18 else 1)
+        # Hands that are on show take the room of the larger cards, unless there is room for both.
+        fan, played = played, SMALL if shown and played != MEDIUM else played
+        held = fan.height + (fan != SMALL) if shown or fan == MEDIUM else 0
+        rows = 2 + held
         for side, seat in ((-1, (me + 2) % 3), (1, (me + 1) % 3)):
             label = area.area(0 if side < 0 else area.width - corner, 0, corner, 2)
             self._name_plate(label, view, seat, side)
             own = area.area(
                 0 if side < 0 else area.width - half + 1, 2, half - 1, rows - 2 + played.height
             )
-            if hand := view.hands[seat]:
-                _draw_run(own.area(0, 0, own.width, rows - 2), hand, SMALL, side, self)
+            cards = view.hands[seat] or [None] * (view.counts[seat] if played == MEDIUM else 0)
+            if cards:
+                _draw_run(own.area(0, 0, own.width, held), cards, fan, side, theme)
             self._last_turn(own.below(rows - 2), view, seat, played, side)
         kitty = area.area(corner, 0, 14, 2)
         draw_line(kitty.area(0, 0, 14, 1), view.kitty or [None] * view.kitty_count, theme)
@@ -126,18 +130,16 @@ class DouDizhuFelt(Felt[View], can_focus=True):
         theme, words = self.look.theme, self.look.words
         name, role = f"{self.avatar_of(seat)} {self.name_of(seat, None)}", self._role(view, seat)
         count = view.counts[seat]
-        cards = words("landlord.cards", count=count)
+        cards, brief = words("landlord.cards", count=count), str(count)
         bid = self._bid(view, seat) if view.landlord is not None else ""
         if view.net:
-            cards = f"{cards} · {spell_change(view.net[seat])}"
+            cards, brief = f"{cards} · {spell_change(view.net[seat])}", spell_change(view.net[seat])
         turn = view.turn == seat
         short = f"{name} {'★' if seat == view.landlord else ''}".strip()
         first = first_that_fits(
             area.width - 2 * turn, " · ".join(filter(None, (name, role))), short
         )
-        second = first_that_fits(
-            area.width, " · ".join(filter(None, (cards, bid))), cards, str(count)
-        )
+        second = first_that_fits(area.width, " · ".join(filter(None, (cards, bid))), cards, brief)
         face = theme.accent if turn else None
         lines = [
             (f"▸ {first}" if turn else first, ink_on(face) if face else theme.felt_text, face),
@@ -169,7 +171,7 @@ class DouDizhuFelt(Felt[View], can_focus=True):
         if view.turn == seat:
             return
         if turn and turn.play:
-            _draw_run(area, turn.cards, size, side, self)
+            _draw_run(area, turn.cards, size, side, self.look.theme)
             return
         said = (
             self.look.words("doudizhu.said.pass")
@@ -204,14 +206,17 @@ class DouDizhuFelt(Felt[View], can_focus=True):
             factors.append(words("landlord.factor.spring"))
         sums = words("landlord.worked_out", factors=" × ".join(factors), stake=stake.total)
         paid = words(f"landlord.paid.{side}", stake=stake.total, double=2 * stake.total)
-        y = (area.height - 2) // 2
-        won = first_that_fits(
-            area.width - 6, words.both(f"landlord.won.{side}"), words(f"landlord.won.{side}")
+        lines = (
+            [sums, paid]
+            if area.height > 2 and width(sums) <= area.width
+            else wrap_evenly(sums, area.width)
         )
+        y = max((area.height - 1 - len(lines)) // 2, 0)
+        key = f"landlord.won.{side}"
+        won = first_that_fits(area.width - 6, words.both(key), words(key))
         draw_badge(area, y, f"{won}  {spell_change(view.net[me])}", view.net[me], self.look)
-        area.centre(
-            y + 1, first_that_fits(area.width, f"{sums} · {paid}", sums), self.look.theme.felt_text
-        )
+        for row, line in enumerate(lines, y + 1):
+            area.centre(row, sentence(line) if line == paid else line, self.look.theme.felt_text)
 
     def _tracker(self, area: Canvas, view: View) -> None:
         theme = self.look.theme
@@ -255,11 +260,12 @@ class DouDizhuFelt(Felt[View], can_focus=True):
 
 
 def _draw_run(
-    area: Canvas, cards: Sequence[Card], size: Size, side: int, felt: DouDizhuFelt
+    area: Canvas, cards: Sequence[Card | None], size: Size, side: int, theme: Theme
 ) -> None:
     """Cards against the left edge (-1), the right (1), or in the middle (0)."""
-    theme = felt.look.theme
-    wide = size.width + INDEX * (len(cards) - 1)
+    under = len(cards) - 1
+    step = INDEX if cards[0] and size.width + INDEX * under <= area.width else 2
+    wide = size.width + step * under
     if size == SMALL or wide > area.width:
         size, wide = SMALL, min(4 * len(cards) - 1, area.width)
     x = (area.width - wide) * (side + 1) // 2
@@ -267,4 +273,6 @@ def _draw_run(
         draw_line(area.area(x, 0, wide, area.height), cards, theme, centred=side >= 0)
         return
     for place, card in enumerate(cards):
-        draw_card(area, x + INDEX * place, 0, card, size, theme, covered=place < len(cards) - 1)
+        draw_overlapped(
+            area, x + step * place, 0, card, size, theme, step if place < under else None
+        )

@@ -32,12 +32,26 @@ def draw_hand(
             for row, text in enumerate((card.label, mark_of(card))):
                 canvas.text(x, y + row, f"{text:2}", ink_of(card, theme), face, bold=not row)
         else:
-            covered = place < len(cards) - 1
-            area = draw_card(canvas, x, y, card, size, theme, face=face, covered=covered)
-            if step == 2 and card.rank == "T":
-                area.text(0, 1, "10 ", ink_of(card, theme), bold=True)
+            showing = step if place < len(cards) - 1 else None
+            draw_overlapped(canvas, x, y, card, size, theme, showing, face)
         # A card that rises keeps the place where it was, so a second click lowers it again.
         canvas.area(x, 0, size.width, size.height + 1).spot(card)
         if card == cursor:
             row, arrow = (size.height, "▲") if raised else (0, "▼")
             canvas.text(x + (size != NARROW), row, arrow, theme.felt_print, bold=True)
+
+
+def draw_overlapped(
+    canvas: Canvas,
+    x: int,
+    y: int,
+    card: Card | None,
+    size: Size,
+    theme: Theme,
+    showing: int | None,
+    face: str = "",
+) -> None:
+    """A card of which only `showing` columns will stay in sight."""
+    area = draw_card(canvas, x, y, card, size, theme, face=face, covered=showing is not None)
+    if showing == 2 and card and card.rank == "T":
+        area.text(0, 1, "10 ", ink_of(card, theme), bold=True)

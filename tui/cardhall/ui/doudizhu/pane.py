@@ -188,9 +188,9 @@ class DouDizhuPane(Pane):
         self.show()
 
     def _calls(self, view: View) -> list[Phrase]:
-        """What the plays since the player's last turn call for: a bomb, or a hand nearly empty."""
+        """What the last round of turns calls for: a bomb, or a hand nearly empty."""
         calls = []
-        for turn in view.history[-2:]:
+        for turn in view.history[-3:]:
             name = self.felt.name_of(turn.seat, view.seat)
             if turn.play and turn.play.kind in (Kind.BOMB, Kind.ROCKET):
                 calls.append(Phrase(f"landlord.call.{turn.play.kind}", name=name))

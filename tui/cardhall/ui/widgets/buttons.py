@@ -3,6 +3,7 @@
 from textual import events
 
 from cardhall.ui.canvas import Canvas
+from cardhall.ui.look import Look
 from cardhall.ui.offers import Chosen, Offer
 from cardhall.ui.text import fit, width
 from cardhall.ui.themes import blend, ink_on
@@ -28,6 +29,12 @@ class Buttons(Painted):
                 area.inset(1).centre(1, label[1:-1], ink, face, bold=not offer.refusal)
             else:
                 area.text(0, 0, label, ink, face, bold=not offer.refusal)
+            if (
+                canvas.height == 2
+                and not offer.refusal
+                and offer.key(self.look) not in label.split()
+            ):
+                area.centre(1, offer.key(self.look), theme.accent, bold=True)
             area.spot(offer)
             x += width(label) + gap
 
@@ -53,8 +60,10 @@ class Buttons(Painted):
             (signs, False, 0, 1),
         ):
             labels = [
-                " " * pad + (f"{key} {text}" if keyed else text) + " " * pad
-                for key, text in zip(keys, texts, strict=True)
+                " " * pad
+                + (f"{key} {text}" if keyed and not _names_its_key(offer, text, look) else text)
+                + " " * pad
+                for offer, key, text in zip(offers, keys, texts, strict=True)
             ]
             if ends and pad:
                 labels = [
@@ -63,3 +72,8 @@ class Buttons(Painted):
             if sum(width(label) + gap for label in labels) - gap <= room:
                 return labels, gap
         return [fit(label, room // len(offers) - 1) for label in labels], gap
+
+
+def _names_its_key(offer: Offer, text: str, look: Look) -> bool:
+    """The button for a bid of 2 needs no 2 in front."""
+    return offer.key(look).isdigit() and offer.key(look) in text

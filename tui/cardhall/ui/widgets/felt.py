@@ -8,7 +8,7 @@ from cardhall.game import Rules
 from cardhall.hall.people import Player
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.look import Look
-from cardhall.ui.text import fit, sentence, width, wrap
+from cardhall.ui.text import fit, sentence, width, wrap_evenly
 from cardhall.ui.themes import blend, ink_on
 from cardhall.ui.widgets.painted import Painted, drawn
 
@@ -70,7 +70,7 @@ class Felt(Painted, Generic[V]):
         theme = self.look.theme
         face = theme.bad if self.notice.warning else theme.panel
         ink = ink_on(face) if self.notice.warning else theme.text
-        lines = wrap(sentence(self.notice.text), area.width - 2)
+        lines = wrap_evenly(sentence(self.notice.text), area.width - 2)
         if len(lines) > area.height > 0:
             lines[area.height - 1 :] = [fit(" ".join(lines[area.height - 1 :]), area.width - 2)]
         wide = min(max(map(width, lines)) + 4, area.width)

@@ -251,6 +251,7 @@ class Pane(Widget):
     def on_resize(self, event: events.Resize) -> None:
         columns, rows = event.size
         self.set_class(columns < self.SIDE_FROM or rows < 18, "-compact")
+        self.set_class(columns < 56, "-phone")
         self.set_class(columns >= 120 and rows >= 38, "-roomy")
         self.history.can_focus = not self.compact
         if self.compact and self.history.has_focus:

@@ -19,11 +19,12 @@ def draw_bars(
     if not values or not canvas.height:
         return
     low, high = span or (min(values), max(values))
-    columns = canvas.width if stretch else min(canvas.width, len(values))
+    wide = max(min(canvas.width // len(values), canvas.height // 2 + 1), 1)
+    columns = canvas.width if stretch else min(canvas.width, len(values) * wide)
     for x in range(columns):
-        index = len(values) - columns + x
+        index = len(values) - 1 - (columns - 1 - x) // wide
         if stretch:
-            index = round(x * (len(values) - 1) / max(columns - 1, 1))
+            index = min(x * len(values) // max(columns - 1, 1), len(values) - 1)
         share = (values[index] - low) / (high - low) if high > low else 0.4
         eighths = 1 + round(share * (canvas.height * 8 - 1))
         for y in range(canvas.height):

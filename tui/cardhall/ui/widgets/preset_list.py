@@ -44,7 +44,7 @@ class PresetList(RowList[Listing]):
             middle.line(0, f"● {look.words('lobby.in_play')}", theme.accent)
         elif canvas.height > 1:
             middle.line(0, preset.text("description", look.words) or rules, theme.text)
-        else:
+        elif middle.width > 12:
             middle.line(0, rules, theme.muted)
         if canvas.height > 1:
             canvas.area(15, 1, canvas.width - 15, 1).line(
