@@ -5,8 +5,10 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 import click
@@ -14,8 +16,9 @@ import click
 from cardhall.errors import CardhallError
 from cardhall.hall.hall import Hall
 from cardhall.hall.session import Session
+from cardhall.history.archive import LOCAL_PLAYER
 from cardhall.history.database import Database
-from cardhall.language import Phrase
+from cardhall.language import Phrase, language_of
 from cardhall.settings.folders import Home
 from cardhall.settings.keys import Value
 
@@ -25,16 +28,28 @@ if TYPE_CHECKING:
 
 @contextmanager
 def local_session(seed: int | None = None, **overrides: Value | None) -> Iterator[Session]:
-    home = Home.default()
     given = {key: value for key, value in overrides.items() if value is not None}
-    with closing(Database(home.database)) as database:
+    with ExitStack() as stack:
+        home, identity, environ = Home.default(), LOCAL_PLAYER, dict(os.environ)
+        if _on_a_web_page():
+            # Anyone may open the page, so each visit is a guest's, in a folder that is thrown away.
+            home = Home.at(Path(stack.enter_context(TemporaryDirectory(prefix="cardhall-"))))
+            identity, environ = "web", {"LANG": f"{language_of(environ)}.UTF-8"}
+        database = stack.enter_context(closing(Database(home.database)))
         hall = Hall(database, rng=None if seed is None else Random(seed))
-        with closing(Session(hall, home, os.environ, overrides=given)) as session:
+        with closing(Session(hall, home, environ, identity=identity, overrides=given)) as session:
             yield session
 
 
+def _on_a_web_page() -> bool:
+    """textual-serve has started this process, and talks to it through pipes."""
+    return os.environ.get("TEXTUAL_DRIVER", "").endswith(":WebDriver")
+
+
 def require_terminal() -> None:
-    if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
+    if not _on_a_web_page() and not all(
+        stream and stream.isatty() for stream in (sys.stdin, sys.stdout)
+    ):
         raise CardhallError(Phrase("cli.no_terminal"))
 
 
