@@ -6,7 +6,6 @@ from random import Random
 
 import pytest
 
-from cardhall.cards import DECK, parse_cards
 from cardhall.hall.hall import Hall
 from cardhall.hall.session import Session
 from cardhall.history.database import Database
@@ -14,27 +13,8 @@ from cardhall.language import LANGUAGES
 from cardhall.plain.console import Console
 from cardhall.plain.loop import Sitting
 from cardhall.settings.folders import Home
+from tests.support import Stacked
 from tests.terminal import CARDHALL, CTRL_C, Terminal, environment
-
-
-class Stacked(Random):
-    """Puts these cards on top of every shoe, and the player in the first seat."""
-
-    def __init__(self, cards):
-        super().__init__(0)
-        self.top = parse_cards(cards)
-
-    def shuffle(self, pack):
-        super().shuffle(pack)
-        for place, wanted in enumerate(self.top):
-            found = next(n for n in range(place, len(pack)) if str(wanted) in str(pack[n]))
-            pack[place], pack[found] = pack[found], pack[place]
-
-    def choices(self, pack, k):
-        return (self.top + list(DECK) * 4)[:k]
-
-    def randrange(self, stop):
-        return 0
 
 
 class Typist(io.StringIO):
@@ -64,9 +44,9 @@ def play(tmp_path):
     return play
 
 
-def own_preset(tmp_path, text):
+def own_preset(tmp_path, text, extends="vegas-strip"):
     (tmp_path / "presets").mkdir(exist_ok=True)
-    (tmp_path / "presets/mine.toml").write_text(f'extends = "vegas-strip"\n{text}\n')
+    (tmp_path / "presets/mine.toml").write_text(f'extends = "{extends}"\n{text}\n')
 
 
 def test_a_round_is_told_in_sentences(play):
@@ -136,8 +116,10 @@ def test_game_over_offers_a_fresh_start(play, tmp_path, answer, left):
     assert f"You leave with {left} chips." in said
 
 
-def test_a_match_for_points_ends_with_its_score(play):
-    assert "You win, 2 to 0.\n" in play("match", "", "s", "", "s", "quit", cards="Ts 9s Th 8s")
+def test_a_match_for_points_ends_with_its_score(play, tmp_path):
+    own_preset(tmp_path, "[shoe]\ndecks = 6", extends="match")
+    said = play("mine", "", "s", "", "s", "quit", cards="T 9 T 8  T T 9 9")
+    assert "The score is you 1, dealer 0." in said and "You win, 2 to 1.\n" in said
 
 
 @pytest.mark.parametrize(("coach", "times"), [("off", 0), ("on-request", 1), ("always", 3)])

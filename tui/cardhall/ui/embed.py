@@ -1,7 +1,7 @@
 """A playable blackjack table for anyone's Textual app."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
@@ -9,15 +9,14 @@ from textual.app import ComposeResult
 from textual.message import Message
 from textual.widget import Widget
 
+from cardhall.api import Preset, changed, resolve
 from cardhall.errors import CardhallError
 from cardhall.hall.hall import Hall
 from cardhall.history.database import Database
 from cardhall.language import Phrase, Words
 from cardhall.money import as_number
-from cardhall.settings.check import check_table
-from cardhall.settings.keys import S, build, values_of
 from cardhall.settings.preferences import CardSize, Preferences
-from cardhall.settings.presets import DEFAULT_PRESET, Presets
+from cardhall.settings.presets import DEFAULT_PRESET
 from cardhall.ui.blackjack.pane import BlackjackPane
 from cardhall.ui.look import HasLook, Look
 from cardhall.ui.offers import Chosen
@@ -31,8 +30,8 @@ from cardhall.ui.widgets.title_bar import TitleBar
 class BlackjackTable(Widget, HasLook):
     """Needs 40×16 cells. It reads no settings, and stores nothing unless given a `store`.
 
-    `preset` is a built-in preset's name or the path of a TOML file, and `colours` overrides keys of
-    the `theme`. A bad argument raises `CardhallError`.
+    `preset` is anything that `load_preset` takes, and `colours` overrides keys of the `theme`.
+    A bad argument raises `CardhallError`.
     """
 
     DEFAULT_CSS = "BlackjackTable { width: 1fr; height: 1fr; }"
@@ -51,7 +50,7 @@ class BlackjackTable(Widget, HasLook):
 
     def __init__(
         self,
-        preset: str | Path = DEFAULT_PRESET,
+        preset: str | Path | Preset = DEFAULT_PRESET,
         *,
         bankroll: int | None = None,
         card_size: CardSize = "auto",
@@ -67,22 +66,21 @@ class BlackjackTable(Widget, HasLook):
         classes: str | None = None,
     ) -> None:
         super().__init__(name=name, id=id, classes=classes)
-        found = Presets().load(str(preset))
+        found = resolve(preset)
         if found.rules.game != "blackjack":
             raise CardhallError(Phrase("app.not_blackjack", name=found.rules.name))
-        rules = _with(found.rules, {} if bankroll is None else {"stakes.bankroll": bankroll})
-        for key, reason in found.game.contradictions(rules):
-            raise CardhallError(Phrase("hands.at_key", key=key, reason=reason))
+        if bankroll is not None:
+            found = resolve(Preset(found), {"stakes.bankroll": bankroll})
         settings = {"language": language, "display.card_size": card_size}
         pace = {"pace.deal_ms": deal_ms, "pace.result_ms": result_ms}
-        preferences = _with(Preferences(), settings | pace)
+        preferences = changed(Preferences(), settings | pace)
         self.look = Look(
-            _with(load_theme(theme), colours or {}), Words(preferences.language), preferences
+            changed(load_theme(theme), colours or {}), Words(preferences.language), preferences
         )
         self._database = Database(None if store is None else Path(store))
         hall = Hall(self._database, rng=None if seed is None else Random(seed))
         guest = hall.enter()
-        self._pane = BlackjackPane(hall.sit_alone(guest, replace(found, rules=rules)), guest.player)
+        self._pane = BlackjackPane(hall.sit_alone(guest, found), guest.player)
         self._title, self._keys = TitleBar(), KeyBar()
 
     def focus(self, scroll_visible: bool = True) -> "BlackjackTable":
@@ -99,7 +97,18 @@ class BlackjackTable(Widget, HasLook):
     def on_pane_shown(self, message: Pane.Shown) -> None:
         message.stop()
         self._title.title = self._pane.table.preset.text("name", self.look.words)
-        self._title.status, self._keys.offers = self._pane.status(), self._pane.current
+        self._title.status = self._pane.status()
+        self._show_keys()
+
+    def on_descendant_focus(self) -> None:
+        self._show_keys()
+
+    def on_descendant_blur(self) -> None:
+        self._show_keys()
+
+    def on_click(self) -> None:
+        if not self.has_focus_within:
+            self.focus()
 
     def on_pane_finished(self, message: Pane.Finished) -> None:
         message.stop()
@@ -114,9 +123,6 @@ class BlackjackTable(Widget, HasLook):
         message.stop()
         self._pane.on_chosen(message)
 
-
-def _with(struct: S, changes: Mapping[str, object]) -> S:
-    values, problems = check_table(changes, type(struct))
-    if problems:
-        raise CardhallError(*(Phrase("hands.at_key", key=key, reason=why) for key, why in problems))
-    return build(type(struct), values_of(struct) | values)
+    def _show_keys(self) -> None:
+        """The keys are listed only while they work, which shows the table that has the keyboard."""
+        self._keys.offers = self._pane.current if self.has_focus_within else ()

@@ -1,0 +1,176 @@
+"""The engines for other programs. Only strings, numbers, lists and dicts come out.
+
+What is public here stays compatible for ever, so none of it hands out an object of the engines'.
+"""
+
+import operator
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from random import Random, SystemRandom
+from typing import Any
+
+from cardhall import game
+from cardhall.blackjack import view as blackjack
+from cardhall.cards import Card, parse_cards
+from cardhall.doudizhu import view as doudizhu
+from cardhall.errors import CardhallError, IllegalMove
+from cardhall.games import AnyGame
+from cardhall.language import Phrase
+from cardhall.money import as_number
+from cardhall.settings import presets
+from cardhall.settings.check import check_table
+from cardhall.settings.keys import S, build, values_of
+
+
+class Preset:
+    """A table's rules, from `load_preset`."""
+
+    def __init__(self, found: presets.Preset) -> None:
+        self._found = found
+
+    def __repr__(self) -> str:
+        return f"<Preset {self.name!r}>"
+
+    @property
+    def name(self) -> str:
+        return self._found.rules.name
+
+    @property
+    def game(self) -> str:
+        """Either "blackjack" or "doudizhu"."""
+        return self._found.rules.game
+
+    @property
+    def rules(self) -> dict[str, Any]:
+        """A copy of every key of the preset, by dotted name."""
+        return values_of(self._found.rules)
+
+
+class Round:
+    """One round of either game, from `deal`. Seats count from 0."""
+
+    def __init__(self, played: AnyGame, engine: game.Round[Any]) -> None:
+        self._game = played
+        self._engine = engine
+
+    @property
+    def turn(self) -> int | None:
+        """The seat that must move; `None` once the round is over."""
+        return self._engine.turn
+
+    @property
+    def over(self) -> bool:
+        return self.turn is None
+
+    @property
+    def moves(self) -> list[str]:
+        """Those made so far."""
+        return [str(move) for move in self._engine.moves]
+
+    @property
+    def net(self) -> list[float]:
+        """Each seat's result in chips or points; empty until the round is over."""
+        return [as_number(amount) for amount in self._engine.net]
+
+    def legal_moves(self) -> list[str]:
+        return [str(move) for move in self._engine.legal_moves()]
+
+    def apply(self, move: str) -> None:
+        """Make the move, or raise `IllegalMove` or `OutOfCards` and change nothing."""
+        self._engine.apply(move)
+
+    def best_move(self) -> str:
+        """The coach's or the expert bot's move, from what the seat to move can see."""
+        if self.over:
+            raise IllegalMove(Phrase("blackjack.refusal.over"))
+        return str(self._game.bot_move(self._engine.view(self.turn), self._game.bot_levels[-1]))
+
+    def view(self, seat: int = 0) -> dict[str, Any]:
+        """What a seat can see."""
+        if seat not in range(self._engine.seats):
+            raise IndexError(f"there is no seat {seat!r}")
+        view = self._engine.view(seat)
+        return _blackjack(view) if isinstance(view, blackjack.View) else _doudizhu(view)
+
+
+def load_preset(preset: str | Path | Preset, changes: Mapping[str, object] | None = None) -> Preset:
+    """A built-in preset by name, or a TOML file by path, with any dotted keys changed."""
+    return Preset(resolve(preset, changes))
+
+
+def deal(
+    preset: str | Path | Preset,
+    *,
+    bet: int | None = None,
+    cards: str | None = None,
+    seed: int | None = None,
+) -> Round:
+    """Start a round from `cards`, in the order drawn, or else from a fresh shuffle.
+
+    The `bet` is the table's smallest unless given, and the bankroll has no limit.
+    """
+    found = resolve(preset)
+    played, rules = found.game, found.rules
+    if cards is None:
+        pack = played.shuffle(rules, SystemRandom() if seed is None else Random(seed))
+    else:
+        played.check_cards(rules, pack := parse_cards(cards))
+    if bet is None:
+        limits = played.limits(rules)
+        bet = limits.min if limits else 0
+    return Round(played, played.start(game.Deal(rules, pack, [operator.index(bet)])))
+
+
+def resolve(
+    preset: str | Path | Preset, changes: Mapping[str, object] | None = None
+) -> presets.Preset:
+    """The player's own folders are never searched: a program means the same on every machine."""
+    found = preset._found if isinstance(preset, Preset) else presets.Presets().load(str(preset))
+    if not changes:
+        return found
+    rules = changed(found.rules, changes)
+    if rules.game != found.rules.game:
+        raise _at_keys([("game", Phrase("files.other_game", game=found.rules.game))])
+    if problems := list(found.game.contradictions(rules)):
+        raise _at_keys(problems)
+    # A built-in preset's name is looked up in the catalogue, which would hide a new one.
+    return replace(found, rules=rules, built_in=found.built_in and rules.name == found.rules.name)
+
+
+def changed(struct: S, changes: Mapping[str, object]) -> S:
+    """A copy with some dotted keys changed, each checked as it would be in a file."""
+    values, problems = check_table(changes, type(struct))
+    if problems:
+        raise _at_keys(problems)
+    return build(type(struct), values_of(struct) | values)
+
+
+def _at_keys(problems: list[tuple[str, Phrase]]) -> CardhallError:
+    return CardhallError(*(Phrase("hands.at_key", key=key, reason=why) for key, why in problems))
+
+
+def _spelled(cards: tuple[Card | None, ...]) -> list[str]:
+    return [str(card) for card in cards if card]
+
+
+def _blackjack(view: blackjack.View) -> dict[str, Any]:
+    def hand(hand: blackjack.HandView) -> dict[str, Any]:
+        return {"cards": _spelled(hand.cards), "total": hand.total.points, "soft": hand.total.soft}
+
+    return {
+        "dealer": hand(view.dealer),
+        "hands": [hand(own) for own in view.seats[0].hands],
+        "active": view.decision.hand if view.decision else None,
+    }
+
+
+def _doudizhu(view: doudizhu.View) -> dict[str, Any]:
+    standing = view.to_beat.play if view.to_beat and view.phase != "over" else None
+    return {
+        "hand": _spelled(view.hand),
+        "counts": list(view.counts),
+        "landlord": view.landlord,
+        "kitty": _spelled(view.kitty),
+        "to_beat": standing.cards if standing else None,
+    }
