@@ -155,7 +155,7 @@ class CardhallApp(DressedApp):
         from cardhall.ui.menu import menu_for
 
         if isinstance(page := self.screen, Page):
-            self.push_screen(menu_for(self, page.offers(), page.take))
+            self.ask(menu_for(self, page.offers(), page.take), lambda command: command())
 
     def _carry_on(self) -> None:
         hall, guest = self.session.hall, self.session.guest

@@ -1,17 +1,20 @@
 """The command palette: this screen's offers, every other screen, and every setting."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from textual.command import CommandInput, CommandPalette, DiscoveryHit, Hit, Hits, Provider
-from textual.content import Content
+from textual import events
+from textual.fuzzy import Matcher
+from textual.widget import Widget
+from textual.widgets import Input
 
-from cardhall.errors import plain
-from cardhall.language import Phrase
+from cardhall.language import Phrase, Words
 from cardhall.settings.presets import DEFAULT_PRESET
 from cardhall.ui.offers import Offer
+from cardhall.ui.screens.dialogs import Choices, Dialog, Entry
 from cardhall.ui.screens.settings import label_of, settings_keys
+from cardhall.ui.widgets.row_list import RowList
 
 if TYPE_CHECKING:
     from cardhall.ui.app import CardhallApp
@@ -19,45 +22,48 @@ if TYPE_CHECKING:
 Command = tuple[str, Callable[[], object]]
 
 
-class Menu(CommandPalette):
+class Menu(Dialog[Callable[[], object]]):
+    """Textual's own palette raises when keys arrive as it opens or closes, as they do over SSH."""
+
     DEFAULT_CSS = """
-    Menu > Vertical { margin-top: 1; }
-    Menu SearchIcon, Menu LoadingIndicator { display: none; }
+    Menu > Vertical { height: 90%; max-height: 30; }
+    Menu Entry, Menu Entry:focus { margin: 1 1 0 1; }
+    Menu Choices { height: 1fr; max-height: 100%; }
     """
 
-    def __init__(self, commands: list[Command], placeholder: str, nothing: str) -> None:
-        class Commands(Provider):
-            async def discover(self) -> Hits:
-                for text, run in commands:
-                    yield DiscoveryHit(Content(text), run, text)
+    def __init__(self, commands: list[Command], words: Words) -> None:
+        super().__init__()
+        self._commands = commands
+        self._entry, self._list = Entry("", 40), Choices(words("actions.menu"))
+        self._entry.placeholder, self._list.can_focus = words("app.search"), False
 
-            async def search(self, query: str) -> Hits:
-                matcher = self.matcher(query[:40])
-                hits = [(matcher.match(text), text, run) for text, run in commands]
-                for score, text, run in [hit for hit in hits if hit[0] > 0] or [
-                    (1, nothing, tuple)
-                ]:
-                    yield Hit(score, Content(text), run, text)
-
-        super().__init__([Commands], placeholder=placeholder)
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """A key typed ahead can reach the palette before its list exists."""
-        return self.is_mounted and self.is_active
+    def parts(self) -> Iterable[Widget]:
+        yield from (self._entry, self._list)
 
     def on_mount(self) -> None:
-        entry = self.query_one(CommandInput)
-        entry.cursor_blink, entry.max_length = False, 80
-        entry.restrict = r"[^\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]*"
+        self._list.rows = self._commands
+
+    def on_input_changed(self, message: Input.Changed) -> None:
+        match = Matcher(message.value.strip()).match if message.value.strip() else lambda text: 1
+        found = [command for command in self._commands if match(command[0])]
+        self._list.rows = sorted(found, key=lambda command: -match(command[0]))
+        self._list.cursor = 0
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key in ("up", "down", "pageup", "pagedown", "enter"):
+            self._list.on_key(event)
+
+    def on_row_list_selected(self, message: RowList.Selected) -> None:
+        self.answer(message.row[1])
 
 
 def menu_for(app: "CardhallApp", offers: list[Offer], take: Callable[[Offer], None]) -> Menu:
     words = app.look.words
     here = [o for o in offers if o.run and not o.refusal and o.action != "menu"]
-    commands = {words(offer.label): partial(take, offer) for offer in here}
+    commands: dict[str, Callable[[], object]] = {words(o.label): partial(take, o) for o in here}
     for label, go in _elsewhere(app):
-        commands.setdefault(plain(words(label)), partial(app.guarded, go))
-    return Menu(list(commands.items()), words("app.search"), words("app.nothing_found"))
+        commands.setdefault(words(label), go)
+    return Menu(list(commands.items()), words)
 
 
 def _elsewhere(app: "CardhallApp") -> Iterator[tuple[Phrase, Callable[[], object]]]:

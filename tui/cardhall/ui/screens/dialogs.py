@@ -153,6 +153,9 @@ class Choices(RowList[tuple[str, Any]]):
     def heading(self) -> tuple[str, str]:
         return self._title, ""
 
+    def when_empty(self) -> str:
+        return self.look.words("app.nothing_found")
+
     def paint_row(self, canvas: Canvas, row: tuple[str, Any]) -> None:
         canvas.line(0, row[0], self.look.theme.text)
 
