@@ -31,7 +31,7 @@ class Host(App):
 
 
 def table(*preset, **options):
-    """With this seed, a hand of 10 that stands loses to the dealer's 17."""
+    """With this seed, a hand of 10 that stands loses to the dealer's 18."""
     return BlackjackTable(*preset, seed=1, deal_ms=0, result_ms=0, **options)
 
 

@@ -1,0 +1,92 @@
+"""Plays an installed Cardhall from another folder: `python -m tests.installed PROGRAM`.
+
+The program gets no Python on its PATH, and all that the checkout ships must have reached it.
+"""
+
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.terminal import CTRL_C, ENTER, Terminal, environment
+
+ROOT = Path(__file__).parents[1]
+
+
+class Installed:
+    def __init__(self, program, folder):
+        self.program, self.folder = program, folder
+
+    def environment(self):
+        return environment(Path(tempfile.mkdtemp(dir=self.folder)), PATH=self.folder)
+
+    def run(self, *words, typed="", status=0):
+        done = subprocess.run(
+            [self.program, *words],
+            input=typed,
+            capture_output=True,
+            encoding="utf-8",
+            env=self.environment(),
+            cwd=self.folder,
+            timeout=60,
+        )
+        assert done.returncode == status, f"cardhall {' '.join(words)}:\n{done.stderr}"
+        return done.stdout + done.stderr
+
+    def sit(self, *words):
+        command = [self.program, "play", *words, "--seed", "1"]
+        return Terminal(command, self.environment(), cwd=self.folder)
+
+
+def names(folder):
+    return [path.stem for path in (ROOT / folder).iterdir()]
+
+
+def check_files(cardhall):
+    assert re.fullmatch(r"cardhall \d\S+\n", cardhall.run("--version"))
+    # Listing the commands imports each of them.
+    assert "serve" in cardhall.run("--help")
+    presets, themes = cardhall.run("preset", "list"), cardhall.run("play", "--theme", "?", status=2)
+    assert all(name in presets for name in names("config")), presets
+    assert all(name in themes for name in names("themes")), themes
+    for language in names("tui/cardhall/language/locales"):
+        said = cardhall.run("play", "--plain", "--lang", language)
+        assert said.isascii() == (language == "en"), said
+
+
+def play_blackjack(cardhall):
+    with cardhall.sit("vegas-strip", "--theme", "retro") as terminal:
+        terminal.wait_for("Choose your bet")
+        terminal.send(ENTER)
+        terminal.wait_for("c coach")
+        terminal.send("c")
+        terminal.wait_for("▸ Double")
+        terminal.send("s")
+        terminal.wait_for("10 v 18")
+        terminal.send(CTRL_C)
+        assert terminal.wait_for_exit() == 0
+
+
+def play_doudizhu(cardhall):
+    with cardhall.sit("doudizhu") as terminal:
+        terminal.wait_for("to deal")
+        terminal.send(CTRL_C)
+        assert terminal.wait_for_exit() == 0
+    # Outbid the bots, ask for a hint, lead a 5, and pass until one of them is out.
+    typed = "\n3\nhint\n5\n" + "pass\n" * 30
+    said = cardhall.run("play", "doudizhu", "--plain", "--seed", "1", typed=typed)
+    assert "chance to win" in said and "weights" not in said, said
+    assert "The peasants win" in said, said
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        cardhall = Installed(str(Path(sys.argv[1]).absolute()), folder)
+        for check in (check_files, play_blackjack, play_doudizhu):
+            check(cardhall)
+    print("The presets, themes, translations and weights arrived, and both games play.")
+
+
+if __name__ == "__main__":
+    main()
