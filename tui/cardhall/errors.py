@@ -1,7 +1,5 @@
 """The one family of errors that a person can act on, and the taming of text from outside."""
 
-import unicodedata
-
 from cardhall.language import Phrase, Words
 
 
@@ -34,8 +32,7 @@ def plain(text: str) -> str:
     """One line that a terminal can only print: no escapes, line breaks or direction overrides."""
     if text.isprintable():
         return text
-    kept = (" " if c.isspace() else c for c in text)
-    return "".join(c for c in kept if unicodedata.category(c) not in {"Cc", "Cf", "Cs"})
+    return "".join(" " if c.isspace() else c for c in text if c.isspace() or c.isprintable())
 
 
 def quoted(value: object, limit: int = 40) -> str:

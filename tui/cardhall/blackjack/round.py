@@ -175,7 +175,7 @@ def _stakes(deal: Deal[BlackjackRules]) -> list[tuple[int, int | None]]:
     bets = deal.bets or ([0] if rules.for_points else [])
     if len(bets) not in (allowed := legality.seat_counts(rules)):
         raise IllegalMove(Phrase("blackjack.refusal.seats", found=len(bets), count=allowed[-1]))
-    bankrolls: Sequence[int | None] = deal.bankrolls or [None] * len(bets)
+    bankrolls = [None] * len(bets) if deal.bankrolls is None else deal.bankrolls
     if len(bankrolls) != len(bets):
         raise IllegalMove(Phrase("blackjack.refusal.bankrolls", count=len(bets)))
     for bet, bankroll in zip(bets, bankrolls, strict=True):

@@ -147,13 +147,8 @@ class SharedTable(Table):
         super()._changed()
 
     def _deal_or_report(self) -> None:
-        for seat in self.seats:
-            # Since the bet was placed, the same chips may have been staked somewhere else.
-            if seat.bet is not None and self._bet_refusal(seat.player, seat.bet):
-                seat.bet = None
         try:
-            if any(seat.bet is not None for seat in self.seats):
-                self._deal()
+            self._deal()
         except CardhallError as error:
             self._report(error)
 

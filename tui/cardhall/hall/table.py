@@ -179,10 +179,13 @@ class Table:
         return self._shoe
 
     def _deal(self) -> None:
-        people = [seat for seat in self.seats if seat.bet is not None]
-        bets = {seat: seat.bet or 0 for seat in people}
-        for seat in people:
+        bets = {seat: seat.bet for seat in self.seats if seat.bet is not None}
+        for seat in bets:
             seat.bet = None
+        # Since a bet was placed, the same chips may have been staked somewhere else.
+        people = [seat for seat, bet in bets.items() if not self._bet_refusal(seat.player, bet)]
+        if not people:
+            return
         shoe, limits = self._prepare_shoe(), self.limits
         seats = self._with_bots(people)
         bankrolls = None

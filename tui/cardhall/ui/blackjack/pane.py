@@ -149,7 +149,7 @@ class BlackjackPane(Pane):
     def count(self, net: int) -> None:
         super().count(net)
         if self.table.limits is None:
-            self._wins.update({"you": net >= 0, "dealer": net <= 0})
+            self._wins.update({"you": int(net >= 0), "dealer": int(net <= 0)})
 
     def farewell(self) -> str | None:
         if not self._wins or self.practice:

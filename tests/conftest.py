@@ -1,0 +1,39 @@
+import os
+import time
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from cardhall.cli import cardhall
+from cardhall.settings.folders import Home
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=int(os.environ.get("FUZZ_EXAMPLES", 60)),
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Every test has a folder of its own, English, and the same clock."""
+    for name in ("NO_COLOR", "LC_ALL", "LC_MESSAGES", "SSH_CONNECTION", "VISUAL", "EDITOR"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("CARDHALL_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("LANG", "C.UTF-8")
+    monkeypatch.setenv("TZ", "UTC")
+    time.tzset()
+    return Home.at(tmp_path / "home")
+
+
+@pytest.fixture
+def run():
+    """Runs a `cardhall` command in this process. A traceback fails the test."""
+    return lambda *words: CliRunner().invoke(
+        cardhall, list(map(str, words)), catch_exceptions=False
+    )

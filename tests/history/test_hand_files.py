@@ -1,0 +1,163 @@
+import csv
+import io
+import json
+import subprocess
+import tomllib
+from datetime import date, timedelta
+from hashlib import sha256
+
+import pytest
+
+from tests.support import DATA, open_hall, play_out, preset
+from tests.terminal import CARDHALL
+
+HAND = 'format = 1\n[[hand]]\npreset = "vegas-strip"\nbets = [10]\ncards = "T 6 8 A 4"\nmoves = ["stand"]\nnet = [10]\n'
+
+
+@pytest.fixture
+def replay(run, tmp_path):
+    def replay(content, flag="--check"):
+        path = tmp_path / "hands.toml"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return run("replay", path, flag)
+
+    return replay
+
+
+@pytest.fixture
+def played(home):
+    """A blackjack, a lost double and a push; then a hand under a changed, oddly named preset."""
+    hall = open_hall(home, "A 9 K 7  5 T 6 T 2  T 9 9 T", "T 6 8 A 4")
+    guest = hall.enter(name="=cmd|x")
+    table = hall.sit_alone(guest, preset())
+    for moves in ("", "double", ""):
+        play_out(table, guest.player, 25, moves)
+    table.change_rules(preset(dealer__soft_17="hit", name="@SUM(1)"))
+    play_out(table, guest.player, 10)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        HAND.replace("\n", "\r\n").encode("utf-16"),
+        HAND.replace("[10]", '["10"]').replace("stand", " STAND "),
+        HAND.replace("[10]", "10.0").replace("vegas-strip", "Vegas-Strip"),
+        HAND.replace("T 6 8 A 4", "10♠, 6h,8D a 4 K K").replace("format = 1", 'format = "1"'),
+    ],
+)
+def test_a_hand_file_is_read_as_leniently_as_a_preset(replay, content):
+    assert replay(content).exit_code == 0
+    assert replay(content, "--json").stdout == '{"hand": 1, "net": [10]}\n'
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "status", "message"),
+    [
+        (
+            '"stand"',
+            '"split"',
+            1,
+            'hand 1: move 1, "split": only two cards of equal value can split',
+        ),
+        ('"stand"', '"stnad"', 1, 'hand 1: move 1, "stnad": "stnad" is not a move'),
+        ('"stand"', "", 1, "hand 1: too few moves"),
+        ("net = [10]", "net = [15]", 1, "hand 1: net: the file says [15], but the hand gives [10]"),
+        ("moves", "move", 1, 'hand 1: move: unknown key; did you mean "moves"?'),
+        ("A 4", "A X", 1, 'hand 1: cards: "X" is not a card'),
+        ("A 4", "A" + " As" * 7, 1, "7 copies of As, and the shoe holds only 6"),
+        ("bets = [10]", "bets = [10.5]", 1, "hand 1: bets: found 10.5"),
+        ("bets = [10]", "bets = [10]\nbankrolls = [5]", 1, "cannot cover a bet of 10"),
+        ("bets = [10]", "bets = [10]\nbankrolls = []", 1, "as many bankrolls as bets"),
+        ("format = 1", "format = 2\n]]]", 2, "format 2 is from a newer Cardhall"),
+        ("[[hand]]", "[hand]", 2, "double brackets"),
+        ("[[hand]]", "[presets.spare]\nshoe.dekcs = 1\n[[hand]]", 2, "presets.spare.shoe.dekcs"),
+    ],
+)
+def test_errors_name_the_hand_and_the_move(replay, old, new, status, message):
+    result = replay(HAND.replace(old, new))
+    assert (result.exit_code, message in result.stderr) == (status, True), result.stderr
+
+
+def test_one_bad_hand_does_not_stop_the_rest(replay):
+    bad = HAND.replace("vegas-strip", "nowhere")
+    result = replay(
+        bad + HAND.removeprefix("format = 1").replace("net = [10]", "net = [0]"), "--json"
+    )
+    first, second = map(json.loads, result.stdout.splitlines())
+    assert (result.exit_code, list(first), second) == (
+        1,
+        ["hand", "error"],
+        {"hand": 2, "net": [10]},
+    )
+
+
+def test_a_file_over_100_mb_is_refused_unread(run, tmp_path):
+    with (tmp_path / "big.toml").open("wb") as file:
+        file.truncate(100_000_001)
+    assert "over 100 MB" in run("replay", tmp_path / "big.toml", "--check").stderr
+
+
+def test_an_export_checks_out_on_another_machine(played, run, replay, monkeypatch, tmp_path):
+    exported = run("export").stdout
+    monkeypatch.setenv("CARDHALL_HOME", str(tmp_path / "elsewhere"))
+    assert "3 hands verified, 1 from shoes that are not yet revealed" in replay(exported).stdout
+    nets = [json.loads(line)["net"] for line in replay(exported, "--json").stdout.splitlines()]
+    assert nets == [[37.5], [-50], [0], [-10]]
+
+
+def test_only_a_finished_shoe_is_revealed(played, run):
+    file = tomllib.loads(run("export").stdout)
+    (shoe,) = file["shoe"]
+    assert sha256(f"{shoe['salt']} {shoe['cards']}".encode()).hexdigest() == shoe["commitment"]
+    assert [hand["commitment"] == shoe["commitment"] for hand in file["hand"]] == [True] * 3 + [
+        False
+    ]
+    assert len(file["hand"][-1]["cards"].split()) == 5
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('salt = "', 'salt = "0', "not the one that its commitment promised"),
+        ("offset = 4", "offset = 5", "not those"),
+    ],
+)
+def test_a_tampered_shuffle_fails_the_check(played, run, replay, old, new, message):
+    result = replay(run("export").stdout.replace(old, new))
+    assert (result.exit_code, message in result.stderr) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("options", "nets"),
+    [
+        ("", [-10, 0, -50, 37.5]),
+        ("--last 2", [-10, 0]),
+        ("--result loss --last 1", [-10]),
+        ("--result blackjack", [37.5]),
+        ("--move double", [-50]),
+        ("--preset european", []),
+        (f"--since {date.today() - timedelta(2)} --until 9999-12-31", [-10, 0, -50, 37.5]),
+        ("--until 2001-01-01", []),
+    ],
+)
+def test_history_and_export_take_the_same_filters(played, run, options, nets):
+    listed = run("history", "--json", *options.split()).stdout.splitlines()
+    assert [json.loads(line)["net"] for line in listed] == nets
+    rows = csv.DictReader(io.StringIO(run("export", "--format", "csv", *options.split()).stdout))
+    assert [float(row["net"]) for row in rows] == nets[::-1]
+
+
+def test_names_stay_text_in_a_spreadsheet(played, run):
+    *_, row = csv.DictReader(io.StringIO(run("export", "--format", "csv").stdout))
+    assert (row["player"], row["table"], row["net"]) == ("'=cmd|x", "'@SUM(1)", "-10")
+
+
+@pytest.mark.parametrize(
+    "command", [["export"], ["replay", DATA / "blackjack-hands.toml", "--json"]]
+)
+def test_a_closed_pipe_is_no_error(played, command):
+    with subprocess.Popen(
+        [*CARDHALL, *command], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)

@@ -1,0 +1,161 @@
+"""Whatever a file holds, its reader gives a result or a clear error.
+
+For a longer run: `FUZZ_EXAMPLES=5000 pytest tests/test_fuzz.py`.
+"""
+
+import tomllib
+from contextlib import suppress
+
+import pytest
+import tomli_w
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cardhall.cards import parse_cards, spell_cards
+from cardhall.errors import CardhallError
+from cardhall.history.hand_file import HandFile
+from cardhall.settings.folders import shipped
+from cardhall.settings.keys import nest, values_of
+from cardhall.settings.preferences import Preferences, read_preferences
+from cardhall.settings.preset_files import full_text
+from cardhall.settings.presets import Presets
+from cardhall.ui.themes import load_theme
+from tests.support import DATA, preset
+
+WORDS = [
+    "",
+    " ",
+    "none",
+    "3:2",
+    "75%",
+    "1e9",
+    "inf",
+    "-1",
+    "٣",
+    "²",
+    "#fff",
+    "rgb(999,0,0)",
+    "hsl(1,2%,x)",
+    "\x00",
+    "~x",
+    "pass",
+    "bid 1",
+    "doudizhu",
+    "a/b",
+    "x" * 5000,
+]
+SCALARS = st.one_of(
+    st.sampled_from(WORDS),
+    st.text(max_size=6),
+    st.integers(-3, 12),
+    st.integers(),
+    st.floats(),
+    st.booleans(),
+    st.dates(),
+    st.times(),
+)
+VALUES = st.recursive(
+    SCALARS,
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=3), inner, max_size=2)
+    ),
+    max_leaves=4,
+)
+
+
+def read_hands(path):
+    file = HandFile(path)
+    for number in range(1, len(file) + 1):
+        file.check(number)
+
+
+def read_settings(path):
+    if fault := read_preferences(path)[1]:
+        raise fault
+
+
+READERS = {
+    "preset": (
+        lambda path: Presets().load(str(path)),
+        'extends = "european"\n' + full_text(preset().rules),
+    ),
+    "theme": (
+        lambda path: load_theme(path.stem, path.parent),
+        (shipped("themes") / "retro.toml").read_text(),
+    ),
+    "settings": (
+        read_settings,
+        tomli_w.dumps(
+            nest(
+                {
+                    k: v
+                    for k, v in values_of(Preferences()).items()
+                    if k[:6] not in ("keys.s", "keys.t")
+                }
+            )
+        ),
+    ),
+    "hands": (read_hands, (DATA / "export-1.toml").read_text()),
+}
+
+
+def places(thing):
+    keys = (
+        thing.keys()
+        if isinstance(thing, dict)
+        else range(len(thing))
+        if isinstance(thing, list)
+        else ()
+    )
+    return [place for key in keys for place in [(thing, key), *places(thing[key])]]
+
+
+def survives(read, path):
+    try:
+        read(path)
+    except CardhallError as error:
+        return all(line.isprintable() and line for line in str(error).split("\n"))
+    return True
+
+
+@pytest.mark.parametrize("kind", READERS)
+@given(data=st.data())
+def test_any_value_in_any_place(tmp_path, kind, data):
+    read, sample = READERS[kind]
+    document = tomllib.loads(sample)
+    for _ in range(data.draw(st.integers(1, 3))):
+        found = places(document)
+        table, key = found[data.draw(st.integers(0, len(found) - 1))]
+        if data.draw(st.integers(0, 5)) or len(found) < 5:
+            table[key] = data.draw(VALUES)
+        else:
+            del table[key]
+    path = tmp_path / "file.toml"
+    path.write_text(tomli_w.dumps(document), "utf-8")
+    assert survives(read, path)
+
+
+@pytest.mark.parametrize("kind", READERS)
+@given(at=st.floats(0, 1), cut=st.integers(0, 40), noise=st.binary(max_size=6))
+def test_any_damage_to_the_bytes(tmp_path, kind, at, cut, noise):
+    read, sample = READERS[kind]
+    content = sample.encode()
+    start = int(at * len(content))
+    path = tmp_path / "file.toml"
+    path.write_bytes(content[:start] + noise + content[start + cut :])
+    assert survives(read, path)
+
+
+@pytest.mark.parametrize("kind", READERS)
+def test_the_undamaged_samples_are_good(tmp_path, kind):
+    read, sample = READERS[kind]
+    (tmp_path / "file.toml").write_text(sample, "utf-8")
+    read(tmp_path / "file.toml")
+    assert len(places(tomllib.loads(sample))) > 15
+
+
+@given(st.text("AaTtK01259shx♠♥, \n\ufe0f０BR", max_size=12) | st.text(max_size=5))
+def test_cards_that_are_read_spell_back_the_same(text):
+    with suppress(CardhallError):
+        cards = parse_cards(text)
+        assert parse_cards(spell_cards(cards)) == cards

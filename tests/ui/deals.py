@@ -1,0 +1,15 @@
+"""Stacked shoes that several screen tests play."""
+
+FOUR_HANDS = "8s 7d 8h Tc 8d 8c 3s 9h 2d 2c 5h Ts 9c 4d"
+ELEVEN_CARDS = "Ah 9d As Tc Ad Ac As Ah 6d Ac Ad As 2h"
+
+# The first seat takes the kitty and cannot be beaten: the others hold no bomb and no long chain.
+BOMB_GAME = " ".join(
+    [
+        "3 4 5 6 7 8 9 T J Q K A 2 2 2 2 B",
+        "3 3 4 4 5 6 6 8 8 9 9 J J Q K K A",
+        "3 4 5 5 6 7 7 7 8 9 T T T J Q Q K",
+        "R A A",
+    ]
+)
+WINNING_KEYS = "enter 3 2 2 2 2 enter b r enter 3 4 5 6 7 8 9 t j q k a enter a a enter"

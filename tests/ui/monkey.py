@@ -1,0 +1,180 @@
+"""Sends seeded random keys, clicks, pastes and resizes to every screen.
+
+The long run: `python -m tests.ui.monkey 100000`.
+"""
+
+import asyncio
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+from random import Random
+
+from textual import events
+from textual.geometry import Size
+from textual.keys import _character_to_key
+
+from cardhall.hall.hall import Hall, Sharing
+from cardhall.hall.session import Session
+from cardhall.hall.shared import Clocks
+from cardhall.history.database import Database
+from cardhall.history.hand_file import check_proof
+from cardhall.language import LANGUAGES
+from cardhall.settings.folders import Home
+from cardhall.ui.app import CardhallApp
+from cardhall.ui.screens.lobby import Lobby
+from tests.support import audit, preset
+from tests.ui.driving import NO_PAUSES
+
+NAMED = (
+    "enter " * 12 + "escape tab space backspace left right up down down home end pageup pagedown"
+)
+KEYS = [
+    *NAMED.split(),
+    "ctrl+p",
+    "ctrl+s",
+    "f1",
+    *"hhhhssspppdnyrcvxgelbotw0123456789jka?[]/３Ｈ牌",
+]
+PASTES = [
+    "[bold red]x[/",
+    "\x1b[2J\x07",
+    "9" * 400,
+    "../../x",
+    "a\u202eb\n\tc",
+    "=1+1",
+    "要牌🂡e\u0301",
+]
+SIZES = [(80, 24)] * 4 + [
+    (40, 16),
+    (40, 16),
+    (140, 45),
+    (39, 15),
+    (1, 1),
+    (61, 19),
+    (200, 17),
+    (41, 60),
+]
+TABLES = ["vegas-strip", "doudizhu", "five-card", "duel", "double-deck"]
+
+
+def jump(app, rng):
+    """Random keys alone would seldom get far from the lobby."""
+    table = preset(rng.choice(TABLES))
+    hall, guest = app.session.hall, app.session.guest
+    routes = [
+        *[lambda: app.sit(table)] * 4,
+        app.open_history,
+        app.open_stored_hand,
+        app.open_settings,
+        lambda: app.open_drills(table),
+        lambda: app.open_editor(table),
+    ]
+    if hall.sharing:
+        routes += [
+            lambda: app.open_tables(table),
+            lambda: app.open_table(hall.open_table(guest, table)),
+        ]
+    app.call_later(app.guarded, rng.choice(routes))
+
+
+def poke(app, rng):
+    chance = rng.random()
+    x, y = rng.randrange(max(app.size.width, 1)), rng.randrange(max(app.size.height, 1))
+
+    def mouse(kind, x, y):
+        app.post_message(kind(None, x, y, 0, 0, 1, False, False, False, x, y))
+
+    if chance < 0.72:
+        key = rng.choice(KEYS)
+        if not (key == "q" and isinstance(app.screen, Lobby)):
+            character = key if len(key) == 1 else {"space": " "}.get(key)
+            app.post_message(
+                events.Key(_character_to_key(key) if len(key) == 1 else key, character)
+            )
+    elif chance < 0.90:
+        # The lobby's last line has Quit on it.
+        y = min(y, app.size.height - 2) if isinstance(app.screen, Lobby) else y
+        end = x if rng.random() < 0.8 else rng.randrange(max(app.size.width, 1))
+        for kind, at in ((events.MouseDown, x), (events.MouseMove, end), (events.MouseUp, end)):
+            mouse(kind, at, max(y, 0))
+    elif chance < 0.94:
+        mouse(rng.choice([events.MouseScrollUp, events.MouseScrollDown]), x, y)
+    elif chance < 0.96:
+        app.post_message(events.Paste(rng.choice(PASTES)))
+    elif chance < 0.98:
+        size = Size(*rng.choice(SIZES))
+        app._driver._size = size
+        app.post_message(events.Resize(size, size))
+    else:
+        jump(app, rng)
+
+
+async def find_the_way_out(pilot):
+    """The keys on the screen must lead back to the lobby."""
+    app = pilot.app
+    for _ in range(30):
+        if isinstance(app.screen, Lobby):
+            return
+        confirming = "table.leave" in [
+            getattr(o, "action", "") for o in getattr(app.screen, "offers", list)()
+        ]
+        await pilot.press("enter" if confirming else "escape")
+    raise AssertionError(f"no way out of {app.screen_stack}")
+
+
+async def rampage(folder, seed, count, language):
+    """Gives how many events each kind of screen got."""
+    rng, home, seen = Random(seed), Home.at(folder), Counter()
+    sharing = Sharing(clocks=Clocks(0.05, 0.3, 0.05, 0.2)) if seed % 2 else None
+    hall = Hall(Database(home.database, fast=True), rng=Random(seed), sharing=sharing)
+    paced = {"pace.deal_ms": 5, "pace.result_ms": 20, "pace.bot_ms": 10} if seed % 3 == 0 else {}
+    aids = {
+        "aids.coach": rng.choice(["always", "on-request"]),
+        "aids.count": True,
+        "bots.seats": rng.choice([0, 0, 2, 6]),
+    }
+    session = Session(hall, home, {}, overrides=NO_PAUSES | paced | aids | {"language": language})
+    app = CardhallApp(session)
+    # Rebinding Escape or Quit is allowed, but would only test the monkey.
+    save = session.change
+    session.change = lambda changes: (
+        None if any(k.startswith("keys.") for k in changes) else save(changes)
+    )
+    async with app.run_test(notifications=True) as pilot:
+        for number in range(count):
+            seen[type(app.screen).__name__] += 1
+            poke(app, rng)
+            # Now and then events pile up, as they do behind a slow connection.
+            if rng.random() < 0.8:
+                await pilot.pause(0)
+            if app._exception:
+                raise app._exception
+            if number % 500 == 499:
+                await find_the_way_out(pilot)
+        await pilot.pause()
+        await find_the_way_out(pilot)
+    session.close()
+    hall.close()
+    seen["hands"] = audit(home.database)
+    for entry, record in session.archive.stream():
+        hand = record.play()
+        check_proof(record, hand)
+        assert hand.net[record.seat] == entry.net
+    hall.database.close()
+    return seen
+
+
+def main():
+    total, first = int(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 0
+    seen = Counter()
+    for seed in range(first, first + total // 1000):
+        language = list(LANGUAGES)[seed // 2 % len(LANGUAGES)]
+        print(f"seed {seed}, {language}", flush=True)
+        with tempfile.TemporaryDirectory() as folder:
+            seen += asyncio.run(rampage(Path(folder), seed, 1000, language))
+    print(dict(seen))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,248 @@
+"""The lobby, history, replay, drills, editor, settings and menu."""
+
+import re
+import tomllib
+from collections import Counter
+from random import Random
+
+import pytest
+
+from cardhall.blackjack import drill
+from cardhall.blackjack.chart import Cell, cell_of
+from cardhall.blackjack.coach import strategy_chart
+from cardhall.cards import parse_cards
+from cardhall.game import Deal
+from cardhall.history.browse import FileHands
+from cardhall.history.hand_file import HandFile
+from cardhall.history.notes import known_edge
+from cardhall.settings.keys import keys_of
+from cardhall.settings.preferences import Preferences
+from tests.support import DATA, audit, open_hall, play_out, preset
+from tests.ui.driving import click, make_app, press, see, settle, text
+
+
+def store_hands(home, cards, count, table="vegas-strip"):
+    hall = open_hall(home, cards)
+    guest = hall.enter()
+    seat = hall.sit_alone(guest, preset(table))
+    for _ in range(count):
+        play_out(seat, guest.player, 10 if seat.limits else 0)
+
+
+def write_preset(home, content):
+    home.presets.mkdir(parents=True, exist_ok=True)
+    (home.presets / "mine.toml").write_text(content)
+    return home.presets / "mine.toml"
+
+
+async def test_the_lobby_opens_despite_a_broken_preset_and_caches_the_edges(home):
+    write_preset(home, 'name = "[red]x"\nshoe.decks = 99')
+    app = make_app(home, None)
+    async with app.run_test() as pilot:
+        await press(pilot, "end")
+        assert "✗ broken" in text(app)
+        await press(pilot, "enter")
+        assert "found 99" in text(app)
+        assert known_edge(app.session.hall.database, preset().rules) == pytest.approx(
+            -0.0026, abs=1e-4
+        )
+
+
+async def test_a_name_is_shown_as_it_was_written(home):
+    write_preset(home, 'name = "[red]x[/] \\u001b[2J"')
+    async with make_app(
+        home, None, start=lambda app: app.sit(app.session.presets.load("mine"))
+    ).run_test() as pilot:
+        await see(pilot, "[red]x[/] [2J")
+
+
+async def test_the_lobby_chooses_the_bots(home):
+    async with make_app(home, None).run_test() as pilot:
+        await press(pilot, "b b end b")
+    assert tomllib.loads(home.settings.read_text())["bots"] == {"seats": 2}
+    assert pilot.app.session.preferences.bots.level == "expert"
+
+
+async def test_the_start_returns_to_an_unfinished_hand(home):
+    async with make_app(home, "european", "T 9 6 8").run_test() as pilot:
+        await press(pilot, "enter")
+    async with make_app(home, None).run_test() as pilot:
+        await see(pilot, "You · hard 16")
+
+
+async def test_help_explains_the_tables_own_rules(home):
+    async with make_app(home, "five-card").run_test(size=(140, 90)) as pilot:
+        await press(pilot, "question_mark")
+        assert "Five cards without a bust count as 21" in text(pilot.app)
+        assert "The dealer does not peek" in text(pilot.app)
+
+
+async def test_history_loads_as_you_scroll_and_filters(home):
+    store_hands(home, "", 230, "match")
+    store_hands(home, "A 9 K 7", 1)
+    app = make_app(home, None, start=lambda app: app.open_history())
+    async with app.run_test() as pilot:
+        await settle(pilot)
+        assert (len(app.screen.list.rows), "231 hands" in text(app)) == (100, True)
+        await press(pilot, "end end")
+        assert len(app.screen.list.rows) == 231
+        await click(pilot, "Result")
+        await press(pilot, "end up enter")
+        assert [row.net for row in app.screen.list.rows] == [1500]
+        await press(pilot, "d end enter x enter")
+        assert "is not one or two days" in text(app)
+        await pilot.press("backspace", *"2001-01-01", "enter")
+        await see(pilot, "No hands match")
+
+
+async def test_replay_steps_marks_and_reveals(home):
+    store_hands(home, "A 9 K 7  As 9d 7h Qc", 2)
+    app = make_app(home, None, start=lambda app: app.open_stored_hand())
+    async with app.run_test() as pilot:
+        await settle(pilot)
+        assert re.search(r"✗ Stand cost 0\.8\d\. Best: Hit", text(app))
+        await press(pilot, "v")
+        assert "Dealer · hard 19" in text(app)
+        await press(pilot, "end")
+        assert "Lose −10" in text(app)
+        await click(pilot, "Stand")
+        assert "Lose" not in text(app)
+        await press(pilot, "left_square_bracket s s space")
+        await see(pilot, "Blackjack! +15")
+
+
+async def test_play_from_here_never_touches_the_bankroll(home):
+    store_hands(home, "T 6 2 T 9", 1)
+    app = make_app(home, None, start=lambda app: app.open_stored_hand())
+    async with app.run_test() as pilot:
+        await press(pilot, "p h")
+        assert ("You · hard 21" in text(app), "Practice" in text(app)) == (True, True)
+        await press(pilot, "enter")
+        assert "Replay" in text(app)
+    assert (audit(home.database), app.session.archive.page()[0].balance) == (1, 101_000)
+
+
+async def test_a_file_replays_across_games_and_past_a_bad_hand(home, tmp_path):
+    path = tmp_path / "hands.toml"
+    path.write_text(
+        (DATA / "export-1.toml").read_text().replace('moves = ["stand"]', "moves = []", 1)
+    )
+    app = make_app(home, None, start=lambda app: app.open_replay(FileHands(HandFile(path))))
+    async with app.run_test() as pilot:
+        await see(pilot, "too few moves")
+        await press(pilot, "enter pagedown pagedown end")
+        assert ("Hand 3 of 4" in text(app), "The peasants win" in text(app)) == (True, True)
+
+
+async def test_a_drill_answers_at_once_and_remembers(home):
+    def start(app):
+        app.open_drills(preset("classic"))
+
+    async with make_app(home, None, start=start).run_test() as pilot:
+        await settle(pilot)
+        best = (
+            strategy_chart(preset("classic").rules).cells[cell_of(pilot.app.screen.felt.view)].best
+        )
+        await press(pilot, best[0])
+        assert "✓ Right" in text(pilot.app)
+    async with make_app(home, None, start=start).run_test() as pilot:
+        await see(pilot, " 1/270 ")
+
+
+@pytest.mark.parametrize("name", ["vegas-strip", "classic"])
+def test_every_cell_of_the_chart_can_be_drilled(name):
+    rules = preset(name, **({"player__surrender": "early"} if name == "vegas-strip" else {})).rules
+    for cell, entry in strategy_chart(rules).cells.items():
+        view = drill.situation(rules, cell, Random(1))
+        assert (cell_of(view), entry.best in view.legal_moves) == (cell, True)
+
+
+def test_drills_deal_mostly_what_the_player_gets_wrong():
+    chart, rng = strategy_chart(preset().rules), Random(1)
+    hands = [
+        ("A 9 7 T", Cell("soft", 18, 9)),
+        ("A 6 A T", Cell("pair", 1, 6)),
+        ("T A 2 8", Cell("hard", 12, 1)),
+    ]
+    habits = []
+    for cards, _ in hands:
+        record = Deal(preset(player__insurance=False).rules, parse_cards(cards + " T"), [10])
+        habits.append((preset().game.review(record, ["stand"], 0).verdicts[0].habit, 1))
+    missed = drill.cells_of_habits(habits, chart)
+    assert set(missed) == {cell for _, cell in hands}
+    dealt = Counter(drill.choose(chart, missed, {}, None, rng) for _ in range(500))
+    assert sum(dealt[cell] for cell in missed) > 300
+
+
+async def test_the_counting_drill_knows_the_count(home):
+    app = make_app(
+        home, None, start=lambda app: app.open_drills(preset()), display__reduced_motion=True
+    )
+    async with app.run_test() as pilot:
+        await press(pilot, "c")
+        count = 0
+        for _ in range(5):
+            await press(pilot, "enter")
+            count += sum(
+                (card.rank in "23456") - (card.rank in "ATJQK") for card in app.screen.felt.view
+            )
+        await pilot.press(*["right" if count > 0 else "left"] * abs(count), "enter")
+        await see(pilot, "✓ Right")
+
+
+async def test_the_editor_shows_what_a_change_costs_and_saves_a_copy_to_play(home):
+    app = make_app(home, None, start=lambda app: app.open_editor(preset()))
+    async with app.run_test() as pilot:
+        await press(pilot, "down down down right")
+        assert all(words in text(app) for words in ("costs you", "0.19", "hard 11 v A: H → D"))
+        await pilot.press("s", *"../x", "enter")
+        await see(pilot, "cannot be a preset's name")
+        await pilot.press(*["backspace"] * 4, *"h17", "enter")
+        await press(pilot, "enter")
+        assert "DEALER HITS SOFT 17" in text(app)
+    saved = tomllib.loads((home.presets / "h17.toml").read_text())
+    assert (saved["extends"], saved["dealer"], "player" in saved) == (
+        "vegas-strip",
+        {"soft_17": "hit"},
+        False,
+    )
+
+
+async def test_the_editor_keeps_an_edit_made_meanwhile(home):
+    path = write_preset(home, "# mine")
+    app = make_app(home, None, start=lambda app: app.open_editor(app.session.presets.load("mine")))
+    async with app.run_test() as pilot:
+        await press(pilot, "left")
+        path.write_text("# mine\nstakes.min = 20")
+        await press(pilot, "s enter")
+        assert all(words in text(app) for words in ("changed elsewhere", "mine.toml.bak"))
+    assert path.with_suffix(".toml.bak").read_text() == "# mine\nstakes.min = 20"
+
+
+async def test_the_editor_will_not_save_a_contradiction(home):
+    app = make_app(home, None, start=lambda app: app.open_editor(preset()))
+    async with app.run_test() as pilot:
+        await pilot.press(*["down"] * 5)
+        await press(pilot, "right s")
+        assert ("needs" in text(app), app.screen.place) == (True, "form")
+    assert not home.presets.exists()
+
+
+async def test_a_rebound_key_plays_and_shows_in_the_footer(home):
+    app = make_app(home, cards="2 9 3 8 4")
+    async with app.run_test() as pilot:
+        await press(pilot, "enter ctrl+p")
+        await pilot.press(*"key for hit", "enter")
+        await press(pilot, "enter j enter escape j")
+        assert ("hard 9" in text(app), "j hit" in text(app)) == (True, True)
+    assert tomllib.loads(home.settings.read_text()) == {"keys": {"hit": "j"}}
+
+
+async def test_every_screen_and_setting_is_in_the_menu(home):
+    async with make_app(home).run_test() as pilot:
+        await press(pilot, "ctrl+p")
+        commands = [label for label, _ in pilot.app.screen.query_one("Choices").rows]
+    assert {"Lobby", "History", "Settings", "Edit", "Drills", "Help", "Play Dou Dizhu"} <= set(
+        commands
+    )
+    assert sum(label.startswith("Setting: ") for label in commands) == len(keys_of(Preferences))

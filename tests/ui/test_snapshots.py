@@ -1,0 +1,159 @@
+"""One picture for each behaviour. After a change: `pytest --snapshot-update`, and look at them."""
+
+import pytest
+
+from cardhall.hall.hall import Sharing
+from cardhall.hall.session import Session
+from cardhall.history import ledger
+from cardhall.ui.app import CardhallApp
+from tests.support import open_hall, play_out, preset
+from tests.ui.deals import BOMB_GAME, ELEVEN_CARDS, FOUR_HANDS, WINNING_KEYS
+from tests.ui.driving import NO_PAUSES, SIZES, make_app, press, settle
+
+
+@pytest.fixture
+def picture(snap_compare, home):
+    def compare(keys="", size="usual", app=None, **options):
+        async def play(pilot):
+            await settle(pilot)
+            await press(pilot, keys)
+
+        return snap_compare(
+            app or make_app(home, **options), terminal_size=SIZES[size], run_before=play
+        )
+
+    return compare
+
+
+@pytest.fixture
+def played(home, monkeypatch):
+    """A few hands in the store, with a mistake in the last."""
+    monkeypatch.setattr(ledger.time, "time", lambda: 1_780_000_000)
+    hall = open_hall(home, "As 9d Kh 7c Th 6s 6h Td 9c Ts Qd Kc 9h 5s 5d 6c Td 9s 8c Ah 9d 7s Tc")
+    guest = hall.enter()
+    table = hall.sit_alone(guest, preset())
+    for bet, moves in [(50, ""), (25, "hit"), (25, ""), (25, "double"), (25, "")]:
+        play_out(table, guest.player, bet, moves)
+    monkeypatch.undo()
+
+
+def test_betting(picture):
+    assert picture("right right right")
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_a_deal(picture, size):
+    assert picture("2 5 enter", size, cards="Ah Ks 7c 9d", aids__coach="always", aids__count=True)
+
+
+def test_insurance(picture):
+    assert picture("enter", cards="Th As 9c 5d")
+
+
+def test_a_split(picture):
+    assert picture("enter p d", cards="8s 6d 8h Tc 3d Kh Qs")
+
+
+def test_a_blackjack(picture):
+    assert picture("2 5 enter", cards="As 9d Kh 7c")
+
+
+def test_a_bust(picture):
+    assert picture("enter h", cards="Ts 9d 6h 7c Kd")
+
+
+def test_game_over(picture):
+    assert picture("end enter s", table="five-card", cards="Ts Kd 7h Qc")
+
+
+def test_points_mode(picture):
+    assert picture("enter s enter s", table="classic", cards=["Ts 9d Kh 9c", "9s Kd 9h 8c"])
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_four_split_hands(picture, size):
+    assert picture("enter p p p d h h s", size, cards=FOUR_HANDS)
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_eleven_cards(picture, size):
+    assert picture("enter" + " h" * 9, size, cards=ELEVEN_CARDS)
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_six_bots(picture, size):
+    assert picture("enter s", size, table="atlantic-city", cards="Ts", bots__seats=6)
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_lobby(picture, size):
+    assert picture("", size, table=None)
+
+
+def test_light_theme(picture):
+    assert picture("enter", cards="Ah Ks 7c 9d", theme="light")
+
+
+def test_retro_theme(picture):
+    assert picture("enter", cards="Ah Ks 7c 9d", theme="retro")
+
+
+def test_ascii_without_colour(picture):
+    assert picture("enter", cards="Ah Ks 7c 9d", environ={"LANG": "C", "NO_COLOR": "1"})
+
+
+def test_sixteen_colours(picture):
+    assert picture("enter", cards="Ah Ks 7c 9d", environ={"TERM": "xterm"})
+
+
+def test_history(played, picture):
+    assert picture("h", table=None)
+
+
+def test_replay(played, picture):
+    assert picture(start=lambda app: app.open_stored_hand())
+
+
+def test_drill(picture):
+    assert picture("h enter s enter h", start=lambda app: app.open_drills(preset()))
+
+
+def test_editor(picture):
+    assert picture("down down down right", start=lambda app: app.open_editor(preset()))
+
+
+def test_settings(picture):
+    assert picture("down down left", start=lambda app: app.open_settings())
+
+
+def test_shared_table(picture, home):
+    hall = open_hall(home, "Ts 9h 6d Kc 7s 9c", sharing=Sharing())
+    ann = hall.enter("ann", "Ann")
+
+    def start(app):
+        table = hall.open_table(ann, preset())
+        hall.join(app.session.guest, table)
+        table.say(ann.player, "[b]good luck[/b] everyone")
+        app.open_table(table)
+
+    session = Session(hall, home, {}, identity="bo", name="Bo", overrides=NO_PAUSES)
+    assert picture(app=CardhallApp(session, start))
+
+
+def test_bidding(picture):
+    assert picture("enter", table="doudizhu", cards=BOMB_GAME)
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_selecting(picture, size):
+    keys = "enter 3 3 4 5 6 7 right"
+    assert picture(keys, size, table="doudizhu", cards=BOMB_GAME, aids__tracker=True)
+
+
+def test_a_bomb(picture):
+    assert picture("enter 3 2 2 2 2 enter", table="doudizhu", cards=BOMB_GAME)
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_the_end_of_a_deal(picture, size):
+    assert picture(WINNING_KEYS, size, table="doudizhu", cards=BOMB_GAME)
