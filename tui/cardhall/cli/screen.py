@@ -46,10 +46,12 @@ def _on_a_web_page() -> bool:
     return os.environ.get("TEXTUAL_DRIVER", "").endswith(":WebDriver")
 
 
+def _on_a_terminal() -> bool:
+    return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+
+
 def require_terminal() -> None:
-    if not _on_a_web_page() and not all(
-        stream and stream.isatty() for stream in (sys.stdin, sys.stdout)
-    ):
+    if not (_on_a_terminal() or _on_a_web_page()):
         raise CardhallError(Phrase("cli.no_terminal"))
 
 
