@@ -18,7 +18,7 @@ DATA = Path(__file__).parent / "data"
 
 
 class Stacked(Random):
-    """Each shuffle puts the next of these runs of cards on top. The first seat always bids first."""
+    """Each shuffle puts the next of these runs of cards on top. The first seat bids first."""
 
     def __init__(self, *tops):
         super().__init__(1)
@@ -69,7 +69,7 @@ def play_out(table, player, bet, moves=""):
 
 
 def audit(path):
-    """Asserts that each bankroll is its start, its top-ups and its results. Gives the hand count."""
+    """Asserts that each bankroll is its start, top-ups and results. Gives the hand count."""
     with closing(sqlite3.connect(path)) as store:
         assert store.execute("PRAGMA integrity_check").fetchone() == ("ok",)
         purses = store.execute("SELECT player, preset, for_chips, start, balance FROM bankrolls")

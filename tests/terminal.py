@@ -84,6 +84,9 @@ class Terminal:
             and termios.tcgetattr(self._slave) == self._settings
         )
 
+    def fileno(self) -> int:
+        return self._master
+
     def send(self, keys: str | bytes) -> None:
         data = keys.encode() if isinstance(keys, str) else keys
         while data:

@@ -1,10 +1,10 @@
 import tomllib
 from collections import Counter
-from dataclasses import replace
 from random import Random
 
 import msgspec
 import pytest
+from msgspec.structs import replace
 
 from cardhall.cards import parse_cards
 from cardhall.doudizhu.game import GAME

@@ -11,7 +11,14 @@ import pytest
 from tests.support import DATA, open_hall, play_out, preset
 from tests.terminal import CARDHALL
 
-HAND = 'format = 1\n[[hand]]\npreset = "vegas-strip"\nbets = [10]\ncards = "T 6 8 A 4"\nmoves = ["stand"]\nnet = [10]\n'
+HAND = """format = 1
+[[hand]]
+preset = "vegas-strip"
+bets = [10]
+cards = "T 6 8 A 4"
+moves = ["stand"]
+net = [10]
+"""
 
 
 @pytest.fixture

@@ -126,7 +126,7 @@ async def test_the_first_releases_database_opens_whole(run, home):
     home.data.mkdir()
     shutil.copy(DATA / "store-1.db", home.database)
     assert run("export").stdout == (DATA / "export-1.toml").read_text("utf-8")
-    table, player, archive = sit(home)
+    table, _, archive = sit(home)
     assert table.play.round.moves == ["split"]
     assert archive.balances()["five-card", True] == chips(100)
     assert audit(home.database) == len(run("history", "--json").stdout.splitlines()) == 4

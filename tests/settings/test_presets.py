@@ -67,16 +67,19 @@ def test_a_file_as_people_save_it_reads_as_the_clean_one(run, write, saved):
 def test_all_of_a_files_errors_come_together_with_their_lines(run, write):
     path = write(
         "bad",
-        'decks = 2\n[player]\nsurender = "late"\ndouble = "ani"\n[shoe]\ndecks = 9\n[stakes]\nmin = 600',
+        'decks = 2\n[player]\nsurender = "late"\ndouble = "ani"\n'
+        "[shoe]\ndecks = 9\n[stakes]\nmin = 600",
     )
     result = run("preset", "check", path)
     assert (result.exit_code, result.stdout) == (2, "")
     assert result.stderr.replace(str(path), "F").splitlines() == [
         'F:1: decks: unknown key here; did you mean "decks"? It goes under [shoe]',
         'F:3: player.surender: unknown key; did you mean "surrender"?',
-        'F:4: player.double: found "ani"; allowed: "any", "9-11", "10-11", "none"; did you mean "any"?',
+        'F:4: player.double: found "ani"; allowed: "any", "9-11", "10-11", "none";'
+        ' did you mean "any"?',
         'F:6: shoe.decks: found 9; allowed: a whole number from 1 to 8, or "infinite"',
-        "F:8: stakes.min: the smallest bet, 600, is above stakes.max, 500; lower one or raise the other",
+        "F:8: stakes.min: the smallest bet, 600, is above stakes.max, 500;"
+        " lower one or raise the other",
     ]
 
 

@@ -119,7 +119,8 @@ def alive(pid):
 async def test_music_plays_mutes_and_stops_with_the_app(home, tmp_path, monkeypatch):
     player, song = tmp_path / "mpv", tmp_path / "song.ogg"
     player.write_text(
-        f"#!{sys.executable}\nimport os, sys, time\nprint(os.getpid(), file=open(sys.argv[-1], 'a'), flush=True)\ntime.sleep(60)"
+        f"#!{sys.executable}\nimport os, sys, time\n"
+        "print(os.getpid(), file=open(sys.argv[-1], 'a'), flush=True)\ntime.sleep(60)"
     )
     player.chmod(0o755)
     song.touch()

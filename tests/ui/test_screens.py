@@ -58,7 +58,9 @@ async def test_a_name_is_shown_as_it_was_written(home):
 
 async def test_the_lobby_chooses_the_bots(home):
     async with make_app(home, None).run_test() as pilot:
-        await press(pilot, "b b end b")
+        await press(pilot, "b")
+        await click(pilot, "Bots: 1")
+        await press(pilot, "end b")
     assert tomllib.loads(home.settings.read_text())["bots"] == {"seats": 2}
     assert pilot.app.session.preferences.bots.level == "expert"
 

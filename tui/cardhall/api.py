@@ -5,10 +5,11 @@ What is public here stays compatible for ever, so none of it hands out an object
 
 import operator
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from random import Random, SystemRandom
 from typing import Any
+
+from msgspec.structs import replace
 
 from cardhall import game
 from cardhall.blackjack import view as blackjack

@@ -6,7 +6,6 @@ the game's `Round`. Rounds are pure: no clock, no I/O and no random numbers.
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from random import Random
 from typing import Annotated, Any, ClassVar, Generic, Literal, Protocol, TypeVar
 
@@ -29,8 +28,7 @@ ViewT = TypeVar("ViewT")
 ViewT_co = TypeVar("ViewT_co", covariant=True)
 
 
-@dataclass(frozen=True)
-class Limits:
+class Limits(Struct, frozen=True):
     """What a table with chips allows, in whole chips."""
 
     min: int
@@ -44,8 +42,7 @@ class Limits:
         return self.min + self.step * max(0, min(steps, (self.max - self.min) // self.step))
 
 
-@dataclass(frozen=True)
-class Deal(Generic[RulesT]):
+class Deal(Struct, Generic[RulesT], frozen=True):
     """Everything about a hand except its moves."""
 
     rules: RulesT
@@ -70,8 +67,7 @@ class Event(Protocol):
     def seat(self) -> int | None: ...
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     """What the history keeps of one seat's finished hand."""
 
     bet: int
@@ -126,8 +122,7 @@ class Round(Protocol[ViewT_co]):
     def outcome(self, seat: int) -> Outcome: ...
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(Struct, frozen=True):
     """A second opinion on one decision."""
 
     index: int
@@ -141,8 +136,7 @@ class Verdict:
     """An estimate of the seat's chance to win, where values cannot be exact."""
 
 
-@dataclass(frozen=True)
-class Review:
+class Review(Struct, frozen=True):
     """A second opinion on one seat's hand."""
 
     verdicts: Sequence[Verdict]

@@ -1,10 +1,10 @@
 """The rules that the reference leaves out, against every order of a small shoe."""
 
 from collections import Counter
-from dataclasses import replace
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from cardhall.blackjack.coach import advise
 from cardhall.blackjack.counting import unseen

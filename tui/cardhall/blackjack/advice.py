@@ -1,8 +1,9 @@
 """The value of each answer to one question, from a given stock of unseen cards."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from statistics import fmean
+
+from msgspec import Struct
 
 from cardhall.blackjack import counting, legality
 from cardhall.blackjack.events import Cloth, Dealt
@@ -24,8 +25,7 @@ class TooFewCards(CardhallError):
         super().__init__(Phrase("odds.refusal.depleted", count=count))
 
 
-@dataclass(frozen=True)
-class Advice:
+class Advice(Struct, frozen=True):
     values: Mapping[Move, float]
     """Each legal move's expected net for one chip of the original bet."""
     best: Move
@@ -35,8 +35,7 @@ class Advice:
     """The chances of "17" to "21", "natural" (while one is possible) and "bust"."""
 
 
-@dataclass(frozen=True)
-class Position:
+class Position(Struct, frozen=True):
     """One hand against an up card, and what is known of the shoe."""
 
     rules: BlackjackRules

@@ -1,8 +1,9 @@
 """The basic-strategy chart: its cells, and what they can say."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from cardhall.blackjack.hand import VALUES, Move, total
 from cardhall.blackjack.legality import Question
@@ -34,8 +35,7 @@ class Entry(NamedTuple):
         return _LETTERS[self.best] + _LETTERS[self.otherwise].lower()
 
 
-@dataclass(frozen=True)
-class Chart:
+class Chart(Struct, frozen=True):
     cells: Mapping[Cell, Entry]
     """Row by row, as printed: hard totals, soft totals, then pairs; up cards from 2 to the ace."""
 

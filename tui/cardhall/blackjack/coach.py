@@ -5,8 +5,9 @@ NumPy is loaded by the first call. Any number of threads may call at once.
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
+
+from msgspec.structs import replace
 
 from cardhall.blackjack import counting
 from cardhall.blackjack.advice import (

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from random import Random
+
+from msgspec.structs import replace
 
 from cardhall.blackjack.chart import Cell, Chart
 from cardhall.blackjack.events import Cloth, Dealt

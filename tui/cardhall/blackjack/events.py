@@ -1,8 +1,9 @@
 """What can happen in a round, and what each event does to the cloth."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import ClassVar, Literal, NamedTuple
+
+from msgspec import Struct
 
 from cardhall.blackjack.hand import Hand, Move
 from cardhall.cards import Card
@@ -39,8 +40,7 @@ class Settlement(NamedTuple):
         return sum(hand.net for hand in self.hands) + self.insurance
 
 
-@dataclass(slots=True)
-class Dealt:
+class Dealt(Struct):
     kind: ClassVar[Kind] = "card"
     seat: int | None
     """`None` is the dealer."""
@@ -48,32 +48,28 @@ class Dealt:
     card: Card
 
 
-@dataclass(slots=True)
-class Moved:
+class Moved(Struct):
     kind: ClassVar[Kind] = "move"
     seat: int
     hand: int
     move: Move
 
 
-@dataclass(slots=True)
-class Peeked:
+class Peeked(Struct):
     """The dealer has looked at the hole card and has no natural."""
 
     kind: ClassVar[Kind] = "card"
     seat: None = None
 
 
-@dataclass(slots=True)
-class Turned:
+class Turned(Struct):
     """The showdown: the hole card and any face-down cards are turned up."""
 
     kind: ClassVar[Kind] = "card"
     seat: None = None
 
 
-@dataclass(slots=True)
-class Settled:
+class Settled(Struct):
     kind: ClassVar[Kind] = "result"
     seats: tuple[Settlement, ...]
     seat: None = None
@@ -82,8 +78,7 @@ class Settled:
 Event = Dealt | Moved | Peeked | Turned | Settled
 
 
-@dataclass(slots=True)
-class Seat:
+class Seat(Struct):
     bet: int
     bankroll: int | None
     hands: list[Hand]

@@ -1,9 +1,10 @@
 """A hand of cards and its total."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from cardhall.cards import RANKS, Card
 
@@ -33,8 +34,7 @@ def total(cards: Iterable[Card]) -> Total:
     return Total(hard + 10, True) if hard <= 11 and 1 in values else Total(hard, False)
 
 
-@dataclass(slots=True)
-class Hand:
+class Hand(Struct):
     """One of a seat's hands, or the dealer's."""
 
     stake: int = 0

@@ -1,7 +1,8 @@
 """What one seat knows. A hidden card is `None` here, so nothing that reads a view can leak it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from cardhall.blackjack.events import Cloth, Payment
 from cardhall.blackjack.hand import Hand, Move, Total, total
@@ -13,8 +14,7 @@ from cardhall.game import Deal
 from cardhall.language import Phrase
 
 
-@dataclass(frozen=True, slots=True)
-class HandView:
+class HandView(Struct, frozen=True):
     cards: tuple[Card | None, ...]
     total: Total
     """Of the cards that show."""
@@ -25,8 +25,7 @@ class HandView:
     payment: Payment | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class SeatView:
+class SeatView(Struct, frozen=True):
     bet: int
     hands: tuple[HandView, ...]
     insurance: int
@@ -36,8 +35,7 @@ class SeatView:
     net: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class View:
+class View(Struct, frozen=True):
     rules: BlackjackRules
     me: int | None
     dealer: HandView

@@ -8,8 +8,6 @@ import click
 from cardhall.cli.common import complete_preset, user_presets
 from cardhall.cli.screen import local_session, require_terminal, run_app
 from cardhall.language import LANGUAGES
-from cardhall.plain.console import Console
-from cardhall.plain.loop import Sitting
 from cardhall.settings.presets import DEFAULT_PRESET
 
 
@@ -43,6 +41,9 @@ def play(
     with local_session(seed, theme=theme, language=lang) as session:
         table = chosen or session.interrupted() or session.presets.load(DEFAULT_PRESET)
         if plain:
+            from cardhall.plain.console import Console
+            from cardhall.plain.loop import Sitting
+
             if isinstance(sys.stdin, io.TextIOWrapper):
                 sys.stdin.reconfigure(errors="replace")
             Sitting(session, table, Console(sys.stdin, sys.stdout)).run()

@@ -1,6 +1,7 @@
 """Opens the full-screen app on this terminal. Textual is imported only once that is certain."""
 
 import asyncio
+import gc
 import os
 import signal
 import sys
@@ -62,15 +63,22 @@ def open_lobby() -> None:
 
 
 def run_app(session: Session, start: Callable[["CardhallApp"], object] | None = None) -> None:
+    # What start-up makes lives to the end, so the collector is kept from ever looking at it.
+    gc.disable()
     from cardhall.ui.app import CardhallApp
 
     app = CardhallApp(session, start)
+
+    def started() -> None:
+        gc.freeze()
+        gc.enable()
 
     async def run() -> None:
         # Everything is stored already. Leaving by the front door is what restores the terminal.
         for name in ("SIGTERM", "SIGHUP", "SIGINT"):
             with suppress(AttributeError, NotImplementedError):
                 asyncio.get_running_loop().add_signal_handler(getattr(signal, name), app.exit)
+        asyncio.get_running_loop().call_later(1, started)
         await app.run_async()
 
     asyncio.run(run())

@@ -2,8 +2,10 @@
 
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from random import Random
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from cardhall.errors import CardhallError
 from cardhall.hall.chat import Rate
@@ -21,17 +23,15 @@ CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
 CODE_LENGTH = 5
 
 
-@dataclass(frozen=True)
-class Sharing:
+class Sharing(Struct, frozen=True):
     """The limits of a hall that several people use at once."""
 
     tables: int = 50
     tables_each: int = 3
-    clocks: Clocks = Clocks()  # noqa: RUF009 (frozen)
+    clocks: Clocks = Clocks()
 
 
-@dataclass(eq=False)
-class Guest:
+class Guest(Struct, eq=False):
     """One connection to the hall."""
 
     player: Player

@@ -1,6 +1,6 @@
 """Who sits at a table."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from cardhall.history.rows import Sitter
 
@@ -8,15 +8,13 @@ from cardhall.history.rows import Sitter
 BOTS = (("Jack", "♞"), ("Queenie", "♛"), ("Rex", "♚"), ("Deuce", "♜"), ("Trey", "♝"), ("Pip", "♟"))
 
 
-@dataclass
-class Player:
+class Player(Struct):
     id: int
     name: str = ""
     avatar: str = ""
 
 
-@dataclass(eq=False)
-class Seat:
+class Seat(Struct, eq=False):
     """A person's seat, or a bot's if it has a `level`."""
 
     player: Player

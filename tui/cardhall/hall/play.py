@@ -1,16 +1,16 @@
 """A hand at a table, with the people who are playing it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct, field
 
 from cardhall.game import Deal, Round
 from cardhall.hall.people import Player, Seat
 from cardhall.history.record import HandRecord
 
 
-@dataclass(eq=False)
-class Play:
+class Play(Struct, eq=False):
     number: int
     """Counted from 1 since the table was opened."""
     deal: Deal[Any]

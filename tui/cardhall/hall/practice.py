@@ -1,8 +1,9 @@
 """A table for trying a hand again. It has a store of its own, in memory, so no bankroll moves."""
 
 from collections import Counter
-from dataclasses import replace
 from random import Random
+
+from msgspec.structs import replace
 
 from cardhall.cards import Card
 from cardhall.hall.people import Player, Seat

@@ -5,8 +5,9 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from random import Random
+
+from msgspec import Struct
 
 from cardhall.errors import CardhallError
 from cardhall.hall.chat import Chat
@@ -18,8 +19,7 @@ from cardhall.language import Phrase
 from cardhall.settings.presets import Preset
 
 
-@dataclass(frozen=True)
-class Clocks:
+class Clocks(Struct, frozen=True):
     """Seconds."""
 
     betting: float = 15

@@ -2,9 +2,11 @@
 
 import sqlite3
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from datetime import date, datetime, time
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from cardhall.cards import parse_cards
 from cardhall.game import Deal, Rules
@@ -32,8 +34,7 @@ def move_names() -> list[str]:
     return list(dict.fromkeys(move for game in GAMES for move in game_named(game).move_kinds))
 
 
-@dataclass(frozen=True)
-class Filter:
+class Filter(Struct, frozen=True):
     preset: str | None = None
     result: str | None = None
     move: str | None = None
@@ -62,8 +63,7 @@ class Filter:
 EVERYTHING = Filter()
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(Struct, frozen=True):
     """One line of the history. Amounts are hundredths; `bet` is 0 where there are no chips."""
 
     id: int
@@ -97,8 +97,7 @@ def player_id(database: Database, identity: str = LOCAL_PLAYER, name: str | None
     return int(row[0])
 
 
-@dataclass(frozen=True)
-class Archive:
+class Archive(Struct, frozen=True):
     """Every query here is tied to the one player."""
 
     database: Database

@@ -3,10 +3,10 @@
 import secrets
 import sqlite3
 import time
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
 
 from cardhall.cards import spell_cards
 from cardhall.errors import CardhallError
@@ -35,8 +35,7 @@ class Purse(NamedTuple):
     """It is staked on an unfinished hand at another table."""
 
 
-@dataclass(frozen=True)
-class ShoeInPlay:
+class ShoeInPlay(Struct, frozen=True):
     rules: Rules
     shoe: Shoe
     dealt: int = 0
@@ -131,9 +130,7 @@ class Ledger:
                 )
                 return {}
             drawn = spell_cards(deal.cards[: hand.drawn])
-            results = self._pay(
-                connection, msgspec.structs.replace(stored, cards=drawn), deal, hand
-            )
+            results = self._pay(connection, replace(stored, cards=drawn), deal, hand)
             if last_of_shoe:
                 self._finish_shoe(connection)
             return results

@@ -1,9 +1,10 @@
 """One hand as it is kept: its deal and its moves."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
+
+from msgspec import Struct, field
 
 from cardhall.errors import CardhallError, quoted
 from cardhall.game import Deal, Round
@@ -12,8 +13,7 @@ from cardhall.history.shoe import Shoe
 from cardhall.language import Phrase
 
 
-@dataclass(frozen=True)
-class Proof:
+class Proof(Struct, frozen=True):
     """Where in a committed shoe a hand began."""
 
     commitment: str
@@ -22,8 +22,7 @@ class Proof:
     """Only once the shoe is finished."""
 
 
-@dataclass(frozen=True)
-class HandRecord:
+class HandRecord(Struct, frozen=True):
     preset: str
     deal: Deal[Any]
     moves: Sequence[str]

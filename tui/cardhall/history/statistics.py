@@ -3,7 +3,9 @@
 import time
 from array import array
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
 
 from cardhall.game import Review
 from cardhall.history import rows

@@ -2,10 +2,11 @@
 
 import tomllib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from typing import Any
+
+from msgspec import Struct
 
 LANGUAGES = {"en": "English", "zh": "简体中文", "ja": "日本語"}
 
@@ -32,8 +33,7 @@ class Phrase:
         return Words()(self)
 
 
-@dataclass(frozen=True)
-class Words:
+class Words(Struct, frozen=True):
     """One reader's language, with a second one for buttons and results if they want it."""
 
     language: str = "en"

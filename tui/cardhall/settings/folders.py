@@ -1,13 +1,13 @@
 """Where things are kept."""
 
 import os
-from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
+from msgspec import Struct
 
-@dataclass(frozen=True)
-class Home:
+
+class Home(Struct, frozen=True):
     """One person's folders. Nothing is created until it is written."""
 
     config: Path

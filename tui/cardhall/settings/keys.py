@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import reduce
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
@@ -23,8 +22,7 @@ _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([, _'’]\d{3})+(\.\d+)?")
 _NUMBER = re.compile(r"[+-]?(\d{1,18}([.,]\d{0,18})?|[.,]\d{1,18})")
 
 
-@dataclass(frozen=True)
-class Key:
+class Key(Struct, frozen=True):
     """One key of a file. Its `type` is `None` where only its `choices` are allowed."""
 
     name: str

@@ -3,9 +3,10 @@
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from cardhall.errors import CardhallError, plain, quoted
 from cardhall.game import Rules
@@ -21,8 +22,7 @@ LONGEST_CHAIN = 20
 GUEST_PRESETS = 30
 
 
-@dataclass(frozen=True)
-class Preset:
+class Preset(Struct, frozen=True):
     key: str
     """Its name, or the full path of a file outside the preset folders. Bankrolls go by this."""
     rules: Rules
@@ -43,8 +43,7 @@ class Preset:
         return translations.get(f"{self.key}.{key}") or str(getattr(self.rules, key))
 
 
-@dataclass(frozen=True)
-class _Source:
+class _Source(Struct, frozen=True):
     """A preset's TOML table, and where it stands."""
 
     key: str

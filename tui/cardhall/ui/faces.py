@@ -1,10 +1,10 @@
 """Each game's part of the screen: the `FACE` of the package `ui.<game>`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
+from msgspec import Struct
 from textual.screen import Screen
 
 from cardhall.game import Rules
@@ -17,8 +17,7 @@ from cardhall.ui.widgets.felt import Felt
 from cardhall.ui.widgets.pane import Pane
 
 
-@dataclass(frozen=True)
-class Face:
+class Face(Struct, frozen=True):
     felt: Callable[[], Felt[Any]]
     pane: Callable[[Table, Player], Pane]
     help: Callable[[Any], list[Block]]

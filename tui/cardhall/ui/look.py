@@ -1,7 +1,6 @@
 """How things should be drawn and said for one person."""
 
-from dataclasses import dataclass, field
-
+from msgspec import Struct, field
 from textual.dom import DOMNode
 
 from cardhall.language import Words
@@ -9,8 +8,7 @@ from cardhall.settings.preferences import Preferences
 from cardhall.ui.themes import Theme, blend
 
 
-@dataclass(frozen=True)
-class Look:
+class Look(Struct, frozen=True):
     theme: Theme
     words: Words = field(default_factory=Words)
     preferences: Preferences = field(default_factory=Preferences)

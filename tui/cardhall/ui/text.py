@@ -10,7 +10,9 @@ from cardhall.errors import plain
 _WIDE = "\u2e80-\u9fff\uff00-\uffef"
 _CLOSERS = "，。、：；！？）」』”ー"
 # A word, or one Chinese or Japanese character with any punctuation that may not start a line.
-_PIECES = re.compile(f"[（「『“]?(?:[{_WIDE}]|[^ {_WIDE}]+)[{_CLOSERS}]* *| +")
+# It is slow to compile, so text without such characters does not ask for it.
+_PIECES = f"[（「『“]?(?:[{_WIDE}]|[^ {_WIDE}]+)[{_CLOSERS}]* *| +"
+_WORDS = "[^ ]+ *| +"
 
 width = cell_len
 
@@ -38,7 +40,8 @@ def wrap(text: str, room: int) -> list[str]:
     lines: list[str] = []
     for paragraph in text.split("\n"):
         line = ""
-        for piece in _PIECES.findall(plain(paragraph)):
+        pieces = _PIECES if max(paragraph, default="") >= _WIDE[0] else _WORDS
+        for piece in re.findall(pieces, plain(paragraph)):
             if line and width(line + piece.rstrip()) > room:
                 lines.append(line.rstrip())
                 line = ""

@@ -32,9 +32,9 @@ def draw_section(
     totals = list(dict.fromkeys(cell.total for cell in chart.cells if cell.kind == kind))
     if not totals:
         return 0
-    canvas.area(0, 0, 5, 1).line(0, look.words(f"drills.kind.{kind}"), theme.accent, bold=True)
     for column, up in enumerate(ACE_LAST):
         canvas.text(5 + 3 * column, 0, f"{card_name(up):>2}", theme.muted)
+    canvas.area(0, 0, 6, 1).line(0, look.words(f"drills.kind.{kind}"), theme.accent, bold=True)
     for y, points in enumerate(totals, 1):
         name = f"{card_name(points)},{card_name(points)}".replace("10", "T")
         canvas.text(0, y, f"{name if kind == 'pair' else points:>4}", theme.muted)

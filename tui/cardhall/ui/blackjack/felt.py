@@ -52,7 +52,14 @@ class BlackjackFelt(Felt[View]):
         self._band(table.area(0, y, table.width, band), others)
         self._player(table.area(0, y + band, table.width, mine), size)
         if canvas.height < 17 and self.shoe_left is not None and table.width >= 38:
-            table.inset(1).right(0, self.shoe_gauge(4), self.look.theme.felt_print)
+            gauge, room = self.shoe_gauge(4), (table.width - width(self._dealer_labels()[0])) // 2
+            gauge = gauge if width(gauge) + 2 <= room else gauge.split()[-1]
+            table.inset(1).right(0, gauge, self.look.theme.felt_print)
+
+    def _dealer_labels(self) -> tuple[str, str]:
+        """With the dealer's name, and without."""
+        total = total_in_words(self.view.dealer, self.look) if self.view else ""
+        return " · ".join(filter(None, (self.look.words("twentyone.dealer"), total))), total
 
     def _dealer(self, area: Canvas, size: Size, flanks: list[int]) -> None:
         look, view = self.look, self.view
@@ -60,11 +67,8 @@ class BlackjackFelt(Felt[View]):
             self._shoe(area.area(area.width - 16, 1, 14, MEDIUM.height))
         margin = NEIGHBOUR_WIDTH if flanks or size == LARGE else 0
         middle = area.inset(margin)
-        total = total_in_words(view.dealer, look) if view else ""
-        label = " · ".join(filter(None, (look.words("twentyone.dealer"), total)))
-        middle.centre(
-            0, first_that_fits(middle.width, label, total), look.theme.felt_text, bold=True
-        )
+        label = first_that_fits(middle.width, *self._dealer_labels())
+        middle.centre(0, label, look.theme.felt_text, bold=True)
         if view and view.dealer.cards:
             edge_on = 1 if self.flipping else -1
             draw_fan(middle.below(1), view.dealer.cards, size, look.theme, edge_on=edge_on)

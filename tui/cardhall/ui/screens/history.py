@@ -4,12 +4,12 @@ import asyncio
 import re
 import time
 from collections.abc import Iterable
-from dataclasses import replace
 from datetime import date, timedelta
 from functools import partial
 from pathlib import PurePath
 from typing import Any
 
+from msgspec.structs import replace
 from textual import events
 from textual.containers import Horizontal
 from textual.widget import Widget

@@ -16,7 +16,8 @@ from cardhall.hall.people import BOTS, Player
 from cardhall.hall.practice import PracticeTable
 from cardhall.history.browse import Hands
 from cardhall.history.record import HandRecord
-from cardhall.language import Phrase
+from cardhall.language import Phrase, Words
+from cardhall.settings.presets import Presets
 from cardhall.ui.background import in_background
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.faces import face_of
@@ -69,7 +70,9 @@ class ReplayScreen(Page):
 
     def heading(self) -> tuple[str, tuple[str, ...]]:
         words = self.look.words
-        title = words("replay.title", table=self._record.deal.rules.name if self._record else "")
+        title = words(
+            "replay.title", table=_table_name(self._record, words) if self._record else ""
+        )
         return title, (words(self._hands.label), f"{self._stop + 1}/{len(self._stops)}")
 
     def own_offers(self) -> list[Offer]:
@@ -268,3 +271,10 @@ class ReplayScreen(Page):
         draw_bars(
             bars, [verdict.chance or 0 for verdict in verdicts], colour, span=(0, 1), stretch=True
         )
+
+
+def _table_name(record: HandRecord, words: Words) -> str:
+    """The name that the table had then, translated if it is a built-in preset's."""
+    name = record.deal.rules.name
+    preset = Presets().load(record.preset) if record.preset in Presets.built_in() else None
+    return preset.text("name", words) if preset and preset.rules.name == name else name

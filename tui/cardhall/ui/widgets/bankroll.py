@@ -1,6 +1,6 @@
 """The bankroll, or the score in a game without chips."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from cardhall.language import Phrase
 from cardhall.money import spell
@@ -9,8 +9,7 @@ from cardhall.ui.widgets.painted import Painted, drawn
 from cardhall.ui.widgets.plot import draw_bars
 
 
-@dataclass(frozen=True)
-class Standing:
+class Standing(Struct, frozen=True):
     title: Phrase
     figure: str
     change: int = 0

@@ -1,8 +1,9 @@
 """What every game's table has: the cloth, its rail, and a place for a word to the player."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Generic, TypeVar
+
+from msgspec import Struct
 
 from cardhall.game import Rules
 from cardhall.hall.people import Player
@@ -15,8 +16,7 @@ from cardhall.ui.widgets.painted import Painted, drawn
 V = TypeVar("V")
 
 
-@dataclass(frozen=True)
-class Notice:
+class Notice(Struct, frozen=True):
     text: str
     warning: bool = False
 

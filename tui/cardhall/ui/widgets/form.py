@@ -68,8 +68,9 @@ class Form(RowList[Field]):
         x = 0
         if canvas.width >= 48:
             if row.section and (not place or self.rows[place - 1].section != row.section):
-                canvas.area(0, 0, 9, 1).line(0, words(row.section), theme.muted)
-            x = 10
+                canvas.line(0, words(row.section), theme.muted)
+            sections = {field.section for field in self.rows if field.section}
+            x = max([10, *(width(words(section)) + 1 for section in sections)])
         label = words(row.label)
         text = fit(
             value_in_words(row.key, row.value, words), max(canvas.width - x - width(label) - 6, 8)

@@ -1,6 +1,6 @@
 """This sitting's rounds, the newest first. Selecting one opens its replay."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from cardhall.language import Phrase
 from cardhall.money import spell_change
@@ -10,8 +10,7 @@ from cardhall.ui.widgets.row_list import RowList
 KEPT = 100
 
 
-@dataclass(frozen=True)
-class LoggedRound:
+class LoggedRound(Struct, frozen=True):
     number: int
     summary: Phrase
     net: int

@@ -49,7 +49,8 @@ class Painted(Widget):
 
     def target_at(self, event: events.MouseEvent) -> object:
         """What was marked with `Canvas.spot` under the mouse."""
-        return self._canvas.target_at(event.x, event.y) if self._canvas else None
+        place = event.screen_offset - self.region.offset
+        return self._canvas.target_at(*place) if self._canvas else None
 
     def panel(self, canvas: Canvas, title: str, note: str = "") -> Canvas:
         """Draw the widget as a titled box. Gives the area inside it."""

@@ -1,6 +1,6 @@
 """The lobby's list of tables."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from cardhall.errors import CardhallError
 from cardhall.money import spell, spell_change
@@ -10,8 +10,7 @@ from cardhall.ui.text import as_many_as_fit, fit
 from cardhall.ui.widgets.row_list import RowList
 
 
-@dataclass(frozen=True)
-class Listing:
+class Listing(Struct, frozen=True):
     key: str
     preset: Preset | None = None
     error: CardhallError | None = None

@@ -1,0 +1,119 @@
+"""The blackjack table beside a bare Textual app, both as real processes on a pseudo-terminal."""
+
+import select
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median, quantiles
+
+from tests.benchmarks.measuring import cpu_seconds, drain, megabytes, report, wait_for
+from tests.terminal import CARDHALL, ENTER, Terminal, environment
+
+BARE = """
+from textual.app import App
+from textual.widgets import Static
+class Bare(App):
+    def compose(self):
+        yield Static("first frame")
+Bare().run()
+"""
+NO_PAUSES = "[pace]\ndeal_ms = 0\nresult_ms = 0\nrepeat_guard = false\n"
+ROUNDS = 1000
+
+
+def start(command, home, words):
+    """Seconds to the first frame, and megabytes once it has settled."""
+    began = time.perf_counter()
+    with Terminal(command, environment(home)) as terminal:
+        wait_for(terminal, words)
+        seconds = time.perf_counter() - began
+        drain(terminal, 0.5)
+        return seconds, megabytes(terminal)
+
+
+def starts(home):
+    apps = {
+        "bare": ([sys.executable, "-c", BARE], "first frame"),
+        "table": ([*CARDHALL, "play"], "Choose your bet"),
+        "lobby": (CARDHALL, "Single Deck"),
+    }
+    with Terminal(CARDHALL, environment(home)) as terminal:
+        wait_for(terminal, "Single Deck")
+        drain(terminal, 2)
+        report(
+            "Memory: the very first lobby, which computes the edges",
+            f"{megabytes(terminal):.0f} MB",
+        )
+    runs = [
+        {name: start(command, home, words) for name, (command, words) in apps.items()}
+        for _ in range(11)
+    ]
+    seconds, memory = (
+        {name: median(run[name][i] for run in runs) for name in apps} for i in (0, 1)
+    )
+    for name in apps:
+        target = "" if name == "bare" else "at most 1.5×"
+        report(
+            f"First frame: {name}",
+            f"{1000 * seconds[name]:.0f} ms, {seconds[name] / seconds['bare']:.2f}×",
+            target,
+        )
+        report(
+            f"Memory: {name}",
+            f"{memory[name]:.0f} MB, {memory[name] / memory['bare']:.2f}×",
+            target,
+        )
+
+
+def long_sitting(home, size, rounds):
+    """Each key is timed until the last byte of its answer."""
+    (home / "rich.toml").write_text("stakes.bankroll = 100_000\nplayer.insurance = false")
+    delays, memory = [], {}
+    with Terminal([*CARDHALL, "play", home / "rich.toml"], environment(home), size) as terminal:
+        wait_for(terminal, "Choose your bet")
+        drain(terminal, 0.5)
+        for number in range(1, rounds + 1):
+            for key in (ENTER, "s"):
+                terminal.send(key)
+                sent = time.perf_counter()
+                # Standing after a natural does nothing, and gets no answer.
+                if select.select([terminal.fileno()], [], [], 0.3)[0]:
+                    delays.append((number, 1000 * (drain(terminal, 0.04)[1] - sent)))
+            memory[number] = megabytes(terminal)
+        used = cpu_seconds(terminal)
+        idle = drain(terminal, 10)[0]
+        used = cpu_seconds(terminal) - used
+
+    def p95(first, last):
+        return f"{quantiles([ms for n, ms in delays if first <= n <= last], n=20)[-1]:.1f} ms"
+
+    where = "×".join(map(str, size))
+    report(f"Key to changed screen at {where}, 95th percentile", p95(1, rounds), "at most 50 ms")
+    if rounds == ROUNDS:
+        report(
+            "  rounds 1 to 100, and 901 to 1,000", f"{p95(1, 100)}, {p95(901, 1000)}", "no growth"
+        )
+        report(
+            "Memory at round 100, and at round 1,000",
+            f"{memory[100]:.1f} MB, {memory[1000]:.1f} MB",
+            "no growth",
+        )
+        report(
+            "Idle for 10 s: output, and CPU",
+            f"{len(idle)} bytes, {1000 * used:.0f} ms",
+            "no output",
+        )
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        home = Path(folder)
+        (home / "settings.toml").write_text(NO_PAUSES)
+        starts(home)
+        long_sitting(home, (80, 24), ROUNDS)
+        long_sitting(home, (140, 45), 100)
+
+
+if __name__ == "__main__":
+    main()
