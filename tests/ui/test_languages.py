@@ -1,0 +1,114 @@
+"""The screens in Chinese and Japanese, whose characters are two cells wide."""
+
+import pytest
+from wcwidth import wcswidth
+
+from cardhall.hall.hall import Sharing
+from cardhall.hall.session import Session
+from cardhall.ui.app import CardhallApp
+from tests.support import open_hall, preset
+from tests.terminal import CARDHALL, Terminal, environment
+from tests.ui.deals import BOMB_GAME
+from tests.ui.driving import NO_PAUSES, SIZES, lines, make_app, press, settle, text
+
+READERS = {
+    "zh": {"language": "zh"},
+    "ja": {"language": "ja"},
+    "bilingual": {"language": "zh", "second_language": "en"},
+}
+PICTURES = {
+    "lobby": ("", {"table": None}),
+    "blackjack": ("enter", {"cards": "8s 6d 8h Tc", "aids__coach": "always", "aids__count": True}),
+    "doudizhu": (
+        "enter 3 3 4 5 6 7",
+        {"table": "doudizhu", "cards": BOMB_GAME, "aids__tracker": True},
+    ),
+}
+# Each stop: the keys that lead to it, or how to open it, and a message that it shows in full.
+TOUR = [
+    ("", "lobby.tables"),
+    ("enter enter", "blackjack.move.stand"),
+    ("s", "blackjack.result.win"),
+    ("?", "twentyone.help.aim_title"),
+    ("escape ctrl+p", "app.lobby"),
+    (lambda app: app.open_history(), "history.hands"),
+    ("s", "history.total.luck"),
+    (lambda app: app.open_stored_hand(), "replay.play"),
+    (lambda app: app.open_drills(preset()), "blackjack.move.hit"),
+    ("g", "drills.kind.hard"),
+    ("escape c", "drills.counting"),
+    (lambda app: app.open_editor(preset()), "blackjack.labels.shoe.decks"),
+    (lambda app: app.open_settings(), "settings.label.language"),
+    ("enter", "app.cancel"),
+    (lambda app: app.open_tables(preset()), "shared.who"),
+    ("o", "shared.which_rules"),
+    (lambda app: app.sit(preset("doudizhu")), "actions.deal"),
+    ("enter 3", "landlord.landlord"),
+]
+
+
+@pytest.mark.parametrize("reader", READERS)
+@pytest.mark.parametrize("screen", PICTURES)
+def test_picture(snap_compare, home, screen, reader):
+    keys, options = PICTURES[screen]
+
+    async def play(pilot):
+        await settle(pilot)
+        await press(pilot, keys)
+
+    app = make_app(home, **options, **READERS[reader])
+    assert snap_compare(app, terminal_size=SIZES["usual"], run_before=play)
+
+
+@pytest.mark.parametrize("size", ["usual", "phone"])
+@pytest.mark.parametrize("language", ["zh", "ja"])
+async def test_every_line_of_every_screen_is_as_wide_as_the_screen(home, language, size):
+    hall = open_hall(home, "Ts 9d Kh 9c", sharing=Sharing())
+    overrides = NO_PAUSES | {"language": language}
+    app = CardhallApp(Session(hall, home, {}, identity="mei", name="小梅", overrides=overrides))
+    columns, rows = SIZES[size]
+    async with app.run_test(size=(columns, rows)) as pilot:
+        for way, message in TOUR:
+            if callable(way):
+                way(app)
+            else:
+                await press(pilot, way)
+            await settle(pilot)
+            assert app.look.words(message).strip() in text(app)
+            # Measured as a terminal measures, and not by the library that laid the line out.
+            assert [wcswidth(line) for line in lines(app)] == [columns] * rows, text(app)
+
+
+async def test_a_narrow_table_shortens_japanese_and_cuts_nothing(home):
+    app = make_app(home, cards="8s 6d 8h Tc Kd", language="ja")
+    async with app.run_test(size=SIZES["phone"]) as pilot:
+        await settle(pilot)
+        await press(pilot, "enter")
+        assert "ヒット スタンド ダブル 分割 降参" in text(app)
+        await press(pilot, "s")
+        assert "ディーラー · バースト26 " in text(app)
+
+
+@pytest.mark.parametrize(
+    ("locale", "options", "dealer"),
+    [("zh_CN.UTF-8", [], "庄家"), ("zh_CN.UTF-8", ["--lang", "ja"], "ディーラー")],
+)
+def test_the_locale_chooses_the_language_unless_lang_does(tmp_path, locale, options, dealer):
+    with Terminal([*CARDHALL, "play", *options], environment(tmp_path, LANG=locale)) as terminal:
+        assert terminal.wait_for("庄家", "ディーラー", "Dealer") == dealer
+
+
+async def test_full_width_keys_at_blackjack(home):
+    app = make_app(home, cards="5s 9d 6h 9c Kd", language="zh")
+    async with app.run_test() as pilot:
+        await settle(pilot)
+        await press(pilot, "２ ５ enter ｄ")
+        assert "赢 +50" in text(app)
+
+
+async def test_full_width_keys_at_dou_dizhu(home):
+    app = make_app(home, "doudizhu", BOMB_GAME, language="ja")
+    async with app.run_test() as pilot:
+        await settle(pilot)
+        await press(pilot, "enter ３ ９ ０ ｊ Ｑ ｋ")
+        assert "5枚ストレート" in text(app)
