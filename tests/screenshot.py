@@ -19,7 +19,7 @@ PICTURES = {
         },
     ),
     "doudizhu": (
-        "enter 3 3 enter 4 5 6 7 8",
+        "enter 3 3 enter q",
         {"table": "doudizhu", "cards": BOMB_GAME, "aids__tracker": True},
     ),
 }

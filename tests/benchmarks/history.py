@@ -81,10 +81,8 @@ def main():
             "{:.0f}, {:.0f} MB".format(*peaks),
             "constant",
         )
-        report(
-            "That export's size, and the store's",
-            f"{file.stat().st_size / 1e6:.0f}, {Home.at(folders[1]).database.stat().st_size / 1e6:.0f} MB",
-        )
+        sizes = (path.stat().st_size / 1e6 for path in (file, Home.at(folders[1]).database))
+        report("That export's size, and the store's", "{:.0f}, {:.0f} MB".format(*sizes))
         seconds, peak = run(folders[0], "replay", file, "--check")
         report(
             "replay --check of that export",

@@ -9,9 +9,10 @@ from msgspec.structs import replace
 
 from cardhall.errors import CardhallError
 from cardhall.hall.chat import Rate
+from cardhall.hall.listeners import Listener, Listeners
 from cardhall.hall.people import Player
 from cardhall.hall.shared import Clocks, SharedTable
-from cardhall.hall.table import Listener, Table
+from cardhall.hall.table import Table
 from cardhall.history.archive import LOCAL_PLAYER, Archive, player_id
 from cardhall.history.database import Database
 from cardhall.history.ledger import Ledger, clear_shared_tables
@@ -49,7 +50,7 @@ class Hall:
         self.guests: list[Guest] = []
         self.tables: list[SharedTable] = []
         self.rng = rng
-        self._listeners: list[Listener] = []
+        self._listeners = Listeners()
         self._guesses = Rate(10, 60)
         if sharing:
             clear_shared_tables(database)
@@ -137,7 +138,7 @@ class Hall:
             table.close()
 
     def listen(self, listener: Listener) -> None:
-        self._listeners.append(listener)
+        self._listeners.add(listener)
 
     def stop_listening(self, listener: Listener) -> None:
         self._listeners.remove(listener)
@@ -157,8 +158,7 @@ class Hall:
         self._tell()
 
     def _tell(self) -> None:
-        for listener in list(self._listeners):
-            listener()
+        self._listeners.tell()
 
 
 def whereabouts(hall: Hall, words: Words) -> list[str]:

@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import Context
 from random import Random
 
 from msgspec import Struct
@@ -29,6 +30,11 @@ class Clocks(Struct, frozen=True):
     """What is left of a turn once its player's connection has gone."""
     seat: float = 120
     """How long a dropped player's seat is kept, after any hand in play."""
+
+
+def _later(seconds: float, act: Callable[..., object], *values: object) -> asyncio.TimerHandle:
+    """Even a cancelled timer keeps its context, and with it the app of whoever moved last."""
+    return asyncio.get_running_loop().call_later(seconds, act, *values, context=Context())
 
 
 class SharedTable(Table):
@@ -96,8 +102,7 @@ class SharedTable(Table):
             seat.bet, seat.dropped, seat.gone = None, dropped, not dropped
             if dropped:
                 self._stop_keeping(seat)
-                later = asyncio.get_running_loop().call_later
-                self._kept[seat] = later(self._clocks.seat, self._give_up, seat)
+                self._kept[seat] = _later(self._clocks.seat, self._give_up, seat)
         self._changed()
         self._on_change(self)
 
@@ -185,7 +190,7 @@ class SharedTable(Table):
         self._timing, self._clock, self.deadline = timing, None, None
         if timing:
             self.deadline = time.monotonic() + seconds
-            self._clock = asyncio.get_running_loop().call_later(seconds, self._time_is_up)
+            self._clock = _later(seconds, self._time_is_up)
 
     def _time_is_up(self) -> None:
         if self.play and self.in_play:

@@ -1,8 +1,8 @@
 """A table: it takes bets and moves, stores each, and only then tells those who are looking."""
 
 import asyncio
-from collections.abc import Callable
 from contextlib import suppress
+from contextvars import Context
 from random import Random, SystemRandom
 from typing import Any
 
@@ -10,6 +10,7 @@ from cardhall.cards import Card
 from cardhall.errors import CardhallError, IllegalMove, OutOfCards
 from cardhall.game import Deal, Limits
 from cardhall.games import game_of
+from cardhall.hall.listeners import Listener, Listeners
 from cardhall.hall.people import Player, Seat
 from cardhall.hall.play import Play
 from cardhall.history.ledger import Ledger, Purse, ShoeInPlay
@@ -19,8 +20,6 @@ from cardhall.history.shoe import Shoe
 from cardhall.language import Phrase
 from cardhall.money import chips
 from cardhall.settings.presets import Preset
-
-Listener = Callable[[], object]
 
 # A bot bets the minimum, and can always cover its doubles, splits and insurance.
 BOT_BETS = 10
@@ -47,7 +46,7 @@ class Table:
         self.level = level
         self._ledger = ledger
         self._rng = rng or SystemRandom()
-        self._listeners: list[Listener] = []
+        self._listeners = Listeners()
         self._faults: dict[int, CardhallError] = {}
         self._thinking: asyncio.Task[None] | None = None
         self._shoe, self._unfinished = ledger.resume()
@@ -95,7 +94,7 @@ class Table:
         return self._faults.pop(player.id, None)
 
     def listen(self, listener: Listener) -> None:
-        self._listeners.append(listener)
+        self._listeners.add(listener)
 
     def stop_listening(self, listener: Listener) -> None:
         self._listeners.remove(listener)
@@ -269,13 +268,14 @@ class Table:
         self._faults = {seat.player.id: fault for seat in self.seats}
 
     def _tell(self) -> None:
-        for listener in list(self._listeners):
-            listener()
+        self._listeners.tell()
 
     def wake_bots(self) -> None:
         """Bots move of their own accord, but after a fault in the store they wait for this."""
         if self._automatic_turn() and (self._thinking is None or self._thinking.done()):
-            self._thinking = asyncio.get_running_loop().create_task(self._move_automatically())
+            # Bots are the table's own: they owe nothing to the player whose move woke them.
+            start = asyncio.get_running_loop().create_task
+            self._thinking = start(self._move_automatically(), context=Context())
 
     def _automatic_turn(self) -> Seat | None:
         """The seat to move, if no person is going to."""

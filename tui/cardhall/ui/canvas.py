@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
+from operator import ne, or_
 
 from rich.cells import get_character_cell_size
 from rich.segment import Segment
@@ -115,7 +116,7 @@ class Canvas:
         """Show a tall canvas of this width, from one of its rows on."""
         for y in range(min(self.height, source.height - first_row)):
             x = 0
-            for text, (colour, on, bold) in source._runs(first_row + y):
+            for text, (colour, on, bold) in source._runs(first_row + y, 0, source.width):
                 x = self.text(x, y, text, colour, on, bold=bold)
 
     def spot(self, target: object) -> None:
@@ -126,29 +127,30 @@ class Canvas:
         return next((t for region, t in reversed(self._spots) if region.contains(x, y)), None)
 
     def strip(self, y: int) -> Strip:
-        return Strip([Segment(text, _style(ink)) for text, ink in self._runs(y)], self.width)
+        return Strip(self.segments(y, 0, self.width), self.width)
+
+    def segments(self, y: int, start: int, end: int) -> list[Segment]:
+        return [Segment(text, _style(ink)) for text, ink in self._runs(y, start, end)]
 
     def changes_from(self, old: "Canvas") -> Iterator[Region]:
         """For each row that differs, the stretch from its first changed cell to its last."""
         for y in range(self.height):
             if self._cells[y] != old._cells[y] or self._inks[y] != old._inks[y]:
-                rows = self._cells[y], old._cells[y], self._inks[y], old._inks[y]
-                changed = [
-                    x for x, (a, b, c, d) in enumerate(zip(*rows, strict=True)) if a != b or c != d
-                ]
-                first, last = changed[0], changed[-1] + 1
+                cells = map(ne, self._cells[y], old._cells[y])
+                changed = bytes(map(or_, cells, map(ne, self._inks[y], old._inks[y])))
+                first, last = changed.index(1), changed.rindex(1) + 1
                 first -= not self._cells[y][first]
                 last += last < self.width and not self._cells[y][last]
                 yield Region(first, y, last - first, 1)
 
-    def _runs(self, y: int) -> Iterator[tuple[str, Ink]]:
-        x = 0
-        for ink, run in groupby(self._inks[y]):
+    def _runs(self, y: int, x: int, end: int) -> Iterator[tuple[str, Ink]]:
+        for ink, run in groupby(self._inks[y][x:end]):
             length = len(list(run))
             yield "".join(self._cells[y][x : x + length]), ink
             x += length
 
 
+@lru_cache(maxsize=1024)
 def _cells(text: str) -> list[str]:
     text = plain(text)
     if _NARROW.fullmatch(text):

@@ -7,7 +7,7 @@ from functools import partial
 from cardhall.cards import Card
 from cardhall.doudizhu.advice import Hint, expert_trouble, hints
 from cardhall.doudizhu.game import GAME
-from cardhall.doudizhu.legality import BIDS
+from cardhall.doudizhu.legality import BIDS, kind_name
 from cardhall.doudizhu.plays import PASS, Kind
 from cardhall.doudizhu.view import View
 from cardhall.game import Event
@@ -124,6 +124,9 @@ class DouDizhuPane(Pane):
             said.append(words("landlord.cannot_beat", key=self.look.key("pass")))
         elif self.my_turn and view.to_beat is None:
             said.append(words("landlord.your_lead"))
+        elif self.my_turn and view.to_beat and view.to_beat.play:
+            name = self.felt.name_of(view.to_beat.seat, view.seat)
+            said.append(words("landlord.your_turn", name=name, kind=kind_name(view.to_beat.play)))
         return Notice("  ".join(said), warning=bool(calls)) if said else None
 
     def standing(self) -> Standing:

@@ -53,7 +53,7 @@ class Felt(Painted, Generic[V]):
             cloth = cloth.inset(1).frame(blend(theme.felt, theme.felt_print, 0.3))
         edge = canvas.inset(2)
         if railed and self.shoe_left is not None:
-            edge.right(0, f" {self.shoe_gauge(8)} ", theme.text)
+            edge.right(0, f" {self.shoe_gauge(8)} ", theme.muted)
         if railed and self.commitment:
             seal = words("table.seal", digest=self.commitment[:12])
             edge.right(canvas.height - 1, f" {seal} ", theme.muted)
@@ -61,7 +61,7 @@ class Felt(Painted, Generic[V]):
 
     def shoe_gauge(self, cells: int) -> str:
         full = round((self.shoe_left or 0) * cells)
-        return f"{self.look.words('table.shoe')} {'▰' * full}{'▱' * (cells - full)}"
+        return f"{self.look.words('table.shoe')} {'█' * full}{'░' * (cells - full)}"
 
     def draw_notice(self, area: Canvas) -> bool:
         """Centre the notice in an area, on a plaque. Says whether there was one."""

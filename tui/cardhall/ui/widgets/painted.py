@@ -3,6 +3,7 @@
 from typing import Any, TypeVar
 
 from textual import events
+from textual.geometry import Region
 from textual.reactive import var
 from textual.strip import Strip
 from textual.widget import Widget
@@ -26,6 +27,13 @@ class drawn(var[T]):
             obj.repaint()
 
 
+class Easel:
+    """An app that has its own way of getting repainted widgets onto the terminal."""
+
+    def paint_soon(self, widget: "Painted") -> None:
+        raise NotImplementedError
+
+
 class Painted(Widget):
     ALLOW_SELECT = False
 
@@ -43,9 +51,23 @@ class Painted(Widget):
         raise NotImplementedError
 
     def repaint(self) -> None:
-        """Paint again once the widget is idle, however many things have changed by then."""
+        """Paint again shortly, once, however many things have changed by then."""
+        if self._canvas and isinstance(app := self.app, Easel):
+            app.paint_soon(self)
+        else:
+            self.repaint_when_idle()
+
+    def repaint_when_idle(self) -> None:
         self._stale = True
         self.check_idle()
+
+    def paint_over(self, size: tuple[int, int]) -> tuple[Canvas, list[Region]] | None:
+        """A new picture and where it differs from the old, unless there was none of this size."""
+        old = self._canvas
+        if old is None or (old.width, old.height) != size:
+            return None
+        self._canvas = self._fresh_canvas(size)
+        return self._canvas, list(self._canvas.changes_from(old))
 
     def target_at(self, event: events.MouseEvent) -> object:
         """What was marked with `Canvas.spot` under the mouse."""
@@ -67,20 +89,17 @@ class Painted(Widget):
     def render_line(self, y: int) -> Strip:
         size = self.size
         if self._canvas is None or (self._canvas.width, self._canvas.height) != size:
-            self._canvas = self._fresh_canvas()
+            self._canvas = self._fresh_canvas(size)
         return self._canvas.strip(y) if y < size.height else Strip.blank(size.width)
 
     def on_idle(self) -> None:
         if not self._stale:
             return
         self._stale = False
-        old = self._canvas
-        if old is None or (old.width, old.height) != self.size:
+        if (painted := self.paint_over(self.size)) is None:
             self._canvas = None
             self.refresh()
-            return
-        self._canvas = self._fresh_canvas()
-        if changes := list(self._canvas.changes_from(old)):
+        elif changes := painted[1]:
             self.refresh(*changes)
 
     def on_focus(self) -> None:
@@ -89,7 +108,7 @@ class Painted(Widget):
     def on_blur(self) -> None:
         self.repaint()
 
-    def _fresh_canvas(self) -> Canvas:
-        canvas = Canvas(*self.size, self.look.theme.background)
+    def _fresh_canvas(self, size: tuple[int, int]) -> Canvas:
+        canvas = Canvas(*size, self.look.theme.background)
         self.paint(canvas)
         return canvas
