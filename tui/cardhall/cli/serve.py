@@ -4,6 +4,7 @@ import asyncio
 import logging
 import signal
 import socket
+import sys
 import warnings
 from contextlib import suppress
 from pathlib import Path
@@ -16,6 +17,7 @@ from cardhall.errors import CardhallError
 from cardhall.language import Phrase
 from cardhall.settings.folders import Home
 from cardhall.ssh.limits import Limits
+from cardhall.ssh.memory import restart_on_system_allocator, tuned_for_many
 
 if TYPE_CHECKING:
     from cardhall.ssh.keys import GuestList
@@ -51,6 +53,9 @@ def serve(
     """
     if to_all and authorized_keys:
         raise CardhallError(Phrase("ssh.open_or_listed"))
+    # A program that calls this command for itself must not be started again.
+    if sys.argv[1:2] == ["serve"]:
+        restart_on_system_allocator()
     # What cryptography has to say of AsyncSSH's imports is nothing that a host can act on.
     warnings.filterwarnings("ignore", module=r"asyncssh\.")
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
@@ -72,7 +77,6 @@ def _guests(file: Path | None, to_all: bool) -> tuple["GuestList", Phrase]:
 
 
 async def _serve(host: str, port: int, guests: "GuestList", who: Phrase, limits: Limits) -> None:
-    from cardhall.ssh.memory import tuned_for_many
     from cardhall.ssh.server import serving
 
     words, stop = user_words(), asyncio.Event()

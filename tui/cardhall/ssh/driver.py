@@ -6,25 +6,29 @@ to what is assumed here.
 
 import asyncio
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from rich.console import RenderableType
+from rich.segment import Segment
 from textual import events
 from textual._styles_cache import StylesCache
 from textual._xterm_parser import XTermParser
+from textual.color import TRANSPARENT
 from textual.driver import Driver
 from textual.filter import ANSIToTruecolor, LineFilter
+from textual.geometry import Region
 from textual.keys import Keys
 from textual.message import Message
 from textual.screen import Screen
 
 from cardhall.hall.session import Session
 from cardhall.ssh.fairness import metered_task
-from cardhall.ssh.frames import CLEAR, spell_frame
+from cardhall.ssh.frames import CLEAR, Frames, move_to
 from cardhall.ssh.keyboard import Press
 from cardhall.ui.app import CardhallApp
 from cardhall.ui.terminal import colours_of
+from cardhall.ui.widgets.painted import Easel, Painted
 
 LONGEST_SEQUENCE = 32
 # Reading a key leaves no state, and Textual's cache of keys would keep a player's parser alive.
@@ -53,15 +57,21 @@ class RemoteDriver(Driver):
         """The browser would be the host's."""
 
 
-class RemoteApp(CardhallApp):
-    """Whatever it raises ends this app alone, and is left in `fault`."""
+class RemoteApp(CardhallApp, Easel):
+    """Whatever it raises ends this app alone, and is left in `fault`.
+
+    A repainted widget in plain view goes straight to the terminal, for a third of what it costs
+    through Textual's compositor.
+    """
 
     def __init__(self, session: Session, send: Callable[[str], None]) -> None:
         super().__init__(session, driver_class=RemoteDriver)
         self.send = send
         self.fault: Exception | None = None
         self.ready = asyncio.Event()
-        self._colours = colours_of(session.environ)
+        self.has_changes = asyncio.Event()
+        self._changed: dict[Painted, None] = {}
+        self._frames = Frames(colours_of(session.environ))
         self._mouse_parser = XTermParser()
         # An app puts these in place of the process's own, which is only safe for one at a time.
         self._capture_stdout, self._capture_stderr = sys.stdout, sys.stderr  # type: ignore[assignment]
@@ -75,12 +85,28 @@ class RemoteApp(CardhallApp):
             self.post_message(event.set_sender(self))
 
     def take_size(self, size: tuple[int, int]) -> None:
+        self._frames.forget()
         self.post_message(events.Resize.from_dimensions(size, None))
 
     def redraw(self) -> None:
         """For a terminal that has missed frames, or has moved its cells about."""
+        self._frames.forget()
         self.send(CLEAR)
         self.call_later(lambda: self.screen.refresh())
+
+    def paint_soon(self, widget: Painted) -> None:
+        self._changed[widget] = None
+        self.has_changes.set()
+
+    def paint_changes(self) -> None:
+        widgets, self._changed = self._changed, {}
+        self.has_changes.clear()
+        if not self.is_running or self._exit:
+            return
+        with self._context():
+            screen = self.screen
+            if frame := [segment for widget in widgets for segment in self._paint(widget, screen)]:
+                self._send_frame(frame, screen)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         # No theme uses ANSI colours, and this filter's one small cache is shared by every app.
@@ -111,14 +137,47 @@ class RemoteApp(CardhallApp):
         return [key for key in keys if key.key != Keys.Ignore]
 
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
-        if renderable is not None and self.is_running and not self._batch_count:
-            cursor = screen.outer_size.clamp_offset(self.cursor_position)
-            self.send(spell_frame(self.console.render(renderable), self._colours, cursor))
+        if renderable and self.is_running and not self._batch_count:
+            self._send_frame(self.console.render(renderable), screen)
+
+    def _send_frame(self, segments: Iterable[Segment], screen: Screen[Any]) -> None:
+        cursor = screen.outer_size.clamp_offset(self.cursor_position)
+        if frame := self._frames.spell(segments, cursor):
+            self.send(frame)
+
+    def _paint(self, widget: Painted, screen: Screen[Any]) -> Iterator[Segment]:
+        place = None if self._batch_count else _in_plain_view(widget, screen)
+        if not place or not (painted := widget.paint_over(place.size)):
+            widget.repaint_when_idle()
+            return
+        canvas, changes = painted
+        widget._styles_cache.set_dirty(*changes)
+        filters = self.get_line_filters()
+        for x, y, columns, _ in changes:
+            segments = canvas.segments(y, x, x + columns)
+            for line_filter in filters:
+                segments = line_filter.apply(segments, TRANSPARENT)
+            yield move_to(place.x + x, place.y + y)
+            yield from segments
 
     def _handle_exception(self, error: Exception) -> None:
         # Textual would spend a second drawing a traceback, with every local: hidden cards too.
         self.fault = self.fault or error
         self.exit(return_code=1)
+
+
+def _in_plain_view(widget: Painted, screen: Screen[Any]) -> Region | None:
+    """Where the widget is, if all of it shows: no notice lies over it, and nothing clips it."""
+    front_to_back = screen._compositor.visible_widgets
+    if widget not in front_to_back:
+        return None
+    region, clip = front_to_back[widget]
+    for other, (place, _) in front_to_back.items():
+        if other is widget:
+            break
+        if place.overlaps(region):
+            return None
+    return region if clip.contains_region(region) else None
 
 
 def forget_departed() -> None:

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from rich.color import ColorSystem
-from rich.segment import Segment
+from rich.segment import ControlType, Segment
 from rich.style import Style
 
 # The alternate screen, no cursor, no wrapping, clicks and drags (but not hovering), marked pastes.
@@ -22,15 +22,48 @@ _EFFECTS = {"bold": "1", "dim": "2", "italic": "3", "underline": "4", "reverse":
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
-def spell_frame(segments: Iterable[Segment], colours: int, cursor: tuple[int, int]) -> str:
-    """Only the parts of the pen that change are sent. The terminal shows the frame all at once."""
-    out = ["\x1b[?2026h"]
+def move_to(x: int, y: int) -> Segment:
+    return Segment(f"\x1b[{y + 1};{x + 1}H", None, [(ControlType.CURSOR_MOVE_TO, x, y)])
+
+
+class Frames:
+    """Textual draws a new screen two or three times over, so what a row has already is not sent."""
+
+    def __init__(self, colours: int) -> None:
+        self._colours = colours
+        self._last_on_row: dict[int, list[Segment]] = {}
+        self._cursor = (0, 0)
+
+    def forget(self) -> None:
+        self._last_on_row.clear()
+
+    def spell(self, segments: Iterable[Segment], cursor: tuple[int, int]) -> str:
+        """The segments begin with a move. The terminal is asked to show them all at once."""
+        runs: list[tuple[int, list[Segment]]] = []
+        for segment in segments:
+            if segment.control:
+                runs.append((int(segment.control[0][-1]), [segment]))
+            elif segment.text not in ("", "\n"):
+                runs[-1][1].append(segment)
+        fresh = []
+        for y, run in runs:
+            if self._last_on_row.get(y) != run:
+                self._last_on_row[y] = run
+                fresh += run
+        if not fresh and cursor == self._cursor:
+            return ""
+        # An input method opens its window at the cursor, even a hidden one.
+        self._cursor = cursor
+        return f"\x1b[?2026h{_spell(fresh, self._colours)}{move_to(*cursor).text}\x1b[?2026l"
+
+
+def _spell(segments: list[Segment], colours: int) -> str:
+    """Only the parts of the pen that change are sent."""
+    out = []
     effects, ink, paper = "unknown", "", ""
     for text, style, control in segments:
         if control:
             out.append(text)
-            continue
-        if text in ("", "\n"):
             continue
         new_effects, new_ink, new_paper = _pen(style, colours)
         codes = []
@@ -44,7 +77,6 @@ def spell_frame(segments: Iterable[Segment], colours: int, cursor: tuple[int, in
         if codes:
             out.append(f"\x1b[{';'.join(codes)}m")
         out.append(text if text.isprintable() else _NOT_TEXT.sub("", text))
-    out.append(f"\x1b[{cursor[1] + 1};{cursor[0] + 1}H\x1b[?2026l")
     return "".join(out)
 
 

@@ -1,6 +1,7 @@
 """What every connection to one server shares."""
 
-from dataclasses import dataclass
+import asyncio
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from cardhall.hall.hall import Hall
@@ -17,3 +18,5 @@ class House:
     guest_list: GuestList
     limits: Limits
     sweeper: Sweeper
+    turnstile: asyncio.Lock = field(default_factory=asyncio.Lock)
+    """Frames that answer no key pass it one at a time, so that those which do can overtake."""

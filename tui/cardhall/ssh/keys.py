@@ -66,7 +66,7 @@ class GuestList:
         if self._files is None:
             return True
         found = (line.validate(key, address, address) for line in self._lines)
-        return any(o is not None and not _expired(o.get("expiry-time")) for o in found)
+        return any(o is not None and not _expired(o.get("expiry-time", [])) for o in found)
 
 
 def _read(file: Path) -> Iterator[SSHAuthorizedKeys]:
@@ -88,7 +88,7 @@ def _read(file: Path) -> Iterator[SSHAuthorizedKeys]:
 
 def _expired(times: object) -> bool:
     """OpenSSH's `expiry-time`: YYYYMMDD[HHMM[SS]], local unless a Z follows."""
-    for text in times if isinstance(times, list) else ():
+    for text in times if isinstance(times, list) else [""]:
         now = time.gmtime() if text.endswith("Z") else time.localtime()
         digits = text.removesuffix("Z")
         if not digits.isdigit() or digits.ljust(14, "0") <= time.strftime("%Y%m%d%H%M%S", now):

@@ -3,6 +3,7 @@
 import asyncio
 import ctypes
 import gc
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -21,12 +22,15 @@ class Sweeper:
         self._forget = forget
         self._timer: asyncio.TimerHandle | None = None
         self._not_before = 0.0
+        self._departed = 0
 
-    def sweep_soon(self, *, nobody_here: bool = False) -> None:
-        if self._timer and not nobody_here:
+    def one_left(self, remaining: int) -> None:
+        """A collection takes longer the more people remain, so it waits for more to leave."""
+        self._departed += 1
+        if remaining and (self._timer or self._departed < remaining / 4):
             return
         self.stop()
-        delay = SOONEST if nobody_here else max(self._not_before - time.monotonic(), SOONEST)
+        delay = max(self._not_before - time.monotonic(), SOONEST) if remaining else SOONEST
         self._timer = asyncio.get_running_loop().call_later(delay, self._sweep, context=Context())
 
     def stop(self) -> None:
@@ -35,7 +39,7 @@ class Sweeper:
             self._timer = None
 
     def _sweep(self) -> None:
-        self._timer = None
+        self._timer, self._departed = None, 0
         start = time.thread_time()
         self._forget()
         gc.collect()
@@ -43,6 +47,17 @@ class Sweeper:
             with suppress(OSError, AttributeError):
                 ctypes.CDLL(None).malloc_trim(0)
         self._not_before = time.monotonic() + (time.thread_time() - start) / PART
+
+
+def restart_on_system_allocator() -> None:
+    """Python's own allocator keeps a whole megabyte for one live object, and so gives back little.
+
+    It can only be chosen as the interpreter starts. The process keeps its id and its arguments.
+    """
+    if sys.platform == "linux" and not os.environ.get("PYTHONMALLOC"):
+        with suppress(OSError):
+            arguments = [sys.executable, *sys.orig_argv[1:]]
+            os.execve(sys.executable, arguments, {**os.environ, "PYTHONMALLOC": "malloc"})
 
 
 @contextmanager

@@ -82,6 +82,8 @@ class Door:
             server_version=VERSION,
             # These cost far more to answer than to ask for.
             kex_algs="-diffie-hellman-*,rsa*",
+            # A client takes ChaCha20 if it can, at several times the cost for each packet.
+            encryption_algs="-chacha20*",
             compression_algs=["none"],
             gss_host=None,
             x509_trusted_certs=None,
@@ -164,8 +166,7 @@ class Door:
 
     def _depart(self, wire: Wire) -> None:
         self._refused.discard(wire)
-        if self._logins.pop(wire, None):
-            self._house.sweeper.sweep_soon(nobody_here=not self._logins)
+        self._logins.pop(wire, None)
 
 
 def place_of(address: str) -> object:

@@ -43,6 +43,7 @@ class Visit(Channel):
         self._visitor = visitor
         self._share = Share(0.2, burst=0.5)
         self._words = Words()
+        self._answer_due = False
         self._ended: asyncio.Future[Phrase | None] = asyncio.get_running_loop().create_future()
 
     def end(self, reason: Phrase | None = None) -> None:
@@ -117,9 +118,10 @@ class Visit(Channel):
         return 0
 
     async def _play(self) -> int:
-        identity, name, home = self._visitor
+        hall, (identity, name, home) = self._house.hall, self._visitor
         with ExitStack() as afterwards:
-            session = Session(self._house.hall, home, self.environ, identity=identity, name=name)
+            session = Session(hall, home, self.environ, identity=identity, name=name)
+            afterwards.callback(lambda: self._house.sweeper.one_left(len(hall.guests)))
             on_purpose = False
             afterwards.callback(lambda: session.close(dropped=not on_purpose))
             self._words = session.words
@@ -140,14 +142,16 @@ class Visit(Channel):
     async def _run(self, app: RemoteApp) -> None:
         running = asyncio.create_task(app.run_async(size=self._drawn_size))
         feeding = asyncio.create_task(self._feed(app))
-        await self._wait_for_any(running, feeding)
+        painting = asyncio.create_task(self._paint(app))
+        await self._wait_for_any(running, feeding, painting)
         feeding.cancel()
+        painting.cancel()
         if not running.done():
             app.exit()
             await asyncio.wait([running], timeout=CLOSING_TIME)
         if running.cancel():
             log.warning("%s: the app had to be stopped", self.wire.name)
-        for task in (running, feeding):
+        for task in (running, feeding, painting):
             if task.done() and not task.cancelled():
                 task.result()
 
@@ -171,7 +175,23 @@ class Visit(Channel):
                 app.redraw()
             if keyboard.waiting:
                 app.take_press(keyboard.waiting.popleft())
+                self._answer_due = True
             await asyncio.sleep(KEY_GAP)
+
+    async def _paint(self, app: RemoteApp) -> None:
+        """On a busy server an animation loses frames, and a key is still answered at once."""
+        while True:
+            await app.has_changes.wait()
+            # A change takes a few turns of the loop to reach the title and the footer.
+            for _ in range(2):
+                await asyncio.sleep(0)
+            if self._answer_due:
+                self._answer_due = False
+                app.paint_changes()
+                continue
+            async with self._house.turnstile:
+                app.paint_changes()
+                await asyncio.sleep(0)
 
     @property
     def _drawn_size(self) -> tuple[int, int]:
