@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardhall.cards import parse_cards, spell_cards
-from cardhall.errors import CardhallError
+from cardhall.errors import CardhallError, plain
 from cardhall.history.hand_file import HandFile
 from cardhall.settings.folders import shipped
 from cardhall.settings.keys import nest, values_of
@@ -114,7 +114,7 @@ def survives(read, path):
     try:
         read(path)
     except CardhallError as error:
-        return all(line.isprintable() and line for line in str(error).split("\n"))
+        return all(line and plain(line) == line for line in str(error).split("\n"))
     return True
 
 

@@ -2,6 +2,9 @@
 
 from cardhall.language import Phrase, Words
 
+# Persian spelling and emoji need these, and they move nothing.
+JOINERS = "\u200c\u200d"
+
 
 class CardhallError(Exception):
     """Something is wrong that the user can put right. Each reason is one line of the message."""
@@ -32,7 +35,8 @@ def plain(text: str) -> str:
     """One line that a terminal can only print: no escapes, line breaks or direction overrides."""
     if text.isprintable():
         return text
-    return "".join(" " if c.isspace() else c for c in text if c.isspace() or c.isprintable())
+    kept = (c for c in text if c.isprintable() or c.isspace() or c in JOINERS)
+    return "".join(" " if c.isspace() else c for c in kept)
 
 
 def quoted(value: object, limit: int = 40) -> str:

@@ -16,6 +16,7 @@ from cardhall.history.archive import Archive, Filter, move_names, result_names
 from cardhall.history.export import as_csv, as_row, as_toml
 from cardhall.language import Phrase
 from cardhall.money import spell, spell_change
+from cardhall.settings.folders import canonical
 from cardhall.settings.keys import suggest
 
 DAY = click.DateTime(["%Y-%m-%d"])
@@ -96,7 +97,7 @@ def _preset_key(archive: Archive, reference: str) -> str:
     """A preset that has been deleted still has its hands."""
     known = [key for key, _ in archive.balances()] + user_presets().names()
     path = os.path.realpath(reference)
-    for key in (reference.strip().lower(), path, Path(path).stem.lower()):
+    for key in (canonical(reference), path, canonical(Path(path).stem)):
         if key in known:
             return key
     reason = Phrase("files.no_preset", name=quoted(reference))

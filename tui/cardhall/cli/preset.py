@@ -10,6 +10,7 @@ from cardhall.cli.common import complete_preset, user_presets, user_words
 from cardhall.errors import CardhallError, plain
 from cardhall.language import Phrase
 from cardhall.settings import preset_files
+from cardhall.settings.folders import canonical
 from cardhall.settings.presets import DEFAULT_PRESET
 
 
@@ -70,10 +71,10 @@ def new(name: str, base: str) -> None:
 def edit(name: str) -> None:
     """Open one of your presets in $VISUAL or $EDITOR, then check it."""
     presets = user_presets()
-    path = presets.own().get(name.strip().lower())
+    path = presets.own().get(canonical(name))
     if path is None:
-        if name.strip().lower() in presets.built_in():
-            raise CardhallError(Phrase("files.built_in", name=name.strip().lower()))
+        if canonical(name) in presets.built_in():
+            raise CardhallError(Phrase("files.built_in", name=canonical(name)))
         # Loading says why anything but a file cannot be opened.
         path = Path(name) if os.path.isfile(name) else presets.load(name).files[0]  # noqa: PTH113
     try:

@@ -9,11 +9,13 @@ from typing import Any
 import tomli_w
 
 from cardhall.cards import spell_cards
+from cardhall.errors import plain
 from cardhall.game import Rules
 from cardhall.history.archive import Entry
 from cardhall.history.hand_file import FORMAT
 from cardhall.history.record import HandRecord
 from cardhall.money import as_number
+from cardhall.settings.folders import canonical
 from cardhall.settings.keys import nest, values_of
 
 Hands = Iterable[tuple[Entry, HandRecord]]
@@ -90,7 +92,7 @@ def as_toml(hands: Hands) -> Iterator[str]:
 
 
 def _free_name(preset: str, taken: set[str]) -> str:
-    base = name = PurePath(preset).name.lower().removesuffix(".toml").strip() or "table"
+    base = name = canonical(plain(PurePath(preset).name)).removesuffix(".toml").strip() or "table"
     number = 1
     while name in taken:
         number += 1

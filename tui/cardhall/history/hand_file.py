@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any, TypeVar
+from unicodedata import normalize
 
 from cardhall.cards import RANKS, Card, parse_cards
 from cardhall.errors import CardhallError, plain
@@ -15,6 +16,7 @@ from cardhall.language import Phrase
 from cardhall.money import CHIP, as_number
 from cardhall.settings.check import folded, unknown_key
 from cardhall.settings.document import parse_document, read_text
+from cardhall.settings.folders import canonical
 from cardhall.settings.keys import describe, read_number, read_whole
 from cardhall.settings.presets import Preset, Presets
 
@@ -50,7 +52,7 @@ class HandFile:
             for table in map(folded, top.get("shoe", []))
         }
         self._shoes: dict[str, Shoe] = {}
-        used = {str(folded(hand).get("preset")).strip().lower() for hand in self._hands}
+        used = {canonical(str(folded(hand).get("preset"))) for hand in self._hands}
         for name in folded(top.get("presets", {})).keys() - used:
             self._presets.load(name)
 
@@ -212,7 +214,7 @@ def _text(found: object) -> str:
 
 
 def _word(found: object) -> str:
-    return found.strip() if isinstance(found, str) else str(read_whole(found))
+    return normalize("NFKC", found).strip() if isinstance(found, str) else str(read_whole(found))
 
 
 def _count(found: object) -> int:

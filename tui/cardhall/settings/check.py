@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from cardhall.errors import CardhallError
 from cardhall.language import Phrase
+from cardhall.settings.folders import canonical
 from cardhall.settings.keys import Value, describe, keys_of, suggest
 
 MOST_PROBLEMS = 50
@@ -59,13 +60,13 @@ def unknown_key(name: str, known: list[str]) -> Phrase:
 
 def folded(table: Mapping[str, Any]) -> dict[str, Any]:
     """The table with its keys in lower case."""
-    return {key.strip().lower(): value for key, value in table.items()}
+    return {canonical(key): value for key, value in table.items()}
 
 
 def _flatten(table: Mapping[str, Any], sections: set[str]) -> Iterator[tuple[str, Any]]:
     for key, value in table.items():
-        name = key.strip().lower()
+        name = canonical(key)
         if name in sections and isinstance(value, dict):
-            yield from ((f"{name}.{k.strip().lower()}", v) for k, v in value.items())
+            yield from ((f"{name}.{canonical(k)}", v) for k, v in value.items())
         else:
             yield name, value

@@ -16,7 +16,9 @@ MEGABYTE = 1_000_000
 
 # tomllib takes quadratic time over a key of very many parts.
 _ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){64}""")
+# Not TOML, but with only one meaning: `True`, and the spaces of a web page or an input method.
 _BOOLEAN = re.compile(r"(?im)^([ \t]*+[\w.-]++[ \t]*+=[ \t]*+)(true|false)\b")
+_KEY_AND_SIGN = re.compile(r"(?m)^[^\S\n]*+[\w.-]++[^\S\n]*+=[^\S\n]*+")
 _HEADER = re.compile(r"\s*+\[+([^\[\]=,]++)\]+\s*+(?:#.*)?$")
 _ASSIGNMENT = re.compile(r"""\s*+([\w."' \t-]++)=""")
 
@@ -109,7 +111,8 @@ def _parse(path: Path, text: str) -> dict[str, Any]:
     except RecursionError:
         raise CardhallError(Phrase("files.too_deep", path=path)) from None
     except tomllib.TOMLDecodeError as error:
-        mended = _BOOLEAN.sub(lambda match: match[1] + match[2].lower(), text)
+        mended = _KEY_AND_SIGN.sub(lambda match: re.sub(r"[\u00a0\u3000]", " ", match[0]), text)
+        mended = _BOOLEAN.sub(lambda match: match[1] + match[2].lower(), mended)
         if mended != text:
             return _parse(path, mended)
         raise CardhallError(_syntax_problem(path, text, str(error))) from None

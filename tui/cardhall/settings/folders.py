@@ -1,6 +1,7 @@
 """Where things are kept."""
 
 import os
+import unicodedata
 from importlib.resources import files
 from pathlib import Path
 
@@ -49,6 +50,11 @@ def shipped(folder: str) -> Path:
     return package / folder if (package / folder).is_dir() else package.parents[1] / folder
 
 
+def canonical(word: str) -> str:
+    """A name or keyword, whatever its case, its width, or the spaces around it."""
+    return unicodedata.normalize("NFKC", word).strip().lower()
+
+
 def toml_files(folder: Path) -> dict[str, Path]:
     """A folder's TOML files by lower-case name, so that a name is never joined to a path."""
     try:
@@ -56,7 +62,7 @@ def toml_files(folder: Path) -> dict[str, Path]:
     except OSError:
         return {}
     wanted = (p for p in paths if p.suffix.lower() == ".toml" and not p.name.startswith("."))
-    return {path.stem.lower(): path for path in wanted}
+    return {canonical(path.stem): path for path in wanted}
 
 
 def stamp(*paths: Path) -> tuple[tuple[int, int] | None, ...]:

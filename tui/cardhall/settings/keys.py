@@ -89,7 +89,11 @@ class Key(Struct, frozen=True):
         if isinstance(found, str):
             if self.type is str:
                 read: Callable[[str], str] | None = (self.meta.extra or {}).get("read")
-                return read(_fold(found)) if read else plain(found).strip()
+                return (
+                    read(_fold(found))
+                    if read
+                    else plain(unicodedata.normalize("NFC", found)).strip()
+                )
             word = re.sub(r"\s+to\s+|[\s_–—-]+", "-", _fold(found).lower())
             if self.type is bool:
                 return _SWITCHES.get(word, found)

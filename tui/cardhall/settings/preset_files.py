@@ -12,6 +12,7 @@ from cardhall.errors import CardhallError, quoted
 from cardhall.game import Rules
 from cardhall.games import GAMES, game_named
 from cardhall.language import Phrase, Words
+from cardhall.settings.folders import canonical
 from cardhall.settings.keys import Key, Value, keys_of, nest, values_of
 from cardhall.settings.presets import Preset, Presets
 from cardhall.settings.writing import back_up, write_atomically
@@ -31,7 +32,7 @@ def full_text(rules: Rules) -> str:
 
 def new_path(presets: Presets, name: str) -> Path:
     """Where a new preset of this name goes. Only a plain, unused word passes."""
-    word = name.strip().lower().removesuffix(".toml")
+    word = canonical(name).removesuffix(".toml")
     if not _FILE_NAME.fullmatch(word) or _WINDOWS_DEVICES.fullmatch(word):
         raise CardhallError(Phrase("files.bad_name", name=quoted(name)))
     if word in presets.built_in():

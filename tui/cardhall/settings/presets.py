@@ -14,7 +14,7 @@ from cardhall.games import GAMES, AnyGame, game_named, game_of
 from cardhall.language import Phrase, Words, messages
 from cardhall.settings.check import Problem, check_table, folded
 from cardhall.settings.document import Document, read_document
-from cardhall.settings.folders import shipped, toml_files
+from cardhall.settings.folders import canonical, shipped, toml_files
 from cardhall.settings.keys import build, describe, keys_of, suggest, values_of
 
 DEFAULT_PRESET = "vegas-strip"
@@ -102,7 +102,7 @@ class Presets:
         return presets
 
     def _find(self, reference: str, beside: Path, child: _Source | None = None) -> _Source:
-        name = reference.strip().lower()
+        name = canonical(reference)
         # A preset may extend the one of the same name that it hides.
         hidden = None
         for source in self._named(name, built_in_only=bool(child and child.built_in)):
@@ -113,10 +113,10 @@ class Presets:
             return hidden
         if self._paths and (path := _as_path(reference.strip(), beside)):
             document = read_document(path)
-            own = self.own().get(path.stem.lower())
+            own = self.own().get(canonical(path.stem))
             mine = own is not None and own.resolve() == path.resolve()
             return _Source(
-                path.stem.lower() if mine else str(path.resolve()), document, document.data
+                canonical(path.stem) if mine else str(path.resolve()), document, document.data
             )
         reason = Phrase("files.no_preset", name=quoted(reference))
         raise CardhallError(suggest(reason, name, self.names()))
@@ -188,7 +188,7 @@ def _game(found: object, parent: Preset | None) -> tuple[AnyGame, list[Problem]]
     inherited = parent.game if parent else game_named(GAMES[0])
     if found is None:
         return inherited, []
-    name = found.strip().lower().replace(" ", "") if isinstance(found, str) else ""
+    name = canonical(found).replace(" ", "") if isinstance(found, str) else ""
     if name not in GAMES:
         allowed = Phrase("files.allowed.choice", choices=", ".join(f'"{game}"' for game in GAMES))
         reason = Phrase("files.bad_value", found=describe(found), allowed=allowed)

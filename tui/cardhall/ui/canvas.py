@@ -17,6 +17,8 @@ from cardhall.ui.text import fit, width, wrap
 
 # Foreground, background, bold.
 Ink = tuple[str, str, bool]
+# Terminals disagree about how wide these make what is around them.
+_RESHAPING = "\ufe0e\ufe0f\u200d"
 _NARROW = re.compile("[ -~·×…−←-↓─-●★☺♚-♦✓✗]*")
 
 
@@ -159,7 +161,7 @@ def _cells(text: str) -> list[str]:
     for character in text:
         if size := get_character_cell_size(character):
             cells += [character, ""][:size]
-        elif cells and character not in "\ufe0e\ufe0f":
+        elif cells and character not in _RESHAPING:
             # An accent joins the letter before it; a tower of them does not.
             base = -1 if cells[-1] else -2
             cells[base] = (cells[base] + character)[:3]

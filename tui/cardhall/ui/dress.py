@@ -10,7 +10,7 @@ from textual.filter import LineFilter, Monochrome, NoColor
 
 from cardhall.errors import CardhallError
 from cardhall.hall.session import Session
-from cardhall.settings.folders import stamp
+from cardhall.settings.folders import canonical, stamp
 from cardhall.settings.keys import Value
 from cardhall.ui.background import in_background
 from cardhall.ui.look import HasLook, Look
@@ -87,7 +87,7 @@ class DressedApp(App[None], HasLook):
         self.tell(error.say(self.look.words), warning=True)
 
     def _theme_file_stamp(self) -> object:
-        file = theme_files(self.session.home.themes).get(self.session.preferences.theme.lower())
+        file = theme_files(self.session.home.themes).get(canonical(self.session.preferences.theme))
         return file and stamp(file)
 
     def _load_theme(self, report: Callable[[CardhallError], None]) -> Theme | None:

@@ -12,7 +12,7 @@ from cardhall.errors import CardhallError, plain, quoted
 from cardhall.language import Phrase
 from cardhall.settings.check import check_table
 from cardhall.settings.document import read_document
-from cardhall.settings.folders import shipped, toml_files
+from cardhall.settings.folders import canonical, shipped, toml_files
 from cardhall.settings.keys import build, suggest, values_of
 
 DEFAULT_THEME = "felt"
@@ -82,7 +82,7 @@ def theme_files(folder: Path | None) -> dict[str, Path]:
 
 def load_theme(name: str, folder: Path | None = None) -> Theme:
     files = theme_files(folder)
-    path = files.get(name.strip().lower())
+    path = files.get(canonical(name))
     if path is None:
         reason = Phrase("files.no_theme", name=quoted(name), themes=", ".join(files))
         raise CardhallError(suggest(reason, name, files))
