@@ -4,6 +4,7 @@ import fcntl
 import os
 import re
 import select
+import signal
 import struct
 import subprocess
 import sys
@@ -55,6 +56,8 @@ class Terminal:
             env=env,
             cwd=cwd,
             start_new_session=True,
+            # Tests that a shell runs in the background would hand down a deafness to Ctrl-C.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
 
     def __enter__(self):
