@@ -1,14 +1,24 @@
 """A real `cardhall serve` on loopback, and OpenSSH clients for it, all in a scratch folder."""
 
+import asyncio
 import re
 import subprocess
+import threading
 import time
+from concurrent.futures import Future
 from hashlib import sha256
 from pathlib import Path
 
 import asyncssh
 
-from tests.terminal import CARDHALL, ENTER, Terminal, environment
+from cardhall.hall.hall import Sharing
+from cardhall.hall.shared import Clocks
+from cardhall.settings.folders import Home
+from cardhall.ssh.keys import GuestList
+from cardhall.ssh.limits import Limits
+from cardhall.ssh.server import serving
+from tests.support import Stacked
+from tests.terminal import CARDHALL, DOWN, ENTER, Terminal, environment
 
 UNPACED = """
 [pace]
@@ -32,44 +42,11 @@ def new_key(home: Path, settings: str = UNPACED) -> asyncssh.SSHKey:
     return key
 
 
-class Server:
-    def __init__(self, folder: Path, *options, command=CARDHALL):
+class Clients:
+    def __init__(self, folder: Path):
         self.folder, self.home = folder, folder / "hall"
         self.keys: dict[str, asyncssh.SSHKey] = {}
-        self._command = [*command, "serve", *map(str, options)]
         self.port = 0
-        self.start()
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *error):
-        self.process.kill()
-        self.process.wait()
-
-    def start(self):
-        """On the port that it had before, if it has run before."""
-        with (self.folder / "output").open("w") as output:
-            self.process = subprocess.Popen(
-                [*self._command, "--port", str(self.port)],
-                env=environment(self.folder, CARDHALL_HOME=str(self.home)),
-                cwd=self.folder,
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-            )
-        self.port = int(self.wait_for(r"ssh -p (\d+) \S+\n")[1])
-
-    @property
-    def output(self) -> str:
-        return (self.folder / "output").read_text()
-
-    def wait_for(self, pattern: str) -> re.Match[str]:
-        deadline = time.monotonic() + 30
-        while not (found := re.search(pattern, self.output)):
-            assert self.process.poll() is None and time.monotonic() < deadline, self.output
-            time.sleep(0.02)
-        return found
 
     def key(self, name: str, settings: str = UNPACED) -> asyncssh.SSHKey:
         if name not in self.keys:
@@ -114,7 +91,115 @@ class Server:
         return Terminal(self.ssh(name, port=port), environment(self.folder, **variables), size)
 
 
+class Server(Clients):
+    """The real command, in a process of its own."""
+
+    def __init__(self, folder: Path, *options, command=CARDHALL):
+        super().__init__(folder)
+        self._command = [*command, "serve", *map(str, options)]
+        self.start()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.process.kill()
+        self.process.wait()
+
+    def start(self):
+        """On the port that it had before, if it has run before."""
+        with (self.folder / "output").open("w") as output:
+            self.process = subprocess.Popen(
+                [*self._command, "--port", str(self.port)],
+                env=environment(self.folder, CARDHALL_HOME=str(self.home)),
+                cwd=self.folder,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                start_new_session=True,
+            )
+        self.port = int(self.wait_for(r"ssh -p (\d+) \S+\n")[1])
+
+    @property
+    def output(self) -> str:
+        return (self.folder / "output").read_text()
+
+    def wait_for(self, pattern: str) -> re.Match[str]:
+        deadline = time.monotonic() + 30
+        while not (found := re.search(pattern, self.output)):
+            assert self.process.poll() is None and time.monotonic() < deadline, self.output
+            time.sleep(0.02)
+        return found
+
+
+class Inside(Clients):
+    """A server on a thread of this process, whose shoe can be stacked and clocks shortened."""
+
+    def __init__(self, folder: Path, *tops: str, guests=None, clocks=None, **limits):
+        super().__init__(folder)
+        guests = GuestList() if guests is None else guests
+        sharing = Sharing(clocks=clocks or Clocks())
+        started = Future()
+
+        async def serve():
+            self.loop, self._stop = asyncio.get_running_loop(), asyncio.Event()
+            home, held_to = Home.at(self.home), Limits(**limits)
+            async with serving(home, "127.0.0.1", 0, guests, held_to, sharing) as server:
+                server.hall.rng = Stacked(*tops)
+                started.set_result(server)
+                await self._stop.wait()
+
+        self._thread = threading.Thread(target=asyncio.run, args=[serve()], daemon=True)
+        self._thread.start()
+        self.port, self.fingerprint, self.hall = started.result(20)
+
+    def close(self):
+        self.loop.call_soon_threadsafe(self._stop.set)
+        self._thread.join()
+
+    def dial(self, name: str, **options):
+        """AsyncSSH's client, for what OpenSSH's cannot be made to do."""
+        return dial(self.port, name, self.key(name), **options)
+
+
+def dial(port: int, name: str, key: asyncssh.SSHKey, **options):
+    return asyncssh.connect(
+        "127.0.0.1",
+        port,
+        username=name,
+        client_keys=[key],
+        known_hosts=None,
+        config=None,
+        agent_path=None,
+        x509_trusted_certs=None,
+        x509_trusted_cert_paths=[],
+        gss_host=None,
+        **options,
+    )
+
+
+def eventually(test):
+    deadline = time.monotonic() + 20
+    while not test():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def press(terminal: Terminal, *steps: str) -> None:
+    """Keys, and the text that they should bring up, in turn."""
+    for keys, text in zip(steps[::2], steps[1::2], strict=True):
+        terminal.send(keys)
+        terminal.wait_for(text)
+
+
 def sit_down(terminal: Terminal) -> None:
-    terminal.wait_for("Atlantic City")
-    terminal.send(ENTER)
-    terminal.wait_for("enter deal")
+    press(terminal, "", "enter play", ENTER, "enter deal")
+
+
+def open_table(terminal: Terminal, *, choose: str = "", coded: bool = False) -> None:
+    press(terminal, "", "enter play", choose + "t", "o open", "o", "Which rules?")
+    press(terminal, ENTER, "For whom?", DOWN * coded + ENTER, "enter deal")
+
+
+def join_table(terminal: Terminal) -> None:
+    press(terminal, "", "enter play", "t", "enter join", ENTER, "enter deal")

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Coroutine, Generator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import Context, ContextVar
-from time import monotonic, perf_counter
+from time import monotonic, thread_time
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -68,11 +68,11 @@ class _Metered(Coroutine[Any, Any, Any]):
         self._share = share
 
     def send(self, value: Any) -> Any:
-        start = perf_counter()
+        start = thread_time()
         try:
             return self._work.send(value)
         finally:
-            self._share.spend(perf_counter() - start)
+            self._share.spend(thread_time() - start)
 
     def throw(self, *error: Any) -> Any:
         return self._work.throw(*error)

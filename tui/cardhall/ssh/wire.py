@@ -81,11 +81,11 @@ class Wire(asyncio.BufferedProtocol):
         return self._buffer
 
     def buffer_updated(self, nbytes: int) -> None:
-        start = time.perf_counter()
+        start = time.thread_time()
         if self.ssh:
             self._context.run(self.ssh.data_received, bytes(self._buffer[:nbytes]))
             self.on_read()
-        self._share.spend(time.perf_counter() - start)
+        self._share.spend(time.thread_time() - start)
         # AsyncSSH answers requests whether or not its answers are being read.
         if self._transport.get_write_buffer_size() > MOST_UNSENT:
             self.hang_up(Phrase("ssh.stalled"))

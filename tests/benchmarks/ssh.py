@@ -1,0 +1,247 @@
+"""`cardhall serve` under load from a second process: latency, memory and bytes. Linux only.
+
+    python -m tests.benchmarks.ssh [--seconds N] [PART ...]
+
+The parts are alone, shared, flood, bytes and most. All but the last run if none is named.
+"""
+
+import argparse
+import asyncio
+import os
+import random
+import re
+import tempfile
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from statistics import mean, median, quantiles
+
+import asyncssh
+
+from tests.ssh.hosting import UNPACED, Server, dial, new_key
+
+BEAT = 2.0
+TARGET_MS = 100
+SEATS = 7
+END_OF_FRAME = b"\x1b[?2026l"
+_MOVE = re.compile(r"\x1b\[(\d+);(\d+)H")
+_OTHER = re.compile(r"\x1b\[[0-?]*[@-GI-~]")
+
+
+class Player(asyncssh.SSHClientSession):
+    """Keeps only the text of an 80×24 screen. A full emulator would be slower than the server."""
+
+    def __init__(self):
+        self.rows = [" " * 80] * 24
+        self.received = 0
+        self.changed = asyncio.Event()
+        self._unread = b""
+
+    def connection_made(self, chan):
+        self.channel = chan
+
+    def data_received(self, data, datatype):
+        self.received += len(data)
+        frames, _, self._unread = (self._unread + data).rpartition(END_OF_FRAME)
+        before = list(self.rows)
+        pieces = _MOVE.split(_OTHER.sub("", frames.decode()))
+        for row, column, text in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
+            y, x = int(row) - 1, int(column) - 1
+            self.rows[y] = self.rows[y][:x] + text + self.rows[y][x + len(text) :]
+        if self.rows != before:
+            self.changed.set()
+
+    async def until(self, test):
+        async with asyncio.timeout(120):
+            while not test():
+                self.changed.clear()
+                await self.changed.wait()
+
+    async def press(self, keys, then):
+        self.channel.write(keys.encode())
+        await self.until(lambda: any(then in row for row in self.rows))
+
+    def move(self):
+        """The key that this player would press now, if the footer offers one."""
+        footer = self.rows[-1]
+        if "s stand" in footer:
+            low = any(re.search(r" · hard (\d|1[01])\b", row) for row in self.rows[10:])
+            return "h" if low and "h hit" in footer else "s"
+        return "n" if " n " in footer else "\r" if "enter " in footer else None
+
+    async def play(self, seconds, waits, shared):
+        """At a shared table others change the cloth too, so the player's own footer is watched."""
+        end = time.monotonic() + seconds
+        beat = time.monotonic() + random.uniform(0, BEAT)
+        while beat < end:
+            await asyncio.sleep(beat - time.monotonic())
+            await self.until(self.move)
+            key = self.move()
+            part = slice(-1, None) if shared and key != "h" else slice(None)
+            before, start = self.rows[part], time.monotonic()
+            self.channel.write(key.encode())
+            await self.until(lambda: self.rows[part] != before)  # noqa: B023 (awaited at once)
+            waits.append(1000 * (time.monotonic() - start))
+            beat = max(beat + BEAT, start + BEAT / 2)
+
+
+class Hall:
+    def __init__(self, server):
+        self.server = server
+        self.connections = []
+
+    async def connect(self, settings=""):
+        """With no settings, cards are dealt one by one at the usual pace."""
+        key = new_key(self.server.home, settings)
+        connection = await dial(self.server.port, f"player{len(self.connections)}", key)
+        self.connections.append(connection)
+        _, player = await connection.create_session(
+            Player,
+            term_type="xterm-256color",
+            term_size=(80, 24),
+            env={"COLORTERM": "truecolor"},
+            encoding=None,
+        )
+        await player.press("", "enter play")
+        return player
+
+    async def sit_alone(self, settings=""):
+        player = await self.connect(settings)
+        await player.press("\r", "enter deal")
+        return player
+
+    async def sit_together(self, number):
+        player = await self.connect()
+        await player.press("t", "o open")
+        if number % SEATS:
+            await player.press("\x1b[F\r", "enter deal")
+        else:
+            await player.press("o", "Atlantic City")
+            await player.press("\r", "veryone")
+            await player.press("\r", "enter deal")
+        return player
+
+    async def empty(self):
+        for connection in self.connections:
+            connection.close()
+            await connection.wait_closed()
+        self.connections.clear()
+        await asyncio.sleep(6)
+
+    @property
+    def megabytes(self):
+        pages = Path(f"/proc/{self.server.process.pid}/statm").read_text().split()[1]
+        return int(pages) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+    @property
+    def processor_seconds(self):
+        fields = Path(f"/proc/{self.server.process.pid}/stat").read_text().rpartition(")")[2]
+        return sum(map(int, fields.split()[11:13])) / os.sysconf("SC_CLK_TCK")
+
+    async def measure(self, label, players, seconds, *, shared=False):
+        waits = []
+        used, start = self.processor_seconds, time.monotonic()
+        games = [asyncio.create_task(p.play(seconds, waits, shared)) for p in players]
+        done, waiting = await asyncio.wait(games, timeout=seconds + 1)
+        for game in done:
+            game.result()
+        for game in waiting:
+            game.cancel()
+        busy = (self.processor_seconds - used) / (time.monotonic() - start)
+        slow = quantiles(waits, n=20)[-1]
+        print(
+            f"{label}: {len(waits)} moves; median {median(waits):.0f} ms, 95th percentile"
+            f" {slow:.0f} ms (target {TARGET_MS}), worst {max(waits):.0f} ms;"
+            f" server at {busy:.0%} of a core; load average {os.getloadavg()[0]:.1f}",
+            flush=True,
+        )
+        return slow
+
+
+@asynccontextmanager
+async def warm_hall() -> AsyncIterator[Hall]:
+    """One player has come and gone, so imports and the lobby's house edges are paid for."""
+    limits = "--max-connections", 1000, "--max-per-address", 1000
+    with tempfile.TemporaryDirectory() as folder, Server(Path(folder), "--open", *limits) as server:
+        hall = Hall(server)
+        first = await hall.connect()
+        await asyncio.sleep(4)
+        await first.press("\r", "enter deal")
+        await first.play(3 * BEAT, [], False)
+        await hall.empty()
+        yield hall
+        assert "Traceback" not in server.output, server.output
+
+
+async def alone(seconds):
+    async with warm_hall() as hall:
+        before = hall.megabytes
+        for count in (10, 100, 100):
+            players = [await hall.sit_alone() for _ in range(count)]
+            await hall.measure(f"{count} at their own tables", players, seconds)
+            full = hall.megabytes
+            await hall.empty()
+            print(
+                f"  memory: {before:.0f} MB empty, {full:.0f} MB full:"
+                f" {(full - before) / count:.1f} MB each (target 10);"
+                f" {hall.megabytes:.0f} MB after they left"
+            )
+
+
+async def shared(seconds):
+    async with warm_hall() as hall:
+        players = [await hall.sit_together(number) for number in range(100)]
+        await hall.measure(f"100 at tables of {SEATS}", players, seconds, shared=True)
+
+
+async def flood(seconds):
+    async def pester(channel):
+        while True:
+            channel.write(b"?" * 4096)
+            channel.change_terminal_size(random.randint(40, 80), 24)
+            await asyncio.sleep(0.01)
+
+    async with warm_hall() as hall:
+        players = [await hall.sit_alone() for _ in range(10)]
+        pest = asyncio.create_task(pester((await hall.sit_alone()).channel))
+        await hall.measure("10 beside a flood of keys and resizes", players, seconds)
+        pest.cancel()
+
+
+async def round_bytes(seconds):
+    async with warm_hall() as hall:
+        player, sizes = await hall.sit_alone(UNPACED), []
+        while len(sizes) < 100:
+            before = player.received
+            while key := player.move():
+                player.channel.write(key.encode())
+                await asyncio.sleep(0.15)
+                if player.move() == "\r":
+                    break
+            sizes.append((player.received - before) / 1000)
+        print(f"100 rounds: mean {mean(sizes):.1f} KB, most {max(sizes):.1f} KB (target 30)")
+
+
+async def most(seconds):
+    async with warm_hall() as hall:
+        players, slow = [await hall.sit_alone() for _ in range(75)], 0
+        while slow < TARGET_MS:
+            players += [await hall.sit_alone() for _ in range(25)]
+            slow = await hall.measure(f"{len(players)} at their own tables", players, seconds)
+
+
+PARTS = {"alone": alone, "shared": shared, "flood": flood, "bytes": round_bytes, "most": most}
+
+
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--seconds", type=float, default=60)
+    parser.add_argument("parts", nargs="*", default=list(PARTS)[:-1])
+    options = parser.parse_args()
+    for part in options.parts:
+        asyncio.run(PARTS[part](options.seconds))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,127 @@
+"""What cardhall.ssh.driver takes for granted of Textual's internals."""
+
+import ast
+import asyncio
+import inspect
+import sys
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import pyte
+import pytest
+from textual._styles_cache import StylesCache
+from textual.app import App
+
+from cardhall.hall.session import Session
+from cardhall.ssh import driver
+from cardhall.ssh.driver import RemoteApp
+from cardhall.ssh.fairness import metered_task
+from cardhall.ssh.keyboard import Press
+from tests.ssh.hosting import UNPACED
+from tests.support import open_hall
+
+
+class Remote:
+    def __init__(self, home, environ):
+        home.config.mkdir(exist_ok=True)
+        home.settings.write_text(UNPACED)
+        self.screen = pyte.Screen(80, 24)
+        self.screen.reset_mode(pyte.modes.DECAWM)
+        session = Session(open_hall(home, "T 9 3 9 2"), home, environ, identity="key", name="好")
+        self._stream = pyte.Stream(self.screen)
+        self.app = RemoteApp(session, self._show)
+
+    async def press(self, *keys):
+        for key in keys:
+            self.app.take_press(Press(key, 0))
+        self._quiet = 0
+        while self._quiet < 6:
+            self._quiet += 1
+            await asyncio.sleep(0.01)
+            self.app.paint_changes()
+
+    def _show(self, frame):
+        self._quiet = 0
+        self._stream.feed(frame)
+
+    def cells(self):
+        """A blank shows no foreground, and is sent none."""
+        cells = (self.screen.buffer[y][x] for y in range(24) for x in range(80))
+        return [(c.data, c.bg, c.data.strip() and (c.fg, c.bold)) for c in cells]
+
+
+@asynccontextmanager
+async def remote(home, **environ):
+    terminal = Remote(home, environ)
+    running = asyncio.create_task(terminal.app.run_async(size=(80, 24)))
+    await terminal.app.ready.wait()
+    await terminal.press()
+    yield terminal
+    terminal.app.exit()
+    await running
+    terminal.app.session.hall.database.close()
+    assert terminal.app.fault is None
+
+
+@pytest.mark.parametrize("name", ["_display", "_handle_exception"])
+def test_the_methods_that_are_replaced_still_exist(name):
+    ours, theirs = (inspect.signature(getattr(app, name)).parameters for app in (RemoteApp, App))
+    assert list(ours) == list(theirs)
+
+
+@pytest.mark.parametrize("environ", [{}, {"TERM": "xterm", "LANG": "C"}])
+async def test_painting_directly_gives_what_the_compositor_would(home, environ, monkeypatch):
+    monkeypatch.setattr("cardhall.ui.screens.lobby.known_edge", lambda *_: 0.0)
+    async with remote(home, **environ) as terminal:
+        before = None
+        for key in ("\x1b[B", "\r", "\r", "h", "notice", "s"):
+            if key == "notice":
+                terminal.app.call_later(terminal.app.tell, "This lies over the bankroll")
+            await terminal.press(key)
+            drawn = terminal.cells()
+            terminal.app.redraw()
+            await terminal.press()
+            assert terminal.cells() == drawn != before
+            before = drawn
+
+
+async def test_an_app_leaves_the_process_and_the_host_alone(home, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setattr("webbrowser.open", pytest.fail)
+    streams = sys.stdout, sys.stderr
+    async with remote(home) as terminal:
+        assert (sys.stdout, sys.stderr) == streams
+        assert asyncio.get_running_loop().get_task_factory() is metered_task
+        await terminal.app.run_action("screenshot")
+        terminal.app.save_screenshot()
+        terminal.app.open_url("about:blank")
+        assert StylesCache.get_inner_outer.cache_info().currsize
+    assert not list(tmp_path.rglob("*.svg"))
+    driver.forget_departed()
+    assert not StylesCache.get_inner_outer.cache_info().currsize
+
+
+async def test_sequences_become_the_events_that_they_name(home):
+    app = Remote(home, {}).app
+    posted = []
+    app.post_message = posted.append
+    unknown = [
+        "\x1b[1;2;3s",
+        "\x1b[99999999999u",
+        "\x1b[48;9;9;0;0t",
+        "\x1b[<0;1" + "1" * 5000 + "M",
+    ]
+    for text in ["\x1b[A", "\x1b", "\x1bx", "好", "\x03", *unknown, "\x1b[<0;12;3M"]:
+        app.take_press(Press(text, 7))
+    *keys, click = posted
+    assert [key.key for key in keys] == ["up", "escape", "alt+x", "好", "ctrl+c"]
+    assert (type(click).__name__, click.x, click.y, click.time) == ("MouseDown", 11, 2, 7)
+    app.session.hall.database.close()
+
+
+def test_no_other_module_of_the_server_imports_textual():
+    for path in Path(driver.__file__).parent.glob("*.py"):
+        nodes = ast.walk(ast.parse(path.read_text()))
+        imports = [ast.unparse(n) for n in nodes if isinstance(n, ast.Import | ast.ImportFrom)]
+        assert any("textual" in line for line in imports) == (path.name == "driver.py")

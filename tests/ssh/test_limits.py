@@ -1,0 +1,175 @@
+"""Limits, and that one player's trouble stays their own."""
+
+import asyncio
+import gc
+import signal
+import socket
+import sys
+import threading
+import time
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+
+import asyncssh
+import pytest
+
+from cardhall.ssh import driver
+from cardhall.ssh.fairness import LONGEST_WAIT, Share, Threads, metered_task
+from cardhall.ssh.server import place_of
+from cardhall.ui.screens.page import Page
+from tests.ssh.hosting import eventually, join_table, open_table, press, sit_down
+from tests.terminal import CTRL_C, ENTER, LEFT, RIGHT
+
+WIN = "T 9 K 9"
+
+
+@pytest.mark.parametrize(
+    ("limit", "answer"), [("connections", "hall is full"), ("per_address", "open already")]
+)
+def test_one_connection_too_many_is_told_why(serve, caplog, limit, answer):
+    server = serve(**{limit: 1})
+    with socket.create_connection(("127.0.0.1", server.port)):
+        refused = server.run("ann", command="export")
+        assert refused.returncode == 255 and answer in refused.stderr
+    eventually(lambda: "did not log in" in caplog.text)
+    assert server.run("ann", command="export").returncode == 0
+
+
+def test_an_ipv6_network_counts_as_one_address():
+    assert place_of("2001:db8::1") == place_of("2001:db8::2") != place_of("2001:db8:0:1::1")
+    assert place_of("::ffff:192.0.2.1") == place_of("192.0.2.1") != place_of("::ffff:192.0.2.2")
+
+
+def test_a_connection_that_starts_nothing_is_closed(serve):
+    server = serve(login=0.6)
+    with socket.create_connection(("127.0.0.1", server.port), timeout=20) as silent:
+        assert "Nothing was started" in server.run("ann", "-N").stderr
+        assert b"Nothing was started" in silent.makefile("rb").read()
+
+
+def test_an_idle_player_is_shown_out(serve):
+    with serve(idle=0.5).connect("ann") as ann:
+        assert ann.wait_for_exit() == 1
+        assert ann.restored and b"You were away" in ann.raw
+
+
+def test_a_client_that_has_frozen_is_dropped_and_keeps_its_seat(serve, caplog):
+    server = serve(keepalive=0.25)
+    with server.connect("ann") as ann:
+        open_table(ann)
+        ann.process.send_signal(signal.SIGSTOP)
+        eventually(lambda: not server.hall.guests)
+    assert "not responding" in caplog.text
+    assert server.hall.tables[0].seats[0].dropped
+
+
+def test_a_fault_ends_one_game_and_shows_no_traceback(serve, monkeypatch, caplog):
+    server, streams = serve("T 8 9 K 7 9"), (sys.stdout, sys.stderr)
+    monkeypatch.setattr(Page, "open_help", lambda page: {}["secret"])
+    with server.connect("ann") as ann, server.connect("bob") as bob:
+        open_table(ann)
+        join_table(bob)
+        ann.send(ENTER)
+        press(bob, ENTER, "bob · hard 15")
+        bob.send("?")
+        assert bob.wait_for_exit() == 1
+        assert bob.restored and b"Something went wrong" in bob.raw and b"secret" not in bob.raw
+        assert (sys.stdout, sys.stderr) == streams
+        with server.connect("bob") as again:
+            again.wait_for("bob · hard 15")
+            press(ann, "s", "▸ bob")
+            press(again, "", "s stand", "s", "Lose")
+    assert "KeyError: 'secret'" in caplog.text
+    caplog.clear()
+
+
+def test_a_flood_and_a_huge_paste_play_nothing_and_stop_nobody(serve):
+    server = serve(WIN, WIN)
+    with server.connect("ann") as ann, server.connect("bob") as bob:
+        sit_down(ann)
+        sit_down(bob)
+        bob.send("\x1b[200~" + "\rs" * 250_000 + "\x1b[201~")
+        bob.send(b"\xff\xc3(\x1b[48;9999;9999;0;0t\x1b[99999999999u\x1b[1;2;3s")
+        bob.send((LEFT + RIGHT) * 5000)
+        press(ann, ENTER, "s stand", "s", "Win +10")
+        bob.send(CTRL_C)
+        assert bob.wait_for_exit() == 0 and bob.restored
+    assert "[[hand]]" not in server.run("bob", command="export").stdout
+
+
+async def test_a_client_that_stops_reading_misses_frames_and_then_catches_up(serve, monkeypatch):
+    monkeypatch.setattr("cardhall.ssh.channel.CONGESTED", 1024)
+    async with serve().dial("ann") as connection, asyncio.timeout(20):
+        game = await connection.create_process(term_type="xterm", encoding=None, window=1024)
+        game.channel.pause_reading()
+        while not (
+            apps := [o for o in gc.get_objects() if type(o) is driver.RemoteApp and o.is_running]
+        ):
+            await asyncio.sleep(0.1)
+        visit = apps[0].send.__self__
+        while not visit.congested:
+            await asyncio.sleep(0.02)
+        unsent = visit._channel.get_write_buffer_size()
+        game.stdin.write(b"\r")
+        while apps[0].screen.__class__.__name__ != "TableScreen" or not visit.missed_frames:
+            await asyncio.sleep(0.02)
+        await asyncio.sleep(0.2)
+        assert visit._channel.get_write_buffer_size() == unsent
+        game.channel.resume_reading()
+        seen = b""
+        while b"Choose your bet" not in seen:
+            seen += await game.stdout.read(4096)
+
+
+async def test_absurd_sizes_are_cut_down_and_endless_variables_are_refused(serve, caplog):
+    server = serve(columns=100, rows=30)
+    async with server.dial("ann") as connection, asyncio.timeout(20):
+        size = 2**32 - 1, 2**32 - 1
+        game = await connection.create_process(term_type="xterm-256color", term_size=size)
+        await game.stdout.readuntil("100×30")
+    async with server.dial("bob") as connection:
+        with pytest.raises((asyncssh.Error, ConnectionError)):
+            await connection.run("export", env={f"V{n}": "x" * 500 for n in range(200)}, check=True)
+    assert "Too many environment variables" in caplog.text
+
+
+def test_nothing_keeps_the_app_of_a_player_who_has_left(serve, monkeypatch):
+    monkeypatch.setattr("cardhall.ssh.memory.SOONEST", 0.05)
+    apps, start = weakref.WeakSet(), driver.RemoteApp.on_ready
+    monkeypatch.setattr(driver.RemoteApp, "on_ready", lambda app: (apps.add(app), start(app)))
+    server = serve("T 8 9 K 7 9")
+    with server.connect("ann") as ann:
+        with server.connect("bob") as bob:
+            open_table(bob)
+            join_table(ann)
+            ann.send(ENTER)
+            press(bob, ENTER, "s stand", "s", "▸ ann")
+            press(ann, "", "s stand", "s", "Lose")
+            assert len(apps) == 2
+        eventually(lambda: len(apps) == 1)
+    eventually(lambda: not apps)
+
+
+async def test_work_is_charged_to_whoever_started_it():
+    async def busy():
+        end = time.thread_time() + 0.05
+        while time.thread_time() < end:
+            pass
+
+    async def parent():
+        await asyncio.create_task(busy())
+
+    asyncio.get_running_loop().set_task_factory(metered_task)
+    greedy, thrifty = Share(0.001, burst=0.04), Share(0.001, burst=0.04)
+    await asyncio.create_task(parent(), context=greedy.context())
+    await busy()
+    assert 0 < greedy.wait <= LONGEST_WAIT and thrifty.wait == 0
+
+
+def test_a_players_long_sum_holds_up_nobody_else():
+    share = Share(1, 1)
+    with Threads(1) as everyones, ThreadPoolExecutor(1) as share.thread:
+        lock = threading.Event()
+        own = share.context().run(everyones.submit, lock.wait, 20)
+        everyones.submit(lock.set)
+        assert own.result()
