@@ -1,11 +1,14 @@
 """The screens in Chinese and Japanese, whose characters are two cells wide."""
 
+import re
+
 import pytest
 from wcwidth import wcswidth
 
 from cardhall.hall.hall import Sharing
 from cardhall.hall.session import Session
 from cardhall.ui.app import CardhallApp
+from cardhall.ui.text import wrap
 from tests.support import open_hall, preset
 from tests.terminal import CARDHALL, Terminal, environment
 from tests.ui.deals import BOMB_GAME
@@ -60,33 +63,47 @@ def test_picture(snap_compare, home, screen, reader):
     assert snap_compare(app, terminal_size=SIZES["usual"], run_before=play)
 
 
-@pytest.mark.parametrize("size", ["usual", "phone"])
 @pytest.mark.parametrize("language", ["zh", "ja"])
-async def test_every_line_of_every_screen_is_as_wide_as_the_screen(home, language, size):
+async def test_every_line_of_every_screen_is_as_wide_as_the_screen(home, language):
     hall = open_hall(home, "Ts 9d Kh 9c", sharing=Sharing())
     overrides = NO_PAUSES | {"language": language}
     app = CardhallApp(Session(hall, home, {}, identity="mei", name="小梅", overrides=overrides))
-    columns, rows = SIZES[size]
-    async with app.run_test(size=(columns, rows)) as pilot:
+    sizes = [SIZES["usual"], SIZES["phone"]]
+
+    def check(message):
+        columns, rows = sizes[0]
+        assert app.look.words(message).strip() in text(app)
+        # Measured as a terminal measures, and not by the library that laid the line out.
+        assert [wcswidth(line) for line in lines(app)] == [columns] * rows, text(app)
+
+    async with app.run_test(size=sizes[0]) as pilot:
+        await settle(pilot)
         for way, message in TOUR:
             if callable(way):
                 way(app)
+                await settle(pilot)
             else:
                 await press(pilot, way)
-            await settle(pilot)
-            assert app.look.words(message).strip() in text(app)
-            # Measured as a terminal measures, and not by the library that laid the line out.
-            assert [wcswidth(line) for line in lines(app)] == [columns] * rows, text(app)
+            check(message)
+            sizes.reverse()
+            await pilot.resize_terminal(*sizes[0])
+            await pilot.pause()
+            check(message)
 
 
 async def test_a_narrow_table_shortens_japanese_and_cuts_nothing(home):
-    app = make_app(home, cards="8s 6d 8h Tc Kd", language="ja")
+    app = make_app(home, cards="8s 6d 8h Tc Kd", language="ja", aids__coach="always")
     async with app.run_test(size=SIZES["phone"]) as pilot:
         await settle(pilot)
         await press(pilot, "enter")
         assert "ヒット スタンド ダブル 分割 降参" in text(app)
+        assert len(re.findall("(分割|スタンド|ヒット|降参|ダブル)\\W+[0-9]+%", text(app))) == 5
         await press(pilot, "s")
         assert "ディーラー · バースト26 " in text(app)
+
+
+def test_a_line_does_not_break_inside_a_katakana_word():
+    assert wrap("このサレンダーは不可", 12) == ["この", "サレンダーは", "不可"]
 
 
 @pytest.mark.parametrize(

@@ -52,6 +52,11 @@ class Words(Struct, frozen=True):
             {name: self(v) if isinstance(v, Phrase) else v for name, v in values.items()}
         )
 
+    def short(self, message: str | Phrase) -> str:
+        """Say a label where room is scarce: a language's `short.toml` may have a briefer word."""
+        key = message.key if isinstance(message, Phrase) else message
+        return messages(self.language, "short").get(key) or self(message)
+
     def both(self, message: str | Phrase, /, **values: object) -> str:
         """Say a message in both languages: 要牌 (Hit)."""
         first = self(message, **values)

@@ -106,7 +106,7 @@ class BlackjackVoice(Voice):
     def _total(self, hand: HandView) -> str:
         points, soft = hand.total
         kind = "bust" if points > 21 else "soft" if soft else "hard"
-        key = "blackjack.title" if hand.natural else f"twentyone.total.{kind}"
+        key = "twentyone.total.natural" if hand.natural else f"twentyone.total.{kind}"
         return self.words(key, points=points)
 
     def _owner(self, play: Play, view: View, seat: int | None, hand: int) -> str | None:

@@ -9,9 +9,9 @@ from cardhall.errors import plain
 
 _WIDE = "\u2e80-\u9fff\uff00-\uffef"
 _CLOSERS = "，。、：；！？）」』”ー"
-# A word, or one Chinese or Japanese character with any punctuation that may not start a line.
+# A word (in katakana too) or one wide character, with any punctuation that may not start a line.
 # It is slow to compile, so text without such characters does not ask for it.
-_PIECES = f"[（「『“]?(?:[{_WIDE}]|[^ {_WIDE}]+)[{_CLOSERS}]* *| +"
+_PIECES = f"[（「『“]?(?:[ァ-ヺー]+|[{_WIDE}]|[^ {_WIDE}]+)[{_CLOSERS}]* *| +"
 _WORDS = "[^ ]+ *| +"
 
 width = cell_len

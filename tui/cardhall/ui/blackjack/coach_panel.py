@@ -14,7 +14,8 @@ def percent(value: float, digits: int = 1) -> str:
 def advice_in_a_line(advice: Advice, look: Look) -> str:
     """For a screen that is too narrow for the panel."""
     ranked = sorted(advice.values, key=lambda move: (move != advice.best, -advice.values[move]))
-    values = (f"{look.words(f'blackjack.move.{m}')} {percent(advice.values[m], 0)}" for m in ranked)
+    say = look.words.short
+    values = (f"{say(f'blackjack.move.{m}')} {percent(advice.values[m], 0)}" for m in ranked)
     return "▸ " + " · ".join(values)
 
 
@@ -43,7 +44,9 @@ class CoachPanel(Painted):
         ranked = sorted(advice.values, key=lambda move: (move != advice.best, -advice.values[move]))
         for y, move in enumerate(ranked):
             best = move == advice.best
-            name = f"{'▸' if best else ' '} {words(f'blackjack.move.{move}')}"
+            key = f"blackjack.move.{move}"
+            label = first_that_fits(inside.width - 9, words(key), words.short(key))
+            name = f"{'▸' if best else ' '} {label}"
             inside.text(0, y, name, theme.accent if best else theme.text, bold=best)
             inside.right(y, percent(advice.values[move]), look.tone(advice.values[move]), bold=best)
         rest = inside.below(len(ranked) + (inside.height - len(ranked) > 4))

@@ -19,7 +19,7 @@ def total_in_words(hand: HandView, look: Look) -> str:
     if not points:
         return ""
     if hand.natural:
-        return look.words("blackjack.title")
+        return look.words("twentyone.total.natural")
     if None in hand.cards:
         return look.words("twentyone.shows", points="A" if points == 11 and soft else points)
     kind = "bust" if points > 21 else "soft" if soft else "hard"

@@ -2,7 +2,6 @@
 
 from textual import events
 
-from cardhall.language import messages
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.look import Look
 from cardhall.ui.offers import Chosen, Offer
@@ -49,8 +48,7 @@ class Buttons(Painted):
         look = self.look
         keys = [" " * width(o.key(look)) if o.refusal else o.key(look) for o in offers]
         both, names = ([say(o.label) for o in offers] for say in (look.words.both, look.words))
-        short = messages(look.words.language, "short")
-        signs = [o.sign or short.get(o.label.key) or look.words(o.label) for o in offers]
+        signs = [offer.sign or look.words.short(offer.label) for offer in offers]
         ends = ["()" if o.refusal else "[]" for o in offers] if look.few_colours else None
         for texts, keyed, pad, gap in (
             (both, True, 3 if self.size.height >= 3 else 2, 2),
