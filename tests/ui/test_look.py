@@ -59,12 +59,13 @@ async def test_a_theme_is_reloaded_on_save_and_a_broken_one_is_not(home):
     write_theme(home, 'felt = "navy"')
     app = make_app(home, theme="mine")
     async with app.run_test(notifications=True) as pilot:
-        write_theme(home, 'felt = "maroon"\nname = "Ruby"')
+        write_theme(home, 'felt = "maroon"\nname = "Ruby"\nbackground = "#101010"')
         app.open_settings()
         await see(pilot, "RUBY")
         write_theme(home, "felt = 3")
         await see(pilot, "found 3")
         assert app.look.theme.felt == "#800000"
+        assert (app.theme, app.screen.styles.background.hex) == ("mine", "#101010")
 
 
 @pytest.mark.parametrize("environ", [{"LANG": "C"}, {"LANG": "zh_CN.GBK"}, {"LC_ALL": "POSIX"}])

@@ -65,7 +65,6 @@ class CardhallApp(DressedApp):
     def announce(self, title: str, text: str) -> None:
         from cardhall.ui.screens.dialogs import Tell
 
-        self.farewell = None
         self.push_screen(Tell(title, text))
 
     def confirm(self, text: str, label: str, act: Callable[[], object]) -> None:

@@ -136,13 +136,11 @@ def _face(area: Canvas, card: Card, ink: str, face: str, covered: bool) -> None:
     area.frame(blend(face, "#000000", 0.38))
     mark, label, bottom = mark_of(card), card.label, area.height - 2
     area.text(1, 1, label, ink, bold=True)
-    if covered or area.height != MEDIUM.height:
-        area.text(1, 2, mark, ink)
     if covered or area.height < MEDIUM.height:
+        area.text(1, 2, mark, ink)
         return
     area.text(area.width - 1 - len(label), bottom, label, ink, bold=True)
     if area.height >= LARGE.height:
-        area.text(area.width - 2, bottom - 1, mark, ink)
         _picture(area, card, ink, face)
     elif card.rank in _COURT:
         area.text(area.width // 2, 2, _COURT[card.rank], ink)

@@ -110,12 +110,12 @@ class DressedApp(App[None], HasLook):
             theme, session.words, session.preferences, colours < MANY_COLOURS, ascii_only
         )
         self._terminal = TerminalFilter(colours=colours, ascii=ascii_only, letters=session.unicode)
-        # Textual restyles only when the name changes, so the name follows the colours.
-        name, old = f"{session.preferences.theme}-{hash(theme):x}", self.theme
-        if name != old:
-            self.register_theme(theme.for_textual(name))
-            self.theme = name
-            self.unregister_theme(old)
+        textual_theme = theme.for_textual(canonical(session.preferences.theme))
+        if textual_theme != self.current_theme:
+            self.register_theme(textual_theme)
+            self.set_reactive(App.theme, textual_theme.name)
+            # A reloaded theme has the name that it had, which alone would change nothing.
+            self.mutate_reactive(App.theme)
 
     def _redress(self, theme: Theme | None) -> None:
         self._dress(theme or self.look.theme)

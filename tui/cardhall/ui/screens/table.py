@@ -106,7 +106,9 @@ class TableScreen(Page):
             self.set_interval(1, self._reread_rules)
 
     def on_unmount(self) -> None:
-        self.hall_app.farewell = self.pane.farewell()
+        # Still seated, so the app is closing, and there is no screen left to announce it on.
+        if self.session.guest.table is self.table:
+            self.hall_app.farewell = self.pane.farewell()
 
     def on_pane_shown(self) -> None:
         pane, play = self.pane, self.pane.pacer.play

@@ -38,7 +38,7 @@ class KeyBar(Painted):
 
     def _fitting(self, room: int) -> list[Offer]:
         offers = [offer for offer in self.offers if offer.listed and not offer.refusal]
-        while sum(width(o.key(self.look) + self._label(o)) + 3 for o in offers) > room:
+        while sum(width(o.key(self.look) + self._label(o)) + 3 for o in offers) - 1 > room:
             # A button shows its own key, so it is the first to go.
             offers.remove(
                 min(
