@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from cardhall.doudizhu.plays import Play
 from cardhall.doudizhu.rules import Scoring
+from cardhall.language import Phrase
 from cardhall.money import chips
 
 SEATS = 3
@@ -25,6 +26,18 @@ class Stake:
     @property
     def total(self) -> int:
         return self.bid * self.bomb_factor * self.spring_factor
+
+    @property
+    def factors(self) -> list[Phrase]:
+        """What multiplies to the total, in words."""
+        factors = [Phrase("landlord.factor.bid", bid=self.bid)]
+        if self.bomb_factor > 1:
+            factors.append(
+                Phrase("landlord.factor.bombs", factor=self.bomb_factor, count=self.bombs)
+            )
+        if self.spring_factor > 1:
+            factors.append(Phrase("landlord.factor.spring"))
+        return factors
 
 
 def stake_of(scoring: Scoring, bid: int, plays: Sequence[Play | None], *, over: bool) -> Stake:

@@ -147,16 +147,9 @@ class DouDizhuVoice(Voice):
         for seat, hand in enumerate(view.hands):
             if hand and seat != view.seat:
                 yield self._say("left_with", name=self._name(play, seat), cards=self._cards(hand))
-        stake, words = view.stake, self.words
-        factors = [words("landlord.factor.bid", bid=stake.bid)]
-        if stake.bomb_factor > 1:
-            factors.append(
-                words("landlord.factor.bombs", factor=stake.bomb_factor, count=stake.bombs)
-            )
-        if stake.spring_factor > 1:
-            factors.append(words("landlord.factor.spring"))
+        stake = view.stake
         winner = Phrase(f"landlord.won.{'landlord' if view.net[view.landlord] > 0 else 'peasants'}")
-        sums = self._say("times").join(factors)
+        sums = self._say("times").join(map(self.words, stake.factors))
         yield self._say("result", winner=winner, factors=sums, stake=stake.total)
         yield self.net(view.net[view.seat])
         yield self._say("score", score=spell(self.table.purse(self.player).balance))

@@ -197,13 +197,7 @@ class DouDizhuFelt(Felt[View], can_focus=True):
             return
         words, stake, me = self.look.words, view.stake, view.seat or 0
         side = "landlord" if view.net[view.landlord] > 0 else "peasants"
-        factors = [words("landlord.factor.bid", bid=stake.bid)]
-        if stake.bomb_factor > 1:
-            factors.append(
-                words("landlord.factor.bombs", factor=stake.bomb_factor, count=stake.bombs)
-            )
-        if stake.spring_factor > 1:
-            factors.append(words("landlord.factor.spring"))
+        factors = map(words, stake.factors)
         sums = words("landlord.worked_out", factors=" × ".join(factors), stake=stake.total)
         paid = words(f"landlord.paid.{side}", stake=stake.total, double=2 * stake.total)
         lines = (

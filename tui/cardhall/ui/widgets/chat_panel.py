@@ -1,6 +1,7 @@
 """Who is at a shared table, and what they have said."""
 
 from cardhall.hall.chat import Line
+from cardhall.hall.shared import SharedTable
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.text import width, wrap
 from cardhall.ui.widgets.painted import Painted, drawn
@@ -11,6 +12,16 @@ class ChatPanel(Painted):
 
     company: drawn[str] = drawn("")
     lines: drawn[tuple[Line, ...]] = drawn(())
+
+    def follow(self, table: SharedTable) -> None:
+        """✓ marks those who are ready, and … those whose seat is being kept."""
+        names = [
+            seat.player.name + ("✓" if seat.bet is not None else "" if seat.present else "…")
+            for seat in table.seats
+        ]
+        if table.watchers:
+            names.append(self.look.words("table.watching", count=table.watchers))
+        self.company, self.lines = ", ".join(names), tuple(table.chat.lines)
 
     def paint(self, canvas: Canvas) -> None:
         look = self.look

@@ -193,8 +193,7 @@ class Pane(Widget):
         self.bankroll.standing = self.standing()
         self.current = self.buttons.offers = tuple(self.offers())
         if self.shared:
-            self.chat.company = self._company(self.shared)
-            self.chat.lines = tuple(self.shared.chat.lines)
+            self.chat.follow(self.shared)
         self.post_message(self.Shown())
 
     def status(self) -> tuple[str, ...]:
@@ -321,14 +320,3 @@ class Pane(Widget):
         self.rounds += 1
         self.won += net
         self.trail.append(self.won)
-
-    def _company(self, table: SharedTable) -> str:
-        words = self.look.words
-        marks = [
-            (s.player.name, "✓" if s.bet is not None else "" if s.present else "…")
-            for s in table.seats
-        ]
-        names = [name + mark for name, mark in marks]
-        if table.watchers:
-            names.append(words("table.watching", count=table.watchers))
-        return ", ".join(names)
