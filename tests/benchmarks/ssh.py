@@ -76,7 +76,11 @@ class Player(asyncssh.SSHClientSession):
         beat = time.monotonic() + random.uniform(0, BEAT)
         while beat < end:
             await asyncio.sleep(beat - time.monotonic())
-            await self.until(self.move)
+            if not self.move():
+                # A key pressed the moment that it is offered would only skip a pause.
+                await self.until(self.move)
+                beat = time.monotonic() + BEAT
+                continue
             key = self.move()
             part = slice(-1, None) if shared and key != "h" else slice(None)
             before, start = self.rows[part], time.monotonic()

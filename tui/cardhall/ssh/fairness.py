@@ -8,7 +8,7 @@ from time import monotonic, thread_time
 from typing import Any, TypeVar
 
 T = TypeVar("T")
-LONGEST_WAIT = 1.0
+LONGEST_WAIT = 2.0
 
 
 class Share:

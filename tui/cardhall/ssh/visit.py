@@ -41,7 +41,7 @@ class Visit(Channel):
         self.task: asyncio.Task[None] | None = None
         self._house = house
         self._visitor = visitor
-        self._share = Share(0.2, burst=0.5)
+        self._share = Share(0.1, burst=1.0)
         self._words = Words()
         self._answer_due = False
         self._ended: asyncio.Future[Phrase | None] = asyncio.get_running_loop().create_future()
@@ -107,7 +107,7 @@ class Visit(Channel):
             for piece in EXPORTS[command](archive.stream()):
                 self.write(piece)
                 await self.drain()
-                await asyncio.sleep(self._share.wait)
+                await asyncio.sleep(self._share.wait if self._house.hall.guests else 0)
                 self.last_input = time.monotonic()
 
         sending = asyncio.create_task(send())
@@ -156,14 +156,14 @@ class Visit(Channel):
                 task.result()
 
     async def _feed(self, app: RemoteApp) -> None:
-        """Hand over keys and sizes, but only while this player is within their share."""
+        """Hand over keys and sizes, but in company only within this player's share."""
         keyboard, size = self.keyboard, self.size
         await app.ready.wait()
         self._show_size(app)
         while True:
             if not keyboard.waiting:
                 await keyboard.stirred.wait()
-            if wait := self._share.wait:
+            if (wait := self._share.wait) and len(self._house.hall.guests) > 1:
                 await asyncio.sleep(wait)
                 keyboard.drop_older_than(STALE_KEY)
             keyboard.stirred.clear()
