@@ -83,7 +83,7 @@ async def _serve(host: str, port: int, guests: "GuestList", who: Phrase, limits:
     for name in ("SIGTERM", "SIGINT", "SIGHUP"):
         with suppress(AttributeError, NotImplementedError):
             # Under nohup, a hang-up is not a request to stop.
-            if name != "SIGHUP" or signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+            if name != "SIGHUP" or signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
                 asyncio.get_running_loop().add_signal_handler(getattr(signal, name), stop.set)
     async with serving(Home.default(), host, port, guests, limits) as server:
         with tuned_for_many():
