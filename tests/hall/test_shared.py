@@ -108,6 +108,19 @@ async def test_the_same_chips_cannot_be_staked_at_two_tables(home):
     table.ready(bo.player, 10)
     assert table.play.seat_of(ann.player) is None
     assert table.play.seat_of(bo.player) == 0
+    assert "staked on a hand at another table" in str(table.take_fault(ann.player))
+
+
+async def test_each_player_knows_the_cards_shown_since_they_sat_down(home):
+    hall, table, ann, bo = gather(home)
+    both_bet(table, ann, bo)
+    for guest in (ann, bo):
+        table.move(guest.player, "stand")
+    cy = hall.enter("cy", "Cy")
+    hall.join(cy, table)
+    for guest in (ann, bo, cy):
+        table.ready(guest.player, 10)
+    assert [len(table.play.view(guest.player).earlier) for guest in (ann, bo, cy)] == [6, 6, 0]
 
 
 async def test_a_coded_table_needs_its_code_and_guesses_run_out(home):

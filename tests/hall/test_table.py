@@ -9,6 +9,7 @@ from cardhall.hall.practice import PracticeTable
 from cardhall.history.database import Database
 from cardhall.history.hand_file import check_proof
 from cardhall.money import chips
+from cardhall.settings.presets import Preset
 from tests.support import audit, open_hall, play_out, preset
 
 
@@ -105,3 +106,20 @@ def test_practice_has_the_same_cards_but_not_the_secret_rest_of_the_shoe(home):
         1,
         chips(1010),
     )
+
+
+def test_a_seeded_shoe_is_not_left_for_ordinary_play(home):
+    seeded, player, _ = sit(open_hall(home, ""), preset())
+    play_out(seeded, player, 10)
+    first, _, _ = sit(open_hall(home), preset())
+    second, _, _ = sit(open_hall(home), preset())
+    assert seeded.commitment != first.commitment == second.commitment
+
+
+def test_an_unfinished_hand_is_finished_even_if_its_preset_became_another_game(home):
+    table, player, _ = sit(open_hall(home, "T 9 9 8"), preset())
+    table.ready(player, 10)
+    again, player, _ = sit(open_hall(home), Preset("vegas-strip", preset("doudizhu").rules))
+    assert "another game" in str(again.take_fault(player))
+    again.move(player, "stand")
+    assert (again.preset.rules.game, again.purse(player).balance) == ("blackjack", chips(1010))

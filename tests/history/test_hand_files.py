@@ -75,6 +75,7 @@ def test_a_hand_file_is_read_as_leniently_as_a_preset(replay, content):
         ("bets = [10]", "bets = [10.5]", 1, "hand 1: bets: found 10.5"),
         ("bets = [10]", "bets = [10]\nbankrolls = [5]", 1, "cannot cover a bet of 10"),
         ("bets = [10]", "bets = [10]\nbankrolls = []", 1, "as many bankrolls as bets"),
+        ("net = [10]", f'seen = "{"T" * 25}"', 1, "hand 1: seen: there are 25 copies of T"),
         ("format = 1", "format = 2\n]]]", 2, "format 2 is from a newer Cardhall"),
         ("[[hand]]", "[hand]", 2, "double brackets"),
         ("[[hand]]", "[presets.spare]\nshoe.dekcs = 1\n[[hand]]", 2, "presets.spare.shoe.dekcs"),

@@ -232,3 +232,14 @@ async def test_the_bell_rings_for_a_turn_and_a_win(home):
     async with app.run_test() as pilot:
         await press(pilot, "enter h h s")
     assert rings == [0, 3]
+
+
+async def test_chips_and_points_are_not_mixed_when_the_rules_change(home):
+    app = make_app(home, cards=["T 9 7 T", "T 9 K 9"])
+    async with app.run_test() as pilot:
+        await press(pilot, "enter")
+        app.screen.table.change_rules(preset("classic"))
+        await settle(pilot)
+        assert "990" in text(app)
+        await press(pilot, "s enter s")
+        assert all(words in text(app) for words in ("You 1 · Dealer 0", "1 round", "next seal"))

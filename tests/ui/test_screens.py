@@ -248,3 +248,23 @@ async def test_every_screen_and_setting_is_in_the_menu(home):
         commands
     )
     assert sum(label.startswith("Setting: ") for label in commands) == len(keys_of(Preferences))
+
+
+async def by_menu(pilot, command):
+    await press(pilot, "ctrl+p")
+    await pilot.press(*command)
+    await press(pilot, "enter")
+
+
+async def test_the_menu_leaves_a_screen_as_escape_would(home):
+    app = make_app(home, "classic", "T 9 K 9")
+    async with app.run_test() as pilot:
+        await press(pilot, "enter s")
+        await by_menu(pilot, "history")
+        assert "Statistics" in text(app)
+        await by_menu(pilot, "edit")
+        await press(pilot, "right")
+        await by_menu(pilot, "lobby")
+        assert "are not saved" in text(app)
+        await press(pilot, "enter")
+        assert "You win, 1 to 0." in text(app)

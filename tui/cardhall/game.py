@@ -54,6 +54,8 @@ class Deal(Struct, Generic[RulesT], frozen=True):
     """Each seat's hundredths before its bet; `None` is unlimited."""
     seen: Sequence[Card] = ()
     """Cards shown earlier from the same shoe."""
+    seen_from: Sequence[int] = ()
+    """For each seat, how many of those were shown before it sat down."""
 
 
 class Event(Protocol):

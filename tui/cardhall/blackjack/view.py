@@ -84,7 +84,9 @@ def look(
     if decision and decision.seat == me:
         answers = {m: refusal(rules, cloth, decision, m) for m in ANSWERS[decision.question]}
     dealer = _hand(rules, cloth.dealer, range(0) if all_up else range(1, 2), None)
-    return View(rules, me, dealer, tuple(seats), decision, answers, cloth.peeked, tuple(deal.seen))
+    missed = deal.seen_from[me] if deal.seen_from and me is not None else 0
+    earlier = tuple(deal.seen[missed:])
+    return View(rules, me, dealer, tuple(seats), decision, answers, cloth.peeked, earlier)
 
 
 def _hand(rules: BlackjackRules, hand: Hand, hidden: range, payment: Payment | None) -> HandView:

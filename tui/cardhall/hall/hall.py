@@ -106,12 +106,13 @@ class Hall:
 
     def join(
         self, guest: Guest, table: SharedTable, *, watch: bool = False, code: str = ""
-    ) -> None:
+    ) -> SharedTable:
         """A person who has a seat at the table gets it back, and needs no code."""
         seated = table.seat_of(guest.player) is not None
         if table.code and not seated and self.table_with_code(guest, code) is not table:
             raise CardhallError(Phrase("hall.no_such_code"))
         self._visit(guest, table, table.watch if watch and not seated else table.sit)
+        return table
 
     def table_with_code(self, guest: Guest, code: str) -> SharedTable:
         if self._guesses.spent(guest.player):

@@ -13,6 +13,11 @@ class Player(Struct):
     name: str = ""
     avatar: str = ""
 
+    @classmethod
+    def named(cls, name: str) -> "Player":
+        """Someone from a stored hand, which keeps only the name. A bot gets its avatar back."""
+        return cls(0, name, dict(BOTS).get(name, ""))
+
 
 class Seat(Struct, eq=False):
     """A person's seat, or a bot's if it has a `level`."""
@@ -33,7 +38,7 @@ class Seat(Struct, eq=False):
 
     @classmethod
     def resumed(cls, sitter: Sitter) -> "Seat":
-        return cls(Player(0, sitter.name, dict(BOTS).get(sitter.name, "")), sitter.level)
+        return cls(Player.named(sitter.name), sitter.level)
 
     @property
     def present(self) -> bool:

@@ -28,7 +28,7 @@ class PracticeTable(Table):
         seats = [self.seats[0] if n == seat else Seat.bot(n, level) for n in range(hand.seats)]
         for other, name in zip(seats, record.names, strict=False):
             if other.level and name:
-                other.player.name = name
+                other.player = Player.named(name)
         self.play = Play(1, deal, seats, hand, "", 1)
 
     def _save(self, play: Play) -> None:

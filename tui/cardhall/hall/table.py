@@ -23,6 +23,7 @@ from cardhall.settings.presets import Preset
 
 # A bot bets the minimum, and can always cover its doubles, splits and insurance.
 BOT_BETS = 10
+SEEDED = "seeded-"
 
 
 class Table:
@@ -50,8 +51,10 @@ class Table:
         self._faults: dict[int, CardhallError] = {}
         self._thinking: asyncio.Task[None] | None = None
         self._shoe, self._unfinished = ledger.resume()
-        # A seeded game is only repeatable from a shoe of its own.
-        if rng and not self._unfinished:
+        # A seeded game needs a shoe of its own, and leaves none behind: a seed is no secret.
+        if not self._unfinished and (
+            rng or (self._shoe and self._shoe.shoe.salt.startswith(SEEDED))
+        ):
             self._shoe = None
 
     @property
@@ -105,6 +108,9 @@ class Table:
         if self._unfinished and self._shoe:
             self.play = self._resume(self._shoe, self._unfinished)
             self._unfinished = None
+            if self._shoe.rules.game != self.preset.rules.game:
+                self.preset = Preset(self.preset.key, self._shoe.rules)
+                self._report(CardhallError(Phrase("hall.other_game")))
         else:
             self._prepare_shoe()
         self._changed()
@@ -170,7 +176,8 @@ class Table:
         rules = self.preset.rules
         if self._shoe is None or self._shoe.rules != rules:
             cards = tuple(self.preset.game.shuffle(rules, self._rng))
-            fresh = ShoeInPlay(rules, Shoe(cards, self._rng.randbytes(16).hex()))
+            mark = "" if isinstance(self._rng, SystemRandom) else SEEDED
+            fresh = ShoeInPlay(rules, Shoe(cards, mark + self._rng.randbytes(16).hex()))
             self._ledger.shuffle(fresh)
             self._shoe = fresh
             for seat in self.seats:
@@ -179,10 +186,14 @@ class Table:
 
     def _deal(self) -> None:
         bets = {seat: seat.bet for seat in self.seats if seat.bet is not None}
-        for seat in bets:
+        people = []
+        for seat, bet in bets.items():
             seat.bet = None
-        # Since a bet was placed, the same chips may have been staked somewhere else.
-        people = [seat for seat, bet in bets.items() if not self._bet_refusal(seat.player, bet)]
+            # Since a bet was placed, the same chips may have been staked somewhere else.
+            if reason := self._bet_refusal(seat.player, bet):
+                self._faults[seat.player.id] = IllegalMove(reason)
+            else:
+                people.append(seat)
         if not people:
             return
         shoe, limits = self._prepare_shoe(), self.limits
@@ -217,9 +228,9 @@ class Table:
         bankrolls: list[int] | None,
         moves: list[str],
     ) -> Play:
-        # A round has one list of the cards seen, so it gets those that all of its people saw.
-        seen = shoe.shoe.cards[max(seat.seen_from for seat in seats) : shoe.dealt]
-        deal: Deal[Any] = Deal(shoe.rules, shoe.shoe.order_from(shoe.dealt), bets, bankrolls, seen)
+        cards, earlier = shoe.shoe.order_from(shoe.dealt), shoe.shoe.cards[: shoe.dealt]
+        arrivals = [seat.seen_from for seat in seats]
+        deal: Deal[Any] = Deal(shoe.rules, cards, bets, bankrolls, earlier, arrivals)
         hand = HandRecord(self.preset.key, deal, moves).play(to_the_end=False)
         number = self.play.number + 1 if self.play else 1
         return Play(number, deal, seats, hand, shoe.shoe.commitment, self.shoe_left)

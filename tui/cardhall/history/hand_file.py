@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from datetime import date, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 from unicodedata import normalize
@@ -68,13 +69,16 @@ class HandFile:
             raise CardhallError(*(_at(key, unknown_key(key, known)) for key in unknown[:9]))
         cards = _field(table, "cards", _cards, required=True) or []
         game.check_cards(preset.rules, cards)
+        seen = _field(table, "seen", _ranks) or []
+        # Not together with `cards`: a shoe that runs out deals its discards a second time.
+        _read("seen", seen, partial(game.check_cards, preset.rules))
         moves = {key: _items(table, key, _word) or [] for key in game.file_keys if key in table}
         deal = Deal(
             preset.rules,
             cards,
             _items(table, "bets", read_whole) or (),
             _items(table, "bankrolls", _hundredths),
-            _field(table, "seen", _ranks) or (),
+            seen,
         )
         seat = _field(table, "seat", read_whole) or 1
         return HandRecord(

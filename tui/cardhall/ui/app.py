@@ -1,8 +1,9 @@
 """The app only routes between screens. Each is imported when it is first opened."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar, TypeVar
+from itertools import dropwhile
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from textual.binding import Binding, BindingType
 from textual.driver import Driver
@@ -92,18 +93,31 @@ class CardhallApp(DressedApp):
         if len(self.screen_stack) > 2:
             self.pop_screen()
         else:
-            self.open_lobby()
+            self._show_lobby()
+
+    def leaving(self, screens: Iterable[Screen[Any]], go: Callable[[], object]) -> None:
+        """Every way off a screen comes through here, so none loses work without asking."""
+        pages = [screen for screen in screens if isinstance(screen, Page) and screen.is_mounted]
+
+        def leave() -> None:
+            farewells = [text for page in pages if (text := page.farewell())]
+            go()
+            for text in farewells:
+                self.announce(self.look.words("table.final_score"), text)
+
+        if doubts := [text for page in pages if (text := page.hesitation())]:
+            self.confirm("\n".join(doubts), "table.leave", leave)
+        else:
+            leave()
 
     def open_lobby(self) -> None:
-        from cardhall.ui.screens.lobby import Lobby
-
-        self.session.hall.leave_table(self.session.guest)
-        self._clear_screens()
-        if not isinstance(self.screen, Lobby):
-            self.push_screen(Lobby())
+        self.leaving(self.screen_stack, self._show_lobby)
 
     def sit(self, preset: Preset) -> None:
-        self.open_table(self.session.sit(preset))
+        self.go_to_table(partial(self.session.sit, preset))
+
+    def go_to_table(self, arrive: Callable[[], Table]) -> None:
+        self.leaving(self.screen_stack, lambda: self.open_table(arrive()))
 
     def open_table(self, table: Table) -> None:
         """Show the table that the guest has just come to. There is never more than one."""
@@ -159,18 +173,32 @@ class CardhallApp(DressedApp):
     def _carry_on(self) -> None:
         hall, guest = self.session.hall, self.session.guest
         if table := hall.kept_seat(guest):
-            hall.join(guest, table)
-            self.open_table(table)
+            self.open_table(hall.join(guest, table))
         elif preset := self.session.interrupted():
             self.sit(preset)
         else:
             self.open_lobby()
 
+    def _show_lobby(self) -> None:
+        from cardhall.ui.screens.lobby import Lobby
+
+        self.session.hall.leave_table(self.session.guest)
+        self._clear_screens()
+        if not isinstance(self.screen, Lobby):
+            self.push_screen(Lobby())
+
     def _open(self, page: Screen[None]) -> None:
         """A screen that is open already gives way, with all above it, so the stack stays short."""
-        while any(type(screen) is type(page) for screen in self.screen_stack):
-            self.pop_screen()
-        self.push_screen(page)
+        in_the_way = list(
+            dropwhile(lambda screen: type(screen) is not type(page), self.screen_stack)
+        )
+
+        def replace() -> None:
+            while self.screen in in_the_way:
+                self.pop_screen()
+            self.push_screen(page)
+
+        self.leaving(in_the_way, replace)
 
     def _clear_screens(self) -> None:
         """Down to the lobby, or to nothing if it has not been opened."""

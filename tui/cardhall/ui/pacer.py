@@ -47,6 +47,8 @@ class Pacer:
                 self._finish(self.play)
             self.play, self._finished, self.skipping = play, False, False
             self.shown = len(play.round.events) if play and at_once else 0
+            # A hand that was over before the player came is not part of this sitting.
+            self._finished = bool(play and at_once and play.over)
         if self.busy:
             self._show()
         else:

@@ -37,6 +37,7 @@ class StrategyDrill(Page):
     StrategyDrill > Horizontal { height: 1fr; }
     StrategyDrill #chart { width: 38; }
     StrategyDrill.-narrow #chart { display: none; }
+    StrategyDrill.-narrow Buttons { height: 2; }
     StrategyDrill.-wide Buttons { height: 3; }
     """
     place = "drills"

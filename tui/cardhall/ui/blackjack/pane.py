@@ -1,7 +1,6 @@
 """Blackjack, live: betting, the moves on offer, the score and the coach."""
 
 import asyncio
-from collections import Counter
 from functools import partial
 
 from msgspec.structs import replace
@@ -43,7 +42,6 @@ class BlackjackPane(Pane):
     def __init__(self, table: Table, player: Player) -> None:
         super().__init__(table, player, BlackjackFelt())
         self.slider, self.coach = BetSlider(), CoachPanel()
-        self._wins: Counter[str] = Counter()
         self._asked: View | None = None
         self._advice: tuple[View, Advice] | None = None
         self._first_bet: int | None = self.purse.last_bet
@@ -63,7 +61,7 @@ class BlackjackPane(Pane):
 
     @property
     def broke(self) -> bool:
-        limits = self.table.limits
+        limits = self.limits
         return self.betting and limits is not None and self.purse.balance < chips(limits.min)
 
     def pause(self, event: Event | None) -> float:
@@ -87,7 +85,7 @@ class BlackjackPane(Pane):
                 Offer("deal", Phrase("twentyone.start_again"), again, button=True, decides=True)
             ]
         if self.betting:
-            bet = [hint("←→", "twentyone.change_bet")] if self.table.limits else []
+            bet = [hint("←→", "twentyone.change_bet")] if self.limits else []
             return [self.deal_offer(self._deal), *bet]
         if self.between_hands or self.view is None or self.view.me is None:
             return []
@@ -114,13 +112,13 @@ class BlackjackPane(Pane):
     def prompt(self) -> Notice | None:
         words, view = self.look.words, self.view
         if self.broke and not self.pacer.busy:
-            limits = self.table.limits
+            limits = self.limits
             start = f"{limits.bankroll:,}" if limits else ""
             return Notice(words("twentyone.game_over", chips=start), warning=True)
         if self.waiting_for_others:
             return Notice(words("table.waiting_for_others"))
         if self.betting and self.pacer.play is None:
-            key = "twentyone.first_bet" if self.table.limits else "table.first_deal"
+            key = "twentyone.first_bet" if self.limits else "table.first_deal"
             return Notice(words(key, key=self.look.key("deal")))
         if view is None or view.decision is None or not self.my_turn:
             return None
@@ -133,30 +131,30 @@ class BlackjackPane(Pane):
             words(f"twentyone.ask.{view.decision.question}", half=spell(bet // 2), bet=spell(bet))
         )
 
+    @property
+    def points(self) -> dict[str, int]:
+        """A tie scores for both sides."""
+        nets = self.nets
+        return {"you": nets.rounds - nets.losses, "dealer": nets.rounds - nets.wins}
+
     def standing(self) -> Standing:
         words = self.look.words
-        if self.table.limits is None:
-            figure = words("twentyone.score", you=self._wins["you"], dealer=self._wins["dealer"])
-            rounds = words("table.rounds", count=self.rounds)
-            return Standing(Phrase("table.score"), figure, self.won, rounds, tuple(self.trail))
+        if self.limits is None:
+            rounds = words("table.rounds", count=self.nets.rounds)
+            return self.nets.standing(
+                "table.score", words("twentyone.score", **self.points), rounds
+            )
         chips_left, view, play = self.purse.balance, self.view, self.pacer.play
         if not self.between_hands and play and view and view.me is not None and play.deal.bankrolls:
             chips_left = play.deal.bankrolls[view.me] - view.seats[view.me].staked
-        return Standing(
-            Phrase("table.bankroll"), spell(chips_left), self.won, "", tuple(self.trail)
-        )
-
-    def count(self, net: int) -> None:
-        super().count(net)
-        if self.table.limits is None:
-            self._wins.update({"you": int(net >= 0), "dealer": int(net <= 0)})
+        return self.nets.standing("table.bankroll", spell(chips_left))
 
     def farewell(self) -> str | None:
-        if not self._wins or self.practice:
+        if self.limits or not self.nets.rounds or self.practice:
             return None
-        you, dealer = self._wins["you"], self._wins["dealer"]
+        you, dealer = self.points.values()
         winner = "you" if you > dealer else "dealer" if dealer > you else "nobody"
-        return self.look.words(f"twentyone.final.{winner}", you=you, dealer=dealer)
+        return self.look.words(f"twentyone.final.{winner}", **self.points)
 
     def show_own(self) -> None:
         play, shown = self.pacer.play, self.pacer.shown
@@ -179,7 +177,7 @@ class BlackjackPane(Pane):
             self.felt.shoe_left = max(play.shoe_left - out / (52 * decks), 0)
 
     def _show_slider(self) -> None:
-        limits, slider = self.table.limits, self.slider
+        limits, slider = self.limits, self.slider
         wanted = limits is not None and not self.practice and self.seated
         self.felt.can_focus = not wanted
         if slider.display != wanted:
@@ -227,10 +225,10 @@ class BlackjackPane(Pane):
     def _deal(self) -> None:
         slider = self.slider
         typed, slider.typed = slider.typed, ""
-        if self.table.limits and typed and int(typed) != slider.bet:
+        if self.limits and typed and int(typed) != slider.bet:
             # Nobody should stake an amount that they did not choose.
             nearest = self.look.words("twentyone.nearest_bet", typed=typed, bet=f"{slider.bet:,}")
             self.remark = Notice(nearest, warning=True)
             self.show()
         else:
-            self.ready(slider.bet if self.table.limits else 0)
+            self.ready(slider.bet if self.limits else 0)

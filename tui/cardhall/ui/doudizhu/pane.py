@@ -113,7 +113,8 @@ class DouDizhuPane(Pane):
                 else None
             )
         if view.phase == "over":
-            return None if view.landlord is not None else Notice(words("landlord.all_passed"))
+            passed = "doudizhu.summary.all_passed" if self.practice else "landlord.all_passed"
+            return None if view.landlord is not None else Notice(words(passed))
         if self._hints and self._hints[0] == view and self.my_turn and self._hinted >= 0:
             return Notice(self._hints_in_words(self._hints[1]))
         calls = self._calls(view)
@@ -130,9 +131,8 @@ class DouDizhuPane(Pane):
         return Notice("  ".join(said), warning=bool(calls)) if said else None
 
     def standing(self) -> Standing:
-        rounds = self.look.words("table.rounds", count=self.rounds)
-        score = spell_change(self.purse.balance)
-        return Standing(Phrase("table.score"), score, self.won, rounds, tuple(self.trail))
+        rounds = self.look.words("table.rounds", count=self.nets.rounds)
+        return self.nets.standing("table.score", spell_change(self.purse.balance), rounds)
 
     def show_own(self) -> None:
         view, selection, felt, play = self.view, self.selection, self.felt, self.pacer.play

@@ -71,11 +71,8 @@ class EditorScreen(Page):
         save = replace(offer("save", self._save), refusal=next(iter(self._clashes()), None))
         return [save, hint("↑↓", "form.choose"), hint("←→", "form.change")]
 
-    def leave(self) -> None:
-        if self.rules == self._preset.rules:
-            super().leave()
-        else:
-            self.hall_app.confirm(self.look.words("editor.discard"), "table.leave", super().leave)
+    def hesitation(self) -> str | None:
+        return self.look.words("editor.discard") if self.rules != self._preset.rules else None
 
     def show(self) -> None:
         keys = keys_of(type(self.rules)).values()

@@ -79,7 +79,18 @@ class Page(Screen[None]):
         return [offer("back", self.leave)]
 
     def leave(self) -> None:
+        self.hall_app.leaving([self], self.close)
+
+    def close(self) -> None:
         self.hall_app.go_back(self)
+
+    def hesitation(self) -> str | None:
+        """What the person should know before they leave, by whatever way."""
+        return None
+
+    def farewell(self) -> str | None:
+        """What to announce once they have left."""
+        return None
 
     def open_help(self) -> None:
         keys: list[tuple[str | Phrase, Phrase]] = [

@@ -12,7 +12,7 @@ from textual.widget import Widget
 
 from cardhall.errors import CardhallError
 from cardhall.game import Round, Verdict
-from cardhall.hall.people import BOTS, Player
+from cardhall.hall.people import Player
 from cardhall.hall.practice import PracticeTable
 from cardhall.history.browse import Hands
 from cardhall.history.record import HandRecord
@@ -39,6 +39,7 @@ class ReplayScreen(Page):
     DEFAULT_CSS = """
     ReplayScreen > Horizontal { height: 1fr; }
     ReplayScreen #stage { width: 1fr; }
+    ReplayScreen #no-hand { height: 1fr; }
     ReplayScreen #side { width: 24; }
     ReplayScreen.-wide #side { width: 36; }
     ReplayScreen.-narrow #side { display: none; }
@@ -53,11 +54,11 @@ class ReplayScreen(Page):
         self._hands = hands
         self.felt: Felt[Any] | None = None
         self.moves = MoveList()
-        self._stage = Container(id="stage")
+        self._no_hand = Picture(_draw_no_hand, id="no-hand")
+        self._stage = Container(self._no_hand, id="stage")
         self._chances = Picture(self._draw_chances, id="chances")
         self._record: HandRecord | None = None
         self._round: Round[Any] | None = None
-        self._fault: CardhallError | None = None
         self._stops = [0]
         self._stop = 0
         self._reveal = False
@@ -112,8 +113,9 @@ class ReplayScreen(Page):
                 self._comment(step) if step and step.at == at and at < len(hand.events) else None
             )
             self.moves.cursor = self.moves.rows.index(step) if step else 0
-        elif felt:
-            felt.view, felt.notice = None, Notice(self.look.words("replay.faulty"), warning=True)
+        if felt:
+            felt.display = hand is not None
+        self._no_hand.display = hand is None
         self._chances.repaint()
         super().show()
 
@@ -148,10 +150,10 @@ class ReplayScreen(Page):
         if type(felt) is type(self.felt) and self.felt:
             felt = self.felt
         else:
-            self._stage.remove_children()
+            self._stage.remove_children(Felt)
             self._stage.mount(felt)
         self.felt, felt.rules = felt, record.deal.rules
-        felt.people = tuple(Player(0, name, dict(BOTS).get(name, "")) for name in record.names)
+        felt.people = tuple(map(Player.named, record.names))
         felt.commitment = record.proof.commitment if record.proof else ""
         made = [
             (at, event.seat or 0) for at, event in enumerate(hand.events) if event.kind == "move"
@@ -278,3 +280,10 @@ def _table_name(record: HandRecord, words: Words) -> str:
     name = record.deal.rules.name
     preset = Presets().load(record.preset) if record.preset in Presets.built_in() else None
     return preset.text("name", words) if preset and preset.rules.name == name else name
+
+
+def _draw_no_hand(canvas: Canvas, picture: Picture) -> None:
+    look, inside = picture.look, picture.panel(canvas, "").inset(2)
+    inside.paragraph(
+        inside.height // 2 - 1, look.words("replay.faulty"), look.theme.bad, centred=True
+    )

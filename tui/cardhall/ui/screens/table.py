@@ -18,6 +18,7 @@ from cardhall.settings.folders import stamp
 from cardhall.ui.faces import face_of
 from cardhall.ui.offers import Offer, offer
 from cardhall.ui.screens.page import Page
+from cardhall.ui.text import sentence
 from cardhall.ui.widgets.article import Block, heading, paragraph
 from cardhall.ui.widgets.felt import Notice
 from cardhall.ui.widgets.pane import Pane
@@ -64,7 +65,7 @@ class TableScreen(Page):
             and not self.pane.practice
         ):
             offers.append(
-                Offer("log", Phrase("table.history"), self._visit_log, fixed_keys=("tab",))
+                Offer("log", Phrase("table.to_log"), self._visit_log, fixed_keys=("tab",))
             )
         return offers
 
@@ -88,14 +89,22 @@ class TableScreen(Page):
         self.pane.show()
 
     def leave(self) -> None:
-        pane = self.pane
-        if pane.history.has_focus:
-            pane.home().focus()
-        elif pane.shared and pane.seated and self.table.in_play:
-            words = self.look.words
-            self.hall_app.confirm(words("table.leave_in_play"), "table.leave", self._get_up)
+        if self.pane.history.has_focus:
+            self.pane.home().focus()
         else:
-            self._get_up()
+            super().leave()
+
+    def close(self) -> None:
+        if not self.pane.practice:
+            self.session.hall.leave_table(self.session.guest)
+        super().close()
+
+    def hesitation(self) -> str | None:
+        playing = self.pane.shared and self.pane.seated and self.table.in_play
+        return self.look.words("table.leave_in_play") if playing else None
+
+    def farewell(self) -> str | None:
+        return self.pane.farewell()
 
     def on_mount(self) -> None:
         self.pane.before_deal = self._reread_rules
@@ -133,8 +142,9 @@ class TableScreen(Page):
 
     def on_pane_failed(self, message: Pane.Failed) -> None:
         if isinstance(message.error, TakenOver) and self.is_active:
-            self._get_up()
-        self.hall_app.report(message.error)
+            self.close()
+        title = self.table.preset.text("name", self.look.words)
+        self.hall_app.announce(title, sentence(message.error.say(self.look.words)))
 
     def on_row_list_selected(self, message: RowList.Selected) -> None:
         self.pane.home().focus()
@@ -143,14 +153,6 @@ class TableScreen(Page):
 
     def _visit_log(self) -> None:
         (self.pane.home() if self.pane.history.has_focus else self.pane.history).focus()
-
-    def _get_up(self) -> None:
-        farewell = self.pane.farewell()
-        if not self.pane.practice:
-            self.session.hall.leave_table(self.session.guest)
-        super().leave()
-        if farewell:
-            self.hall_app.announce(self.look.words("table.final_score"), farewell)
 
     def _chat(self) -> None:
         from cardhall.ui.screens.dialogs import Ask

@@ -116,8 +116,9 @@ class TablesScreen(Page):
         if table.code and not code and not table.seat_of(guest.player):
             self._ask_code(watch=watch)
             return
-        self.session.hall.join(guest, table, watch=watch, code=code)
-        self.hall_app.open_table(table)
+        self.hall_app.go_to_table(
+            partial(self.session.hall.join, guest, table, watch=watch, code=code)
+        )
 
     def _ask_code(self, *, watch: bool) -> None:
         words, session = self.look.words, self.session
@@ -140,8 +141,11 @@ class TablesScreen(Page):
 
     def _open_table(self, preset: Preset, *, with_code: bool) -> None:
         session, level = self.session, self.session.preferences.bots.level
-        table = session.hall.open_table(session.guest, preset, with_code=with_code, level=level)
-        self.hall_app.open_table(table)
+        self.hall_app.go_to_table(
+            partial(
+                session.hall.open_table, session.guest, preset, with_code=with_code, level=level
+            )
+        )
 
     def _open_leaders(self) -> None:
         blocks: list[Block] = []

@@ -1,5 +1,7 @@
 """The bankroll, or the score in a game without chips."""
 
+from collections import deque
+
 from msgspec import Struct
 
 from cardhall.language import Phrase
@@ -7,6 +9,24 @@ from cardhall.money import spell
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.widgets.painted import Painted, drawn
 from cardhall.ui.widgets.plot import draw_bars
+
+
+class Tally:
+    """One sitting's results."""
+
+    def __init__(self) -> None:
+        self.rounds = self.wins = self.losses = 0
+        self.trail: deque[int] = deque([0], maxlen=60)
+        """The running total, in hundredths."""
+
+    def add(self, net: int) -> None:
+        self.rounds += 1
+        self.wins += net > 0
+        self.losses += net < 0
+        self.trail.append(self.trail[-1] + net)
+
+    def standing(self, title: str, figure: str, note: str = "") -> "Standing":
+        return Standing(Phrase(title), figure, self.trail[-1], note, tuple(self.trail))
 
 
 class Standing(Struct, frozen=True):

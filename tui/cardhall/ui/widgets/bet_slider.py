@@ -1,9 +1,6 @@
 """The bet slider."""
 
-from dataclasses import dataclass
-
 from textual import events
-from textual.message import Message
 
 from cardhall.game import Limits
 from cardhall.ui.canvas import Canvas
@@ -23,10 +20,6 @@ class BetSlider(Painted, can_focus=True):
     """Digits on their way to being a bet; `bet` follows as the nearest that is allowed."""
     locked: drawn[bool] = drawn(False)
 
-    @dataclass
-    class Changed(Message):
-        bet: int
-
     def __init__(self) -> None:
         super().__init__()
         self._track = range(1)
@@ -34,9 +27,6 @@ class BetSlider(Painted, can_focus=True):
 
     def validate_bet(self, bet: int) -> int:
         return self.limits.nearest(bet)
-
-    def watch_bet(self, bet: int) -> None:
-        self.post_message(self.Changed(bet))
 
     def watch_limits(self, limits: Limits) -> None:
         self.bet = limits.nearest(self.bet)

@@ -33,6 +33,8 @@ class Felt(Painted, Generic[V]):
     notice: drawn[Notice | None] = drawn(None)
     shoe_left: drawn[float | None] = drawn(None)
     commitment: drawn[str] = drawn("")
+    seal_is_next: drawn[bool] = drawn(False)
+    """The commitment is already that of the shoe after the cards on the felt."""
 
     def name_of(self, seat: int, me: int | None) -> str:
         name = self.people[seat].name if seat < len(self.people) else ""
@@ -55,7 +57,10 @@ class Felt(Painted, Generic[V]):
         if railed and self.shoe_left is not None:
             edge.right(0, f" {self.shoe_gauge(8)} ", theme.muted)
         if railed and self.commitment:
-            seal = words("table.seal", digest=self.commitment[:12])
+            seal = words(
+                "table.next_seal" if self.seal_is_next else "table.seal",
+                digest=self.commitment[:12],
+            )
             edge.right(canvas.height - 1, f" {seal} ", theme.muted)
         return cloth
 

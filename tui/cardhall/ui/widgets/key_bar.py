@@ -7,8 +7,7 @@ from cardhall.ui.offers import Chosen, Offer
 from cardhall.ui.text import width
 from cardhall.ui.widgets.painted import Painted, drawn
 
-# What stays when the bar is too narrow, the most needed last. The menu has all the rest.
-KEPT = ("help", "menu", "quit", "back")
+USUAL = ("help", "menu", "quit", "back")
 
 
 class KeyBar(Painted):
@@ -38,12 +37,12 @@ class KeyBar(Painted):
 
     def _fitting(self, room: int) -> list[Offer]:
         offers = [offer for offer in self.offers if offer.listed and not offer.refusal]
-        while sum(width(o.key(self.look) + self._label(o)) + 3 for o in offers) - 1 > room:
-            # A button shows its own key, so it is the first to go.
-            offers.remove(
-                min(
-                    reversed(offers),
-                    key=lambda o: KEPT.index(o.action) if o.action in KEPT else -1 - o.button,
-                )
-            )
+        # The least needed first. A button shows its own key, and the menu has everything.
+        own = [offer for offer in offers if offer.action not in USUAL]
+        plain = [offer for offer in own if not offer.button]
+        usual = [offer for action in USUAL for offer in offers if offer.action == action]
+        buttons = [offer for offer in own if offer.button]
+        for offer in [*buttons[::-1], *plain[:0:-1], *usual[:1], *plain[:1], *usual[1:]]:
+            if sum(width(o.key(self.look) + self._label(o)) + 3 for o in offers) - 1 > room:
+                offers.remove(offer)
         return offers

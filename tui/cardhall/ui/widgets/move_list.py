@@ -41,6 +41,6 @@ class MoveList(RowList[Step], can_focus=False):
         x = 0
         if row.who:
             room = 8 if canvas.width > 24 else 4
-            canvas.area(0, 0, room, 1).text(0, 0, row.who, theme.muted)
+            canvas.area(0, 0, room, 1).line(0, row.who, theme.muted)
             x = room + 1
         canvas.area(x, 0, end - x, 1).line(0, self.look.words(row.label), theme.text)

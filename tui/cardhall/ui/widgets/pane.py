@@ -1,6 +1,5 @@
 """A live table: it follows a hall table at the player's pace, and sends their moves to it."""
 
-from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -13,6 +12,7 @@ from textual.widget import Widget
 
 from cardhall.errors import CardhallError, IllegalMove
 from cardhall.game import Event
+from cardhall.games import game_of
 from cardhall.hall.people import Player
 from cardhall.hall.play import Play
 from cardhall.hall.practice import PracticeTable
@@ -23,7 +23,7 @@ from cardhall.money import spell_change
 from cardhall.ui.look import Look, look_of
 from cardhall.ui.offers import Chosen, Offer, RepeatGuard, key_of, offer_for
 from cardhall.ui.pacer import Pacer
-from cardhall.ui.widgets.bankroll import Bankroll, Standing
+from cardhall.ui.widgets.bankroll import Bankroll, Standing, Tally
 from cardhall.ui.widgets.buttons import Buttons
 from cardhall.ui.widgets.chat_panel import ChatPanel
 from cardhall.ui.widgets.felt import Felt, Notice
@@ -77,9 +77,9 @@ class Pane(Widget):
         self.view: Any = None
         """What the player knows of the hand, as far as it has been shown."""
         self.purse = table.purse(player)
-        self.won = 0
-        self.trail: deque[int] = deque([0], maxlen=60)
-        self.rounds = 0
+        self.limits = table.limits
+        """Those of the hand on the felt, or between hands of the next."""
+        self.nets = Tally()
         self.remark: Notice | None = None
         """Stands on the felt until the next key or click."""
         self.current: tuple[Offer, ...] = ()
@@ -188,6 +188,11 @@ class Pane(Widget):
         felt.view = self.view
         felt.people = tuple(seat.player for seat in play.seats) if play else (self.player,)
         felt.commitment = live.commitment if live else self.table.commitment
+        felt.seal_is_next = play is not None and play.commitment != felt.commitment
+        had_chips, self.limits = self.limits is not None, game_of(felt.rules).limits(felt.rules)
+        if had_chips != (self.limits is not None):
+            # Chips and points do not add up.
+            self.nets, self.purse = Tally(), self.table.purse(self.player)
         self.show_own()
         felt.notice = self.remark or self.prompt()
         self.bankroll.standing = self.standing()
@@ -310,13 +315,8 @@ class Pane(Widget):
             return
         outcome = play.round.outcome(seat)
         self.purse = self.table.purse(self.player)
-        self.count(outcome.net)
+        self.nets.add(outcome.net)
         self.history.add(
             LoggedRound(play.number, outcome.summary, outcome.net, play.results.get(seat))
         )
         self.post_message(self.Finished(outcome.net, self.purse.balance))
-
-    def count(self, net: int) -> None:
-        self.rounds += 1
-        self.won += net
-        self.trail.append(self.won)
