@@ -9,7 +9,7 @@ import pytest
 from cardhall.hall.hall import Hall
 from cardhall.hall.session import Session
 from cardhall.history.database import Database
-from cardhall.language import LANGUAGES
+from cardhall.language import LANGUAGES, Words
 from cardhall.plain.console import Console
 from cardhall.plain.loop import Sitting
 from cardhall.settings.folders import Home
@@ -108,6 +108,13 @@ def test_an_unfinished_hand_goes_on(play):
     assert "You leave with 950 chips." in said
 
 
+def test_an_unfinished_hand_outlives_a_change_of_its_presets_game(play, tmp_path):
+    own_preset(tmp_path, "")
+    play("mine", "50", cards="T 9 6 8")
+    own_preset(tmp_path, "", extends="doudizhu")
+    assert "You lose 50." in play("mine", "s")
+
+
 @pytest.mark.parametrize(("answer", "left"), [("y", 20), ("n", 0)])
 def test_game_over_offers_a_fresh_start(play, tmp_path, answer, left):
     own_preset(tmp_path, "[stakes]\nbankroll = 20")
@@ -120,6 +127,7 @@ def test_a_match_for_points_ends_with_its_score(play, tmp_path):
     own_preset(tmp_path, "[shoe]\ndecks = 6", extends="match")
     said = play("mine", "", "s", "", "s", "quit", cards="T 9 T 8  T T 9 9")
     assert "The score is you 1, dealer 0." in said and "You win, 2 to 1.\n" in said
+    assert "You win, 1 to 0.\n" in play("mine", "", "s", cards="T 9 T 8")
 
 
 @pytest.mark.parametrize(("coach", "times"), [("off", 0), ("on-request", 1), ("always", 3)])
@@ -135,7 +143,7 @@ def test_a_saved_preset_applies_from_the_next_round_and_a_broken_one_never(play,
     own_preset(tmp_path, "")
     answers = "", saving("[stakes]\nmin = 50", "s"), saving("[stakes]\nmin = []", ""), "s"
     said = play("mine", *answers, cards="T 9 6 8")
-    assert "You lose 10.\nThe rules have changed" in said
+    assert said.index("You lose 10.") < said.index(Words()("table.rules_changed"))
     assert said.count("The old rules stay in force.") == 1 and "Your stake is 50." in said
 
 

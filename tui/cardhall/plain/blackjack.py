@@ -160,8 +160,8 @@ class BlackjackVoice(Voice):
             key = "insurance_won" if seat.insurance_net > 0 else "insurance_lost"
             yield self._say(key, amount=spell(abs(seat.insurance_net)))
         if view.rules.for_points:
-            self._wins.update({"you": net >= 0, "dealer": net <= 0})
-            yield self._say("score", you=int(self._wins["you"]), dealer=int(self._wins["dealer"]))
+            self._wins.update({"you": int(net >= 0), "dealer": int(net <= 0)})
+            yield self._say("score", you=self._wins["you"], dealer=self._wins["dealer"])
         else:
             yield self.net(net)
 

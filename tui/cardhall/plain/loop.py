@@ -38,9 +38,9 @@ class Sitting:
         self._words = session.words
         self._player = session.guest.player
         self._table = self._in_the_hall(partial(session.sit, preset))
-        self._voice: Voice = import_module(f"{__package__}.{preset.rules.game}").VOICE(
-            session, self._table
-        )
+        # An unfinished hand keeps its game, whatever its preset's file says now.
+        game = self._table.preset.rules.game
+        self._voice: Voice = import_module(f"{__package__}.{game}").VOICE(session, self._table)
         self._preset_fault = ""
         self._told: tuple[Play | None, int] = None, 0
 
@@ -152,7 +152,7 @@ class Sitting:
                 self._console.tell(self._voice.narrate(play, at))
             self._told = play, len(play.round.events)
         if fault := self._table.take_fault(self._player):
-            if self._table.in_play:
+            if play and play.round.turn not in (None, play.seat_of(self._player)):
                 # A bot's move could not be stored. The hand waits in the store.
                 raise fault
             self._report(fault)
