@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tests.terminal import CTRL_C, ENTER, Terminal, environment
@@ -81,10 +82,9 @@ def play_doudizhu(cardhall):
 
 
 def main():
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as pool:
         cardhall = Installed(str(Path(sys.argv[1]).absolute()), folder)
-        for check in (check_files, play_blackjack, play_doudizhu):
-            check(cardhall)
+        list(pool.map(lambda check: check(cardhall), (check_files, play_blackjack, play_doudizhu)))
     print("The presets, themes, translations and weights arrived, and both games play.")
 
 

@@ -93,6 +93,8 @@ def commands(kind, text):
 
 def run_line(line):
     """Understands `echo TEXT |` before a command, and `> FILE` or a pipe after it."""
+    # A guest's export over SSH gives what the local one does.
+    line = re.sub(r"^ssh .* export\b", "cardhall export", line)
     if not re.match(r"(echo .*\| *)?cardhall\b", line):
         return
     words, typed, output = shlex.split(line, comments=True), "", None
