@@ -10,7 +10,6 @@ from pathlib import PurePath
 from typing import Any
 
 from msgspec.structs import replace
-from textual import events
 from textual.containers import Horizontal
 from textual.widget import Widget
 
@@ -48,7 +47,7 @@ class HistoryScreen(Page):
         self.list = HandList()
         self.filter = EVERYTHING
         self.totals: Statistics | None = None
-        self._filters = Picture(self._draw_filters, id="filters")
+        self._filters = Picture(self._draw_filters, id="filters", clicked=self._choose)
         self._totals = Picture(self._draw_totals, id="totals")
         self._more = True
 
@@ -80,12 +79,6 @@ class HistoryScreen(Page):
             self.hall_app.guarded(
                 partial(self.hall_app.open_stored_hand, message.row.id, self.filter)
             )
-
-    def on_click(self, event: events.Click) -> None:
-        if event.widget is self._filters and isinstance(
-            name := self._filters.target_at(event), str
-        ):
-            self._choose(name)
 
     def _name_tables(self) -> None:
         for key, _ in self.session.archive.balances():

@@ -6,7 +6,6 @@ from contextlib import suppress
 from functools import partial
 
 from msgspec.structs import replace
-from textual import events
 from textual.widget import Widget
 
 from cardhall.errors import CardhallError
@@ -46,7 +45,7 @@ class Lobby(Page):
     def __init__(self) -> None:
         super().__init__()
         self.list = PresetList()
-        self._about = Picture(self._draw_about, id="about")
+        self._about = Picture(self._draw_about, id="about", clicked=self._next_bots)
         self._company = Picture(self._draw_company, id="company")
 
     @property
@@ -116,10 +115,6 @@ class Lobby(Page):
         if self.is_active:
             app.guarded(lambda: app.sit(self.session.presets.load(message.row.key)))
 
-    def on_click(self, event: events.Click) -> None:
-        if event.widget is self._about and (chosen := self._about.target_at(event)):
-            self.hall_app.guarded(partial(self._next_bots, chosen))
-
     def _hall_changed(self) -> None:
         if self.is_active:
             self.call_later(self.show)
@@ -173,9 +168,8 @@ class Lobby(Page):
             }
         return None
 
-    def _next_bots(self, change: object) -> None:
-        if isinstance(change, dict):
-            self.hall_app.change_settings(change)
+    def _next_bots(self, change: dict[str, Value]) -> None:
+        self.hall_app.guarded(partial(self.hall_app.change_settings, change))
 
     def _draw_company(self, canvas: Canvas, picture: Picture) -> None:
         places = whereabouts(self.session.hall, picture.look.words)
