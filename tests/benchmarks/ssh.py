@@ -22,6 +22,7 @@ import asyncssh
 from tests.ssh.hosting import UNPACED, Server, dial, new_key
 
 BEAT = 2.0
+RESULT_HOLD = 1.1
 TARGET_MS = 100
 SEATS = 7
 END_OF_FRAME = b"\x1b[?2026l"
@@ -37,6 +38,7 @@ class Player(asyncssh.SSHClientSession):
         self.received = 0
         self.changed = asyncio.Event()
         self._unread = b""
+        self._footer_since = 0.0
 
     def connection_made(self, chan):
         self.channel = chan
@@ -49,6 +51,8 @@ class Player(asyncssh.SSHClientSession):
         for row, column, text in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
             y, x = int(row) - 1, int(column) - 1
             self.rows[y] = self.rows[y][:x] + text + self.rows[y][x + len(text) :]
+        if self.rows[-1] != before[-1]:
+            self._footer_since = time.monotonic()
         if self.rows != before:
             self.changed.set()
 
@@ -76,17 +80,19 @@ class Player(asyncssh.SSHClientSession):
         beat = time.monotonic() + random.uniform(0, BEAT)
         while beat < end:
             await asyncio.sleep(beat - time.monotonic())
-            if not self.move():
-                # A key pressed the moment that it is offered would only skip a pause.
-                await self.until(self.move)
-                beat = time.monotonic() + BEAT
+            await self.until(self.move)
+            # A key pressed while a result is being held only skips the pause, and shows nothing.
+            if (early := self._footer_since + RESULT_HOLD - time.monotonic()) > 0:
+                await asyncio.sleep(early)
                 continue
             key = self.move()
             part = slice(-1, None) if shared and key != "h" else slice(None)
             before, start = self.rows[part], time.monotonic()
             self.channel.write(key.encode())
-            await self.until(lambda: self.rows[part] != before)  # noqa: B023 (awaited at once)
-            waits.append(1000 * (time.monotonic() - start))
+            try:
+                await self.until(lambda: self.rows[part] != before)  # noqa: B023 (awaited at once)
+            finally:
+                waits.append(1000 * (time.monotonic() - start))
             beat = max(beat + BEAT, start + BEAT / 2)
 
 
@@ -152,6 +158,7 @@ class Hall:
             game.result()
         for game in waiting:
             game.cancel()
+        await asyncio.gather(*waiting, return_exceptions=True)
         busy = (self.processor_seconds - used) / (time.monotonic() - start)
         slow = quantiles(waits, n=20)[-1]
         print(

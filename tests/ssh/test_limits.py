@@ -14,7 +14,7 @@ import asyncssh
 import pytest
 
 from cardhall.ssh import driver
-from cardhall.ssh.fairness import LONGEST_WAIT, Share, Threads, metered_task
+from cardhall.ssh.fairness import LONGEST_WAIT, Rota, Share, Threads, metered_task
 from cardhall.ssh.server import place_of
 from cardhall.ui.screens.page import Page
 from tests.ssh.hosting import eventually, join_table, open_table, press, sit_down
@@ -134,7 +134,7 @@ async def test_absurd_sizes_are_cut_down_and_endless_variables_are_refused(serve
 
 
 def test_nothing_keeps_the_app_of_a_player_who_has_left(serve, monkeypatch):
-    monkeypatch.setattr("cardhall.ssh.memory.SOONEST", 0.05)
+    monkeypatch.setattr("cardhall.ssh.memory.SOONEST", 0.5)
     apps, start = weakref.WeakSet(), driver.RemoteApp.on_ready
     monkeypatch.setattr(driver.RemoteApp, "on_ready", lambda app: (apps.add(app), start(app)))
     server = serve("T 8 9 K 7 9")
@@ -164,6 +164,28 @@ async def test_work_is_charged_to_whoever_started_it():
     await asyncio.create_task(parent(), context=greedy.context())
     await busy()
     assert 0 < greedy.wait <= LONGEST_WAIT and thrifty.wait == 0
+
+
+async def test_a_key_overtakes_other_work_and_all_of_it_gets_done():
+    async def work(name, turns):
+        for _ in range(turns):
+            time.sleep(0.002)
+            await asyncio.sleep(0)
+        finished.append(name)
+
+    async def answer():
+        with rota.answering(key):
+            await work("key", 4)
+
+    asyncio.get_running_loop().set_task_factory(metered_task)
+    rota, finished = Rota(), []
+    animations, key = Share(1, 1, rota), Share(1, 1, rota)
+    key.urgent = True
+    await asyncio.gather(
+        *(asyncio.create_task(work(n, 1), context=animations.context()) for n in range(20)),
+        asyncio.create_task(answer(), context=key.context()),
+    )
+    assert len(finished) == 21 and finished[0] == "key"
 
 
 def test_a_players_long_sum_holds_up_nobody_else():

@@ -101,7 +101,7 @@ class RemoteApp(CardhallApp, Easel):
     def paint_changes(self) -> None:
         widgets, self._changed = self._changed, {}
         self.has_changes.clear()
-        if not self.is_running or self._exit:
+        if not widgets or not self.is_running or self._exit:
             return
         with self._context():
             screen = self.screen

@@ -1,20 +1,56 @@
 """Everyone shares one event loop, so each connection's use of the processor is measured."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Generator
+from collections.abc import Callable, Coroutine, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import Context, ContextVar
 from time import monotonic, thread_time
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 LONGEST_WAIT = 2.0
+SLICE = 0.001
+
+
+class Rota:
+    """Keeps each turn of the loop short. A key takes several turns, and must not wait in each."""
+
+    def __init__(self) -> None:
+        self._ends: float | None = None
+        self._answering = 0
+
+    @contextmanager
+    def answering(self, share: "Share") -> Iterator[None]:
+        """Only urgent work runs meanwhile, so the block must be a few turns long at most."""
+        share.urgent = True
+        self._answering += 1
+        try:
+            yield
+        finally:
+            share.urgent = False
+            self._answering -= 1
+
+    def has_room(self) -> bool:
+        if self._answering:
+            return False
+        if self._ends is None:
+            self._ends = monotonic() + SLICE
+            asyncio.get_running_loop().call_soon(self._next_turn)
+            return True
+        return monotonic() < self._ends
+
+    def _next_turn(self) -> None:
+        self._ends = None
 
 
 class Share:
     """A `part` of the processor's time, of which `burst` seconds can be saved up."""
 
-    def __init__(self, part: float, burst: float) -> None:
+    def __init__(self, part: float, burst: float, rota: Rota | None = None) -> None:
+        self.rota = rota
+        self.urgent = False
+        """Whether its tasks run even when the rota has no room."""
         self.thread: ThreadPoolExecutor | None = None
         """Where its background work queues, if not with everyone else's."""
         self._part = part
@@ -68,11 +104,15 @@ class _Metered(Coroutine[Any, Any, Any]):
         self._share = share
 
     def send(self, value: Any) -> Any:
+        share = self._share
+        if share.rota and not share.urgent and not share.rota.has_room():
+            # To a task, this asks to be run again in the next turn.
+            return None
         start = thread_time()
         try:
             return self._work.send(value)
         finally:
-            self._share.spend(thread_time() - start)
+            share.spend(thread_time() - start)
 
     def throw(self, *error: Any) -> Any:
         return self._work.throw(*error)

@@ -23,8 +23,8 @@ log = logging.getLogger(__package__)
 
 FAILED, BAD_INPUT = 1, 2
 EXPORTS = {"export": as_toml, "export --format toml": as_toml, "export --format csv": as_csv}
-# Between keys, so that the cost of one is known before many more have been handed over.
-KEY_GAP = 0.002
+# Turns of the event loop, each of which takes a message one widget further.
+KEY_TO_TABLE, TABLE_TO_FOOTER = 4, 2
 STALE_KEY = 2.0
 CLOSING_TIME = 2.0
 
@@ -35,15 +35,19 @@ class Visitor(NamedTuple):
     home: Home
 
 
+async def _turns(count: int) -> None:
+    for _ in range(count):
+        await asyncio.sleep(0)
+
+
 class Visit(Channel):
     def __init__(self, house: House, wire: Wire, visitor: Visitor) -> None:
         super().__init__(wire)
         self.task: asyncio.Task[None] | None = None
         self._house = house
         self._visitor = visitor
-        self._share = Share(0.1, burst=1.0)
+        self._share = Share(0.1, burst=1.0, rota=house.rota)
         self._words = Words()
-        self._answer_due = False
         self._ended: asyncio.Future[Phrase | None] = asyncio.get_running_loop().create_future()
 
     def end(self, reason: Phrase | None = None) -> None:
@@ -55,6 +59,11 @@ class Visit(Channel):
         self.wire.hang_up_in(None)
         self._words = Words(language_of(self.environ))
         self.task = asyncio.create_task(self._attend(), context=self._share.context())
+
+    def data_received(self, data: bytes, datatype: Any) -> None:
+        super().data_received(data, datatype)
+        if self.is_terminal and self.keyboard.waiting and not self._share.wait:
+            self._share.urgent = True
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.keyboard.stop()
@@ -173,25 +182,21 @@ class Visit(Channel):
             if self.missed_frames and not self.congested:
                 self.missed_frames = False
                 app.redraw()
-            if keyboard.waiting:
-                app.take_press(keyboard.waiting.popleft())
-                self._answer_due = True
-            await asyncio.sleep(KEY_GAP)
+            with self._house.rota.answering(self._share):
+                if keyboard.waiting:
+                    app.take_press(keyboard.waiting.popleft())
+                # The answer skips the turnstile, and its cost is known before the next key.
+                await _turns(KEY_TO_TABLE + TABLE_TO_FOOTER)
+                app.paint_changes()
 
     async def _paint(self, app: RemoteApp) -> None:
         """On a busy server an animation loses frames, and a key is still answered at once."""
         while True:
             await app.has_changes.wait()
-            # A change takes a few turns of the loop to reach the title and the footer.
-            for _ in range(2):
-                await asyncio.sleep(0)
-            if self._answer_due:
-                self._answer_due = False
-                app.paint_changes()
-                continue
+            await _turns(TABLE_TO_FOOTER)
             async with self._house.turnstile:
                 app.paint_changes()
-                await asyncio.sleep(0)
+                await _turns(1)
 
     @property
     def _drawn_size(self) -> tuple[int, int]:
