@@ -34,6 +34,11 @@ def test_text_has_a_contrast_of_four_and_a_half(name):
     assert [pair for pair in pairs if contrast(*pair) < 4.5] == []
 
 
+def test_in_256_colours_the_felt_is_still_green_and_the_panels_dark():
+    theme = load_theme("felt").within_256()
+    assert (theme.felt, theme.panel, theme.text) == ("#005f00", "#1c1c1c", "#e4e4e4")
+
+
 def test_contrast_is_wcags():
     assert contrast("#000000", "#ffffff") == pytest.approx(21)
     assert contrast("#777777", "#ffffff") == pytest.approx(4.48, abs=0.01)

@@ -106,9 +106,8 @@ class DressedApp(App[None], HasLook):
         session = self.session
         wanted, colours = session.preferences.display.ascii, colours_of(session.environ)
         ascii_only = wanted == "always" or (wanted == "auto" and not session.unicode)
-        self.look = Look(
-            theme, session.words, session.preferences, colours < MANY_COLOURS, ascii_only
-        )
+        theme = theme.within_256() if colours == MANY_COLOURS else theme
+        self.look = Look(theme, session.words, session.preferences, colours, ascii_only)
         self._terminal = TerminalFilter(colours=colours, ascii=ascii_only, letters=session.unicode)
         textual_theme = theme.for_textual(canonical(session.preferences.theme))
         if textual_theme != self.current_theme:

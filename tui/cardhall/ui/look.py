@@ -5,21 +5,27 @@ from textual.dom import DOMNode
 
 from cardhall.language import Words
 from cardhall.settings.preferences import Preferences
-from cardhall.ui.themes import Theme, blend
+from cardhall.ui.terminal import MANY_COLOURS
+from cardhall.ui.themes import Theme, blend, nearest_of_256
 
 
 class Look(Struct, frozen=True):
     theme: Theme
     words: Words = field(default_factory=Words)
     preferences: Preferences = field(default_factory=Preferences)
-    few_colours: bool = False
-    """Sixteen colours or none, so a shade of the background cannot be counted on to show."""
+    colours: int = 2**24
     ascii: bool = False
 
     @property
     def highlight(self) -> str:
-        """The background of a list's current row, and of a button."""
-        return blend(self.theme.panel, self.theme.accent, 0.14)
+        """The background of a list's current row."""
+        shade = blend(self.theme.panel, self.theme.accent, 0.14)
+        return nearest_of_256(shade) if self.colours == MANY_COLOURS else shade
+
+    @property
+    def few_colours(self) -> bool:
+        """Sixteen colours or none, so a shade of the background cannot be counted on to show."""
+        return self.colours < MANY_COLOURS
 
     def tone(self, amount: float) -> str:
         """The colour of a gain or a loss. Its sign is always written too."""

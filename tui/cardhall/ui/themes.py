@@ -1,5 +1,6 @@
 """Themes: TOML files of colours, built in or in the user's folder."""
 
+import math
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated
@@ -57,6 +58,13 @@ class Theme(Struct, frozen=True, kw_only=True):
     diamonds: Colour
     clubs: Colour
 
+    def within_256(self) -> "Theme":
+        """Left to Rich, the rounding turns green cloth teal and cream text pink."""
+        colours = {
+            key: nearest_of_256(str(v)) for key, v in values_of(self).items() if key != "name"
+        }
+        return Theme(name=self.name, **colours)
+
     def for_textual(self, name: str) -> TextualTheme:
         """The same colours, for Textual's own widgets: the palette, notices and text boxes."""
         return TextualTheme(
@@ -93,6 +101,18 @@ def load_theme(name: str, folder: Path | None = None) -> Theme:
     is_default = path == theme_files(None)[DEFAULT_THEME]
     defaults = {} if is_default else values_of(load_theme(DEFAULT_THEME))
     return build(Theme, defaults | {"name": plain(path.stem)[:60]} | values)
+
+
+@lru_cache(maxsize=256)
+def nearest_of_256(colour: str) -> str:
+    """From the colour cube or the greys, which are the same on every terminal."""
+    wanted = Color.parse(colour).rgb
+    cube = [
+        min((0, 95, 135, 175, 215, 255), key=lambda level: abs(level - part)) for part in wanted
+    ]
+    greys = ([level] * 3 for level in range(8, 239, 10))
+    red, green, blue = min(cube, *greys, key=lambda near: math.dist(near, wanted))
+    return Color(red, green, blue).hex6.lower()
 
 
 def luminance(colour: str) -> float:

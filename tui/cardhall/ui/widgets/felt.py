@@ -66,7 +66,7 @@ class Felt(Painted, Generic[V]):
 
     def shoe_gauge(self, cells: int) -> str:
         full = round((self.shoe_left or 0) * cells)
-        return f"{self.look.words('table.shoe')} {'█' * full}{'░' * (cells - full)}"
+        return f"{self.look.words('table.shoe')} {'■' * full}{'□' * (cells - full)}"
 
     def draw_notice(self, area: Canvas) -> bool:
         """Centre the notice in an area, on a plaque. Says whether there was one."""
