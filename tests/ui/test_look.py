@@ -36,6 +36,7 @@ def test_text_has_a_contrast_of_four_and_a_half(name):
 
 def test_in_256_colours_the_felt_is_still_green_and_the_panels_dark():
     theme = load_theme("felt").within_256()
+    assert theme.card_face == "#ffffff"
     assert (theme.felt, theme.panel, theme.text) == ("#005f00", "#1c1c1c", "#e4e4e4")
 
 

@@ -110,7 +110,8 @@ def nearest_of_256(colour: str) -> str:
     cube = [
         min((0, 95, 135, 175, 215, 255), key=lambda level: abs(level - part)) for part in wanted
     ]
-    greys = ([level] * 3 for level in range(8, 239, 10))
+    # Rich would turn the lightest grey into the next darker, so white stands in for it.
+    greys = ([level] * 3 for level in range(8, 229, 10))
     red, green, blue = min(cube, *greys, key=lambda near: math.dist(near, wanted))
     return Color(red, green, blue).hex6.lower()
 

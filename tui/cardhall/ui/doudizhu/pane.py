@@ -225,7 +225,7 @@ class DouDizhuPane(Pane):
         for place, (move, chance) in enumerate(options[start : start + shown], start):
             name = words(GAME.describe(move)) if move == PASS or chance is None else move
             parts.append(
-                f"{'▸' * (place == self._hinted)}{name}{'' if chance is None else f' {chance:.0%}'}"
+                f"{'▸' * (place == self._hinted)}{name}{'' if chance is None else f' ({chance:.0%})'}"
             )
         key = "landlord.hint" if options[0].chance is None else "landlord.hint_chances"
         return words(key, plays=" · ".join(parts))
