@@ -9,7 +9,7 @@ from cardhall.doudizhu.bots.network import Array, Networks, sigmoid
 from cardhall.doudizhu.bots.position import LANDLORD, Position, move_of, pack
 from cardhall.doudizhu.plays import Play
 
-BID_CHANCES = (0.45, 0.5, 0.55)
+BID_CHANCES = (0.4, 0.46, 0.52)
 """The least chance to win as the landlord with which to bid 1, 2 and 3."""
 BID_TELLS = (0.2, -0.1, -0.3)
 """What another seat's pass, 1 or 2 says of its cards, as a change in the log-odds of winning."""
