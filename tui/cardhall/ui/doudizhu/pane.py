@@ -224,9 +224,8 @@ class DouDizhuPane(Pane):
         parts = []
         for place, (move, chance) in enumerate(options[start : start + shown], start):
             name = words(GAME.describe(move)) if move == PASS or chance is None else move
-            parts.append(
-                f"{'▸' * (place == self._hinted)}{name}{'' if chance is None else f' ({chance:.0%})'}"
-            )
+            estimate = "" if chance is None else f" ({chance:.0%})"
+            parts.append(f"{'▸' * (place == self._hinted)}{name}{estimate}")
         key = "landlord.hint" if options[0].chance is None else "landlord.hint_chances"
         return words(key, plays=" · ".join(parts))
 
