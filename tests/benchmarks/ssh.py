@@ -167,7 +167,7 @@ class Hall:
             f" server at {busy:.0%} of a core; load average {os.getloadavg()[0]:.1f}",
             flush=True,
         )
-        return slow
+        return slow, len(waits) * BEAT / seconds / len(players)
 
 
 @asynccontextmanager
@@ -236,10 +236,11 @@ async def round_bytes(seconds):
 
 async def most(seconds):
     async with warm_hall() as hall:
-        players, slow = [await hall.sit_alone() for _ in range(75)], 0
-        while slow < TARGET_MS:
+        players, slow, pace = [await hall.sit_alone() for _ in range(100)], 0, 1
+        while slow < TARGET_MS and pace > 0.5:
             players += [await hall.sit_alone() for _ in range(25)]
-            slow = await hall.measure(f"{len(players)} at their own tables", players, seconds)
+            slow, pace = await hall.measure(f"{len(players)} at their own tables", players, seconds)
+            print(f"  {pace:.0%} of a move every {BEAT:.0f} s: dealing slows on a busy server")
 
 
 PARTS = {"alone": alone, "shared": shared, "flood": flood, "bytes": round_bytes, "most": most}

@@ -150,6 +150,17 @@ def test_nothing_keeps_the_app_of_a_player_who_has_left(serve, monkeypatch):
     eventually(lambda: not apps)
 
 
+async def test_leaving_while_a_screen_is_opening_is_clean(serve):
+    server = serve()
+    for wait in (0, 0.01, 0.03, 0.06, 0.1, 0.15):
+        async with server.dial("ann") as connection:
+            game = await connection.create_process(term_type="xterm", encoding=None)
+            game.stdin.write(b"to")
+            await asyncio.sleep(wait)
+        eventually(lambda: not server.hall.guests)
+    eventually(lambda: len(asyncio.all_tasks(server.loop)) <= 2)
+
+
 async def test_work_is_charged_to_whoever_started_it():
     async def busy():
         end = time.thread_time() + 0.05
@@ -186,6 +197,14 @@ async def test_a_key_overtakes_other_work_and_all_of_it_gets_done():
         asyncio.create_task(answer(), context=key.context()),
     )
     assert len(finished) == 21 and finished[0] == "key"
+
+
+async def test_no_stream_of_keys_puts_other_work_off_for_ever():
+    asyncio.get_running_loop().set_task_factory(metered_task)
+    rota = Rota()
+    with rota.answering(Share(1, 1, rota)):
+        other = asyncio.create_task(asyncio.sleep(0, "done"), context=Share(1, 1, rota).context())
+        assert await asyncio.wait_for(other, 20) == "done"
 
 
 def test_a_players_long_sum_holds_up_nobody_else():

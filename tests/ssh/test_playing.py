@@ -117,7 +117,7 @@ def test_a_dropped_player_has_their_seat_back_and_one_who_stays_away_stands(serv
     assert tomllib.loads(server.run("bob", command="export").stdout)["hand"][0]["net"] == [10, -10]
 
 
-def test_a_coded_dou_dizhu_table_gives_each_their_own_cards(serve):
+def test_a_dou_dizhu_table_needs_its_code_and_a_bot_takes_the_last_seat(serve):
     server = serve()
     with server.connect("ann") as ann, server.connect("bob") as bob:
         open_table(ann, choose=END, coded=True)

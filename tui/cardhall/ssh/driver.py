@@ -162,8 +162,10 @@ class RemoteApp(CardhallApp, Easel):
 
     def _handle_exception(self, error: Exception) -> None:
         # Textual would spend a second drawing a traceback, with every local: hidden cards too.
-        self.fault = self.fault or error
-        self.exit(return_code=1)
+        # Once the app is leaving, a screen that was still opening fails for want of its widgets.
+        if not self._exit:
+            self.fault = error
+            self.exit(return_code=1)
 
 
 def _in_plain_view(widget: Painted, screen: Screen[Any]) -> Region | None:

@@ -11,6 +11,8 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 LONGEST_WAIT = 2.0
 SLICE = 0.001
+# However busy the server is, no work is put off for longer than this.
+PATIENCE = 0.2
 
 
 class Rota:
@@ -97,17 +99,21 @@ class Threads(ThreadPoolExecutor):
 
 
 class _Metered(Coroutine[Any, Any, Any]):
-    __slots__ = ("_share", "_work")
+    __slots__ = ("_put_off_since", "_share", "_work")
 
     def __init__(self, work: Coroutine[Any, Any, Any], share: Share) -> None:
         self._work = work
         self._share = share
+        self._put_off_since: float | None = None
 
     def send(self, value: Any) -> Any:
         share = self._share
         if share.rota and not share.urgent and not share.rota.has_room():
-            # To a task, this asks to be run again in the next turn.
-            return None
+            self._put_off_since = self._put_off_since or monotonic()
+            if monotonic() - self._put_off_since < PATIENCE:
+                # To a task, this asks to be run again in the next turn.
+                return None
+        self._put_off_since = None
         start = thread_time()
         try:
             return self._work.send(value)

@@ -156,10 +156,12 @@ class Visit(Channel):
         feeding.cancel()
         painting.cancel()
         if not running.done():
+            # Nothing is put off now, or a busy server would be slow to free the seat.
+            self._share.rota = None
             app.exit()
             await asyncio.wait([running], timeout=CLOSING_TIME)
         if running.cancel():
-            log.warning("%s: the app had to be stopped", self.wire.name)
+            log.info("%s: the app was slow to close, and is left to finish", self.wire.name)
         for task in (running, feeding, painting):
             if task.done() and not task.cancelled():
                 task.result()
