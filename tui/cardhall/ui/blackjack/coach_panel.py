@@ -72,6 +72,4 @@ class CoachPanel(Painted):
         for place, (end, chance) in enumerate(ends.items()):
             column = area.area(area.width - wide * (len(ends) - place), 1, wide, 2)
             column.right(0, names[end], theme.muted)
-            column.right(
-                1, first_that_fits(wide - 1, f"{chance:.0%}", f"{100 * chance:.0f}"), theme.text
-            )
+            column.right(1, f"{100 * chance:.0f}{'%' * (wide > 3)}", theme.text)

@@ -122,13 +122,15 @@ class BlackjackPane(Pane):
             return Notice(words(key, key=self.look.key("deal")))
         if view is None or view.decision is None or not self.my_turn:
             return None
-        if self.compact and self.coach.advice:
-            return Notice(advice_in_a_line(self.coach.advice, self.look))
+        advice = self.coach.advice if self.compact else None
         if view.decision.question is Question.PLAY:
-            return None
+            return Notice(advice_in_a_line(advice, self.look)) if advice else None
         bet = view.seats[view.decision.seat].bet
+        question = words(
+            f"twentyone.ask.{view.decision.question}", half=spell(bet // 2), bet=spell(bet)
+        )
         return Notice(
-            words(f"twentyone.ask.{view.decision.question}", half=spell(bet // 2), bet=spell(bet))
+            f"{question} ▸ {words(f'blackjack.move.{advice.best}')}" if advice else question
         )
 
     @property
@@ -202,6 +204,10 @@ class BlackjackPane(Pane):
         state = "thinking" if deciding and self._asked == view else aids.coach
         coach.waiting = self.look.words(f"twentyone.coach.{state}", key=self.look.key("coach"))
         coach.set_class(aids.coach == "always" or self._asked is not None, "-open")
+        # A short side panel has no room for the log, the chat and the open coach together.
+        self.history.display = not (
+            self.shared and coach.has_class("-open") and self.size.height < 30
+        )
         coach.count = self._count() if aids.count else None
 
     def _count(self) -> tuple[int, float]:

@@ -65,10 +65,9 @@ class Dialog(ModalScreen[T | None]):
     def compose(self) -> ComposeResult:
         with Vertical():
             yield from self.parts()
-            yield Buttons()
-
-    def on_mount(self) -> None:
-        self.query_one(Buttons).offers = tuple(self.offers())
+            buttons = Buttons()
+            buttons.offers = tuple(self.offers())
+            yield buttons
 
     def on_key(self, event: events.Key) -> None:
         chosen = offer_for(key_of(event), self.offers(), look_of(self))

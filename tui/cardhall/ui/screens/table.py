@@ -60,7 +60,7 @@ class TableScreen(Page):
             offers.append(offer("chat", self._chat))
         if (
             self.pane.history.rows
-            and not self.pane.compact
+            and self.pane.history.size
             and self.pane.between_hands
             and not self.pane.practice
         ):
