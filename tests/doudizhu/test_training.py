@@ -14,11 +14,15 @@ BOOK = kernels.write_book()
 
 
 @pytest.fixture(autouse=True)
-def small_batches(monkeypatch):
+def small_and_mostly_uncompiled(monkeypatch):
+    """Compiling the whole loop takes too long. `deal` stays compiled, for the hand's features."""
+    for name, kernel in list(vars(kernels).items()):
+        if hasattr(kernel, "py_func") and name != "deal":
+            monkeypatch.setattr(kernels, name, kernel.py_func)
     monkeypatch.setattr(kernels, "write_book", lambda: BOOK)
-    monkeypatch.setattr(selfplay, "BATCH", 8)
-    monkeypatch.setattr(course, "BATCH", 8)
-    monkeypatch.setattr(course, "REPORT_GAMES", 16)
+    monkeypatch.setattr(selfplay, "BATCH", 2)
+    monkeypatch.setattr(course, "BATCH", 2)
+    monkeypatch.setattr(course, "REPORT_GAMES", 4)
 
 
 def spell(cards):
@@ -48,14 +52,14 @@ def test_training_sees_the_moves_and_the_outputs_that_the_expert_does():
 
 
 def test_a_resumed_run_gives_the_weights_of_an_unbroken_one(tmp_path):
-    assert next(course.run(tmp_path / "broken", 24, seed=5)).startswith("16 games")
+    assert next(course.run(tmp_path / "broken", 6, seed=5)).startswith("4 games")
     early = network.load(tmp_path / "broken/expert.npz").player.layers
-    assert next(course.run(tmp_path / "broken", 24, seed=5)).startswith("24 games")
-    list(course.run(tmp_path / "whole", 24, seed=5))
+    assert next(course.run(tmp_path / "broken", 6, seed=5)).startswith("6 games")
+    list(course.run(tmp_path / "whole", 6, seed=5))
     resumed, whole = (
         network.load(tmp_path / name / "expert.npz").player.layers for name in ("broken", "whole")
     )
     assert all(map(np.array_equal, resumed, whole))
     assert not any(map(np.array_equal, early, whole))
     with pytest.raises(CardhallError, match="has seed 5"):
-        next(course.run(tmp_path / "whole", 24, seed=6))
+        next(course.run(tmp_path / "whole", 6, seed=6))
