@@ -129,3 +129,12 @@ async def test_the_replay_shows_all_hands_on_request_and_plots_the_chance(home):
         assert all(words in text(pilot.app) for words in ("Win chance, est.", "estimated"))
         await press(pilot, "v")
         assert [len(hand) for hand in felt.view.hands] == [20, 17, 17]
+
+
+async def test_nothing_stays_raised_after_a_play(home):
+    app = make_app(home, "doudizhu", BOMB_GAME)
+    async with app.run_test() as pilot:
+        await press(pilot, "enter 3 left left left space")
+        assert chosen(app) == "2"
+        await press(pilot, "enter")
+        assert (app.screen.table.play.round.moves[1], chosen(app)) == ("2", "")

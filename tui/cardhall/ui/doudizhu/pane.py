@@ -184,7 +184,9 @@ class DouDizhuPane(Pane):
         self.show()
 
     def _play(self) -> None:
-        self.move(self.selection.ranks)
+        # A play names only ranks, so the very cards that were raised may still be in the hand.
+        if self.move(self.selection.ranks):
+            self._change(partial(self.selection.choose, ""))
 
     def _toggle_tracker(self) -> None:
         self._tracker = not self.felt.tracker
