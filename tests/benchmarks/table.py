@@ -95,8 +95,8 @@ def long_sitting(home, size, rounds):
             "  rounds 1 to 100, and 901 to 1,000", f"{p95(1, 100)}, {p95(901, 1000)}", "no growth"
         )
         report(
-            "Memory at round 100, and at round 1,000",
-            f"{memory[100]:.1f} MB, {memory[1000]:.1f} MB",
+            "Memory at rounds 100, 500 and 1,000",
+            ", ".join(f"{memory[n]:.1f}" for n in (100, 500, 1000)) + " MB",
             "no growth",
         )
         report(

@@ -70,6 +70,10 @@ def cardhall(ctx: click.Context) -> None:
 
 
 def main() -> None:
+    # Textual holds each change back until its next frame, which at 60 a second is most of a key's
+    # delay. It draws only when something has changed, so a higher rate costs nothing.
+    if sys.argv[1:2] != ["serve"]:
+        os.environ.setdefault("TEXTUAL_FPS", "250")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from pathlib import Path
 
 from textual.app import App
 from textual.driver import Driver
@@ -34,6 +35,7 @@ class DressedApp(App[None], HasLook):
         self.session = session
         self.animation_level = "none"
         self._faults = [session.settings_fault] if session.settings_fault else []
+        self._watched: tuple[Path, ...] = ()
         self._theme_stamp: object = None
         self._music: str | None = None
         self._dress(self._load_theme(self._faults.append) or load_theme(DEFAULT_THEME))
@@ -86,12 +88,11 @@ class DressedApp(App[None], HasLook):
     def _warn(self, error: CardhallError) -> None:
         self.tell(error.say(self.look.words), warning=True)
 
-    def _theme_file_stamp(self) -> object:
-        file = theme_files(self.session.home.themes).get(canonical(self.session.preferences.theme))
-        return file and stamp(file)
-
     def _load_theme(self, report: Callable[[CardhallError], None]) -> Theme | None:
-        self._theme_stamp = self._theme_file_stamp()
+        folder = self.session.home.themes
+        file = theme_files(folder).get(canonical(self.session.preferences.theme))
+        self._watched = (folder, file) if file else (folder,)
+        self._theme_stamp = stamp(*self._watched)
         try:
             return load_theme(self.session.preferences.theme, self.session.home.themes)
         except CardhallError as error:
@@ -99,7 +100,7 @@ class DressedApp(App[None], HasLook):
             return None
 
     def _reread_theme(self) -> None:
-        if self._theme_file_stamp() != self._theme_stamp:
+        if stamp(*self._watched) != self._theme_stamp:
             self._redress(self._load_theme(self._warn))
 
     def _dress(self, theme: Theme) -> None:
