@@ -60,6 +60,10 @@ def wrap_evenly(text: str, room: int) -> list[str]:
     return next((even for even in tries if len(even) == len(lines)), lines) if lines[1:] else lines
 
 
+def percent(share: float, digits: int = 1, *, signed: bool = True) -> str:
+    return f"{share:{'+' * signed}.{digits}%}".replace("-", "−")
+
+
 def sentence(text: str) -> str:
     """A reason is written to follow a colon; standing alone, it gets a capital."""
     return text[:1].upper() + text[1:]

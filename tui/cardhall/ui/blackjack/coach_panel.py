@@ -1,19 +1,20 @@
 """The coach's panel: what each move is worth, and the count."""
 
 from cardhall.blackjack.advice import Advice
+from cardhall.blackjack.hand import Move
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.look import Look
-from cardhall.ui.text import first_that_fits
+from cardhall.ui.text import first_that_fits, percent
 from cardhall.ui.widgets.painted import Painted, drawn
 
 
-def percent(value: float, digits: int = 1) -> str:
-    return f"{value:+.{digits}%}".replace("-", "−")
+def _ranked(advice: Advice) -> list[Move]:
+    return sorted(advice.values, key=lambda move: (move != advice.best, -advice.values[move]))
 
 
 def advice_in_a_line(advice: Advice, look: Look) -> str:
     """For a screen that is too narrow for the panel."""
-    ranked = sorted(advice.values, key=lambda move: (move != advice.best, -advice.values[move]))
+    ranked = _ranked(advice)
     say = look.words.short
     values = (f"{say(f'blackjack.move.{m}')} {percent(advice.values[m], 0)}" for m in ranked)
     return "▸ " + " · ".join(values)
@@ -41,7 +42,7 @@ class CoachPanel(Painted):
         if advice is None:
             inside.paragraph(0, self.waiting, theme.muted)
             return
-        ranked = sorted(advice.values, key=lambda move: (move != advice.best, -advice.values[move]))
+        ranked = _ranked(advice)
         for y, move in enumerate(ranked):
             best = move == advice.best
             key = f"blackjack.move.{move}"

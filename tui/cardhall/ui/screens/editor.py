@@ -20,6 +20,7 @@ from cardhall.ui.faces import face_of
 from cardhall.ui.offers import Offer, hint, offer
 from cardhall.ui.screens.dialogs import Ask, Choose
 from cardhall.ui.screens.page import Page
+from cardhall.ui.text import percent
 from cardhall.ui.widgets.form import Field, Form
 from cardhall.ui.widgets.picture import Picture
 
@@ -51,7 +52,7 @@ class EditorScreen(Page):
         self.rules = preset.rules
         self.form = Form("editor.rules")
         self._effect_panel = Picture(self._draw_effect, id="effect")
-        self._help = Picture(self._draw_help, id="help")
+        self._help = Picture(self.form.draw_help, id="help")
         self._stamp = stamp(*preset.files[:1])
         self._sound = preset.rules
         """The last rules that held no contradiction."""
@@ -166,10 +167,6 @@ class EditorScreen(Page):
         text = " ".join(map(self.look.words, said))
         self.hall_app.confirm(text, "editor.play_now", partial(self.hall_app.sit, saved))
 
-    def _draw_help(self, canvas: Canvas, picture: Picture) -> None:
-        if field := self.form.current:
-            canvas.inset(1).paragraph(0, picture.look.words(field.help), picture.look.theme.muted)
-
     def _draw_effect(self, canvas: Canvas, picture: Picture) -> None:
         look, effect = picture.look, self._effect
         theme, words = look.theme, look.words
@@ -183,7 +180,7 @@ class EditorScreen(Page):
             text.paragraph(0, "\n".join(f"• {words(rule)}" for rule in rules), theme.text)
         else:
             text.text(0, 0, words("editor.edge"), theme.text)
-            text.right(0, f"{effect.edge:.3%}".replace("-", "−"), theme.accent, bold=True)
+            text.right(0, percent(effect.edge, 3, signed=False), theme.accent, bold=True)
             self._draw_change(text.below(1 + (text.height > 6)), effect)
 
     def _draw_change(self, text: Canvas, effect: Effect) -> None:

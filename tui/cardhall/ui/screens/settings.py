@@ -49,7 +49,7 @@ class SettingsScreen(Page):
     def __init__(self, key: str = "") -> None:
         super().__init__()
         self.form = Form("actions.settings")
-        self._help = Picture(self._draw_help, id="help")
+        self._help = Picture(self.form.draw_help, id="help")
         self._first = key
 
     def body(self) -> Iterable[Widget]:
@@ -88,10 +88,6 @@ class SettingsScreen(Page):
             Phrase(f"settings.section.{table or 'you'}"),
             tuple(theme_files(self.session.home.themes)) if key.name == "theme" else (),
         )
-
-    def _draw_help(self, canvas: Canvas, picture: Picture) -> None:
-        if field := self.form.current:
-            canvas.inset(1).paragraph(0, picture.look.words(field.help), picture.look.theme.muted)
 
 
 def _draw_preview(canvas: Canvas, picture: Picture) -> None:

@@ -10,6 +10,7 @@ from cardhall.language import Phrase, Words, messages
 from cardhall.settings.keys import Key, Value
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.text import fit, width
+from cardhall.ui.widgets.picture import Picture
 from cardhall.ui.widgets.row_list import RowList
 
 
@@ -82,6 +83,11 @@ class Form(RowList[Field]):
             for at, arrow in ((start - 2, "◂ "), (canvas.width - 2, " ▸")):
                 canvas.text(at, 0, arrow, theme.accent)
                 canvas.area(at, 0, 2, 1).spot(arrow)
+
+    def draw_help(self, canvas: Canvas, picture: Picture) -> None:
+        """The current field's line of help, for a picture below the form."""
+        if field := self.current:
+            canvas.inset(1).paragraph(0, picture.look.words(field.help), picture.look.theme.muted)
 
     def on_key(self, event: events.Key) -> None:
         if event.key in ("left", "right", "space"):

@@ -6,7 +6,7 @@ from cardhall.errors import CardhallError
 from cardhall.money import spell, spell_change
 from cardhall.settings.presets import Preset
 from cardhall.ui.canvas import Canvas
-from cardhall.ui.text import as_many_as_fit, fit
+from cardhall.ui.text import as_many_as_fit, fit, percent
 from cardhall.ui.widgets.row_list import RowList
 
 
@@ -50,7 +50,7 @@ class PresetList(RowList[Listing]):
                 0, " · ".join(map(look.words, preset.game.summary(preset.rules))), theme.muted
             )
         if row.edge is not None:
-            edge = f"{-row.edge:.2%}".replace("-", "−")
+            edge = percent(-row.edge, 2, signed=False)
             canvas.area(0, 0, canvas.width - 8, 1).right(0, edge, theme.text)
         if row.balance is not None:
             chips = preset.game.limits(preset.rules) is not None

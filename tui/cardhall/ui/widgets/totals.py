@@ -4,7 +4,7 @@ from cardhall.history.statistics import Statistics
 from cardhall.money import spell, spell_change
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.look import Look
-from cardhall.ui.text import sentence, width, wrap
+from cardhall.ui.text import percent, sentence, width, wrap
 from cardhall.ui.widgets.plot import draw_bars
 
 MOST_HABITS = 10
@@ -31,7 +31,7 @@ def draw_totals(total: Statistics, canvas: Canvas, look: Look) -> int:
         figure(words(f"{game}.special"), f"{count:,}")
     figure(words("history.total.streaks"), f"{total.longest_wins} · {total.longest_losses}")
     if total.bet:
-        share = f"{total.net / total.bet:+.1%}".replace("-", "−")
+        share = percent(total.net / total.bet)
         figure(words("history.total.return", bet=spell(total.bet)), share, look.tone(total.net))
         amount("net", total.net)
     if total.reviewed:
