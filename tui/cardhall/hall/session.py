@@ -1,6 +1,5 @@
 """One person's stay in the hall: their files, their settings and their language."""
 
-import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -8,7 +7,7 @@ from cardhall.errors import CardhallError, plain
 from cardhall.hall.hall import Hall
 from cardhall.hall.table import Table
 from cardhall.history.archive import LOCAL_PLAYER, player_id
-from cardhall.language import Words, language_of
+from cardhall.language import Words, is_utf8, language_of
 from cardhall.settings.folders import Home
 from cardhall.settings.keys import Value
 from cardhall.settings.preferences import read_preferences, save_preferences
@@ -51,13 +50,7 @@ class Session:
 
     @property
     def unicode(self) -> bool:
-        """Whether the terminal's locale is UTF-8. With no locale at all, it is taken to be."""
-        lang = self.environ.get("LANG", "")
-        kind = self.environ.get("LC_CTYPE", "")
-        if lang in ("C", "POSIX") and kind == "C.UTF-8":
-            kind = ""  # Python put it there.
-        locale = self.environ.get("LC_ALL") or kind or lang
-        return not locale or bool(re.search("utf-?8", locale, re.IGNORECASE))
+        return is_utf8(self.environ)
 
     @property
     def words(self) -> Words:

@@ -64,13 +64,6 @@ class Words(Struct, frozen=True):
         return first if second == first else f"{first} ({second})"
 
 
-def language_of(environ: Mapping[str, str]) -> str:
-    """The language that a locale asks for, or English."""
-    locale = environ.get("LC_ALL") or environ.get("LC_MESSAGES") or environ.get("LANG") or ""
-    code = locale[:2].lower()
-    return code if code in LANGUAGES else "en"
-
-
 @cache
 def messages(language: str, topic: str) -> Mapping[str, str]:
     """One file of the catalogue, by dotted key."""
