@@ -38,6 +38,12 @@ class Stacked(Random):
         return 0
 
 
+def save(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
 def preset(name="vegas-strip", /, **changes):
     """`preset("classic", shoe__decks=2)` changes `shoe.decks`."""
     found = Presets().load(name)

@@ -21,7 +21,7 @@ def test_cards_are_read_in_every_spelling():
     assert parse_cards(" as, 10♥\tt,K♦️ ９C r") == expected
 
 
-@pytest.mark.parametrize("word", ["1", "11", "Ax", "Bs", "AK"])
+@pytest.mark.parametrize("word", ["1", "11", "Ax", "Bs", "A1"])
 def test_a_word_that_is_no_card_is_named(word):
     with pytest.raises(CardhallError, match=f'"{word}" is not a card'):
         parse_cards(f"A {word}")

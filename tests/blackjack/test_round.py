@@ -67,7 +67,7 @@ def test_a_bankroll_must_cover_the_second_bet_after_insurance():
 
 def test_the_built_in_presets_are_the_nine_and_dou_dizhu():
     nine = "vegas-strip atlantic-city double-deck single-deck european five-card classic duel match"
-    assert {found.key for found in Presets().sound()} == {*nine.split(), "doudizhu"}
+    assert {found.key for found in Presets().valid()} == {*nine.split(), "doudizhu"}
 
 
 def random_round(seed):

@@ -1,12 +1,17 @@
 import csv
 import io
 import json
+import resource
+import sqlite3
 import subprocess
+import time
 import tomllib
+from contextlib import closing
 from datetime import date, timedelta
 from hashlib import sha256
 
 import pytest
+import tomli_w
 
 from tests.support import DATA, open_hall, play_out, preset
 from tests.terminal import CARDHALL
@@ -76,6 +81,9 @@ def test_a_hand_file_is_read_as_leniently_as_a_preset(replay, content):
         ("bets = [10]", "bets = [10]\nbankrolls = [5]", 1, "cannot cover a bet of 10"),
         ("bets = [10]", "bets = [10]\nbankrolls = []", 1, "as many bankrolls as bets"),
         ("net = [10]", f'seen = "{"T" * 25}"', 1, "hand 1: seen: there are 25 copies of T"),
+        ("net = [10]", "seat = 0", 1, "hand 1: seat: found 0"),
+        ("net = [10]", "seat = 2", 1, "hand 1: seat: found 2"),
+        ("net = [10]", 'names = ["Ann", "Bo"]', 1, "hand 1: names: found 2 items"),
         ("format = 1", "format = 2\n]]]", 2, "format 2 is from a newer Cardhall"),
         ("[[hand]]", "[hand]", 2, "double brackets"),
         ("[[hand]]", "[presets.spare]\nshoe.dekcs = 1\n[[hand]]", 2, "presets.spare.shoe.dekcs"),
@@ -169,3 +177,63 @@ def test_a_closed_pipe_is_no_error(played, command):
     ) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"bets": [0] * 5}, "bets: found 5 items"),
+        ({"bets": [0]}, "bets: found 1 items"),
+        ({"names": list("ABCD")}, "names: found 4 items"),
+        ({"bankrolls": [5, 5, 5]}, "bankrolls: this table plays without chips"),
+    ],
+)
+def test_a_list_must_fit_the_seats(replay, keys, message):
+    cards = " ".join("A23456789TJQK" * 4 + "BR")
+    hand = {"preset": "doudizhu", "cards": cards, "bids": [0, 0, 0]}
+    assert replay(tomli_w.dumps({"hand": [hand]})).exit_code == 0
+    result = replay(tomli_w.dumps({"hand": [hand | keys]}))
+    assert (result.exit_code, message in result.stderr) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("seconds", "zone"), [(0, "America/New_York"), (9, "Africa/Monrovia"), (4e10, "UTC")]
+)
+def test_an_export_checks_out_whatever_the_clock_and_the_bankroll(
+    home, run, replay, monkeypatch, seconds, zone
+):
+    monkeypatch.setenv("TZ", zone)
+    time.tzset()
+    hall = open_hall(home, "A 9 K 7")
+    guest = hall.enter()
+    table = hall.sit_alone(guest, preset(description=".a" * 150))
+    play_out(table, guest.player, 25)
+    with closing(sqlite3.connect(home.database)) as store, store:
+        store.execute("UPDATE bankrolls SET balance = ?", [10**18 + 50])
+    play_out(table, guest.player, 25)
+    with closing(sqlite3.connect(home.database)) as store, store:
+        store.execute("UPDATE results SET time = ?", [int(seconds)])
+    exported = run("export").stdout
+    assert "bankrolls = [1e+16]" in exported
+    assert replay(exported).exit_code == 0
+
+
+@pytest.mark.parametrize("filler", ["# 🂡" + " " * 1000, "[[hand]]"], ids=["text", "tables"])
+def test_a_file_too_large_for_the_memory_gets_a_message(tmp_path, filler):
+    path = tmp_path / "hands.toml"
+    path.write_text(HAND + f"{filler}\n" * (10_000_000 // len(filler)))
+    result = subprocess.run(
+        [*CARDHALL, "replay", path, "--check"],
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (64_000_000,) * 2),
+    )
+    assert (result.returncode, len(result.stderr.splitlines())) == (2, 1)
+    assert result.stderr.startswith(f"{path}: there is not enough memory")
+
+
+def test_a_byte_order_mark_is_added_only_when_asked_for(played, run):
+    csv_bytes = run("export", "--format", "csv").stdout_bytes
+    assert csv_bytes.startswith(b"id,")
+    assert run("export", "--format", "csv", "--bom").stdout_bytes == b"\xef\xbb\xbf" + csv_bytes
+    assert run("export", "--bom").exit_code == 2

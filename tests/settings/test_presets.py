@@ -193,7 +193,7 @@ def test_edit_opens_the_editor_and_checks_what_it_leaves(run, write, monkeypatch
 
 def test_the_schema_describes_every_key(run):
     top = json.loads(run("preset", "schema").stdout)["properties"]
-    for found in Presets().sound():
+    for found in Presets().valid():
         for name in keys_of(type(found.rules)):
             table, _, leaf = name.rpartition(".")
             assert not table or top[table]["properties"][leaf]["description"]
@@ -213,3 +213,13 @@ def test_saving_writes_only_the_differences_and_keeps_the_old_file(write, home):
     }
     assert "# my notes" in backup.read_text()
     assert preset_files.save_over(presets, own, rules) != backup
+
+
+def test_a_preset_that_can_no_longer_be_read_is_not_saved_over(write, home):
+    write("mine", "")
+    presets = Presets(home.presets)
+    own = presets.load("mine")
+    path = write("mine", "name = Friday")
+    with pytest.raises(CardhallError, match="Not saved"):
+        preset_files.save_over(presets, own, own.rules)
+    assert path.read_text() == "name = Friday"

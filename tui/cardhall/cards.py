@@ -41,16 +41,21 @@ _SPELLINGS = {
     for mark in marks
 } | {joker: Card(joker) for joker in JOKERS}
 # The variation selectors follow a suit that was picked from an emoji keyboard.
-_GAPS = re.compile(r"[\s,、\ufe0e\ufe0f]+")
+_GAPS = re.compile(r"[\s,、;/+\ufe0e\ufe0f-]+")
+_CARD = re.compile(
+    f"(?:10|[{RANKS}])[{''.join(map(''.join, _SUIT_SPELLINGS.values()))}]?|[{JOKERS}]"
+)
 
 
 def parse_cards(text: str) -> list[Card]:
-    """Read cards such as "As, 10♥ k", separated by spaces or commas."""
+    """Read cards such as "As, 10♥ k" or "A7"."""
     cards = []
     for word in _GAPS.split(unicodedata.normalize("NFKC", text)):
         if card := _SPELLINGS.get(word.upper()):
             cards.append(card)
-        elif word:
+        elif "".join(joined := _CARD.findall(word.upper())) == word.upper():
+            cards += (_SPELLINGS[spelling] for spelling in joined)
+        else:
             raise CardhallError(Phrase("cards.unknown", found=quoted(word)))
     return cards
 

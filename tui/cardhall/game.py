@@ -15,6 +15,12 @@ from cardhall.cards import Card
 from cardhall.language import Phrase
 
 
+def aliases(spellings: Mapping[Any, str]) -> Meta:
+    """Annotates a key with other words for each value: lower case, with no space or hyphen."""
+    words = {word: value for value, words in spellings.items() for word in words.split()}
+    return Meta(extra={"aliases": words})
+
+
 class Rules(Struct, frozen=True, kw_only=True):
     """The keys that every preset has. A game adds one nested struct for each TOML table."""
 

@@ -4,20 +4,33 @@ import re
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import Annotated, Literal
+from unicodedata import normalize
 
 from msgspec import Meta, Struct, field
 
-from cardhall.game import Rules
+from cardhall.game import Rules, aliases
 from cardhall.language import Phrase
 
 
-def read_ratio(text: str) -> str:
-    """People write 3:2 as "3/2" and "3 to 2" too."""
-    return re.sub(r"\s*(?:to|[:/])\s*", ":", text.lower())
+def read_ratio(found: object) -> str:
+    """People write 3:2 as "3/2", "3 to 2", "1.5:1" and 1.5 too."""
+    text = normalize("NFKC", str(found)).strip().lower()
+    text = re.sub(r"\s*(?:to|[:/∶比対-])\s*", ":", _RATIO_WORDS.get(text, text))
+    if decimal := re.fullmatch(r"(\d(?:[.,]\d{1,2})?)(:1)?", text):
+        ratio = Fraction(decimal[1].replace(",", "."))
+        # Alone, 3.2 and 6.5 are more likely slips for 3:2 and 6:5, and 2.5 may count the stake.
+        if decimal[2] or (1 <= ratio <= 2 and ratio.denominator <= 5) or ratio.denominator == 1:
+            return f"{ratio.numerator}:{ratio.denominator}"
+    return text
 
 
+def read_chips(found: object) -> object:
+    return found.strip().lstrip("$€£¥＄￥") if isinstance(found, str) else found
+
+
+_RATIO_WORDS = {"even": "1:1", "even money": "1:1", "false": "none", "no": "none", "off": "none"}
 USUAL_RATIOS = ("none", "1:1", "6:5", "7:5", "3:2", "2:1")
-Chips = Annotated[int, Meta(ge=1, le=999_999_999)]
+Chips = Annotated[int, Meta(ge=1, le=999_999_999, extra={"read": read_chips})]
 Share = Annotated[float, Meta(ge=0, le=0.9)]
 Ratio = Annotated[
     str,
@@ -29,25 +42,39 @@ Ratio = Annotated[
 
 
 class Shoe(Struct, frozen=True, kw_only=True):
-    decks: Annotated[int, Meta(ge=1, le=8)] | Literal["infinite"] = 6
+    decks: Annotated[
+        Annotated[int, Meta(ge=1, le=8)] | Literal["infinite"],
+        aliases(
+            {"infinite": "inf ∞ unlimited"} | {n: f"{n}d {n}deck {n}decks" for n in range(1, 9)}
+        ),
+    ] = 6
     penetration: Share = 0.75
     face_down: bool = False
 
 
 class Dealer(Struct, frozen=True, kw_only=True):
-    soft_17: Literal["stand", "hit"] = "stand"
-    hole_card: Literal["peek", "no-peek"] = "peek"
+    soft_17: Annotated[
+        Literal["stand", "hit"], aliases({"stand": "s17 stands", "hit": "h17 hits"})
+    ] = "stand"
+    hole_card: Annotated[
+        Literal["peek", "no-peek"], aliases({"peek": "peeks american", "no-peek": "enhc european"})
+    ] = "peek"
     free_draw: Literal["never", "soft", "always"] = "never"
 
 
 class Player(Struct, frozen=True, kw_only=True):
-    double: Literal["any", "9-11", "10-11", "none"] = "any"
+    double: Annotated[
+        Literal["any", "9-11", "10-11", "none"],
+        aliases({"any": "doa da2 any2 anytwo", "9-11": "d9 9,10,11", "10-11": "d10 10,11"}),
+    ] = "any"
     double_after_split: bool = True
     max_hands: Annotated[int, Meta(ge=1, le=4)] = 4
     resplit_aces: bool = False
     hit_split_aces: bool = False
     hit_soft_21: bool = False
-    surrender: Literal["none", "late", "early"] = "none"
+    surrender: Annotated[
+        Literal["none", "late", "early"], aliases({"none": "ns", "late": "ls", "early": "es"})
+    ] = "none"
     insurance: bool = True
 
 

@@ -48,6 +48,9 @@ class Commands(click.Group):
         except CardhallError as error:
             click.echo(error.say(Words(language_of(os.environ))), err=True)
             ctx.exit(BAD_INPUT)
+        except MemoryError:
+            click.echo(Words(language_of(os.environ))("cli.no_memory"), err=True)
+            ctx.exit(BAD_INPUT)
         except BrokenPipeError:
             # The reader has had enough. Python flushes again at exit: give that somewhere to go.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

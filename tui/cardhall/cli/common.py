@@ -2,7 +2,8 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from typing import Any
 
 import click
 
@@ -10,9 +11,21 @@ from cardhall.history.archive import Archive, player_id
 from cardhall.history.database import Database
 from cardhall.language import Words, language_of
 from cardhall.settings.folders import Home
+from cardhall.settings.numbers import read_whole
 from cardhall.settings.presets import Presets
 
 CHECK_FAILED = 1
+
+
+class Whole(click.IntRange):
+    """A whole number as people type it: 10000, 10,000, 10k or 1e4."""
+
+    name = "whole number"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        with suppress(ValueError):
+            value = read_whole(value)
+        return super().convert(value, param, ctx)
 
 
 def user_presets() -> Presets:

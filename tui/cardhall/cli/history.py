@@ -10,16 +10,16 @@ from typing import Any
 
 import click
 
-from cardhall.cli.common import complete_preset, stored_hands, user_presets, user_words
+from cardhall.cli.common import Whole, complete_preset, stored_hands, user_presets, user_words
 from cardhall.errors import CardhallError, plain, quoted
 from cardhall.history.archive import Archive, Filter, move_names, result_names
-from cardhall.history.export import as_csv, as_row, as_toml
+from cardhall.history.export import as_csv, as_csv_with_bom, as_row, as_toml
 from cardhall.language import Phrase
 from cardhall.money import spell, spell_change
-from cardhall.settings.folders import canonical
+from cardhall.settings.folders import canonical, meant
 from cardhall.settings.keys import suggest
 
-DAY = click.DateTime(["%Y-%m-%d"])
+DAY = click.DateTime(["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y年%m月%d日"])
 FILTERS = [
     click.option("--preset", shell_complete=complete_preset, help="Only hands of this preset."),
     click.option("--result", type=click.Choice(result_names(), case_sensitive=False)),
@@ -30,7 +30,7 @@ FILTERS = [
     ),
     click.option("--since", type=DAY, metavar="YYYY-MM-DD", help="From this day on."),
     click.option("--until", type=DAY, metavar="YYYY-MM-DD", help="Up to the end of this day."),
-    click.option("--last", type=click.IntRange(min=1), metavar="N", help="Only the newest N."),
+    click.option("--last", type=Whole(min=1), metavar="N", help="Only the newest N."),
 ]
 
 
@@ -73,11 +73,15 @@ def history(as_json: bool, last: int | None, **options: Any) -> None:
     show_default=True,
     help="A hand file for `cardhall replay`, or a table for a spreadsheet.",
 )
-def export(form: str, last: int | None, **options: Any) -> None:
+@click.option("--bom", is_flag=True, help="Start the CSV with a byte-order mark, for Excel.")
+def export(form: str, bom: bool, last: int | None, **options: Any) -> None:
     """Print your hands, oldest first."""
+    if bom and form != "csv":
+        raise click.UsageError("--bom goes with --format csv.")
+    write = as_csv_with_bom if bom else as_csv if form == "csv" else as_toml
     with stored_hands() as archive:
         hands = archive.stream(_filter(archive, **options), last)
-        for piece in as_toml(hands) if form == "toml" else as_csv(hands):
+        for piece in write(hands):
             sys.stdout.buffer.write(piece.encode())
 
 
@@ -100,5 +104,7 @@ def _preset_key(archive: Archive, reference: str) -> str:
     for key in (canonical(reference), path, canonical(Path(path).stem)):
         if key in known:
             return key
+    if name := meant(reference, set(known)):
+        return name
     reason = Phrase("files.no_preset", name=quoted(reference))
     raise CardhallError(suggest(reason, reference, known))

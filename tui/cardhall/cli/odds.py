@@ -1,6 +1,7 @@
 """`cardhall odds`, `edge` and `chart`: the exact figures for a blackjack preset."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -13,12 +14,13 @@ from cardhall.blackjack.hand import Move, total
 from cardhall.blackjack.legality import Question
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.summary import summary
-from cardhall.cards import Card, parse_cards
+from cardhall.cards import RANKS, Card, parse_cards
 from cardhall.cli import figures
 from cardhall.cli.common import user_words
 from cardhall.cli.figures import change, columns, faint, heading, percent
-from cardhall.errors import CardhallError
+from cardhall.errors import CardhallError, quoted
 from cardhall.language import Phrase, Words
+from cardhall.settings.folders import canonical
 
 # From the 256-colour cube, which a terminal's theme leaves alone, so black letters always read.
 COLOURS = {Move.HIT: 217, Move.STAND: 222, Move.DOUBLE: 114, Move.SPLIT: 117, Move.SURRENDER: 252}
@@ -34,6 +36,8 @@ BLACK = 16
 def odds(preset: str, hand: str, up: str, seen: str, as_json: bool) -> None:
     """Print the exact value of each move of a blackjack hand."""
     rules, name = figures.blackjack_preset(preset)
+    if example := _hand_of_total(hand):
+        raise CardhallError(Phrase("odds.refusal.total", found=quoted(hand), example=example))
     position = described(rules, _cards("--hand", hand), _cards("--up", up), _cards("--seen", seen))
     advice = answer(position)
     early = answer(position, Question.SURRENDER) if position.surrenders_first else None
@@ -103,6 +107,16 @@ def chart(preset: str, as_json: bool) -> None:
     if rules.payout.five_cards != "none" or rules.payout.ties == "more-cards":
         notes.append(faint(words("odds.chart.long_hands")))
     figures.show(_table(rules, name, words), *_grids(found, words), legend, notes)
+
+
+def _hand_of_total(text: str) -> str | None:
+    """Cards that make a total such as "16" or "soft 18". "88" is no total, but a pair."""
+    total = re.fullmatch(r"(?:(soft|s)|hard|h)?\s*(\d\d?)", canonical(text))
+    if total is None or not 4 <= (points := int(total[2])) <= 21:
+        return None
+    if points == 21 or (total[1] and points > 11):
+        return f"A {RANKS[points - 12]}"
+    return f"T {RANKS[points - 11]}" if points > 11 else f"2 {RANKS[points - 3]}"
 
 
 def _cards(option: str, text: str) -> list[Card]:

@@ -10,7 +10,7 @@ from cardhall.cli.common import complete_preset, user_presets, user_words
 from cardhall.errors import CardhallError, plain
 from cardhall.language import Phrase
 from cardhall.settings import preset_files
-from cardhall.settings.folders import canonical
+from cardhall.settings.folders import meant
 from cardhall.settings.presets import DEFAULT_PRESET
 
 
@@ -22,14 +22,13 @@ def preset() -> None:
 @preset.command("list")
 def list_() -> None:
     """List every preset, with its rules in a line."""
-    presets, words = user_presets(), user_words()
-    width = max(map(len, presets.names()))
-    for name in presets.names():
-        try:
-            found = presets.load(name)
-            line = ", ".join(map(words, found.game.summary(found.rules)))
-        except CardhallError:
+    presets, words = user_presets().load_all(), user_words()
+    width = max(map(len, presets))
+    for name, found in presets.items():
+        if isinstance(found, CardhallError):
             line = words("cli.broken", name=name)
+        else:
+            line = ", ".join(map(words, found.game.summary(found.rules)))
         click.echo(plain(f"{name:{width}}  {line}"))
 
 
@@ -71,10 +70,11 @@ def new(name: str, base: str) -> None:
 def edit(name: str) -> None:
     """Open one of your presets in $VISUAL or $EDITOR, then check it."""
     presets = user_presets()
-    path = presets.own().get(canonical(name))
+    key = meant(name, presets.names()) or ""
+    path = presets.own().get(key)
     if path is None:
-        if canonical(name) in presets.built_in():
-            raise CardhallError(Phrase("files.built_in", name=canonical(name)))
+        if key:
+            raise CardhallError(Phrase("files.built_in", name=key))
         # Loading says why anything but a file cannot be opened.
         path = Path(name) if os.path.isfile(name) else presets.load(name).files[0]  # noqa: PTH113
     try:

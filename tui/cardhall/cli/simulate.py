@@ -11,7 +11,7 @@ import click
 from cardhall.blackjack.legality import bet_refusal
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.cli import figures
-from cardhall.cli.common import user_words
+from cardhall.cli.common import Whole, user_words
 from cardhall.cli.figures import change, columns, faint, heading, percent
 from cardhall.errors import CardhallError
 from cardhall.language import Phrase, Words
@@ -27,11 +27,13 @@ MOST = {"--rounds": 10**15, "--sitting": 10**7, "--bankroll": 999_999_999}
 
 @click.command()
 @figures.preset_argument
-@click.option("--rounds", required=True, type=int, metavar="N", help="How many rounds to play.")
-@click.option("--seed", type=int, metavar="N", help="Gives the same result every time.")
-@click.option("--bankroll", type=int, metavar="CHIPS", help="A sitting's. [default: the preset's]")
-@click.option("--bet", type=int, metavar="CHIPS", help="Every round's. [default: the smallest]")
-@click.option("--sitting", type=int, metavar="N", help="A sitting's rounds. [default: 100]")
+@click.option("--rounds", required=True, type=Whole(), metavar="N", help="How many rounds to play.")
+@click.option("--seed", type=Whole(), metavar="N", help="Gives the same result every time.")
+@click.option(
+    "--bankroll", type=Whole(), metavar="CHIPS", help="A sitting's. [default: the preset's]"
+)
+@click.option("--bet", type=Whole(), metavar="CHIPS", help="Every round's. [default: the smallest]")
+@click.option("--sitting", type=Whole(), metavar="N", help="A sitting's rounds. [default: 100]")
 @figures.json_option
 def simulate(
     preset: str,

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator
+from datetime import UTC
 from pathlib import PurePath
 from typing import Any
 
@@ -63,6 +64,12 @@ def as_csv(hands: Hands) -> Iterator[str]:
         yield _csv_line((as_row(entry, record) | {"moves": ", ".join(record.moves)}).values())
 
 
+def as_csv_with_bom(hands: Hands) -> Iterator[str]:
+    """Without a byte-order mark, Excel reads a CSV file in the system's legacy code page."""
+    yield "\ufeff"
+    yield from as_csv(hands)
+
+
 def _csv_line(cells: Iterable[object]) -> str:
     """A leading apostrophe keeps a spreadsheet from running text as a formula."""
     line = io.StringIO()
@@ -102,7 +109,11 @@ def _free_name(preset: str, taken: set[str]) -> str:
 
 def _hand_keys(record: HandRecord) -> dict[str, Any]:
     deal, game = record.deal, record.game
-    keys: dict[str, Any] = {"time": record.time}
+    time = record.time
+    # TOML has no seconds in an offset, and a few time zones had them until 1972.
+    if time and (offset := time.utcoffset()) and offset.seconds % 60:
+        time = time.astimezone(UTC)
+    keys: dict[str, Any] = {"time": time}
     if any(record.names):
         keys["names"] = list(record.names)
     if record.seat:

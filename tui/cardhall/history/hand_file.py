@@ -18,8 +18,9 @@ from cardhall.money import CHIP, as_number
 from cardhall.settings.check import folded, unknown_key
 from cardhall.settings.document import parse_document, read_text
 from cardhall.settings.folders import canonical
-from cardhall.settings.keys import describe, read_number, read_whole
-from cardhall.settings.presets import Preset, Presets
+from cardhall.settings.keys import describe
+from cardhall.settings.numbers import read_number, read_whole
+from cardhall.settings.presets import PresetLoader, Presets
 
 FORMAT = 1
 MEGABYTES = 100
@@ -46,8 +47,7 @@ class HandFile:
         self._check_format(top.get("format", FORMAT))
         self._check_shape(top)
         self._hands: list[dict[str, Any]] = top.get("hand", [])
-        self._presets = Presets(user_presets, inline=self._document)
-        self._loaded: dict[str, Preset | CardhallError] = {}
+        self._presets = PresetLoader(Presets(user_presets), self._document)
         self._shoe_tables = {
             str(table.get("commitment")).strip().lower(): table
             for table in map(folded, top.get("shoe", []))
@@ -62,7 +62,7 @@ class HandFile:
 
     def record(self, number: int) -> HandRecord:
         table = folded(self._hands[number - 1])
-        preset = self._preset(_field(table, "preset", _text, required=True) or "")
+        preset = self._presets.load(_field(table, "preset", _text, required=True) or "")
         game = preset.game
         known = [*HAND_KEYS, *game.file_keys, *EXPORT_KEYS]
         if unknown := [key for key in table if key not in known]:
@@ -80,7 +80,8 @@ class HandFile:
             _items(table, "bankrolls", _hundredths),
             seen,
         )
-        seat = _field(table, "seat", read_whole) or 1
+        seat = _field(table, "seat", read_whole) if "seat" in table else 1
+        assert seat is not None
         return HandRecord(
             preset.key,
             deal,
@@ -96,6 +97,16 @@ class HandFile:
         hand = record.play()
         if record.seat not in range(hand.seats):
             raise CardhallError(Phrase("hands.no_seat", seat=record.seat + 1, count=hand.seats))
+        deal = record.deal
+        # Seats after the last name go without one.
+        counts = {"bets": len(deal.bets), "names": max(len(record.names), hand.seats)}
+        for key, found in (counts | {"bankrolls": len(deal.bankrolls or ())}).items():
+            if found not in (0, hand.seats):
+                raise CardhallError(
+                    _at(key, Phrase("hands.not_each_seat", found=found, seats=hand.seats))
+                )
+        if deal.bankrolls and not record.game.limits(deal.rules):
+            raise CardhallError(_at("bankrolls", Phrase("hands.no_chips")))
         return record, hand
 
     def check(self, number: int) -> tuple[HandRecord, Round[Any]]:
@@ -138,18 +149,7 @@ class HandFile:
         if "format" not in top and "hand" not in top:
             raise CardhallError(Phrase("hands.not_a_hand_file", path=self.path))
         if problems:
-            raise CardhallError(*(self._document.problem(*problem) for problem in problems))
-
-    def _preset(self, name: str) -> Preset:
-        if name not in self._loaded:
-            try:
-                self._loaded[name] = self._presets.load(name)
-            except CardhallError as error:
-                self._loaded[name] = error
-        found = self._loaded[name]
-        if isinstance(found, CardhallError):
-            raise CardhallError(*found.reasons)
-        return found
+            raise self._document.error(problems)
 
     def _proof(self, table: Mapping[str, Any]) -> Proof | None:
         commitment = (_field(table, "commitment", _text) or "").lower()
@@ -229,7 +229,7 @@ def _count(found: object) -> int:
 
 def _hundredths(found: object) -> int:
     amount = read_number(found) * CHIP
-    if abs(amount - round(amount)) > 1e-6 * max(1, abs(amount) / 1e9):
+    if abs(amount - round(amount)) > 1e-6 * max(1, abs(float(amount)) / 1e9):
         raise ValueError(amount)
     return round(amount)
 
@@ -243,7 +243,4 @@ def _ranks(found: object) -> list[Card]:
 
 
 def _time(found: object) -> datetime:
-    time = datetime.fromisoformat(found.isoformat() if isinstance(found, date) else _text(found))
-    if not 1971 <= time.year <= 2999:
-        raise ValueError(time)
-    return time
+    return datetime.fromisoformat(found.isoformat() if isinstance(found, date) else _text(found))

@@ -5,8 +5,23 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct, defstruct
 
-_NAMED = "enter|space|escape|backspace|delete|insert|left|right|up|down|home|end|pageup|pagedown"
-_KEY = rf"(?:[^\s,]|(?:(?:ctrl|alt|shift)\+)*(?:[a-z]|f[1-9]|f1[0-2]|{_NAMED}))"
+from cardhall.settings.folders import canonical
+
+_NAMED = (
+    "enter|space|tab|escape|backspace|delete|insert|left|right|up|down|home|end|pageup|pagedown"
+)
+_KEY = rf"(?:(?:ctrl|alt|shift)\+)*(?:[^\s,]|f[1-9]|f1[0-2]|{_NAMED})"
+_SPELLINGS = {
+    "esc": "escape",
+    "return": "enter",
+    "spacebar": "space",
+    "del": "delete",
+    "ins": "insert",
+    "pgup": "pageup",
+    "pgdn": "pagedown",
+    "control": "ctrl",
+    "option": "alt",
+}
 
 
 class Action(NamedTuple):
@@ -66,27 +81,28 @@ ACTIONS = {
     "leaders": Action("l", "tables"),
 }
 
+_CURSOR = {"up", "down", "home", "end", "pageup", "pagedown"}
 # Keys that a place's widgets read for themselves: bets, cards and cursors.
 RESERVED = {
-    "blackjack": {
-        *"0123456789",
-        "left",
-        "right",
-        "up",
-        "down",
-        "home",
-        "end",
-        "pageup",
-        "pagedown",
-    },
+    "blackjack": {*"0123456789", *_CURSOR, "left", "right", "backspace"},
     "doudizhu": {*"0123456789tjqkabr", "left", "right", "up", "down", "space", "backspace"},
-    **{place: {"up", "down", "enter"} for place in ("lobby", "history", "form", "tables")},
+    "drills": {*"-+=", "left", "right", "up", "down"},
+    "form": {*_CURSOR, "enter", "left", "right", "space"},
+    **{place: {*_CURSOR, "enter"} for place in ("lobby", "history", "tables")},
 }
 
 
-def read_keys(text: str) -> str:
-    keys = (key.replace(" ", "") for key in text.lower().split(","))
-    return ", ".join(re.sub("^esc$", "escape", re.sub("^return$", "enter", key)) for key in keys)
+def read_keys(found: object) -> object:
+    """Keys as the terminal names them, from "Control-N, PgUp" or a list."""
+    if isinstance(found, list) and all(isinstance(key, str) for key in found):
+        found = ",".join(found)
+    if not isinstance(found, str):
+        return found
+    keys = []
+    for key in canonical(found).replace(" ", "").split(","):
+        *held, last = (_SPELLINGS.get(part, part) for part in re.split(r"(?<=\w)[+-](?=.)", key))
+        keys.append("+".join([*sorted(held), last]))
+    return ", ".join(dict.fromkeys(keys))
 
 
 KeyList = Annotated[

@@ -1,5 +1,6 @@
 """Checks a TOML table against a struct's keys, and gathers every problem in it."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from typing import Any
@@ -9,7 +10,7 @@ from msgspec import Struct
 from cardhall.errors import CardhallError
 from cardhall.language import Phrase
 from cardhall.settings.folders import canonical
-from cardhall.settings.keys import Value, describe, keys_of, suggest
+from cardhall.settings.keys import Value, describe, keys_of
 
 MOST_PROBLEMS = 50
 
@@ -43,19 +44,29 @@ def check_table(
 
 
 def unknown_key(name: str, known: list[str]) -> Phrase:
-    """Suggests a near miss, even from another table; failing that, lists the table's keys."""
+    """Suggests a near miss in its table, or the table that it belongs in, or lists the keys."""
     section, _, leaf = name.rpartition(".")
-    by_leaf = {key.rpartition(".")[2]: key for key in known}
-    siblings = [key.rpartition(".")[2] for key in known if key.rpartition(".")[0] == section]
-    near = get_close_matches(leaf[:80], by_leaf, 1, 0.7)
-    if near and near[0] not in siblings:
-        table = by_leaf[near[0]].rpartition(".")[0]
-        return Phrase(
-            "files.misplaced" if table else "files.belongs_on_top", near=near[0], table=table
-        )
+    leaf = leaf[:80].replace("-", "_").replace(" ", "_")
+    places = [key.rpartition(".")[::2] for key in known]
+    tables = {table for table, _ in places}
+    siblings = [key for table, key in places if table == section]
+    elsewhere = {key: table for table, key in places if table != section and key not in tables}
+    near = None if leaf in elsewhere and leaf not in siblings else _near(leaf, siblings, 0.7)
     if near:
-        return suggest(Phrase("files.unknown_key"), leaf, siblings)
+        return Phrase("files.suggest", reason=Phrase("files.unknown_key"), near=near)
+    if near := _near(leaf, elsewhere, 0.8):
+        table = elsewhere[near]
+        return Phrase(
+            "files.misplaced" if table else "files.belongs_on_top", near=near, table=table
+        )
     return Phrase("files.unknown_key_among", keys=", ".join(sorted(siblings)))
+
+
+def _near(word: str, known: Iterable[str], cutoff: float) -> str | None:
+    """Another number makes another rule: hit_soft_17 is no slip for hit_soft_21."""
+    numbers = set(re.findall(r"\d\d+", word))
+    alike = [key for key in known if numbers <= set(re.findall(r"\d+", key))]
+    return next(iter(get_close_matches(word, alike, 1, cutoff)), None)
 
 
 def folded(table: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,9 +1,11 @@
 """Opens a TOML file however its editor saved it, and points at places in it."""
 
-import codecs
+import json
 import re
 import stat
 import tomllib
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,14 +13,16 @@ from typing import Any
 
 from cardhall.errors import CardhallError, quoted
 from cardhall.language import Phrase
+from cardhall.settings.folders import check_extension
 
 MEGABYTE = 1_000_000
 
-# tomllib takes quadratic time over a key of very many parts.
-_ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){64}""")
+# tomllib takes quadratic time over a key of very many parts. No description holds as many.
+_ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){200}""")
 # Not TOML, but with only one meaning: `True`, and the spaces of a web page or an input method.
 _BOOLEAN = re.compile(r"(?im)^([ \t]*+[\w.-]++[ \t]*+=[ \t]*+)(true|false)\b")
 _KEY_AND_SIGN = re.compile(r"(?m)^[^\S\n]*+[\w.-]++[^\S\n]*+=[^\S\n]*+")
+_FULL_WIDTH = re.compile("[\\uff01-\\uff5e、。「」【】]")
 _HEADER = re.compile(r"\s*+\[+([^\[\]=,]++)\]+\s*+(?:#.*)?$")
 _ASSIGNMENT = re.compile(r"""\s*+([\w."' \t-]++)=""")
 
@@ -29,7 +33,10 @@ class Document:
     text: str
     data: dict[str, Any]
 
-    def problem(self, key: str, reason: Phrase) -> Phrase:
+    def error(self, problems: Sequence[tuple[str, Phrase]]) -> CardhallError:
+        return CardhallError(*(self._problem(key, reason) for key, reason in problems))
+
+    def _problem(self, key: str, reason: Phrase) -> Phrase:
         """A reason, with the file, the line and the dotted key that it is about."""
         parts = key.lower().split(".")
         nearest = (".".join(parts[:length]) for length in range(len(parts), 0, -1))
@@ -57,11 +64,16 @@ def read_document(path: Path, megabytes: int = 1) -> Document:
 
 
 def read_text(path: Path, megabytes: int) -> str:
-    return _decode(path, _read(path, megabytes)).replace("\r\n", "\n").replace("\r", "\n")
+    with suppress(MemoryError):
+        return _decode(path, _read(path, megabytes)).replace("\r\n", "\n").replace("\r", "\n")
+    raise CardhallError(Phrase("files.no_memory", path=path))
 
 
 def parse_document(path: Path, text: str) -> Document:
-    return Document(path, text, _parse(path, text))
+    # The error is made outside the handler, once the half-read data has been freed.
+    with suppress(MemoryError):
+        return Document(path, text, _parse(path, text))
+    raise CardhallError(Phrase("files.no_memory", path=path))
 
 
 def _bare(key: str) -> str:
@@ -81,6 +93,8 @@ def _read(path: Path, megabytes: int) -> bytes:
             # A pipe or a device has no size to ask for.
             content = file.read(status.st_size + 1 if stat.S_ISREG(status.st_mode) else limit + 1)
     except (FileNotFoundError, NotADirectoryError, ValueError):
+        if path.suffix.lower() == ".toml":
+            check_extension(path.parent, path.stem)
         raise CardhallError(Phrase("files.missing", path=path)) from None
     except OSError as error:
         raise CardhallError(Phrase("files.unreadable", path=path, why=error.strerror)) from None
@@ -90,14 +104,8 @@ def _read(path: Path, megabytes: int) -> bytes:
 
 
 def _decode(path: Path, content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif 0 in content[:2]:
-        encoding = "utf-16-be" if content[0] == 0 else "utf-16-le"
-    else:
-        encoding = "utf-8"
     try:
-        return content.decode(encoding).lstrip("\ufeff")
+        return content.decode(json.detect_encoding(content)).lstrip("\ufeff")
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise CardhallError(Phrase("files.encoding", path=path, line=line)) from None
@@ -123,12 +131,18 @@ def _parse(path: Path, text: str) -> dict[str, Any]:
 def _syntax_problem(path: Path, text: str, message: str) -> Phrase:
     why, _, where = message.rpartition(" (at ")
     lines = text.rstrip().split("\n")
-    number = (
-        min(int(match[1]), len(lines)) if (match := re.match(r"line (\d+)", where)) else len(lines)
-    )
+    place = re.match(r"line (\d+), column (\d+)", where)
+    number, column = (min(int(place[1]), len(lines)), int(place[2])) if place else (len(lines), 0)
     line = lines[number - 1].strip()
+    wide = _FULL_WIDTH.match(lines[number - 1][column - 1 : column]) or re.search("[＂＇]", line)
     if re.search("[“”‘’]", line):
         fix = "curly_quotes"
+    elif wide:
+        fix = "full_width"
+    elif re.match(r"""[^'"]*"[^"]*\\""", line):
+        fix = "backslash"
+    elif lines[number - 1][max(column - 1, 0) :].startswith(("//", ";")):
+        fix = "comment"
     elif re.search(r"[\u00a0\u3000\u200b]", lines[number - 1]):
         fix = "odd_space"
     elif "twice" in why or "overwrite" in why:
@@ -143,5 +157,5 @@ def _syntax_problem(path: Path, text: str, message: str) -> Phrase:
         line=number,
         found=quoted(line, 60),
         why=quoted(why, 80)[1:-1],
-        fix=Phrase(f"files.fix.{fix}"),
+        fix=Phrase(f"files.fix.{fix}", sign=wide[0] if wide else ""),
     )

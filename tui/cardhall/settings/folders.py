@@ -1,11 +1,21 @@
-"""Where things are kept."""
+"""Where things are kept, and how they are found by name."""
 
 import os
+import re
 import unicodedata
+from collections import Counter
+from collections.abc import Collection, Mapping
+from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
 
 from msgspec import Struct
+
+from cardhall.errors import CardhallError
+from cardhall.language import Phrase
+
+# What editors add to a name, and slips for .toml.
+_WRONG_EXTENSIONS = ("", ".txt", ".rtf", ".tml", ".toml.txt", ".toml.rtf", ".toml.toml")
 
 
 class Home(Struct, frozen=True):
@@ -44,6 +54,7 @@ class Home(Struct, frozen=True):
         return self.data / "cardhall.db"
 
 
+@cache
 def shipped(folder: str) -> Path:
     """`config` or `themes`: inside the package once installed, at the top of a checkout before."""
     package = Path(str(files("cardhall")))
@@ -55,14 +66,52 @@ def canonical(word: str) -> str:
     return unicodedata.normalize("NFKC", word).strip().lower()
 
 
-def toml_files(folder: Path) -> dict[str, Path]:
+def letters(word: str) -> str:
+    """A name without its spaces and hyphens: "Vegas Strip" and "vegas-strip" give the same."""
+    return re.sub(r"[\s_‐–—-]+", "", canonical(word))
+
+
+def loose_names(names: Collection[str]) -> dict[str, str]:
+    """Each name by its `letters`, unless another has the same."""
+    counts = Counter(map(letters, names))
+    return {loose: name for name in names if counts[loose := letters(name)] == 1}
+
+
+def meant(word: str, names: Collection[str]) -> str | None:
+    """The one of the names that a person means by this word."""
+    return name if (name := canonical(word)) in names else loose_names(names).get(letters(word))
+
+
+def toml_files(folder: Path) -> Mapping[str, Path]:
     """A folder's TOML files by lower-case name, so that a name is never joined to a path."""
+    return _by_name(folder, _listing(folder))
+
+
+def saved_as_text(folder: Path) -> list[str]:
+    """The names of the TOML files to which an editor has added .txt."""
+    names = (name.lower() for name in _listing(folder) if not name.startswith("."))
+    return sorted(canonical(n.removesuffix(".toml.txt")) for n in names if n.endswith(".toml.txt"))
+
+
+def check_extension(folder: Path, name: str) -> None:
+    """For a NAME.toml that is missing: raise if the file is there with another extension."""
+    wrong = {canonical(name) + extension for extension in _WRONG_EXTENSIONS}
+    for file in _listing(folder):
+        if canonical(file) in wrong and os.path.isfile(folder / file):  # noqa: PTH113 (never raises)
+            raise CardhallError(Phrase("files.extension", path=folder / file, name=f"{name}.toml"))
+
+
+def _listing(folder: Path) -> tuple[str, ...]:
     try:
-        paths = sorted(folder.iterdir())
-    except OSError:
-        return {}
-    wanted = (p for p in paths if p.suffix.lower() == ".toml" and not p.name.startswith("."))
-    return {canonical(path.stem): path for path in wanted}
+        return tuple(os.listdir(folder))  # noqa: PTH208 (a Path for each file is ten times slower)
+    except (OSError, ValueError):
+        return ()
+
+
+@lru_cache(maxsize=16)
+def _by_name(folder: Path, files: tuple[str, ...]) -> Mapping[str, Path]:
+    wanted = (file for file in files if file.lower().endswith(".toml") and not file.startswith("."))
+    return {canonical(file[: -len(".toml")]): folder / file for file in sorted(wanted)}
 
 
 def stamp(*paths: Path) -> tuple[tuple[int, int] | None, ...]:

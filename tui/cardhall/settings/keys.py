@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from functools import reduce
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
@@ -12,14 +12,15 @@ from msgspec import Meta, Struct
 
 from cardhall.errors import CardhallError, plain, quoted
 from cardhall.language import Phrase
+from cardhall.settings.folders import canonical, letters
+from cardhall.settings.numbers import read_share, read_whole
 
 S = TypeVar("S", bound=Struct)
 Value = str | int | float | bool
 
 _KEYS: dict[type[Struct], dict[str, "Key"]] = {}
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([, _'’]\d{3})+(\.\d+)?")
-_NUMBER = re.compile(r"[+-]?(\d{1,18}([.,]\d{0,18})?|[.,]\d{1,18})")
+_NOTHING = ("none", "never", "off")
 
 
 class Key(Struct, frozen=True):
@@ -86,51 +87,31 @@ class Key(Struct, frozen=True):
         return value  # type: ignore[no-any-return]
 
     def _tidy(self, found: object) -> object:
-        if isinstance(found, str):
-            if self.type is str:
-                read: Callable[[str], str] | None = (self.meta.extra or {}).get("read")
-                return (
-                    read(_fold(found))
-                    if read
-                    else plain(unicodedata.normalize("NFC", found)).strip()
-                )
-            word = re.sub(r"\s+to\s+|[\s_–—-]+", "-", _fold(found).lower())
-            if self.type is bool:
-                return _SWITCHES.get(word, found)
-            if self.type is None or word in self.choices:
-                return word
+        extra = self.meta.extra or {}
+        if "read" in extra:
+            found = extra["read"](found)
+        if self.type is str:
+            is_text = isinstance(found, str)
+            return plain(unicodedata.normalize("NFC", str(found))).strip() if is_text else found
+        if self.type is bool:
+            return _SWITCHES.get(canonical(found), found) if isinstance(found, str) else found
+        if self.choices and isinstance(found, str | bool | float):
+            word = letters(re.sub(r"\sto\s", "", canonical(str(found))))
+            spellings = {letters(choice): choice for choice in self.choices}
+            if _SWITCHES.get(word) is False or word in _NOTHING:
+                return next((choice for choice in self.choices if choice in _NOTHING), found)
+            if choice := spellings.get(word) or extra.get("aliases", {}).get(word):
+                return choice
         if self.type is int:
             return read_whole(found)
-        return read_number(found) if self.type is float else found
+        return read_share(found) if self.type is float else found
 
 
-def _fold(text: str) -> str:
-    """Full-width letters and digits become plain ones."""
-    return unicodedata.normalize("NFKC", text).strip()
-
-
-def read_number(found: object) -> float:
-    """A number, or text such as "6", "1,000", "0,75" or "75%". Raises `ValueError`."""
-    if isinstance(found, int | float) and not isinstance(found, bool) and abs(found) < 1e15:
-        return found
-    if not isinstance(found, str):
-        raise ValueError(found.__class__)
-    text = _fold(found).replace("−", "-")
-    if text.endswith("%") and text.count("%") == 1:
-        return round(read_number(text[:-1]) / 100, 12)
-    if _THOUSANDS.fullmatch(text):
-        text = re.sub(r"[, _'’]", "", text)
-    # "1.000" is one to some people and a thousand to others.
-    if not _NUMBER.fullmatch(text) or re.fullmatch(r"[+-]?[1-9]\d{0,2}\.\d{3}", text):
-        raise ValueError(text)
-    return float(text.replace(",", "."))
-
-
-def read_whole(found: object) -> int:
-    number = read_number(found)
-    if number != int(number) or "%" in str(found):
-        raise ValueError(number)
-    return int(number)
+def check_path(found: str) -> str:
+    """In double quotes, TOML reads \\t and \\n of "C:\\tables\\new" as control characters."""
+    if re.search(r"[\t\n\r\f\b]", found.strip()):
+        raise CardhallError(Phrase("files.fix.backslash"))
+    return found
 
 
 def describe(found: object) -> str | Phrase:
@@ -161,12 +142,16 @@ def _declared(struct: type[Struct], prefix: str) -> Iterator[Key]:
             continue
         kind, meta = None, Meta()
         choices: tuple[str, ...] = ()
-        single = get_origin(field.type) in (None, Annotated, Literal)
-        for member in [field.type] if single else get_args(field.type):
+        declared = field.type
+        if get_origin(declared) is Annotated:
+            declared, meta = get_args(declared)
+        single = get_origin(declared) in (None, Literal)
+        for member in [declared] if single else get_args(declared):
             if get_origin(member) is Literal:
                 choices += get_args(member)
             elif get_origin(member) is Annotated:
-                kind, meta = get_args(member)
+                kind, limits = get_args(member)
+                meta = Meta(ge=limits.ge, le=limits.le, extra=meta.extra)
             else:
                 kind = member
         yield Key(prefix + field.name, field.default, field.type, kind, choices, meta)

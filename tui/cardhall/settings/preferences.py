@@ -2,8 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
-from itertools import combinations
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -11,14 +10,38 @@ import tomli_w
 from msgspec import Meta, Struct, field
 
 from cardhall.errors import CardhallError
+from cardhall.game import aliases
 from cardhall.language import Phrase
-from cardhall.settings.actions import ACTIONS, RESERVED, Keys
-from cardhall.settings.check import Problem, check_table
+from cardhall.settings.actions import ACTIONS, Keys
+from cardhall.settings.bindings import usable
+from cardhall.settings.check import check_table
 from cardhall.settings.document import read_document
-from cardhall.settings.keys import Value, build, keys_of, nest, values_of
+from cardhall.settings.folders import canonical, check_extension
+from cardhall.settings.keys import Value, build, check_path, keys_of, nest, values_of
+from cardhall.settings.numbers import read_number
 from cardhall.settings.writing import back_up, write_atomically
 
-Milliseconds = Annotated[int, Meta(ge=0, le=10_000)]
+
+def read_milliseconds(found: object) -> object:
+    """250, "250 ms" or "0.25 s"."""
+    text = canonical(found) if isinstance(found, str) else ""
+    if text.endswith("ms"):
+        return text.removesuffix("ms")
+    return float(read_number(text[:-1]) * 1000) if text.endswith("s") else found
+
+
+def read_path(found: object) -> object:
+    return check_path(found) if isinstance(found, str) else found
+
+
+Milliseconds = Annotated[int, Meta(ge=0, le=10_000, extra={"read": read_milliseconds})]
+_LANGUAGES = aliases(
+    {
+        "en": "english enus engb",
+        "zh": "chinese zhcn zhhans 中文 简体中文",
+        "ja": "japanese jajp jp 日本語",
+    }
+)
 CardSize = Literal["auto", "small", "medium", "large"]
 
 
@@ -49,7 +72,7 @@ class Bots(Struct, frozen=True, kw_only=True):
 
 class Sound(Struct, frozen=True, kw_only=True):
     bell: bool = False
-    music: Annotated[str, Meta(max_length=1000)] = ""
+    music: Annotated[str, Meta(max_length=1000, extra={"read": read_path})] = ""
     muted: bool = False
 
 
@@ -57,8 +80,8 @@ class Preferences(Struct, frozen=True, kw_only=True):
     name: Annotated[str, Meta(max_length=16)] = ""
     avatar: Annotated[str, Meta(max_length=2, extra={"usual": "☺♠♥♦♣★♚♛♞"})] = "☺"
     theme: Annotated[str, Meta(max_length=60)] = "felt"
-    language: Literal["auto", "en", "zh", "ja"] = "auto"
-    second_language: Literal["none", "en", "zh", "ja"] = "none"
+    language: Annotated[Literal["auto", "en", "zh", "ja"], _LANGUAGES] = "auto"
+    second_language: Annotated[Literal["none", "en", "zh", "ja"], _LANGUAGES] = "none"
     display: Display = field(default_factory=Display)
     pace: Pace = field(default_factory=Pace)
     aids: Aids = field(default_factory=Aids)
@@ -71,27 +94,32 @@ class Preferences(Struct, frozen=True, kw_only=True):
         return keys.split(", ")
 
     def changed(self, changes: Mapping[str, Value]) -> "Preferences":
-        """A copy with some dotted keys changed. Raises if two actions would share a key."""
+        """A copy with some dotted keys changed. Raises if an action cannot have its keys."""
         preferences = build(Preferences, values_of(self) | dict(changes))
-        for key, reason in _clashes(preferences):
-            raise CardhallError(Phrase("hands.at_key", key=key, reason=reason))
+        if any(name.startswith("keys.") for name in changes):
+            # The changed actions come last, so that a clash is reported as theirs.
+            order = sorted(ACTIONS, key=lambda name: f"keys.{name}" in changes)
+            for key, reason in usable({name: preferences.keys_for(name) for name in order})[1]:
+                raise CardhallError(Phrase("hands.at_key", key=key, reason=reason))
         return preferences
 
 
 def read_preferences(path: Path) -> tuple[Preferences, CardhallError | None]:
     """Whatever is good in the file, and what is wrong with the rest."""
-    if not os.path.lexists(path):
-        return Preferences(), None
     try:
+        if not os.path.lexists(path):
+            check_extension(path.parent, path.stem)
+            return Preferences(), None
         document = read_document(path)
     except CardhallError as error:
-        return Preferences(), error
+        return Preferences(), CardhallError(*error.reasons, Phrase("files.defaults_hold"))
     values, problems = check_table(document.data, Preferences)
-    if clashes := list(_clashes(build(Preferences, values))):
-        problems += clashes
-        values = {key: value for key, value in values.items() if not key.startswith("keys.")}
-    fault = CardhallError(*(document.problem(*problem) for problem in problems))
-    return build(Preferences, values), fault if problems else None
+    if any(name.startswith("keys.") for name in values):
+        wanted = build(Preferences, values)
+        kept, dropped = usable({name: wanted.keys_for(name) for name in ACTIONS})
+        values |= {f"keys.{name}": ", ".join(keys) for name, keys in kept.items()}
+        problems += dropped
+    return build(Preferences, values), document.error(problems) if problems else None
 
 
 def save_preferences(path: Path, changes: Mapping[str, Value]) -> Path | None:
@@ -99,29 +127,17 @@ def save_preferences(path: Path, changes: Mapping[str, Value]) -> Path | None:
 
     Only what differs from the defaults is written, so comments and faulty lines go into a backup.
     """
-    stored, fault = read_preferences(path)
-    values = values_of(stored.changed(changes))
-    differing = {k: v for k, v in values.items() if v != keys_of(Preferences)[k].default}
-    backup = None
-    if path.is_file() and (fault or _has_comments(read_document(path).text)):
-        backup = back_up(path)
-    write_atomically(path, tomli_w.dumps(nest(differing)))
+    try:
+        text = read_document(path).text if os.path.lexists(path) else None
+        stored, fault = read_preferences(path)
+        values = values_of(stored.changed(changes))
+        differing = {k: v for k, v in values.items() if v != keys_of(Preferences)[k].default}
+        backup = back_up(path) if text and (fault or _has_comments(text)) else None
+        write_atomically(path, tomli_w.dumps(nest(differing)))
+    except CardhallError as error:
+        raise CardhallError(Phrase("files.settings_not_saved"), *error.reasons) from None
     return backup
 
 
 def _has_comments(text: str) -> bool:
     return "#" in re.sub(r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*\'""", "", text)
-
-
-def _clashes(preferences: Preferences) -> Iterator[Problem]:
-    keys = {name: set(preferences.keys_for(name)) for name in ACTIONS}
-    places = {name: set(action.places.split()) for name, action in ACTIONS.items()}
-    for name in ACTIONS:
-        reserved = {key for place in places[name] for key in RESERVED.get(place, ())}
-        for key in sorted(keys[name] & (reserved | {"ctrl+c", "ctrl+q"})):
-            yield f"keys.{name}", Phrase("files.key_reserved", key=key)
-    for first, second in combinations(ACTIONS, 2):
-        if places[first] & places[second] and (shared := keys[first] & keys[second]):
-            if getattr(preferences.keys, first) == ACTIONS[first].keys:
-                first, second = second, first
-            yield f"keys.{first}", Phrase("files.key_clash", key=min(shared), other=second)

@@ -1,23 +1,27 @@
 """What is made from the declaration of a preset's keys: new files, the schema, the full text."""
 
+import os
 import re
 import textwrap
 from pathlib import Path
 from typing import Any
+from unicodedata import category, normalize
 
 import msgspec
 import tomli_w
 
-from cardhall.errors import CardhallError, quoted
+from cardhall.errors import CardhallError, plain, quoted
 from cardhall.game import Rules
 from cardhall.games import GAMES, game_named
 from cardhall.language import Phrase, Words
+from cardhall.settings.document import read_document
 from cardhall.settings.folders import canonical
 from cardhall.settings.keys import Key, Value, keys_of, nest, values_of
 from cardhall.settings.presets import Preset, Presets
 from cardhall.settings.writing import back_up, write_atomically
 
-_FILE_NAME = re.compile(r"[^\W_][\w-]{0,39}")
+# A slash between digits is a ratio: "H17 6/5".
+_PATH = re.compile(r"^[.~]|\\|(?<!\d)/|/(?!\d)")
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 
@@ -31,18 +35,29 @@ def full_text(rules: Rules) -> str:
 
 
 def new_path(presets: Presets, name: str) -> Path:
-    """Where a new preset of this name goes. Only a plain, unused word passes."""
-    word = canonical(name).removesuffix(".toml")
-    if not _FILE_NAME.fullmatch(word) or _WINDOWS_DEVICES.fullmatch(word):
+    """Where a new preset goes: "El Cortez 2D" in el-cortez-2d.toml, if that is free."""
+    title = _title(name)
+    kept = (
+        c if c in "-_" or category(c)[0] in "LMN" else " "
+        for c in canonical(title)
+        if c not in "'’"
+    )
+    word = re.sub(r"[ -]* [ -]*", "-", "".join(kept).lstrip(" _-").rstrip())[:40]
+    if not word or len(title) > 60 or _PATH.search(title) or _WINDOWS_DEVICES.fullmatch(word):
         raise CardhallError(Phrase("files.bad_name", name=quoted(name)))
+    assert presets.folder is not None
+    path = presets.own().get(word, presets.folder / f"{word}.toml")
     if word in presets.built_in():
         raise CardhallError(Phrase("files.built_in", name=word))
-    if word in presets.own():
-        raise CardhallError(Phrase("files.exists", name=word, path=presets.own()[word]))
+    if os.path.lexists(path):
+        raise CardhallError(Phrase("files.exists", name=word, path=path))
     if presets.most is not None and len(presets.own()) >= presets.most:
         raise CardhallError(Phrase("files.too_many_presets", count=presets.most))
-    assert presets.folder is not None
-    return presets.folder / f"{word}.toml"
+    return path
+
+
+def _title(name: str) -> str:
+    return plain(normalize("NFC", name)).strip().removesuffix(".toml")
 
 
 def create(presets: Presets, name: str, base: Preset, words: Words) -> Path:
@@ -51,7 +66,7 @@ def create(presets: Presets, name: str, base: Preset, words: Words) -> Path:
     lines = [
         *_comment(words("files.template", name=path.stem)),
         _assignment("extends", base.key),
-        _assignment("name", name.strip().removesuffix(".toml")),
+        _assignment("name", _title(name)),
         _assignment("description", ""),
     ]
     section = ""
@@ -81,7 +96,9 @@ def save_as_new(presets: Presets, name: str, rules: Rules, base: Preset) -> Pres
     if parent and parent.game is not base.game:
         parent = None
     if rules.name == base.rules.name:
-        rules = msgspec.structs.replace(rules, name=name.strip().removesuffix(".toml"))
+        rules = msgspec.structs.replace(rules, name=_title(name))
+    if rules.description == base.rules.description:
+        rules = msgspec.structs.replace(rules, description="")
     write_atomically(path, _differences(rules, parent, base.key))
     return presets.load(path.stem)
 
@@ -89,6 +106,11 @@ def save_as_new(presets: Presets, name: str, rules: Rules, base: Preset) -> Pres
 def save_over(presets: Presets, own: Preset, rules: Rules, *, backup: bool = True) -> Path | None:
     """Write rules over one's own preset. Gives the copy of the file as it was until now."""
     path = own.files[0]
+    try:
+        if os.path.lexists(path):
+            read_document(path)
+    except CardhallError as error:
+        raise CardhallError(Phrase("files.preset_not_saved"), *error.reasons) from None
     kept = back_up(path) if backup and path.exists() else None
     try:
         parent = (

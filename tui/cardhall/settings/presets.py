@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +12,19 @@ from cardhall.errors import CardhallError, plain, quoted
 from cardhall.game import Rules
 from cardhall.games import GAMES, AnyGame, game_named, game_of
 from cardhall.language import Phrase, Words, messages
-from cardhall.settings.check import Problem, check_table, folded
+from cardhall.settings.check import MOST_PROBLEMS, Problem, check_table, folded
 from cardhall.settings.document import Document, read_document
-from cardhall.settings.folders import canonical, shipped, toml_files
-from cardhall.settings.keys import build, describe, keys_of, suggest, values_of
+from cardhall.settings.folders import (
+    canonical,
+    check_extension,
+    letters,
+    loose_names,
+    meant,
+    saved_as_text,
+    shipped,
+    toml_files,
+)
+from cardhall.settings.keys import build, check_path, describe, keys_of, suggest, values_of
 
 DEFAULT_PRESET = "vegas-strip"
 LONGEST_CHAIN = 20
@@ -43,139 +52,204 @@ class Preset(Struct, frozen=True):
         return translations.get(f"{self.key}.{key}") or str(getattr(self.rules, key))
 
 
-class _Source(Struct, frozen=True):
-    """A preset's TOML table, and where it stands."""
-
-    key: str
-    document: Document
-    table: Mapping[str, Any]
-    prefix: str = ""
-    built_in: bool = False
-
-    @property
-    def identity(self) -> tuple[Path, str]:
-        return self.document.path.resolve(), self.prefix
-
-    def error(self, *problems: Problem) -> CardhallError:
-        return CardhallError(*(self.document.problem(self.prefix + k, why) for k, why in problems))
-
-
 class Presets:
-    """The presets that one person can name: a hand file's own, then theirs, then the built-in.
+    """The presets that one person can name: theirs, then the built-in. Files are read afresh.
 
     Without `paths`, as for a remote player, nothing outside those can be named, and there is a
     `most` that they may have.
     """
 
-    def __init__(
-        self, folder: Path | None = None, *, paths: bool = True, inline: Document | None = None
-    ) -> None:
+    def __init__(self, folder: Path | None = None, *, paths: bool = True) -> None:
         self.folder = folder
         self.most = None if paths else GUEST_PRESETS
-        self._paths = paths
-        self._document = inline
-        tables = folded(inline.data).get("presets", {}) if inline else {}
-        self._inline: dict[str, Any] = folded(tables)
+        self.paths = paths
 
-    def own(self) -> dict[str, Path]:
+    def own(self) -> Mapping[str, Path]:
         return toml_files(self.folder) if self.folder else {}
 
     @staticmethod
-    def built_in() -> dict[str, Path]:
+    def built_in() -> Mapping[str, Path]:
         return toml_files(shipped("config"))
 
     def names(self) -> list[str]:
         """The default first, then the other built-in presets, then the person's own."""
-        return list(dict.fromkeys([DEFAULT_PRESET, *self.built_in(), *self.own(), *self._inline]))
+        return list(dict.fromkeys([DEFAULT_PRESET, *self.built_in(), *self.own()]))
 
     def load(self, reference: str) -> Preset:
         """The preset of that name or path. The `CardhallError` lists all that is wrong with it."""
-        beside = self._document.path.parent if self._document else Path()
-        return self._resolve(self._find(reference, beside), ())
+        return PresetLoader(self).load(reference)
 
-    def sound(self) -> list[Preset]:
+    def load_all(self) -> dict[str, Preset | CardhallError]:
+        """Each preset by name, or what is wrong with it. Every file is read once."""
+        loader = PresetLoader(self)
+        misnamed = saved_as_text(self.folder) if self.folder else []
+        return {name: loader.attempt(name) for name in [*self.names(), *misnamed]}
+
+    def valid(self) -> list[Preset]:
         """Every preset that is not broken."""
-        presets = []
-        for name in self.names():
-            with suppress(CardhallError):
-                presets.append(self.load(name))
-        return presets
+        return [found for found in self.load_all().values() if isinstance(found, Preset)]
 
-    def _find(self, reference: str, beside: Path, child: _Source | None = None) -> _Source:
+
+class _Source(Struct, frozen=True):
+    """Where a preset is written: a file, or a table of a hand file."""
+
+    key: str
+    path: Path
+    prefix: str = ""
+    built_in: bool = False
+
+    @property
+    def identity(self) -> tuple[str, str, bool]:
+        """The same however its path is spelled."""
+        return self.key, self.prefix, self.built_in
+
+
+class PresetLoader:
+    """Loads many presets, and reads each file once, so it does not see later changes.
+
+    The presets of the `inline` hand file come before all others.
+    """
+
+    def __init__(self, presets: Presets, inline: Document | None = None) -> None:
+        self._presets = presets
+        self._own, self._built_in = presets.own(), presets.built_in()
+        self._hand_file = inline.path if inline else Path()
+        self._inline = folded(folded(inline.data).get("presets", {})) if inline else {}
+        self._documents = {inline.path: inline} if inline else {}
+        self._resolved: dict[_Source, Preset | CardhallError] = {}
+        self._loaded: dict[str, Preset | CardhallError] = {}
+        self._unknown: dict[str, Phrase] = {}
+
+    def load(self, reference: str) -> Preset:
+        found = self.attempt(reference)
+        if isinstance(found, CardhallError):
+            raise CardhallError(*found.reasons)
+        return found
+
+    def attempt(self, reference: str) -> Preset | CardhallError:
+        if reference not in self._loaded:
+            try:
+                self._loaded[reference] = self._resolve(self._find(reference))
+            except CardhallError as error:
+                self._loaded[reference] = error
+        return self._loaded[reference]
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return list(dict.fromkeys([*self._built_in, *self._own, *self._inline]))
+
+    @cached_property
+    def _meant(self) -> Mapping[str, str]:
+        return loose_names(self._names)
+
+    def _find(self, reference: str, child: _Source | None = None) -> _Source:
         name = canonical(reference)
-        # A preset may extend the one of the same name that it hides.
-        hidden = None
-        for source in self._named(name, built_in_only=bool(child and child.built_in)):
-            if child is None or source.identity != child.identity:
-                return source
-            hidden = source
-        if hidden:
-            return hidden
-        if self._paths and (path := _as_path(reference.strip(), beside)):
-            document = read_document(path)
-            own = self.own().get(canonical(path.stem))
+        if source := self._named(name, child):
+            return source
+        beside = (child.path if child else self._hand_file).parent
+        if self._presets.paths and (path := _as_path(reference.strip(), beside)):
+            self._document(path)
+            own = self._own.get(stem := canonical(path.stem))
             mine = own is not None and own.resolve() == path.resolve()
-            return _Source(
-                canonical(path.stem) if mine else str(path.resolve()), document, document.data
-            )
-        reason = Phrase("files.no_preset", name=quoted(reference))
-        raise CardhallError(suggest(reason, name, self.names()))
+            return _Source(stem if mine else str(path.resolve()), path)
+        if source := self._named(self._meant.get(letters(name), name), child):
+            return source
+        if reference not in self._unknown:
+            if folder := self._presets.folder:
+                check_extension(folder, name)
+            reason = Phrase("files.no_preset", name=quoted(reference))
+            self._unknown[reference] = suggest(reason, name, self._names)
+        raise CardhallError(self._unknown[reference])
 
-    def _named(self, name: str, *, built_in_only: bool) -> Iterator[_Source]:
-        if not built_in_only and self._document and name in self._inline:
-            yield _Source(name, self._document, self._inline[name], f"presets.{name}.")
-        if not built_in_only and (path := self.own().get(name)):
-            document = read_document(path)
-            yield _Source(name, document, document.data)
-        if path := self.built_in().get(name):
-            document = read_document(path)
-            yield _Source(name, document, document.data, built_in=True)
+    def _named(self, name: str, child: _Source | None) -> _Source | None:
+        """A preset may extend the one of the same name that it hides."""
+        sources = self._sources(name, built_in_only=bool(child and child.built_in))
+        own = child.identity if child else None
+        return min(sources, key=lambda source: source.identity == own, default=None)
 
-    def _resolve(self, source: _Source, children: tuple[_Source, ...]) -> Preset:
-        if not isinstance(source.table, dict):
+    def _sources(self, name: str, *, built_in_only: bool) -> Iterator[_Source]:
+        if not built_in_only and name in self._inline:
+            yield _Source(name, self._hand_file, f"presets.{name}.")
+        if not built_in_only and name in self._own:
+            yield _Source(name, self._own[name])
+        if name in self._built_in:
+            yield _Source(name, self._built_in[name], built_in=True)
+
+    def _document(self, path: Path) -> Document:
+        if path not in self._documents:
+            self._documents[path] = read_document(path)
+        return self._documents[path]
+
+    def _table(self, source: _Source) -> Mapping[str, Any]:
+        table = self._inline[source.key] if source.prefix else self._document(source.path).data
+        if not isinstance(table, dict):
             name = source.prefix[:-1]
-            why = Phrase("files.not_a_table", found=describe(source.table), name=name)
-            raise CardhallError(source.document.problem(name, why))
-        top = folded(source.table)
-        earlier: list[Phrase | str] = []
+            why = Phrase("files.not_a_table", found=describe(table), name=name)
+            raise self._document(source.path).error([(name, why)])
+        return table
+
+    def _error(self, source: _Source, *problems: Problem) -> CardhallError:
+        return self._document(source.path).error([(source.prefix + k, why) for k, why in problems])
+
+    def _resolve(self, source: _Source) -> Preset | CardhallError:
+        """Follows `extends` up to a preset that is known, then builds each on the way back."""
+        chain: dict[object, _Source] = {}
+        link: _Source | None = source
+        parent: Preset | CardhallError | None = None
+        while link and (parent := self._resolved.get(link)) is None:
+            try:
+                table = self._table(link)
+                chain[link.identity] = link
+                link = self._extended(link, folded(table).get("extends"), chain)
+            except CardhallError as error:
+                link, parent = None, error
+        for link in reversed(chain.values()):
+            parent = self._resolved[link] = self._build(link, parent)
+        assert parent is not None
+        return parent
+
+    def _extended(
+        self, source: _Source, found: object, chain: Mapping[object, _Source]
+    ) -> _Source | None:
+        if found is None:
+            return None
         try:
-            parent = self._parent(source, top.get("extends"), children)
+            if not isinstance(found, str):
+                raise CardhallError(Phrase("files.bad_extends", found=describe(found)))
+            parent = self._find(check_path(found), source)
+            if parent.identity in chain:
+                cycle = [*chain.values(), parent][-LONGEST_CHAIN:]
+                names = " → ".join(Path(link.key).name for link in cycle)
+                raise CardhallError(Phrase("files.cycle", chain=names))
         except CardhallError as error:
-            parent, earlier = None, list(error.reasons)
+            reason = Phrase("files.reason", reason=error.reasons[0])
+            raise self._error(source, ("extends", reason)) from None
+        return parent
+
+    def _build(
+        self, source: _Source, above: Preset | CardhallError | None
+    ) -> Preset | CardhallError:
+        table = self._table(source)
+        top = folded(table)
+        parent = above if isinstance(above, Preset) else None
+        earlier = above.reasons if isinstance(above, CardhallError) else ()
         game, problems = _game(top.get("game"), parent)
-        own, bad = check_table(source.table, game.rules_type, also=["extends"])
+        if parent and len(parent.files) > LONGEST_CHAIN:
+            problems.append(("extends", Phrase("files.long_chain", count=LONGEST_CHAIN)))
+        own, bad = check_table(table, game.rules_type, also=["extends"])
         problems += [problem for problem in bad if problem[0] != "game"]
         inherited = values_of(parent.rules) if parent and parent.game is game else {}
-        title = source.key if source.prefix else source.document.path.stem
+        title = source.key if source.prefix else source.path.stem
         values = inherited | {"description": ""} | own
         values |= {"game": game.name, "name": own.get("name") or plain(title)[:60]}
         rules = build(game.rules_type, values)
         if not earlier:
             problems += _contradictions(game, rules, problems)
         if problems or earlier:
-            raise CardhallError(*earlier, *source.error(*problems).reasons)
-        files = (source.document.path, *(parent.files if parent else ()))
+            reasons = (*earlier, *self._error(source, *problems).reasons)
+            return CardhallError(*reasons[:MOST_PROBLEMS])
+        files = (source.path, *(parent.files if parent else ()))
         return Preset(source.key, rules, files, source.built_in, top.get("extends", ""), parent)
-
-    def _parent(
-        self, source: _Source, found: object, children: tuple[_Source, ...]
-    ) -> Preset | None:
-        if found is None:
-            return None
-        if not isinstance(found, str):
-            raise source.error(("extends", Phrase("files.bad_extends", found=describe(found))))
-        chain = (*children, source)
-        try:
-            parent = self._find(found, source.document.path.parent, source)
-        except CardhallError as error:
-            reason = Phrase("files.reason", reason=error.reasons[0])
-            raise source.error(("extends", reason)) from None
-        if parent.identity in [link.identity for link in chain]:
-            names = " → ".join(Path(link.key).name for link in (*chain, parent))
-            raise source.error(("extends", Phrase("files.cycle", chain=names)))
-        if len(chain) > LONGEST_CHAIN:
-            raise source.error(("extends", Phrase("files.long_chain", count=LONGEST_CHAIN)))
-        return self._resolve(parent, chain)
 
 
 def _as_path(reference: str, beside: Path) -> Path | None:
@@ -188,8 +262,8 @@ def _game(found: object, parent: Preset | None) -> tuple[AnyGame, list[Problem]]
     inherited = parent.game if parent else game_named(GAMES[0])
     if found is None:
         return inherited, []
-    name = canonical(found).replace(" ", "") if isinstance(found, str) else ""
-    if name not in GAMES:
+    name = meant(found, GAMES) if isinstance(found, str) else None
+    if name is None:
         allowed = Phrase("files.allowed.choice", choices=", ".join(f'"{game}"' for game in GAMES))
         reason = Phrase("files.bad_value", found=describe(found), allowed=allowed)
         return inherited, [("game", suggest(reason, found, GAMES))]

@@ -17,7 +17,7 @@ from cardhall.ui.background import in_background
 from cardhall.ui.look import HasLook, Look
 from cardhall.ui.terminal import MANY_COLOURS, TerminalFilter, colours_of
 from cardhall.ui.text import sentence
-from cardhall.ui.themes import DEFAULT_THEME, Theme, load_theme, theme_files
+from cardhall.ui.themes import DEFAULT_THEME, Theme, load_theme, theme_file
 from cardhall.ui.widgets.painted import Painted
 
 
@@ -90,7 +90,7 @@ class DressedApp(App[None], HasLook):
 
     def _load_theme(self, report: Callable[[CardhallError], None]) -> Theme | None:
         folder = self.session.home.themes
-        file = theme_files(folder).get(canonical(self.session.preferences.theme))
+        file = theme_file(self.session.preferences.theme, folder)
         self._watched = (folder, file) if file else (folder,)
         self._theme_stamp = stamp(*self._watched)
         try:

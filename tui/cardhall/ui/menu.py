@@ -67,7 +67,7 @@ def menu_for(app: "CardhallApp", offers: list[Offer], take: Callable[[Offer], No
 
 
 def _elsewhere(app: "CardhallApp") -> Iterator[tuple[Phrase, Callable[[], object]]]:
-    loaded, table = app.session.presets.sound(), app.session.guest.table
+    loaded, table = app.session.presets.valid(), app.session.guest.table
     at_hand = table.preset if table else next((p for p in loaded if p.key == DEFAULT_PRESET), None)
     yield Phrase("app.lobby"), app.open_lobby
     yield Phrase("actions.history"), app.open_history

@@ -13,15 +13,17 @@ from cardhall.errors import CardhallError, plain, quoted
 from cardhall.language import Phrase
 from cardhall.settings.check import check_table
 from cardhall.settings.document import read_document
-from cardhall.settings.folders import canonical, shipped, toml_files
+from cardhall.settings.folders import check_extension, letters, meant, shipped, toml_files
 from cardhall.settings.keys import build, suggest, values_of
 
 DEFAULT_THEME = "felt"
 
 
-def read_colour(text: str) -> str:
+def read_colour(found: object) -> str:
     """Any hex colour or CSS colour name, as #rrggbb. Raises `ValueError`."""
-    word = "".join(text.lower().split())
+    if not isinstance(found, str):
+        raise ValueError(type(found))
+    word = letters(found)
     for spelling in (word, f"#{word}") if len(word) == 6 else (word,):
         try:
             colour = Color.parse(spelling[:40])
@@ -29,7 +31,7 @@ def read_colour(text: str) -> str:
             continue
         if colour.a == 1 and colour.ansi is None:
             return colour.clamped.hex6.lower()
-    raise ValueError(text)
+    raise ValueError(word)
 
 
 Colour = Annotated[str, Meta(extra={"form": "colour", "read": read_colour})]
@@ -85,19 +87,26 @@ class Theme(Struct, frozen=True, kw_only=True):
 
 
 def theme_files(folder: Path | None) -> dict[str, Path]:
-    return toml_files(shipped("themes")) | (toml_files(folder) if folder else {})
+    return {**toml_files(shipped("themes")), **(toml_files(folder) if folder else {})}
+
+
+def theme_file(name: str, folder: Path | None) -> Path | None:
+    files = theme_files(folder)
+    return files.get(meant(name, files) or "")
 
 
 def load_theme(name: str, folder: Path | None = None) -> Theme:
-    files = theme_files(folder)
-    path = files.get(canonical(name))
+    path = theme_file(name, folder)
     if path is None:
+        if folder:
+            check_extension(folder, name)
+        files = theme_files(folder)
         reason = Phrase("files.no_theme", name=quoted(name), themes=", ".join(files))
         raise CardhallError(suggest(reason, name, files))
     document = read_document(path)
     values, problems = check_table(document.data, Theme)
     if problems:
-        raise CardhallError(*(document.problem(*problem) for problem in problems))
+        raise document.error(problems)
     is_default = path == theme_files(None)[DEFAULT_THEME]
     defaults = {} if is_default else values_of(load_theme(DEFAULT_THEME))
     return build(Theme, defaults | {"name": plain(path.stem)[:60]} | values)

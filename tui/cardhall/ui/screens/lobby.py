@@ -122,11 +122,9 @@ class Lobby(Page):
     def _read_presets(self) -> None:
         session, listings = self.session, []
         balances, unfinished = session.archive.balances(), session.archive.unfinished()
-        for key in session.presets.names():
-            try:
-                preset = session.presets.load(key)
-            except CardhallError as error:
-                listings.append(Listing(key, error=error))
+        for key, preset in session.presets.load_all().items():
+            if isinstance(preset, CardhallError):
+                listings.append(Listing(key, error=preset))
                 continue
             limits = preset.game.limits(preset.rules)
             balance = balances.get(

@@ -129,7 +129,7 @@ class TablesScreen(Page):
 
     def _choose_rules(self) -> None:
         words = self.look.words
-        choices = [(preset.text("name", words), preset) for preset in self.session.presets.sound()]
+        choices = [(preset.text("name", words), preset) for preset in self.session.presets.valid()]
         rules = Choose(words("shared.which_rules"), choices, self._preset)
         self.hall_app.ask(rules, lambda chosen: self._choose_company(chosen[0]))
 
@@ -149,7 +149,7 @@ class TablesScreen(Page):
 
     def _open_leaders(self) -> None:
         blocks: list[Block] = []
-        for preset in self.session.presets.sound():
+        for preset in self.session.presets.valid():
             if preset.built_in and leaderboard(self.session.hall.database, preset.key):
                 title = Phrase("files.reason", reason=preset.text("name", self.look.words))
                 blocks += [heading(title), partial(self._standings, preset)]
