@@ -28,13 +28,15 @@ def _rules_in_words(rules: BlackjackRules, topic: str, *, usual: bool) -> list[P
     dealer, player, payout, stakes = rules.dealer, rules.player, rules.payout, rules.stakes
     chips = not rules.for_points
     splits, doubles = player.max_hands > 1, player.double != "none"
+    stands = dealer.soft_17 == "stand"
     shuffles_always = rules.shoe.penetration == 0 or rules.decks is None
     said = {
         "points": rules.for_points,
         "decks" if rules.decks else "infinite": True,
         "pays": rules.naturals,
         "no_naturals": not rules.naturals and (chips or usual),
-        f"soft_17_{dealer.soft_17}": dealer.soft_17 == "hit" or usual,
+        "soft_17_hit": dealer.soft_17 == "hit",
+        "soft_17_stand" if dealer.free_draw == "never" else "draws_to_16": stands and usual,
         f"free_draw_{dealer.free_draw}": dealer.free_draw != "never",
         f"five_cards_{payout.five_cards}": payout.five_cards != "none",
         f"ties_{payout.ties}": payout.ties != "push" or usual,
