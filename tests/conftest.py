@@ -22,7 +22,15 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """Every test has a folder of its own, English, and the same clock."""
-    for name in ("NO_COLOR", "LC_ALL", "LC_MESSAGES", "SSH_CONNECTION", "VISUAL", "EDITOR"):
+    for name in (
+        "NO_COLOR",
+        "LANGUAGE",
+        "LC_ALL",
+        "LC_MESSAGES",
+        "SSH_CONNECTION",
+        "VISUAL",
+        "EDITOR",
+    ):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("CARDHALL_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("LANG", "C.UTF-8")

@@ -64,7 +64,7 @@ class Clients:
             "IdentitiesOnly": "yes",
             "IdentityAgent": "none",
             "IdentityFile": self.folder / name if name else "none",
-            "SendEnv": "LANG LC_* COLORTERM NO_COLOR",
+            "SendEnv": "LANG LANGUAGE LC_* COLORTERM NO_COLOR TERM_PROGRAM",
         }
         if name:
             self.key(name)

@@ -16,7 +16,7 @@ from cardhall.hall.session import Session
 from cardhall.ssh import driver
 from cardhall.ssh.driver import RemoteApp
 from cardhall.ssh.fairness import metered_task
-from cardhall.ssh.keyboard import Press
+from cardhall.ui.key_splitter import Press
 from tests.ssh.hosting import UNPACED
 from tests.support import open_hall
 

@@ -3,8 +3,9 @@ import asyncio
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cardhall.ssh import keyboard
-from cardhall.ssh.keyboard import LONGEST_PASTE, MOST_WAITING, Keyboard
+from cardhall.ssh.keyboard import MOST_WAITING, Keyboard
+from cardhall.ui import key_splitter
+from cardhall.ui.key_splitter import LONGEST_PASTE
 
 KEYS = ["a", "好", "\x1b[A", "\x1bOP", "\x1b[<0;12;3M", "\x1b[[A", "\x1b[1;5C", "🂡", "\x1bx", "\r"]
 PASTE = "\x1b[200~h\x1b[A好\x1b[201~"
@@ -26,9 +27,8 @@ def test_keys_are_the_same_wherever_the_packets_end(keys, cuts):
     assert asyncio.run(read(*packets)) == ["h[A好" if key == PASTE else key for key in keys]
 
 
-async def test_silence_ends_an_escape_but_half_a_sequence_waits_longer(monkeypatch):
-    monkeypatch.setattr(keyboard, "ESCAPE_WAIT", 0)
-    assert await read(b"\x1b", wait=0.01) == ["\x1b"]
+async def test_silence_ends_an_escape_but_half_a_sequence_waits_longer():
+    assert await read(b"\x1b", wait=2 * key_splitter.ESCAPE_WAIT) == ["\x1b"]
     board = Keyboard()
     board.feed(b"\x1b[<0;1")
     await asyncio.sleep(0.01)
@@ -37,7 +37,7 @@ async def test_silence_ends_an_escape_but_half_a_sequence_waits_longer(monkeypat
 
 
 async def test_a_paste_is_cut_short_and_ends_even_without_its_mark(monkeypatch):
-    monkeypatch.setattr(keyboard, "SEQUENCE_WAIT", 0)
+    monkeypatch.setattr(key_splitter, "SEQUENCE_WAIT", 0)
     assert await read(b"\x1b[200~", *[b"x" * 4096] * 9, wait=0.01) == ["x" * LONGEST_PASTE]
 
 

@@ -7,8 +7,10 @@ from importlib import import_module
 
 import click
 
+from cardhall.cli.hangup import discard_output
 from cardhall.errors import CardhallError
 from cardhall.language import Words, language_of
+from cardhall.ui.terminal_type import MANY_COLOURS, TRUE_COLOUR, colours_of
 
 # Command: the module of this package that defines a function of that name.
 COMMANDS = {
@@ -25,6 +27,7 @@ COMMANDS = {
     "serve": "serve",
 }
 BAD_INPUT = 2
+COLOUR_SYSTEMS = {MANY_COLOURS: "256", TRUE_COLOUR: "truecolor"}
 
 
 class Commands(click.Group):
@@ -52,8 +55,8 @@ class Commands(click.Group):
             click.echo(Words(language_of(os.environ))("cli.no_memory"), err=True)
             ctx.exit(BAD_INPUT)
         except BrokenPipeError:
-            # The reader has had enough. Python flushes again at exit: give that somewhere to go.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            # The reader has had enough.
+            discard_output()
             ctx.exit(0)
 
 
@@ -73,10 +76,15 @@ def cardhall(ctx: click.Context) -> None:
 
 
 def main() -> None:
-    # Textual holds each change back until its next frame, which at 60 a second is most of a key's
-    # delay. It draws only when something has changed, so a higher rate costs nothing.
     if sys.argv[1:2] != ["serve"]:
+        # Textual reads these as it is imported. It holds each change back until its next frame,
+        # which at 60 a second is most of a key's delay. It draws only when something has changed,
+        # so a higher rate costs nothing.
         os.environ.setdefault("TEXTUAL_FPS", "250")
+        # Rich knows fewer terminals, and would round the colours that were chosen for this one.
+        os.environ["TEXTUAL_COLOR_SYSTEM"] = COLOUR_SYSTEMS.get(colours_of(os.environ), "standard")
+    if sys.stdout is None:
+        sys.stdout = open(os.devnull, "w")  # noqa: PTH123, SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -10,6 +10,7 @@ from cardhall.blackjack.rules import BlackjackRules
 from cardhall.cli.common import complete_preset, user_presets, user_words
 from cardhall.errors import CardhallError, plain, quoted
 from cardhall.language import Phrase
+from cardhall.ui.terminal_type import colours_of
 
 preset_argument = click.argument("preset", shell_complete=complete_preset)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
@@ -29,8 +30,7 @@ def blackjack_preset(reference: str) -> tuple[BlackjackRules, str]:
 def show(*sections: Iterable[str]) -> None:
     """Print lines, with a gap between sections. Only a terminal that wants colour gets it."""
     texts = ["\n".join(line.rstrip() for line in lines) for lines in sections]
-    wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    click.echo("\n\n".join(filter(None, texts)), color=None if wanted else False)
+    click.echo("\n\n".join(filter(None, texts)), color=None if colours_of(os.environ) else False)
 
 
 def heading(text: str) -> str:

@@ -6,6 +6,7 @@ import sys
 import click
 
 from cardhall.cli.common import complete_preset, user_presets
+from cardhall.cli.hangup import until_hung_up, until_signalled
 from cardhall.cli.screen import local_session, require_terminal, run_app
 from cardhall.language import LANGUAGES
 from cardhall.settings.presets import DEFAULT_PRESET
@@ -46,6 +47,7 @@ def play(
 
             if isinstance(sys.stdin, io.TextIOWrapper):
                 sys.stdin.reconfigure(errors="replace")
-            Sitting(session, table, Console(sys.stdin, sys.stdout)).run()
+            with until_hung_up(), until_signalled():
+                Sitting(session, table, Console(sys.stdin, sys.stdout)).run()
         else:
             run_app(session, lambda app: app.sit(table))

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from cardhall.cli.hangup import ENDING_SIGNALS, until_hung_up, until_signalled
 from cardhall.errors import CardhallError
 from cardhall.hall.hall import Hall
 from cardhall.hall.session import Session
@@ -22,8 +23,11 @@ from cardhall.history.database import Database
 from cardhall.language import Phrase, language_of
 from cardhall.settings.folders import Home
 from cardhall.settings.keys import Value
+from cardhall.ui.terminal_type import is_dumb
 
 if TYPE_CHECKING:
+    from textual.driver import Driver
+
     from cardhall.ui.app import CardhallApp
 
 
@@ -31,7 +35,7 @@ if TYPE_CHECKING:
 def local_session(seed: int | None = None, **overrides: Value | None) -> Iterator[Session]:
     given = {key: value for key, value in overrides.items() if value is not None}
     with ExitStack() as stack:
-        home, identity, environ = Home.default(), LOCAL_PLAYER, dict(os.environ)
+        home, identity, environ = Home.default(), LOCAL_PLAYER, _terminal_variables()
         if _on_a_web_page():
             # Anyone may open the page, so each visit is a guest's, in a folder that is thrown away.
             home = Home.at(Path(stack.enter_context(TemporaryDirectory(prefix="cardhall-"))))
@@ -40,6 +44,19 @@ def local_session(seed: int | None = None, **overrides: Value | None) -> Iterato
         hall = Hall(database, rng=None if seed is None else Random(seed))
         with closing(Session(hall, home, environ, identity=identity, overrides=given)) as session:
             yield session
+
+
+def _terminal_variables() -> dict[str, str]:
+    """In the C locale, or one that is not installed, Python sets LC_CTYPE to UTF-8 for itself.
+
+    That says nothing about the terminal, so a LANG that names another encoding holds.
+    """
+    environ = dict(os.environ)
+    lang = environ.get("LANG", "")
+    set_by_python = sys.flags.utf8_mode and environ.get("LC_CTYPE") in ("C.UTF-8", "UTF-8")
+    if set_by_python and (lang in ("C", "POSIX") or "." in lang):
+        del environ["LC_CTYPE"]
+    return environ
 
 
 def _on_a_web_page() -> bool:
@@ -52,8 +69,21 @@ def _on_a_terminal() -> bool:
 
 
 def require_terminal() -> None:
-    if not (_on_a_terminal() or _on_a_web_page()):
+    if _on_a_web_page():
+        return
+    if not _on_a_terminal():
         raise CardhallError(Phrase("cli.no_terminal"))
+    if is_dumb(os.environ):
+        raise CardhallError(Phrase("cli.dumb_terminal", term=os.environ["TERM"]))
+
+
+def _driver_class() -> "type[Driver] | None":
+    """`None` leaves the choice to Textual."""
+    if sys.platform != "win32" and "TEXTUAL_DRIVER" not in os.environ:
+        from cardhall.ui.local_driver import LocalDriver
+
+        return LocalDriver
+    return None
 
 
 def open_lobby() -> None:
@@ -67,22 +97,23 @@ def run_app(session: Session, start: Callable[["CardhallApp"], object] | None = 
     gc.disable()
     from cardhall.ui.app import CardhallApp
 
-    app = CardhallApp(session, start)
+    app = CardhallApp(session, start, _driver_class())
 
     def started() -> None:
         gc.freeze()
         gc.enable()
 
     async def run() -> None:
-        # Everything is stored already. Leaving by the front door is what restores the terminal.
-        for name in ("SIGTERM", "SIGHUP", "SIGINT"):
-            with suppress(AttributeError, NotImplementedError):
-                asyncio.get_running_loop().add_signal_handler(getattr(signal, name), app.exit)
+        # Everything is stored already. The app's own exit is what restores the terminal.
+        for number in (*ENDING_SIGNALS, signal.SIGINT):
+            with suppress(NotImplementedError):
+                asyncio.get_running_loop().add_signal_handler(number, app.exit)
         asyncio.get_running_loop().call_later(1, started)
         await app.run_async()
 
     asyncio.run(run())
-    if app.farewell:
-        click.echo(app.farewell)
+    with until_hung_up(), until_signalled():
+        if app.farewell:
+            click.echo(app.farewell)
     if app.return_code:
         raise click.exceptions.Exit(app.return_code)

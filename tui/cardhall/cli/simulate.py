@@ -1,6 +1,7 @@
 """`cardhall simulate`: many rounds of blackjack, played by the best strategy."""
 
 import json
+import os
 import secrets
 import sys
 from dataclasses import asdict
@@ -16,6 +17,7 @@ from cardhall.cli.figures import change, columns, faint, heading, percent
 from cardhall.errors import CardhallError
 from cardhall.language import Phrase, Words
 from cardhall.money import CHIP, as_number, chips, spell, spell_change
+from cardhall.ui.terminal_type import is_dumb
 
 if TYPE_CHECKING:
     from cardhall.blackjack.simulate.run import Mean, Simulator
@@ -78,7 +80,7 @@ def simulate(
         length=work,
         label=words("odds.simulate.playing"),
         file=sys.stderr,
-        hidden=not sys.stderr.isatty(),
+        hidden=not sys.stderr.isatty() or is_dumb(os.environ),
         fill_char="▰",
         empty_char="▱",
         bar_template="%(label)s  %(bar)s  %(info)s",

@@ -9,11 +9,12 @@ from typing import Any
 from asyncssh import SSHServerChannel, SSHServerSession
 
 from cardhall.errors import plain
-from cardhall.language import Phrase
+from cardhall.language import Phrase, Words, is_utf8, language_of, locale
 from cardhall.ssh.keyboard import Keyboard
 from cardhall.ssh.wire import CONGESTED, Wire
+from cardhall.ui import terminal_type
 
-PASSED_ON = ("COLORTERM", "LANG", "LC_ALL", "LC_CTYPE", "LC_MESSAGES", "NO_COLOR")
+PASSED_ON = (*locale.VARIABLES, *terminal_type.VARIABLES)
 MOST_VARIABLES = 100
 MOST_VARIABLE_BYTES = 32 * 1024
 
@@ -47,6 +48,15 @@ class Channel(SSHServerSession[bytes]):
         values = {name: sent.get(name.encode(), b"").decode(errors="ignore") for name in PASSED_ON}
         values["TERM"] = self._channel.get_terminal_type() or ""
         return {name: plain(value[:64]) for name, value in values.items() if value}
+
+    @property
+    def is_dumb(self) -> bool:
+        return terminal_type.is_dumb(self.environ)
+
+    @property
+    def locale_words(self) -> Words:
+        """All is sent as UTF-8, of which a terminal in another encoding shows only English."""
+        return Words(language_of(self.environ) if is_utf8(self.environ) else "en")
 
     @property
     def congested(self) -> bool:

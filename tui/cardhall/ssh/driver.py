@@ -1,7 +1,6 @@
 """Runs the app on a terminal at the far end of a connection.
 
-This is the only module that uses Textual's internals. tests/ssh/test_driver.py holds each of them
-to what is assumed here.
+It uses Textual's internals. tests/ssh/test_driver.py holds each of them to what is assumed here.
 """
 
 import asyncio
@@ -18,21 +17,16 @@ from textual.color import TRANSPARENT
 from textual.driver import Driver
 from textual.filter import ANSIToTruecolor, LineFilter
 from textual.geometry import Region
-from textual.keys import Keys
-from textual.message import Message
 from textual.screen import Screen
 
 from cardhall.hall.session import Session
 from cardhall.ssh.fairness import metered_task
 from cardhall.ssh.frames import CLEAR, Frames, move_to
-from cardhall.ssh.keyboard import Press
 from cardhall.ui.app import CardhallApp
-from cardhall.ui.terminal import colours_of
+from cardhall.ui.key_events import events_of
+from cardhall.ui.key_splitter import Press
+from cardhall.ui.terminal_type import colours_of
 from cardhall.ui.widgets.painted import Easel, Painted
-
-LONGEST_SEQUENCE = 32
-# Reading a key leaves no state, and Textual's cache of keys would keep a player's parser alive.
-_KEYS = XTermParser()
 
 
 class RemoteDriver(Driver):
@@ -80,7 +74,7 @@ class RemoteApp(CardhallApp, Easel):
         self.ready.set()
 
     def take_press(self, press: Press) -> None:
-        for event in self._read(press):
+        for event in events_of(press, self._mouse_parser):
             event.time = press.time
             self.post_message(event.set_sender(self))
 
@@ -118,23 +112,6 @@ class RemoteApp(CardhallApp, Easel):
 
     def deliver_screenshot(self, *args: Any, **options: Any) -> None:
         """The file would be the host's."""
-
-    def _read(self, press: Press) -> list[Message]:
-        """A sequence that is not understood is dropped: its letters might play a hand."""
-        text = press.text
-        if press.pasted:
-            return [events.Paste(text)]
-        if len(text) > LONGEST_SEQUENCE:
-            return []
-        if text.startswith("\x1b[<"):
-            return [mouse] if (mouse := self._mouse_parser.parse_mouse_code(text)) else []
-        try:
-            keys = list(_KEYS._sequence_to_key_events(text))
-        except (ValueError, OverflowError):
-            return []
-        if not keys and len(text) == 2 and text[1].isalpha():
-            keys = list(_KEYS._sequence_to_key_events(text[1], alt=True))
-        return [key for key in keys if key.key != Keys.Ignore]
 
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
         if renderable and self.is_running and not self._batch_count:

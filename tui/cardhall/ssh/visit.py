@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from cardhall.hall.session import Session
 from cardhall.history.archive import Archive, player_id
 from cardhall.history.export import as_csv, as_toml
-from cardhall.language import Phrase, Words, language_of
+from cardhall.language import Phrase, Words
 from cardhall.settings.folders import Home
 from cardhall.ssh.channel import Channel
 from cardhall.ssh.driver import RemoteApp
@@ -57,7 +57,7 @@ class Visit(Channel):
 
     def session_started(self) -> None:
         self.wire.hang_up_in(None)
-        self._words = Words(language_of(self.environ))
+        self._words = self.locale_words
         self.task = asyncio.create_task(self._attend(), context=self._share.context())
 
     def data_received(self, data: bytes, datatype: Any) -> None:
@@ -80,6 +80,8 @@ class Visit(Channel):
                 status = self._say(Phrase("ssh.usage"), BAD_INPUT)
             elif not self.is_terminal:
                 status = self._say(Phrase("ssh.no_terminal"), BAD_INPUT)
+            elif self.is_dumb:
+                status = self._say(Phrase("ssh.dumb_terminal"), BAD_INPUT)
             else:
                 status = await self._play()
         except Exception:

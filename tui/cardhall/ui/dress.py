@@ -15,7 +15,8 @@ from cardhall.settings.folders import canonical, stamp
 from cardhall.settings.keys import Value
 from cardhall.ui.background import in_background
 from cardhall.ui.look import HasLook, Look
-from cardhall.ui.terminal import MANY_COLOURS, TerminalFilter, colours_of
+from cardhall.ui.terminal import TerminalFilter
+from cardhall.ui.terminal_type import MANY_COLOURS, colours_of
 from cardhall.ui.text import sentence
 from cardhall.ui.themes import DEFAULT_THEME, Theme, load_theme, theme_file
 from cardhall.ui.widgets.painted import Painted

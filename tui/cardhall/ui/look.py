@@ -5,7 +5,7 @@ from textual.dom import DOMNode
 
 from cardhall.language import Words
 from cardhall.settings.preferences import Preferences
-from cardhall.ui.terminal import MANY_COLOURS
+from cardhall.ui.terminal_type import MANY_COLOURS
 from cardhall.ui.themes import Theme, blend, nearest_of_256
 
 

@@ -1,7 +1,6 @@
 """The last step before the terminal: whatever it cannot show becomes something that it can."""
 
 import unicodedata
-from collections.abc import Mapping
 from colorsys import rgb_to_hsv
 from functools import lru_cache
 
@@ -12,26 +11,26 @@ from rich.style import Style
 from textual.color import Color as TextualColor
 from textual.filter import LineFilter
 
+from cardhall.ui.terminal_type import MANY_COLOURS
 from cardhall.ui.themes import contrast, ink_on
-
-MANY_COLOURS = 256
 
 _STAND_INS = {
     "+": "╭╮╰╯┌┐└┘├┤┬┴┼╔╗╚╝",
-    "-": "─−–—·╌□▔",
+    "-": "─−–—―‐·╌□▔",
     "=": "━═",
     "|": "│┃║▏▕▎▊▌▐",
     "#": "■█▇▆▓▒░",
     ":": "▃▄▅▀",
     ".": "▁▂…",
-    ">": "▸▶→›",
-    "<": "◂◀←‹",
+    ">": "▸▶►→›»≥",
+    "<": "◂◀◄←‹«≤",
     "^": "▲↑",
     "v": "▼↓",
-    "o": "◉●○•",
+    "o": "◉●○•°",
     "*": "★☆✓◆◇✦",
     "x": "×✗╳",
     "~": "≈",
+    " ": "±",
     "@": "☺♜♝♟",
     "K": "♚",
     "Q": "♛",
@@ -43,19 +42,15 @@ _STAND_INS = {
     '"': "“”",
     "'": "‘’",
 }
+# Letters of ambiguous width that are not a Latin one with an accent, and the nearest in sound.
+_LETTERS = (
+    "æðøþßđħıłŋœŧабвгдежзийклмнопрстуфхцчшщъыьэюяαβγδεζηθικλμνξοπρστυφχψω",
+    "adotsdhilnotabvgdezzijklmnoprstufhccss'y'euaabgdezitiklmnxoprstyfhpo",
+)
 # Red, yellow, green, cyan, blue, magenta and red again: where each ends, and its ANSI number.
 _HUES = ((20, 1), (70, 3), (170, 2), (205, 6), (270, 4), (330, 5), (361, 1))
 _ASCII = {sign: stand_in for stand_in, signs in _STAND_INS.items() for sign in signs}
-
-
-def colours_of(environ: Mapping[str, str]) -> int:
-    """How many colours a terminal has, from the variables that it sets."""
-    term = environ.get("TERM", "")
-    if environ.get("NO_COLOR") or term in ("dumb", "vt100", "vt220"):
-        return 0
-    if environ.get("COLORTERM") in ("truecolor", "24bit") or not term or "direct" in term:
-        return 2**24
-    return MANY_COLOURS if "256" in term or "kitty" in term or "ghostty" in term else 16
+_LATIN = dict(zip(*_LETTERS, strict=True))
 
 
 class TerminalFilter(LineFilter):
@@ -86,10 +81,16 @@ def _stand_in(character: str, letters: bool) -> str:
         return _ASCII.get(character, character)
     if "\u2800" <= character <= "\u28ff":
         return " " if character == "\u2800" else "*"
-    if letters and unicodedata.category(character)[0] in "LMNP":
+    size = unicodedata.east_asian_width(character)
+    # Some terminals give two cells to a character of ambiguous width, so none of those is kept.
+    if letters and (size == "F" or (size != "A" and unicodedata.category(character)[0] in "LMNP")):
         return character
+    if "\u2500" <= character <= "\u259f":
+        return "+" if character < "\u2580" else "#"
     bare = unicodedata.normalize("NFKD", character)[0]
-    return (bare if bare.isascii() else "?") * cell_len(character)
+    if latin := _LATIN.get(bare.lower()):
+        bare = latin.upper() if bare.isupper() else latin
+    return (bare if bare.isascii() else "?").ljust(2)[: cell_len(character)]
 
 
 @lru_cache(maxsize=1024)
