@@ -102,7 +102,14 @@ def test_ctrl_z_stops_the_job_and_its_music_and_fg_brings_both_back(unpaced, tmp
     unpaced.settings.write_text(f'{UNPACED}[sound]\nmusic = "{song}"')
     variables = environment(unpaced.config, PS1="shell> ", PATH=f"{tmp_path}:{os.environ['PATH']}")
     with Terminal(["bash", "--norc", "--noediting", "-i"], variables) as terminal:
-        press(terminal, "", "shell> ", " ".join([*CARDHALL, "play\n"]), "Choose your bet")
+        press(
+            terminal,
+            "",
+            "shell> ",
+            " ".join([*CARDHALL, "play & wait; echo behind$?\n"]),
+            "behind0",
+        )
+        press(terminal, "fg\n", "Choose your bet")
         pids = terminal.wait_until(lambda: song.read_text().split())
 
         def suspend():

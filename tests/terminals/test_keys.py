@@ -99,16 +99,16 @@ def test_over_ssh(serve):
         type_in_other_ways(terminal)
 
 
-@pytest.mark.parametrize("turned_off", [None, "1"])
-def test_locally(start, turned_off):
-    with start(TEXTUAL_DISABLE_KITTY_KEY=turned_off) as terminal:
+def test_locally_even_with_the_kitty_protocol_turned_off(start):
+    with start(TEXTUAL_DISABLE_KITTY_KEY="1") as terminal:
         type_in_other_ways(terminal)
-        assert terminal.raw.count(b"\x1b[>") == terminal.raw.count(b"\x1b[>5u") == (not turned_off)
+        assert b"\x1b[>" not in terminal.raw
 
 
-def test_the_terminals_own_reports_still_reach_textual(start):
+def test_what_is_asked_of_the_terminal_and_what_it_reports(start):
     with start("play") as terminal:
         terminal.wait_for("Choose your bet")
+        assert terminal.raw.count(b"\x1b[>") == terminal.raw.count(b"\x1b[>5u") == 1
         terminal.send("\x1b[O\x1b[I\x1b[?2026;2$y" + ENTER)
         terminal.wait_until(lambda: b"\x1b[?2026h" in terminal.raw)
         press(terminal, "\x1b[48;10;30;100;300t", "Cardhall needs")

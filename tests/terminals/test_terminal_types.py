@@ -84,7 +84,7 @@ def test_in_sixteen_colours_no_text_has_the_hue_of_its_background(name):
     cells = [Segment("x", Style(color=ink, bgcolor=on)) for ink in colours for on in colours]
     shown = TerminalFilter(colours=16, ascii=False, letters=True).apply(cells, TRANSPARENT)
     pairs = {(cell.style.color.number, cell.style.bgcolor.number) for cell in shown}
-    assert [(ink, on) for ink, on in pairs if ink == on or ink % 8 == on % 8 not in (0, 7)] == []
+    assert {(ink, on) for ink, on in pairs if ink % 8 == on % 8} <= {(8, 0)}
 
 
 def test_which_terminals_are_dumb():

@@ -112,6 +112,7 @@ def run_app(session: Session, start: Callable[["CardhallApp"], object] | None = 
         await app.run_async()
 
     asyncio.run(run())
+    # A shell may pass its SIGHUP on only now, and the store has yet to be closed.
     with until_hung_up(), until_signalled():
         if app.farewell:
             click.echo(app.farewell)

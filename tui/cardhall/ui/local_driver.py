@@ -71,6 +71,18 @@ class LocalDriver(LinuxDriver):
         if not self._suspended:
             super().write(_OUR_KITTY_REQUEST if _KITTY_REQUEST.fullmatch(data) else data)
 
+    def start_application_mode(self) -> None:
+        """Textual's gives up in silence if the terminal has gone, or belongs to another job."""
+        self._suspended = True
+        if not os.isatty(self.fileno):
+            self._exit()
+        elif self._in_background:
+            os.kill(0, signal.SIGTTOU)
+            self._resume_soon()
+        else:
+            self._suspended = False
+            super().start_application_mode()  # type: ignore[no-untyped-call]
+
     def stop_application_mode(self) -> None:
         if not self._suspended:
             super().stop_application_mode()
@@ -148,15 +160,9 @@ class LocalDriver(LinuxDriver):
         self._loop.call_soon(self._loop.call_later, POLL, self._resume)
 
     def _resume(self) -> None:
-        if self._leaving:
-            return
-        if self._in_background:
-            os.kill(0, signal.SIGTTOU)
-            self._resume_soon()
-            return
-        self._suspended = False
-        self.resume_application_mode()
-        self._app.refresh(layout=True)
+        if not self._leaving:
+            self.start_application_mode()
+            self._app.refresh(layout=True)
 
     @property
     def _leaving(self) -> bool:

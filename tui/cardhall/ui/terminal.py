@@ -106,7 +106,8 @@ def _fewer_colours(style: Style, colours: int) -> Style:
     # apart may have landed on one colour.
     on = back.get_truecolor().hex
     if back.number not in (0, 15) or contrast(fore.get_truecolor().hex, on) < 2.5:
-        fore = Color.from_ansi(0 if ink_on(on) == "#000000" else 15)
+        # Many terminals draw bold black as dark grey, or a dark grey background as black.
+        fore = Color.from_ansi(0 if ink_on(on) == "#000000" and back.number != 8 else 15)
     return bare + Style(color=fore, bgcolor=back)
 
 
