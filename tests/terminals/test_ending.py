@@ -147,13 +147,6 @@ def test_with_no_shell_to_go_to_the_screen_comes_straight_back(start):
         assert (terminal.wait_for_exit(), terminal.restored) == (0, True)
 
 
-def test_ctrl_z_stays_with_an_action_that_has_it(start, home):
-    home.settings.write_text('[keys]\ndeal = "ctrl+z"')
-    with start("play") as terminal:
-        press(terminal, "", "Choose your bet", CTRL_Z, "Round 1")
-        assert b"\x1b[?1049l" not in terminal.raw
-
-
 def test_ctrl_z_does_not_stop_the_server(serve, monkeypatch):
     hall, signalled = serve(), []
     with hall.connect("ann") as terminal, monkeypatch.context() as patch:

@@ -18,10 +18,8 @@ from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.drivers.linux_driver import LinuxDriver
 
-from cardhall.settings.actions import ACTIONS
 from cardhall.ui.key_events import events_of
 from cardhall.ui.key_splitter import KeySplitter, Press
-from cardhall.ui.look import look_of
 
 assert sys.platform != "win32"
 
@@ -121,17 +119,10 @@ class LocalDriver(LinuxDriver):
     def _send(self, press: Press, parser: XTermParser) -> None:
         report = _REPORT.fullmatch(press.text)
         for event in parser.feed(press.text) if report else events_of(press, parser):
-            if isinstance(event, events.Key) and self._suspends(event.key):
+            if isinstance(event, events.Key) and event.key == SUSPEND_KEY:
                 self._loop.call_soon_threadsafe(self._suspend)
             else:
                 self.process_message(event)
-
-    def _suspends(self, key: str) -> bool:
-        """Someone who has given the key to an action keeps it."""
-        if key != SUSPEND_KEY:
-            return False
-        preferences = look_of(self._app).preferences
-        return not any(key in preferences.keys_for(action) for action in ACTIONS)
 
     def _exit(self) -> None:
         self._loop.call_soon_threadsafe(self._app.exit)
