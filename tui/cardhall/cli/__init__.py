@@ -19,6 +19,8 @@ COMMANDS = {
     "replay": "replay",
     "history": "history",
     "export": "history",
+    "backup": "backup",
+    "restore": "backup",
     "odds": "odds",
     "edge": "odds",
     "chart": "odds",

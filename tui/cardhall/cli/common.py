@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from typing import Any
 
 import click
 
 from cardhall.history.archive import Archive, player_id
 from cardhall.history.database import Database
+from cardhall.history.folder_lock import refuse_half_restored, shared_use
 from cardhall.language import Words, language_of
 from cardhall.settings.folders import Home
 from cardhall.settings.numbers import read_whole
@@ -39,8 +40,10 @@ def user_words() -> Words:
 @contextmanager
 def stored_hands() -> Iterator[Archive]:
     """The local player's hands. Looking at them creates no database."""
-    path = Home.default().database
-    with closing(Database(path if os.path.lexists(path) else None)) as database:
+    home = Home.default()
+    path = home.database if os.path.lexists(home.database) else None
+    refuse_half_restored(home)
+    with shared_use(home) if path else nullcontext(), closing(Database(path)) as database:
         yield Archive(database, player_id(database))
 
 

@@ -8,15 +8,17 @@ import click
 
 from cardhall.cli.common import complete_preset, user_presets, user_words
 from cardhall.errors import CardhallError, plain
+from cardhall.history.folder_lock import refuse_half_restored
 from cardhall.language import Phrase
 from cardhall.settings import preset_files
-from cardhall.settings.folders import meant
+from cardhall.settings.folders import Home, meant
 from cardhall.settings.presets import DEFAULT_PRESET
 
 
 @click.group()
 def preset() -> None:
     """List, check and write house rules."""
+    refuse_half_restored(Home.default())
 
 
 @preset.command("list")

@@ -20,6 +20,7 @@ from cardhall.hall.hall import Hall
 from cardhall.hall.session import Session
 from cardhall.history.archive import LOCAL_PLAYER
 from cardhall.history.database import Database
+from cardhall.history.folder_lock import shared_use
 from cardhall.language import Phrase, language_of
 from cardhall.settings.folders import Home
 from cardhall.settings.keys import Value
@@ -40,6 +41,7 @@ def local_session(seed: int | None = None, **overrides: Value | None) -> Iterato
             # Anyone may open the page, so each visit is a guest's, in a folder that is thrown away.
             home = Home.at(Path(stack.enter_context(TemporaryDirectory(prefix="cardhall-"))))
             identity, environ = "web", {"LANG": f"{language_of(environ)}.UTF-8"}
+        stack.enter_context(shared_use(home))
         database = stack.enter_context(closing(Database(home.database)))
         hall = Hall(database, rng=None if seed is None else Random(seed))
         with closing(Session(hall, home, environ, identity=identity, overrides=given)) as session:

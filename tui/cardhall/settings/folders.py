@@ -53,6 +53,18 @@ class Home(Struct, frozen=True):
     def database(self) -> Path:
         return self.data / "cardhall.db"
 
+    @property
+    def host_key(self) -> Path:
+        return self.data / "ssh_host_key"
+
+    @property
+    def players(self) -> Path:
+        return self.data / "players"
+
+    @property
+    def serve_lock(self) -> Path:
+        return self.data / "serve.lock"
+
 
 @cache
 def shipped(folder: str) -> Path:

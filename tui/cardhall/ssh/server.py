@@ -5,16 +5,17 @@ import ipaddress
 import logging
 import os
 import socket
-import sqlite3
 from collections.abc import AsyncIterator, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, closing, contextmanager
 from typing import NamedTuple
 
 from asyncssh import SSHKey, SSHServerConnection, SSHServerConnectionOptions
+from filelock import FileLock, Timeout
 
 from cardhall.errors import CardhallError, quoted
 from cardhall.hall.hall import Hall, Sharing
 from cardhall.history.database import Database
+from cardhall.history.folder_lock import shared_use
 from cardhall.language import Phrase
 from cardhall.settings.folders import Home
 from cardhall.ssh.driver import forget_departed
@@ -53,11 +54,12 @@ async def serving(
     loop.set_task_factory(metered_task)
     loop.set_default_executor(Threads(2))
     async with AsyncExitStack() as stack:
+        stack.enter_context(shared_use(home))
         database = stack.enter_context(closing(Database(home.database, fast=True)))
         stack.enter_context(_only_server(home))
-        key = host_key(home.data / "ssh_host_key")
+        key = host_key(home.host_key)
         hall = Hall(database, sharing=sharing)
-        house = House(hall, home.data / "players", guest_list, limits, Sweeper(forget_departed))
+        house = House(hall, home.players, guest_list, limits, Sweeper(forget_departed))
         door = Door(house, key)
         try:
             listener = await loop.create_server(door.wire, host, port, backlog=256)
@@ -179,17 +181,15 @@ def place_of(address: str) -> object:
 
 @contextmanager
 def _only_server(home: Home) -> Iterator[None]:
-    """A second server would call off the first one's hands. SQLite's lock ends with its process."""
-    path = home.data / "serve.lock"
-    try:
-        lock = sqlite3.connect(path, timeout=0, isolation_level=None)
-        lock.execute("PRAGMA journal_mode = OFF")
-        lock.execute("BEGIN EXCLUSIVE")
-    except sqlite3.DatabaseError as error:
-        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+    """A second server would call off the first one's hands."""
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(FileLock(home.serve_lock, timeout=0))
+        except Timeout:
             raise CardhallError(Phrase("ssh.already_serving", path=home.data)) from None
-        raise CardhallError(Phrase("files.unwritable", path=path, why=error)) from None
-    with closing(lock):
+        except OSError as error:
+            reason = Phrase("files.unwritable", path=home.serve_lock, why=error.strerror)
+            raise CardhallError(reason) from None
         yield
 
 

@@ -1,0 +1,1 @@
+"""One file that holds all of a Cardhall folder: writing it, checking it and restoring it."""

@@ -1,0 +1,69 @@
+"""`cardhall backup` and `cardhall restore`: all that Cardhall keeps, in one file."""
+
+import json
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from cardhall.backup.restorer import restore_backup
+from cardhall.backup.writer import write_backup
+from cardhall.cli.common import user_words
+from cardhall.cli.figures import json_option
+from cardhall.errors import plain
+from cardhall.settings.folders import Home
+
+file_argument = click.argument("file", type=click.Path(path_type=Path, readable=False))
+
+
+@click.command()
+@file_argument
+@json_option
+def backup(file: Path, as_json: bool) -> None:
+    """Write your hands, settings, presets and more to FILE.
+
+    It also holds your themes, and a server's players and host key. It is safe during play.
+    """
+    with _cleaning_up_on_sigterm():
+        written = write_backup(Home.default(), file)
+    words, manifest = user_words(), written.manifest
+    for path in written.skipped:
+        click.echo(plain(words("backup.skipped", path=path)), err=True)
+    if as_json:
+        fields = {"file": str(file), "created": manifest.created, "files": len(manifest.files)}
+        skipped = list(map(str, written.skipped))
+        click.echo(json.dumps(fields | {"bytes": written.size, "skipped": skipped}))
+    else:
+        click.echo(plain(words("backup.written", path=file, count=len(manifest.files))))
+
+
+@click.command()
+@file_argument
+@json_option
+def restore(file: Path, as_json: bool) -> None:
+    """Put back what `cardhall backup` wrote to FILE.
+
+    FILE is checked first, and what it replaces is kept.
+    """
+    with _cleaning_up_on_sigterm():
+        restored = restore_backup(Home.default(), file)
+    words, manifest = user_words(), restored.manifest
+    if as_json:
+        fields = {"file": str(file), "created": manifest.created, "files": len(manifest.files)}
+        click.echo(json.dumps(fields | {"kept": list(map(str, restored.kept))}))
+        return
+    click.echo(plain(words("backup.restored", count=len(manifest.files), time=manifest.created)))
+    for path in restored.kept:
+        click.echo(plain(words("backup.kept", path=path)))
+
+
+@contextmanager
+def _cleaning_up_on_sigterm() -> Iterator[None]:
+    """It is treated as Ctrl+C is, so that no temporary files are left."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
