@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import shutil
 import subprocess
 import threading
 import time
@@ -75,6 +76,16 @@ class Clients:
             "127.0.0.1",
             *command.split(),
         ]
+
+    def dropbear(self, name: str, *options, command: str = "") -> list[str]:
+        """The command line of Dropbear's client."""
+        assert shutil.which("dbclient"), "This test needs Dropbear (Debian: dropbear-bin)."
+        self.key(name)
+        key = self.folder / f"{name}.dropbear"
+        convert = ["dropbearconvert", "openssh", "dropbear", self.folder / name, key]
+        subprocess.run(convert, check=True, capture_output=True)
+        words = ["dbclient", "-y", "-y", "-i", key, "-p", self.port, *options, f"{name}@127.0.0.1"]
+        return [*map(str, words), *command.split()]
 
     def run(self, name: str | None, *options, command: str = ""):
         """A client without a terminal."""

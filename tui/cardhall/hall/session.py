@@ -56,12 +56,12 @@ class Session:
     def words(self) -> Words:
         preferences = self.preferences
         if not self.unicode and preferences.display.ascii != "never":
-            return Words()
+            return Words(guest=self.served)
         first = (
             language_of(self.environ) if preferences.language == "auto" else preferences.language
         )
         second = preferences.second_language
-        return Words(first, None if second == "none" else second)
+        return Words(first, None if second == "none" else second, guest=self.served)
 
     def change(self, changes: Mapping[str, Value]) -> Path | None:
         """Change settings now and in the file. Gives the old file's backup, if one was made."""

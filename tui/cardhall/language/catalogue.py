@@ -8,6 +8,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from cardhall.language.host_paths import tell_host, without_folders
+
 LANGUAGES = {"en": "English", "zh": "简体中文", "ja": "日本語"}
 
 
@@ -38,18 +40,30 @@ class Words(Struct, frozen=True):
 
     language: str = "en"
     second: str | None = None
+    guest: bool = False
+    """The reader is a guest of the server. They get files' names, and its log the whole paths."""
 
     def __call__(self, message: str | Phrase, /, **values: object) -> str:
         """Say a message. With `count=1`, a message's `_one` form is used where there is one."""
         if isinstance(message, Phrase):
             values, message = message.values, message.key
+        if not (self.guest and values):
+            return self._fill(message, values)
+        if (shown := _for_guest(whole := Phrase(message, **values))) != whole:
+            tell_host(str(whole))
+        return self._fill(shown.key, shown.values)
+
+    def _fill(self, message: str, values: Mapping[str, object]) -> str:
         topic, _, key = message.partition(".")
         texts = messages(self.language, topic)
         if key not in texts:
             texts = messages("en", topic)
         text = texts.get(f"{key}_one", texts[key]) if values.get("count") == 1 else texts[key]
         return text.format_map(
-            {name: self(v) if isinstance(v, Phrase) else v for name, v in values.items()}
+            {
+                name: self._fill(v.key, v.values) if isinstance(v, Phrase) else v
+                for name, v in values.items()
+            }
         )
 
     def short(self, message: str | Phrase) -> str:
@@ -60,8 +74,17 @@ class Words(Struct, frozen=True):
     def both(self, message: str | Phrase, /, **values: object) -> str:
         """Say a message in both languages: 要牌 (Hit)."""
         first = self(message, **values)
-        second = Words(self.second)(message, **values) if self.second else first
+        second = Words(self.second, guest=self.guest)(message, **values) if self.second else first
         return first if second == first else f"{first} ({second})"
+
+
+def _for_guest(phrase: Phrase) -> Phrase:
+    values = {
+        name: _for_guest(value) if isinstance(value, Phrase) else without_folders(name, value)
+        for name, value in phrase.values.items()
+    }
+    reworded = phrase.key in messages("en", "guest")
+    return Phrase(f"guest.{phrase.key}" if reworded else phrase.key, **values)
 
 
 @cache

@@ -1,18 +1,20 @@
 """The server's own key, and the keys that it lets in."""
 
+import json
 import logging
 import os
-import time
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import asyncssh
-from asyncssh import SSHAuthorizedKeys, SSHKey
+from asyncssh import SSHKey
 
 from cardhall.errors import CardhallError
 from cardhall.language import Phrase
 from cardhall.settings.folders import stamp
 from cardhall.settings.writing import write_atomically
+from cardhall.ssh.key_lines import BadLine, KeyLine, read_line
 
 log = logging.getLogger(__package__)
 
@@ -38,7 +40,7 @@ class GuestList:
     def __init__(self, files: Callable[[], list[Path]] | None = None) -> None:
         self._files = files
         self._stamp: object = None
-        self._lines: list[SSHAuthorizedKeys] = []
+        self._lines: dict[bytes, list[KeyLine]] = {}
         self.reread()
 
     @classmethod
@@ -59,38 +61,42 @@ class GuestList:
     def reread(self) -> None:
         files = self._files() if self._files else []
         if (now := (files, stamp(*files))) != self._stamp:
-            self._stamp = now
-            self._lines = [line for file in files for line in _read(file)]
+            self._stamp, self._lines = now, {}
+            for file in files:
+                for line in _read(file):
+                    self._lines.setdefault(line.key.public_data, []).append(line)
+
+    def line_for(self, key: SSHKey, address: str) -> KeyLine | None:
+        """The first line that lets the key in from there."""
+        if self._files is None:
+            return KeyLine(key, needs_touch=False)
+        lines = self._lines.get(key.public_data, [])
+        return next((line for line in lines if not line.refusal(address)), None)
 
     def admits(self, key: SSHKey, address: str) -> bool:
-        if self._files is None:
-            return True
-        found = (line.validate(key, address, address) for line in self._lines)
-        return any(o is not None and not _expired(o.get("expiry-time", [])) for o in found)
+        return self.line_for(key, address) is not None
+
+    def refusal(self, key: SSHKey, address: str) -> str:
+        """Why a key is not let in, for the log."""
+        reasons = (line.refusal(address) for line in self._lines.get(key.public_data, []))
+        return next(filter(None, reasons), "not on the list")
 
 
-def _read(file: Path) -> Iterator[SSHAuthorizedKeys]:
+def _read(file: Path) -> Iterator[KeyLine]:
     """Each line is read apart, so that a bad one shuts nobody else out."""
     try:
-        text = file.read_text("utf-8-sig", errors="replace")
+        content = file.read_bytes()
     except FileNotFoundError:
         return
     except OSError as error:
         log.warning("%s cannot be read: %s", file, error.strerror)
         return
-    for number, line in enumerate(text.splitlines(), 1):
-        if line.strip() and not line.lstrip().startswith("#"):
+    # Only ASCII has a meaning, so a comment may be in any encoding. Files that were joined, as by
+    # PowerShell's >>, have byte-order marks and UTF-16's zero bytes in the middle.
+    text = content.decode(json.detect_encoding(content), errors="replace").replace("\0", "")
+    for number, raw in enumerate(re.split(r"\r\n?|\n", text), 1):
+        if (line := raw.lstrip("\ufeff\ufffd").strip()) and not line.startswith("#"):
             try:
-                yield asyncssh.import_authorized_keys(line)
-            except ValueError:
-                log.warning("%s, line %d: not a public key, so it is skipped", file, number)
-
-
-def _expired(times: object) -> bool:
-    """OpenSSH's `expiry-time`: YYYYMMDD[HHMM[SS]], local unless a Z follows."""
-    for text in times if isinstance(times, list) else [""]:
-        now = time.gmtime() if text.endswith("Z") else time.localtime()
-        digits = text.removesuffix("Z")
-        if not digits.isdigit() or digits.ljust(14, "0") <= time.strftime("%Y%m%d%H%M%S", now):
-            return True
-    return False
+                yield read_line(line)
+            except BadLine as error:
+                log.warning("%s, line %d: %s, so it is skipped", file, number, error)

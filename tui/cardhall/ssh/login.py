@@ -2,12 +2,14 @@
 
 import logging
 from hashlib import sha256
+from typing import cast
 
 from asyncssh import SSHKey, SSHServer, SSHServerConnection
 
 from cardhall.errors import plain, quoted
 from cardhall.language import Phrase
 from cardhall.settings.folders import Home
+from cardhall.ssh.connection import Connection
 from cardhall.ssh.house import House
 from cardhall.ssh.visit import Visit, Visitor
 from cardhall.ssh.wire import Wire
@@ -24,21 +26,23 @@ class Login(SSHServer):
         """Set only once its signature has been verified."""
         self.visit: Visit | None = None
         self._house = house
-        self._offered: SSHKey | None = None
         self._refused: list[str] = []
         self._tries = 0
         self._advised = False
 
     def connection_made(self, conn: SSHServerConnection) -> None:
-        self._ssh = conn
+        self._ssh = cast(Connection, conn)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        if self.key is None:
-            keys = ", ".join(self._refused) or "none"
-            log.info("%s did not log in; keys refused: %s", self.wire.name, keys)
-        else:
-            why = f": {plain(str(exc))[:200]}" if exc else ""
+        why = f": {plain(str(exc))[:1000]}" if exc else ""
+        if self.key:
             log.info("%s disconnected%s", self.wire.name, why)
+            return
+        client = quoted(self._ssh.get_extra_info("client_version", ""), 80)
+        keys = ", ".join(self._refused) or "none"
+        log.info(
+            "%s did not log in%s; client %s; keys refused: %s", self.wire.name, why, client, keys
+        )
 
     def public_key_auth_supported(self) -> bool:
         return True
@@ -49,17 +53,17 @@ class Login(SSHServer):
         if self._tries > MOST_KEYS:
             self.wire.hang_up(Phrase("ssh.too_many_keys"))
             return False
-        self._house.guest_list.reread()
-        admitted = self._house.guest_list.admits(key, self.wire.address)
-        self._offered = key if admitted else None
-        if not admitted:
-            self._refused.append(key.get_fingerprint())
-        return admitted
+        guests, address = self._house.guest_list, self.wire.address
+        guests.reread()
+        self._ssh.key_line = line = guests.line_for(key, address)
+        if line is None:
+            self._refused.append(f"{key.get_fingerprint()} ({guests.refusal(key, address)})")
+        return line is not None
 
     def auth_completed(self) -> None:
         # AsyncSSH checks a signature straight after asking about its key, with nothing between.
-        assert self._offered is not None
-        self.key = self._offered
+        assert self._ssh.key_line is not None
+        self.key = self._ssh.key_line.key
         user = quoted(self._ssh.get_extra_info("username"))
         log.info("%s logged in as %s with %s", self.wire.name, user, self.key.get_fingerprint())
 

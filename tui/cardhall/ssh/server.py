@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, closing, contextmanager
 from typing import NamedTuple
 
-from asyncssh import SSHKey, SSHServerConnection, SSHServerConnectionOptions
+from asyncssh import SSHKey, SSHServerConnectionOptions
 from filelock import FileLock, Timeout
 
 from cardhall.errors import CardhallError, quoted
@@ -18,6 +18,7 @@ from cardhall.history.database import Database
 from cardhall.history.folder_lock import shared_use
 from cardhall.language import Phrase
 from cardhall.settings.folders import Home
+from cardhall.ssh.connection import CIPHERS, KEY_EXCHANGES, Connection
 from cardhall.ssh.driver import forget_departed
 from cardhall.ssh.fairness import Threads, metered_task
 from cardhall.ssh.house import House
@@ -82,10 +83,8 @@ class Door:
             server_factory=lambda: self._arriving,
             server_host_keys=[key],
             server_version=VERSION,
-            # These cost far more to answer than to ask for.
-            kex_algs="-diffie-hellman-*,rsa*",
-            # A client takes ChaCha20 if it can, at several times the cost for each packet.
-            encryption_algs="-chacha20*",
+            kex_algs=KEY_EXCHANGES,
+            encryption_algs=CIPHERS,
             compression_algs=["none"],
             gss_host=None,
             x509_trusted_certs=None,
@@ -155,7 +154,7 @@ class Door:
         log.info("%s connected", wire.name)
         self._logins[wire] = self._arriving = Login(self._house, wire)
         wire.hang_up_in(limits.login, Phrase("ssh.too_slow", seconds=round(limits.login)))
-        wire.accept(SSHServerConnection(asyncio.get_running_loop(), self._options))
+        wire.accept(Connection(asyncio.get_running_loop(), self._options))
         self._arriving = None
 
     def _refusal(self, wire: Wire) -> Phrase | None:

@@ -7,22 +7,23 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
+from cardhall.errors import CardhallError
 from cardhall.hall.session import Session
-from cardhall.history.archive import Archive, player_id
-from cardhall.history.export import as_csv, as_toml
 from cardhall.language import Phrase, Words
 from cardhall.settings.folders import Home
 from cardhall.ssh.channel import Channel
 from cardhall.ssh.driver import RemoteApp
+from cardhall.ssh.export import Export
 from cardhall.ssh.fairness import Share
 from cardhall.ssh.frames import ENTER, LEAVE
 from cardhall.ssh.house import House
-from cardhall.ssh.wire import LINGER, Wire
+from cardhall.ssh.wire import Wire
 
 log = logging.getLogger(__package__)
 
 FAILED, BAD_INPUT = 1, 2
-EXPORTS = {"export": as_toml, "export --format toml": as_toml, "export --format csv": as_csv}
 # Turns of the event loop, each of which takes a message one widget further.
 KEY_TO_TABLE, TABLE_TO_FOOTER = 4, 2
 STALE_KEY = 2.0
@@ -47,7 +48,7 @@ class Visit(Channel):
         self._house = house
         self._visitor = visitor
         self._share = Share(0.1, burst=1.0, rota=house.rota)
-        self._words = Words()
+        self._words = Words(guest=True)
         self._ended: asyncio.Future[Phrase | None] = asyncio.get_running_loop().create_future()
 
     def end(self, reason: Phrase | None = None) -> None:
@@ -57,7 +58,7 @@ class Visit(Channel):
 
     def session_started(self) -> None:
         self.wire.hang_up_in(None)
-        self._words = self.locale_words
+        self._words = replace(self.locale_words, guest=True)
         self.task = asyncio.create_task(self._attend(), context=self._share.context())
 
     def data_received(self, data: bytes, datatype: Any) -> None:
@@ -68,15 +69,16 @@ class Visit(Channel):
     def connection_lost(self, exc: Exception | None) -> None:
         self.keyboard.stop()
         self.end()
-        self.wire.hang_up_in(LINGER)
+        self.wire.channel_closed()
 
     async def _attend(self) -> None:
         clock = asyncio.create_task(self._end_when_idle())
-        command = " ".join((self.command or "").replace("=", " ").split())
+        command = (self.command or "").strip()
         try:
-            if command in EXPORTS:
-                status = await self._export(command)
-            elif command:
+            if export := Export.parse(command):
+                await self._export(export)
+                return
+            if command:
                 status = self._say(Phrase("ssh.usage"), BAD_INPUT)
             elif not self.is_terminal:
                 status = self._say(Phrase("ssh.no_terminal"), BAD_INPUT)
@@ -84,14 +86,20 @@ class Visit(Channel):
                 status = self._say(Phrase("ssh.dumb_terminal"), BAD_INPUT)
             else:
                 status = await self._play()
-        except Exception:
-            log.exception("%s failed", self.wire.name)
-            status = self._say(Phrase("ssh.fault"), FAILED)
+        except Exception as error:
+            status = self._report(error)
         finally:
             clock.cancel()
         self.exit(status)
-        # The last of a long export may still be on its way over a slow line.
         self.wire.hang_up_in(self._house.limits.login)
+
+    def _report(self, error: BaseException) -> int:
+        if isinstance(error, CardhallError):
+            log.warning("%s failed: %s", self.wire.name, error)
+            self.write(error.say(self._words) + "\n", error=True)
+            return FAILED
+        log.error("%s failed", self.wire.name, exc_info=error)
+        return self._say(Phrase("ssh.fault"), FAILED)
 
     def _say(self, message: Phrase | None, status: int) -> int:
         if message:
@@ -110,23 +118,32 @@ class Visit(Channel):
         log.info("%s was idle", self.wire.name)
         self.end(Phrase("ssh.idle", count=max(round(idle / 60), 1)))
 
-    async def _export(self, command: str) -> int:
-        database = self._house.hall.database
-        archive = Archive(database, player_id(database, self._visitor.fingerprint))
+    async def _export(self, export: Export) -> None:
+        """Exit status 0 follows the last byte. It stands only if the client closes the channel."""
+        hall, idle = self._house.hall, self._house.limits.idle
+
+        async def pay(seconds: float) -> None:
+            self._share.spend(seconds)
+            await asyncio.sleep(self._share.wait if hall.guests else 0)
 
         async def send() -> None:
-            for piece in EXPORTS[command](archive.stream()):
-                self.write(piece)
-                await self.drain()
-                await asyncio.sleep(self._share.wait if self._house.hall.guests else 0)
-                self.last_input = time.monotonic()
+            try:
+                unread = await export.send(self, hall.database.path, self._visitor.fingerprint, pay)
+                # Nothing more will be heard of the reader, so it gets the idle time for each batch.
+                self.last_input += (unread - 1) * idle
+                self.exit(0)
+            except Exception as error:
+                self.exit(self._say(Phrase("ssh.export_cut"), self._report(error)))
 
+        self.wire.wait_on_client()
+        # `drain` then waits until the client has been sent everything.
+        self._channel.set_write_buffer_limits(0)
         sending = asyncio.create_task(send())
-        await self._wait_for_any(sending)
-        if sending.cancel():
-            return self._say(self._ended.result(), FAILED)
-        sending.result()
-        return 0
+        reason = await self._ended
+        sending.cancel()
+        if reason:
+            # Standard error would wait behind the output that is not being read.
+            self.wire.hang_up(Phrase("ssh.export_cut_because", reason=reason))
 
     async def _play(self) -> int:
         hall, (identity, name, home) = self._house.hall, self._visitor

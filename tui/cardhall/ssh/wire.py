@@ -2,9 +2,12 @@
 
 import asyncio
 import logging
+import socket
 import struct
+import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import cast
 
 from asyncssh import DISC_BY_APPLICATION, DISC_TOO_MANY_CONNECTIONS, SSHServerConnection
@@ -20,6 +23,8 @@ CONGESTED = 64 * 1024
 MOST_UNSENT = 1024 * 1024
 LINGER = 3.0
 _DISCONNECT = 1
+# This client is not told why it is cut off: it would not show the reason, and would exit with 0.
+DROPBEAR = "SSH-2.0-dropbear"
 
 
 class Wire(asyncio.BufferedProtocol):
@@ -35,6 +40,8 @@ class Wire(asyncio.BufferedProtocol):
         self.on_drained: Callable[[], object] = tuple
         self._arrive, self._depart = arrive, depart
         self._buffer = bytearray(READ_SIZE)
+        self._refusal = b""
+        """Sent once the client has said what it is."""
         self._share = Share(0.05, burst=0.1)
         self._context = self._share.context()
         self._deadline: asyncio.TimerHandle | None = None
@@ -51,16 +58,47 @@ class Wire(asyncio.BufferedProtocol):
             f">BII{len(text)}sI", _DISCONNECT, DISC_TOO_MANY_CONNECTIONS, len(text), text, 0
         )
         padding = 4 + -(len(payload) + 9) % 8
-        packet = struct.pack(">IB", 1 + len(payload) + padding, padding) + payload + bytes(padding)
-        self._transport.write(f"SSH-2.0-{VERSION}\r\n".encode() + packet)
+        header = struct.pack(">IB", 1 + len(payload) + padding, padding)
+        self._refusal = header + payload + bytes(padding)
+        self._transport.write(f"SSH-2.0-{VERSION}\r\n".encode())
         # Closing at once would reset the connection before the client had read it.
         self.hang_up_in(LINGER)
 
     def hang_up(self, reason: Phrase | None = None) -> None:
         if reason and self.ssh:
             log.info("%s cut off: %s", self.name, reason)
-            self.ssh.disconnect(DISC_BY_APPLICATION, str(reason))
+            if not self._is_dropbear:
+                self.ssh.disconnect(DISC_BY_APPLICATION, str(reason))
+                # A reset would discard the reason, if the system has yet to send it.
+                if not self._transport.get_write_buffer_size():
+                    self._reset_on_close(False)
         self._transport.abort()
+
+    def wait_on_client(self) -> None:
+        """For a long transfer. A client whose output is blocked may answer no keepalive.
+
+        It may also hold exit status 0 and output that it has not passed on. OpenSSH drops that
+        output if the connection closes, and reports a failure only if the connection was reset.
+        """
+        if self.ssh:
+            self.ssh.set_keepalive(0)
+        self._reset_on_close(True)
+
+    def channel_closed(self) -> None:
+        # Dropbear, if it was the last to close the channel, exits only once another packet comes.
+        if self.ssh and self._is_dropbear:
+            self.ssh.send_debug("")
+        self.hang_up_in(LINGER)
+
+    @property
+    def _is_dropbear(self) -> bool:
+        return bool(self.ssh and DROPBEAR in self.ssh.get_extra_info("client_version", ""))
+
+    def _reset_on_close(self, reset: bool) -> None:
+        linger = struct.pack("HH" if sys.platform == "win32" else "ii", reset, 0)
+        with suppress(OSError):
+            connection = self._transport.get_extra_info("socket")
+            connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, linger)
 
     def hang_up_in(self, seconds: float | None, reason: Phrase | None = None) -> None:
         """In place of any earlier deadline. `None` is never."""
@@ -85,6 +123,11 @@ class Wire(asyncio.BufferedProtocol):
         if self.ssh:
             self._context.run(self.ssh.data_received, bytes(self._buffer[:nbytes]))
             self.on_read()
+        elif self._refusal and DROPBEAR.encode() in self._buffer:
+            self.hang_up()
+        else:
+            self._transport.write(self._refusal)
+            self._refusal = b""
         self._share.spend(time.thread_time() - start)
         # AsyncSSH answers requests whether or not its answers are being read.
         if self._transport.get_write_buffer_size() > MOST_UNSENT:
