@@ -85,6 +85,12 @@ def test_an_export_replays_without_its_folder(run, player):
     assert_replays(run, EXPORTS / f"{player}.toml", player)
 
 
+def test_a_backup_of_the_first_format_restores(run):
+    assert run("restore", RELEASE.parent / "backup-1.zip").exit_code == 0
+    assert_same_table(run("export", "--format", "csv").stdout, released("local.csv"))
+    assert "950 chips" in play("friday")
+
+
 def test_own_presets_keep_their_rules_and_bankrolls(folder, run):
     shown = tomllib.loads(run("preset", "show", "friday").stdout)
     assert_holds(shown, tomllib.loads(released("friday.toml")))

@@ -55,7 +55,7 @@ def repack(file, change):
     change(entries, manifest)
     manifest["files"] = manifest.pop("listed", [getattr(e, "filename", e) for e, _ in entries])
     with warnings.catch_warnings(action="ignore"), zipfile.ZipFile(file, "w") as new:
-        for entry, content in [*entries, ("backup.json", json.dumps(manifest))]:
+        for entry, content in [*entries, ("manifest.json", json.dumps(manifest))]:
             new.writestr(entry, content)
 
 
@@ -107,8 +107,9 @@ def test_a_backup_has_the_latest_hand_of_a_server_that_plays_or_was_killed(
     for name in ("playing.zip", "killed.zip"):
         for file, content in stale.items():
             file.write_bytes(content)
-        assert run("restore", tmp_path / name).exit_code == 0
+        (kept,) = json.loads(run("restore", tmp_path / name, "--json").stdout)["kept"]
         assert stale and not any(map(Path.exists, stale))
+        assert all(Path(kept, file.name).read_bytes() == old for file, old in stale.items())
         assert audit(hall / "cardhall.db") == 19
 
 
@@ -223,7 +224,7 @@ def link(name):
         "C:/outside",
         "cardhall.db-wal",
         "settings.toml",
-        "backup.json",
+        "manifest.json",
         "presets",
         "presets/friday.toml/inside",
         link("presets/link"),
@@ -284,7 +285,10 @@ def test_a_restore_is_refused_during_play(saved, folder, run, mode):
 def test_a_restore_is_refused_while_another_program_has_the_database_open(saved, folder, run):
     with closing(sqlite3.connect(folder / "cardhall.db")) as store:
         store.execute("PRAGMA user_version").fetchall()
-        refused(run("restore", saved), "in use")
+        done = subprocess.run(
+            [*CARDHALL, "restore", saved], env=environment(folder), capture_output=True, text=True
+        )
+    assert done.returncode == 2 and "in use" in done.stderr
 
 
 def test_nothing_starts_during_a_restore(saved, folder, run):

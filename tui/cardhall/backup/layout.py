@@ -12,7 +12,7 @@ from msgspec import Struct
 from cardhall.settings.folders import Home
 
 FORMAT = 1
-MANIFEST = "backup.json"
+MANIFEST = "manifest.json"
 DATABASE = "cardhall.db"
 DATABASE_COMPANIONS = tuple(f"{DATABASE}-{ending}" for ending in ("wal", "shm", "journal"))
 FOLDERS = ("presets", "themes", "players")

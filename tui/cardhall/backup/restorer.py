@@ -19,7 +19,7 @@ from cardhall.backup.layout import DATABASE, Manifest
 from cardhall.backup.reader import Backup
 from cardhall.backup.store import find_damage, is_open_elsewhere
 from cardhall.errors import CardhallError
-from cardhall.history.folder_lock import restore_marker, sole_use
+from cardhall.history.folder_lock import LOCK, restore_marker, sole_use
 from cardhall.language import Phrase
 from cardhall.settings.folders import Home
 
@@ -41,9 +41,10 @@ def restore_backup(home: Home, file: Path) -> Restored:
             for folder in (home.data, home.config):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with sole_use(home), _unpacking(home):
+                _give_to_owner(home.data / LOCK, home.data)
+                _unpack(backup, home)
                 if is_open_elsewhere(home.database):
                     raise CardhallError(Phrase("backup.in_use", path=home.data))
-                _unpack(backup, home)
                 # The file may itself be among those that move, which Windows forbids while open.
                 backup.close()
                 return Restored(backup.manifest, _exchange(home))
@@ -109,7 +110,7 @@ def _give_to_owner(path: Path, folder: Path) -> None:
     """When root restores a service's folder, the service must be able to read the files."""
     if sys.platform != "win32" and os.geteuid() == 0:
         with suppress(OSError):
-            os.chown(path, folder.stat().st_uid, folder.stat().st_gid)
+            os.lchown(path, folder.stat().st_uid, folder.stat().st_gid)
 
 
 def _exchange(home: Home) -> list[Path]:

@@ -1,12 +1,13 @@
 """Copies and checks the database as a file. Nothing here migrates it."""
 
 import sqlite3
-from contextlib import closing
+import sys
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import IO
 
-from cardhall.history.folder_lock import connect_without_waiting, is_busy
-
+# The length and start of the lock-byte page, in SQLite's file format.
+_LOCK_BYTES = (512, 1 << 30)
 _NO_ACCESS = (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY)
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
@@ -53,18 +54,18 @@ def find_damage(copy: Path) -> str | None:
 
 
 def is_open_elsewhere(database: Path) -> bool:
-    """Finds programs that take no folder lock, such as an embedded table or an older release."""
-    # Whatever has the database open has a log beside it.
-    if not (database.is_file() and Path(f"{database.resolve()}-wal").exists()):
-        return False
-    try:
-        with closing(connect_without_waiting(database)) as connection:
-            connection.execute("PRAGMA locking_mode = EXCLUSIVE")
-            connection.execute("BEGIN EXCLUSIVE")
-    except sqlite3.DatabaseError as error:
-        return is_busy(error)
-    except UnicodeDecodeError:
-        pass  # SQLite's message quotes a damaged schema.
+    """Finds programs that take no folder lock, such as an embedded table or an older release.
+
+    Asking through SQLite would write a stale log into the file. Windows moves no file that is open.
+    """
+    if sys.platform != "win32":
+        import fcntl
+
+        with suppress(OSError), database.open("r+b") as file:
+            try:
+                fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB, *_LOCK_BYTES)
+            except (BlockingIOError, PermissionError):
+                return True
     return False
 
 

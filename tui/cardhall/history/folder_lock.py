@@ -34,7 +34,7 @@ def shared_use(home: Home) -> Iterator[None]:
         with suppress(OSError):
             home.data.mkdir(parents=True, exist_ok=True)
         try:
-            lock = stack.enter_context(closing(connect_without_waiting(home.data / LOCK)))
+            lock = stack.enter_context(closing(_connect(home.data / LOCK)))
             lock.execute("BEGIN")
             lock.execute("SELECT * FROM sqlite_master")
         except sqlite3.DatabaseError as error:
@@ -49,7 +49,7 @@ def sole_use(home: Home) -> Iterator[None]:
     path = home.data / LOCK
     with ExitStack() as stack:
         try:
-            lock = stack.enter_context(closing(connect_without_waiting(path)))
+            lock = stack.enter_context(closing(_connect(path)))
             lock.execute("PRAGMA journal_mode = OFF")
             lock.execute("BEGIN EXCLUSIVE")
         except sqlite3.DatabaseError as error:
@@ -59,7 +59,7 @@ def sole_use(home: Home) -> Iterator[None]:
         yield
 
 
-def connect_without_waiting(path: Path) -> sqlite3.Connection:
+def _connect(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(path, timeout=0, isolation_level=None)
 
 
