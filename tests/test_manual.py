@@ -6,7 +6,7 @@ import pytest
 
 from cardhall.games import GAMES, game_named
 from cardhall.history.export import COLUMNS
-from cardhall.history.hand_file import EXPORT_KEYS, HAND_KEYS
+from cardhall.history.hand_tables import HandTable, ShoeTable
 from cardhall.settings.keys import keys_of
 from cardhall.settings.preferences import Preferences
 from cardhall.ui.themes import Theme
@@ -14,7 +14,7 @@ from cardhall.ui.themes import Theme
 KEYS = {
     "presets": [key for game in GAMES for key in keys_of(game_named(game).rules_type)],
     "settings": [key.removeprefix("keys.") for key in [*keys_of(Preferences), *keys_of(Theme)]],
-    "history": [*HAND_KEYS, *EXPORT_KEYS, *COLUMNS],
+    "history": [*keys_of(HandTable), *keys_of(ShoeTable), *COLUMNS],
 }
 
 

@@ -3,7 +3,7 @@ import pytest
 from cardhall.errors import CardhallError
 from cardhall.hall.session import Session
 from cardhall.settings.keys import keys_of
-from cardhall.settings.preferences import Preferences, read_preferences, save_preferences
+from cardhall.settings.preferences import Preferences, read_preferences
 from tests.support import open_hall, save
 from tests.terminal import CARDHALL, Terminal, environment
 
@@ -20,15 +20,6 @@ def test_good_settings_hold_beside_a_bad_one(tmp_path):
     assert (
         str(fault) == f"{path}:3: pace.deal_ms: found -1; allowed: a whole number from 0 to 10,000"
     )
-
-
-def test_saving_keeps_other_changes_and_backs_up_comments(tmp_path):
-    path = tmp_path / "settings.toml"
-    path.write_text('name = "#1"  # that is me')
-    backup = save_preferences(path, {"aids.count": True})
-    assert "that is me" in backup.read_text()
-    assert path.read_text() == 'name = "#1"\n\n[aids]\ncount = true\n'
-    assert save_preferences(path, {"aids.count": False}) is None
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,7 @@ import tomllib
 import pytest
 
 from cardhall.errors import CardhallError
-from cardhall.settings import preset_files
-from cardhall.settings.keys import build, keys_of, values_of
+from cardhall.settings.keys import keys_of
 from cardhall.settings.presets import Presets
 
 CLEAN = """name = "Café"
@@ -198,28 +197,3 @@ def test_the_schema_describes_every_key(run):
             table, _, leaf = name.rpartition(".")
             assert not table or top[table]["properties"][leaf]["description"]
     assert top["player"]["properties"]["max_hands"]["maximum"] == 4
-
-
-def test_saving_writes_only_the_differences_and_keeps_the_old_file(write, home):
-    path = write("mine", '# my notes\nextends = "european"\nshoe.decks = 2\n')
-    presets = Presets(home.presets)
-    own = presets.load("mine")
-    rules = build(type(own.rules), values_of(own.rules) | {"shoe.decks": 6, "stakes.min": 20})
-    backup = preset_files.save_over(presets, own, rules)
-    assert tomllib.loads(path.read_text()) == {
-        "extends": "european",
-        "name": "mine",
-        "stakes": {"min": 20},
-    }
-    assert "# my notes" in backup.read_text()
-    assert preset_files.save_over(presets, own, rules) != backup
-
-
-def test_a_preset_that_can_no_longer_be_read_is_not_saved_over(write, home):
-    write("mine", "")
-    presets = Presets(home.presets)
-    own = presets.load("mine")
-    path = write("mine", "name = Friday")
-    with pytest.raises(CardhallError, match="Not saved"):
-        preset_files.save_over(presets, own, own.rules)
-    assert path.read_text() == "name = Friday"

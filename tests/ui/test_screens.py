@@ -217,8 +217,8 @@ async def test_the_editor_keeps_an_edit_made_meanwhile(home):
         await press(pilot, "left")
         path.write_text("# mine\nstakes.min = 20")
         await press(pilot, "s enter")
-        assert all(words in text(app) for words in ("changed elsewhere", "mine.toml.bak"))
-    assert path.with_suffix(".toml.bak").read_text() == "# mine\nstakes.min = 20"
+        assert "changed elsewhere" in text(app)
+    assert path.read_text() == "# mine\nstakes.min = 20\n\n[shoe]\ndecks = 5\n"
 
 
 async def test_the_editor_will_not_save_a_contradiction(home):

@@ -15,13 +15,13 @@ from cardhall import game
 from cardhall.blackjack import view as blackjack
 from cardhall.cards import Card, parse_cards
 from cardhall.doudizhu import view as doudizhu
-from cardhall.errors import CardhallError, IllegalMove
+from cardhall.errors import IllegalMove
 from cardhall.games import AnyGame
 from cardhall.language import Phrase
 from cardhall.money import as_number
 from cardhall.settings import presets
-from cardhall.settings.check import check_table
-from cardhall.settings.keys import S, build, values_of
+from cardhall.settings.check import at_keys, check_table
+from cardhall.settings.keys import S, as_written, build, merged, values_of
 
 
 class Preset:
@@ -45,7 +45,7 @@ class Preset:
     @property
     def rules(self) -> dict[str, Any]:
         """A copy of every key of the preset, by dotted name."""
-        return values_of(self._found.rules)
+        return dict(as_written(values_of(self._found.rules)))
 
 
 class Round:
@@ -132,9 +132,9 @@ def resolve(
         return found
     rules = changed(found.rules, changes)
     if rules.game != found.rules.game:
-        raise _at_keys([("game", Phrase("files.other_game", game=found.rules.game))])
+        raise at_keys([("game", Phrase("files.other_game", game=found.rules.game))])
     if problems := list(found.game.contradictions(rules)):
-        raise _at_keys(problems)
+        raise at_keys(problems)
     # A built-in preset's name is looked up in the catalogue, which would hide a new one.
     return replace(found, rules=rules, built_in=found.built_in and rules.name == found.rules.name)
 
@@ -143,12 +143,8 @@ def changed(struct: S, changes: Mapping[str, object]) -> S:
     """A copy with some dotted keys changed, each checked as it would be in a file."""
     values, problems = check_table(changes, type(struct))
     if problems:
-        raise _at_keys(problems)
-    return build(type(struct), values_of(struct) | values)
-
-
-def _at_keys(problems: list[tuple[str, Phrase]]) -> CardhallError:
-    return CardhallError(*(Phrase("hands.at_key", key=key, reason=why) for key, why in problems))
+        raise at_keys(problems)
+    return build(type(struct), merged(values_of(struct), values))
 
 
 def _spelled(cards: tuple[Card | None, ...]) -> list[str]:

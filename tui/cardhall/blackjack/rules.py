@@ -36,7 +36,7 @@ Ratio = Annotated[
     str,
     Meta(
         pattern="^(none|[1-9][0-9]{0,3}:[1-9][0-9]{0,3})$",
-        extra={"form": "ratio", "read": read_ratio, "usual": USUAL_RATIOS},
+        extra={"allowed": "files.allowed.ratio", "read": read_ratio, "usual": USUAL_RATIOS},
     ),
 ]
 

@@ -1,7 +1,6 @@
 """One person's stay in the hall: their files, their settings and their language."""
 
 from collections.abc import Mapping
-from pathlib import Path
 
 from cardhall.errors import CardhallError, plain
 from cardhall.hall.hall import Hall
@@ -63,14 +62,14 @@ class Session:
         second = preferences.second_language
         return Words(first, None if second == "none" else second, guest=self.served)
 
-    def change(self, changes: Mapping[str, Value]) -> Path | None:
-        """Change settings now and in the file. Gives the old file's backup, if one was made."""
+    def change(self, changes: Mapping[str, Value]) -> None:
+        """Change settings now and in the file."""
         self.preferences = self.preferences.changed(changes)
         player = self.guest.player
         player.name, player.avatar = self._name, self.preferences.avatar
         if self.hall.sharing and "name" in changes:
             player_id(self.hall.database, self._identity, player.name)
-        return save_preferences(self.home.settings, changes)
+        save_preferences(self.home.settings, changes)
 
     def sit(self, preset: Preset) -> Table:
         bots = self.preferences.bots

@@ -18,6 +18,7 @@ from cardhall.history.record import HandRecord
 from cardhall.money import as_number
 from cardhall.settings.folders import canonical
 from cardhall.settings.keys import nest, values_of
+from cardhall.settings.writing import toml_value
 
 Hands = Iterable[tuple[Entry, HandRecord]]
 
@@ -134,15 +135,4 @@ def _hand_keys(record: HandRecord) -> dict[str, Any]:
 
 
 def _table(name: str, keys: dict[str, Any]) -> str:
-    """tomli-w would give each item of a list a line of its own, so lists are joined here."""
-    lines = [
-        f"{key} = [{', '.join(map(_value, value))}]"
-        if isinstance(value, list)
-        else f"{key} = {_value(value)}"
-        for key, value in keys.items()
-    ]
-    return f"\n[[{name}]]\n" + "\n".join(lines) + "\n"
-
-
-def _value(value: object) -> str:
-    return tomli_w.dumps({"x": value})[len("x = ") : -1]
+    return "\n".join([f"\n[[{name}]]", *(f"{k} = {toml_value(v)}" for k, v in keys.items()), ""])

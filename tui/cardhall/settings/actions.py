@@ -107,7 +107,11 @@ def read_keys(found: object) -> object:
 
 KeyList = Annotated[
     str,
-    Meta(pattern=f"^{_KEY}(?:, {_KEY})*$", max_length=60, extra={"form": "key", "read": read_keys}),
+    Meta(
+        pattern=f"^{_KEY}(?:, {_KEY})*$",
+        max_length=60,
+        extra={"allowed": "files.allowed.key", "read": read_keys},
+    ),
 ]
 Keys: type[Struct] = defstruct(
     "Keys",

@@ -1,19 +1,20 @@
-"""Opens a TOML file however its editor saved it, and points at places in it."""
+"""Opens a TOML file however its editor saved it."""
 
 import json
 import re
 import stat
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from cardhall.errors import CardhallError, quoted
 from cardhall.language import Phrase
 from cardhall.settings.folders import check_extension
+from cardhall.settings.places import lines_of
 
 MEGABYTE = 1_000_000
 
@@ -23,61 +24,44 @@ _ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]
 _BOOLEAN = re.compile(r"(?im)^([ \t]*+[\w.-]++[ \t]*+=[ \t]*+)(true|false)\b")
 _KEY_AND_SIGN = re.compile(r"(?m)^[^\S\n]*+[\w.-]++[^\S\n]*+=[^\S\n]*+")
 _FULL_WIDTH = re.compile("[\\uff01-\\uff5e、。「」【】]")
-_HEADER = re.compile(r"\s*+\[+([^\[\]=,]++)\]+\s*+(?:#.*)?$")
-_ASSIGNMENT = re.compile(r"""\s*+([\w."' \t-]++)=""")
 
 
-@dataclass
-class Document:
+class Document(Struct, frozen=True):
     path: Path
     text: str
+    """Valid TOML, with lines that end in a line feed."""
     data: dict[str, Any]
+    encoding: str
+    newline: str
 
     def error(self, problems: Sequence[tuple[str, Phrase]]) -> CardhallError:
-        return CardhallError(*(self._problem(key, reason) for key, reason in problems))
-
-    def _problem(self, key: str, reason: Phrase) -> Phrase:
-        """A reason, with the file, the line and the dotted key that it is about."""
-        parts = key.lower().split(".")
-        nearest = (".".join(parts[:length]) for length in range(len(parts), 0, -1))
-        line = next((self._lines[name] for name in nearest if name in self._lines), None)
-        place = f"{self.path}:{line}" if line else str(self.path)
-        return Phrase("files.at_key", place=place, key=quoted(key, 80)[1:-1], reason=reason)
-
-    @cached_property
-    def _lines(self) -> dict[str, int]:
-        lines: dict[str, int] = {}
-        table = ""
-        for number, line in enumerate(self.text.split("\n"), 1):
-            if header := _HEADER.match(line):
-                table = _bare(header[1]) + "."
-                lines.setdefault(table[:-1], number)
-            elif assignment := _ASSIGNMENT.match(line):
-                name = table + _bare(assignment[1])
-                lines[name] = number
-                lines.setdefault(name.rpartition(".")[0], number)
-        return lines
+        """Each reason, with the file, the line and the key that it is about."""
+        lines = lines_of(self.text, [key for key, _ in problems])
+        return CardhallError(
+            *(
+                Phrase(
+                    "files.at_key",
+                    place=f"{self.path}:{line}" if line else str(self.path),
+                    key=quoted(key, 80)[1:-1],
+                    reason=reason,
+                )
+                for (key, reason), line in zip(problems, lines, strict=True)
+            )
+        )
 
 
-def read_document(path: Path, megabytes: int = 1) -> Document:
-    return parse_document(path, read_text(path, megabytes))
-
-
-def read_text(path: Path, megabytes: int) -> str:
-    with suppress(MemoryError):
-        return _decode(path, _read(path, megabytes)).replace("\r\n", "\n").replace("\r", "\n")
-    raise CardhallError(Phrase("files.no_memory", path=path))
-
-
-def parse_document(path: Path, text: str) -> Document:
+def read_document(
+    path: Path, megabytes: int = 1, before_parsing: Callable[[str], None] | None = None
+) -> Document:
     # The error is made outside the handler, once the half-read data has been freed.
     with suppress(MemoryError):
-        return Document(path, text, _parse(path, text))
+        text, encoding = _decode(path, _read(path, megabytes))
+        newline = "\r\n" if "\r\n" in text else "\n"
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if before_parsing:
+            before_parsing(text)
+        return Document(path, *_parse(path, text), encoding, newline)
     raise CardhallError(Phrase("files.no_memory", path=path))
-
-
-def _bare(key: str) -> str:
-    return re.sub(r"""[\s"']""", "", key).lower()
 
 
 def _read(path: Path, megabytes: int) -> bytes:
@@ -103,19 +87,20 @@ def _read(path: Path, megabytes: int) -> bytes:
     return content
 
 
-def _decode(path: Path, content: bytes) -> str:
+def _decode(path: Path, content: bytes) -> tuple[str, str]:
+    encoding = json.detect_encoding(content)
     try:
-        return content.decode(json.detect_encoding(content)).lstrip("\ufeff")
+        return content.decode(encoding).lstrip("\ufeff"), encoding
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise CardhallError(Phrase("files.encoding", path=path, line=line)) from None
 
 
-def _parse(path: Path, text: str) -> dict[str, Any]:
+def _parse(path: Path, text: str) -> tuple[str, dict[str, Any]]:
     if _ENDLESS_KEY.search(text):
         raise CardhallError(Phrase("files.too_deep", path=path))
     try:
-        return tomllib.loads(text)
+        return text, tomllib.loads(text)
     except RecursionError:
         raise CardhallError(Phrase("files.too_deep", path=path)) from None
     except tomllib.TOMLDecodeError as error:

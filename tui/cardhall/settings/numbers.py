@@ -1,6 +1,7 @@
 """Numbers as people write them, in files and on the command line. Each raises `ValueError`."""
 
 import re
+from collections.abc import Mapping
 from decimal import Decimal
 
 from cardhall.settings.folders import canonical
@@ -32,10 +33,15 @@ def read_number(found: object) -> Decimal:
     return Decimal(text.replace(",", ".")) * multiple
 
 
-def read_whole(found: object) -> int:
+def read_whole(found: object, units: Mapping[str, int] | None = None) -> int:
+    """Text may end in one of the `units`, each of which multiplies the number."""
     if type(found) is int and abs(found) < 1e24:
         return found
-    number = read_number(found)
+    scale = 1
+    if units and isinstance(found, str):
+        unit = next((unit for unit in units if canonical(found).endswith(unit)), "")
+        found, scale = canonical(found).removesuffix(unit), units.get(unit, 1)
+    number = read_number(found) * scale
     if number != int(number):
         raise ValueError(number)
     return int(number)

@@ -1,7 +1,6 @@
 """settings.toml: how one person likes Cardhall."""
 
 import os
-import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Literal
@@ -14,12 +13,12 @@ from cardhall.game import aliases
 from cardhall.language import Phrase
 from cardhall.settings.actions import ACTIONS, Keys
 from cardhall.settings.bindings import usable
-from cardhall.settings.check import check_table
+from cardhall.settings.check import at_keys, check_table
 from cardhall.settings.document import read_document
 from cardhall.settings.folders import canonical, check_extension
-from cardhall.settings.keys import Value, build, check_path, keys_of, nest, values_of
+from cardhall.settings.keys import Value, build, check_path, differences, nest, values_of
 from cardhall.settings.numbers import read_number
-from cardhall.settings.writing import back_up, write_atomically
+from cardhall.settings.writing import write_atomically
 
 
 def read_milliseconds(found: object) -> object:
@@ -99,8 +98,8 @@ class Preferences(Struct, frozen=True, kw_only=True):
         if any(name.startswith("keys.") for name in changes):
             # The changed actions come last, so that a clash is reported as theirs.
             order = sorted(ACTIONS, key=lambda name: f"keys.{name}" in changes)
-            for key, reason in usable({name: preferences.keys_for(name) for name in order})[1]:
-                raise CardhallError(Phrase("hands.at_key", key=key, reason=reason))
+            if problems := usable({name: preferences.keys_for(name) for name in order})[1]:
+                raise at_keys(problems[:1])
         return preferences
 
 
@@ -122,22 +121,17 @@ def read_preferences(path: Path) -> tuple[Preferences, CardhallError | None]:
     return build(Preferences, values), document.error(problems) if problems else None
 
 
-def save_preferences(path: Path, changes: Mapping[str, Value]) -> Path | None:
-    """Change some keys of the file as it is now. Gives the backup, if one was needed.
-
-    Only what differs from the defaults is written, so comments and faulty lines go into a backup.
-    """
+def save_preferences(path: Path, changes: Mapping[str, Value]) -> None:
+    """Change some keys of the file as it is now. One that cannot be read is left as it is."""
+    defaults = values_of(Preferences())
     try:
-        text = read_document(path).text if os.path.lexists(path) else None
-        stored, fault = read_preferences(path)
-        values = values_of(stored.changed(changes))
-        differing = {k: v for k, v in values.items() if v != keys_of(Preferences)[k].default}
-        backup = back_up(path) if text and (fault or _has_comments(text)) else None
-        write_atomically(path, tomli_w.dumps(nest(differing)))
+        if os.path.lexists(path):
+            from cardhall.settings.editing import save_changes
+
+            # Another window may have given the same keys to other actions.
+            read_preferences(path)[0].changed(changes)
+            save_changes(read_document(path), Preferences, changes, defaults)
+        else:
+            write_atomically(path, tomli_w.dumps(nest(differences(changes, defaults))))
     except CardhallError as error:
         raise CardhallError(Phrase("files.settings_not_saved"), *error.reasons) from None
-    return backup
-
-
-def _has_comments(text: str) -> bool:
-    return "#" in re.sub(r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*\'""", "", text)

@@ -3,6 +3,7 @@
 import os
 import re
 import textwrap
+from functools import partial
 from pathlib import Path
 from typing import Any
 from unicodedata import category, normalize
@@ -14,11 +15,13 @@ from cardhall.errors import CardhallError, plain, quoted
 from cardhall.game import Rules
 from cardhall.games import GAMES, game_named
 from cardhall.language import Phrase, Words
+from cardhall.settings.check import at_keys
 from cardhall.settings.document import read_document
 from cardhall.settings.folders import canonical
-from cardhall.settings.keys import Key, Value, keys_of, nest, values_of
-from cardhall.settings.presets import Preset, Presets
-from cardhall.settings.writing import back_up, write_atomically
+from cardhall.settings.keys import Key, as_written, build, differences, keys_of, nest, values_of
+from cardhall.settings.presets import Preset, PresetLoader, Presets
+from cardhall.settings.schema import schema_of
+from cardhall.settings.writing import assignment, write_atomically
 
 # A slash between digits is a ratio: "H17 6/5".
 _PATH = re.compile(r"^[.~]|\\|(?<!\d)/|/(?!\d)")
@@ -26,7 +29,7 @@ _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 
 def help_for(game: str, key: Key) -> Phrase:
-    return Phrase(f"{game}.keys.{key.name}" if "." in key.name else f"files.keys.{key.name}")
+    return Phrase(f"{'files' if key.name in keys_of(Rules) else game}.keys.{key.name}")
 
 
 def full_text(rules: Rules) -> str:
@@ -65,23 +68,22 @@ def create(presets: Presets, name: str, base: Preset, words: Words) -> Path:
     path = new_path(presets, name)
     lines = [
         *_comment(words("files.template", name=path.stem)),
-        _assignment("extends", base.key),
-        _assignment("name", _title(name)),
-        _assignment("description", ""),
+        assignment("extends", base.key),
+        assignment("name", _title(name)),
+        assignment("description", ""),
     ]
-    section = ""
+    tables: dict[str, list[Key]] = {"": []}
     for key in keys_of(type(base.rules)).values():
-        table, _, leaf = key.name.rpartition(".")
-        if not table:
-            continue
-        if table != section:
-            section = table
-            lines += ["", f"[{table}]"]
-        else:
-            lines.append("")
-        lines += _comment(words(help_for(base.game.name, key)))
-        lines += _comment(words("files.takes", allowed=key.allowed))
-        lines.append(f"# {_assignment(leaf, key.value_in(base.rules))}")
+        if key.name not in keys_of(Rules):
+            tables.setdefault(key.name.rpartition(".")[0], []).append(key)
+    for table, keys in tables.items():
+        lines += ["", f"[{table}]"] if table else []
+        for key in keys:
+            lines += [""] if key is not keys[0] or not table else []
+            lines += _comment(words(help_for(base.game.name, key)))
+            lines += _comment(words("files.takes", allowed=key.allowed))
+            if (value := as_written(key.value_in(base.rules))) is not None:
+                lines.append(f"# {assignment(key.name.rpartition('.')[2], value)}")
     write_atomically(path, "\n".join(lines) + "\n")
     return path
 
@@ -89,79 +91,65 @@ def create(presets: Presets, name: str, base: Preset, words: Words) -> Path:
 def save_as_new(presets: Presets, name: str, rules: Rules, base: Preset) -> Preset:
     """Write rules as a new preset that extends `base`, where that can still be named."""
     path = new_path(presets, name)
-    try:
-        parent: Preset | None = presets.load(base.key)
-    except CardhallError:
-        parent = None
-    if parent and parent.game is not base.game:
-        parent = None
     if rules.name == base.rules.name:
         rules = msgspec.structs.replace(rules, name=_title(name))
     if rules.description == base.rules.description:
         rules = msgspec.structs.replace(rules, description="")
-    write_atomically(path, _differences(rules, parent, base.key))
+    write_atomically(path, _new_text(presets, rules, base.key, base.key))
     return presets.load(path.stem)
 
 
-def save_over(presets: Presets, own: Preset, rules: Rules, *, backup: bool = True) -> Path | None:
-    """Write rules over one's own preset. Gives the copy of the file as it was until now."""
+def save_over(presets: Presets, own: Preset, rules: Rules) -> Preset:
+    """Make the changes from `own` to `rules` in its file, and keep any made there meanwhile."""
     path = own.files[0]
     try:
         if os.path.lexists(path):
-            read_document(path)
+            _edit(presets.load(own.key), own.rules, rules)
+        else:
+            parent = own.parent.key if own.parent else None
+            write_atomically(path, _new_text(presets, rules, parent, own.extends))
     except CardhallError as error:
         raise CardhallError(Phrase("files.preset_not_saved"), *error.reasons) from None
-    kept = back_up(path) if backup and path.exists() else None
-    try:
-        parent = (
-            presets.load(own.parent.key) if own.parent and own.parent.key != own.key else own.parent
-        )
-    except CardhallError:
-        parent = None
-    write_atomically(path, _differences(rules, parent, own.extends))
-    return kept
+    return presets.load(own.key)
 
 
-def _differences(rules: Rules, parent: Preset | None, extends: str) -> str:
-    inherited = values_of(parent.rules if parent else type(rules)(game=rules.game))
-    inherited |= {"name": "", "description": ""}
-    differing = {
-        key: value for key, value in values_of(rules).items() if value != inherited.get(key)
-    }
-    start: dict[str, Value] = {"extends": extends} if parent else {"game": rules.game}
-    return tomli_w.dumps(nest(start | differing))
+def _edit(now: Preset, before: Rules, after: Rules) -> None:
+    from cardhall.settings.editing import save_changes
+
+    if now.rules.game != after.game:
+        raise at_keys([("game", Phrase("files.other_game", game=now.rules.game))])
+    old = values_of(before)
+    changes = {name: value for name, value in values_of(after).items() if value != old[name]}
+    if clashes := list(now.game.contradictions(build(type(after), values_of(now.rules) | changes))):
+        raise at_keys(clashes)
+    save_changes(read_document(now.files[0]), type(after), changes, _inherited(after, now.parent))
+
+
+def _new_text(presets: Presets, rules: Rules, parent_key: str | None, extends: str) -> str:
+    """What differs from the parent, or from the defaults if the parent can no longer be used."""
+    found = PresetLoader(presets).attempt(parent_key) if parent_key else None
+    parent = found if isinstance(found, Preset) and found.rules.game == rules.game else None
+    start = {"extends": extends} if parent else {"game": rules.game}
+    return tomli_w.dumps(nest(start | differences(values_of(rules), _inherited(rules, parent))))
+
+
+def _inherited(rules: Rules, parent: Preset | None) -> dict[str, Any]:
+    values = values_of(parent.rules if parent else type(rules)(game=rules.game))
+    return values | {"name": "", "description": ""}
 
 
 def schema() -> dict[str, Any]:
     """A JSON Schema of a preset of any game, in its clean spelling."""
+    properties = {"extends": {"type": "string", "description": str(Phrase("files.keys.extends"))}}
+    for game in GAMES:
+        properties |= schema_of(game_named(game).rules_type, partial(help_for, game))["properties"]
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "Cardhall preset",
-        **_object(
-            {name: rule for game in GAMES for name, rule in _game_schema(game).items()}
-            | {"game": {"enum": list(GAMES), "default": GAMES[0]}}
-        ),
+        "type": "object",
+        "properties": properties | {"game": {"enum": list(GAMES), "default": GAMES[0]}},
+        "additionalProperties": False,
     }
-
-
-def _game_schema(game: str) -> dict[str, Any]:
-    top: dict[str, Any] = {
-        "extends": {"type": "string", "description": str(Phrase("files.keys.extends"))}
-    }
-    for key in keys_of(game_named(game).rules_type).values():
-        table, _, leaf = key.name.rpartition(".")
-        properties = top.setdefault(table, _object({}))["properties"] if table else top
-        described = {"description": str(help_for(game, key)), "default": key.default}
-        properties[leaf] = msgspec.json.schema(key.annotation) | described
-    return top
-
-
-def _object(properties: dict[str, Any]) -> dict[str, Any]:
-    return {"type": "object", "properties": properties, "additionalProperties": False}
-
-
-def _assignment(key: str, value: object) -> str:
-    return tomli_w.dumps({key: value}).rstrip()
 
 
 def _comment(text: str) -> list[str]:

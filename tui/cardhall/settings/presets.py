@@ -24,7 +24,7 @@ from cardhall.settings.folders import (
     shipped,
     toml_files,
 )
-from cardhall.settings.keys import build, check_path, describe, keys_of, suggest, values_of
+from cardhall.settings.keys import build, check_path, describe, keys_of, merged, suggest, values_of
 
 DEFAULT_PRESET = "vegas-strip"
 LONGEST_CHAIN = 20
@@ -114,7 +114,8 @@ class PresetLoader:
         self._presets = presets
         self._own, self._built_in = presets.own(), presets.built_in()
         self._hand_file = inline.path if inline else Path()
-        self._inline = folded(folded(inline.data).get("presets", {})) if inline else {}
+        tables = folded(inline.data).get("presets", {}) if inline else {}
+        self._inline: Mapping[str, Mapping[str, Any]] = folded(tables)
         self._documents = {inline.path: inline} if inline else {}
         self._resolved: dict[_Source, Preset | CardhallError] = {}
         self._loaded: dict[str, Preset | CardhallError] = {}
@@ -181,12 +182,7 @@ class PresetLoader:
         return self._documents[path]
 
     def _table(self, source: _Source) -> Mapping[str, Any]:
-        table = self._inline[source.key] if source.prefix else self._document(source.path).data
-        if not isinstance(table, dict):
-            name = source.prefix[:-1]
-            why = Phrase("files.not_a_table", found=describe(table), name=name)
-            raise self._document(source.path).error([(name, why)])
-        return table
+        return self._inline[source.key] if source.prefix else self._document(source.path).data
 
     def _error(self, source: _Source, *problems: Problem) -> CardhallError:
         return self._document(source.path).error([(source.prefix + k, why) for k, why in problems])
@@ -240,7 +236,7 @@ class PresetLoader:
         problems += [problem for problem in bad if problem[0] != "game"]
         inherited = values_of(parent.rules) if parent and parent.game is game else {}
         title = source.key if source.prefix else source.path.stem
-        values = inherited | {"description": ""} | own
+        values = merged(inherited | {"description": ""}, own)
         values |= {"game": game.name, "name": own.get("name") or plain(title)[:60]}
         rules = build(game.rules_type, values)
         if not earlier:
@@ -274,7 +270,7 @@ def _game(found: object, parent: Preset | None) -> tuple[AnyGame, list[Problem]]
 
 def _contradictions(game: AnyGame, rules: Rules, problems: list[Problem]) -> list[Problem]:
     """A bad value has left a default in its place, so nothing is held against that key."""
-    bad = {key for key, _ in problems} & keys_of(game.rules_type).keys()
+    bad = {key.partition("[")[0] for key, _ in problems} & keys_of(game.rules_type).keys()
     return [
         (key, reason)
         for key, reason in game.contradictions(rules)

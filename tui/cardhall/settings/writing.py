@@ -1,23 +1,26 @@
-"""Writes files so that a crash leaves either the old one or the new, and no edit is lost."""
+"""Writes files so that a crash leaves either the old one or the new, and spells their values."""
 
-import itertools
 import os
 import shutil
 import tempfile
 from pathlib import Path
 
+import tomli_w
+
 from cardhall.errors import CardhallError
 from cardhall.language import Phrase
 
 
-def write_atomically(path: Path, text: str) -> None:
+def write_atomically(
+    path: Path, text: str, *, encoding: str = "utf-8", newline: str = "\n"
+) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         target = path.resolve()
         handle, name = tempfile.mkstemp(dir=target.parent, prefix=".saving-")
         draft = Path(name)
         try:
-            with os.fdopen(handle, "w", encoding="utf-8", newline="\n") as file:
+            with os.fdopen(handle, "w", encoding=encoding, newline=newline) as file:
                 file.write(text)
                 file.flush()
                 os.fsync(file.fileno())
@@ -27,20 +30,17 @@ def write_atomically(path: Path, text: str) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise _unwritable(path, error) from None
+        raise CardhallError(Phrase("files.unwritable", path=path, why=error.strerror)) from None
 
 
-def back_up(path: Path) -> Path:
-    """Copy a file to the first free name of `x.toml.bak`, `x.toml.bak2` and so on."""
-    suffixes = itertools.chain([""], map(str, itertools.count(2)))
-    names = (path.with_name(f"{path.name}.bak{suffix}") for suffix in suffixes)
-    backup = next(name for name in names if not os.path.lexists(name))
-    try:
-        shutil.copy2(path, backup)
-    except OSError as error:
-        raise _unwritable(backup, error) from None
-    return backup
+def assignment(key: str, value: object) -> str:
+    return tomli_w.dumps({key: 0}).removesuffix("0\n") + toml_value(value)
 
 
-def _unwritable(path: Path, error: OSError) -> CardhallError:
-    return CardhallError(Phrase("files.unwritable", path=path, why=error.strerror))
+def toml_value(value: object) -> str:
+    """On one line: tomli-w would give each item of a list a line, and each table a header."""
+    if isinstance(value, list):
+        return f"[{', '.join(map(toml_value, value))}]"
+    if isinstance(value, dict):
+        return f"{{{', '.join(assignment(*entry) for entry in value.items())}}}"
+    return tomli_w.dumps({"x": value})[len("x = ") : -1]

@@ -61,8 +61,7 @@ class DressedApp(App[None], HasLook):
     def change_settings(self, changes: Mapping[str, Value]) -> None:
         """The change holds for this stay even if it cannot be saved."""
         try:
-            if backup := self.session.change(changes):
-                self.tell(self.look.words("app.backed_up", path=backup.name))
+            self.session.change(changes)
         finally:
             self._redress(self._load_theme(self._warn) if "theme" in changes else None)
 

@@ -34,7 +34,7 @@ def read_colour(found: object) -> str:
     raise ValueError(word)
 
 
-Colour = Annotated[str, Meta(extra={"form": "colour", "read": read_colour})]
+Colour = Annotated[str, Meta(extra={"allowed": "files.allowed.colour", "read": read_colour})]
 
 
 class Theme(Struct, frozen=True, kw_only=True):

@@ -151,13 +151,8 @@ class EditorScreen(Page):
 
     def _save_over(self) -> None:
         edited = stamp(*self._preset.files[:1]) != self._stamp
-        # A guest has no other editor and writes no comments, so has nothing to lose.
-        wanted = edited or not self.session.served
-        backup = preset_files.save_over(self._presets, self._preset, self.rules, backup=wanted)
-        notes = [Phrase("editor.edited_meanwhile")] if edited else []
-        if backup:
-            notes.append(Phrase("app.backed_up", path=backup.name))
-        self._offer_to_play(self._presets.load(self._preset.key), notes)
+        saved = preset_files.save_over(self._presets, self._preset, self.rules)
+        self._offer_to_play(saved, [Phrase("editor.edited_meanwhile")] if edited else [])
 
     def _offer_to_play(self, saved: Preset, notes: list[Phrase]) -> None:
         self._preset, self.rules, self._stamp = saved, saved.rules, stamp(saved.files[0])
