@@ -1,10 +1,13 @@
+import subprocess
+import sys
+
 import pytest
 
 from cardhall.errors import CardhallError
 from cardhall.hall.session import Session
 from cardhall.settings.keys import keys_of
 from cardhall.settings.preferences import Preferences, read_preferences
-from tests.support import open_hall, save
+from tests.support import DATA, open_hall, save
 from tests.terminal import CARDHALL, Terminal, environment
 
 
@@ -85,3 +88,15 @@ def test_every_default_passes_its_own_check():
     for key in keys_of(Preferences).values():
         assert key.read(key.default) == key.default
     assert Preferences().changed({"keys.hit": "h"}) == Preferences()
+
+
+def test_every_released_key_keeps_its_spelling_and_default():
+    preferences, fault = read_preferences(DATA / "settings-1.toml")
+    assert (preferences, fault) == (Preferences(), None)
+
+
+def test_reading_settings_loads_no_engine_and_no_editor():
+    code = "import sys, cardhall.settings.preferences; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "cardhall.doudizhu.preferences" in loaded
+    assert [name for name in loaded if name.endswith((".round", ".rules", "tomlkit"))] == []

@@ -12,9 +12,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from cardhall import game
-from cardhall.blackjack import view as blackjack
-from cardhall.cards import Card, parse_cards
-from cardhall.doudizhu import view as doudizhu
+from cardhall.cards import parse_cards
 from cardhall.errors import IllegalMove
 from cardhall.games import AnyGame
 from cardhall.language import Phrase
@@ -39,7 +37,7 @@ class Preset:
 
     @property
     def game(self) -> str:
-        """Either "blackjack" or "doudizhu"."""
+        """The game's name, such as "blackjack"."""
         return self._found.rules.game
 
     @property
@@ -49,7 +47,7 @@ class Preset:
 
 
 class Round:
-    """One round of either game, from `deal`. Seats count from 0."""
+    """One round of any game, from `deal`. Seats count from 0."""
 
     def __init__(self, played: AnyGame, engine: game.Round[Any]) -> None:
         self._game = played
@@ -84,15 +82,14 @@ class Round:
     def best_move(self) -> str:
         """The coach's or the expert bot's move, from what the seat to move can see."""
         if self.over:
-            raise IllegalMove(Phrase("blackjack.refusal.over"))
+            raise IllegalMove(Phrase("hands.over"))
         return str(self._game.bot_move(self._engine.view(self.turn), self._game.bot_levels[-1]))
 
     def view(self, seat: int = 0) -> dict[str, Any]:
         """What a seat can see."""
         if seat not in range(self._engine.seats):
             raise IndexError(f"there is no seat {seat!r}")
-        view = self._engine.view(seat)
-        return _blackjack(view) if isinstance(view, blackjack.View) else _doudizhu(view)
+        return self._game.public_view(self._engine.view(seat))
 
 
 def load_preset(preset: str | Path | Preset, changes: Mapping[str, object] | None = None) -> Preset:
@@ -145,29 +142,3 @@ def changed(struct: S, changes: Mapping[str, object]) -> S:
     if problems:
         raise at_keys(problems)
     return build(type(struct), merged(values_of(struct), values))
-
-
-def _spelled(cards: tuple[Card | None, ...]) -> list[str]:
-    return [str(card) for card in cards if card]
-
-
-def _blackjack(view: blackjack.View) -> dict[str, Any]:
-    def hand(hand: blackjack.HandView) -> dict[str, Any]:
-        return {"cards": _spelled(hand.cards), "total": hand.total.points, "soft": hand.total.soft}
-
-    return {
-        "dealer": hand(view.dealer),
-        "hands": [hand(own) for own in view.seats[0].hands],
-        "active": view.decision.hand if view.decision else None,
-    }
-
-
-def _doudizhu(view: doudizhu.View) -> dict[str, Any]:
-    standing = view.to_beat.play if view.to_beat and view.phase != "over" else None
-    return {
-        "hand": _spelled(view.hand),
-        "counts": list(view.counts),
-        "landlord": view.landlord,
-        "kitty": _spelled(view.kitty),
-        "to_beat": standing.cards if standing else None,
-    }

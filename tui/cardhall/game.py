@@ -217,6 +217,10 @@ class Game(ABC, Generic[RulesT, ViewT]):
     def describe(self, move: str) -> Phrase:
         """A legal move, for a list of the moves made."""
 
+    @abstractmethod
+    def public_view(self, view: ViewT) -> dict[str, Any]:
+        """A view in strings, numbers, lists and dicts, for other programs. Its keys are kept."""
+
     def edge(self, rules: RulesT) -> float | None:
         """What the best play expects for one chip off a fresh shoe, if that can be known. Slow."""
         return None

@@ -2,6 +2,7 @@
 
 from functools import cache
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 from cardhall.game import Game, Rules
@@ -20,3 +21,8 @@ def game_named(name: str) -> AnyGame:
 
 def game_of(rules: Rules) -> AnyGame:
     return game_named(rules.game)
+
+
+def game_preferences() -> list[ModuleType]:
+    """Each game's `preferences` module, with its `ACTIONS`, `RESERVED`, `Pace` and `Aids`."""
+    return [import_module(f"cardhall.{name}.preferences") for name in GAMES]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
+from typing import Any
 
 from cardhall.blackjack.coach import advise, house_edge
 from cardhall.blackjack.hand import Move
@@ -11,7 +12,7 @@ from cardhall.blackjack.review import review
 from cardhall.blackjack.round import BlackjackRound
 from cardhall.blackjack.rules import BlackjackRules, contradictions
 from cardhall.blackjack.summary import summary
-from cardhall.blackjack.view import View
+from cardhall.blackjack.view import HandView, View
 from cardhall.cards import DECK, Card, check_copies, shuffled
 from cardhall.game import Deal, Game, Limits, Review
 from cardhall.language import Phrase
@@ -67,6 +68,17 @@ class Blackjack(Game[BlackjackRules, View]):
 
     def describe(self, move: str) -> Phrase:
         return Phrase(f"blackjack.move.{move}")
+
+    def public_view(self, view: View) -> dict[str, Any]:
+        def hand(held: HandView) -> dict[str, Any]:
+            cards = [str(card) for card in held.cards if card]
+            return {"cards": cards, "total": held.total.points, "soft": held.total.soft}
+
+        return {
+            "dealer": hand(view.dealer),
+            "hands": [hand(own) for own in view.seats[0].hands],
+            "active": view.decision.hand if view.decision else None,
+        }
 
     def edge(self, rules: BlackjackRules) -> float:
         return house_edge(rules)

@@ -63,6 +63,16 @@ class DouDizhu(Game[Rules, View]):
             return Phrase("doudizhu.said.play", cards=move, kind=kind_name(play))
         return Phrase("doudizhu.said.pass")
 
+    def public_view(self, view: View) -> dict[str, Any]:
+        standing = view.to_beat.play if view.to_beat and view.phase != "over" else None
+        return {
+            "hand": list(map(str, view.hand)),
+            "counts": list(view.counts),
+            "landlord": view.landlord,
+            "kitty": list(map(str, view.kitty)),
+            "to_beat": standing.cards if standing else None,
+        }
+
     def write_moves(self, moves: Sequence[str]) -> dict[str, list[Any]]:
         return {
             "bids": [BIDS.index(move) for move in moves if move in BIDS],

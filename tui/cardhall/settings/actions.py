@@ -1,10 +1,12 @@
-"""The one table of named actions. Keys, the footer, the help and the palette all point into it."""
+"""Every named action, the games' included. Keys, the footer, the help and the palette use it."""
 
 import re
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from msgspec import Meta, Struct, defstruct
 
+from cardhall.controls import ARROWS, JUMPS, Action
+from cardhall.games import GAMES, game_preferences
 from cardhall.settings.folders import canonical
 
 _NAMED = (
@@ -23,15 +25,11 @@ _SPELLINGS = {
     "option": "alt",
 }
 
+_GAMES = game_preferences()
+_GAME_PLACES = " ".join(place for game in _GAMES for place in game.RESERVED)
 
-class Action(NamedTuple):
-    keys: str
-    places: str
-    """Where it works. Two actions may share a key only if they have no place in common."""
-
-
-ANYWHERE = "lobby blackjack doudizhu history replay drills form tables"
-ACTIONS = {
+ANYWHERE = f"lobby history replay form tables {_GAME_PLACES}"
+ACTIONS: dict[str, Action] = {
     "help": Action("?, f1", ANYWHERE),
     "back": Action("escape", ANYWHERE),
     "menu": Action("ctrl+p", ANYWHERE),
@@ -43,20 +41,9 @@ ACTIONS = {
     "settings": Action("s", "lobby"),
     "bots": Action("b", "lobby"),
     "tables": Action("t", "lobby"),
-    "deal": Action("enter", "blackjack doudizhu drills"),
-    "chat": Action("/", "blackjack doudizhu"),
-    "hit": Action("h", "blackjack drills"),
-    "stand": Action("s", "blackjack drills"),
-    "double": Action("d", "blackjack drills"),
-    "split": Action("p", "blackjack drills"),
-    "surrender": Action("r", "blackjack drills"),
-    "accept": Action("y, i, e", "blackjack"),
-    "decline": Action("n", "blackjack"),
-    "coach": Action("c", "blackjack"),
-    "pass": Action("p", "doudizhu"),
-    "hint": Action("h", "doudizhu"),
-    "clear": Action("x, delete", "doudizhu"),
-    "tracker": Action("c", "doudizhu"),
+    "deal": Action("enter", _GAME_PLACES),
+    "chat": Action("/", " ".join(GAMES)),
+    **{name: action for game in _GAMES for name, action in game.ACTIONS.items()},
     "step_back": Action("left", "replay"),
     "step_on": Action("right", "replay"),
     "to_start": Action("home", "replay"),
@@ -72,8 +59,6 @@ ACTIONS = {
     "by_date": Action("d", "history"),
     "by_move": Action("v", "history"),
     "totals": Action("s", "history"),
-    "other_drill": Action("c", "drills"),
-    "chart": Action("g", "drills"),
     "save": Action("ctrl+s, s", "form"),
     "open_table": Action("o", "tables"),
     "join_by_code": Action("c", "tables"),
@@ -81,14 +66,12 @@ ACTIONS = {
     "leaders": Action("l", "tables"),
 }
 
-_CURSOR = {"up", "down", "home", "end", "pageup", "pagedown"}
-# Keys that a place's widgets read for themselves: bets, cards and cursors.
-RESERVED = {
-    "blackjack": {*"0123456789", *_CURSOR, "left", "right", "backspace"},
-    "doudizhu": {*"0123456789tjqkabr", "left", "right", "up", "down", "space", "backspace"},
-    "drills": {*"-+=", "left", "right", "up", "down"},
-    "form": {*_CURSOR, "enter", "left", "right", "space"},
-    **{place: {*_CURSOR, "enter"} for place in ("lobby", "history", "tables")},
+_LIST = {"up", "down", *JUMPS, "enter"}
+# Keys that a place's widgets read for themselves.
+RESERVED: dict[str, set[str]] = {
+    **dict.fromkeys(("lobby", "history", "tables"), _LIST),
+    "form": {*_LIST, *ARROWS, "space"},
+    **{place: keys for game in _GAMES for place, keys in game.RESERVED.items()},
 }
 
 

@@ -3,37 +3,29 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import tomli_w
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct, defstruct, field, structs
 
+from cardhall.controls import Milliseconds
 from cardhall.errors import CardhallError
 from cardhall.game import aliases
+from cardhall.games import game_preferences
 from cardhall.language import Phrase
 from cardhall.settings.actions import ACTIONS, Keys
 from cardhall.settings.bindings import usable
 from cardhall.settings.check import at_keys, check_table
 from cardhall.settings.document import read_document
-from cardhall.settings.folders import canonical, check_extension
+from cardhall.settings.folders import check_extension
 from cardhall.settings.keys import Value, build, check_path, differences, nest, values_of
-from cardhall.settings.numbers import read_number
 from cardhall.settings.writing import write_atomically
-
-
-def read_milliseconds(found: object) -> object:
-    """250, "250 ms" or "0.25 s"."""
-    text = canonical(found) if isinstance(found, str) else ""
-    if text.endswith("ms"):
-        return text.removesuffix("ms")
-    return float(read_number(text[:-1]) * 1000) if text.endswith("s") else found
 
 
 def read_path(found: object) -> object:
     return check_path(found) if isinstance(found, str) else found
 
 
-Milliseconds = Annotated[int, Meta(ge=0, le=10_000, extra={"read": read_milliseconds})]
 _LANGUAGES = aliases(
     {
         "en": "english enus engb",
@@ -50,18 +42,28 @@ class Display(Struct, frozen=True, kw_only=True):
     reduced_motion: bool = False
 
 
-class Pace(Struct, frozen=True, kw_only=True):
-    deal_ms: Milliseconds = 100
+class SharedPace(Struct, frozen=True, kw_only=True):
     result_ms: Milliseconds = 1000
-    doudizhu_deal_ms: Milliseconds = 40
-    bot_ms: Milliseconds = 1500
     repeat_guard: bool = True
 
 
-class Aids(Struct, frozen=True, kw_only=True):
-    coach: Literal["off", "on-request", "always"] = "on-request"
-    count: bool = False
-    tracker: bool = False
+def _joined(name: str, parts: list[type[Struct]]) -> type[Struct]:
+    """A struct cannot inherit fields from several others, so they are copied."""
+    keys = [(key.name, key.type, key.default) for part in parts for key in structs.fields(part)]
+    return defstruct(name, keys, module=__name__, frozen=True, kw_only=True)
+
+
+if TYPE_CHECKING:
+    from cardhall.blackjack import preferences as blackjack
+    from cardhall.doudizhu import preferences as doudizhu
+
+    class Pace(blackjack.Pace, doudizhu.Pace, SharedPace, frozen=True): ...
+
+    class Aids(blackjack.Aids, doudizhu.Aids, frozen=True): ...
+
+else:
+    Pace = _joined("Pace", [*(game.Pace for game in game_preferences()), SharedPace])
+    Aids = _joined("Aids", [game.Aids for game in game_preferences()])
 
 
 class Bots(Struct, frozen=True, kw_only=True):
