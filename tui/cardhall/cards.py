@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from random import Random
 from typing import NamedTuple
 
@@ -42,9 +43,7 @@ _SPELLINGS = {
 } | {joker: Card(joker) for joker in JOKERS}
 # The variation selectors follow a suit that was picked from an emoji keyboard.
 _GAPS = re.compile(r"[\s,、;/+\ufe0e\ufe0f-]+")
-_CARD = re.compile(
-    f"(?:10|[{RANKS}])[{''.join(map(''.join, _SUIT_SPELLINGS.values()))}]?|[{JOKERS}]"
-)
+_CARD = f"(?:10|[{RANKS}])[{''.join(map(''.join, _SUIT_SPELLINGS.values()))}]?|[{JOKERS}]"
 
 
 def parse_cards(text: str) -> list[Card]:
@@ -53,7 +52,7 @@ def parse_cards(text: str) -> list[Card]:
     for word in _GAPS.split(unicodedata.normalize("NFKC", text)):
         if card := _SPELLINGS.get(word.upper()):
             cards.append(card)
-        elif "".join(joined := _CARD.findall(word.upper())) == word.upper():
+        elif "".join(joined := re.findall(_CARD, word.upper())) == word.upper():
             cards += (_SPELLINGS[spelling] for spelling in joined)
         else:
             raise CardhallError(Phrase("cards.unknown", found=quoted(word)))
@@ -72,11 +71,11 @@ def shuffled(cards: Iterable[Card], rng: Random) -> list[Card]:
 
 def check_copies(cards: Sequence[Card], decks: int | None, *, jokers: bool = False) -> None:
     """Refuse cards that cannot all come from so many decks. `None` is an endless supply."""
-    for rank, count in Counter(card.rank for card in cards).items():
+    for rank, count in Counter(map(attrgetter("rank"), cards)).items():
         if rank in JOKERS and not jokers:
             raise CardhallError(Phrase("cards.no_jokers"))
         if decks is not None and count > (most := decks * (1 if rank in JOKERS else len(SUITS))):
             raise CardhallError(Phrase("cards.too_many", card=rank, count=count, most=most))
-    for card, count in Counter(cards).items():
-        if decks is not None and card.suit and count > decks:
+    for card, count in Counter(filter(attrgetter("suit"), cards)).items():
+        if decks is not None and count > decks:
             raise CardhallError(Phrase("cards.too_many", card=str(card), count=count, most=decks))

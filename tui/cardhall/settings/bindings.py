@@ -11,7 +11,7 @@ _ALWAYS_RESERVED = {"tab", "shift+tab", "ctrl+c", "ctrl+q", "ctrl+z"}
 _SPARE = [f"f{number}" for number in range(2, 13)]
 # Terminals send ctrl+h, i, j and m as Backspace, Tab and Enter, alt+b and alt+f as ctrl+arrows,
 # and F3 with a modifier as a report of the cursor's position.
-_SENDABLE = re.compile(
+_SENDABLE = (
     r"[^\x00-\x1f\x7f-\x9f]|enter|space|escape|backspace|f3"
     r"|ctrl\+(?![hijm])[a-z]|alt\+(?![bf])[a-z]|alt\+shift\+[a-z]"
     r"|(alt\+)?(ctrl\+)?(shift\+)?"
@@ -35,7 +35,7 @@ def usable(wanted: Mapping[str, Sequence[str]]) -> tuple[dict[str, list[str]], l
     def refusal(name: str, key: str) -> Phrase | None:
         if key in _ALWAYS_RESERVED or any(key in RESERVED.get(p, ()) for p in places[name]):
             return Phrase("files.key_reserved", key=key)
-        if not _SENDABLE.fullmatch(key):
+        if not re.fullmatch(_SENDABLE, key):
             return Phrase("files.key_not_sent", key=key)
         for other in holders.get(key, ()):
             if other != name and places[name] & places[other]:

@@ -21,9 +21,9 @@ MEGABYTE = 1_000_000
 # tomllib takes quadratic time over a key of very many parts. No description holds as many.
 _ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){200}""")
 # Not TOML, but with only one meaning: `True`, and the spaces of a web page or an input method.
-_BOOLEAN = re.compile(r"(?im)^([ \t]*+[\w.-]++[ \t]*+=[ \t]*+)(true|false)\b")
-_KEY_AND_SIGN = re.compile(r"(?m)^[^\S\n]*+[\w.-]++[^\S\n]*+=[^\S\n]*+")
-_FULL_WIDTH = re.compile("[\\uff01-\\uff5e、。「」【】]")
+_BOOLEAN = r"(?im)^([ \t]*+[\w.-]++[ \t]*+=[ \t]*+)(true|false)\b"
+_KEY_AND_SIGN = r"(?m)^[^\S\n]*+[\w.-]++[^\S\n]*+=[^\S\n]*+"
+_FULL_WIDTH = "[\\uff01-\\uff5e、。「」【】]"
 
 
 class Document(Struct, frozen=True):
@@ -104,8 +104,8 @@ def _parse(path: Path, text: str) -> tuple[str, dict[str, Any]]:
     except RecursionError:
         raise CardhallError(Phrase("files.too_deep", path=path)) from None
     except tomllib.TOMLDecodeError as error:
-        mended = _KEY_AND_SIGN.sub(lambda match: re.sub(r"[\u00a0\u3000]", " ", match[0]), text)
-        mended = _BOOLEAN.sub(lambda match: match[1] + match[2].lower(), mended)
+        mended = re.sub(_KEY_AND_SIGN, lambda match: re.sub(r"[\u00a0\u3000]", " ", match[0]), text)
+        mended = re.sub(_BOOLEAN, lambda match: match[1] + match[2].lower(), mended)
         if mended != text:
             return _parse(path, mended)
         raise CardhallError(_syntax_problem(path, text, str(error))) from None
@@ -119,9 +119,13 @@ def _syntax_problem(path: Path, text: str, message: str) -> Phrase:
     place = re.match(r"line (\d+), column (\d+)", where)
     number, column = (min(int(place[1]), len(lines)), int(place[2])) if place else (len(lines), 0)
     line = lines[number - 1].strip()
-    wide = _FULL_WIDTH.match(lines[number - 1][column - 1 : column]) or re.search("[＂＇]", line)
+    wide = re.match(_FULL_WIDTH, lines[number - 1][column - 1 : column]) or re.search(
+        "[＂＇]", line
+    )
     if re.search("[“”‘’]", line):
         fix = "curly_quotes"
+    elif line.startswith("```"):
+        fix = "fence"
     elif wide:
         fix = "full_width"
     elif re.match(r"""[^'"]*"[^"]*\\""", line):

@@ -157,6 +157,8 @@ class Key:
             return plain(unicodedata.normalize("NFC", str(found))).strip() if is_text else found
         if self.type is bool:
             return _SWITCHES.get(canonical(found), found) if isinstance(found, str) else found
+        if found in self.choices:
+            return found
         if self.choices and isinstance(found, str | bool | float):
             word = letters(re.sub(r"\sto\s", "", canonical(str(found))))
             spellings = {letters(choice): choice for choice in self.choices}

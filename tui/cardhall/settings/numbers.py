@@ -6,9 +6,9 @@ from decimal import Decimal
 
 from cardhall.settings.folders import canonical
 
-_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([, _'’]\d{3})+(\.\d+)?")
-_DOTTED_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(\.\d{3})+")
-_NUMBER = re.compile(r"[+-]?(\d{1,24}([.,]\d{0,18})?|[.,]\d{1,18})(e\+?\d{1,2})?")
+_THOUSANDS = r"[+-]?[1-9]\d{0,2}([, _'’]\d{3})+(\.\d+)?"
+_DOTTED_THOUSANDS = r"[+-]?[1-9]\d{0,2}(\.\d{3})+"
+_NUMBER = r"[+-]?(\d{1,24}([.,]\d{0,18})?|[.,]\d{1,18})(e\+?\d{1,2})?"
 _MULTIPLES = {"k": 10**3, "m": 10**6, "万": 10**4, "亿": 10**8, "億": 10**8}
 
 
@@ -21,14 +21,14 @@ def read_number(found: object) -> Decimal:
     text = canonical(found).replace("−", "-")
     multiple = _MULTIPLES.get(text[-1:], 1)
     text = text[:-1].rstrip() if multiple > 1 else text
-    if _THOUSANDS.fullmatch(text):
+    if re.fullmatch(_THOUSANDS, text):
         text = re.sub(r"[, _'’]", "", text)
-    elif _DOTTED_THOUSANDS.fullmatch(text):
+    elif re.fullmatch(_DOTTED_THOUSANDS, text):
         # "1.000" is one to some people and a thousand to others.
         if text.count(".") == 1:
             raise ValueError(text)
         text = text.replace(".", "")
-    if not _NUMBER.fullmatch(text):
+    if not re.fullmatch(_NUMBER, text):
         raise ValueError(text)
     return Decimal(text.replace(",", ".")) * multiple
 

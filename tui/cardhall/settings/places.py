@@ -9,10 +9,9 @@ from collections.abc import Iterator, Sequence
 
 from cardhall.settings.folders import canonical
 
-_TOKEN = re.compile(
-    r'"""(?:[^"\\]|\\.|"(?!""))*+"{3,5}|"(?:[^"\\]|\\.)*+"'
-    r"|'''.*?'{3,5}|'[^']*+'|#[^\n]*+|[\w-]++|\S|\n",
-    re.DOTALL,
+_TOKEN = (
+    r'(?s)"""(?:[^"\\]|\\.|"(?!""))*+"{3,5}|"(?:[^"\\]|\\.)*+"'
+    r"|'''.*?'{3,5}|'[^']*+'|#[^\n]*+|[\w-]++|\S|\n"
 )
 
 
@@ -41,7 +40,7 @@ def _places(text: str) -> Iterator[tuple[str, int]]:
     tables: Counter[str] = Counter()
     # The open lists, each with the number of its current item, and inline tables, each with 0.
     inside: list[tuple[str, int]] = []
-    for match in _TOKEN.finditer(text + "\n"):
+    for match in re.finditer(_TOKEN, text + "\n"):
         token = match[0]
         around, item = inside[-1] if inside else (table, 0)
         if token == "\n" and not inside:
