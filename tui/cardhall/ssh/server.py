@@ -12,6 +12,7 @@ from typing import NamedTuple
 from asyncssh import SSHKey, SSHServerConnectionOptions
 from filelock import FileLock, Timeout
 
+from cardhall.backup.store import is_open_elsewhere
 from cardhall.errors import CardhallError, quoted
 from cardhall.hall.hall import Hall, Sharing
 from cardhall.history.database import Database
@@ -181,11 +182,15 @@ def place_of(address: str) -> object:
 @contextmanager
 def _only_server(home: Home) -> Iterator[None]:
     """A second server would call off the first one's hands."""
+    refusal = CardhallError(Phrase("ssh.already_serving", path=home.data))
+    # Release 0.1.0 locks this file through SQLite, which filelock does not see.
+    if is_open_elsewhere(home.serve_lock):
+        raise refusal
     with ExitStack() as stack:
         try:
             stack.enter_context(FileLock(home.serve_lock, timeout=0))
         except Timeout:
-            raise CardhallError(Phrase("ssh.already_serving", path=home.data)) from None
+            raise refusal from None
         except OSError as error:
             reason = Phrase("files.unwritable", path=home.serve_lock, why=error.strerror)
             raise CardhallError(reason) from None
