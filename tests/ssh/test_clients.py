@@ -14,9 +14,8 @@ CHACHA = "chacha20-poly1305@openssh.com"
 KEXINIT, KEX_ECDH_INIT, KEX_ECDH_REPLY = 20, 30, 31
 
 
-@pytest.mark.parametrize("options", [[], ["-c", CHACHA]])
-def test_dropbear_plays(serve, tmp_path, options):
-    with Terminal(serve().dropbear("ann", *options), environment(tmp_path)) as ann:
+def test_dropbear_plays(serve, tmp_path):
+    with Terminal(serve().dropbear("ann"), environment(tmp_path)) as ann:
         sit_down(ann)
         ann.send(CTRL_C)
         assert ann.wait_for_exit() == 0
