@@ -6,7 +6,7 @@ from typing import Any
 
 from cardhall.errors import CardhallError
 from cardhall.game import Deal, Round
-from cardhall.history.hand_tables import FileTable, HandTable, NamedPreset, hand_table
+from cardhall.history.hand_tables import FileTable, HandTable, hand_table
 from cardhall.history.record import HandRecord, Proof
 from cardhall.history.shoe import Shoe
 from cardhall.language import Phrase
@@ -14,7 +14,7 @@ from cardhall.money import as_number
 from cardhall.settings.check import at_keys, check_table, folded
 from cardhall.settings.document import read_document
 from cardhall.settings.folders import canonical
-from cardhall.settings.keys import S, build, describe, keys_of
+from cardhall.settings.keys import build, describe, keys_of
 from cardhall.settings.numbers import read_whole
 from cardhall.settings.presets import Preset, PresetLoader, Presets
 
@@ -41,7 +41,7 @@ class HandFile:
         self._hands = file.hand
         self._shoes = {shoe.commitment: Shoe(tuple(shoe.cards), shoe.salt) for shoe in file.shoe}
         self._presets = PresetLoader(Presets(user_presets), document)
-        used = {canonical(str(folded(hand).get("preset"))) for hand in self._hands}
+        used = {canonical(str(_preset_of(hand))) for hand in self._hands}
         for name in file.presets.keys() - used:
             self._presets.load(name)
 
@@ -87,9 +87,20 @@ class HandFile:
             self._check_format(line[1])
 
     def _read(self, table: dict[str, Any]) -> tuple[Preset, HandTable]:
-        named = _checked({k: v for k, v in table.items() if canonical(k) == "preset"}, NamedPreset)
-        preset = self._presets.load(named.preset)
-        return preset, _checked(table, hand_table(preset.game.file_keys))
+        """The preset comes first, since its game says which other keys the hand has."""
+        name = _preset_of(table)
+        if not isinstance(name, str):
+            raise at_keys(
+                check_table({} if name is None else {"preset": name}, HandTable, complete=True)[1][
+                    :1
+                ]
+            )
+        preset = self._presets.load(name)
+        struct = hand_table(preset.game.file_keys)
+        values, problems = check_table(table, struct, complete=True)
+        if problems:
+            raise at_keys(problems[:9])
+        return preset, build(struct, values)
 
     def _play(self, preset: Preset, written: HandTable) -> tuple[HandRecord, Round[Any]]:
         game, rules = preset.game, preset.rules
@@ -134,11 +145,8 @@ def check_proof(record: HandRecord, hand: Round[Any]) -> None:
         raise CardhallError(Phrase("hands.wrong_cards", offset=proof.offset))
 
 
-def _checked(table: dict[str, Any], struct: type[S]) -> S:
-    values, problems = check_table(table, struct, complete=True)
-    if problems:
-        raise at_keys(problems[:9])
-    return build(struct, values)
+def _preset_of(hand: dict[str, Any]) -> object:
+    return hand.get("preset") or folded(hand).get("preset")
 
 
 def _check_seats(written: HandTable, seats: int) -> None:

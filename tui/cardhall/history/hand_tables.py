@@ -26,6 +26,8 @@ def _word(found: object) -> str:
 
 
 def _hundredths(found: object) -> int:
+    if type(found) is int:
+        return read_whole(found) * CHIP
     amount = read_number(found) * CHIP
     if abs(amount - round(amount)) > 1e-6 * max(1, abs(float(amount)) / 1e9):
         raise ValueError(amount)
@@ -59,13 +61,8 @@ Amount = Annotated[int, _key("amounts", _hundredths)]
 Moves = tuple[Annotated[str, _key("moves", _word)], ...]
 
 
-class NamedPreset(Struct, frozen=True, kw_only=True):
-    """Read first, since the preset's game says which other keys a hand has."""
-
+class HandTable(Struct, frozen=True, kw_only=True):
     preset: Annotated[str, _key("preset")]
-
-
-class HandTable(NamedPreset, frozen=True, kw_only=True):
     bets: tuple[Annotated[int, _key("bets")], ...] = ()
     bankrolls: list[Amount] | None = None
     cards: Cards

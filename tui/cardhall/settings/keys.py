@@ -299,9 +299,9 @@ def nest(values: Mapping[str, Any]) -> dict[str, Any]:
 def _nested(values: Mapping[str, Any]) -> dict[str, Any]:
     top: dict[str, Any] = {}
     for name, value in values.items():
-        *tables, leaf = name.split(".")
         table = top
-        for part in tables:
-            table = table.setdefault(part, {})
-        table[leaf] = value
+        while "." in name:
+            outer, _, name = name.partition(".")
+            table = table.setdefault(outer, {})
+        table[name] = value
     return top
