@@ -9,7 +9,7 @@ from cardhall.blackjack.advice import answer, described
 from cardhall.blackjack.coach import house_edge
 from cardhall.cards import parse_cards
 from cardhall.settings.document import read_document
-from cardhall.settings.presets import Presets
+from cardhall.settings.presets import PresetLoader, Presets
 
 REFERENCE = read_document(Path(__file__).parents[2] / "data" / "blackjack-odds.toml")
 # The figures have twelve decimal places.
@@ -18,7 +18,7 @@ ROUNDING = 1e-11
 
 @cache
 def rules_of(name):
-    return Presets(inline=REFERENCE).load(name).rules
+    return PresetLoader(Presets(), REFERENCE).load(name).rules
 
 
 @pytest.mark.parametrize("row", REFERENCE.data["edge"], ids=lambda row: row["preset"])
