@@ -1,6 +1,8 @@
 """Stacked shoes, presets from a few keys, and an audit of the store."""
 
+import asyncio
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 from random import Random
@@ -9,7 +11,11 @@ from cardhall.blackjack.rules import BlackjackRules, contradictions
 from cardhall.cards import parse_cards
 from cardhall.game import Deal
 from cardhall.games import game_of
+from cardhall.hall.commands import MakeMove, NoChips, PlaceWager, Spot
 from cardhall.hall.hall import Hall
+from cardhall.hall.people import BotChoice
+from cardhall.hall.snapshots import Status
+from cardhall.history.archive import LOCAL_PLAYER
 from cardhall.history.database import Database
 from cardhall.settings.keys import build, keys_of, values_of
 from cardhall.settings.presets import Preset, Presets
@@ -65,13 +71,93 @@ def open_hall(home, *tops, **options):
     return Hall(Database(home.database, fast=True), rng=Stacked(*tops) if tops else None, **options)
 
 
-def play_out(table, player, bet, moves=""):
-    """One hand at a table with no bots: the given moves, then the safest until it ends."""
-    table.ready(player, bet)
-    for move in moves.split():
-        table.move(player, move)
-    while table.in_play:
-        table.move(player, "stand" if "stand" in table.play.round.legal_moves() else "decline")
+class Player:
+    """Someone at a table, through its client. `now` is the latest snapshot."""
+
+    def __init__(self, hall, guest, client):
+        self.guest, self.client, self.archive = guest, client, hall.archive(guest)
+        self.snapshots = []
+
+    @property
+    def now(self):
+        self.snapshots += self.client.receive()
+        return self.snapshots[-1]
+
+    @property
+    def notices(self):
+        assert self.now
+        return " ".join(str(line) for s in self.snapshots for n in s.notices for line in n.lines)
+
+    @property
+    def moves(self):
+        """Those of everyone in the latest hand."""
+        last = self.now.hand
+        hands = {
+            s.hand.steps: s.hand for s in self.snapshots if s.hand and s.hand.shoe is last.shoe
+        }
+        return [hand.step.move for hand in hands.values() if hand.step.move]
+
+    async def refusal(self, command):
+        notice = await self.client.send(command)
+        await self.client.at_rest()
+        return notice and " ".join(map(str, notice.lines))
+
+    async def send(self, command):
+        assert await self.refusal(command) is None
+
+    async def bet(self, chips=0):
+        await self.send(wager(chips))
+
+    async def move(self, move):
+        await self.send(MakeMove(move))
+
+    async def play_out(self, bet, moves=""):
+        """One hand of blackjack: the given moves, then the safest until it ends."""
+        await self.bet(bet)
+        for move in moves.split():
+            await self.move(move)
+        while self.now.status is Status.MOVING:
+            await self.move("stand" if "stand" in self.now.view.legal_moves else "decline")
+
+
+def wager(chips=0):
+    return PlaceWager((Spot(chips),) if chips else NoChips())
+
+
+def enter(hall, name=None, **bots):
+    guest = hall.register(name.lower(), name) if name else hall.register()
+    guest.bots = BotChoice(**bots)
+    hall.enter(guest)
+    return guest
+
+
+async def sit(hall, table="vegas-strip", name=None, **bots):
+    guest = enter(hall, name, **bots)
+    client = await hall.sit_alone(guest, preset(table) if isinstance(table, str) else table)
+    await client.at_rest()
+    return Player(hall, guest, client)
+
+
+def store_hands(home, cards, hands, table="vegas-strip", identity=LOCAL_PLAYER, name=""):
+    """Play `hands`, each a bet or a bet and its moves. It works with or without a running loop."""
+
+    async def play():
+        hall = open_hall(home, *[cards] if isinstance(cards, str) else cards)
+        with closing(hall.database):
+            guest = hall.register(identity, name)
+            rules = preset(table) if isinstance(table, str) else table
+            player = Player(hall, guest, await hall.sit_alone(guest, rules))
+            for hand in hands:
+                await player.play_out(*hand if isinstance(hand, tuple) else [hand])
+
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, play()).result()
+
+
+async def until(test):
+    async with asyncio.timeout(30):
+        while not test():
+            await asyncio.sleep(0.005)
 
 
 def audit(path):

@@ -6,7 +6,7 @@ import pytest
 
 from cardhall.cards import DECK, Card, check_copies, parse_cards, shuffled
 from cardhall.errors import CardhallError
-from cardhall.money import spell, spell_change
+from cardhall.money import format_change, format_chips
 
 
 def test_cards_are_read_in_every_spelling():
@@ -34,14 +34,14 @@ def test_one_deck_cannot_give_these(cards):
 
 
 def test_amounts_are_spelled_to_the_hundredth():
-    assert [spell(n) for n in (0, 5, 3750, 100_000, -1333)] == [
+    assert [format_chips(n) for n in (0, 5, 3750, 100_000, -1333)] == [
         "0",
         "0.05",
         "37.5",
         "1,000",
         "−13.33",
     ]
-    assert spell_change(1000) == "+10"
+    assert format_change(1000) == "+10"
 
 
 def unevenness(shuffle):

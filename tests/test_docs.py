@@ -26,7 +26,7 @@ from cardhall.settings.presets import Presets
 from cardhall.ui.app import CardhallApp
 from cardhall.ui.themes import Theme, load_theme
 from tests.pages import FENCE, PAGES, blocks
-from tests.support import open_hall, play_out, preset
+from tests.support import store_hands
 
 MOST_ROUNDS = 100_000
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -40,12 +40,7 @@ def reader(home, monkeypatch):
         await pilot.pause()
         pilot.app.exit()
 
-    hall = open_hall(home, "As 9d Kh 7c Th 6s 6h Td 9c")
-    guest = hall.enter()
-    table = hall.sit_alone(guest, preset())
-    for _ in range(2):
-        play_out(table, guest.player, 10)
-    hall.database.close()
+    store_hands(home, "As 9d Kh 7c Th 6s 6h Td 9c", [10, 10])
     monkeypatch.chdir(home.config)
     monkeypatch.setenv("EDITOR", "true")
     monkeypatch.setattr(screen, "_on_a_terminal", lambda: True)

@@ -11,7 +11,7 @@ import tomli_w
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cardhall.cards import parse_cards, spell_cards
+from cardhall.cards import format_cards, parse_cards
 from cardhall.errors import CardhallError, plain
 from cardhall.history.hand_file import HandFile
 from cardhall.settings.folders import shipped
@@ -158,4 +158,4 @@ def test_the_undamaged_samples_are_good(tmp_path, kind):
 def test_cards_that_are_read_spell_back_the_same(text):
     with suppress(CardhallError):
         cards = parse_cards(text)
-        assert parse_cards(spell_cards(cards)) == cards
+        assert parse_cards(format_cards(cards)) == cards

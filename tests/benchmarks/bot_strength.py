@@ -8,7 +8,7 @@ from types import ModuleType
 import click
 import numpy as np
 
-from cardhall.doudizhu.plays import spelled
+from cardhall.doudizhu.plays import move_of
 from cardhall.doudizhu.ranks import ranks_of
 from tests.doudizhu.matches import bot, duplicate, interval
 
@@ -34,7 +34,7 @@ def rlcard_agent():
             "self": view.seat,
             "landlord": view.landlord,
             "current_hand": ranks_of(view.hand),
-            "trace": [(turn.seat, spelled(turn.play)) for turn in view.history],
+            "trace": [(turn.seat, move_of(turn.play)) for turn in view.history],
             "actions": view.legal_moves(),
         }
         return str(agent.step({"raw_obs": seen}))

@@ -1,5 +1,6 @@
 """A store of 100,000 hands beside one of 100. The hands are really played."""
 
+import asyncio
 import os
 import subprocess
 import tempfile
@@ -8,26 +9,28 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
+from cardhall.hall.commands import StartAgain
 from cardhall.hall.hall import Hall
 from cardhall.history.database import Database
 from cardhall.settings.folders import Home
 from tests.benchmarks.measuring import drain, report, wait_for
-from tests.support import preset
+from tests.support import Player, preset
 from tests.terminal import CARDHALL, Terminal, environment
 
 COUNTS = 100, 100_000
 
 
-def fill(folder, count):
+async def fill(folder, count, identity=None):
     rng, database = Random(1), Database(Home.at(folder).database, fast=True)
     hall = Hall(database, rng=rng)
-    guest = hall.enter()
-    table = hall.sit_alone(guest, preset())
+    guest = hall.register(identity) if identity else hall.register()
+    me = Player(hall, guest, await hall.sit_alone(guest, preset()))
     for _ in range(count):
-        table.start_again(guest.player)
-        table.ready(guest.player, 10)
-        while table.in_play:
-            table.move(guest.player, rng.choice(table.play.round.legal_moves()))
+        await me.send(StartAgain())
+        await me.bet(10)
+        while me.now.in_play:
+            await me.move(rng.choice(me.now.view.legal_moves))
+        del me.snapshots[:-1]
     database.close()
 
 
@@ -65,7 +68,7 @@ def main():
     with tempfile.TemporaryDirectory() as top:
         folders = [Path(top, str(count)) for count in COUNTS]
         for folder, count in zip(folders, COUNTS, strict=True):
-            fill(folder, count)
+            asyncio.run(fill(folder, count))
             open_history(folder)
         runs = [[open_history(folder) for folder in folders] for _ in range(9)]
         for step, what in enumerate(("Start-up", "Opening the history", "Its totals")):

@@ -2,7 +2,8 @@
 
     python -m tests.benchmarks.ssh [--seconds N] [PART ...]
 
-The parts are alone, shared, flood, bytes and most. All but the last run if none is named.
+The parts are alone, shared, flood, history, locked, bytes and most. With none named, all but the
+last run.
 """
 
 import argparse
@@ -10,20 +11,26 @@ import asyncio
 import os
 import random
 import re
+import sqlite3
 import tempfile
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 from pathlib import Path
 from statistics import mean, median, quantiles
 
 import asyncssh
 
+from cardhall.history.archive import player_id
+from cardhall.history.database import Database
+from cardhall.settings.folders import Home
+from tests.benchmarks.history import fill
 from tests.ssh.hosting import UNPACED, Server, dial, new_key
 
 BEAT = 2.0
-RESULT_HOLD = 1.1
-TARGET_MS = 100
+READING_TIME = 1.1
+TARGET_MS, BYSTANDER_MS = 100, 50
+UNREVIEWED, READERS = 200_000, 8
 SEATS = 7
 END_OF_FRAME = b"\x1b[?2026l"
 _MOVE = re.compile(r"\x1b\[(\d+);(\d+)H")
@@ -81,8 +88,7 @@ class Player(asyncssh.SSHClientSession):
         while beat < end:
             await asyncio.sleep(beat - time.monotonic())
             await self.until(self.move)
-            # A key pressed while a result is being held only skips the pause, and shows nothing.
-            if (early := self._footer_since + RESULT_HOLD - time.monotonic()) > 0:
+            if (early := self._footer_since + READING_TIME - time.monotonic()) > 0:
                 await asyncio.sleep(early)
                 continue
             key = self.move()
@@ -95,15 +101,24 @@ class Player(asyncssh.SSHClientSession):
                 waits.append(1000 * (time.monotonic() - start))
             beat = max(beat + BEAT, start + BEAT / 2)
 
+    async def browse(self, seconds, waits, shared):
+        """Move the lobby's cursor, which needs no write."""
+        for number in range(int(4 * seconds / BEAT)):
+            await asyncio.sleep(random.uniform(0.1, 0.4) * BEAT)
+            before, start = list(self.rows), time.monotonic()
+            self.channel.write(b"\x1b[A" if number % 2 else b"\x1b[B")
+            await self.until(lambda: self.rows != before)  # noqa: B023 (awaited at once)
+            waits.append(1000 * (time.monotonic() - start))
+
 
 class Hall:
     def __init__(self, server):
         self.server = server
         self.connections = []
 
-    async def connect(self, settings=""):
+    async def connect(self, settings="", key=None):
         """With no settings, cards are dealt one by one at the usual pace."""
-        key = new_key(self.server.home, settings)
+        key = key or new_key(self.server.home, settings)
         connection = await dial(self.server.port, f"player{len(self.connections)}", key)
         self.connections.append(connection)
         _, player = await connection.create_session(
@@ -149,10 +164,12 @@ class Hall:
         fields = Path(f"/proc/{self.server.process.pid}/stat").read_text().rpartition(")")[2]
         return sum(map(int, fields.split()[11:13])) / os.sysconf("SC_CLK_TCK")
 
-    async def measure(self, label, players, seconds, *, shared=False):
+    async def measure(
+        self, label, players, seconds, *, shared=False, target=TARGET_MS, act=Player.play
+    ):
         waits = []
         used, start = self.processor_seconds, time.monotonic()
-        games = [asyncio.create_task(p.play(seconds, waits, shared)) for p in players]
+        games = [asyncio.create_task(act(p, seconds, waits, shared)) for p in players]
         done, waiting = await asyncio.wait(games, timeout=seconds + 1)
         for game in done:
             game.result()
@@ -163,7 +180,7 @@ class Hall:
         slow = quantiles(waits, n=20)[-1]
         print(
             f"{label}: {len(waits)} moves; median {median(waits):.0f} ms, 95th percentile"
-            f" {slow:.0f} ms (target {TARGET_MS}), worst {max(waits):.0f} ms;"
+            f" {slow:.0f} ms (target {target}), worst {max(waits):.0f} ms;"
             f" server at {busy:.0%} of a core; load average {os.getloadavg()[0]:.1f}",
             flush=True,
         )
@@ -216,8 +233,54 @@ async def flood(seconds):
     async with warm_hall() as hall:
         players = [await hall.sit_alone() for _ in range(10)]
         pest = asyncio.create_task(pester((await hall.sit_alone()).channel))
-        await hall.measure("10 beside a flood of keys and resizes", players, seconds)
+        await hall.measure(
+            "10 beside a flood of keys and resizes", players, seconds, target=BYSTANDER_MS
+        )
         pest.cancel()
+
+
+async def history(seconds):
+    """Each reader has the same 2,000 real hands a hundred times over, none of them reviewed."""
+    async with warm_hall() as hall:
+        home = hall.server.home
+        keys = [new_key(home, "") for _ in range(READERS)]
+        await fill(home, 2000, "source")
+        with closing(Database(Home.at(home).database)) as store:
+            source, *readers = (
+                player_id(store, who) for who in ("source", *(k.get_fingerprint() for k in keys))
+            )
+            rest = "seat, time, preset, game, bet, net, balance, special, moves, summary, seen_from"
+            for reader in readers * (UNREVIEWED // 2000):
+                with store.writing() as connection:
+                    connection.execute(
+                        f"INSERT INTO results (hand, player, {rest})"
+                        f" SELECT hand, ?, {rest} FROM results WHERE player = ?",
+                        [reader, source],
+                    )
+        players = [await hall.sit_alone() for _ in range(10)]
+        for reader in [await hall.connect(key=key) for key in keys]:
+            await reader.press("h", "enter replay")
+        label = f"10 beside {READERS} with History open over {UNREVIEWED:,} hands each"
+        await hall.measure(label, players, seconds, target=BYSTANDER_MS)
+        assert any(f"{UNREVIEWED:,}" in row for row in reader.rows), reader.rows
+
+
+async def locked(seconds):
+    async def keep_dealing(player):
+        while True:
+            await asyncio.sleep(random.uniform(0.5, 1.5) * BEAT)
+            player.channel.write(b"\r")
+
+    async with warm_hall() as hall:
+        writers = [await hall.sit_alone() for _ in range(10)]
+        players = [await hall.connect() for _ in range(10)]
+        with closing(sqlite3.connect(Home.at(hall.server.home).database)) as other:
+            other.execute("BEGIN IMMEDIATE")
+            dealing = [asyncio.create_task(keep_dealing(writer)) for writer in writers]
+            label = "10 in the lobby, beside 10 who deal into a locked store"
+            await hall.measure(label, players, seconds, target=BYSTANDER_MS, act=Player.browse)
+            for task in dealing:
+                task.cancel()
 
 
 async def round_bytes(seconds):
@@ -243,7 +306,15 @@ async def most(seconds):
             print(f"  {pace:.0%} of a move every {BEAT:.0f} s: dealing slows on a busy server")
 
 
-PARTS = {"alone": alone, "shared": shared, "flood": flood, "bytes": round_bytes, "most": most}
+PARTS = {
+    "alone": alone,
+    "shared": shared,
+    "flood": flood,
+    "history": history,
+    "locked": locked,
+    "bytes": round_bytes,
+    "most": most,
+}
 
 
 def main():

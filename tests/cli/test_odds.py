@@ -5,7 +5,7 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from cardhall.cards import parse_cards, spell_cards
+from cardhall.cards import format_cards, parse_cards
 from cardhall.cli import cardhall
 from tests.blackjack.odds.tables import BUILT_IN, all_but
 
@@ -20,7 +20,7 @@ def run(tmp_path):
 
 
 def leaving(cards):
-    return spell_cards(all_but(BUILT_IN["single-deck"], parse_cards(cards)))
+    return format_cards(all_but(BUILT_IN["single-deck"], parse_cards(cards)))
 
 
 def test_odds_as_json_lists_the_legal_moves_only(run):

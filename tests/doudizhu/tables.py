@@ -11,7 +11,7 @@ from cardhall.doudizhu.bots.position import Position
 from cardhall.doudizhu.game import GAME
 from cardhall.doudizhu.plays import play_of
 from cardhall.doudizhu.ranks import PACK, without
-from cardhall.doudizhu.rules import Rules
+from cardhall.doudizhu.rules import DouDizhuRules
 from cardhall.game import Deal
 
 DATA = Path(__file__).parents[1] / "data"
@@ -21,18 +21,20 @@ def reference_hands(name):
     """Each hand of a file, as its deal, its moves and its net."""
     file = tomllib.loads((DATA / name).read_text("utf-8"))
     for hand in file["hand"]:
-        rules = msgspec.convert(file.get("presets", {}).get(hand["preset"], {}), Rules)
+        rules = msgspec.convert(file.get("presets", {}).get(hand["preset"], {}), DouDizhuRules)
         moves = GAME.read_moves({key: list(map(str, hand[key])) for key in GAME.file_keys})
         yield Deal(rules, parse_cards(hand["cards"])), moves, hand.get("net")
 
 
 def stacked(first="", **rules):
     """A deal whose first seat holds these ranks, with the rest of the pack after them in order."""
-    return Deal(msgspec.convert(rules, Rules), parse_cards(" ".join(first + without(PACK, first))))
+    return Deal(
+        msgspec.convert(rules, DouDizhuRules), parse_cards(" ".join(first + without(PACK, first)))
+    )
 
 
 def shuffled(seed, **rules):
-    rules = msgspec.convert(rules, Rules)
+    rules = msgspec.convert(rules, DouDizhuRules)
     return Deal(rules, GAME.shuffle(rules, Random(seed)))
 
 

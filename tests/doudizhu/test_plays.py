@@ -6,7 +6,7 @@ import pytest
 from cardhall.doudizhu.legality import check_play
 from cardhall.doudizhu.plays import Kind, Play, play_of, plays_in
 from cardhall.doudizhu.ranks import PACK, in_order
-from cardhall.doudizhu.rules import Rules
+from cardhall.doudizhu.rules import DouDizhuRules
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +32,7 @@ def test_other_cards_are_refused_with_a_reason(every_play):
         start, size = rng.randrange(50), rng.randint(1, 20)
         near = PACK[start : start + size + rng.randrange(12)]
         cards = in_order(rng.sample(near, min(size, len(near))))
-        checked = check_play(cards, PACK, None, Rules())
+        checked = check_play(cards, PACK, None, DouDizhuRules())
         assert isinstance(checked, Play) == (cards in every_play)
         assert str(checked)
 
@@ -67,4 +67,4 @@ def test_other_cards_are_refused_with_a_reason(every_play):
     ],
 )
 def test_a_refusal_says_why(cards, to_beat, reason):
-    assert str(check_play(cards, PACK, play_of(to_beat), Rules())) == reason
+    assert str(check_play(cards, PACK, play_of(to_beat), DouDizhuRules())) == reason

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from cardhall.cards import parse_cards
 from cardhall.doudizhu.game import GAME
-from cardhall.doudizhu.rules import Rules
+from cardhall.doudizhu.rules import DouDizhuRules
 from cardhall.errors import CardhallError, IllegalMove, OutOfCards
 from cardhall.language import Words
 from cardhall.money import chips
@@ -37,8 +37,8 @@ def test_illegal_reference_hands_are_refused():
 
 def test_the_preset_holds_the_defaults_and_each_key_has_help():
     preset = tomllib.loads((DATA.parents[1] / "config/doudizhu.toml").read_text("utf-8"))
-    rules = msgspec.convert(preset, Rules)
-    assert rules == Rules(name=rules.name, description=rules.description)
+    rules = msgspec.convert(preset, DouDizhuRules)
+    assert rules == DouDizhuRules(name=rules.name, description=rules.description)
     for table in ("plays", "scoring"):
         assert all(Words()(f"doudizhu.keys.{table}.{key}") for key in preset[table])
     assert list(map(str, GAME.summary(rules))) == [

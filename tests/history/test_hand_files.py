@@ -13,7 +13,7 @@ from hashlib import sha256
 import pytest
 import tomli_w
 
-from tests.support import DATA, open_hall, play_out, preset
+from tests.support import DATA, preset, store_hands
 from tests.terminal import CARDHALL
 
 HAND = """format = 1
@@ -39,13 +39,11 @@ def replay(run, tmp_path):
 @pytest.fixture
 def played(home):
     """A blackjack, a lost double and a push; then a hand under a changed, oddly named preset."""
-    hall = open_hall(home, "A 9 K 7  5 T 6 T 2  T 9 9 T", "T 6 8 A 4")
-    guest = hall.enter(name="=cmd|x")
-    table = hall.sit_alone(guest, preset())
-    for moves in ("", "double", ""):
-        play_out(table, guest.player, 25, moves)
-    table.change_rules(preset(dealer__soft_17="hit", name="@SUM(1)"))
-    play_out(table, guest.player, 10)
+    hands = [25, (25, "double"), 25]
+    store_hands(home, "A 9 K 7  5 T 6 T 2  T 9 9 T", hands, preset(stakes__max=600), name="=cmd|x")
+    store_hands(
+        home, "T 6 8 A 4", [10], preset(dealer__soft_17="hit", name="@SUM(1)"), name="=cmd|x"
+    )
 
 
 @pytest.mark.parametrize(
@@ -210,13 +208,11 @@ def test_an_export_checks_out_whatever_the_clock_and_the_bankroll(
 ):
     monkeypatch.setenv("TZ", zone)
     time.tzset()
-    hall = open_hall(home, "A 9 K 7")
-    guest = hall.enter()
-    table = hall.sit_alone(guest, preset(description=".a" * 150))
-    play_out(table, guest.player, 25)
+    table = preset(description=".a" * 150)
+    store_hands(home, "A 9 K 7", [25], table)
     with closing(sqlite3.connect(home.database)) as store, store:
         store.execute("UPDATE bankrolls SET balance = ?", [10**18 + 50])
-    play_out(table, guest.player, 25)
+    store_hands(home, "", [25], table)
     with closing(sqlite3.connect(home.database)) as store, store:
         store.execute("UPDATE results SET time = ?", [int(seconds)])
     exported = run("export").stdout

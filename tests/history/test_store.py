@@ -1,94 +1,169 @@
 import json
 import shutil
 import sqlite3
+import time
 from contextlib import closing
+from datetime import datetime, timedelta
+from pathlib import Path, PureWindowsPath
 
 import pytest
 
 from cardhall.errors import CardhallError
+from cardhall.hall.commands import MakeMove, StartAgain
 from cardhall.hall.hall import Hall
-from cardhall.history import database
+from cardhall.hall.snapshots import Status
+from cardhall.history import database, ledger
 from cardhall.history.archive import EVERYTHING, Filter
-from cardhall.history.database import Database, StoreError
-from cardhall.history.ledger import TakenOver
+from cardhall.history.database import Database, StoreError, file_uri
 from cardhall.history.statistics import keep_reviews, review_some, statistics
 from cardhall.money import chips
-from tests.support import DATA, audit, open_hall, play_out, preset
+from cardhall.settings.presets import Preset
+from tests.support import DATA, audit, open_hall, preset, sit, store_hands, wager
 
 
-def sit(home, *tops, table="vegas-strip"):
-    hall = open_hall(home, *tops)
-    guest = hall.enter()
-    return (
-        hall.sit_alone(guest, preset(table) if isinstance(table, str) else table),
-        guest.player,
-        hall.archive(guest),
-    )
+async def test_the_next_start_has_the_same_hand_and_shoe(home):
+    first = await sit(open_hall(home, "8s 6d 8h Tc 3d"))
+    await first.bet(25)
+    await first.move("split")
+    second = await sit(open_hall(home))
+    assert (second.now.view, second.now.shoe) == (first.now.view, first.now.shoe)
 
 
-def test_the_next_start_has_the_same_hand_and_shoe(home):
-    first, player, _ = sit(home, "8s 6d 8h Tc 3d")
-    first.ready(player, 25)
-    first.move(player, "split")
-    second, player, _ = sit(home)
-    assert second.play.view(player) == first.play.view(player)
-    assert (second.play.deal.cards, second.commitment) == (first.play.deal.cards, first.commitment)
+async def test_an_unfinished_hand_keeps_its_rules_when_the_preset_changes(home):
+    await (await sit(open_hall(home, "T 6 8 A 4"), Preset("mine", preset().rules))).bet(10)
+    me = await sit(open_hall(home), Preset("mine", preset(dealer__soft_17="hit").rules))
+    await me.move("stand")
+    assert me.now.purse.balance == chips(1010)
+    await me.bet(10)
+    assert me.now.view.rules.dealer.soft_17 == "hit"
 
 
-def test_an_unfinished_hand_keeps_its_rules_when_the_preset_changes(home):
-    first, player, _ = sit(home, "T 6 8 A 4")
-    first.ready(player, 10)
-    second, player, _ = sit(home, table=preset(dealer__soft_17="hit"))
-    second.move(player, "stand")
-    assert second.purse(player).balance == chips(1010)
-    second.ready(player, 10)
-    assert second.play.deal.rules.dealer.soft_17 == "hit"
+async def test_of_two_copies_only_the_later_can_play(home):
+    first = await sit(open_hall(home, "T T 9 7"))
+    await first.bet(100)
+    second = await sit(open_hall(home))
+    assert "another window" in await first.refusal(MakeMove("stand"))
+    await second.move("stand")
+    assert await first.refusal(MakeMove("stand"))
+    assert first.now.status is Status.CLOSED
+    assert (audit(home.database), second.now.purse.balance) == (1, chips(1100))
 
 
-def test_of_two_copies_only_the_later_can_play(home):
-    first, player, _ = sit(home, "T T 9 7")
-    first.ready(player, 100)
-    second, _, _ = sit(home)
-    with pytest.raises(TakenOver):
-        first.move(player, "stand")
-    second.move(player, "stand")
-    with pytest.raises(TakenOver):
-        first.move(player, "stand")
-    assert (audit(home.database), second.purse(player).balance) == (1, chips(1100))
-
-
-def test_a_top_up_is_recorded_and_only_given_to_the_broke(home):
-    table, player, archive = sit(home, "T K 7 Q", table="five-card")
-    table.start_again(player)
-    play_out(table, player, 100)
-    assert table.purse(player).balance == 0
-    table.start_again(player)
-    table.start_again(player)
-    assert (table.purse(player).balance, audit(home.database)) == (chips(100), 1)
-    assert statistics(archive, EVERYTHING).net == chips(-100)
+async def test_a_top_up_is_recorded_and_only_given_to_the_broke(home):
+    me = await sit(open_hall(home, "T K 7 Q"), "five-card")
+    await me.send(StartAgain())
+    await me.play_out(100)
+    assert me.now.purse.balance == 0
+    await me.send(StartAgain())
+    await me.send(StartAgain())
+    assert (me.now.purse.balance, audit(home.database)) == (chips(100), 1)
+    assert statistics(me.archive, EVERYTHING).net == chips(-100)
 
 
 @pytest.mark.parametrize(
     ("pragma", "message"),
     [("query_only = 1", "cannot be written"), ("max_page_count = 1", "Free some disk space")],
 )
-def test_a_move_that_cannot_be_stored_is_not_made(home, pragma, message):
-    table, player, archive = sit(home, "", table="match")
-    play_out(table, player, 0)
-    with archive.database.reading() as connection:
-        connection.execute(f"PRAGMA {pragma}")
-    with pytest.raises(StoreError, match=message):
-        for _ in range(200):
-            play_out(table, player, 0)
+async def test_a_move_that_cannot_be_stored_is_not_made(home, pragma, message):
+    me = await sit(open_hall(home, ""), "match")
+    await me.play_out(0)
+    with me.archive.database.writing() as connection:
+        pass
+    connection.execute(f"PRAGMA {pragma}")
+    for _ in range(400):
+        said = await me.refusal(MakeMove("stand") if me.now.in_play else wager()) or me.notices
+        if said:
+            break
     stored = audit(home.database)
-    assert table.play.number == stored + table.in_play
+    assert (message in said, me.now.hand.number) == (True, stored + me.now.in_play)
     connection.execute("PRAGMA query_only = 0")
     connection.execute("PRAGMA max_page_count = 100000")
-    if table.in_play:
-        table.move(player, "stand")
-    else:
-        play_out(table, player, 0)
+    await (me.move("stand") if me.now.in_play else me.play_out(0))
     assert audit(home.database) == stored + 1
+
+
+async def test_an_unread_export_does_not_keep_the_log_growing(home, monkeypatch):
+    monkeypatch.setattr(database, "LOG_BYTES", 100_000)
+    me = await sit(open_hall(home, ""), "match")
+    with me.archive.database.writing() as connection:
+        connection.execute("PRAGMA wal_autocheckpoint = 20")
+    log = Path(f"{home.database}-wal")
+
+    async def play(hands):
+        for _ in range(hands):
+            await me.play_out(0)
+
+    await play(2)
+    export = me.archive.stream()
+    next(export)
+    await play(40)
+    assert (log.stat().st_size < 200_000, len(list(export))) == (True, 1)
+
+    with closing(sqlite3.connect(home.database)) as other:
+        other.execute("BEGIN")
+        other.execute("SELECT * FROM results").fetchone()
+        await play(40)
+        assert log.stat().st_size > 1_000_000
+    await play(5)
+    assert log.stat().st_size < 200_000
+
+
+@pytest.mark.parametrize("newest_first", [False, True])
+async def test_a_stream_gives_each_hand_once_across_its_batches(home, monkeypatch, newest_first):
+    monkeypatch.setattr("cardhall.history.archive._BATCH", 3)
+    store_hands(home, "", [0] * 8, "match")
+    archive = (await sit(open_hall(home))).archive
+    for last, ids in ((None, range(1, 9)), (6, range(3, 9))):
+        found = [entry.id for entry, _ in archive.stream(last=last, newest_first=newest_first)]
+        assert found == sorted(ids, reverse=newest_first)
+
+
+def test_a_copy_without_a_write_ahead_log_gets_one(home, tmp_path):
+    store_hands(home, "", [10])
+    sql(home.database, f"VACUUM INTO '{tmp_path / 'copy.db'}'")
+    with closing(Database(tmp_path / "copy.db")) as copy, copy.reading() as connection:
+        assert connection.execute("PRAGMA journal_mode").fetchone() == ("wal",)
+
+
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [
+        (PureWindowsPath(r"\\nas\home\ann #1\c.db"), "file:////nas/home/ann%20%231/c.db"),
+        (PureWindowsPath(r"C:\Users\ann\c.db"), "file:///C:/Users/ann/c.db"),
+    ],
+)
+def test_a_windows_path_is_spelled_without_a_host(path, uri):
+    assert file_uri(path) == uri
+
+
+def test_sqlite_opens_a_path_spelled_as_a_share(tmp_path):
+    sqlite3.connect(f"file:///{tmp_path}/c.db", uri=True).execute("CREATE TABLE t (x)")
+    assert (tmp_path / "c.db").exists()
+
+
+@pytest.mark.parametrize(
+    ("zone", "moment"),
+    [
+        ("America/Santiago", "2026-04-04T23:30:00-04:00"),
+        ("America/Santiago", "2026-04-04T23:30:00-03:00"),
+        ("America/Santiago", "2026-09-06T01:00:00-03:00"),
+        ("America/Havana", "2026-11-01T00:00:00-04:00"),
+        ("America/Havana", "2026-11-01T00:30:00-05:00"),
+        ("America/Nuuk", "2026-03-28T22:59:59-02:00"),
+        ("UTC", "1970-01-01T00:00:05+00:00"),
+        ("America/Santiago", "1969-12-31T21:00:05-03:00"),
+    ],
+)
+def test_a_hand_is_in_the_filter_of_its_own_day_alone(home, run, monkeypatch, zone, moment):
+    played = datetime.fromisoformat(moment)
+    monkeypatch.setenv("TZ", zone)
+    time.tzset()
+    with monkeypatch.context() as clock:
+        clock.setattr(ledger.time, "time", played.timestamp)
+        store_hands(home, "", [10])
+    days = [played.date() + timedelta(offset) for offset in (-1, 0, 1)]
+    found = [run("history", "--json", "--since", day, "--until", day).stdout for day in days]
+    assert [moment in text for text in found] == [False, True, False]
 
 
 def sql(path, statement):
@@ -126,29 +201,28 @@ async def test_the_first_releases_database_opens_whole(run, home):
     home.data.mkdir()
     shutil.copy(DATA / "store-1.db", home.database)
     assert run("export").stdout == (DATA / "export-1.toml").read_text("utf-8")
-    table, _, archive = sit(home)
-    assert table.play.round.moves == ["split"]
-    assert archive.balances()["five-card", True] == chips(100)
+    me = await sit(open_hall(home))
+    assert me.moves == ["split"]
+    assert me.archive.balances()["five-card", True] == chips(100)
     assert audit(home.database) == len(run("history", "--json").stdout.splitlines()) == 4
 
 
 def test_a_migration_is_all_or_nothing(home, monkeypatch):
     home.data.mkdir()
     shutil.copy(DATA / "store-1.db", home.database)
-    step = "ALTER TABLE players ADD COLUMN motto TEXT"
-    monkeypatch.setattr(database, "MIGRATIONS", [*database.MIGRATIONS, f"{step}; {step}"])
+    step = "ALTER TABLE players ADD COLUMN motto TEXT DEFAULT 'a; b'"
+    monkeypatch.setattr(database, "MIGRATIONS", [*database.MIGRATIONS, (step, step)])
     with pytest.raises(StoreError):
         Database(home.database)
-    database.MIGRATIONS[-1] = step
+    database.MIGRATIONS[-1] = (step,)
     with Database(home.database).reading() as connection:
-        assert connection.execute("SELECT motto FROM players").fetchall() == [(None,)]
+        assert connection.execute("SELECT motto FROM players").fetchall() == [("a; b",)]
     assert audit(home.database) == 4
 
 
-def test_statistics_add_up_and_split_the_net(home):
-    table, player, archive = sit(home, "A 9 K 7  T 9 T T  A 9 7 T  A 9 7 T  T 9 9 T  T 9 7 T")
-    for _ in range(6):
-        play_out(table, player, 20)
+async def test_statistics_add_up_and_split_the_net(home):
+    store_hands(home, "A 9 K 7  T 9 T T  A 9 7 T  A 9 7 T  T 9 9 T  T 9 7 T", [20] * 6)
+    archive = (await sit(open_hall(home))).archive
     keep_reviews(archive, review_some(archive, EVERYTHING, 60))
     total = statistics(archive, EVERYTHING)
     assert (total.hands, total.wins, total.pushes, total.losses) == (6, 2, 1, 3)
@@ -166,13 +240,12 @@ def test_statistics_add_up_and_split_the_net(home):
 
 
 def test_one_player_never_reads_anothers_hands(home):
-    table, player, _ = sit(home, "A 9 K 7")
-    play_out(table, player, 10)
+    store_hands(home, "A 9 K 7", [10])
     hall = Hall(Database(home.database))
-    stranger = hall.archive(hall.enter("stranger"))
+    stranger = hall.archive(hall.register("stranger"))
     assert (stranger.page(), list(stranger.stream()), stranger.balances()) == ([], [], {})
     with pytest.raises(CardhallError):
-        stranger.record(table.play.results[0])
+        stranger.record(1)
 
 
 def test_looking_at_no_history_creates_nothing(run, home):

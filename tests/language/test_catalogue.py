@@ -10,10 +10,11 @@ import pytest
 import cardhall
 from cardhall.games import GAMES, game_named
 from cardhall.language import LANGUAGES, messages
-from cardhall.settings.actions import ACTIONS
+from cardhall.settings.actions import ACTIONS, action_label
 from cardhall.settings.keys import keys_of
 from cardhall.settings.preferences import Preferences
 from cardhall.settings.presets import Presets
+from cardhall.ui.setting_fields import help_of, label_of
 
 SOURCE = Path(cardhall.__file__).parent
 LOCALES = SOURCE / "language" / "locales"
@@ -150,12 +151,10 @@ def test_every_rule_has_a_label_and_help(game):
 
 
 def test_every_setting_and_action_has_a_label_and_help():
-    needed = {"settings.help.keys", *(f"actions.{action}" for action in ACTIONS)}
-    for name in keys_of(Preferences):
-        table, _, leaf = name.rpartition(".")
-        needed.add(f"settings.section.{table or 'you'}")
-        if table != "keys":
-            needed |= {f"settings.label.{leaf}", f"settings.help.{leaf}"}
+    needed = {action_label(action).key for action in ACTIONS}
+    for name, key in keys_of(Preferences).items():
+        needed.add(f"settings.section.{name.rpartition('.')[0] or 'you'}")
+        needed |= {label_of(key).key, help_of(key).key}
     assert_none(needed - ENGLISH.keys(), "Missing from locales/en")
 
 

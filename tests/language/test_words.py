@@ -35,7 +35,7 @@ def test_two_languages_at_once(words, hit):
 
 
 def test_a_word_that_two_languages_share_is_said_once():
-    assert Words("zh", "ja").both("landlord.landlord") == "地主"
+    assert Words("zh", "ja").both("doudizhu_ui.landlord") == "地主"
 
 
 def test_a_phrase_within_a_phrase_is_in_the_same_language():
@@ -47,11 +47,11 @@ def test_a_phrase_within_a_phrase_is_in_the_same_language():
     ("language", "one", "two"), [("en", "1 card", "2 cards"), ("ja", "1枚", "2枚")]
 )
 def test_a_singular_is_used_only_where_the_language_has_one(language, one, two):
-    assert [Words(language)("landlord.cards", count=count) for count in (1, 2)] == [one, two]
+    assert [Words(language)("doudizhu_ui.cards", count=count) for count in (1, 2)] == [one, two]
 
 
 def test_braces_in_a_value_stay_text():
-    assert Words("zh")("landlord.call.bomb", name="{name}") == "{name}：炸弹！"
+    assert Words("zh")("doudizhu_ui.call.bomb", name="{name}") == "{name}：炸弹！"
 
 
 def test_only_a_built_in_preset_has_its_name_translated(tmp_path):

@@ -11,10 +11,12 @@ from cardhall.hall.session import Session
 from cardhall.history.database import Database
 from cardhall.language import LANGUAGES, Words
 from cardhall.plain.console import Console
+from cardhall.plain.doudizhu_input import read_play
 from cardhall.plain.loop import Sitting
 from cardhall.settings.folders import Home
 from tests.support import Stacked
 from tests.terminal import CARDHALL, CTRL_C, Terminal, environment
+from tests.ui.deals import BOMB_GAME
 
 
 class Typist(io.StringIO):
@@ -50,9 +52,11 @@ def own_preset(tmp_path, text, extends="vegas-strip"):
 
 
 def test_a_round_is_told_in_sentences(play):
-    assert play("vegas-strip", "25", "h", "stand", cards="Ts 9h 6d 8c 4s").splitlines()[4:] == [
-        "Round 1.",
+    assert play("vegas-strip", "25", "h", "stand", cards="Ts 9h 6d 8c 4s").splitlines()[2:] == [
         "The shoe is freshly shuffled.",
+        "You have 1,000 chips. Your bet, from 10 to 500? Enter alone bets 10. 25",
+        "",
+        "Round 1.",
         "Your stake is 25.",
         "You have 10 of spades and 6 of diamonds: hard 16.",
         "The dealer shows the 9 of hearts.",
@@ -212,3 +216,58 @@ def test_ctrl_c_and_ctrl_d_leave_cleanly(tmp_path, key):
         terminal.send(key)
         assert terminal.wait_for_exit() == 0
         assert "Goodbye." in terminal.text and b"\x1b" not in terminal.raw
+
+
+def test_a_shuffle_is_told_before_the_bet_and_the_bet_has_the_count(play):
+    def answer(said):
+        return (
+            ""
+            if said.endswith(("bets 10. ", "bets 5. "))
+            else "n"
+            if "Decline" in said[-50:]
+            else "s"
+        )
+
+    lines = play("single-deck", *[answer] * 16, aids__count=True).splitlines()
+    shuffles = [n for n, line in enumerate(lines) if "freshly shuffled" in line]
+    assert lines[shuffles[1]].startswith("The cut card came out")
+    for n in shuffles:
+        assert re.match(r"The running count is 0, and the true count 0.0. You have", lines[n + 1])
+    assert any(re.match(r"The running count is -?[1-9].* Your bet", line) for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("typed", "ranks"),
+    [
+        ("890jq", "89TJQ"),
+        ("8 9 10 j q", "89TJQ"),
+        ("8-9-10-j-q", "89TJQ"),
+        ("1010", "TT"),
+        ("对5", "55"),
+        ("对10", "TT"),
+        ("一对k", "KK"),
+        ("三个8带对5", "55888"),
+        ("炸弹2", "2222"),
+        ("王炸", "BR"),
+        ("小王", "B"),
+        ("pair of kings", "KK"),
+        ("888 with 5", "5888"),
+        ("キング、キング", "KK"),
+        ("对", None),
+        ("1", None),
+        ("quit", None),
+        ("", None),
+    ],
+)
+def test_a_play_is_read_as_players_say_it(typed, ranks):
+    assert read_play(typed) == ranks
+
+
+@pytest.mark.parametrize("word", ["过", "要不起", "不出", "パス", "PASS"])
+def test_a_pass_is_understood_in_any_language(play, word):
+    said = play("doudizhu", "", "叫3分", word, "对2", cards=BOMB_GAME)
+    assert "the leader may not pass" in said and "You play 2, 2: pair." in said
+
+
+def test_blackjack_takes_bets_and_moves_as_people_type_them(play):
+    assert "You win 25." in play("vegas-strip", "２５.0", "停牌", cards="T 9 T 9")

@@ -40,7 +40,7 @@ class House(Struct, frozen=True, kw_only=True):
     bonuses: tuple[Line, ...] = ()
 
 
-class Rules(rules.Rules, frozen=True, kw_only=True):
+class Rules(rules.DouDizhuRules, frozen=True, kw_only=True):
     house: House = field(default_factory=House)
     side_bets: tuple[SideBet, ...] = ()
     extras: dict[str, SideBet] = field(default_factory=dict)

@@ -35,12 +35,13 @@ def test_good_settings_hold_beside_a_bad_one(tmp_path):
     ],
     ids=["quotes", "gbk", "twice", "large"],
 )
-def test_a_file_that_cannot_be_read_is_never_written_over(home, content):
+async def test_a_file_that_cannot_be_read_is_never_written_over(home, content):
     save(home.settings, content)
     session = Session(open_hall(home), home, {})
     assert "the default settings hold" in str(session.settings_fault)
+    session.change({"bots.seats": 2})
     with pytest.raises(CardhallError, match="holds until you leave, but is not saved") as caught:
-        session.change({"bots.seats": 2})
+        await session.save({"bots.seats": 2})
     assert str(home.settings) in str(caught.value)
     assert (session.preferences.bots.seats, home.settings.read_bytes()) == (2, content)
 

@@ -13,7 +13,7 @@ def serve(tmp_path, caplog, monkeypatch):
     assert shutil.which("ssh"), "These tests need the OpenSSH client (Debian: openssh-client)."
     caplog.set_level(logging.INFO, "cardhall")
     # A new store's first lobby would spend a second on house edges that no test here reads.
-    monkeypatch.setattr("cardhall.ui.screens.lobby.known_edge", lambda *_: 0.0)
+    monkeypatch.setattr("cardhall.hall.session.known_edge", lambda *_: 0.0)
     with ExitStack() as stack:
         yield lambda *tops, **options: stack.enter_context(
             closing(Inside(tmp_path, *tops, **options))

@@ -16,7 +16,7 @@ from cardhall.hall.hall import Sharing
 from cardhall.hall.shared import Clocks
 from cardhall.settings.folders import Home
 from cardhall.ssh.keys import GuestList
-from cardhall.ssh.limits import Limits
+from cardhall.ssh.limits import ConnectionLimits
 from cardhall.ssh.server import serving
 from tests.support import Stacked
 from tests.terminal import CARDHALL, DOWN, ENTER, Terminal, environment
@@ -154,7 +154,7 @@ class Inside(Clients):
 
         async def serve():
             self.loop, self._stop = asyncio.get_running_loop(), asyncio.Event()
-            home, held_to = Home.at(self.home), Limits(**limits)
+            home, held_to = Home.at(self.home), ConnectionLimits(**limits)
             async with serving(home, "127.0.0.1", 0, guests, held_to, sharing) as server:
                 server.hall.rng = Stacked(*tops)
                 started.set_result(server)

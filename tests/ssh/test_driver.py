@@ -9,13 +9,12 @@ from pathlib import Path
 
 import pyte
 import pytest
-from textual._styles_cache import StylesCache
 from textual.app import App
 
 from cardhall.hall.session import Session
 from cardhall.ssh import driver
 from cardhall.ssh.driver import RemoteApp
-from cardhall.ssh.fairness import metered_task
+from cardhall.ssh.metering import metered_task
 from cardhall.ui.key_splitter import Press
 from tests.ssh.hosting import UNPACED
 from tests.support import open_hall
@@ -71,7 +70,7 @@ def test_the_methods_that_are_replaced_still_exist(name):
 
 @pytest.mark.parametrize("environ", [{}, {"TERM": "xterm", "LANG": "C"}])
 async def test_painting_directly_gives_what_the_compositor_would(home, environ, monkeypatch):
-    monkeypatch.setattr("cardhall.ui.screens.lobby.known_edge", lambda *_: 0.0)
+    monkeypatch.setattr("cardhall.hall.session.known_edge", lambda *_: 0.0)
     async with remote(home, **environ) as terminal:
         before = None
         for key in ("\x1b[B", "\r", "\r", "h", "notice", "s"):
@@ -96,10 +95,7 @@ async def test_an_app_leaves_the_process_and_the_host_alone(home, tmp_path, monk
         await terminal.app.run_action("screenshot")
         terminal.app.save_screenshot()
         terminal.app.open_url("about:blank")
-        assert StylesCache.get_inner_outer.cache_info().currsize
     assert not list(tmp_path.rglob("*.svg"))
-    driver.forget_departed()
-    assert not StylesCache.get_inner_outer.cache_info().currsize
 
 
 async def test_sequences_become_the_events_that_they_name(home):

@@ -13,17 +13,16 @@ import pytest
 from cardhall.history.export import as_toml
 from cardhall.settings.folders import Home
 from tests.ssh.hosting import Server, eventually
-from tests.support import open_hall, play_out, preset
+from tests.support import open_hall, preset, store_hands
 from tests.terminal import environment
 
 
 def with_hands(server):
     """Gives Ann more hands than a small pipe holds, and returns her whole export."""
-    hall = open_hall(Home.at(server.home))
-    guest = hall.enter(server.key("ann").get_fingerprint())
-    table = hall.sit_alone(guest, preset(stakes__bankroll=100_000))
-    for _ in range(150):
-        play_out(table, guest.player, 10)
+    home, identity = Home.at(server.home), server.key("ann").get_fingerprint()
+    store_hands(home, [], [10] * 150, preset(stakes__bankroll=100_000), identity)
+    hall = open_hall(home)
+    guest = hall.register(identity)
     whole = "".join(as_toml(hall.archive(guest).stream()))
     hall.database.close()
     assert whole.count("[[hand]]") == 150

@@ -2,23 +2,31 @@
 
 import asyncio
 import gc
+import itertools
 import signal
 import socket
+import sqlite3
 import sys
-import threading
 import time
 import weakref
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from functools import partial
 
 import asyncssh
 import pytest
+from textual._styles_cache import StylesCache
 
+from cardhall.hall.budget import CpuBudget
+from cardhall.hall.hall import Sharing
+from cardhall.hall.session import Session
 from cardhall.ssh import driver
-from cardhall.ssh.fairness import LONGEST_WAIT, Rota, Share, Threads, metered_task
+from cardhall.ssh.metering import MeteredThreads, charged_to, metered_task
+from cardhall.ssh.scheduler import Scheduler
 from cardhall.ssh.server import place_of
 from cardhall.ui.screens.page import Page
 from tests.ssh.hosting import eventually, join_table, open_table, press, sit_down
-from tests.terminal import CTRL_C, ENTER, LEFT, RIGHT
+from tests.support import open_hall
+from tests.terminal import CTRL_C, DOWN, ENTER, LEFT, RIGHT
 
 WIN = "T 9 K 9"
 
@@ -60,12 +68,13 @@ def test_a_client_that_has_frozen_is_dropped_and_keeps_its_seat(serve, caplog):
         ann.process.send_signal(signal.SIGSTOP)
         eventually(lambda: not server.hall.guests)
     assert "not responding" in caplog.text
-    assert server.hall.tables[0].seats[0].dropped
+    with server.connect("ann") as ann:
+        assert ann.wait_for("/ chat", "enter play") == "/ chat"
 
 
 def test_a_fault_ends_one_game_and_shows_no_traceback(serve, monkeypatch, caplog):
     server, streams = serve("T 8 9 K 7 9"), (sys.stdout, sys.stderr)
-    monkeypatch.setattr(Page, "open_help", lambda page: {}["secret"])
+    monkeypatch.setattr(Page, "action_help", lambda page: {}["secret"])
     with server.connect("ann") as ann, server.connect("bob") as bob:
         open_table(ann)
         join_table(bob)
@@ -134,10 +143,16 @@ async def test_absurd_sizes_are_cut_down_and_endless_variables_are_refused(serve
 
 
 def test_nothing_keeps_the_app_of_a_player_who_has_left(serve, monkeypatch):
-    monkeypatch.setattr("cardhall.ssh.memory.SOONEST", 0.5)
     apps, start = weakref.WeakSet(), driver.RemoteApp.on_ready
     monkeypatch.setattr(driver.RemoteApp, "on_ready", lambda app: (apps.add(app), start(app)))
     server = serve("T 8 9 K 7 9")
+
+    def remaining():
+        # Textual keeps the last thousand widgets' borders in a cache, and so their apps.
+        StylesCache.get_inner_outer.cache_clear()
+        gc.collect()
+        return len(apps)
+
     with server.connect("ann") as ann:
         with server.connect("bob") as bob:
             open_table(bob)
@@ -146,8 +161,8 @@ def test_nothing_keeps_the_app_of_a_player_who_has_left(serve, monkeypatch):
             press(bob, ENTER, "s stand", "s", "▸ ann")
             press(ann, "", "s stand", "s", "Lose")
             assert len(apps) == 2
-        eventually(lambda: len(apps) == 1)
-    eventually(lambda: not apps)
+        eventually(lambda: remaining() == 1)
+    eventually(lambda: remaining() == 0)
 
 
 async def test_leaving_while_a_screen_is_opening_is_clean(serve):
@@ -171,46 +186,82 @@ async def test_work_is_charged_to_whoever_started_it():
         await asyncio.create_task(busy())
 
     asyncio.get_running_loop().set_task_factory(metered_task)
-    greedy, thrifty = Share(0.001, burst=0.04), Share(0.001, burst=0.04)
-    await asyncio.create_task(parent(), context=greedy.context())
+    greedy, thrifty = CpuBudget(0.001, burst=0.04), CpuBudget(0.001, burst=0.04)
+    await asyncio.create_task(parent(), context=charged_to(greedy))
     await busy()
-    assert 0 < greedy.wait <= LONGEST_WAIT and thrifty.wait == 0
+    assert greedy.wait > 0 == thrifty.wait
 
 
-async def test_a_key_overtakes_other_work_and_all_of_it_gets_done():
+def test_work_on_a_thread_is_charged_too():
+    budget = CpuBudget(1e-6, burst=0)
+    with MeteredThreads(1) as threads:
+        assert charged_to(budget).run(threads.submit, sum, range(10**5)).result()
+    assert budget.wait > 0
+
+
+async def test_long_work_is_rationed_only_in_company(home):
+    hall, done = open_hall(home, sharing=Sharing()), []
+    ann, bo = (Session(hall, home, {}, identity=name) for name in ("ann", "bo"))
+    hall.enter(ann.guest)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("cardhall.hall.budget.thread_time", itertools.count(0, 100).__next__)
+        await ann.in_bulk(tuple)
+    await ann.in_bulk(partial(done.append, "alone"))
+    hall.enter(bo.guest)
+    waiting = asyncio.create_task(ann.in_bulk(partial(done.append, "in debt")))
+    await bo.in_bulk(partial(done.append, "another"))
+    await ann.in_bulk(partial(done.append, "asked for"), rationed=False)
+    assert (done, waiting.cancel()) == (["alone", "another", "asked for"], True)
+
+
+async def test_a_key_overtakes_other_work_and_all_of_it_gets_done(monkeypatch):
     async def work(name, turns):
         for _ in range(turns):
-            time.sleep(0.002)
             await asyncio.sleep(0)
         finished.append(name)
 
-    async def answer():
-        with rota.answering(key):
-            await work("key", 4)
-
+    monkeypatch.setattr("cardhall.ssh.scheduler.LONGEST_PAUSE", 60)
     asyncio.get_running_loop().set_task_factory(metered_task)
-    rota, finished = Rota(), []
-    animations, key = Share(1, 1, rota), Share(1, 1, rota)
-    key.urgent = True
-    await asyncio.gather(
-        *(asyncio.create_task(work(n, 1), context=animations.context()) for n in range(20)),
-        asyncio.create_task(answer(), context=key.context()),
-    )
-    assert len(finished) == 21 and finished[0] == "key"
+    scheduler, finished = Scheduler(), []
+    animations, key = CpuBudget(1, 1), CpuBudget(1, 1)
+    with scheduler.answering(key):
+        others = [
+            asyncio.create_task(work(n, 1), context=charged_to(animations, scheduler))
+            for n in range(20)
+        ]
+        await asyncio.create_task(work("key", 9), context=charged_to(key, scheduler))
+        others.pop().cancel()
+    await asyncio.gather(*others)
+    assert (finished[0], sorted(finished[1:])) == ("key", list(range(19)))
 
 
 async def test_no_stream_of_keys_puts_other_work_off_for_ever():
     asyncio.get_running_loop().set_task_factory(metered_task)
-    rota = Rota()
-    with rota.answering(Share(1, 1, rota)):
-        other = asyncio.create_task(asyncio.sleep(0, "done"), context=Share(1, 1, rota).context())
+    scheduler = Scheduler()
+    with scheduler.answering(CpuBudget(1, 1)):
+        context = charged_to(CpuBudget(1, 1), scheduler)
+        other = asyncio.create_task(asyncio.sleep(0, "done"), context=context)
         assert await asyncio.wait_for(other, 20) == "done"
 
 
-def test_a_players_long_sum_holds_up_nobody_else():
-    share = Share(1, 1)
-    with Threads(1) as everyones, ThreadPoolExecutor(1) as share.thread:
-        lock = threading.Event()
-        own = share.context().run(everyones.submit, lock.wait, 20)
-        everyones.submit(lock.set)
-        assert own.result()
+def test_a_locked_store_holds_up_only_those_who_write(serve):
+    server = serve(WIN)
+    with server.connect("ann") as ann, server.connect("bob") as bob:
+        sit_down(ann)
+        bob.wait_for("enter play")
+        with closing(sqlite3.connect(server.home / "cardhall.db")) as other:
+            other.execute("BEGIN IMMEDIATE")
+            press(ann, ENTER, "Waiting to store")
+            press(bob, DOWN, "▸ Atlantic City", "h", "enter replay")
+            assert "Waiting to store" in ann.text
+        press(ann, "", "s stand", "s", "Win +10")
+
+
+def test_one_key_in_two_windows_shows_the_same_chips(serve):
+    server = serve("T K 7 Q", "T K 7 Q")
+    with server.connect("ann") as first, server.connect("ann") as second:
+        for window in (first, second):
+            press(window, "", "enter play", "\x10", "Search", "play five", "Play Five Card")
+            press(window, ENTER, "enter deal")
+        press(second, "100" + ENTER, "s stand", "s", "Game over")
+        assert first.wait_for("Game over")

@@ -131,5 +131,4 @@ def test_a_dou_dizhu_table_needs_its_code_and_a_bot_takes_the_last_seat(serve):
         ann.wait_for("Bid to be the landlord")
         bob.wait_for("17 cards")
         assert "h hint" not in ann.text
-        (table,) = server.hall.tables
-        assert [bool(seat.level) for seat in table.play.seats] == [False, False, True]
+        assert "Jack" in ann.text and "Queenie" not in ann.text

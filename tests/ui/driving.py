@@ -1,14 +1,19 @@
 """Starts the app on a stacked shoe, and reads and clicks its screen by the words on it."""
 
 import asyncio
+import json
+import sqlite3
 import time
+from contextlib import closing
 
 from rich.cells import cell_len
-from textual.worker import WorkerState
+from textual import events
 
+from cardhall.hall.hall import Sharing
 from cardhall.hall.session import Session
 from cardhall.ui.app import CardhallApp
-from tests.support import open_hall, preset
+from cardhall.ui.navigation import OpenTable, Sit
+from tests.support import Player, enter, open_hall, preset
 
 NO_PAUSES = {
     "pace.deal_ms": 0,
@@ -21,13 +26,17 @@ NO_PAUSES = {
 SIZES = {"phone": (40, 16), "usual": (80, 24), "large": (140, 45)}
 
 
-def make_app(home, table="vegas-strip", cards=(), *, start=None, environ=None, **settings):
+def make_app(
+    home, table="vegas-strip", cards=(), *, start=None, environ=None, paced=False, **settings
+):
     """At a table; or with `table=None`, in the lobby. `aids__coach="off"` sets `aids.coach`."""
     tops = [cards] if isinstance(cards, str) else cards
-    overrides = NO_PAUSES | {key.replace("__", "."): value for key, value in settings.items()}
+    overrides = ({} if paced else NO_PAUSES) | {
+        key.replace("__", "."): value for key, value in settings.items()
+    }
     session = Session(open_hall(home, *tops or [""]), home, environ or {}, overrides=overrides)
     rules = preset(table) if isinstance(table, str) else table
-    return CardhallApp(session, start or (rules and (lambda app: app.sit(rules))))
+    return CardhallApp(session, start or (rules and Sit(rules)))
 
 
 def lines(app):
@@ -39,17 +48,17 @@ def text(app):
 
 
 async def settle(pilot):
-    """Wait for the bots, the coach and anything else that works in the background."""
-    app = pilot.app
-    while True:
+    """Wait for the bots, the coach, the store and anything else that works in the background."""
+    app, quiet = pilot.app, 0
+    while quiet < 2:
         await pilot.pause()
-        table = getattr(app.screen, "table", None)
-        if table:
-            await table.bots_done()
-        busy = (WorkerState.PENDING, WorkerState.RUNNING)
-        await pilot.pause()
-        if not any(worker.state in busy and worker.group != "music" for worker in app.workers):
-            return
+        if isinstance(app, CardhallApp):
+            await app.session.hall.at_rest()
+        taken = asyncio.Event()
+        if app.call_later(taken.set):
+            await taken.wait()
+        working = (w for w in app.workers if w.group not in ("music", "table", "refresh"))
+        quiet = 0 if any(not worker.is_finished for worker in working) else quiet + 1
 
 
 async def press(pilot, keys):
@@ -80,3 +89,53 @@ def place_of(app, words):
 async def click(pilot, words):
     await pilot.click(offset=place_of(pilot.app, words))
     await settle(pilot)
+
+
+async def choose(pilot, words):
+    """Move a list's cursor to the row with these words."""
+    await press(pilot, "home")
+    for _ in range(100):
+        marked = [line.partition("▸")[2] for line in lines(pilot.app) if "│▸" in line]
+        if any(words in line for line in marked):
+            return
+        await pilot.press("down")
+    raise AssertionError(f"no row has {words!r}:\n{text(pilot.app)}")
+
+
+async def by_palette(pilot, command):
+    await press(pilot, "ctrl+p")
+    await pilot.press(*command)
+    await press(pilot, "enter")
+
+
+def app_beside_ann(home, table, cards, first):
+    """Bo's app, at Ann's shared table. `first` is what she does before he looks."""
+    hall = open_hall(home, cards, sharing=Sharing())
+    session = Session(hall, home, {}, identity="bo", name="Bo", overrides=NO_PAUSES)
+    hall.enter(session.guest)
+
+    async def arrive():
+        guest = enter(hall, "Ann")
+        ann = Player(hall, guest, await hall.open_table(guest, preset(table)))
+        client = await hall.join(session.guest, 1)
+        await first(ann)
+        return client
+
+    return CardhallApp(session, OpenTable(arrive))
+
+
+def stored_moves(home):
+    """Those of the unfinished hand, or else of the latest."""
+    with closing(sqlite3.connect(home.database)) as store:
+        row = store.execute(
+            "SELECT unfinished, 1e9 FROM tables WHERE unfinished IS NOT NULL"
+            " UNION SELECT json, id FROM hands ORDER BY 2 DESC"
+        ).fetchone()
+    return row and json.loads(row[0])["moves"]
+
+
+def send_key(app, key, at=None):
+    """As a terminal would, without waiting for what it does. `at` is when it was pressed."""
+    event = events.Key(key, key if len(key) == 1 else None).set_sender(app)
+    event.time = event.time if at is None else at
+    app.post_message(event)

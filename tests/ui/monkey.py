@@ -7,6 +7,7 @@ import asyncio
 import sys
 import tempfile
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -21,6 +22,7 @@ from cardhall.history.database import Database
 from cardhall.history.hand_file import check_proof
 from cardhall.language import LANGUAGES
 from cardhall.settings.folders import Home
+from cardhall.ui import navigation as nav
 from cardhall.ui.app import CardhallApp
 from cardhall.ui.screens.lobby import Lobby
 from tests.support import audit, preset
@@ -63,19 +65,16 @@ def jump(app, rng):
     table = preset(rng.choice(TABLES))
     hall, guest = app.session.hall, app.session.guest
     routes = [
-        *[lambda: app.sit(table)] * 4,
-        app.open_history,
-        app.open_stored_hand,
-        app.open_settings,
-        lambda: app.open_drills(table),
-        lambda: app.open_editor(table),
+        *[nav.Sit(table)] * 4,
+        nav.OpenHistory(),
+        nav.OpenStoredHand(),
+        nav.OpenSettings(),
+        nav.OpenDrills(table),
+        nav.OpenEditor(table),
     ]
     if hall.sharing:
-        routes += [
-            lambda: app.open_tables(table),
-            lambda: app.open_table(hall.open_table(guest, table)),
-        ]
-    app.call_later(app.guarded, rng.choice(routes))
+        routes += [nav.OpenTables(table), nav.OpenTable(partial(hall.open_table, guest, table))]
+    app.post_message(rng.choice(routes))
 
 
 def poke(app, rng):
@@ -116,9 +115,7 @@ async def find_the_way_out(pilot):
     for _ in range(30):
         if isinstance(app.screen, Lobby):
             return
-        confirming = "table.leave" in [
-            getattr(o, "action", "") for o in getattr(app.screen, "offers", list)()
-        ]
+        confirming = "table.leave" in [o.label.key for o in getattr(app.screen, "offers", ())]
         await pilot.press("enter" if confirming else "escape")
     raise AssertionError(f"no way out of {app.screen_stack}")
 
@@ -135,6 +132,7 @@ async def rampage(folder, seed, count, language):
         "bots.seats": rng.choice([0, 0, 2, 6]),
     }
     session = Session(hall, home, {}, overrides=NO_PAUSES | paced | aids | {"language": language})
+    hall.enter(session.guest)
     app = CardhallApp(session)
     # Rebinding Escape or Quit is allowed, but would only test the monkey.
     save = session.change
@@ -155,7 +153,7 @@ async def rampage(folder, seed, count, language):
         await pilot.pause()
         await find_the_way_out(pilot)
     session.close()
-    hall.close()
+    await hall.close()
     seen["hands"] = audit(home.database)
     for entry, record in session.archive.stream():
         hand = record.play()

@@ -1,19 +1,32 @@
 """The blackjack table, played by keyboard and by mouse."""
 
 import asyncio
+import re
+import sqlite3
+from contextlib import closing
 
 import pytest
 from textual import events
 
+from cardhall.settings.presets import Presets
+from cardhall.ui import navigation as nav
 from cardhall.ui.offers import RepeatGuard
 from cardhall.ui.widgets.bet_slider import BetSlider
-from tests.support import audit, preset
+from tests.support import audit, open_hall, preset, sit, store_hands
 from tests.ui.deals import ELEVEN_CARDS, FOUR_HANDS
-from tests.ui.driving import SIZES, click, lines, make_app, place_of, press, see, settle, text
-
-
-def moves(app):
-    return list(app.screen.table.play.round.moves)
+from tests.ui.driving import (
+    SIZES,
+    click,
+    lines,
+    make_app,
+    place_of,
+    press,
+    see,
+    send_key,
+    settle,
+    stored_moves,
+    text,
+)
 
 
 async def test_the_first_hand_is_two_keys_from_the_start(home):
@@ -88,16 +101,16 @@ async def test_a_typed_bet_that_is_not_allowed_is_not_dealt(home):
     async with make_app(home).run_test() as pilot:
         await press(pilot, "2 3 enter")
         assert "The nearest bet is 25" in text(pilot.app)
-        assert pilot.app.screen.table.play is None
+        assert stored_moves(home) is None
 
 
 async def test_a_key_skips_the_deal_and_decides_nothing(home):
     app = make_app(home, cards="T 9 6 8", pace__deal_ms=10_000)
     async with app.run_test() as pilot:
         await press(pilot, "enter")
-        assert "hard" not in text(app)
+        assert "hard 16" not in text(app)
         await press(pilot, "h")
-        assert ("You · hard 16" in text(app), moves(app)) == (True, [])
+        assert ("You · hard 16" in text(app), stored_moves(home)) == (True, [])
 
 
 async def test_the_result_is_not_given_away_before_its_cards(home):
@@ -117,12 +130,13 @@ async def test_a_held_or_doubled_key_hits_once(home, times, hits):
     async with app.run_test() as pilot:
         await press(pilot, "enter")
         for time in times:
-            key = events.Key("h", "h")
-            key.time = time
-            app.screen.pane.on_key(key)
+            send_key(app, "h", at=time)
+            # Presses that far apart each find the table at rest.
+            if time == 0 or times[-1] >= 1:
+                await settle(pilot)
         await asyncio.sleep(2 * RepeatGuard.WAIT)
         await settle(pilot)
-        assert moves(app) == ["hit"] * hits
+        assert stored_moves(home) == ["hit"] * hits
 
 
 @pytest.mark.parametrize(
@@ -157,17 +171,16 @@ async def test_leaving_a_game_for_points_announces_the_winner(home):
 
 
 @pytest.mark.parametrize(
-    ("cards", "keys", "totals"),
+    ("cards", "keys", "totals", "shown"),
     [
-        (FOUR_HANDS, "enter p p p d h h s", ["20", "17", "18", "8"]),
-        (ELEVEN_CARDS, "enter" + " h" * 9, ["17"]),
+        (FOUR_HANDS, "enter p p p d h h s", ["20", "17", "18", "8"], 11),
+        (ELEVEN_CARDS, "enter" + " h" * 9, ["17"], 12),
     ],
 )
-async def test_a_resize_in_mid_hand_keeps_every_hand_in_view(home, cards, keys, totals):
+async def test_a_resize_in_mid_hand_keeps_every_hand_in_view(home, cards, keys, totals, shown):
     app = make_app(home, cards=cards)
     async with app.run_test() as pilot:
-        await pilot.press(*keys.split())
-        shown = len(app.screen.pane.view.showing)
+        await press(pilot, keys)
         for size in SIZES.values():
             await pilot.resize_terminal(*size)
             await settle(pilot)
@@ -184,7 +197,7 @@ async def test_a_saved_preset_applies_from_the_next_round_and_a_broken_one_does_
         home,
         None,
         ["T 9 9 8", "A 9 K 7 A 9 K 7"],
-        start=lambda app: app.sit(app.session.presets.load(str(path))),
+        start=nav.Sit(Presets(home.presets).load(str(path))),
     )
     async with app.run_test(notifications=True) as pilot:
         await press(pilot, "enter")
@@ -194,7 +207,7 @@ async def test_a_saved_preset_applies_from_the_next_round_and_a_broken_one_does_
         path.write_text('payout.blackjak = "5:1"')
         await see(pilot, "The old rules stay in force")
         await press(pilot, "enter")
-        assert app.screen.table.play.round.net == [2000]
+        assert all(words in text(app) for words in ("Round 3", "Blackjack! +20"))
 
 
 async def test_the_coach_answers_on_request_and_not_when_off(home):
@@ -220,7 +233,7 @@ async def test_the_window_that_lost_the_table_says_so(home):
     first = make_app(home, cards="T 9 9 8")
     async with first.run_test() as pilot:
         await press(pilot, "enter")
-        make_app(home).session.sit(preset())
+        await sit(open_hall(home))
         await press(pilot, "s")
         assert "opened in another window" in text(first)
         assert audit(home.database) == 0
@@ -228,18 +241,88 @@ async def test_the_window_that_lost_the_table_says_so(home):
 
 async def test_the_bell_rings_for_a_turn_and_a_win(home):
     app, rings = make_app(home, cards="5 9 6 8 2 7", sound__bell=True), []
-    app.bell = lambda: rings.append(len(moves(app)))
+    app.bell = lambda: rings.append(len(stored_moves(home)))
     async with app.run_test() as pilot:
         await press(pilot, "enter h h s")
     assert rings == [0, 3]
 
 
 async def test_chips_and_points_are_not_mixed_when_the_rules_change(home):
-    app = make_app(home, cards=["T 9 7 T", "T 9 K 9"])
-    async with app.run_test() as pilot:
+    (path := home.config.parent / "mine.toml").write_text("")
+    app = make_app(home, Presets().load(str(path)), ["T 9 7 T", "T 9 K 9"])
+    async with app.run_test(notifications=True) as pilot:
         await press(pilot, "enter")
-        app.screen.table.change_rules(preset("classic"))
+        path.write_text('extends = "classic"')
+        await see(pilot, "New rules apply")
+        app.clear_notifications()
         await settle(pilot)
         assert "990" in text(app)
         await press(pilot, "s enter s")
         assert all(words in text(app) for words in ("You 1 · Dealer 0", "1 round", "next seal"))
+
+
+async def test_at_the_usual_pace_each_enter_after_a_result_deals(home):
+    app = make_app(home, cards="A 9 K 7  " * 4, paced=True)
+    async with app.run_test() as pilot:
+        for number in range(1, 5):
+            send_key(app, "enter", at=0.4 * number)
+            await see(pilot, f"▲ {15 * number}")
+    assert audit(home.database) == 4
+
+
+async def test_at_the_usual_pace_a_key_that_hurries_the_dealer_does_not_deal_again(home):
+    app = make_app(home, cards="T 2 9 2 2 2 2 2 2 3", paced=True, pace__deal_ms=10_000)
+    async with app.run_test() as pilot:
+        await press(pilot, "enter space s enter")
+        assert all(words in text(app) for words in ("Round 1", "Win +10", "enter deal"))
+
+
+async def test_the_cut_card_and_the_shuffle_are_shown_before_the_next_bet(home):
+    table = preset(shoe__decks=1, shoe__penetration=0.15)
+    async with make_app(home, table, "T 9 T 9  K 8 K 9").run_test() as pilot:
+        await press(pilot, "enter s")
+        assert "cut card" not in text(pilot.app)
+        await press(pilot, "enter")
+        assert "The cut card is out" in text(pilot.app)
+        await press(pilot, "s")
+        assert all(words in text(pilot.app) for words in ("shuffled", "enter deal", "Win +10"))
+
+
+@pytest.mark.parametrize("size", SIZES.values())
+@pytest.mark.parametrize("balance", [10**6, 10**11, 10**15])
+async def test_a_large_bankroll_is_shown_whole(home, size, balance):
+    store_hands(home, "T 9 T 9", [10])
+    with closing(sqlite3.connect(home.database)) as store, store:
+        store.execute("UPDATE bankrolls SET balance = ?", [100 * (balance - 500)])
+    async with make_app(home, cards="T 9 T 9").run_test(size=size) as pilot:
+        await press(pilot, "end enter s")
+        assert re.search(f"[ │]{balance:,}[ │]", text(pilot.app))
+        await press(pilot, "escape")
+        assert re.search(f"0.26% +{balance:,} ", text(pilot.app))
+
+
+@pytest.mark.parametrize("keys", ["р ы", "Р Ы", "η σ", "H S"])
+async def test_letter_keys_work_on_other_layouts(home, keys):
+    async with make_app(home, cards="2 9 3 8 4").run_test() as pilot:
+        await press(pilot, f"enter {keys}")
+    assert stored_moves(home) == ["hit", "stand"]
+
+
+async def test_a_letter_that_is_on_no_known_key_gets_a_notice(home):
+    async with make_app(home).run_test(notifications=True) as pilot:
+        await pilot.press("好")
+        await see(pilot, "input method off")
+
+
+async def test_a_locked_store_is_said_and_keys_pressed_meanwhile_decide_nothing(home):
+    async with make_app(home, cards=ELEVEN_CARDS).run_test() as pilot:
+        await press(pilot, "enter")
+        with closing(sqlite3.connect(home.database)) as other:
+            other.execute("BEGIN IMMEDIATE")
+            await pilot.press("h")
+            await see(pilot, "Waiting to store")
+            await pilot.press("h", "h", "question_mark")
+            await see(pilot, "The aim")
+        await press(pilot, "escape")
+        assert "Waiting" not in text(pilot.app)
+    assert stored_moves(home) == ["hit"]

@@ -2,19 +2,29 @@
 
 import pytest
 
-from cardhall.hall.hall import Sharing
-from cardhall.hall.session import Session
-from cardhall.ui.app import CardhallApp
-from tests.support import audit, open_hall, preset
+from cardhall.doudizhu.ranks import ranks_of
+from cardhall.ui.doudizhu.felt import DouDizhuFelt
+from tests.support import audit, preset
 from tests.ui.deals import BOMB_GAME, WINNING_KEYS
-from tests.ui.driving import NO_PAUSES, SIZES, click, lines, make_app, press, see, settle, text
+from tests.ui.driving import (
+    SIZES,
+    app_beside_ann,
+    click,
+    lines,
+    make_app,
+    press,
+    see,
+    settle,
+    stored_moves,
+    text,
+)
 
 # The second seat bids 3 on these, and leads.
 LOSING_GAME = " ".join(BOMB_GAME.split()[17:34] + BOMB_GAME.split()[:17] + BOMB_GAME.split()[34:])
 
 
 def chosen(app):
-    return app.screen.pane.selection.ranks
+    return ranks_of(app.screen.query_one(DouDizhuFelt).chosen)
 
 
 async def test_a_whole_game_by_keyboard(home):
@@ -50,7 +60,7 @@ async def test_a_whole_game_by_mouse(home):
         await drag("B", "B")
         assert chosen(app) == "B"
         await click(pilot, "Clear")
-        while app.screen.table.in_play:
+        while "enter deal" not in text(app):
             await click(pilot, "Hint")
             await click(pilot, "Play" if chosen(app) else "Pass")
         assert "The landlord wins" in text(app)
@@ -64,7 +74,7 @@ async def test_a_refused_play_says_why_and_changes_nothing(home, keys, reason):
     async with make_app(home, "doudizhu", BOMB_GAME).run_test() as pilot:
         await press(pilot, f"enter 3 {keys}")
         assert reason in text(pilot.app)
-        assert pilot.app.screen.table.play.round.moves == ["bid 3"]
+        assert stored_moves(home) == ["bid 3"]
 
 
 async def test_arrows_and_space_choose_and_the_choice_survives_a_pass(home):
@@ -74,7 +84,7 @@ async def test_arrows_and_space_choose_and_the_choice_survives_a_pass(home):
         assert (chosen(app), "✓ pair" in text(app)) == ("33", True)
         assert "Nothing beats that" in text(app)
         await press(pilot, "p")
-        assert chosen(app) == "33" or not app.screen.table.in_play
+        assert (chosen(app), stored_moves(home).count("pass") > 1) == ("33", True)
 
 
 async def test_hint_goes_through_every_legal_play(home):
@@ -83,7 +93,7 @@ async def test_hint_goes_through_every_legal_play(home):
         await press(pilot, "enter 3")
         await pilot.press(*"3456789tjqka")
         await press(pilot, "enter")
-        legal, offered = app.screen.pane.view.legal_moves(), set()
+        legal, offered = app.screen.query_one(DouDizhuFelt).view.legal_moves(), set()
         await press(pilot, "h")
         assert "Estimated chance to win" in text(app)
         for _ in legal:
@@ -101,16 +111,7 @@ async def test_when_all_pass_the_cards_are_dealt_again(home, monkeypatch):
 
 
 async def test_there_are_no_hints_with_other_people(home):
-    hall = open_hall(home, BOMB_GAME, sharing=Sharing())
-    ann = hall.enter("ann", "Ann")
-
-    def start(app):
-        table = hall.open_table(app.session.guest, preset("doudizhu"))
-        hall.join(ann, table)
-        table.ready(ann.player)
-        app.open_table(table)
-
-    app = CardhallApp(Session(hall, home, {}, identity="bo", name="Bo", overrides=NO_PAUSES), start)
+    app = app_beside_ann(home, "doudizhu", BOMB_GAME, lambda ann: ann.bet())
     async with app.run_test() as pilot:
         await press(pilot, "enter h")
         assert "no hints in a game with other people" in text(app)
@@ -124,7 +125,7 @@ async def test_the_replay_shows_all_hands_on_request_and_plots_the_chance(home):
             await pilot.press(*play)
             await press(pilot, "enter")
         await press(pilot, "tab enter right")
-        felt = pilot.app.screen.felt
+        felt = pilot.app.screen.query_one(DouDizhuFelt)
         assert felt.view.hands[1:] == (None, None)
         assert all(words in text(pilot.app) for words in ("Win chance, est.", "estimated"))
         await press(pilot, "v")
@@ -137,4 +138,22 @@ async def test_nothing_stays_raised_after_a_play(home):
         await press(pilot, "enter 3 left left left space")
         assert chosen(app) == "2"
         await press(pilot, "enter")
-        assert (app.screen.table.play.round.moves[1], chosen(app)) == ("2", "")
+        assert (stored_moves(home)[1], chosen(app)) == ("2", "")
+
+
+async def test_at_the_usual_pace_ranks_are_chosen_while_the_bots_play(home):
+    app = make_app(home, "doudizhu", BOMB_GAME, paced=True, bots__level="easy")
+    async with app.run_test() as pilot:
+        await press(pilot, "enter space 3 2 enter")
+        assert "Your lead" not in text(app)
+        await press(pilot, "b r")
+        assert (chosen(app), "Your lead" in text(app)) == ("BR", True)
+    assert stored_moves(home) == ["bid 3", "2", "pass", "pass"]
+
+
+async def test_rebinding_one_key_leaves_those_that_shared_it(home):
+    app = make_app(home, "doudizhu", BOMB_GAME, keys__pass="n", keys__deal="f")
+    async with app.run_test() as pilot:
+        await press(pilot, "f 3 2 p f n")
+        assert "The leader may not pass" in text(app)
+    assert stored_moves(home) == ["bid 3", "2", "pass", "pass"]

@@ -1,12 +1,14 @@
 """The screens in Chinese and Japanese, whose characters are two cells wide."""
 
 import re
+from copy import copy
 
 import pytest
 from wcwidth import wcswidth
 
 from cardhall.hall.hall import Sharing
 from cardhall.hall.session import Session
+from cardhall.ui import navigation as nav
 from cardhall.ui.app import CardhallApp
 from cardhall.ui.text import wrap
 from tests.support import open_hall, preset
@@ -32,21 +34,21 @@ TOUR = [
     ("", "lobby.tables"),
     ("enter enter", "blackjack.move.stand"),
     ("s", "blackjack.result.win"),
-    ("?", "twentyone.help.aim_title"),
+    ("?", "help.aim_title"),
     ("escape ctrl+p", "app.lobby"),
-    (lambda app: app.open_history(), "history.hands"),
+    (nav.OpenHistory(), "history.hands"),
     ("s", "history.total.luck"),
-    (lambda app: app.open_stored_hand(), "replay.play"),
-    (lambda app: app.open_drills(preset()), "blackjack.move.hit"),
+    (nav.OpenStoredHand(), "replay.play"),
+    (nav.OpenDrills(preset()), "blackjack.move.hit"),
     ("g", "drills.kind.hard"),
     ("escape c", "drills.counting"),
-    (lambda app: app.open_editor(preset()), "blackjack.labels.shoe.decks"),
-    (lambda app: app.open_settings(), "settings.label.language"),
+    (nav.OpenEditor(preset()), "blackjack.labels.shoe.decks"),
+    (nav.OpenSettings(), "settings.label.language"),
     ("enter", "app.cancel"),
-    (lambda app: app.open_tables(preset()), "shared.who"),
+    (nav.OpenTables(preset()), "shared.who"),
     ("o", "shared.which_rules"),
-    (lambda app: app.sit(preset("doudizhu")), "actions.deal"),
-    ("enter 3", "landlord.landlord"),
+    (nav.Sit(preset("doudizhu")), "actions.deal"),
+    ("enter 3", "doudizhu_ui.landlord"),
 ]
 
 
@@ -68,6 +70,7 @@ async def test_every_line_of_every_screen_is_as_wide_as_the_screen(home, languag
     hall = open_hall(home, "Ts 9d Kh 9c", sharing=Sharing())
     overrides = NO_PAUSES | {"language": language}
     app = CardhallApp(Session(hall, home, {}, identity="mei", name="小梅", overrides=overrides))
+    hall.enter(app.session.guest)
     sizes = [SIZES["usual"], SIZES["phone"]]
 
     def check(message):
@@ -79,8 +82,8 @@ async def test_every_line_of_every_screen_is_as_wide_as_the_screen(home, languag
     async with app.run_test(size=sizes[0]) as pilot:
         await settle(pilot)
         for way, message in TOUR:
-            if callable(way):
-                way(app)
+            if not isinstance(way, str):
+                app.post_message(copy(way))
                 await settle(pilot)
             else:
                 await press(pilot, way)

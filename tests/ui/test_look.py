@@ -8,6 +8,7 @@ import pytest
 from rich.cells import cell_len
 
 from cardhall.errors import CardhallError
+from cardhall.ui import navigation as nav
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.look import Look
 from cardhall.ui.text import wrap
@@ -66,7 +67,7 @@ async def test_a_theme_is_reloaded_on_save_and_a_broken_one_is_not(home):
     app = make_app(home, theme="mine")
     async with app.run_test(notifications=True) as pilot:
         write_theme(home, 'felt = "maroon"\nname = "Ruby"\nbackground = "#101010"')
-        app.open_settings()
+        app.post_message(nav.OpenSettings())
         await see(pilot, "RUBY")
         write_theme(home, "felt = 3")
         await see(pilot, "found 3")

@@ -1,5 +1,6 @@
 """The lobby, history, replay, drills, editor, settings and menu."""
 
+import asyncio
 import re
 import tomllib
 from collections import Counter
@@ -17,16 +18,10 @@ from cardhall.history.hand_file import HandFile
 from cardhall.history.notes import known_edge
 from cardhall.settings.keys import keys_of
 from cardhall.settings.preferences import Preferences
-from tests.support import DATA, audit, open_hall, play_out, preset
-from tests.ui.driving import click, make_app, press, see, settle, text
-
-
-def store_hands(home, cards, count, table="vegas-strip"):
-    hall = open_hall(home, cards)
-    guest = hall.enter()
-    seat = hall.sit_alone(guest, preset(table))
-    for _ in range(count):
-        play_out(seat, guest.player, 10 if seat.limits else 0)
+from cardhall.settings.presets import Presets
+from cardhall.ui import navigation as nav
+from tests.support import DATA, audit, preset, store_hands
+from tests.ui.driving import by_palette, choose, click, make_app, press, see, send_key, settle, text
 
 
 def write_preset(home, content):
@@ -39,7 +34,7 @@ async def test_the_lobby_opens_despite_a_broken_preset_and_caches_the_edges(home
     write_preset(home, 'name = "[red]x"\nshoe.decks = 99')
     app = make_app(home, None)
     async with app.run_test() as pilot:
-        await press(pilot, "end")
+        await choose(pilot, "mine")
         assert "✗ broken" in text(app)
         await press(pilot, "enter")
         assert "found 99" in text(app)
@@ -51,7 +46,7 @@ async def test_the_lobby_opens_despite_a_broken_preset_and_caches_the_edges(home
 async def test_a_name_is_shown_as_it_was_written(home):
     write_preset(home, 'name = "[red]x[/] \\u001b[2J"')
     async with make_app(
-        home, None, start=lambda app: app.sit(app.session.presets.load("mine"))
+        home, None, start=nav.Sit(Presets(home.presets).load("mine"))
     ).run_test() as pilot:
         await see(pilot, "[red]x[/] [2J")
 
@@ -60,7 +55,8 @@ async def test_the_lobby_chooses_the_bots(home):
     async with make_app(home, None).run_test() as pilot:
         await press(pilot, "b")
         await click(pilot, "Bots: 1")
-        await press(pilot, "end b")
+        await choose(pilot, "Dou Dizhu")
+        await press(pilot, "b")
     assert tomllib.loads(home.settings.read_text())["bots"] == {"seats": 2}
     assert pilot.app.session.preferences.bots.level == "expert"
 
@@ -80,16 +76,17 @@ async def test_help_explains_the_tables_own_rules(home):
 
 
 async def test_history_loads_as_you_scroll_and_filters(home):
-    store_hands(home, "", 230, "match")
-    store_hands(home, "A 9 K 7", 1)
-    app = make_app(home, None, start=lambda app: app.open_history())
+    store_hands(home, "", [0] * 230, "match")
+    store_hands(home, "A 9 K 7", [10])
+    app = make_app(home, None, start=nav.OpenHistory())
     async with app.run_test() as pilot:
         await settle(pilot)
         assert (len(app.screen.list.rows), "231 hands" in text(app)) == (100, True)
         await press(pilot, "end end")
         assert len(app.screen.list.rows) == 231
-        await click(pilot, "Result")
-        await press(pilot, "end up enter")
+        await click(pilot, "result")
+        await choose(pilot, "Blackjacks")
+        await press(pilot, "enter")
         assert [row.net for row in app.screen.list.rows] == [1500]
         await press(pilot, "d end enter x enter")
         assert "is not one or two days" in text(app)
@@ -98,8 +95,8 @@ async def test_history_loads_as_you_scroll_and_filters(home):
 
 
 async def test_replay_steps_marks_and_reveals(home):
-    store_hands(home, "A 9 K 7  As 9d 7h Qc", 2)
-    app = make_app(home, None, start=lambda app: app.open_stored_hand())
+    store_hands(home, "A 9 K 7  As 9d 7h Qc", [10, 10])
+    app = make_app(home, None, start=nav.OpenStoredHand())
     async with app.run_test() as pilot:
         await settle(pilot)
         assert re.search(r"✗ Stand cost 0\.8\d\. Best: Hit", text(app))
@@ -114,8 +111,8 @@ async def test_replay_steps_marks_and_reveals(home):
 
 
 async def test_play_from_here_never_touches_the_bankroll(home):
-    store_hands(home, "T 6 2 T 9", 1)
-    app = make_app(home, None, start=lambda app: app.open_stored_hand())
+    store_hands(home, "T 6 2 T 9", [10])
+    app = make_app(home, None, start=nav.OpenStoredHand())
     async with app.run_test() as pilot:
         await press(pilot, "p h")
         assert ("You · hard 21" in text(app), "Practice" in text(app)) == (True, True)
@@ -129,7 +126,7 @@ async def test_a_file_replays_across_games_and_past_a_bad_hand(home, tmp_path):
     path.write_text(
         (DATA / "export-1.toml").read_text().replace('moves = ["stand"]', "moves = []", 1)
     )
-    app = make_app(home, None, start=lambda app: app.open_replay(FileHands(HandFile(path))))
+    app = make_app(home, None, start=nav.OpenReplay(FileHands(HandFile(path))))
     async with app.run_test() as pilot:
         await see(pilot, "too few moves")
         await press(pilot, "enter pagedown pagedown end")
@@ -137,17 +134,14 @@ async def test_a_file_replays_across_games_and_past_a_bad_hand(home, tmp_path):
 
 
 async def test_a_drill_answers_at_once_and_remembers(home):
-    def start(app):
-        app.open_drills(preset("classic"))
-
-    async with make_app(home, None, start=start).run_test() as pilot:
+    async with make_app(home, None, start=nav.OpenDrills(preset("classic"))).run_test() as pilot:
         await settle(pilot)
         best = (
             strategy_chart(preset("classic").rules).cells[cell_of(pilot.app.screen.felt.view)].best
         )
         await press(pilot, best[0])
         assert "✓ Right" in text(pilot.app)
-    async with make_app(home, None, start=start).run_test() as pilot:
+    async with make_app(home, None, start=nav.OpenDrills(preset("classic"))).run_test() as pilot:
         await see(pilot, " 1/270 ")
 
 
@@ -177,25 +171,24 @@ def test_drills_deal_mostly_what_the_player_gets_wrong():
 
 
 async def test_the_counting_drill_knows_the_count(home):
-    app = make_app(
-        home, None, start=lambda app: app.open_drills(preset()), display__reduced_motion=True
-    )
+    app = make_app(home, None, start=nav.OpenDrills(preset()), display__reduced_motion=True)
     async with app.run_test() as pilot:
         await press(pilot, "c")
         count = 0
         for _ in range(5):
             await press(pilot, "enter")
             count += sum(
-                (card.rank in "23456") - (card.rank in "ATJQK") for card in app.screen.felt.view
+                (card.rank in "23456") - (card.rank in "ATJQK") for card in app.screen.felt.cards
             )
         await pilot.press(*["right" if count > 0 else "left"] * abs(count), "enter")
         await see(pilot, "✓ Right")
 
 
 async def test_the_editor_shows_what_a_change_costs_and_saves_a_copy_to_play(home):
-    app = make_app(home, None, start=lambda app: app.open_editor(preset()))
+    app = make_app(home, None, start=nav.OpenEditor(preset()))
     async with app.run_test() as pilot:
-        await press(pilot, "down down down right")
+        await choose(pilot, "On soft 17")
+        await press(pilot, "right")
         assert all(words in text(app) for words in ("costs you", "0.19", "hard 11 v A: H → D"))
         await pilot.press("s", *"../x", "enter")
         await see(pilot, "cannot be a preset's name")
@@ -212,7 +205,7 @@ async def test_the_editor_shows_what_a_change_costs_and_saves_a_copy_to_play(hom
 
 async def test_the_editor_keeps_an_edit_made_meanwhile(home):
     path = write_preset(home, "# mine")
-    app = make_app(home, None, start=lambda app: app.open_editor(app.session.presets.load("mine")))
+    app = make_app(home, None, start=nav.OpenEditor(Presets(home.presets).load("mine")))
     async with app.run_test() as pilot:
         await press(pilot, "left")
         path.write_text("# mine\nstakes.min = 20")
@@ -222,19 +215,19 @@ async def test_the_editor_keeps_an_edit_made_meanwhile(home):
 
 
 async def test_the_editor_will_not_save_a_contradiction(home):
-    app = make_app(home, None, start=lambda app: app.open_editor(preset()))
+    app = make_app(home, None, start=nav.OpenEditor(preset()))
     async with app.run_test() as pilot:
-        await pilot.press(*["down"] * 5)
+        await choose(pilot, "Draws freely")
         await press(pilot, "right s")
-        assert ("needs" in text(app), app.screen.place) == (True, "form")
+        assert ("needs" in text(app), "not saved" in text(app)) == (True, True)
     assert not home.presets.exists()
 
 
 async def test_a_rebound_key_plays_and_shows_in_the_footer(home):
     app = make_app(home, cards="2 9 3 8 4")
     async with app.run_test() as pilot:
-        await press(pilot, "enter ctrl+p")
-        await pilot.press(*"key for hit", "enter")
+        await press(pilot, "enter")
+        await by_palette(pilot, "key for hit")
         await press(pilot, "enter j enter escape j")
         assert ("hard 9" in text(app), "j hit" in text(app)) == (True, True)
     assert tomllib.loads(home.settings.read_text()) == {"keys": {"hit": "j"}}
@@ -243,28 +236,38 @@ async def test_a_rebound_key_plays_and_shows_in_the_footer(home):
 async def test_every_screen_and_setting_is_in_the_menu(home):
     async with make_app(home).run_test() as pilot:
         await press(pilot, "ctrl+p")
-        commands = [label for label, _ in pilot.app.screen.query_one("Choices").rows]
+        commands = [option.hit.text for option in pilot.app.screen.query_one("OptionList").options]
     assert {"Lobby", "History", "Settings", "Edit", "Drills", "Help", "Play Dou Dizhu"} <= set(
         commands
     )
     assert sum(label.startswith("Setting: ") for label in commands) == len(keys_of(Preferences))
 
 
-async def by_menu(pilot, command):
-    await press(pilot, "ctrl+p")
-    await pilot.press(*command)
-    await press(pilot, "enter")
+async def test_enter_typed_straight_after_a_command_runs_that_command(home):
+    app = make_app(home)
+    async with app.run_test() as pilot:
+        for key in ("ctrl+p", *"history", "enter", "enter"):
+            send_key(app, key)
+            await asyncio.sleep(0.005)
+        await see(pilot, "Statistics")
+    assert audit(home.database) == 0
+
+
+async def test_the_palette_says_when_nothing_matches(home):
+    async with make_app(home, language="zh").run_test() as pilot:
+        await press(pilot, "ctrl+p x x x")
+        assert pilot.app.look.words("app.nothing_found") in text(pilot.app)
 
 
 async def test_the_menu_leaves_a_screen_as_escape_would(home):
     app = make_app(home, "classic", "T 9 K 9")
     async with app.run_test() as pilot:
         await press(pilot, "enter s")
-        await by_menu(pilot, "history")
+        await by_palette(pilot, "history")
         assert "Statistics" in text(app)
-        await by_menu(pilot, "edit")
+        await by_palette(pilot, "edit")
         await press(pilot, "right")
-        await by_menu(pilot, "lobby")
+        await by_palette(pilot, "lobby")
         assert "are not saved" in text(app)
         await press(pilot, "enter")
         assert "You win, 1 to 0." in text(app)

@@ -2,20 +2,21 @@
 
 import pytest
 
-from cardhall.hall.hall import Sharing
-from cardhall.hall.session import Session
+from cardhall.hall.commands import Say
 from cardhall.history import ledger
-from cardhall.ui.app import CardhallApp
-from tests.support import open_hall, play_out, preset
+from cardhall.ui import navigation as nav
+from tests.support import preset, store_hands
 from tests.ui.deals import BOMB_GAME, ELEVEN_CARDS, FOUR_HANDS, WINNING_KEYS
-from tests.ui.driving import NO_PAUSES, SIZES, make_app, press, settle
+from tests.ui.driving import SIZES, app_beside_ann, choose, make_app, press, settle
 
 
 @pytest.fixture
 def picture(snap_compare, home):
-    def compare(keys="", size="usual", app=None, **options):
+    def compare(keys="", size="usual", app=None, row=None, **options):
         async def play(pilot):
             await settle(pilot)
+            if row:
+                await choose(pilot, row)
             await press(pilot, keys)
 
         return snap_compare(
@@ -29,11 +30,8 @@ def picture(snap_compare, home):
 def played(home, monkeypatch):
     """A few hands in the store, with a mistake in the last."""
     monkeypatch.setattr(ledger.time, "time", lambda: 1_780_000_000)
-    hall = open_hall(home, "As 9d Kh 7c Th 6s 6h Td 9c Ts Qd Kc 9h 5s 5d 6c Td 9s 8c Ah 9d 7s Tc")
-    guest = hall.enter()
-    table = hall.sit_alone(guest, preset())
-    for bet, moves in [(50, ""), (25, "hit"), (25, ""), (25, "double"), (25, "")]:
-        play_out(table, guest.player, bet, moves)
+    cards = "As 9d Kh 7c Th 6s 6h Td 9c Ts Qd Kc 9h 5s 5d 6c Td 9s 8c Ah 9d 7s Tc"
+    store_hands(home, cards, [50, (25, "hit"), 25, (25, "double"), 25])
     monkeypatch.undo()
 
 
@@ -111,33 +109,38 @@ def test_history(played, picture):
 
 
 def test_replay(played, picture):
-    assert picture(start=lambda app: app.open_stored_hand())
+    assert picture(start=nav.OpenStoredHand())
 
 
 def test_drill(picture):
-    assert picture("h enter s enter h", start=lambda app: app.open_drills(preset()))
+    assert picture("h enter s enter h", start=nav.OpenDrills(preset()))
 
 
 def test_editor(picture):
-    assert picture("down down down right", start=lambda app: app.open_editor(preset()))
+    assert picture("right", row="On soft 17", start=nav.OpenEditor(preset()))
 
 
 def test_settings(picture):
-    assert picture("down down left", start=lambda app: app.open_settings())
+    assert picture("left", row="Theme", start=nav.OpenSettings())
 
 
 def test_shared_table(picture, home):
-    hall = open_hall(home, "Ts 9h 6d Kc 7s 9c", sharing=Sharing())
-    ann = hall.enter("ann", "Ann")
+    async def greet(ann):
+        await ann.send(Say("[b]good luck[/b] everyone"))
 
-    def start(app):
-        table = hall.open_table(ann, preset())
-        hall.join(app.session.guest, table)
-        table.say(ann.player, "[b]good luck[/b] everyone")
-        app.open_table(table)
+    assert picture(app=app_beside_ann(home, "vegas-strip", "Ts 9h 6d Kc 7s 9c", greet))
 
-    session = Session(hall, home, {}, identity="bo", name="Bo", overrides=NO_PAUSES)
-    assert picture(app=CardhallApp(session, start))
+
+def test_help(picture):
+    assert picture("question_mark")
+
+
+def test_palette(picture):
+    assert picture("ctrl+p p l a y", table=None)
+
+
+def test_a_question(picture):
+    assert picture("enter", start=nav.OpenSettings())
 
 
 def test_bidding(picture):

@@ -49,7 +49,7 @@ class Preset:
 class Round:
     """One round of any game, from `deal`. Seats count from 0."""
 
-    def __init__(self, played: AnyGame, engine: game.Round[Any]) -> None:
+    def __init__(self, played: AnyGame, engine: game.GameRound[Any]) -> None:
         self._game = played
         self._engine = engine
 

@@ -59,7 +59,7 @@ def parse_cards(text: str) -> list[Card]:
     return cards
 
 
-def spell_cards(cards: Iterable[Card]) -> str:
+def format_cards(cards: Iterable[Card]) -> str:
     return " ".join(card.rank + card.suit for card in cards)
 
 

@@ -1,7 +1,7 @@
 """What the hall, the store and the screen know of any game.
 
 A hand is a `Deal` and its moves. Play, resume, replay, export and review all put those through
-the game's `Round`. Rounds are pure: no clock, no I/O and no random numbers.
+the game's `GameRound`. Rounds are pure: no clock, no I/O and no random numbers.
 """
 
 from abc import ABC, abstractmethod
@@ -89,7 +89,7 @@ class Outcome(Struct, frozen=True):
     """A hand that the statistics count apart: a blackjack, a spring."""
 
 
-class Round(Protocol[ViewT_co]):
+class GameRound(Protocol[ViewT_co]):
     """One hand in play. Seats count from 0; a move is a string, as the game spells it."""
 
     @property
@@ -166,6 +166,8 @@ class Game(ABC, Generic[RulesT, ViewT]):
     """The history's filter word for hands with `Outcome.special`."""
     random_first_seat: ClassVar[bool] = False
     """Whether the hall draws lots for who is seat 0 in each hand."""
+    advises_among_people: ClassVar[bool] = True
+    """Whether a player may ask for the best move when other people are in the hand."""
     file_keys: ClassVar[tuple[str, ...]] = ("moves",)
     """The keys of a hand file that hold this game's moves."""
 
@@ -202,8 +204,16 @@ class Game(ABC, Generic[RulesT, ViewT]):
         """Raise `CardhallError` if the game's shoe cannot give these cards."""
 
     @abstractmethod
-    def start(self, deal: Deal[RulesT]) -> Round[ViewT]:
+    def start(self, deal: Deal[RulesT]) -> GameRound[ViewT]:
         """Deal. Raises `IllegalMove` for a bad bet, and `OutOfCards`."""
+
+    def staked(self, view: ViewT) -> int:
+        """The hundredths that the view's own seat has on the table."""
+        return 0
+
+    def deals_again(self, view: ViewT) -> bool:
+        """Whether a finished hand came to nothing, so that its players get new cards at once."""
+        return False
 
     @abstractmethod
     def bot_move(self, view: ViewT, level: str) -> str:

@@ -13,12 +13,12 @@ def as_number(amount: int) -> int | float:
     return amount // CHIP if amount % CHIP == 0 else amount / CHIP
 
 
-def spell(amount: int) -> str:
+def format_chips(amount: int) -> str:
     """Hundredths for a person to read: 1,037.5."""
     whole, part = divmod(abs(amount), CHIP)
     return f"{'−' if amount < 0 else ''}{whole:,}" + f".{part:02}".rstrip("0").rstrip(".")
 
 
-def spell_change(amount: int) -> str:
-    """As `spell`, with a sign on a gain too: +37.5."""
-    return f"+{spell(amount)}" if amount > 0 else spell(amount)
+def format_change(amount: int) -> str:
+    """As `format_chips`, with a sign on a gain too: +37.5."""
+    return f"+{format_chips(amount)}" if amount > 0 else format_chips(amount)

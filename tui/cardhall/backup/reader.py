@@ -13,7 +13,7 @@ from cardhall.backup import layout
 from cardhall.backup.layout import DATABASE, MANIFEST, Manifest, Version
 from cardhall.backup.store import owner_and_version
 from cardhall.errors import CardhallError, quoted
-from cardhall.history.database import APPLICATION_ID, MIGRATIONS
+from cardhall.history.schema import APPLICATION_ID, MIGRATIONS
 from cardhall.language import Phrase
 from cardhall.settings.folders import Home
 

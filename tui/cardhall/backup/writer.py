@@ -19,8 +19,8 @@ from cardhall.backup.files import private_file, sync_folder
 from cardhall.backup.layout import DATABASE, Manifest
 from cardhall.backup.store import copy_database, find_damage, is_damage, owner_and_version
 from cardhall.errors import CardhallError
-from cardhall.history.database import APPLICATION_ID, MIGRATIONS
 from cardhall.history.folder_lock import LOCK, is_busy, restore_marker, shared_use
+from cardhall.history.schema import APPLICATION_ID, MIGRATIONS
 from cardhall.language import Phrase
 from cardhall.settings.folders import Home
 

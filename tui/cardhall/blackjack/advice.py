@@ -6,9 +6,10 @@ from statistics import fmean
 from msgspec import Struct
 
 from cardhall.blackjack import counting, legality
-from cardhall.blackjack.events import Cloth, Dealt
+from cardhall.blackjack.events import Dealt, RoundState
 from cardhall.blackjack.hand import VALUES, Move, total
 from cardhall.blackjack.legality import ANSWERS, Decision, Question
+from cardhall.blackjack.position import Position, TooFewCards
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.cards import Card, check_copies
 from cardhall.errors import CardhallError
@@ -16,13 +17,6 @@ from cardhall.language import Phrase
 
 # Of moves that are worth the same, the one that risks and changes the least is called best.
 _PLAINEST_FIRST = (Move.STAND, Move.DECLINE, *Move)
-
-
-class TooFewCards(CardhallError):
-    """The unseen cards do not settle what the moves are worth."""
-
-    def __init__(self, count: int) -> None:
-        super().__init__(Phrase("odds.refusal.depleted", count=count))
 
 
 class Advice(Struct, frozen=True):
@@ -33,50 +27,6 @@ class Advice(Struct, frozen=True):
     """The chance that a hit busts, where hitting is legal."""
     dealer: Mapping[str, float]
     """The chances of "17" to "21", "natural" (while one is possible) and "bust"."""
-
-
-class Position(Struct, frozen=True):
-    """One hand against an up card, and what is known of the shoe."""
-
-    rules: BlackjackRules
-    cards: Sequence[Card]
-    up_card: Card
-    unseen: Sequence[int] | None
-    """How many of each value, the hole card among them; `None` for the infinite deck."""
-    moves: Sequence[Move]
-    """The legal moves when the hand comes to be played."""
-    held: int = 1
-    """The seat's number of hands."""
-    waiting: int = 0
-    """How many of them have yet to get a second card."""
-
-    @property
-    def hand(self) -> list[int]:
-        return [VALUES[card.rank] for card in self.cards]
-
-    @property
-    def up(self) -> int:
-        return VALUES[self.up_card.rank]
-
-    @property
-    def hidden_natural(self) -> float:
-        """The chance that the dealer has a natural, before any peek."""
-        if not self.rules.naturals or self.up not in (1, 10):
-            return 0.0
-        counts = self.unseen or [1] * 9 + [4]
-        return counts[10 - self.up] / sum(counts)
-
-    @property
-    def insurance(self) -> float | None:
-        """What insuring gains over declining, if the table offers it against this card."""
-        offered = self.up == 1 and self.rules.naturals and self.rules.player.insurance
-        return (3 * self.hidden_natural - 1) / 2 if offered else None
-
-    @property
-    def surrenders_first(self) -> bool:
-        """Whether an unsplit hand like this one is offered surrender before the peek."""
-        dealt = len(self.cards) == 2 and total(self.cards).points < 21
-        return dealt and legality.surrender_comes_first(self.rules, self.up)
 
 
 def described(
@@ -108,13 +58,13 @@ def described(
 
 def opening_moves(rules: BlackjackRules, cards: Sequence[Card], up: Card) -> list[Move]:
     """The legal moves of an unsplit hand with chips to spare. One without a decision stands."""
-    cloth = Cloth([(0, None)])
+    state = RoundState([(0, None)])
     for event in (Dealt(None, 0, up), *(Dealt(0, 0, card) for card in cards)):
-        cloth.take(event)
-    if legality.needs_no_decision(rules, cloth.seats[0].hands[0]):
+        state.take(event)
+    if legality.needs_no_decision(rules, state.seats[0].hands[0]):
         return [Move.STAND]
     decision = Decision(0, 0, Question.PLAY)
-    return [m for m in ANSWERS[Question.PLAY] if not legality.refusal(rules, cloth, decision, m)]
+    return [m for m in ANSWERS[Question.PLAY] if not legality.refusal(rules, state, decision, m)]
 
 
 def answer(position: Position, question: Question = Question.PLAY) -> Advice:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from cardhall.blackjack.hand import VALUES, Move, total
 from cardhall.blackjack.legality import Question
 from cardhall.blackjack.rules import BlackjackRules
-from cardhall.blackjack.view import View
+from cardhall.blackjack.view import BlackjackView
 
 Kind = Literal["hard", "soft", "pair"]
 ACE_LAST = (*range(2, 11), 1)
@@ -22,7 +22,7 @@ class Cell(NamedTuple):
     up: int
 
 
-class Entry(NamedTuple):
+class ChartMove(NamedTuple):
     best: Move
     otherwise: Move | None = None
     """The move to make where `best` is to double or surrender, and that is not allowed."""
@@ -36,7 +36,7 @@ class Entry(NamedTuple):
 
 
 class Chart(Struct, frozen=True):
-    cells: Mapping[Cell, Entry]
+    cells: Mapping[Cell, ChartMove]
     """Row by row, as printed: hard totals, soft totals, then pairs; up cards from 2 to the ace."""
 
 
@@ -52,7 +52,7 @@ def rows(rules: BlackjackRules) -> list[tuple[Kind, int]]:
     return [(kind, points) for kind, each in totals.items() for points in each]
 
 
-def situation(view: View) -> Cell:
+def situation(view: BlackjackView) -> Cell:
     """The hand that the view's decision is about, whether or not the chart has a row for it."""
     assert view.decision is not None
     cards = [
@@ -65,7 +65,7 @@ def situation(view: View) -> Cell:
     return Cell("soft" if soft else "hard", points, up)
 
 
-def cell_of(view: View) -> Cell | None:
+def cell_of(view: BlackjackView) -> Cell | None:
     """The cell for the view's own decision on how to play, if the chart has one."""
     if not view.answers or view.decision is None or view.decision.question is not Question.PLAY:
         return None

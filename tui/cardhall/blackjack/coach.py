@@ -12,25 +12,33 @@ from msgspec.structs import replace
 from cardhall.blackjack import counting
 from cardhall.blackjack.advice import (
     Advice,
-    Position,
-    TooFewCards,
     answer,
     mean_advice,
     opening_moves,
 )
-from cardhall.blackjack.chart import Cell, Chart, Entry, cell_of
+from cardhall.blackjack.chart import Cell, Chart, ChartMove, cell_of
 from cardhall.blackjack.hand import VALUES, Move
 from cardhall.blackjack.legality import Question
-from cardhall.blackjack.rules import BlackjackRules, Shoe
-from cardhall.blackjack.view import View
+from cardhall.blackjack.position import Position, TooFewCards
+from cardhall.blackjack.rules import BlackjackRules, ShoeRules
+from cardhall.blackjack.view import BlackjackView
 from cardhall.cards import DECK
 
-__all__ = ["Advice", "Cell", "Chart", "Entry", "advise", "cell_of", "house_edge", "strategy_chart"]
+__all__ = [
+    "Advice",
+    "Cell",
+    "Chart",
+    "ChartMove",
+    "advise",
+    "cell_of",
+    "house_edge",
+    "strategy_chart",
+]
 
 _TOP_UPS = 8
 
 
-def advise(view: View) -> Advice:
+def advise(view: BlackjackView) -> Advice:
     """The values of the view's own decision, from the cards that it has seen and no others.
 
     Where the shoe may run out, they are an average over shoes topped up with a few discards.
@@ -63,7 +71,7 @@ def strategy_chart(rules: BlackjackRules) -> Chart:
     return _off_the_top(_rules_of_play(rules))[1]
 
 
-def _shoe(view: View) -> tuple[Sequence[int] | None, list[int]]:
+def _shoe(view: BlackjackView) -> tuple[Sequence[int] | None, list[int]]:
     """How many cards of each value are unseen, and the discards' values from low to high."""
     left = counting.unseen(view.rules, [*view.earlier, *view.showing])
     off_the_cloth = counting.unseen(view.rules, view.showing)
@@ -95,7 +103,7 @@ def _topped_up(position: Position, question: Question, discards: Sequence[int]) 
 
 def _rules_of_play(rules: BlackjackRules) -> BlackjackRules:
     """Tables that differ only in name, stakes or shuffling have the same values."""
-    shoe = Shoe(decks=rules.shoe.decks)
+    shoe = ShoeRules(decks=rules.shoe.decks)
     return BlackjackRules(shoe=shoe, dealer=rules.dealer, player=rules.player, payout=rules.payout)
 
 

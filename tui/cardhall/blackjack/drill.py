@@ -7,11 +7,11 @@ from random import Random
 from msgspec.structs import replace
 
 from cardhall.blackjack.chart import Cell, Chart
-from cardhall.blackjack.events import Cloth, Dealt
+from cardhall.blackjack.events import Dealt, RoundState
 from cardhall.blackjack.hand import VALUES, Move, total
 from cardhall.blackjack.legality import Decision, Question, surrender_comes_first
 from cardhall.blackjack.rules import BlackjackRules
-from cardhall.blackjack.view import View, look
+from cardhall.blackjack.view import BlackjackView, look
 from cardhall.cards import DECK, Card, shuffled
 from cardhall.game import Deal
 from cardhall.language import Phrase
@@ -53,13 +53,13 @@ def choose(
     return rng.choices(cells, [0.3 ** min(streaks.get(cell, 0), 4) for cell in cells])[0]
 
 
-def situation(rules: BlackjackRules, cell: Cell, rng: Random) -> View:
+def situation(rules: BlackjackRules, cell: Cell, rng: Random) -> BlackjackView:
     """Two cards and an up card for the cell, with every opening move of the table on offer."""
     deck = shuffled(DECK, rng)
     hands = ((one, other) for one in deck for other in deck if one != other)
     first, second = next(hand for hand in hands if _fits(rules, cell, *hand))
     up, hole = [c for c in deck if VALUES[c.rank] == cell.up and c not in (first, second)][:2]
-    cloth = Cloth([(rules.stakes.min * CHIP, None)])
+    cloth = RoundState([(rules.stakes.min * CHIP, None)])
     for seat, card in ((0, first), (None, up), (0, second), (None, hole)):
         cloth.take(Dealt(seat, 0, card))
     view = look(Deal(rules, ()), cloth, Decision(0, 0, Question.PLAY), 0, reveal=False)

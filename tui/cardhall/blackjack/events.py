@@ -1,4 +1,4 @@
-"""What can happen in a round, and what each event does to the cloth."""
+"""What can happen in a round, and what each event does to its state."""
 
 from enum import StrEnum
 from typing import ClassVar, Literal, NamedTuple
@@ -78,7 +78,7 @@ class Settled(Struct):
 Event = Dealt | Moved | Peeked | Turned | Settled
 
 
-class Seat(Struct):
+class SeatState(Struct):
     bet: int
     bankroll: int | None
     hands: list[Hand]
@@ -92,11 +92,11 @@ class Seat(Struct):
         return self.bankroll is None or self.staked + amount <= self.bankroll
 
 
-class Cloth:
+class RoundState:
     """Everything on the table, hidden cards too. Only events change it."""
 
     def __init__(self, stakes: list[tuple[int, int | None]]) -> None:
-        self.seats = [Seat(bet, bankroll, [Hand(bet)]) for bet, bankroll in stakes]
+        self.seats = [SeatState(bet, bankroll, [Hand(bet)]) for bet, bankroll in stakes]
         self.dealer = Hand()
         self.peeked = False
         self.turned = False
@@ -118,7 +118,7 @@ class Cloth:
                 self.settlements = event.seats
 
     @staticmethod
-    def _move(seat: Seat, place: int, move: Move) -> None:
+    def _move(seat: SeatState, place: int, move: Move) -> None:
         hand = seat.hands[place]
         if move is Move.INSURE:
             seat.insurance = seat.bet // 2

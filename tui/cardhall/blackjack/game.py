@@ -12,7 +12,7 @@ from cardhall.blackjack.review import review
 from cardhall.blackjack.round import BlackjackRound
 from cardhall.blackjack.rules import BlackjackRules, contradictions
 from cardhall.blackjack.summary import summary
-from cardhall.blackjack.view import HandView, View
+from cardhall.blackjack.view import BlackjackView, HandView
 from cardhall.cards import DECK, Card, check_copies, shuffled
 from cardhall.game import Deal, Game, Limits, Review
 from cardhall.language import Phrase
@@ -21,7 +21,7 @@ from cardhall.language import Phrase
 INFINITE_DRAW = 160
 
 
-class Blackjack(Game[BlackjackRules, View]):
+class Blackjack(Game[BlackjackRules, BlackjackView]):
     name = "blackjack"
     rules_type = BlackjackRules
     move_kinds = tuple(move.value for move in Move)
@@ -60,16 +60,19 @@ class Blackjack(Game[BlackjackRules, View]):
     def start(self, deal: Deal[BlackjackRules]) -> BlackjackRound:
         return BlackjackRound(deal)
 
-    def bot_move(self, view: View, level: str) -> str:
+    def staked(self, view: BlackjackView) -> int:
+        return 0 if view.me is None else view.seats[view.me].staked
+
+    def bot_move(self, view: BlackjackView, level: str) -> str:
         return advise(view).best
 
-    def stand_in_move(self, view: View) -> str:
+    def stand_in_move(self, view: BlackjackView) -> str:
         return Move.STAND if Move.STAND in view.legal_moves else Move.DECLINE
 
     def describe(self, move: str) -> Phrase:
         return Phrase(f"blackjack.move.{move}")
 
-    def public_view(self, view: View) -> dict[str, Any]:
+    def public_view(self, view: BlackjackView) -> dict[str, Any]:
         def hand(held: HandView) -> dict[str, Any]:
             cards = [str(card) for card in held.cards if card]
             return {"cards": cards, "total": held.total.points, "soft": held.total.soft}

@@ -3,11 +3,11 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from cardhall.blackjack.events import Cloth, Seat
+from cardhall.blackjack.events import RoundState, SeatState
 from cardhall.blackjack.hand import VALUES, Hand, Move
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.language import Phrase
-from cardhall.money import chips, spell
+from cardhall.money import chips, format_chips
 
 DOUBLE_ON = {"9-11": range(9, 12), "10-11": range(10, 12)}
 
@@ -47,7 +47,7 @@ def bet_refusal(rules: BlackjackRules, bet: int, bankroll: int | None) -> Phrase
     if not stakes.min <= bet <= stakes.max or (bet - stakes.min) % stakes.step:
         return _no("limits", bet=bet, min=stakes.min, max=stakes.max, step=stakes.step)
     if bankroll is not None and chips(bet) > bankroll:
-        return _no("bet_chips", bet=bet, bankroll=spell(bankroll))
+        return _no("bet_chips", bet=bet, bankroll=format_chips(bankroll))
     return None
 
 
@@ -65,24 +65,26 @@ def needs_no_decision(rules: BlackjackRules, hand: Hand) -> bool:
     return rules.payout.five_cards != "none" and hand.five_cards
 
 
-def refusal(rules: BlackjackRules, cloth: Cloth, decision: Decision, move: Move) -> Phrase | None:
+def refusal(
+    rules: BlackjackRules, state: RoundState, decision: Decision, move: Move
+) -> Phrase | None:
     """Why a move is not allowed; `None` if it is."""
     if move not in ANSWERS[decision.question]:
         return _no(f"asked_{decision.question}")
     if decision.question is not Question.PLAY or move is Move.STAND:
         return None
-    seat = cloth.seats[decision.seat]
+    seat = state.seats[decision.seat]
     hand = seat.hands[decision.hand]
     if move is Move.SPLIT:
         return _split_refusal(rules, seat, hand)
     if move is Move.SURRENDER:
-        return _surrender_refusal(rules, hand, VALUES[cloth.dealer.cards[0].rank])
+        return _surrender_refusal(rules, hand, VALUES[state.dealer.cards[0].rank])
     if hand.split_ace and not rules.player.hit_split_aces:
         return _no("split_aces")
     return _double_refusal(rules, seat, hand) if move is Move.DOUBLE else None
 
 
-def _double_refusal(rules: BlackjackRules, seat: Seat, hand: Hand) -> Phrase | None:
+def _double_refusal(rules: BlackjackRules, seat: SeatState, hand: Hand) -> Phrase | None:
     allowed = rules.player.double
     if allowed == "none":
         return _no("no_double")
@@ -96,7 +98,7 @@ def _double_refusal(rules: BlackjackRules, seat: Seat, hand: Hand) -> Phrase | N
     return _second_bet_refusal(seat)
 
 
-def _split_refusal(rules: BlackjackRules, seat: Seat, hand: Hand) -> Phrase | None:
+def _split_refusal(rules: BlackjackRules, seat: SeatState, hand: Hand) -> Phrase | None:
     if rules.player.max_hands == 1:
         return _no("no_split")
     if len(hand.cards) != 2 or VALUES[hand.cards[0].rank] != VALUES[hand.cards[1].rank]:
@@ -116,8 +118,8 @@ def _surrender_refusal(rules: BlackjackRules, hand: Hand, up: int) -> Phrase | N
     return _no("surrender_declined") if surrender_comes_first(rules, up) else None
 
 
-def _second_bet_refusal(seat: Seat) -> Phrase | None:
-    return None if seat.covers(seat.bet) else _no("second_bet", bet=spell(seat.bet))
+def _second_bet_refusal(seat: SeatState) -> Phrase | None:
+    return None if seat.covers(seat.bet) else _no("second_bet", bet=format_chips(seat.bet))
 
 
 def _no(reason: str, **values: object) -> Phrase:

@@ -8,7 +8,7 @@ from cardhall.blackjack.hand import Move
 from cardhall.blackjack.legality import Question
 from cardhall.blackjack.round import BlackjackRound
 from cardhall.blackjack.rules import BlackjackRules
-from cardhall.blackjack.view import View
+from cardhall.blackjack.view import BlackjackView
 from cardhall.game import Deal, Review, Verdict
 from cardhall.language import Phrase
 from cardhall.money import CHIP
@@ -30,7 +30,7 @@ def review(deal: Deal[BlackjackRules], moves: Sequence[str], seat: int) -> Revie
     return Review(verdicts, bet * house_edge(deal.rules))
 
 
-def habit(view: View, move: Move) -> Phrase:
+def habit(view: BlackjackView, move: Move) -> Phrase:
     """A move in general words: "stands on soft 18 against a 9"."""
     assert view.decision is not None
     if view.decision.question in (Question.INSURANCE, Question.EVEN_MONEY):

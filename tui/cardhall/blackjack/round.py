@@ -4,12 +4,21 @@ from collections.abc import Generator, Sequence
 from fractions import Fraction
 
 from cardhall.blackjack import legality
-from cardhall.blackjack.events import Cloth, Dealt, Event, Moved, Peeked, Result, Settled, Turned
+from cardhall.blackjack.events import (
+    Dealt,
+    Event,
+    Moved,
+    Peeked,
+    Result,
+    RoundState,
+    Settled,
+    Turned,
+)
 from cardhall.blackjack.hand import VALUES, Move
 from cardhall.blackjack.legality import ANSWERS, Decision, Question
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.settle import dealer_draws, is_natural, settle, showdown_total
-from cardhall.blackjack.view import View, look
+from cardhall.blackjack.view import BlackjackView, look
 from cardhall.errors import IllegalMove, OutOfCards, quoted
 from cardhall.game import Deal, Outcome
 from cardhall.language import Phrase
@@ -36,7 +45,7 @@ class BlackjackRound:
 
     @property
     def net(self) -> list[int]:
-        return [seat.net for seat in self._cloth.settlements]
+        return [seat.net for seat in self._state.settlements]
 
     def legal_moves(self) -> list[Move]:
         answers = ANSWERS[self._decision.question] if self._decision else ()
@@ -47,7 +56,7 @@ class BlackjackRound:
             return Phrase("blackjack.refusal.unknown", found=quoted(move), moves=", ".join(Move))
         if self._decision is None:
             return Phrase("blackjack.refusal.over")
-        return legality.refusal(self._rules, self._cloth, self._decision, _MOVES[move])
+        return legality.refusal(self._rules, self._state, self._decision, _MOVES[move])
 
     def apply(self, move: str) -> list[Event]:
         if reason := self.refusal(move):
@@ -60,40 +69,42 @@ class BlackjackRound:
             raise
         return self.events[before:]
 
-    def view(self, seat: int | None, at: int | None = None, *, reveal: bool = False) -> View:
+    def view(
+        self, seat: int | None, at: int | None = None, *, reveal: bool = False
+    ) -> BlackjackView:
         if at is None or at >= len(self.events):
-            return look(self._deal, self._cloth, self._decision, seat, reveal)
-        cloth = Cloth(self._stakes)
+            return look(self._deal, self._state, self._decision, seat, reveal)
+        state = RoundState(self._stakes)
         for event in self.events[:at]:
-            cloth.take(event)
-        return look(self._deal, cloth, self._asked.get(at), seat, reveal)
+            state.take(event)
+        return look(self._deal, state, self._asked.get(at), seat, reveal)
 
     def outcome(self, seat: int) -> Outcome:
-        cloth, payments = self._cloth, self._cloth.settlements[seat].hands
+        state, payments = self._state, self._state.settlements[seat].hands
         result = payments[0].result
         if len(payments) > 1:
             summary = Phrase("blackjack.log.split", count=len(payments))
         elif result in (Result.WIN, Result.PUSH, Result.LOSE):
-            mine = showdown_total(self._rules, cloth.seats[seat].hands[0])
-            dealer = showdown_total(self._rules, cloth.dealer)
+            mine = showdown_total(self._rules, state.seats[seat].hands[0])
+            dealer = showdown_total(self._rules, state.dealer)
             summary = Phrase("blackjack.log.totals", mine=mine, dealer=dealer)
         else:
             summary = Phrase(f"blackjack.log.{result}")
         return Outcome(
-            bet=0 if self._rules.for_points else cloth.seats[seat].bet,
+            bet=0 if self._rules.for_points else state.seats[seat].bet,
             net=self.net[seat],
             summary=summary,
             moves=frozenset(
                 e.move.value for e in self.events if isinstance(e, Moved) and e.seat == seat
             ),
-            special=is_natural(self._rules, cloth.seats[seat].hands[0]),
+            special=is_natural(self._rules, state.seats[seat].hands[0]),
         )
 
     def _play_through(self, moves: Sequence[Move]) -> None:
         self.events: list[Event] = []
         self.moves: list[Move] = []
         self.drawn = 0
-        self._cloth = Cloth(self._stakes)
+        self._state = RoundState(self._stakes)
         self._script = self._round()
         self._decision: Decision | None = next(self._script, None)
         self._asked: dict[int, Decision] = {}
@@ -111,26 +122,26 @@ class BlackjackRound:
             self._decision = None
 
     def _round(self) -> Script:
-        rules, cloth = self._rules, self._cloth
+        rules, state = self._rules, self._state
         for _ in range(2):
             for seat in (*range(self.seats), None):
                 self._draw(seat)
-        up = VALUES[cloth.dealer.cards[0].rank]
+        up = VALUES[state.dealer.cards[0].rank]
         yield from self._offers(up)
-        if not (rules.peeks and is_natural(rules, cloth.dealer)):
+        if not (rules.peeks and is_natural(rules, state.dealer)):
             if rules.peeks and up in (1, 10):
                 self._emit(Peeked())
             for seat in range(self.seats):
                 yield from self._play_seat(seat)
         self._emit(Turned())
-        hands = [hand for seat in cloth.seats for hand in seat.hands]
-        while dealer_draws(rules, cloth.dealer, hands):
+        hands = [hand for seat in state.seats for hand in seat.hands]
+        while dealer_draws(rules, state.dealer, hands):
             self._draw(None)
-        self._emit(Settled(tuple(settle(rules, seat, cloth.dealer) for seat in cloth.seats)))
+        self._emit(Settled(tuple(settle(rules, seat, state.dealer) for seat in state.seats)))
 
     def _offers(self, up: int) -> Script:
         """Early surrender, then insurance: both come before the dealer peeks."""
-        rules, seats = self._rules, self._cloth.seats
+        rules, seats = self._rules, self._state.seats
         if legality.surrender_comes_first(rules, up):
             for place, seat in enumerate(seats):
                 if not seat.hands[0].two_card_21:
@@ -144,7 +155,7 @@ class BlackjackRound:
 
     def _play_seat(self, seat: int) -> Script:
         # A split inserts a hand into the list while it is being walked.
-        for place, hand in enumerate(self._cloth.seats[seat].hands):
+        for place, hand in enumerate(self._state.seats[seat].hands):
             decision = Decision(seat, place, Question.PLAY)
             while True:
                 if len(hand.cards) == 1:
@@ -156,7 +167,7 @@ class BlackjackRound:
 
     def _can_only_stand(self, decision: Decision) -> bool:
         others = (move for move in ANSWERS[Question.PLAY] if move is not Move.STAND)
-        return all(legality.refusal(self._rules, self._cloth, decision, move) for move in others)
+        return all(legality.refusal(self._rules, self._state, decision, move) for move in others)
 
     def _draw(self, seat: int | None, hand: int = 0) -> None:
         if self.drawn >= len(self._deal.cards):
@@ -166,7 +177,7 @@ class BlackjackRound:
 
     def _emit(self, event: Event) -> None:
         self.events.append(event)
-        self._cloth.take(event)
+        self._state.take(event)
 
 
 def _stakes(deal: Deal[BlackjackRules]) -> list[tuple[int, int | None]]:

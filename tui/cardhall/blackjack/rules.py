@@ -41,7 +41,7 @@ Ratio = Annotated[
 ]
 
 
-class Shoe(Struct, frozen=True, kw_only=True):
+class ShoeRules(Struct, frozen=True, kw_only=True):
     decks: Annotated[
         Annotated[int, Meta(ge=1, le=8)] | Literal["infinite"],
         aliases(
@@ -62,7 +62,7 @@ class Dealer(Struct, frozen=True, kw_only=True):
     free_draw: Literal["never", "soft", "always"] = "never"
 
 
-class Player(Struct, frozen=True, kw_only=True):
+class PlayerRules(Struct, frozen=True, kw_only=True):
     double: Annotated[
         Literal["any", "9-11", "10-11", "none"],
         aliases({"any": "doa da2 any2 anytwo", "9-11": "d9 9,10,11", "10-11": "d10 10,11"}),
@@ -94,9 +94,9 @@ class Stakes(Struct, frozen=True, kw_only=True):
 
 class BlackjackRules(Rules, frozen=True, kw_only=True):
     game: str = "blackjack"
-    shoe: Shoe = field(default_factory=Shoe)
+    shoe: ShoeRules = field(default_factory=ShoeRules)
     dealer: Dealer = field(default_factory=Dealer)
-    player: Player = field(default_factory=Player)
+    player: PlayerRules = field(default_factory=PlayerRules)
     payout: Payout = field(default_factory=Payout)
     stakes: Stakes = field(default_factory=Stakes)
 

@@ -1,6 +1,6 @@
 """The dealer's drawing, and who wins what."""
 
-from cardhall.blackjack.events import Payment, Result, Seat, Settlement
+from cardhall.blackjack.events import Payment, Result, SeatState, Settlement
 from cardhall.blackjack.hand import Hand, Move
 from cardhall.blackjack.rules import BlackjackRules
 
@@ -24,7 +24,7 @@ def dealer_draws(rules: BlackjackRules, dealer: Hand, hands: list[Hand]) -> bool
     return free and _compare(rules, waiting[0], dealer) is Result.WIN
 
 
-def settle(rules: BlackjackRules, seat: Seat, dealer: Hand) -> Settlement:
+def settle(rules: BlackjackRules, seat: SeatState, dealer: Hand) -> Settlement:
     results = (_decided(rules, h, dealer) or _compare(rules, h, dealer) for h in seat.hands)
     payments = tuple(
         Payment(result, _net(rules, result, hand.stake))

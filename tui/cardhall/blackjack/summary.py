@@ -23,6 +23,16 @@ def explanation(rules: BlackjackRules) -> list[Phrase]:
     return _rules_in_words(rules, "blackjack.explain", usual=True)
 
 
+def match_points(rounds: int, wins: int, losses: int) -> dict[str, int]:
+    """The score of a game for points, in which a tie counts for both sides."""
+    return {"you": rounds - losses, "dealer": rounds - wins}
+
+
+def final_score(rounds: int, wins: int, losses: int) -> Phrase:
+    winner = "you" if wins > losses else "dealer" if losses > wins else "nobody"
+    return Phrase(f"blackjack_ui.final.{winner}", **match_points(rounds, wins, losses))
+
+
 def _rules_in_words(rules: BlackjackRules, topic: str, *, usual: bool) -> list[Phrase]:
     """With `usual`, the rules that nearly every table shares are spelled out too."""
     dealer, player, payout, stakes = rules.dealer, rules.player, rules.payout, rules.stakes

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from cardhall.blackjack.events import Cloth, Payment
+from cardhall.blackjack.events import Payment, RoundState
 from cardhall.blackjack.hand import Hand, Move, Total, total
 from cardhall.blackjack.legality import ANSWERS, Decision, refusal
 from cardhall.blackjack.rules import BlackjackRules
@@ -35,7 +35,7 @@ class SeatView(Struct, frozen=True):
     net: int | None = None
 
 
-class View(Struct, frozen=True):
+class BlackjackView(Struct, frozen=True):
     rules: BlackjackRules
     me: int | None
     dealer: HandView
@@ -54,6 +54,12 @@ class View(Struct, frozen=True):
         return [move for move, refused in self.answers.items() if refused is None]
 
     @property
+    def cards_out(self) -> int:
+        """How many cards this round has taken from the shoe."""
+        hands = [self.dealer, *(hand for seat in self.seats for hand in seat.hands)]
+        return sum(len(hand.cards) for hand in hands)
+
+    @property
     def showing(self) -> list[Card]:
         """Every card that is face up on the cloth."""
         hands = [self.dealer, *(hand for seat in self.seats for hand in seat.hands)]
@@ -62,16 +68,16 @@ class View(Struct, frozen=True):
 
 def look(
     deal: Deal[BlackjackRules],
-    cloth: Cloth,
+    state: RoundState,
     decision: Decision | None,
     me: int | None,
     reveal: bool,
-) -> View:
+) -> BlackjackView:
     rules = deal.rules
-    all_up = reveal or cloth.turned
+    all_up = reveal or state.turned
     seats = []
-    for place, seat in enumerate(cloth.seats):
-        paid = cloth.settlements[place] if cloth.settlements else None
+    for place, seat in enumerate(state.seats):
+        paid = state.settlements[place] if state.settlements else None
         hands = []
         for number, hand in enumerate(seat.hands):
             # The two cards dealt face down lead the seat's first hand, or are split between hands.
@@ -82,11 +88,11 @@ def look(
         seats.append(SeatView(seat.bet, tuple(hands), seat.insurance, seat.staked, *results))
     answers = {}
     if decision and decision.seat == me:
-        answers = {m: refusal(rules, cloth, decision, m) for m in ANSWERS[decision.question]}
-    dealer = _hand(rules, cloth.dealer, range(0) if all_up else range(1, 2), None)
+        answers = {m: refusal(rules, state, decision, m) for m in ANSWERS[decision.question]}
+    dealer = _hand(rules, state.dealer, range(0) if all_up else range(1, 2), None)
     missed = deal.seen_from[me] if deal.seen_from and me is not None else 0
     earlier = tuple(deal.seen[missed:])
-    return View(rules, me, dealer, tuple(seats), decision, answers, cloth.peeked, earlier)
+    return BlackjackView(rules, me, dealer, tuple(seats), decision, answers, state.peeked, earlier)
 
 
 def _hand(rules: BlackjackRules, hand: Hand, hidden: range, payment: Payment | None) -> HandView:

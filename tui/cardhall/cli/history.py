@@ -15,7 +15,7 @@ from cardhall.errors import CardhallError, plain, quoted
 from cardhall.history.archive import Archive, Filter, move_names, result_names
 from cardhall.history.export import as_csv, as_csv_with_bom, as_row, as_toml
 from cardhall.language import Phrase
-from cardhall.money import spell, spell_change
+from cardhall.money import format_change, format_chips
 from cardhall.settings.folders import canonical, meant
 from cardhall.settings.keys import suggest
 
@@ -53,8 +53,8 @@ def history(as_json: bool, last: int | None, **options: Any) -> None:
             if as_json:
                 print(json.dumps(as_row(entry, record)))
                 continue
-            bet = spell(entry.bet) if entry.bet else ""
-            amounts = f"{bet:>7} {spell_change(entry.net):>8} {spell(entry.balance):>10}"
+            bet = format_chips(entry.bet) if entry.bet else ""
+            amounts = f"{bet:>7} {format_change(entry.net):>8} {format_chips(entry.balance):>10}"
             table = f"{Path(entry.preset).name:14}"
             print(plain(f"{entry.time:%Y-%m-%d %H:%M}  {table} {amounts}  {words(entry.summary)}"))
         if entry is None and not as_json:

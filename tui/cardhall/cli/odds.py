@@ -8,10 +8,11 @@ from itertools import groupby
 import click
 
 from cardhall.blackjack import coach
-from cardhall.blackjack.advice import Advice, Position, answer, described
-from cardhall.blackjack.chart import ACE_LAST, Cell, Chart, Entry, card_name
+from cardhall.blackjack.advice import Advice, answer, described
+from cardhall.blackjack.chart import ACE_LAST, Cell, Chart, ChartMove, card_name
 from cardhall.blackjack.hand import Move, total
 from cardhall.blackjack.legality import Question
+from cardhall.blackjack.position import Position
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.summary import summary
 from cardhall.cards import RANKS, Card, parse_cards
@@ -177,5 +178,5 @@ def _grids(found: Chart, words: Words) -> Iterator[list[str]]:
         yield lines
 
 
-def _square(entry: Entry) -> str:
+def _square(entry: ChartMove) -> str:
     return click.style(f"{entry.code:^4}", fg=BLACK, bg=COLOURS[entry.best])

@@ -50,4 +50,4 @@ def play(
             with until_hung_up(), until_signalled():
                 Sitting(session, table, Console(sys.stdin, sys.stdout)).run()
         else:
-            run_app(session, lambda app: app.sit(table))
+            run_app(session, table)

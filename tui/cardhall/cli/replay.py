@@ -10,7 +10,7 @@ import click
 
 from cardhall.cli.common import CHECK_FAILED, stored_hands, user_words
 from cardhall.errors import CardhallError
-from cardhall.game import Round
+from cardhall.game import GameRound
 from cardhall.history.archive import EVERYTHING
 from cardhall.history.browse import FileHands, StoredHands
 from cardhall.history.hand_file import HandFile, check_proof
@@ -43,12 +43,12 @@ def _open(file: HandFile | None) -> None:
     require_terminal()
     with local_session() as session:
         hands = from_file or StoredHands(session.archive, EVERYTHING)
-        run_app(session, lambda app: app.open_replay(hands))
+        run_app(session, hands=hands)
 
 
 def _each(
     file: HandFile | None, *, check: bool
-) -> Iterator[Callable[[], tuple[HandRecord, Round[Any]]]]:
+) -> Iterator[Callable[[], tuple[HandRecord, GameRound[Any]]]]:
     """For each hand of the file, or else of the store, a function that plays it."""
     if file is not None:
         for number in range(1, len(file) + 1):
@@ -59,7 +59,7 @@ def _each(
             yield partial(_play_stored, record)
 
 
-def _play_stored(record: HandRecord) -> tuple[HandRecord, Round[Any]]:
+def _play_stored(record: HandRecord) -> tuple[HandRecord, GameRound[Any]]:
     hand = record.play()
     check_proof(record, hand)
     return record, hand

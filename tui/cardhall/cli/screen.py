@@ -5,7 +5,7 @@ import gc
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from random import Random
@@ -24,12 +24,13 @@ from cardhall.history.folder_lock import shared_use
 from cardhall.language import Phrase, language_of
 from cardhall.settings.folders import Home
 from cardhall.settings.keys import Value
+from cardhall.settings.presets import Preset
 from cardhall.ui.terminal_type import is_dumb
 
 if TYPE_CHECKING:
     from textual.driver import Driver
 
-    from cardhall.ui.app import CardhallApp
+    from cardhall.history.browse import Hands
 
 
 @contextmanager
@@ -94,11 +95,14 @@ def open_lobby() -> None:
         run_app(session)
 
 
-def run_app(session: Session, start: Callable[["CardhallApp"], object] | None = None) -> None:
+def run_app(session: Session, preset: Preset | None = None, hands: "Hands | None" = None) -> None:
+    """Start at a table or in a replay; with neither, where the player left off."""
     # What start-up makes lives to the end, so the collector is kept from ever looking at it.
     gc.disable()
     from cardhall.ui.app import CardhallApp
+    from cardhall.ui.navigation import OpenReplay, Sit
 
+    start = Sit(preset) if preset else OpenReplay(hands) if hands else None
     app = CardhallApp(session, start, _driver_class())
 
     def started() -> None:

@@ -4,7 +4,6 @@ import asyncio
 import logging
 import signal
 import socket
-import sys
 import warnings
 from contextlib import suppress
 from pathlib import Path
@@ -16,8 +15,8 @@ from cardhall.cli.common import user_words
 from cardhall.errors import CardhallError
 from cardhall.language import Phrase
 from cardhall.settings.folders import Home
-from cardhall.ssh.limits import Limits
-from cardhall.ssh.memory import restart_on_system_allocator, tuned_for_many
+from cardhall.ssh.limits import ConnectionLimits
+from cardhall.ssh.tuning import tuned_for_many
 
 if TYPE_CHECKING:
     from cardhall.ssh.keys import GuestList
@@ -35,9 +34,9 @@ COUNT = click.IntRange(1, 100_000)
     help="Let in the keys in this file. It can be edited while the server runs.",
 )
 @click.option("--open", "to_all", is_flag=True, help="Let in any key.")
-@click.option("--max-connections", default=Limits.connections, type=COUNT, metavar="N")
-@click.option("--max-per-address", default=Limits.per_address, type=COUNT, metavar="N")
-@click.option("--idle-minutes", default=int(Limits.idle / 60), type=COUNT, metavar="N")
+@click.option("--max-connections", default=ConnectionLimits.connections, type=COUNT, metavar="N")
+@click.option("--max-per-address", default=ConnectionLimits.per_address, type=COUNT, metavar="N")
+@click.option("--idle-minutes", default=int(ConnectionLimits.idle / 60), type=COUNT, metavar="N")
 def serve(
     host: str,
     port: int,
@@ -53,14 +52,11 @@ def serve(
     """
     if to_all and authorized_keys:
         raise CardhallError(Phrase("ssh.open_or_listed"))
-    # A program that calls this command for itself must not be started again.
-    if sys.argv[1:2] == ["serve"]:
-        restart_on_system_allocator()
     # What cryptography has to say of AsyncSSH's imports is nothing that a host can act on.
     warnings.filterwarnings("ignore", module=r"asyncssh\.")
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("cardhall").setLevel(logging.INFO)
-    limits = Limits(max_connections, max_per_address, idle=idle_minutes * 60)
+    limits = ConnectionLimits(max_connections, max_per_address, idle=idle_minutes * 60)
     asyncio.run(_serve(host, port, *_guests(authorized_keys, to_all), limits))
 
 
@@ -76,7 +72,9 @@ def _guests(file: Path | None, to_all: bool) -> tuple["GuestList", Phrase]:
     return own, Phrase("ssh.admits_own" if len(own) else "ssh.admits_nobody", count=len(own))
 
 
-async def _serve(host: str, port: int, guests: "GuestList", who: Phrase, limits: Limits) -> None:
+async def _serve(
+    host: str, port: int, guests: "GuestList", who: Phrase, limits: ConnectionLimits
+) -> None:
     from cardhall.ssh.server import serving
 
     words, stop = user_words(), asyncio.Event()

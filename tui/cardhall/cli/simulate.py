@@ -16,7 +16,7 @@ from cardhall.cli.common import Whole, user_words
 from cardhall.cli.figures import change, columns, faint, heading, percent
 from cardhall.errors import CardhallError
 from cardhall.language import Phrase, Words
-from cardhall.money import CHIP, as_number, chips, spell, spell_change
+from cardhall.money import CHIP, as_number, chips, format_change, format_chips
 from cardhall.ui.terminal_type import is_dumb
 
 if TYPE_CHECKING:
@@ -141,18 +141,18 @@ def _sittings(sittings: "Sittings", words: Words) -> list[list[str]]:
         sittings=f"{count:,}",
         count=count,
         length=f"{length:,}",
-        bet=spell(bet),
-        bankroll=spell(bankroll or 0),
+        bet=format_chips(bet),
+        bankroll=format_chips(bankroll or 0),
     )
     facts = {} if bankroll is None else {"ruin": heading(percent(sittings.ruin, 2))}
-    facts |= {"ahead": percent(sittings.ahead, 2), "median": spell_change(sittings.quantile(0.5))}
+    facts |= {"ahead": percent(sittings.ahead, 2), "median": format_change(sittings.quantile(0.5))}
     bars = sittings.histogram()
     tallest = max(bar.sittings for bar in bars)
     rows = [
         (
-            spell_change(low),
+            format_change(low),
             faint(f"≤ {words('odds.sittings.net')} <"),
-            spell_change(high),
+            format_change(high),
             percent(height / count),
             figures.bar(height / tallest, 36, "red" if low < 0 else "green"),
         )

@@ -7,15 +7,15 @@ from cardhall.doudizhu.bots.levels import EXPERT, Hint, expert_trouble
 from cardhall.doudizhu.bots.position import Position
 from cardhall.doudizhu.legality import BIDS
 from cardhall.doudizhu.ranks import ranks_of
-from cardhall.doudizhu.round import Round
-from cardhall.doudizhu.rules import Rules
-from cardhall.doudizhu.view import View
+from cardhall.doudizhu.round import DouDizhuRound
+from cardhall.doudizhu.rules import DouDizhuRules
+from cardhall.doudizhu.view import DouDizhuView
 from cardhall.game import Deal, Review, Verdict
 
 __all__ = ["Hint", "expert_trouble", "hints", "review"]
 
 
-def hints(view: View, level: str = EXPERT) -> list[Hint]:
+def hints(view: DouDizhuView, level: str = EXPERT) -> list[Hint]:
     """The seat's legal moves, best first; none unless it is its turn. Bids have no chances."""
     if view.turn is None or view.turn != view.seat:
         return []
@@ -25,9 +25,9 @@ def hints(view: View, level: str = EXPERT) -> list[Hint]:
     return [Hint(move) for move in sorted(view.legal_moves(), key=lambda move: move != best)]
 
 
-def review(deal: Deal[Rules], moves: Sequence[str], seat: int) -> Review:
+def review(deal: Deal[DouDizhuRules], moves: Sequence[str], seat: int) -> Review:
     """A verdict on each of the seat's plays and passes; none without the expert's weights."""
-    round, verdicts = Round(deal), []
+    round, verdicts = DouDizhuRound(deal), []
     for index, move in enumerate(moves):
         options = hints(round.view(seat)) if round.turn == seat else []
         round.apply(move)

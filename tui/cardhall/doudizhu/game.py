@@ -7,28 +7,32 @@ from typing import Any
 from cardhall.cards import DECK, JOKERS, Card, check_copies, shuffled
 from cardhall.doudizhu.legality import BIDS, kind_name
 from cardhall.doudizhu.plays import PASS, play_of
-from cardhall.doudizhu.round import Round
-from cardhall.doudizhu.rules import Rules
+from cardhall.doudizhu.round import DouDizhuRound
+from cardhall.doudizhu.rules import DouDizhuRules
 from cardhall.doudizhu.scoring import SEATS
-from cardhall.doudizhu.view import View
+from cardhall.doudizhu.view import DouDizhuView
 from cardhall.errors import CardhallError, quoted
 from cardhall.game import Deal, Game, Review
 from cardhall.language import Phrase
 
 
-class DouDizhu(Game[Rules, View]):
+class DouDizhu(Game[DouDizhuRules, DouDizhuView]):
     name = "doudizhu"
-    rules_type = Rules
+    rules_type = DouDizhuRules
     move_kinds = ("bid", "play", "chain", "bomb", "rocket", PASS)
     bot_levels = ("easy", "normal", "expert")
     special = "spring"
     random_first_seat = True
+    advises_among_people = False
     file_keys = ("bids", "moves")
 
-    def seats(self, rules: Rules) -> range:
+    def seats(self, rules: DouDizhuRules) -> range:
         return range(SEATS, SEATS + 1)
 
-    def summary(self, rules: Rules) -> list[Phrase]:
+    def bet_refusal(self, rules: DouDizhuRules, bet: int, bankroll: int) -> Phrase | None:
+        return Phrase("doudizhu.refused.no_bets") if bet else None
+
+    def summary(self, rules: DouDizhuRules) -> list[Phrase]:
         keys = {
             "bombs": rules.scoring.bombs_double,
             "spring": rules.scoring.spring_doubles,
@@ -36,21 +40,24 @@ class DouDizhu(Game[Rules, View]):
         }
         return [Phrase(f"doudizhu.rule.{key}_{'on' if on else 'off'}") for key, on in keys.items()]
 
-    def shuffle(self, rules: Rules, rng: Random) -> list[Card]:
+    def shuffle(self, rules: DouDizhuRules, rng: Random) -> list[Card]:
         return shuffled([*DECK, *map(Card, JOKERS)], rng)
 
-    def check_cards(self, rules: Rules, cards: Sequence[Card]) -> None:
+    def check_cards(self, rules: DouDizhuRules, cards: Sequence[Card]) -> None:
         check_copies(cards, 1, jokers=True)
 
-    def start(self, deal: Deal[Rules]) -> Round:
-        return Round(deal)
+    def start(self, deal: Deal[DouDizhuRules]) -> DouDizhuRound:
+        return DouDizhuRound(deal)
 
-    def bot_move(self, view: View, level: str) -> str:
+    def deals_again(self, view: DouDizhuView) -> bool:
+        return view.landlord is None
+
+    def bot_move(self, view: DouDizhuView, level: str) -> str:
         from cardhall.doudizhu.advice import hints
 
         return hints(view, level)[0].move
 
-    def review(self, deal: Deal[Rules], moves: Sequence[str], seat: int) -> Review:
+    def review(self, deal: Deal[DouDizhuRules], moves: Sequence[str], seat: int) -> Review:
         from cardhall.doudizhu.advice import review
 
         return review(deal, moves, seat)
@@ -63,7 +70,7 @@ class DouDizhu(Game[Rules, View]):
             return Phrase("doudizhu.said.play", cards=move, kind=kind_name(play))
         return Phrase("doudizhu.said.pass")
 
-    def public_view(self, view: View) -> dict[str, Any]:
+    def public_view(self, view: DouDizhuView) -> dict[str, Any]:
         standing = view.to_beat.play if view.to_beat and view.phase != "over" else None
         return {
             "hand": list(map(str, view.hand)),

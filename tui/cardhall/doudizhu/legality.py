@@ -15,7 +15,7 @@ from cardhall.doudizhu.ranks import (
     tally,
     without,
 )
-from cardhall.doudizhu.rules import Rules
+from cardhall.doudizhu.rules import DouDizhuRules
 from cardhall.errors import quoted
 from cardhall.language import Phrase
 
@@ -40,7 +40,9 @@ def check_bid(move: str, bids: Sequence[int]) -> int | Phrase:
     return BIDS.index(move) if move in open_bids(bids) else _no("low_bid", bid=max(bids))
 
 
-def check_play(move: str, hand: str, to_beat: Play | None, rules: Rules) -> Play | Phrase | None:
+def check_play(
+    move: str, hand: str, to_beat: Play | None, rules: DouDizhuRules
+) -> Play | Phrase | None:
     """The play that a move makes (`None`: a pass), or why it may not."""
     word = move.strip().lower()
     if word == PASS:

@@ -86,7 +86,7 @@ class Play(NamedTuple):
 ROCKET = Play("BR", Kind.ROCKET, BLACK_JOKER)
 
 
-def spelled(play: Play | None) -> str:
+def move_of(play: Play | None) -> str:
     """A play as a move; `None` is a pass."""
     return play.cards if play else PASS
 

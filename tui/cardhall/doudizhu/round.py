@@ -5,11 +5,11 @@ from typing import Literal, NamedTuple
 
 from cardhall.cards import Card
 from cardhall.doudizhu.legality import BIDS, check_bid, check_play
-from cardhall.doudizhu.plays import PASS, Play, spelled
+from cardhall.doudizhu.plays import PASS, Play, move_of
 from cardhall.doudizhu.ranks import PACK, fanned, without
-from cardhall.doudizhu.rules import Rules
+from cardhall.doudizhu.rules import DouDizhuRules
 from cardhall.doudizhu.scoring import SEATS, settle, stake_of
-from cardhall.doudizhu.view import Phase, Turn, View
+from cardhall.doudizhu.view import DouDizhuView, Phase, Turn
 from cardhall.errors import IllegalMove, OutOfCards
 from cardhall.game import Deal, Outcome
 from cardhall.language import Phrase
@@ -18,15 +18,17 @@ HAND = 17
 KITTY = slice(SEATS * HAND, len(PACK))
 
 
-class Event(NamedTuple):
+class DouDizhuEvent(NamedTuple):
     """It names no card, so anyone may be told of it. A card with no seat goes to the kitty."""
 
     kind: Literal["card", "move", "result"]
     seat: int | None = None
 
 
-_DEALING = tuple(Event("card", n % SEATS if n < KITTY.start else None) for n in range(len(PACK)))
-_MOVES = tuple(Event("move", seat) for seat in range(SEATS))
+_DEALING = tuple(
+    DouDizhuEvent("card", n % SEATS if n < KITTY.start else None) for n in range(len(PACK))
+)
+_MOVES = tuple(DouDizhuEvent("move", seat) for seat in range(SEATS))
 
 
 def landlord_of(bids: Sequence[int]) -> int | None:
@@ -38,13 +40,13 @@ def _bidding_ended(bids: Sequence[int]) -> bool:
     return len(bids) == SEATS or len(BIDS) - 1 in bids
 
 
-class Round:
+class DouDizhuRound:
     """Seats count in bidding order. A move is "bid 0" to "bid 3", "pass", or a play's ranks."""
 
     seats = SEATS
     drawn = len(PACK)
 
-    def __init__(self, deal: Deal[Rules]) -> None:
+    def __init__(self, deal: Deal[DouDizhuRules]) -> None:
         if any(deal.bets):
             raise IllegalMove(Phrase("doudizhu.refused.no_bets"))
         if len(deal.cards) < len(PACK):
@@ -68,7 +70,7 @@ class Round:
         checked = self._check(move)
         return checked if isinstance(checked, Phrase) else None
 
-    def apply(self, move: str) -> Sequence[Event]:
+    def apply(self, move: str) -> Sequence[DouDizhuEvent]:
         checked = self._check(move)
         if isinstance(checked, Phrase):
             raise IllegalMove(checked)
@@ -78,10 +80,12 @@ class Round:
         if self.turn is None:
             stake = stake_of(self.rules.scoring, max(self._bids), self._plays, over=True)
             self.net = settle(stake, self._landlord, self._plays)
-            self.events.append(Event("result"))
+            self.events.append(DouDizhuEvent("result"))
         return self.events[start:]
 
-    def view(self, seat: int | None, at: int | None = None, *, reveal: bool = False) -> View:
+    def view(
+        self, seat: int | None, at: int | None = None, *, reveal: bool = False
+    ) -> DouDizhuView:
         events = self.events[:at]
         made = sum(event.kind == "move" for event in events)
         over = self.turn is None and len(events) == len(self.events)
@@ -101,7 +105,7 @@ class Round:
             phase, turn = "dealing", None
         elif self.turn is None and made == len(self.moves):
             phase, turn = "over" if over else phase, None
-        return View(
+        return DouDizhuView(
             rules=self.rules,
             seat=seat,
             phase=phase,
@@ -151,7 +155,7 @@ class Round:
     def _play(self, seat: int, play: Play | None) -> int | None:
         """Take a play or a pass, and say who is next."""
         self._plays.append(play)
-        self.moves.append(spelled(play))
+        self.moves.append(move_of(play))
         if play:
             self._held[seat] = without(self._held[seat], play.cards)
         return (seat + 1) % SEATS if self._held[seat] else None

@@ -14,7 +14,7 @@ class Scoring(Struct, frozen=True, kw_only=True):
     spring_doubles: bool = True
 
 
-class Rules(game.Rules, frozen=True, kw_only=True):
+class DouDizhuRules(game.Rules, frozen=True, kw_only=True):
     game: str = "doudizhu"
     plays: Plays = field(default_factory=Plays)
     scoring: Scoring = field(default_factory=Scoring)

@@ -30,13 +30,13 @@ class Stake:
     @property
     def factors(self) -> list[Phrase]:
         """What multiplies to the total, in words."""
-        factors = [Phrase("landlord.factor.bid", bid=self.bid)]
+        factors = [Phrase("doudizhu_ui.factor.bid", bid=self.bid)]
         if self.bomb_factor > 1:
             factors.append(
-                Phrase("landlord.factor.bombs", factor=self.bomb_factor, count=self.bombs)
+                Phrase("doudizhu_ui.factor.bombs", factor=self.bomb_factor, count=self.bombs)
             )
         if self.spring_factor > 1:
-            factors.append(Phrase("landlord.factor.spring"))
+            factors.append(Phrase("doudizhu_ui.factor.spring"))
         return factors
 
 

@@ -8,7 +8,7 @@ from cardhall.cards import Card
 from cardhall.doudizhu.legality import check_bid, check_play, kind_name, open_bids
 from cardhall.doudizhu.plays import PASS, Play, plays_in
 from cardhall.doudizhu.ranks import PACK, RANKS, ranks_of, tally, without
-from cardhall.doudizhu.rules import Rules
+from cardhall.doudizhu.rules import DouDizhuRules
 from cardhall.doudizhu.scoring import SEATS, Stake
 from cardhall.language import Phrase
 
@@ -26,10 +26,10 @@ class Turn:
 
 
 @dataclass(frozen=True)
-class View:
+class DouDizhuView:
     """Seats count in bidding order, and cards run from low to high."""
 
-    rules: Rules
+    rules: DouDizhuRules
     seat: int | None
     """`None` is a watcher."""
     phase: Phase

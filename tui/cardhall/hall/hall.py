@@ -1,27 +1,38 @@
 """The hall: its store, its tables, and who is where."""
 
+import asyncio
+import itertools
 import secrets
-from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
 from random import Random
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from cardhall.errors import CardhallError
 from cardhall.hall.chat import Rate
-from cardhall.hall.listeners import Listener, Listeners
-from cardhall.hall.people import Player
+from cardhall.hall.client import TableClient
+from cardhall.hall.people import Guest, Person
+from cardhall.hall.practice import PracticeTable
 from cardhall.hall.shared import Clocks, SharedTable
+from cardhall.hall.snapshots import Notice, TableListing
 from cardhall.hall.table import Table
 from cardhall.history.archive import LOCAL_PLAYER, Archive, player_id
+from cardhall.history.bankrolls import separate
 from cardhall.history.database import Database
-from cardhall.history.ledger import Ledger, clear_shared_tables
+from cardhall.history.ledger import clear_shared_tables
+from cardhall.history.record import HandRecord
 from cardhall.language import Phrase, Words
-from cardhall.settings.presets import Preset
+from cardhall.settings.presets import Preset, Presets
 
 # No letter or digit that can be mistaken for another.
 CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
 CODE_LENGTH = 5
+
+AnyClient = TableClient[Any, Any]
 
 
 class Sharing(Struct, frozen=True):
@@ -32,13 +43,6 @@ class Sharing(Struct, frozen=True):
     clocks: Clocks = Clocks()
 
 
-class Guest(Struct, eq=False):
-    """One connection to the hall."""
-
-    player: Player
-    table: Table | None = None
-
-
 class Hall:
     """`rng` is for a repeatable game; without it the operating system shuffles."""
 
@@ -47,129 +51,194 @@ class Hall:
     ) -> None:
         self.database = database
         self.sharing = sharing
-        self.guests: list[Guest] = []
-        self.tables: list[SharedTable] = []
         self.rng = rng
-        self._listeners = Listeners()
+        self.guests: list[Guest] = []
+        self._places: dict[Guest, tuple[Table, AnyClient]] = {}
+        self._shared: dict[int, SharedTable] = {}
+        self._numbers = itertools.count(1)
+        self._opening = asyncio.Lock()
         self._guesses = Rate(10, 60)
+        self.bulk_thread = ThreadPoolExecutor(1, "bulk")
+        """Long work that nobody is held up by. One thread, so that it slows the loop little."""
         if sharing:
             clear_shared_tables(database)
 
-    def enter(self, identity: str = LOCAL_PLAYER, name: str = "", avatar: str = "") -> Guest:
-        """Only a shared hall keeps the name, for its leaderboard."""
+    def register(self, identity: str = LOCAL_PLAYER, name: str = "", avatar: str = "") -> Guest:
+        """May write to the store, and so wait. Only a shared hall keeps the name."""
         number = player_id(self.database, identity, name if self.sharing else None)
-        guest = Guest(Player(number, name, avatar))
+        return Guest(Person(number, name, avatar))
+
+    def enter(self, guest: Guest) -> None:
         self.guests.append(guest)
-        self._tell()
-        return guest
+        self._tell_all()
 
     def exit(self, guest: Guest, *, dropped: bool = False) -> None:
-        if guest in self.guests:
+        with suppress(ValueError):
             self.guests.remove(guest)
-            self.leave_table(guest, dropped=dropped)
+        self.leave_table(guest, dropped=dropped)
 
     def archive(self, guest: Guest) -> Archive:
-        return Archive(self.database, guest.player.id)
+        return Archive(self.database, guest.person.id)
 
-    def sit_alone(self, guest: Guest, preset: Preset, *, bots: int = 0, level: str = "") -> Table:
-        """The person's own table of this preset, as they left it."""
-        ledger = Ledger(self.database, preset.key, guest.player.id)
-        table = Table(ledger, preset, rng=self.rng, bots=bots, level=level)
-        self._visit(guest, table, table.sit)
-        return table
+    def preset_at(self, guest: Guest) -> Preset | None:
+        """That of the table where the guest is."""
+        return self._places[guest][0].preset if guest in self._places else None
 
-    def open_table(
-        self, guest: Guest, preset: Preset, *, with_code: bool = False, level: str = ""
-    ) -> SharedTable:
+    async def sit_alone(
+        self, guest: Guest, preset: Preset, presets: Presets | None = None
+    ) -> AnyClient:
+        """The person's own table, as they left it. With `presets`, it follows the preset's file."""
+        table = await self.database.run(partial(self._own_table, guest, preset))
+        return self._seat_alone(guest, table, preset, presets)
+
+    def sit_alone_now(self, guest: Guest, preset: Preset) -> AnyClient:
+        """As `sit_alone`, for a caller that has no event loop yet, and can wait for the store."""
+        return self._seat_alone(guest, self._own_table(guest, preset), preset, None)
+
+    def _own_table(self, guest: Guest, preset: Preset) -> Table:
+        separate(self.database, guest.person.id, preset)
+        return Table(self.database, preset, guest, self.rng)
+
+    def _seat_alone(
+        self, guest: Guest, table: Table, preset: Preset, presets: Presets | None
+    ) -> AnyClient:
+        client = self._bring(guest, table, presets)
+        if table.preset.game is not preset.game:
+            client.notify(Notice.of("fault", Phrase("hall.other_game")))
+        return client
+
+    def practise(self, guest: Guest, record: HandRecord, moves: int) -> AnyClient:
+        """A stored hand from just before one of its moves. The guest keeps any seat they have."""
+        table = PracticeTable(record, moves, guest)
+        client: AnyClient = TableClient(table, guest, lambda: table.leave(client))
+        table.arrive(client)
+        return client
+
+    async def open_table(
+        self, guest: Guest, preset: Preset, *, with_code: bool = False
+    ) -> AnyClient:
         assert self.sharing is not None
-        host = guest.player
-        if len(self.tables) >= self.sharing.tables:
-            raise CardhallError(Phrase("hall.too_many_tables", count=self.sharing.tables))
-        if sum(table.host.id == host.id for table in self.tables) >= self.sharing.tables_each:
-            raise CardhallError(Phrase("hall.too_many_own", count=self.sharing.tables_each))
+        host, limits = guest.person, self.sharing
         if not preset.built_in:
             # House rules have a bankroll of their own, apart from any guest's preset of that name.
             preset = replace(preset, key=f"{preset.key}@{host.id}")
         code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
-        table = SharedTable(
-            Ledger(self.database, preset.key, None),
-            preset,
-            host,
-            code if with_code else None,
-            self.sharing.clocks,
-            self._table_changed,
-            rng=self.rng,
-            level=level,
-        )
-        self._visit(guest, table, table.sit)
-        return table
+        make = partial(SharedTable, self.database, preset, guest, code if with_code else None)
+        async with self._opening:
+            tables = self._open_tables().values()
+            if len(tables) >= limits.tables:
+                raise CardhallError(Phrase("hall.too_many_tables", count=limits.tables))
+            if sum(table.host.id == host.id for table in tables) >= limits.tables_each:
+                raise CardhallError(Phrase("hall.too_many_own", count=limits.tables_each))
+            table = await self.database.run(partial(make, limits.clocks, self._tell_all, self.rng))
+            self._shared = {n: other for n, other in self._shared.items() if not other.cleared}
+            self._shared[next(self._numbers)] = table
+        table.take_seat(guest)
+        return self._bring(guest, table)
 
-    def join(
-        self, guest: Guest, table: SharedTable, *, watch: bool = False, code: str = ""
-    ) -> SharedTable:
+    async def join(
+        self, guest: Guest, number: int, *, watch: bool = False, code: str = ""
+    ) -> AnyClient:
         """A person who has a seat at the table gets it back, and needs no code."""
-        seated = table.seat_of(guest.player) is not None
-        if table.code and not seated and self.table_with_code(guest, code) is not table:
+        if (table := self._open_tables().get(number)) is None:
+            raise CardhallError(Phrase("hall.closed"))
+        seated = table.seat_of(guest.person) is not None
+        if table.code and not seated and self.table_with_code(guest, code) != number:
             raise CardhallError(Phrase("hall.no_such_code"))
-        self._visit(guest, table, table.watch if watch and not seated else table.sit)
-        return table
+        if seated or not watch:
+            table.take_seat(guest)
+        return self._bring(guest, table)
 
-    def table_with_code(self, guest: Guest, code: str) -> SharedTable:
-        if self._guesses.spent(guest.player):
+    def table_with_code(self, guest: Guest, code: str) -> int:
+        if self._guesses.spent(guest.person):
             raise CardhallError(Phrase("hall.too_many_guesses"))
-        for table in self.tables:
+        for number, table in self._open_tables().items():
             if table.code == code.strip().upper():
-                return table
-        self._guesses.count(guest.player)
+                return number
+        self._guesses.count(guest.person)
         raise CardhallError(Phrase("hall.no_such_code"))
 
-    def kept_seat(self, guest: Guest) -> SharedTable | None:
-        """The shared table that still has a seat for this person."""
-        seats = ((table, table.seat_of(guest.player)) for table in self.tables)
-        return next((table for table, seat in seats if seat and not seat.gone), None)
+    def kept_seat(self, guest: Guest) -> int | None:
+        """The number of the shared table that still has a seat for this person."""
+        seats = ((n, table.seat_of(guest.person)) for n, table in self._open_tables().items())
+        return next((number for number, seat in seats if seat and not seat.gone), None)
+
+    def listings(self, guest: Guest) -> list[TableListing]:
+        return [
+            TableListing(
+                number,
+                table.preset,
+                tuple(seat.guest.person.name for seat in table.seats),
+                table.size,
+                table.watchers,
+                table.code is not None,
+                table.seat_of(guest.person) is not None,
+            )
+            for number, table in self._open_tables().items()
+        ]
+
+    def whereabouts(self, words: Words) -> list[str]:
+        """A line for each place that has people in it, the shared tables first."""
+        places: dict[object, tuple[str, dict[int, str]]] = {}
+        for guest in self.guests:
+            table = self._places[guest][0] if guest in self._places else None
+            shared = isinstance(table, SharedTable)
+            kind = "in_lobby" if table is None else "together" if shared else "alone"
+            label = words(f"shared.{kind}", table=table.preset.text("name", words) if table else "")
+            people = places.setdefault(table if shared else label, (label, {}))[1]
+            people[guest.person.id] = guest.person.name
+        ordered = sorted(places.items(), key=lambda place: isinstance(place[0], str))
+        return [f"{label}: {', '.join(people.values())}" for _, (label, people) in ordered]
 
     def leave_table(self, guest: Guest, *, dropped: bool = False) -> None:
-        table, guest.table = guest.table, None
-        if table:
-            table.leave(guest.player, dropped=dropped)
-        self._tell()
+        if place := self._places.pop(guest, None):
+            place[0].leave(place[1], dropped=dropped)
+        self._tell_all()
 
-    def close(self) -> None:
-        for table in list(self.tables):
-            table.close()
+    async def at_rest(self) -> None:
+        """Wait until no table has anything to do but wait for a person."""
+        for table in self._tables():
+            await table.at_rest()
 
-    def listen(self, listener: Listener) -> None:
-        self._listeners.add(listener)
+    async def close(self) -> None:
+        """Stop every table. Unfinished shared hands are called off, and their stakes go back."""
+        tables = self._tables()
+        for table in tables:
+            table.closed = True
+        await asyncio.gather(*(table.stop() for table in tables))
+        if self._shared:
+            # If the store is failing, the next start of the server clears them instead.
+            with suppress(CardhallError):
+                await self.database.run(partial(clear_shared_tables, self.database))
 
-    def stop_listening(self, listener: Listener) -> None:
-        self._listeners.remove(listener)
+    def _tables(self) -> set[Table]:
+        return {*self._shared.values(), *(table for table, _ in self._places.values())}
 
-    def _visit(self, guest: Guest, table: Table, arrive: Callable[[Player], None]) -> None:
-        arrive(guest.player)
-        previous, guest.table = guest.table, table
-        if previous:
-            previous.leave(guest.player)
-        self._tell()
+    def _open_tables(self) -> dict[int, SharedTable]:
+        return {number: table for number, table in self._shared.items() if not table.closed}
 
-    def _table_changed(self, table: SharedTable) -> None:
-        if table.closed and table in self.tables:
-            self.tables.remove(table)
-        elif not table.closed and table not in self.tables:
-            self.tables.append(table)
-        self._tell()
+    def _bring(self, guest: Guest, table: Table, presets: Presets | None = None) -> AnyClient:
+        """The guest leaves any other table only once they are sure of this one."""
 
-    def _tell(self) -> None:
-        self._listeners.tell()
+        def leave() -> None:
+            if self._places.get(guest) == (table, client):
+                self.leave_table(guest)
 
+        client: AnyClient = TableClient(table, guest, leave, presets)
+        table.on_chips = self._chips_changed
+        table.arrive(client)
+        self.leave_table(guest)
+        self._places[guest] = table, client
+        return client
 
-def whereabouts(hall: Hall, words: Words) -> list[str]:
-    """A line for each place that has people in it, the shared tables first."""
-    places: dict[object, tuple[str, dict[int, str]]] = {}
-    for guest in sorted(hall.guests, key=lambda guest: guest.table not in hall.tables):
-        table = guest.table
-        name = table.preset.text("name", words) if table else ""
-        kind = "in_lobby" if table is None else "together" if table in hall.tables else "alone"
-        label = words(f"shared.{kind}", table=name)
-        people = places.setdefault(table if kind == "together" else label, (label, {}))[1]
-        people[guest.player.id] = guest.player.name
-    return [f"{label}: {', '.join(people.values())}" for label, people in places.values()]
+    def _chips_changed(self, person: Person) -> None:
+        """A person's other windows show the same chips."""
+        for guest in self.guests:
+            if guest.person.id == person.id:
+                guest.tell()
+                if guest in self._places:
+                    self._places[guest][1].table_changed()
+
+    def _tell_all(self) -> None:
+        for guest in self.guests:
+            guest.tell()

@@ -1,50 +1,52 @@
-"""Who sits at a table."""
+"""Who can sit at a table."""
 
-from msgspec import Struct
+from collections.abc import Callable
 
-from cardhall.history.rows import Sitter
+from msgspec import Struct, field
 
 # Model-written names, from the deck.
 BOTS = (("Jack", "♞"), ("Queenie", "♛"), ("Rex", "♚"), ("Deuce", "♜"), ("Trey", "♝"), ("Pip", "♟"))
 
 
-class Player(Struct):
+class Person(Struct, frozen=True, tag=True):
     id: int
     name: str = ""
     avatar: str = ""
 
-    @classmethod
-    def named(cls, name: str) -> "Player":
-        """Someone from a stored hand, which keeps only the name. A bot gets its avatar back."""
-        return cls(0, name, dict(BOTS).get(name, ""))
 
-
-class Seat(Struct, eq=False):
-    """A person's seat, or a bot's if it has a `level`."""
-
-    player: Player
-    level: str = ""
-    bet: int | None = None
-    """Set once the seat is ready for the next hand; 0 in a game without bets."""
-    seen_from: int = 0
-    gone: bool = False
-    """The person has left, and the seat is freed when the hand ends."""
-    dropped: bool = False
-    """The connection was lost, and the seat is being kept."""
+class Bot(Struct, frozen=True, tag=True):
+    name: str
+    avatar: str
+    level: str
 
     @classmethod
-    def bot(cls, number: int, level: str) -> "Seat":
-        return cls(Player(0, *BOTS[number % len(BOTS)]), level)
+    def numbered(cls, number: int, level: str) -> "Bot":
+        return cls(*BOTS[number % len(BOTS)], level)
 
     @classmethod
-    def resumed(cls, sitter: Sitter) -> "Seat":
-        return cls(Player.named(sitter.name), sitter.level)
+    def named(cls, name: str, level: str) -> "Bot":
+        """From a stored hand, which keeps no avatars."""
+        return cls(name, dict(BOTS).get(name, ""), level)
 
-    @property
-    def present(self) -> bool:
-        return not (self.gone or self.dropped)
 
-    @property
-    def sitter(self) -> Sitter:
-        person = None if self.level else self.player.id
-        return Sitter(self.player.name, person, self.level, self.seen_from)
+Occupant = Person | Bot
+
+
+class BotChoice(Struct, frozen=True):
+    """The bots that a person likes to play with. A game may need more, or lack the level."""
+
+    seats: int = 0
+    level: str | None = None
+
+
+class Guest(Struct, eq=False):
+    """One connection to the hall."""
+
+    person: Person
+    bots: BotChoice = BotChoice()
+    listeners: list[Callable[[], object]] = field(default_factory=list)
+    """Called when people come, go or change tables, and when this person's chips change."""
+
+    def tell(self) -> None:
+        for listener in list(self.listeners):
+            listener()

@@ -6,11 +6,10 @@ from random import Random
 from msgspec.structs import replace
 
 from cardhall.cards import Card
-from cardhall.hall.people import Player, Seat
-from cardhall.hall.play import Play
-from cardhall.hall.table import Table
+from cardhall.hall.hand import TableHand
+from cardhall.hall.people import Bot, Guest, Occupant
+from cardhall.hall.table import Seat, Table
 from cardhall.history.database import Database
-from cardhall.history.ledger import Ledger
 from cardhall.history.record import HandRecord
 from cardhall.settings.presets import Preset
 
@@ -18,21 +17,23 @@ from cardhall.settings.presets import Preset
 class PracticeTable(Table):
     """Takes a hand over after its first `moves`. Bots play the other seats."""
 
-    def __init__(self, record: HandRecord, moves: int, seat: int, player: Player) -> None:
-        preset = Preset(record.preset, record.deal.rules)
-        super().__init__(Ledger(Database(), preset.key, None), preset)
-        deal = replace(record.deal, cards=_same_cards_and_more(record))
-        hand = replace(record, deal=deal, moves=record.moves[:moves]).play(to_the_end=False)
-        self.seats = [Seat(player)]
-        level = preset.game.bot_levels[-1]
-        seats = [self.seats[0] if n == seat else Seat.bot(n, level) for n in range(hand.seats)]
-        for other, name in zip(seats, record.names, strict=False):
-            if other.level and name:
-                other.player = Player.named(name)
-        self.play = Play(1, deal, seats, hand, "", 1)
+    practice = True
 
-    def _save(self, play: Play) -> None:
-        """Practice is not kept."""
+    def __init__(self, record: HandRecord, moves: int, guest: Guest) -> None:
+        super().__init__(Database(), Preset(record.preset, record.deal.rules), None)
+        self.seats = [Seat(guest)]
+        deal = replace(record.deal, cards=_same_cards_and_more(record))
+        hand = TableHand.start(1, deal, (), self.shoe_state, record.moves[:moves])
+        level, names = record.game.bot_levels[-1], dict(enumerate(record.names))
+        occupants: list[Occupant] = [
+            Bot.named(names[seat], level) if names.get(seat) else Bot.numbered(seat, level)
+            for seat in range(hand.round.seats)
+        ]
+        occupants[hand.round.turn or 0] = guest.person
+        self.hand = replace(hand, occupants=tuple(occupants))
+
+    async def _store(self, hand: TableHand) -> None:
+        self.hand = hand
 
 
 def _same_cards_and_more(record: HandRecord) -> list[Card]:

@@ -1,22 +1,46 @@
 """One person's stay in the hall: their files, their settings and their language."""
 
-from collections.abc import Mapping
+import asyncio
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from cardhall.errors import CardhallError, plain
-from cardhall.hall.hall import Hall
-from cardhall.hall.table import Table
+from cardhall.hall.budget import CpuBudget
+from cardhall.hall.hall import AnyClient, Hall
+from cardhall.hall.people import BotChoice
 from cardhall.history.archive import LOCAL_PLAYER, player_id
+from cardhall.history.bankrolls import bankroll_key, is_mixed, preset_key
+from cardhall.history.notes import known_edge
 from cardhall.language import Words, is_utf8, language_of
+from cardhall.money import chips
 from cardhall.settings.folders import Home
 from cardhall.settings.keys import Value
 from cardhall.settings.preferences import read_preferences, save_preferences
 from cardhall.settings.presets import Preset, Presets
+
+T = TypeVar("T")
+
+
+class PresetListing(Struct, frozen=True):
+    """A preset, with how the person stands at it."""
+
+    key: str
+    preset: Preset | CardhallError
+    balance: int | None = None
+    edge: float | None = None
+    """The player's expectation, if it has been worked out; the house's edge is its opposite."""
+    unfinished: bool = False
 
 
 class Session:
     """`environ` describes the person's terminal; nothing here reads the process's own.
 
     `name` stands until the settings give one, and `overrides` are settings for this stay only.
+    Making one reads files and may write to the store, and so may wait.
     """
 
     def __init__(
@@ -38,8 +62,11 @@ class Session:
         stored, self.settings_fault = read_preferences(home.settings)
         self.preferences = stored.changed(overrides) if overrides else stored
         self._identity = identity
+        self._bulk_budget = CpuBudget(0.05, burst=2.0)
+        self._saving = asyncio.Lock()
         self._suggested_name = plain(name).strip()[:16]
-        self.guest = hall.enter(identity, self._name, self.preferences.avatar)
+        self.guest = hall.register(identity, self._name)
+        self._follow_preferences()
         self.archive = hall.archive(self.guest)
 
     @property
@@ -63,29 +90,68 @@ class Session:
         return Words(first, None if second == "none" else second, guest=self.served)
 
     def change(self, changes: Mapping[str, Value]) -> None:
-        """Change settings now and in the file."""
+        """Change settings for this stay."""
         self.preferences = self.preferences.changed(changes)
-        player = self.guest.player
-        player.name, player.avatar = self._name, self.preferences.avatar
-        if self.hall.sharing and "name" in changes:
-            player_id(self.hall.database, self._identity, player.name)
-        save_preferences(self.home.settings, changes)
+        self._follow_preferences()
 
-    def sit(self, preset: Preset) -> Table:
-        bots = self.preferences.bots
-        return self.hall.sit_alone(self.guest, preset, bots=bots.seats, level=bots.level)
+    async def save(self, changes: Mapping[str, Value]) -> None:
+        """Keep changed settings for later stays."""
+        database = self.hall.database
+        async with self._saving:
+            await asyncio.to_thread(save_preferences, self.home.settings, changes)
+        if self.hall.sharing and "name" in changes:
+            await database.run(partial(player_id, database, self._identity, self._name))
+
+    async def sit(self, preset: Preset) -> AnyClient:
+        return await self.hall.sit_alone(self.guest, preset, self.presets)
+
+    async def in_bulk(self, work: Callable[[], T], *, rationed: bool = True) -> T:
+        """Do long work in the background, and charge it to this person.
+
+        In company, `rationed` work first waits until they have paid for what came before.
+        """
+        if rationed and len(self.hall.guests) > 1:
+            await asyncio.sleep(self._bulk_budget.wait)
+        charged = partial(self._bulk_budget.charge, work)
+        return await asyncio.get_running_loop().run_in_executor(self.hall.bulk_thread, charged)
+
+    def listings(self) -> list[PresetListing]:
+        """Reads every preset. Safe on any thread."""
+        database, listings = self.hall.database, []
+        balances, unfinished = self.archive.balances(), self.archive.unfinished()
+        for key, preset in self.presets.load_all().items():
+            if isinstance(preset, CardhallError):
+                listings.append(PresetListing(key, preset))
+                continue
+            stored = (
+                key if is_mixed(database, self.archive.player, preset) else bankroll_key(preset)
+            )
+            limits = preset.game.limits(preset.rules)
+            start = chips(limits.bankroll) if limits else None
+            balance = balances.get((stored, limits is not None), start)
+            edge = known_edge(database, preset.rules)
+            listings.append(PresetListing(key, preset, balance, edge, stored in unfinished))
+        return listings
 
     def interrupted(self) -> Preset | None:
         """The preset of a hand that was left unfinished, even if its file has gone or is broken."""
-        for key, rules in self.archive.unfinished().items():
+        for stored, rules in self.archive.unfinished().items():
+            as_played = Preset(preset_key(stored), rules)
             try:
-                return self.presets.load(key)
+                preset = self.presets.load(as_played.key)
             except CardhallError:
-                return Preset(key, rules)
+                return as_played
+            same_chips = bankroll_key(preset) in (stored, bankroll_key(as_played))
+            return preset if same_chips else as_played
         return None
 
     def close(self, *, dropped: bool = False) -> None:
         self.hall.exit(self.guest, dropped=dropped)
+
+    def _follow_preferences(self) -> None:
+        guest, preferences = self.guest, self.preferences
+        guest.person = replace(guest.person, name=self._name, avatar=preferences.avatar)
+        guest.bots = BotChoice(preferences.bots.seats, preferences.bots.level)
 
     @property
     def _name(self) -> str:

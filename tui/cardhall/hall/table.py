@@ -1,61 +1,107 @@
-"""A table: it takes bets and moves, stores each, and only then tells those who are looking."""
+"""A table: it takes wagers and moves, stores each, and only then tells those who are looking."""
 
 import asyncio
-from contextlib import suppress
+import logging
+from collections.abc import Awaitable, Callable
 from contextvars import Context
+from functools import partial
 from random import Random, SystemRandom
-from typing import Any
+from typing import Any, Protocol
 
-from cardhall.cards import Card
+from msgspec import Struct
+from msgspec.structs import replace
+
 from cardhall.errors import CardhallError, IllegalMove, OutOfCards
 from cardhall.game import Deal, Limits
 from cardhall.games import game_of
-from cardhall.hall.listeners import Listener, Listeners
-from cardhall.hall.people import Player, Seat
-from cardhall.hall.play import Play
-from cardhall.history.ledger import Ledger, Purse, ShoeInPlay
-from cardhall.history.record import HandRecord
+from cardhall.hall.bots import automatic_move
+from cardhall.hall.commands import NoChips, Wager
+from cardhall.hall.hand import TableHand
+from cardhall.hall.people import Bot, BotChoice, Guest, Occupant, Person
+from cardhall.hall.snapshots import Company, Notice, ShoeState
+from cardhall.history.bankrolls import bankroll_key
+from cardhall.history.database import Database
+from cardhall.history.ledger import Ledger, Purse, ShoeInPlay, TakenOver
 from cardhall.history.rows import StoredHand
 from cardhall.history.shoe import Shoe
 from cardhall.language import Phrase
 from cardhall.money import chips
 from cardhall.settings.presets import Preset
 
+log = logging.getLogger(__package__)
+
 # A bot bets the minimum, and can always cover its doubles, splits and insurance.
 BOT_BETS = 10
 SEEDED = "seeded-"
+RETRY_SECONDS = 0.5
+
+Job = Callable[[], Awaitable[None]]
+
+
+class Viewer(Protocol):
+    """Someone who is looking at a table. Neither method may raise."""
+
+    guest: Guest
+
+    def table_changed(self) -> None: ...
+
+    def notify(self, notice: Notice) -> None: ...
+
+
+class Seat(Struct, eq=False):
+    """A person's place at a table."""
+
+    guest: Guest
+    wager: Wager | None = None
+    seen_from: int = 0
+    """How far into the shoe they sat down."""
+    gone: bool = False
+    """The person has left, and the seat is freed when the hand ends."""
+    dropped: bool = False
+    """The connection was lost, and the seat is being kept."""
+
+    @property
+    def present(self) -> bool:
+        return not (self.gone or self.dropped)
 
 
 class Table:
-    """One person's table, with any bots. Bots move in the background, on the running event loop."""
+    """One person's table, with any bots. Making one writes to the store, and so may wait.
+
+    Whatever changes the hand or the shoe holds a lock while it waits for the store. Whenever no
+    person is due to act, `_next_job` says what is, and a task does that until it succeeds.
+    """
+
+    practice = False
 
     def __init__(
-        self,
-        ledger: Ledger,
-        preset: Preset,
-        *,
-        rng: Random | None = None,
-        bots: int = 0,
-        level: str = "",
+        self, database: Database, preset: Preset, owner: Guest | None, rng: Random | None = None
     ) -> None:
         self.preset = preset
         """The rules for the next hand."""
-        self.seats: list[Seat] = []
-        self.play: Play | None = None
+        self.seats = [Seat(owner)] if owner else []
+        self.hand: TableHand | None = None
         """The hand in play, or the last one."""
-        self.bots = bots
-        self.level = level
-        self._ledger = ledger
+        self.viewers: list[Viewer] = []
+        self.closed = False
+        self.on_chips: Callable[[Person], object] = lambda person: None
+        self._database = database
+        self._ledger = Ledger(database, bankroll_key(preset), owner.person.id if owner else None)
         self._rng = rng or SystemRandom()
-        self._listeners = Listeners()
-        self._faults: dict[int, CardhallError] = {}
-        self._thinking: asyncio.Task[None] | None = None
-        self._shoe, self._unfinished = ledger.resume()
+        self._lock = asyncio.Lock()
+        self._worker: asyncio.Task[None] | None = None
+        self._bot_failed_in = 0
+
+        shoe, unfinished = self._ledger.resume()
         # A seeded game needs a shoe of its own, and leaves none behind: a seed is no secret.
-        if not self._unfinished and (
-            rng or (self._shoe and self._shoe.shoe.salt.startswith(SEEDED))
-        ):
-            self._shoe = None
+        self._shoe_spent = bool(rng or (shoe and shoe.shoe.salt.startswith(SEEDED)))
+        if shoe and unfinished:
+            self._resume(shoe, unfinished)
+        elif shoe and shoe.rules == preset.rules and not self._shoe_spent:
+            self.shoe = shoe
+        else:
+            self.shoe, self._shoe_spent = self._shuffled(preset), False
+            self._ledger.shuffle(self.shoe)
 
     @property
     def limits(self) -> Limits | None:
@@ -63,250 +109,301 @@ class Table:
 
     @property
     def in_play(self) -> bool:
-        return self.play is not None and not self.play.over
+        return self.hand is not None and not self.hand.over
 
     @property
-    def commitment(self) -> str:
-        """The promise made for the shoe that the next card comes from."""
-        return self._shoe.shoe.commitment if self._shoe else ""
+    def shoe_state(self) -> ShoeState:
+        rules, shoe = self.shoe.rules, self.shoe.shoe
+        cut = game_of(rules).cut(rules)
+        return ShoeState(len(shoe.cards), self.shoe.dealt, cut, shoe.commitment)
 
     @property
-    def shoe_left(self) -> float:
-        """The share of the shoe that was undealt when the hand in play, or the next, began."""
-        return 1 - self._shoe.dealt / len(self._shoe.shoe.cards) if self._shoe else 1
+    def company(self) -> Company | None:
+        return None
 
-    def seen(self, player: Player) -> tuple[Card, ...]:
-        """The cards of finished rounds that a seated person has seen from this shoe."""
-        seat = self.seat_of(player)
-        if seat is None or self._shoe is None:
-            return ()
-        return self._shoe.shoe.cards[seat.seen_from : self._shoe.dealt]
+    @property
+    def bots(self) -> BotChoice:
+        return self.seats[0].guest.bots
 
-    def seat_of(self, player: Player) -> Seat | None:
-        return next((seat for seat in self.seats if seat.player.id == player.id), None)
+    def seat_of(self, person: Person) -> Seat | None:
+        return next((seat for seat in self.seats if seat.guest.person.id == person.id), None)
 
-    def purse(self, player: Player) -> Purse:
-        return self._ledger.purse(player.id, self.limits)
+    def purse(self, person: Person, limits: Limits | None) -> Purse:
+        return self._ledger.purse(person.id, limits)
 
-    def is_broke(self, player: Player) -> bool:
-        limits = self.limits
-        return limits is not None and self.purse(player).balance < chips(limits.min)
+    def arrive(self, viewer: Viewer) -> None:
+        self.viewers.append(viewer)
+        self._tell()
 
-    def take_fault(self, player: Player) -> CardhallError | None:
-        """What has gone wrong outside this person's own moves, since they last asked."""
-        return self._faults.pop(player.id, None)
+    def wake(self) -> None:
+        """Start on whatever the table is due to do. It needs the event loop."""
+        if self._next_job() and (self._worker is None or self._worker.done()):
+            # An empty context, so that the work is not charged to whoever happened to move last.
+            self._worker = asyncio.create_task(self._work(), context=Context())
 
-    def listen(self, listener: Listener) -> None:
-        self._listeners.add(listener)
-
-    def stop_listening(self, listener: Listener) -> None:
-        self._listeners.remove(listener)
-
-    def sit(self, player: Player) -> None:
-        """Take the seat, and with it any hand that was left unfinished."""
-        self.seats = [Seat(player)]
-        if self._unfinished and self._shoe:
-            self.play = self._resume(self._shoe, self._unfinished)
-            self._unfinished = None
-            if self._shoe.rules.game != self.preset.rules.game:
-                self.preset = Preset(self.preset.key, self._shoe.rules)
-                self._report(CardhallError(Phrase("hall.other_game")))
-        else:
-            self._prepare_shoe()
-        self._changed()
-
-    def leave(self, player: Player, *, dropped: bool = False) -> None:
+    def leave(self, viewer: Viewer, *, dropped: bool = False) -> None:
         """An unfinished hand waits in the store for its player's return."""
-        if self._thinking:
-            self._thinking.cancel()
+        self.viewers, self.closed = [], True
 
-    def change_rules(self, preset: Preset) -> None:
-        self.preset = preset
-        if not self.in_play:
-            self._prepare_shoe()
-        self._changed()
+    def say(self, person: Person, text: str) -> None:
+        raise IllegalMove(Phrase("hall.no_chat"))
 
-    def ready(self, player: Player, bet: int = 0) -> None:
-        """Bet on the next hand. It is dealt once every seat is ready."""
-        seat = self._own_seat(player)
-        if self.in_play:
-            raise IllegalMove(Phrase("hall.in_play"))
-        if reason := self._bet_refusal(player, bet):
-            raise IllegalMove(reason)
-        seat.bet = bet
-        try:
-            if all(other.bet is not None for other in self.seats if other.present):
-                self._deal()
-        finally:
+    async def change_rules(self, preset: Preset) -> None:
+        async with self._lock:
+            if not self.in_play:
+                await self._shuffle(preset)
+            self.preset = preset
             self._changed()
 
-    def move(self, player: Player, move: str) -> None:
-        seat, play = self._own_seat(player), self.play
-        if play is None or play.round.turn is None or play.seats[play.round.turn] is not seat:
-            raise IllegalMove(Phrase("hall.not_your_turn"))
-        self._apply(play, move)
-
-    def start_again(self, player: Player) -> None:
-        """Top up a bankroll that cannot cover a bet."""
-        seat = self._own_seat(player)
-        playing = self.in_play and self.play is not None and seat in self.play.seats
-        if (limits := self.limits) and not playing:
-            self._ledger.top_up(player.id, limits)
+    async def place_wager(self, person: Person, wager: Wager) -> None:
+        async with self._lock:
+            seat = self._own_seat(person)
+            if self.in_play:
+                raise IllegalMove(Phrase("hall.in_play"))
+            if reason := self._wager_refusal(person, wager):
+                raise IllegalMove(reason)
+            seat.wager = wager
+            if self._due_to_deal():
+                await self._deal()
             self._changed()
 
-    async def bots_done(self) -> None:
-        """Wait until it is a person's turn, or the hand is over."""
-        self.wake_bots()
-        while self._thinking and not self._thinking.done():
-            await self._thinking
+    async def move(self, person: Person, move: str) -> None:
+        self._own_seat(person)
+        hand, late = self.hand, IllegalMove(Phrase("hall.not_your_turn"))
+        if hand is None or hand.round.turn not in hand.seats_of(person):
+            raise late
+        async with self._lock:
+            # The stand-in, or the person's other window, may have moved meanwhile.
+            if hand is not self.hand:
+                raise late
+            await self._apply(hand, move)
+            self._changed()
 
-    def _own_seat(self, player: Player) -> Seat:
-        if seat := self.seat_of(player):
+    async def start_again(self, person: Person) -> None:
+        async with self._lock:
+            self._own_seat(person)
+            playing = self.in_play and self.hand and self.hand.seats_of(person)
+            if (limits := self.limits) and not playing:
+                await self._write(partial(self._ledger.top_up, person.id, limits))
+                self.on_chips(person)
+                self._changed()
+
+    async def at_rest(self) -> None:
+        """Wait until the table has nothing to do but wait for a person."""
+        async with self._lock:
+            self.wake()
+        while self._worker and not self._worker.done():
+            await asyncio.wait([self._worker])
+
+    async def stop(self) -> None:
+        self.closed = True
+        if self._worker:
+            self._worker.cancel()
+            await asyncio.wait([self._worker])
+
+    def _own_seat(self, person: Person) -> Seat:
+        if self.closed:
+            raise CardhallError(Phrase("hall.closed"))
+        if seat := self.seat_of(person):
             return seat
         raise IllegalMove(Phrase("hall.not_seated"))
 
-    def _bet_refusal(self, player: Player, bet: int) -> Phrase | None:
-        purse = self.purse(player)
+    def _wager_refusal(self, person: Person, wager: Wager) -> Phrase | None:
+        purse = self.purse(person, self.limits)
         if purse.busy:
             return Phrase("hall.busy")
-        return self.preset.game.bet_refusal(self.preset.rules, bet, purse.balance)
+        if not isinstance(wager, NoChips) and (len(wager) != 1 or wager[0].side_bets):
+            return Phrase("hall.one_spot")
+        return self.preset.game.bet_refusal(self.preset.rules, _bet_of(wager), purse.balance)
 
-    def _prepare_shoe(self) -> ShoeInPlay:
-        """Shuffle ahead of the bets, so that the commitment is on show before the first card."""
-        rules = self.preset.rules
-        if self._shoe is None or self._shoe.rules != rules:
-            cards = tuple(self.preset.game.shuffle(rules, self._rng))
-            mark = "" if isinstance(self._rng, SystemRandom) else SEEDED
-            fresh = ShoeInPlay(rules, Shoe(cards, mark + self._rng.randbytes(16).hex()))
-            self._ledger.shuffle(fresh)
-            self._shoe = fresh
+    # The hand and the shoe. These run with the lock held.
+
+    def _shuffled(self, preset: Preset) -> ShoeInPlay:
+        """A shoe is shuffled ahead of the bets, so its commitment shows before the first card."""
+        cards = tuple(preset.game.shuffle(preset.rules, self._rng))
+        mark = "" if isinstance(self._rng, SystemRandom) else SEEDED
+        return ShoeInPlay(preset.rules, Shoe(cards, mark + self._rng.randbytes(16).hex()))
+
+    async def _shuffle(self, preset: Preset) -> None:
+        fresh = self._shuffled(preset)
+        await self._write(partial(self._ledger.shuffle, fresh))
+        self._take_shoe(fresh)
+
+    def _take_shoe(self, fresh: ShoeInPlay) -> None:
+        self.shoe, self._shoe_spent = fresh, False
+        for seat in self.seats:
+            seat.seen_from = 0
+
+    def _resume(self, shoe: ShoeInPlay, hand: StoredHand) -> None:
+        self.shoe, owner = shoe, self.seats[0].guest.person
+        occupants: list[Occupant] = [
+            Bot.named(sitter.name, sitter.level) if sitter.player is None else owner
+            for sitter in hand.sitters
+        ]
+        self.hand = self._start(occupants, hand.bets, hand.bankrolls, hand.moves)
+        if shoe.rules.game != self.preset.rules.game:
+            self.preset = Preset(self.preset.key, shoe.rules)
+
+    async def _deal(self) -> None:
+        """If it fails, everyone is told, and wagers again."""
+        waiting = {s.guest.person: s.wager for s in self.seats if s.wager is not None}
+        try:
+            bets: dict[Occupant, int] = {}
+            for person, wager in waiting.items():
+                # Since the wager was placed, the same chips may have been staked somewhere else.
+                if reason := self._wager_refusal(person, wager):
+                    self._notify(Notice.of("fault", reason), person)
+                else:
+                    bets[person] = _bet_of(wager)
+            if bets:
+                await self._store(self._new_hand(bets))
+        except CardhallError as error:
+            self._notify(Notice.of("fault", *error.reasons))
+        finally:
             for seat in self.seats:
-                seat.seen_from = 0
-        return self._shoe
+                if seat.guest.person.id in {person.id for person in waiting}:
+                    seat.wager = None
+        self._ready_again()
 
-    def _deal(self) -> None:
-        bets = {seat: seat.bet for seat in self.seats if seat.bet is not None}
-        people = []
-        for seat, bet in bets.items():
-            seat.bet = None
-            # Since a bet was placed, the same chips may have been staked somewhere else.
-            if reason := self._bet_refusal(seat.player, bet):
-                self._faults[seat.player.id] = IllegalMove(reason)
-            else:
-                people.append(seat)
-        if not people:
-            return
-        shoe, limits = self._prepare_shoe(), self.limits
-        seats = self._with_bots(people)
+    def _new_hand(self, bets: dict[Occupant, int]) -> TableHand:
+        game, limits, choice = self.preset.game, self.limits, self.bots
+        allowed = game.seats(self.preset.rules)
+        wanted = min(max(len(bets) + choice.seats, allowed[0]), allowed[-1])
+        level = next((x for x in game.bot_levels if x == choice.level), game.bot_levels[-1])
+        occupants = [*bets, *(Bot.numbered(n, level) for n in range(wanted - len(bets)))]
+        first = self._rng.randrange(len(occupants)) if game.random_first_seat else 0
+        occupants = occupants[first:] + occupants[:first]
         bankrolls = None
         if limits:
-            bot_chips = chips(limits.min * BOT_BETS)
-            bankrolls = [bot_chips if s.level else self.purse(s.player).balance for s in seats]
-        all_bets = [bets.get(seat, limits.min if limits else 0) for seat in seats]
-        play = self._start(shoe, seats, all_bets, bankrolls, [])
-        self._save(play)
-        self.play = play
-
-    def _with_bots(self, people: list[Seat]) -> list[Seat]:
-        game = self.preset.game
-        allowed = game.seats(self.preset.rules)
-        wanted = min(max(len(people) + self.bots, allowed[0]), allowed[-1])
-        level = self.level if self.level in game.bot_levels else game.bot_levels[-1]
-        seats = people + [Seat.bot(number, level) for number in range(wanted - len(people))]
-        first = self._rng.randrange(len(seats)) if game.random_first_seat else 0
-        return seats[first:] + seats[:first]
-
-    def _resume(self, shoe: ShoeInPlay, hand: StoredHand) -> Play:
-        seats = [Seat.resumed(sitter) if sitter.level else self.seats[0] for sitter in hand.sitters]
-        return self._start(shoe, seats, hand.bets, hand.bankrolls, hand.moves)
+            bankrolls = [
+                chips(limits.min * BOT_BETS)
+                if isinstance(who, Bot)
+                else self.purse(who, limits).balance
+                for who in occupants
+            ]
+        least = limits.min if limits else 0
+        return self._start(occupants, [bets.get(who, least) for who in occupants], bankrolls, [])
 
     def _start(
         self,
-        shoe: ShoeInPlay,
-        seats: list[Seat],
+        occupants: list[Occupant],
         bets: list[int],
         bankrolls: list[int] | None,
         moves: list[str],
-    ) -> Play:
-        cards, earlier = shoe.shoe.order_from(shoe.dealt), shoe.shoe.cards[: shoe.dealt]
-        arrivals = [seat.seen_from for seat in seats]
-        deal: Deal[Any] = Deal(shoe.rules, cards, bets, bankrolls, earlier, arrivals)
-        hand = HandRecord(self.preset.key, deal, moves).play(to_the_end=False)
-        number = self.play.number + 1 if self.play else 1
-        return Play(number, deal, seats, hand, shoe.shoe.commitment, self.shoe_left)
+    ) -> TableHand:
+        shoe, dealt = self.shoe.shoe, self.shoe.dealt
+        seats = (self.seat_of(who) if isinstance(who, Person) else None for who in occupants)
+        arrivals = [seat.seen_from if seat else 0 for seat in seats]
+        cards, earlier = shoe.order_from(dealt), shoe.cards[:dealt]
+        deal: Deal[Any] = Deal(self.shoe.rules, cards, bets, bankrolls, earlier, arrivals)
+        number = self.hand.number + 1 if self.hand else 1
+        return TableHand.start(number, deal, occupants, self.shoe_state, moves)
 
-    def _apply(self, play: Play, move: str) -> None:
+    async def _apply(self, hand: TableHand, move: str) -> None:
         try:
-            play.round.apply(move)
+            moved = hand.after(move)
         except OutOfCards:
-            self._call_off()
+            await self._shuffle(self.preset)
+            self.hand = None
+            self._notify(Notice.of("fault", Phrase("hall.void")))
         else:
-            try:
-                self._save(play)
-            except BaseException:
-                play.take_back()
-                raise
-        self._changed()
+            await self._store(moved)
+            self._ready_again()
 
-    def _call_off(self) -> None:
-        shoe, self._shoe = self._shoe, None
+    async def _store(self, hand: TableHand) -> None:
+        dealt = self.shoe.dealt + hand.round.drawn
+        finished = dealt >= hand.shoe.cut or self._shoe_spent
+        fresh = None
+        if hand.over and (finished or self.shoe.rules != self.preset.rules):
+            fresh = self._shuffled(self.preset)
+        save = partial(self._ledger.save, hand.sitters, hand.deal, hand.round, fresh)
+        self.hand = replace(hand, paid=await self._write(save))
+        if fresh:
+            self._take_shoe(fresh)
+        elif hand.over:
+            self.shoe = replace(self.shoe, dealt=dealt)
+        for who in hand.occupants if hand.over else ():
+            if isinstance(who, Person):
+                self.on_chips(who)
+
+    def _ready_again(self) -> None:
+        hand = self.hand
+        if hand and hand.over and not self.practice and hand.game.deals_again(hand.round.view(0)):
+            for seat in self.seats:
+                if seat.present and hand.seats_of(seat.guest.person):
+                    seat.wager = NoChips()
+
+    async def _write(self, write: Callable[[], Any]) -> Any:
         try:
-            self._prepare_shoe()
-        except CardhallError:
-            self._shoe = shoe
+            return await self._database.run(write)
+        except TakenOver:
+            self.closed = True
             raise
-        self.play = None
-        self._report(CardhallError(Phrase("hall.void")))
 
-    def _save(self, play: Play) -> None:
-        shoe = self._shoe
-        assert shoe is not None
-        dealt = shoe.dealt + play.round.drawn
-        finished = dealt >= game_of(shoe.rules).cut(shoe.rules)
-        sitters = [seat.sitter for seat in play.seats]
-        play.results = self._ledger.save(sitters, play.deal, play.round, last_of_shoe=finished)
-        if play.over:
-            self._shoe = None if finished else ShoeInPlay(shoe.rules, shoe.shoe, dealt)
-            # The hand is stored, whatever becomes of this. The next deal tries again, and reports.
-            with suppress(CardhallError):
-                self._prepare_shoe()
+    # What the table does by itself.
+
+    def _due_to_deal(self) -> bool:
+        wagers = [seat.wager for seat in self.seats if seat.present]
+        return bool(wagers) and None not in wagers
+
+    def _moves_automatically(self, who: Occupant) -> bool:
+        return isinstance(who, Bot)
+
+    def _next_job(self) -> Job | None:
+        if self.closed:
+            return None
+        if self.hand and (who := self.hand.to_move):
+            due = self._moves_automatically(who)
+            return partial(self._move_automatically, self.hand) if due else None
+        return self._deal if self._due_to_deal() else None
+
+    async def _move_automatically(self, hand: TableHand) -> None:
+        move, failed = await automatic_move(hand)
+        if failed and self._bot_failed_in != hand.number:
+            self._bot_failed_in = hand.number
+            self._notify(Notice.of("warning", Phrase("hall.bot_failed")))
+        if not self.closed:
+            await self._apply(hand, move)
+
+    async def _work(self) -> None:
+        failing = False
+        while self._next_job():
+            try:
+                async with self._lock:
+                    if job := self._next_job():
+                        await job()
+                failing = False
+            except Exception as error:
+                if not failing or self.closed:
+                    self._report(error)
+                failing = True
+            self._changed()
+            if failing and self._next_job():
+                await asyncio.sleep(RETRY_SECONDS)
+
+    def _report(self, error: Exception) -> None:
+        if isinstance(error, TakenOver):
+            self._notify(Notice.of("fault", *error.reasons))
+            return
+        known = isinstance(error, CardhallError)
+        log.warning("a table is held up: %s", error, exc_info=not known)
+        reasons = error.reasons if isinstance(error, CardhallError) else ()
+        self._notify(Notice.of("warning", Phrase("hall.retrying"), *reasons))
 
     def _changed(self) -> None:
-        self.wake_bots()
+        self.wake()
         self._tell()
 
-    def _report(self, fault: CardhallError) -> None:
-        self._faults = {seat.player.id: fault for seat in self.seats}
-
     def _tell(self) -> None:
-        self._listeners.tell()
+        for viewer in self.viewers:
+            viewer.table_changed()
 
-    def wake_bots(self) -> None:
-        """Bots move of their own accord, but after a fault in the store they wait for this."""
-        if self._automatic_turn() and (self._thinking is None or self._thinking.done()):
-            # Bots are the table's own: they owe nothing to the player whose move woke them.
-            start = asyncio.get_running_loop().create_task
-            self._thinking = start(self._move_automatically(), context=Context())
+    def _notify(self, notice: Notice, person: Person | None = None) -> None:
+        for viewer in self.viewers:
+            if person is None or viewer.guest.person.id == person.id:
+                viewer.notify(notice)
 
-    def _automatic_turn(self) -> Seat | None:
-        """The seat to move, if no person is going to."""
-        play = self.play
-        seat = play.seats[play.round.turn] if play and play.round.turn is not None else None
-        return seat if seat and (seat.level or seat.gone) else None
 
-    async def _move_automatically(self) -> None:
-        while (seat := self._automatic_turn()) and (play := self.play):
-            game, made = game_of(play.deal.rules), len(play.round.moves)
-            view = play.round.view(play.round.turn)
-            if seat.level:
-                move = await asyncio.to_thread(game.bot_move, view, seat.level)
-            else:
-                move = await asyncio.to_thread(game.stand_in_move, view)
-            # A person who came back meanwhile may have moved.
-            if play is self.play and made == len(play.round.moves):
-                try:
-                    self._apply(play, move)
-                except CardhallError as error:
-                    self._report(error)
-                    self._tell()
-                    return
+def _bet_of(wager: Wager) -> int:
+    """As a `Deal` spells it."""
+    return 0 if isinstance(wager, NoChips) else wager[0].bet

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from datetime import date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
 
 from msgspec import Struct
@@ -12,6 +12,7 @@ from cardhall.cards import parse_cards
 from cardhall.game import Deal, Rules
 from cardhall.games import GAMES, game_named
 from cardhall.history import rows
+from cardhall.history.bankrolls import OWN_RULES, preset_key
 from cardhall.history.database import Database
 from cardhall.history.record import HandRecord, Proof
 from cardhall.language import Phrase
@@ -19,6 +20,8 @@ from cardhall.language import Phrase
 LOCAL_PLAYER = "local"
 RESULTS = {"win": "net > 0", "push": "net = 0", "loss": "net < 0"}
 
+_BATCH = 200
+_NO_LIMIT = 2**62
 _ENTRY = "results.id, time, preset, game, bet, net, balance, special, summary"
 _RECORD = "seat, seen_from, hands.json, rules.json, dealt, salt, cards, finished"
 _JOINS = (
@@ -43,27 +46,30 @@ class Filter(Struct, frozen=True):
     """Both days are included, by the local clock."""
     unreviewed: bool = False
 
-    def where(self, player: int) -> tuple[str, list[object]]:
-        tests: dict[str, object] = {
-            "player = ?": player,
-            "preset = ?": self.preset,
-            "special = ?": None if self.result in RESULTS else self.result,
-            "instr(moves, ?)": self.move and f",{self.move},",
-            "time >= ?": self.since and _seconds(self.since, time.min),
-            "time <= ?": self.until and _seconds(self.until, time.max),
+    def where(self, player: int) -> tuple[str, dict[str, object]]:
+        """An SQL condition on `results`, and its named values."""
+        first, last = self.since and _held(self.since), self.until and _held(self.until)
+        tests: dict[str, tuple[str, object]] = {
+            "player": ("player = :player", player),
+            "preset": (f"preset IN (:preset, :preset || '{OWN_RULES}')", self.preset),
+            "special": ("special = :special", None if self.result in RESULTS else self.result),
+            "move": ("instr(moves, :move)", self.move and f",{self.move},"),
+            "first": ("time >= :first", first and _start_of(first)),
+            "last": ("time < :last", last and _start_of(last + timedelta(1))),
         }
-        given = {test: value for test, value in tests.items() if value is not None}
-        fixed = (
+        given = {name: test for name, test in tests.items() if test[1] is not None}
+        conditions = [
+            *(condition for condition, _ in given.values()),
             RESULTS.get(self.result or "", "1"),
             "bet AND expected IS NULL" if self.unreviewed else "1",
-        )
-        return " AND ".join([*given, *fixed]), list(given.values())
+        ]
+        return " AND ".join(conditions), {name: value for name, (_, value) in given.items()}
 
 
 EVERYTHING = Filter()
 
 
-class Entry(Struct, frozen=True):
+class HistoryEntry(Struct, frozen=True):
     """One line of the history. Amounts are hundredths; `bet` is 0 where there are no chips."""
 
     id: int
@@ -105,12 +111,12 @@ class Archive(Struct, frozen=True):
 
     def page(
         self, which: Filter = EVERYTHING, *, before: int | None = None, size: int = 100
-    ) -> list[Entry]:
+    ) -> list[HistoryEntry]:
         """The newest hands that are older than the one with the id `before`."""
-        return self._entries(which, "< ? ORDER BY id DESC", before or 2**62, size)
+        return self._entries(which, "< :id ORDER BY id DESC", before or _NO_LIMIT, size)
 
-    def after(self, which: Filter, result: int) -> Entry | None:
-        return next(iter(self._entries(which, "> ? ORDER BY id", result, 1)), None)
+    def after(self, which: Filter, result: int) -> HistoryEntry | None:
+        return next(iter(self._entries(which, "> :id ORDER BY id", result, 1)), None)
 
     def record(self, result: int) -> HandRecord:
         with self.database.reading() as connection, rows.decoding():
@@ -124,20 +130,34 @@ class Archive(Struct, frozen=True):
 
     def stream(
         self, which: Filter = EVERYTHING, last: int | None = None, *, newest_first: bool = False
-    ) -> Iterator[tuple[Entry, HandRecord]]:
-        """Every hand that matches, or the `last` so many, one at a time."""
+    ) -> Iterator[tuple[HistoryEntry, HandRecord]]:
+        """Every hand that matches now, or the `last` so many, one at a time.
+
+        They are read in batches. A read left open would keep the write-ahead log growing.
+        """
         where, values = which.where(self.player)
-        with self.database.reading_apart() as connection, rows.decoding():
-            first = _nth_newest(connection, where, values, last) if last else 0
-            for row in connection.execute(
-                f"SELECT {_ENTRY}, {_RECORD} FROM results {_JOINS} WHERE {where}"
-                f" AND results.id >= ? ORDER BY results.id {'DESC' if newest_first else ''}",
-                [*values, first],
-            ):
-                yield _entry(row[:9]), _record(row[1:3] + row[9:])
+        with self.database.reading_apart() as connection:
+            low = _nth_newest(connection, where, values, last) if last else 0
+            high = _nth_newest(connection, where, values, 1)
+        while low <= high:
+            with self.database.reading_apart() as connection:
+                batch = connection.execute(
+                    f"SELECT {_ENTRY}, {_RECORD} FROM results {_JOINS}"
+                    f" WHERE {where} AND results.id BETWEEN :low AND :high"
+                    f" ORDER BY results.id {'DESC' if newest_first else ''} LIMIT {_BATCH}",
+                    values | {"low": low, "high": high},
+                ).fetchall()
+            if not batch:
+                return
+            for row in batch:
+                with self.database.faults(), rows.decoding():
+                    hand = _entry(row[:9]), _record(row[1:3] + row[9:])
+                yield hand
+            reached = batch[-1][0]
+            low, high = (low, reached - 1) if newest_first else (reached + 1, high)
 
     def balances(self) -> dict[tuple[str, bool], int]:
-        """Each preset played, and whether for chips, with its bankroll or score."""
+        """Each bankroll's key, and whether it is chips, with its balance or score."""
         with self.database.reading() as connection:
             found = connection.execute(
                 "SELECT preset, for_chips, balance FROM bankrolls WHERE player = ?", [self.player]
@@ -145,7 +165,7 @@ class Archive(Struct, frozen=True):
             return {(preset, bool(for_chips)): balance for preset, for_chips, balance in found}
 
     def unfinished(self) -> dict[str, Rules]:
-        """The presets at which the player has left a hand in the middle, the latest shoe first."""
+        """The bankrolls at which the player has left a hand unfinished, the latest shoe first."""
         with self.database.reading() as connection, rows.decoding():
             found = connection.execute(
                 "SELECT preset, json FROM tables JOIN rules ON rules.id = rules"
@@ -154,38 +174,45 @@ class Archive(Struct, frozen=True):
             )
             return {preset: rows.read_rules(rules) for preset, rules in found}
 
-    def _entries(self, which: Filter, order: str, result: int, size: int) -> list[Entry]:
+    def _entries(self, which: Filter, order: str, result: int, size: int) -> list[HistoryEntry]:
         where, values = which.where(self.player)
-        with self.database.reading() as connection, rows.decoding():
+        with self.database.reading_apart() as connection, rows.decoding():
             found = connection.execute(
-                f"SELECT {_ENTRY} FROM results WHERE {where} AND id {order} LIMIT ?",
-                [*values, result, size],
+                f"SELECT {_ENTRY} FROM results WHERE {where} AND id {order} LIMIT :size",
+                values | {"id": result, "size": size},
             )
             return [_entry(row) for row in found]
 
 
-def _nth_newest(connection: sqlite3.Connection, where: str, values: list[object], n: int) -> int:
+def _nth_newest(
+    connection: sqlite3.Connection, where: str, values: dict[str, object], n: int
+) -> int:
     row = connection.execute(
-        f"SELECT id FROM results WHERE {where} ORDER BY id DESC LIMIT 1 OFFSET ?",
-        [*values, min(n, 2**62) - 1],
+        f"SELECT id FROM results WHERE {where} ORDER BY id DESC LIMIT 1 OFFSET :skipped",
+        values | {"skipped": min(n, _NO_LIMIT) - 1},
     ).fetchone()
     return int(row[0]) if row else 0
 
 
-def _seconds(day: date, clock: time) -> int:
-    # Days outside these years are beyond what every system's clock can convert.
-    within = min(max(day, date(1971, 1, 1)), date(2999, 1, 1))
-    return int(datetime.combine(within, clock).timestamp())
+def _held(day: date) -> date:
+    """Days outside these years are beyond what every system's clock can convert."""
+    return min(max(day, date(1969, 12, 30)), date(2999, 1, 1))
+
+
+def _start_of(day: date) -> int:
+    """The first second of a local day, even if a change of clocks skips or repeats midnight."""
+    shift = timedelta(4 if day.year < 1971 else 0)  # Windows converts no time before 1970.
+    return int(datetime.combine(day + shift, time.min).timestamp() - shift.total_seconds())
 
 
 def _local(seconds: int) -> datetime:
-    return datetime.fromtimestamp(seconds).astimezone()
+    return datetime.fromtimestamp(seconds, UTC).astimezone()
 
 
-def _entry(row: tuple[Any, ...]) -> Entry:
+def _entry(row: tuple[Any, ...]) -> HistoryEntry:
     number, seconds, preset, game, bet, net, balance, special, summary = row
     when, words = _local(seconds), rows.read_phrase(summary)
-    return Entry(number, when, preset, game, bet, net, balance, special, words)
+    return HistoryEntry(number, when, preset_key(preset), game, bet, net, balance, special, words)
 
 
 def _record(row: tuple[Any, ...]) -> HandRecord:
@@ -193,7 +220,7 @@ def _record(row: tuple[Any, ...]) -> HandRecord:
     hand, shoe = rows.read_hand(hand_json), rows.read_shoe(salt, cards)
     deal = Deal(rows.read_rules(rules_json), parse_cards(hand.cards), hand.bets, hand.bankrolls)
     return HandRecord(
-        preset,
+        preset_key(preset),
         replace(deal, seen=shoe.cards[seen_from:dealt]),
         hand.moves,
         [sitter.name for sitter in hand.sitters],

@@ -3,7 +3,7 @@
 from typing import Any, Protocol
 
 from cardhall.errors import CardhallError
-from cardhall.game import Round
+from cardhall.game import GameRound
 from cardhall.history.archive import Archive, Filter
 from cardhall.history.hand_file import HandFile
 from cardhall.history.record import HandRecord
@@ -14,7 +14,7 @@ class Hands(Protocol):
     @property
     def label(self) -> Phrase: ...
 
-    def current(self) -> tuple[HandRecord, Round[Any]]:
+    def current(self) -> tuple[HandRecord, GameRound[Any]]:
         """Raises `CardhallError` if this hand is at fault."""
 
     def move(self, later: bool) -> bool:
@@ -32,7 +32,7 @@ class FileHands:
     def label(self) -> Phrase:
         return Phrase("replay.of", number=self._number, count=len(self._file))
 
-    def current(self) -> tuple[HandRecord, Round[Any]]:
+    def current(self) -> tuple[HandRecord, GameRound[Any]]:
         try:
             return self._file.play(self._number)
         except CardhallError as error:
@@ -60,7 +60,7 @@ class StoredHands:
     def label(self) -> Phrase:
         return Phrase("replay.played", time=f"{self._entry.time:%Y-%m-%d %H:%M}")
 
-    def current(self) -> tuple[HandRecord, Round[Any]]:
+    def current(self) -> tuple[HandRecord, GameRound[Any]]:
         record = self._archive.record(self._entry.id)
         return record, record.play()
 

@@ -1,68 +1,26 @@
-"""The SQLite file: opening it, its schema and migrations, and its faults in plain words."""
+"""The SQLite file: opening and migrating it, using it from any thread, and its faults in words."""
 
+import asyncio
 import errno
 import sqlite3
-from collections.abc import Iterator
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
+from typing import TypeVar
 
 from cardhall.errors import CardhallError
+from cardhall.history.schema import APPLICATION_ID, MIGRATIONS
 from cardhall.language import Phrase
 
-APPLICATION_ID = 0x43617264  # "Card"
+T = TypeVar("T")
 
-# Step n takes a database from version n to n + 1. A released step never changes: add another.
-# Amounts are hundredths of a chip, and times are seconds since 1970.
-MIGRATIONS = [
-    """
-    CREATE TABLE players (
-        id INTEGER PRIMARY KEY, identity TEXT NOT NULL UNIQUE, name TEXT NOT NULL
-    );
-    CREATE TABLE rules (id INTEGER PRIMARY KEY, json TEXT NOT NULL UNIQUE, edge REAL);
-    CREATE TABLE shoes (
-        id INTEGER PRIMARY KEY, salt TEXT NOT NULL, cards TEXT NOT NULL,
-        finished INTEGER NOT NULL DEFAULT 0
-    );
-    CREATE TABLE tables (
-        id INTEGER PRIMARY KEY AUTOINCREMENT, owner INTEGER REFERENCES players,
-        preset TEXT NOT NULL, claim TEXT NOT NULL, rules INTEGER REFERENCES rules,
-        shoe INTEGER REFERENCES shoes, dealt INTEGER NOT NULL DEFAULT 0, unfinished TEXT,
-        UNIQUE (owner, preset)
-    );
-    CREATE TABLE bankrolls (
-        player INTEGER NOT NULL REFERENCES players, preset TEXT NOT NULL,
-        for_chips INTEGER NOT NULL, start INTEGER NOT NULL, balance INTEGER NOT NULL,
-        last_bet INTEGER NOT NULL DEFAULT 0, held_by INTEGER REFERENCES tables ON DELETE SET NULL,
-        PRIMARY KEY (player, preset, for_chips), CHECK (balance >= 0 OR NOT for_chips)
-    );
-    CREATE TABLE top_ups (
-        id INTEGER PRIMARY KEY, player INTEGER NOT NULL REFERENCES players, preset TEXT NOT NULL,
-        time INTEGER NOT NULL, amount INTEGER NOT NULL
-    );
-    CREATE TABLE hands (
-        id INTEGER PRIMARY KEY, rules INTEGER NOT NULL REFERENCES rules,
-        shoe INTEGER NOT NULL REFERENCES shoes, dealt INTEGER NOT NULL, json TEXT NOT NULL
-    );
-    CREATE TABLE results (
-        id INTEGER PRIMARY KEY, hand INTEGER NOT NULL REFERENCES hands,
-        player INTEGER NOT NULL REFERENCES players, seat INTEGER NOT NULL, time INTEGER NOT NULL,
-        preset TEXT NOT NULL, game TEXT NOT NULL, bet INTEGER NOT NULL, net INTEGER NOT NULL,
-        balance INTEGER NOT NULL, special TEXT, moves TEXT NOT NULL, summary TEXT NOT NULL,
-        seen_from INTEGER NOT NULL, expected REAL
-    );
-    CREATE INDEX results_by_player ON results (player);
-    CREATE INDEX results_by_preset ON results (player, preset);
-    CREATE TABLE mistakes (
-        result INTEGER NOT NULL REFERENCES results, number INTEGER NOT NULL, habit TEXT NOT NULL,
-        cost REAL NOT NULL, PRIMARY KEY (result, number)
-    );
-    CREATE TABLE drills (
-        player INTEGER NOT NULL REFERENCES players, preset TEXT NOT NULL, situation TEXT NOT NULL,
-        asked INTEGER NOT NULL, missed INTEGER NOT NULL, streak INTEGER NOT NULL,
-        PRIMARY KEY (player, preset, situation)
-    )
-    """,
-]
+LOCK_WAIT = 5.0
+"""Seconds that a write waits for another program's lock, counted from when it was asked for."""
+LOG_BYTES = 4 * 2**20
+"""The write-ahead log is cut back to this size once nobody is reading the rest."""
 
 _FAULTS = {
     sqlite3.SQLITE_FULL: "full",
@@ -80,54 +38,83 @@ class StoreError(CardhallError):
     """The store could not be read or written. What it holds is as it was."""
 
 
+def file_uri(path: PurePath) -> str:
+    """SQLite takes no host in a URI, so a Windows share goes in the path: file:////nas/x."""
+    uri = path.as_uri()
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
+
+
 class Database:
     """With no path, a store that lives in memory and is forgotten.
+
+    A write may wait for a lock or a disk, so on an event loop it goes through `run`. Reads have
+    connections of their own, and with a write-ahead log they never wait for a write.
 
     `fast` commits survive a crash of the program, but the last few may not survive a power cut.
     """
 
     def __init__(self, path: Path | None = None, *, fast: bool = False) -> None:
         self.path = path
-        self._address = path.resolve().as_uri() if path else ":memory:"
+        self._address = file_uri(path.resolve()) if path else ":memory:"
+        self._thread = ThreadPoolExecutor(1, "store")
+        self._job = threading.local()
+        self._write_lock = threading.RLock()
+        self._read_lock = threading.RLock() if path else self._write_lock
         with self.faults():
             if path:
                 path.parent.mkdir(parents=True, exist_ok=True)
-            self._connection = self._connect()
+            self._writer = self._connect()
             try:
                 self._prepare(fast)
+                self._reader = self._connect() if path else self._writer
             except BaseException:
-                self._connection.close()
+                self._writer.close()
                 raise
 
     def close(self) -> None:
-        self._connection.close()
+        self._thread.shutdown()
+        self._reader.close()
+        self._writer.close()
+
+    async def run(self, write: Callable[[], T]) -> T:
+        """Call a function that writes, on the store's thread, in the order asked."""
+        if self.path is None:
+            return write()
+        deadline = time.monotonic() + LOCK_WAIT
+
+        def job() -> T:
+            self._job.deadline = deadline
+            return write()
+
+        return await asyncio.get_running_loop().run_in_executor(self._thread, job)
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
-        """The connection, for a quick look."""
-        with self.faults():
-            yield self._connection
+        """A connection for looking a few rows up."""
+        with self._read_lock, self.faults():
+            yield self._reader
 
     @contextmanager
     def reading_apart(self) -> Iterator[sqlite3.Connection]:
-        """A connection of its own, for a long read on any thread."""
+        """A connection of its own, for a read that may go through many rows."""
         if self.path is None:
-            yield self._connection
-            return
-        with self.faults(), closing(self._connect()) as connection:
-            yield connection
+            with self.reading() as connection:
+                yield connection
+        else:
+            with self.faults(), closing(self._connect()) as connection:
+                yield connection
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """One transaction: all of it is stored, or none."""
-        with self.faults():
-            self._connection.execute("BEGIN IMMEDIATE")
+        with self._write_lock, self.faults():
+            self._begin()
             try:
-                yield self._connection
-                self._connection.execute("COMMIT")
+                yield self._writer
+                self._writer.execute("COMMIT")
             finally:
-                if self._connection.in_transaction:
-                    self._connection.execute("ROLLBACK")
+                if self._writer.in_transaction:
+                    self._writer.execute("ROLLBACK")
 
     @contextmanager
     def faults(self) -> Iterator[None]:
@@ -136,8 +123,7 @@ class Database:
         except sqlite3.DatabaseError as error:
             if isinstance(error, sqlite3.ProgrammingError):
                 raise
-            fault = _FAULTS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, "corrupt")
-            raise self.error(fault, why=error) from None
+            raise self.error(_fault_of(error), why=error) from None
         except (FileExistsError, NotADirectoryError, PermissionError) as error:
             raise self.error("read_only", why=error.strerror) from None
         except OSError as error:
@@ -149,10 +135,25 @@ class Database:
     def error(self, fault: str, **values: object) -> StoreError:
         return StoreError(Phrase(f"store.{fault}", path=self.path, **values))
 
+    def _begin(self) -> None:
+        """Writes that queued behind a lock share one wait, so none waits for each in turn."""
+        deadline = getattr(self._job, "deadline", time.monotonic() + LOCK_WAIT)
+        while True:
+            try:
+                self._writer.execute("BEGIN IMMEDIATE")
+                return
+            except sqlite3.OperationalError as error:
+                if _fault_of(error) != "busy" or time.monotonic() > deadline:
+                    raise
+            time.sleep(0.01)
+
     def _connect(self) -> sqlite3.Connection:
-        return sqlite3.connect(
-            self._address, timeout=5, isolation_level=None, uri=True, check_same_thread=False
+        connection = sqlite3.connect(
+            self._address, LOCK_WAIT, isolation_level=None, uri=True, check_same_thread=False
         )
+        with suppress(sqlite3.DatabaseError):  # The first query reports a damaged file.
+            connection.execute("PRAGMA cache_size = -256")
+        return connection
 
     def _prepare(self, fast: bool) -> None:
         """Nothing is written until the file is known to be ours, and not from a newer release."""
@@ -160,21 +161,27 @@ class Database:
             version = self._version()
         except sqlite3.OperationalError as error:
             # A write-ahead log needs files beside the database. Without one, it can still be read.
-            locked_out = _FAULTS.get(error.sqlite_errorcode & 0xFF) == "read_only"
-            if not locked_out or Path(f"{self.path}-wal").exists():
+            if _fault_of(error) != "read_only" or Path(f"{self.path}-wal").exists():
                 raise
-            self._connection.close()
+            self._writer.close()
             self._address += "?immutable=1"
-            self._connection = self._connect()
+            self._writer = self._connect()
             version = self._version()
-        self._connection.execute("PRAGMA foreign_keys = ON")
-        self._connection.execute(f"PRAGMA synchronous = {'NORMAL' if fast else 'FULL'}")
-        self._connection.execute("PRAGMA cache_size = -256")
+        self._writer.execute("PRAGMA foreign_keys = ON")
+        self._writer.execute(f"PRAGMA synchronous = {'NORMAL' if fast else 'FULL'}")
+        self._writer.execute(f"PRAGMA journal_size_limit = {LOG_BYTES}")
+        # A copy made by VACUUM INTO has no write-ahead log. The change fails if the file is
+        # read-only, or if another copy of Cardhall is making the same change.
+        with suppress(sqlite3.OperationalError):
+            self._writer.execute("PRAGMA journal_mode = WAL")
         if version < len(MIGRATIONS):
             self._migrate()
+        if self._writer.execute("PRAGMA journal_mode").fetchone() == ("wal",):
+            # Only the start of a write can then be held up, and `_begin` does that waiting.
+            self._writer.execute("PRAGMA busy_timeout = 0")
 
     def _version(self) -> int:
-        owner, version, tables = self._connection.execute(
+        owner, version, tables = self._writer.execute(
             "SELECT *, (SELECT count(*) FROM sqlite_master)"
             " FROM pragma_application_id, pragma_user_version"
         ).fetchone()
@@ -185,13 +192,13 @@ class Database:
         return int(version)
 
     def _migrate(self) -> None:
-        # Changing the journal does not wait its turn. If another copy is in the way, that copy is
-        # making the same change.
-        with suppress(sqlite3.OperationalError):
-            self._connection.execute("PRAGMA journal_mode = WAL")
         with self.writing() as connection:
             for step in MIGRATIONS[self._version() :]:
-                for statement in step.split(";"):
+                for statement in step:
                     connection.execute(statement)
             connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+
+def _fault_of(error: sqlite3.DatabaseError) -> str:
+    return _FAULTS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, "corrupt")

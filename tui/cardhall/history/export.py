@@ -9,10 +9,10 @@ from typing import Any
 
 import tomli_w
 
-from cardhall.cards import spell_cards
+from cardhall.cards import format_cards
 from cardhall.errors import plain
 from cardhall.game import Rules
-from cardhall.history.archive import Entry
+from cardhall.history.archive import HistoryEntry
 from cardhall.history.hand_file import FORMAT
 from cardhall.history.record import HandRecord
 from cardhall.money import as_number
@@ -20,7 +20,7 @@ from cardhall.settings.folders import canonical
 from cardhall.settings.keys import nest, values_of
 from cardhall.settings.writing import toml_value
 
-Hands = Iterable[tuple[Entry, HandRecord]]
+Hands = Iterable[tuple[HistoryEntry, HandRecord]]
 
 COLUMNS = [
     "id",
@@ -40,7 +40,7 @@ COLUMNS = [
 _FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠")
 
 
-def as_row(entry: Entry, record: HandRecord) -> dict[str, Any]:
+def as_row(entry: HistoryEntry, record: HandRecord) -> dict[str, Any]:
     values = [
         entry.id,
         entry.time.isoformat(),
@@ -53,7 +53,7 @@ def as_row(entry: Entry, record: HandRecord) -> dict[str, Any]:
         as_number(entry.net),
         entry.result,
         as_number(entry.balance),
-        spell_cards(record.deal.cards),
+        format_cards(record.deal.cards),
         list(record.moves),
     ]
     return dict(zip(COLUMNS, values, strict=True))
@@ -94,7 +94,7 @@ def as_toml(hands: Hands) -> Iterator[str]:
         proof = record.proof
         if proof and proof.shoe and last_shoe.get(record.preset) != proof.commitment:
             last_shoe[record.preset] = proof.commitment
-            shoe = {"salt": proof.shoe.salt, "cards": spell_cards(proof.shoe.cards)}
+            shoe = {"salt": proof.shoe.salt, "cards": format_cards(proof.shoe.cards)}
             yield _table("shoe", {"commitment": proof.commitment} | shoe)
         yield _table("hand", {"preset": names[version]} | _hand_keys(record))
 
@@ -124,7 +124,7 @@ def _hand_keys(record: HandRecord) -> dict[str, Any]:
         keys["bets"] = list(deal.bets)
     if deal.bankrolls:
         keys["bankrolls"] = [as_number(amount) for amount in deal.bankrolls]
-    keys["cards"] = spell_cards(deal.cards)
+    keys["cards"] = format_cards(deal.cards)
     keys |= game.write_moves(record.moves)
     keys["net"] = [as_number(amount) for amount in record.play().net]
     if deal.seen:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from cardhall.errors import CardhallError
-from cardhall.game import Deal, Round
+from cardhall.game import Deal, GameRound
 from cardhall.history.hand_tables import FileTable, HandTable, hand_table
 from cardhall.history.record import HandRecord, Proof
 from cardhall.history.shoe import Shoe
@@ -48,12 +48,12 @@ class HandFile:
     def __len__(self) -> int:
         return len(self._hands)
 
-    def play(self, number: int) -> tuple[HandRecord, Round[Any]]:
+    def play(self, number: int) -> tuple[HandRecord, GameRound[Any]]:
         """The hand's own `net` is not read."""
         table = {k: v for k, v in self._hands[number - 1].items() if canonical(k) != "net"}
         return self._play(*self._read(table))
 
-    def check(self, number: int) -> tuple[HandRecord, Round[Any]]:
+    def check(self, number: int) -> tuple[HandRecord, GameRound[Any]]:
         """Raise unless the hand is legal, gives its `net` and came from its revealed shoe."""
         preset, written = self._read(self._hands[number - 1])
         record, hand = self._play(preset, written)
@@ -102,7 +102,7 @@ class HandFile:
             raise at_keys(problems[:9])
         return preset, build(struct, values)
 
-    def _play(self, preset: Preset, written: HandTable) -> tuple[HandRecord, Round[Any]]:
+    def _play(self, preset: Preset, written: HandTable) -> tuple[HandRecord, GameRound[Any]]:
         game, rules = preset.game, preset.rules
         game.check_cards(rules, written.cards)
         try:
@@ -134,7 +134,7 @@ class HandFile:
         return Proof(written.commitment, written.offset, self._shoes.get(written.commitment))
 
 
-def check_proof(record: HandRecord, hand: Round[Any]) -> None:
+def check_proof(record: HandRecord, hand: GameRound[Any]) -> None:
     """Raise if the hand's shoe is revealed and is not the one promised, or dealt other cards."""
     proof = record.proof
     if proof is None or proof.shoe is None:

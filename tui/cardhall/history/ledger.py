@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cardhall.cards import spell_cards
+from cardhall.cards import format_cards
 from cardhall.errors import CardhallError
-from cardhall.game import Deal, Limits, Round, Rules
+from cardhall.game import Deal, GameRound, Limits, Rules
 from cardhall.games import game_of
 from cardhall.history import rows
 from cardhall.history.database import Database
@@ -35,6 +35,14 @@ class Purse(NamedTuple):
     """It is staked on an unfinished hand at another table."""
 
 
+class Paid(NamedTuple):
+    """A person's part in a finished hand."""
+
+    result: int
+    """The id of its line in their history."""
+    balance: int
+
+
 class ShoeInPlay(Struct, frozen=True):
     rules: Rules
     shoe: Shoe
@@ -42,17 +50,17 @@ class ShoeInPlay(Struct, frozen=True):
 
 
 class Ledger:
-    """One table's books. Opening a person's table takes it over from any other copy."""
+    """One table's records. Opening a person's table takes it over from any other copy."""
 
-    def __init__(self, database: Database, preset: str, owner: int | None) -> None:
+    def __init__(self, database: Database, bankroll: str, owner: int | None) -> None:
         self._database = database
-        self._preset = preset
+        self._preset = bankroll
         self._claim = secrets.token_hex(8)
         with database.writing() as connection:
             connection.execute(
                 "INSERT INTO tables (owner, preset, claim) VALUES (?, ?, ?)"
                 " ON CONFLICT (owner, preset) DO UPDATE SET claim = excluded.claim",
-                [owner, preset, self._claim],
+                [owner, bankroll, self._claim],
             )
             row = connection.execute("SELECT id FROM tables WHERE claim = ?", [self._claim])
             self._id: int = row.fetchone()[0]
@@ -73,19 +81,13 @@ class Ledger:
 
     def purse(self, player: int, limits: Limits | None) -> Purse:
         with self._database.reading() as connection:
-            row = connection.execute(
-                f"SELECT balance, last_bet, held_by FROM bankrolls WHERE {_PURSE}",
-                self._purse(player, limits),
-            ).fetchone()
-        if row is None:
-            return Purse(_start(limits), 0, False)
-        return Purse(row[0], row[1], row[2] not in (None, self._id))
+            return self._read_purse(connection, player, limits)
 
     def top_up(self, player: int, limits: Limits) -> None:
         """Bring a bankroll that cannot cover a bet back to the starting amount."""
         with self._database.writing() as connection:
             self._check_claim(connection)
-            purse = self.purse(player, limits)
+            purse = self._read_purse(connection, player, limits)
             if purse.balance >= chips(limits.min) or purse.busy:
                 return
             amount = _start(limits) - purse.balance
@@ -102,21 +104,12 @@ class Ledger:
         """Put a fresh shoe on the table. The one that it replaces may now be revealed."""
         with self._database.writing() as connection:
             self._check_claim(connection)
-            self._finish_shoe(connection)
-            shoe = connection.execute(
-                "INSERT INTO shoes (salt, cards) VALUES (?, ?)",
-                [fresh.shoe.salt, spell_cards(fresh.shoe.cards)],
-            ).lastrowid
-            connection.execute(
-                "UPDATE tables SET rules = ?, shoe = ?, dealt = 0, unfinished = NULL WHERE id = ?",
-                [rows.rules_id(connection, fresh.rules), shoe, self._id],
-            )
-            connection.execute("UPDATE bankrolls SET held_by = NULL WHERE held_by = ?", [self._id])
+            self._shuffle(connection, fresh)
 
     def save(
-        self, sitters: list[Sitter], deal: Deal[Any], hand: Round[Any], *, last_of_shoe: bool
-    ) -> dict[int, int]:
-        """Store a hand as it stands. If it is over, pay it; then gives each seat's result id."""
+        self, sitters: list[Sitter], deal: Deal[Any], hand: GameRound[Any], fresh: ShoeInPlay | None
+    ) -> dict[int, Paid]:
+        """Store a hand as it stands. If it is over, pay each seat, and bring any `fresh` shoe."""
         bankrolls = list(deal.bankrolls) if deal.bankrolls else None
         stored = StoredHand(sitters, list(deal.bets), bankrolls, list(map(str, hand.moves)))
         with self._database.writing() as connection:
@@ -129,17 +122,40 @@ class Ledger:
                     [rows.hand_text(stored), self._id],
                 )
                 return {}
-            drawn = spell_cards(deal.cards[: hand.drawn])
-            results = self._pay(connection, replace(stored, cards=drawn), deal, hand)
-            if last_of_shoe:
-                self._finish_shoe(connection)
-            return results
+            drawn = format_cards(deal.cards[: hand.drawn])
+            paid = self._pay(connection, replace(stored, cards=drawn), deal, hand)
+            if fresh:
+                self._shuffle(connection, fresh)
+            return paid
 
     def close(self) -> None:
         """Clear a shared table away. Stakes are only taken at the end, so none is lost."""
         with self._database.writing() as connection:
             self._finish_shoe(connection)
             connection.execute("DELETE FROM tables WHERE id = ?", [self._id])
+
+    def _read_purse(
+        self, connection: sqlite3.Connection, player: int, limits: Limits | None
+    ) -> Purse:
+        row = connection.execute(
+            f"SELECT balance, last_bet, held_by FROM bankrolls WHERE {_PURSE}",
+            self._purse(player, limits),
+        ).fetchone()
+        if row is None:
+            return Purse(_start(limits), 0, False)
+        return Purse(row[0], row[1], row[2] not in (None, self._id))
+
+    def _shuffle(self, connection: sqlite3.Connection, fresh: ShoeInPlay) -> None:
+        self._finish_shoe(connection)
+        shoe = connection.execute(
+            "INSERT INTO shoes (salt, cards) VALUES (?, ?)",
+            [fresh.shoe.salt, format_cards(fresh.shoe.cards)],
+        ).lastrowid
+        connection.execute(
+            "UPDATE tables SET rules = ?, shoe = ?, dealt = 0, unfinished = NULL WHERE id = ?",
+            [rows.rules_id(connection, fresh.rules), shoe, self._id],
+        )
+        connection.execute("UPDATE bankrolls SET held_by = NULL WHERE held_by = ?", [self._id])
 
     def _hold(
         self, connection: sqlite3.Connection, hand: StoredHand, limits: Limits | None
@@ -149,7 +165,7 @@ class Ledger:
             if sitter.player is None:
                 continue
             key = self._purse(sitter.player, limits)
-            purse = self.purse(sitter.player, limits)
+            purse = self._read_purse(connection, sitter.player, limits)
             if limits and (
                 purse.busy or not hand.bankrolls or purse.balance != hand.bankrolls[seat]
             ):
@@ -169,8 +185,12 @@ class Ledger:
             )
 
     def _pay(
-        self, connection: sqlite3.Connection, stored: StoredHand, deal: Deal[Any], hand: Round[Any]
-    ) -> dict[int, int]:
+        self,
+        connection: sqlite3.Connection,
+        stored: StoredHand,
+        deal: Deal[Any],
+        hand: GameRound[Any],
+    ) -> dict[int, Paid]:
         game = game_of(deal.rules)
         limits = game.limits(deal.rules)
         hand_id = connection.execute(
@@ -187,6 +207,7 @@ class Ledger:
                 f"UPDATE bankrolls SET balance = balance + ?, held_by = NULL WHERE {_PURSE}",
                 [outcome.net, *self._purse(sitter.player, limits)],
             )
+            balance = self._read_purse(connection, sitter.player, limits).balance
             row = {
                 "hand": hand_id,
                 "player": sitter.player,
@@ -196,14 +217,14 @@ class Ledger:
                 "game": game.name,
                 "bet": outcome.bet,
                 "net": outcome.net,
-                "balance": self.purse(sitter.player, limits).balance,
+                "balance": balance,
                 "special": game.special if outcome.special else None,
                 "moves": f",{','.join(sorted(outcome.moves))},",
                 "summary": rows.phrase_text(outcome.summary),
                 "seen_from": sitter.seen_from,
             }
             insert = f"INSERT INTO results ({', '.join(row)}) VALUES (:{', :'.join(row)})"
-            results[seat] = connection.execute(insert, row).lastrowid or 0
+            results[seat] = Paid(connection.execute(insert, row).lastrowid or 0, balance)
         connection.execute(
             "UPDATE tables SET dealt = dealt + ?, unfinished = NULL WHERE id = ?",
             [hand.drawn, self._id],
@@ -223,7 +244,6 @@ class Ledger:
             "UPDATE shoes SET finished = 1 WHERE id = (SELECT shoe FROM tables WHERE id = ?)",
             [self._id],
         )
-        connection.execute("UPDATE tables SET shoe = NULL WHERE id = ?", [self._id])
 
 
 def clear_shared_tables(database: Database) -> None:

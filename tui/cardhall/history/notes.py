@@ -5,7 +5,9 @@ from typing import NamedTuple
 from cardhall.game import Rules
 from cardhall.history import rows
 from cardhall.history.archive import Archive
+from cardhall.history.bankrolls import bankroll_key, rules_like
 from cardhall.history.database import Database
+from cardhall.settings.presets import Preset
 
 
 class Progress(NamedTuple):
@@ -23,7 +25,7 @@ class Standing(NamedTuple):
     player: int
     name: str
     net: int
-    """Hundredths won, with top-ups taken off."""
+    """Hundredths won."""
 
 
 def known_edge(database: Database, rules: Rules) -> float | None:
@@ -57,14 +59,15 @@ def keep_drill(archive: Archive, preset: str, situation: str, progress: Progress
         )
 
 
-def leaderboard(database: Database, preset: str, size: int = 20) -> list[Standing]:
-    """The named players who have won most at a preset."""
-    with database.reading() as connection:
+def leaderboard(database: Database, preset: Preset, size: int = 20) -> list[Standing]:
+    """The named players who have won most under a preset's rules. Reads all its hands."""
+    same = rules_like(database, preset.rules)
+    with database.reading_apart() as connection:
         found = connection.execute(
-            "SELECT player, name, balance - start - (SELECT total(amount) FROM top_ups t"
-            "   WHERE t.player = b.player AND t.preset = b.preset AND b.for_chips) AS net"
-            " FROM bankrolls b JOIN players ON players.id = player"
-            " WHERE preset = ? AND name != '' ORDER BY net DESC, player LIMIT ?",
-            [preset, size],
+            "SELECT player, name, sum(net) FROM players"
+            " CROSS JOIN results ON player = players.id AND preset = ?"
+            f" JOIN hands ON hands.id = hand WHERE name != '' AND rules IN ({same})"
+            " GROUP BY players.id ORDER BY 3 DESC, player LIMIT ?",
+            [bankroll_key(preset), size],
         )
-        return [Standing(player, name, int(net)) for player, name, net in found]
+        return [Standing(*row) for row in found]

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct, field
 
 from cardhall.errors import CardhallError, quoted
-from cardhall.game import Deal, Round
+from cardhall.game import Deal, GameRound
 from cardhall.games import AnyGame, game_of
 from cardhall.history.shoe import Shoe
 from cardhall.language import Phrase
@@ -36,7 +36,7 @@ class HandRecord(Struct, frozen=True):
     def game(self) -> AnyGame:
         return game_of(self.deal.rules)
 
-    def play(self, *, to_the_end: bool = True) -> Round[Any]:
+    def play(self, *, to_the_end: bool = True) -> GameRound[Any]:
         """Put the hand through its engine. The `CardhallError` names the move at fault."""
         hand = self.game.start(self.deal)
         for number, move in enumerate(self.moves, 1):

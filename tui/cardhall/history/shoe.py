@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 
-from cardhall.cards import Card, spell_cards
+from cardhall.cards import Card, format_cards
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class Shoe:
 
     @cached_property
     def commitment(self) -> str:
-        return self._digest(spell_cards(self.cards))
+        return self._digest(format_cards(self.cards))
 
     def order_from(self, offset: int) -> list[Card]:
         """The cards as they come once `offset` have been dealt: the rest, then the discards.

@@ -1,94 +1,107 @@
 """Blackjack in sentences."""
 
-from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 
 from cardhall.blackjack import counting, legality
 from cardhall.blackjack.coach import advise
-from cardhall.blackjack.events import Dealt, Moved, Peeked, Settled, Turned
 from cardhall.blackjack.hand import Move
 from cardhall.blackjack.rules import BlackjackRules
-from cardhall.blackjack.summary import explanation
-from cardhall.blackjack.view import HandView, View
+from cardhall.blackjack.summary import explanation, final_score, match_points
+from cardhall.blackjack.view import BlackjackView, HandView
 from cardhall.cards import Card
-from cardhall.hall.play import Play
-from cardhall.hall.session import Session
-from cardhall.hall.table import Table
+from cardhall.hall.snapshots import HandState, Snapshot, Tally
 from cardhall.language import Phrase
-from cardhall.money import spell
-from cardhall.plain.voice import Lines, Question, Voice
+from cardhall.money import format_chips
+from cardhall.plain.voice import NO, YES, Lines, Prompt, Voice, spellings
+
+BlackjackSnapshot = Snapshot[BlackjackRules, BlackjackView]
 
 _ACTIONS: dict[str, str] = {Move.INSURE: "accept", Move.EVEN_MONEY: "accept"}
 _TERMS = ("hit", "stand", "bust", "push", "soft", "hole_card", "shoe", "edge", "count")
 
 
-class BlackjackVoice(Voice):
-    def __init__(self, session: Session, table: Table) -> None:
-        super().__init__(session, table)
-        self._wins: Counter[str] = Counter()
-
-    def narrate(self, play: Play, at: int) -> Lines:
-        view: View = play.view(self.player, at + 1)
-        event, opening = play.round.events[at], 2 * (len(view.seats) + 1)
-        if at == 0 and play.shoe_left == 1 and view.rules.decks:
-            yield self.words("plain.shuffled")
-        if at < opening:
-            if at == opening - 1:
-                yield from self._cloth(play, view)
-            return
-        match event:
-            case Dealt():
-                yield self._drawn(play, view, event.seat, event.hand)
-            case Moved() if event.seat != view.me:
-                name, move = play.seats[event.seat].player.name, f"blackjack.move.{event.move}"
+class BlackjackVoice(Voice[BlackjackRules, BlackjackView]):
+    def narrate(
+        self,
+        before: BlackjackView | None,
+        state: HandState[BlackjackView],
+        snapshot: BlackjackSnapshot,
+    ) -> Lines:
+        view, step, opening = state.view, state.step, 2 * (len(state.occupants) + 1)
+        if before is None or state.steps <= opening:
+            if state.steps == opening:
+                yield from self.look(state)
+        elif step.kind == "result":
+            yield from self._results(state, snapshot.tally)
+        elif step.kind == "move":
+            if step.seat is not None and step.seat != view.me:
+                name, move = state.occupants[step.seat].name, f"blackjack.move.{step.move}"
                 yield self.words("plain.said", name=name, words=Phrase(move))
-            case Peeked():
-                yield self._say("peeked")
-            case Turned():
-                if view.rules.shoe.face_down:
-                    yield from self._hands(play, view, own=False)
-                yield self._holding(self._say("dealer"), view.dealer)
-            case Settled():
-                yield from self._results(play, view)
+        elif view.cards_out > before.cards_out:
+            yield self._drawn(state, before)
+        elif None in view.dealer.cards:
+            yield self._say("peeked")
+        else:
+            if view.rules.shoe.face_down:
+                yield from self._hands(state, own=False)
+            yield self._holding(self._say("dealer"), view.dealer)
 
-    def look(self, play: Play) -> Lines:
-        return self._cloth(play, play.view(self.player))
+    def look(self, state: HandState[BlackjackView]) -> Lines:
+        view = state.view
+        if view.me is not None and not view.rules.for_points:
+            yield self._say("staked", amount=format_chips(view.seats[view.me].staked))
+        yield from self._hands(state, own=False)
+        yield from self._hands(state, own=True)
+        yield self._say("shows", card=self._card(view.dealer.cards[0]))
 
-    def question(self, play: Play) -> Question:
-        view: View = play.view(self.player)
+    def shuffled(self, snapshot: BlackjackSnapshot) -> Lines:
+        hand = snapshot.hand
+        cut = hand and 0 < hand.shoe.cut <= hand.shoe.dealt + hand.view.cards_out
+        if snapshot.rules.decks:
+            yield self.words("table.cut_and_shuffled" if cut else "table.shuffled")
+
+    def before_bet(self, snapshot: BlackjackSnapshot) -> Lines:
+        return self._count(snapshot.rules, snapshot.seen)
+
+    def question(self, state: HandState[BlackjackView]) -> Prompt:
+        view = state.view
         assert view.decision is not None
         answers: dict[str, str] = {}
         # A move that is not on offer is understood too, so that the table can say why.
         for move in (*Move, *view.answers):
-            label = self.words(f"blackjack.move.{move}").lower()
-            answers |= dict.fromkeys((move.value, label, *self._letters(move)), move.value)
+            names = move.value, *spellings(f"blackjack.move.{move}"), *self._letters(move)
+            answers |= dict.fromkeys(names, move.value)
         if Move.DECLINE in view.answers:
-            answers |= {"yes": next(iter(view.answers)), "no": Move.DECLINE}
+            answers |= dict.fromkeys(YES, next(iter(view.answers)))
+            answers |= dict.fromkeys(NO, Move.DECLINE)
         choices = [
             self.choice(Phrase(f"blackjack.move.{move}"), next(iter(self._letters(move)), move))
             for move in view.legal_moves
         ]
-        asking = (*self._letters("coach"), "coach", "hint", self.words("actions.coach").lower())
+        asking = (*self._letters("coach"), *spellings("blackjack_ui.actions.coach"), "hint")
         if self.preferences.aids.coach == "on-request":
-            choices.append(self.choice(Phrase("actions.coach"), asking[0]))
+            choices.append(self.choice(Phrase("blackjack_ui.actions.coach"), asking[0]))
         prompt = [*self._aids(view), self._prompt(view, view.decision, self.commas(choices))]
-        return Question(" ".join(prompt), answers, dict.fromkeys(asking, partial(self._ask, view)))
+        return Prompt(" ".join(prompt), answers, dict.fromkeys(asking, partial(self._ask, view)))
 
-    def lesson(self, rules: BlackjackRules) -> Lines:
-        yield self.words("twentyone.help.aim")
+    def help_lines(self, rules: BlackjackRules) -> Lines:
+        yield self.words("blackjack_ui.help.aim")
         yield self._say("values")
-        yield self.words(f"twentyone.help.{'round_points' if rules.for_points else 'round'}")
+        yield self.words(f"blackjack_ui.help.{'round_points' if rules.for_points else 'round'}")
         yield from map(self.words, explanation(rules))
         for word in _TERMS:
-            term, meaning = Phrase(f"twentyone.term.{word}"), Phrase(f"twentyone.meaning.{word}")
+            term, meaning = (
+                Phrase(f"blackjack_ui.term.{word}"),
+                Phrase(f"blackjack_ui.meaning.{word}"),
+            )
             yield self.words("plain.explained", term=term, meaning=meaning)
         yield self._say("typing")
 
-    def farewell(self) -> Lines:
-        if self._wins:
-            you, dealer = self._wins["you"], self._wins["dealer"]
-            winner = "you" if you > dealer else "dealer" if dealer > you else "nobody"
-            yield self.words(f"twentyone.final.{winner}", you=you, dealer=dealer)
+    def farewell(self, snapshot: BlackjackSnapshot) -> Lines:
+        tally = snapshot.tally
+        if snapshot.rules.for_points and tally.rounds:
+            yield self.words(final_score(tally.rounds, tally.wins, tally.losses))
 
     def _say(self, key: str, **values: object) -> str:
         return self.words(f"plain.blackjack.{key}", **values)
@@ -106,15 +119,15 @@ class BlackjackVoice(Voice):
     def _total(self, hand: HandView) -> str:
         points, soft = hand.total
         kind = "bust" if points > 21 else "soft" if soft else "hard"
-        key = "twentyone.total.natural" if hand.natural else f"twentyone.total.{kind}"
+        key = "blackjack_ui.total.natural" if hand.natural else f"blackjack_ui.total.{kind}"
         return self.words(key, points=points)
 
-    def _owner(self, play: Play, view: View, seat: int | None, hand: int) -> str | None:
+    def _owner(self, state: HandState[BlackjackView], seat: int | None, hand: int) -> str | None:
         """Whose hand it is; `None` for the player's only one."""
         if seat is None:
             return self._say("dealer")
-        name = None if seat == view.me else play.seats[seat].player.name
-        if len(view.seats[seat].hands) == 1:
+        name = None if seat in state.own_seats else state.occupants[seat].name
+        if len(state.view.seats[seat].hands) == 1:
             return name
         return self._say("other_hand" if name else "your_hand", name=name, number=hand + 1)
 
@@ -123,53 +136,50 @@ class BlackjackVoice(Voice):
         cards = self.listed([self._card(card) for card in hand.cards])
         return self._say(key, name=name, cards=cards, total=self._total(hand))
 
-    def _drawn(self, play: Play, view: View, seat: int | None, number: int) -> str:
-        hand = view.dealer if seat is None else view.seats[seat].hands[number]
-        name = self._owner(play, view, seat, number)
+    def _drawn(self, state: HandState[BlackjackView], before: BlackjackView) -> str:
+        seat, number, hand = state.step.seat, 0, state.view.dealer
+        if seat is not None:
+            hands = state.view.seats[seat].hands
+            number = next(n for n, was in enumerate(before.seats[seat].hands) if was != hands[n])
+            hand = hands[number]
+        name = self._owner(state, seat, number)
         if len(hand.cards) == 2:
             return self._holding(name, hand)
         key = "you_draw" if name is None else "draws_hidden" if None in hand.cards else "draws"
         return self._say(key, name=name, card=self._card(hand.cards[-1]), total=self._total(hand))
 
-    def _hands(self, play: Play, view: View, *, own: bool) -> Lines:
-        for place, seat in enumerate(view.seats):
-            if (place == view.me) == own:
+    def _hands(self, state: HandState[BlackjackView], *, own: bool) -> Lines:
+        for place, seat in enumerate(state.view.seats):
+            if (place in state.own_seats) == own:
                 for number, hand in enumerate(seat.hands):
-                    yield self._holding(self._owner(play, view, place, number), hand)
+                    yield self._holding(self._owner(state, place, number), hand)
 
-    def _cloth(self, play: Play, view: View) -> Lines:
-        if view.me is not None and not view.rules.for_points:
-            yield self._say("staked", amount=spell(view.seats[view.me].staked))
-        yield from self._hands(play, view, own=False)
-        yield from self._hands(play, view, own=True)
-        yield self._say("shows", card=self._card(view.dealer.cards[0]))
-
-    def _results(self, play: Play, view: View) -> Lines:
+    def _results(self, state: HandState[BlackjackView], tally: Tally) -> Lines:
+        view = state.view
         for place, seat in enumerate(view.seats):
             if place != view.me:
-                yield self.net(seat.net or 0, play.seats[place].player.name)
+                yield self.net(seat.net or 0, state.occupants[place].name)
         assert view.me is not None
         seat = view.seats[view.me]
         net = seat.net or 0
         for number, hand in enumerate(seat.hands):
             assert hand.payment is not None
             result = self.words(f"plain.result.{hand.payment.result}")
-            name = self._owner(play, view, view.me, number)
+            name = self._owner(state, view.me, number)
             yield self.words("plain.explained", term=name, meaning=result) if name else result
         if seat.insurance:
             key = "insurance_won" if seat.insurance_net > 0 else "insurance_lost"
-            yield self._say(key, amount=spell(abs(seat.insurance_net)))
+            yield self._say(key, amount=format_chips(abs(seat.insurance_net)))
         if view.rules.for_points:
-            self._wins.update({"you": int(net >= 0), "dealer": int(net <= 0)})
-            yield self._say("score", you=self._wins["you"], dealer=self._wins["dealer"])
+            yield self._say("score", **match_points(tally.rounds, tally.wins, tally.losses))
         else:
             yield self.net(net)
 
-    def _prompt(self, view: View, decision: legality.Decision, choices: str) -> str:
+    def _prompt(self, view: BlackjackView, decision: legality.Decision, choices: str) -> str:
         seat = view.seats[decision.seat]
         if decision.question is not legality.Question.PLAY:
-            amounts = {"half": spell(seat.bet // 2), "bet": spell(seat.bet)}
-            offer = Phrase(f"twentyone.ask.{decision.question}", **amounts)
+            amounts = {"half": format_chips(seat.bet // 2), "bet": format_chips(seat.bet)}
+            offer = Phrase(f"blackjack_ui.ask.{decision.question}", **amounts)
             return self._say("offer", offer=offer, choices=choices)
         return self._say(
             "turn" if len(seat.hands) == 1 else "split_turn",
@@ -180,19 +190,21 @@ class BlackjackVoice(Voice):
             choices=choices,
         )
 
-    def _aids(self, view: View) -> Lines:
+    def _count(self, rules: BlackjackRules, seen: Sequence[Card]) -> Lines:
         if self.preferences.aids.count:
-            seen = (*view.earlier, *view.showing)
-            true = f"{counting.true_count(view.rules, seen):.1f}"
-            yield self._say("count", running=counting.running_count(view.rules, seen), true=true)
+            true = f"{counting.true_count(rules, seen):.1f}"
+            yield self._say("count", running=counting.running_count(rules, seen), true=true)
+
+    def _aids(self, view: BlackjackView) -> Lines:
+        yield from self._count(view.rules, (*view.earlier, *view.showing))
         if self.preferences.aids.coach == "always":
             yield self._advice(view)
 
-    def _ask(self, view: View) -> Lines:
+    def _ask(self, view: BlackjackView) -> Lines:
         off = self.preferences.aids.coach == "off"
         return [self._say("coach_off") if off else self._advice(view)]
 
-    def _advice(self, view: View) -> str:
+    def _advice(self, view: BlackjackView) -> str:
         advice = advise(view)
         values = (
             self._say("value", move=Phrase(f"blackjack.move.{move}"), value=f"{value:+.1%}")

@@ -8,13 +8,13 @@ from cardhall.doudizhu.advice import expert_trouble, hints
 from cardhall.doudizhu.game import GAME
 from cardhall.doudizhu.legality import BIDS, kind_name
 from cardhall.doudizhu.plays import PASS, play_of
-from cardhall.doudizhu.ranks import RANKS, read_ranks
-from cardhall.doudizhu.rules import Rules
-from cardhall.doudizhu.view import Turn, View
-from cardhall.hall.play import Play
+from cardhall.doudizhu.rules import DouDizhuRules
+from cardhall.doudizhu.view import DouDizhuView, Turn
+from cardhall.hall.snapshots import HandState, Score, Snapshot
 from cardhall.language import Phrase
-from cardhall.money import spell
-from cardhall.plain.voice import Lines, Question, Voice
+from cardhall.money import format_chips
+from cardhall.plain.doudizhu_input import BID_WORDS, PASS_WORDS, read_play
+from cardhall.plain.voice import Lines, Prompt, Voice, spellings
 
 HINTS_TOLD = 3
 _EXAMPLES = {
@@ -31,87 +31,88 @@ _EXAMPLES = {
 }
 
 
-class DouDizhuVoice(Voice):
+class DouDizhuVoice(Voice[DouDizhuRules, DouDizhuView]):
     def greeting(self) -> Lines:
         trouble = expert_trouble()
         return [self.words(trouble)] if trouble else []
 
-    def narrate(self, play: Play, at: int) -> Lines:
-        event = play.round.events[at]
-        view: View = play.view(self.player, at + 1)
+    def narrate(
+        self,
+        before: DouDizhuView | None,
+        state: HandState[DouDizhuView],
+        snapshot: Snapshot[DouDizhuRules, DouDizhuView],
+    ) -> Lines:
+        event, view = state.step, state.view
         if event.kind == "result":
-            yield from self._result(play, view)
+            yield from self._result(state)
+            if view.landlord is not None and isinstance(snapshot.purse, Score):
+                yield self._say("score", score=format_chips(snapshot.purse.total))
         elif event.kind == "move" and view.history:
-            yield self._turn(play, view, view.history[-1])
+            yield self._turn(state, view.history[-1])
         elif event.kind == "move":
             bid = GAME.describe(BIDS[view.bids[-1]])
-            yield self.words("plain.said", name=self._name(play, len(view.bids) - 1), words=bid)
-            yield from self._landlord(play, view)
+            yield self.words("plain.said", name=self._name(state, len(view.bids) - 1), words=bid)
+            yield from self._landlord(state)
 
-    def look(self, play: Play) -> Lines:
-        view: View = play.view(self.player)
+    def look(self, state: HandState[DouDizhuView]) -> Lines:
+        view = state.view
         if view.landlord is None:
             for seat, bid in enumerate(view.bids):
                 said = GAME.describe(BIDS[bid])
-                yield self.words("plain.said", name=self._name(play, seat), words=said)
+                yield self.words("plain.said", name=self._name(state, seat), words=said)
             return
-        yield from self._landlord(play, view)
+        yield from self._landlord(state)
         yield self._say("stake", stake=view.stake.total)
         for seat, count in enumerate(view.counts):
             if seat != view.seat:
-                yield self._say("holds", name=self._name(play, seat), count=count)
+                yield self._say("holds", name=self._name(state, seat), count=count)
 
-    def question(self, play: Play) -> Question:
-        view: View = play.view(self.player)
+    def question(self, state: HandState[DouDizhuView]) -> Prompt:
+        view = state.view
         said = [self._say("hand", count=len(view.hand), cards=self._cards(view.hand))]
         asides = dict.fromkeys(self._spellings("hint", "h"), partial(self._hints, view))
         asides |= dict.fromkeys(self._spellings("tracker", "c"), partial(self._unseen, view))
-        passing = self._spellings("pass", "p")
+        passing = (*self._spellings("pass", "p"), *PASS_WORDS)
         if view.landlord is None:
             answers = dict.fromkeys(passing, BIDS[0])
             for bid, move in enumerate(BIDS):
-                answers |= dict.fromkeys((str(bid), move, self._move(move).lower()), move)
+                answers |= dict.fromkeys(
+                    (move, *BID_WORDS[bid], *spellings(GAME.describe(move))), move
+                )
             choices = [
                 self.choice(GAME.describe(m), str(BIDS.index(m))) for m in view.legal_moves()
             ]
-            choices.append(self.choice(Phrase("actions.hint"), "h"))
+            choices.append(self.choice(Phrase("doudizhu_ui.actions.hint"), "h"))
             said.append(self.words("plain.choose", choices=self.commas(choices)))
-            return Question(" ".join(said), answers, asides)
+            return Prompt(" ".join(said), answers, asides)
         if self.preferences.aids.tracker:
             said[:0] = self._unseen(view)
         if standing := view.to_beat:
-            name, cards = self._name(play, standing.seat), self._cards(standing.cards)
+            name, cards = self._name(state, standing.seat), self._cards(standing.cards)
             said.append(self._say("beat" if view.can_beat else "stuck", name=name, cards=cards))
         else:
             said.append(self._say("lead"))
         answers = dict.fromkeys(passing if view.can_beat else (*passing, ""), PASS)
-        return Question(" ".join(said), answers, asides, self._read_play)
+        return Prompt(" ".join(said), answers, asides, read_play)
 
-    def lesson(self, rules: Rules) -> Lines:
+    def help_lines(self, rules: DouDizhuRules) -> Lines:
         for topic in ("aim", "ranks", "bidding", "turns"):
-            yield self.words(f"landlord.help.{topic}")
+            yield self.words(f"doudizhu_ui.help.{topic}")
         for kind, cards in _EXAMPLES.items():
             if kind != "four_with" or rules.plays.four_with_two:
-                text = Phrase(f"landlord.help.{kind}")
+                text = Phrase(f"doudizhu_ui.help.{kind}")
                 yield self._say("example", text=text, cards=" ".join(cards))
-        yield self.words("landlord.help.score")
+        yield self.words("doudizhu_ui.help.score")
         yield self._say("typing")
 
     def _say(self, key: str, **values: object) -> str:
         return self.words(f"plain.doudizhu.{key}", **values)
 
     def _spellings(self, action: str, letter: str) -> tuple[str, ...]:
-        return action, letter, self.words(f"actions.{action}").lower()
+        return action, letter, *spellings(f"doudizhu_ui.actions.{action}")
 
-    def _read_play(self, typed: str) -> str | None:
-        """Cards may be typed as they were told: "king, king"."""
-        for rank in RANKS:
-            typed = typed.replace(self.rank(Card(rank)).lower(), rank)
-        return read_ranks(typed.replace("、", ","))
-
-    def _name(self, play: Play, seat: int) -> str:
-        own = seat == play.seat_of(self.player)
-        return self.words("table.you") if own else play.seats[seat].player.name
+    def _name(self, state: HandState[DouDizhuView], seat: int) -> str:
+        return self.words("table.you") if seat in state.own_seats else state.occupants[seat].name
 
     def _cards(self, cards: Iterable[Card]) -> str:
         return self.commas(map(self.rank, cards))
@@ -121,48 +122,54 @@ class DouDizhuVoice(Voice):
             return self.words(GAME.describe(move))
         return self._cards(map(Card, move))
 
-    def _landlord(self, play: Play, view: View) -> Lines:
-        if view.landlord is None:
+    def _landlord(self, state: HandState[DouDizhuView]) -> Lines:
+        if (view := state.view).landlord is None:
             return
         facts = {"bid": view.stake.bid, "cards": self._cards(view.kitty)}
         if view.landlord == view.seat:
             yield self._say("you_landlord", **facts)
         else:
             (partner,) = set(range(len(view.counts))) - {view.landlord, view.seat}
-            names = {"name": self._name(play, view.landlord), "partner": self._name(play, partner)}
+            names = {
+                "name": self._name(state, view.landlord),
+                "partner": self._name(state, partner),
+            }
             yield self._say("landlord", **facts, **names)
 
-    def _turn(self, play: Play, view: View, turn: Turn) -> str:
-        name, left = self._name(play, turn.seat), view.counts[turn.seat]
+    def _turn(self, state: HandState[DouDizhuView], turn: Turn) -> str:
+        view = state.view
+        name, left = self._name(state, turn.seat), view.counts[turn.seat]
         if turn.play is None:
             return self.words("plain.said", name=name, words=GAME.describe(PASS))
         key = "you_play" if turn.seat == view.seat else "plays" if left else "plays_out"
         cards, kind = self._cards(turn.cards), kind_name(turn.play)
         return self._say(key, name=name, cards=cards, kind=kind, count=left)
 
-    def _result(self, play: Play, view: View) -> Lines:
+    def _result(self, state: HandState[DouDizhuView]) -> Lines:
+        view = state.view
         if view.landlord is None or view.net is None or view.seat is None:
-            yield self.words("landlord.all_passed")
+            yield self.words("doudizhu_ui.all_passed")
             return
         for seat, hand in enumerate(view.hands):
             if hand and seat != view.seat:
-                yield self._say("left_with", name=self._name(play, seat), cards=self._cards(hand))
+                yield self._say("left_with", name=self._name(state, seat), cards=self._cards(hand))
         stake = view.stake
-        winner = Phrase(f"landlord.won.{'landlord' if view.net[view.landlord] > 0 else 'peasants'}")
+        winner = Phrase(
+            f"doudizhu_ui.won.{'landlord' if view.net[view.landlord] > 0 else 'peasants'}"
+        )
         sums = self._say("times").join(map(self.words, stake.factors))
         yield self._say("result", winner=winner, factors=sums, stake=stake.total)
         yield self.net(view.net[view.seat])
-        yield self._say("score", score=spell(self.table.purse(self.player).balance))
 
-    def _hints(self, view: View) -> Lines:
+    def _hints(self, view: DouDizhuView) -> Lines:
         options = hints(view)
         if options[0].chance is None:
-            yield self.words("landlord.hint", plays=self._move(options[0].move))
+            yield self.words("doudizhu_ui.hint", plays=self._move(options[0].move))
             return
         for move, chance in options[:HINTS_TOLD]:
             yield self._say("chance", play=self._move(move), chance=f"{chance:.0%}")
 
-    def _unseen(self, view: View) -> Lines:
+    def _unseen(self, view: DouDizhuView) -> Lines:
         copies = (
             self._say("copies", count=count, rank=self.rank(Card(rank)))
             for rank, count in view.unseen.items()

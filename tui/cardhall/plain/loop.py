@@ -1,30 +1,27 @@
-"""A stay at one table: tell what happened, ask what next, and give the answer to the hall."""
+"""A stay at one table: tell what happened, ask what next, and send the answer."""
 
 import asyncio
-import re
-from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from importlib import import_module
-from typing import TypeVar
+from typing import Any
 
-from cardhall.errors import CardhallError, IllegalMove, quoted
-from cardhall.game import Limits
-from cardhall.hall.play import Play
+from cardhall.errors import CardhallError, quoted
+from cardhall.games import game_of
+from cardhall.hall.commands import Command, MakeMove, NoChips, PlaceWager, Refresh, Spot, StartAgain
 from cardhall.hall.session import Session
-from cardhall.history.ledger import TakenOver
+from cardhall.hall.snapshots import Chips, Notice, Snapshot, Status
 from cardhall.language import Phrase
-from cardhall.money import CHIP, spell
+from cardhall.money import format_chips
 from cardhall.plain.console import Console
-from cardhall.plain.voice import Lines, Question, Voice
+from cardhall.plain.voice import NO, YES, Lines, Prompt, Voice, spellings
+from cardhall.settings.numbers import read_whole
 from cardhall.settings.presets import Preset
-
-T = TypeVar("T")
-_WHOLE_NUMBER = re.compile(r"[0-9]{1,12}|[0-9]{1,3}(,[0-9]{3}){1,3}")
 
 
 def _read_bet(typed: str) -> str | None:
-    return typed.replace(",", "") if _WHOLE_NUMBER.fullmatch(typed) else None
+    with suppress(ValueError):
+        return None if "e" in typed else str(read_whole(typed))
+    return None
 
 
 class _Quit(Exception):
@@ -32,82 +29,84 @@ class _Quit(Exception):
 
 
 class Sitting:
+    """The event loop runs only while the table works, so that Ctrl-C ends a prompt."""
+
     def __init__(self, session: Session, preset: Preset, console: Console) -> None:
         self._session = session
         self._console = console
         self._words = session.words
-        self._player = session.guest.player
-        self._table = self._in_the_hall(partial(session.sit, preset))
-        # An unfinished hand keeps its game, whatever its preset's file says now.
-        game = self._table.preset.rules.game
-        self._voice: Voice = import_module(f"{__package__}.{game}").VOICE(session, self._table)
-        self._preset_fault = ""
-        self._told: tuple[Play | None, int] = None, 0
+        self._loop = asyncio.Runner()
+        self._client = self._loop.run(session.sit(preset))
+        self._untold = self._client.receive()
+        self._now: Snapshot[Any, Any] = self._untold[-1]
+        self._voice: Voice[Any, Any] = import_module(f"{__package__}.{self._client.game}").VOICE(
+            self._words, session.preferences
+        )
+        self._told: Snapshot[Any, Any] | None = None
+        self._shoe_told = ""
 
     def run(self) -> None:
         """Play until the player quits, presses Ctrl-C or has no more input."""
         try:
-            with suppress(_Quit):
+            with self._loop, suppress(_Quit):
                 self._greet()
+                self._send(Refresh())
                 while True:
-                    self._catch_up()
-                    self._turn()
+                    self._send(self._next_command())
         except (EOFError, KeyboardInterrupt):
             self._console.say("")
         self._console.tell(self._farewell())
 
     def _greet(self) -> None:
-        if self._session.settings_fault:
-            self._report(self._session.settings_fault)
+        if fault := self._session.settings_fault:
+            self._report(Notice.of("fault", *fault.reasons))
         self._console.say(self._rules_in_brief(), self._words("plain.how"))
         self._console.tell(self._voice.greeting())
-        if self._table.in_play:
+        if self._now.in_play:
             self._console.say(self._words("plain.resumed"))
+        self._tell(self._untold)
 
-    def _turn(self) -> None:
-        table, player = self._table, self._player
-        if table.in_play and table.play:
-            self._attempt(partial(table.move, player, self._ask(self._voice.question(table.play))))
-            return
-        self._reread_rules()
-        if table.limits and table.is_broke(player):
-            self._game_over(table.limits)
-        else:
-            bet = int(self._ask(self._next_round(table.limits)))
-            self._reread_rules()
-            self._attempt(partial(table.ready, player, bet))
+    def _next_command(self) -> Command:
+        now = self._now
+        if now.hand and now.status is Status.MOVING:
+            return MakeMove(self._ask(self._voice.question(now.hand)))
+        if now.shoe.dealt == 0 and now.shoe.commitment != self._shoe_told:
+            self._shoe_told = now.shoe.commitment
+            self._console.tell(self._voice.shuffled(now))
+        if not isinstance(now.purse, Chips):
+            deal = dict.fromkeys(("", *YES, *spellings("actions.deal")), "")
+            self._ask(Prompt(self._words("plain.deal"), deal))
+            return PlaceWager(NoChips())
+        if now.status is Status.BROKE:
+            return self._game_over(now.purse)
+        return PlaceWager((Spot(int(self._ask(self._bet_question(now.purse)))),))
 
-    def _next_round(self, limits: Limits | None) -> Question:
-        if limits is None:
-            return Question(self._words("plain.deal"), dict.fromkeys(("", "deal", "y"), "0"))
-        purse = self._table.purse(self._player)
-        most = limits.nearest(purse.balance // CHIP)
-        if most > purse.balance // CHIP:
-            most -= limits.step
-        usual = min(limits.nearest(purse.last_bet), most)
+    def _bet_question(self, purse: Chips) -> Prompt:
         prompt = self._words(
             "plain.bet",
-            bankroll=spell(purse.balance),
-            min=f"{limits.min:,}",
-            max=f"{most:,}",
-            bet=f"{usual:,}",
+            bankroll=format_chips(purse.balance),
+            min=f"{purse.limits.min:,}",
+            max=f"{purse.limits.max:,}",
+            bet=f"{purse.last_bet:,}",
         )
-        return Question(prompt, {"": str(usual)}, read=_read_bet)
+        said = " ".join([*self._voice.before_bet(self._now), prompt])
+        return Prompt(said, {"": str(purse.last_bet)}, read=_read_bet)
 
-    def _game_over(self, limits: Limits) -> None:
+    def _game_over(self, purse: Chips) -> Command:
         words, voice = self._words, self._voice
         choices = [
-            voice.choice(Phrase("twentyone.start_again"), "y"),
+            voice.choice(Phrase("table.start_again"), "y"),
             voice.choice(Phrase("table.leave"), "n"),
         ]
-        self._console.say(words("twentyone.game_over", chips=f"{limits.bankroll:,}"))
+        self._console.say(words("table.game_over", chips=f"{purse.limits.bankroll:,}"))
         prompt = words("plain.choose", choices=voice.commas(choices))
-        if self._ask(Question(prompt, {"y": "y", "yes": "y", "n": "n", "no": "n"})) == "n":
+        if self._ask(Prompt(prompt, dict.fromkeys(YES, "y") | dict.fromkeys(NO, "n"))) == "n":
             raise _Quit
-        self._attempt(partial(self._table.start_again, self._player))
+        return StartAgain()
 
-    def _ask(self, question: Question) -> str:
-        asides = {"help": self._help, "?": self._help, "look": self._look, "l": self._look}
+    def _ask(self, question: Prompt) -> str:
+        asides = {"?": self._help, "look": self._look, "l": self._look}
+        asides |= dict.fromkeys(spellings("actions.help"), self._help)
         while True:
             typed = self._console.ask(question.prompt)
             if typed in question.answers:
@@ -116,88 +115,69 @@ class Sitting:
                 self._console.tell(aside())
             elif answer := question.read(typed):
                 return answer
-            elif typed in ("quit", "exit", "q"):
+            elif typed in ("exit", "q", *spellings("actions.quit")):
                 raise _Quit
             elif typed:
                 self._console.say(self._words("plain.not_an_answer", found=quoted(typed)))
 
-    def _attempt(self, act: Callable[[], object]) -> None:
-        try:
-            self._in_the_hall(act)
-        except IllegalMove as error:
-            self._console.say(self._words("plain.refused", reason=error.say(self._words)))
-        except TakenOver:
-            raise
-        except CardhallError as error:
-            self._report(error)
+    def _send(self, command: Command) -> None:
+        self._loop.run(self._follow(command))
 
-    def _in_the_hall(self, act: Callable[[], T]) -> T:
-        """Bots need an event loop. It runs only while they think, so Ctrl-C ends a prompt."""
+    async def _follow(self, command: Command) -> None:
+        """Tell what comes of a command, until the table wants an answer."""
+        client = self._client
+        refusal = await client.send(command)
+        self._tell(client.receive())
+        if refusal and self._now.status is Status.CLOSED:
+            raise CardhallError(*refusal.lines)
+        if refusal:
+            self._report(refusal)
+        while self._now.status in (Status.WAITING, Status.READY):
+            await client.changed()
+            self._tell(client.receive())
+        await client.send(Refresh())
+        self._tell(client.receive())
 
-        async def act_and_wait() -> T:
-            result = act()
-            if table := self._session.guest.table:
-                await table.bots_done()
-            return result
+    def _tell(self, snapshots: list[Snapshot[Any, Any]]) -> None:
+        for now in snapshots:
+            before, self._told, self._now = self._told, now, now
+            if (hand := now.hand) and (before is None or hand is not before.hand):
+                if hand.steps == 1:
+                    self._console.say("", self._words("plain.round", number=hand.number))
+                earlier = before.view if before and hand.steps > 1 else None
+                self._console.tell(self._voice.narrate(earlier, hand, now))
+            for notice in now.notices:
+                if now.status is Status.CLOSED:
+                    raise CardhallError(*notice.lines)
+                self._report(notice)
+            if before and before.rules != now.rules:
+                self._console.say(self._rules_in_brief())
 
-        return asyncio.run(act_and_wait())
-
-    def _catch_up(self) -> None:
-        play, (known, told) = self._table.play, self._told
-        if play:
-            if play is not known:
-                told = 0
-                self._console.say("", self._words("plain.round", number=play.number))
-            for at in range(told, len(play.round.events)):
-                self._console.tell(self._voice.narrate(play, at))
-            self._told = play, len(play.round.events)
-        if fault := self._table.take_fault(self._player):
-            if play and play.round.turn not in (None, play.seat_of(self._player)):
-                # A bot's move could not be stored. The hand waits in the store.
-                raise fault
-            self._report(fault)
-
-    def _reread_rules(self) -> None:
-        """A saved preset applies from the next round; a broken one changes nothing."""
-        preset = self._table.preset
-        try:
-            fresh = self._session.presets.load(preset.key)
-            if fresh.game is not preset.game:
-                raise CardhallError(Phrase("plain.other_game"))
-            self._preset_fault = ""
-            if fresh.rules != preset.rules:
-                self._table.change_rules(fresh)
-                self._console.say(self._words("table.rules_changed"), self._rules_in_brief())
-        except CardhallError as error:
-            if str(error) != self._preset_fault:
-                self._preset_fault = str(error)
-                self._report(CardhallError(Phrase("table.rules_kept"), *error.reasons))
-
-    def _report(self, error: CardhallError) -> None:
-        self._console.tell(error.say(self._words).splitlines())
+    def _report(self, notice: Notice) -> None:
+        text = notice.say(self._words)
+        if notice.kind == "refusal":
+            text = self._words("plain.refused", reason=text)
+        self._console.tell(text.splitlines())
 
     def _rules_in_brief(self) -> str:
-        preset, words = self._table.preset, self._words
-        rules = self._voice.commas(words(rule) for rule in preset.game.summary(preset.rules))
-        return words("plain.welcome", name=preset.text("name", words), rules=rules)
+        rules, words = self._now.rules, self._words
+        brief = self._voice.commas(map(words, game_of(rules).summary(rules)))
+        return words("plain.welcome", name=self._now.title(words), rules=brief)
 
     def _look(self) -> Lines:
-        play = self._table.play
-        return self._voice.look(play) if play and not play.over else [self._rules_in_brief()]
+        hand = self._now.hand
+        return self._voice.look(hand) if hand and not hand.over else [self._rules_in_brief()]
 
     def _help(self) -> Lines:
-        table = self._table
-        rules = table.play.deal.rules if table.play and table.in_play else table.preset.rules
-        yield from self._voice.lesson(rules)
-        yield self._words("help.seal", digest=table.commitment)
+        yield from self._voice.help_lines(self._now.rules)
+        yield self._words("help.seal", digest=self._now.shoe.commitment)
         yield self._words("plain.how")
 
     def _farewell(self) -> Lines:
-        table = self._table
-        yield from self._voice.farewell()
-        if table.in_play:
+        now = self._now
+        yield from self._voice.farewell(now)
+        if now.in_play:
             yield self._words("plain.kept")
-        elif table.limits:
-            balance = table.purse(self._player).balance
-            yield self._words("plain.goodbye_chips", bankroll=spell(balance))
+        elif isinstance(now.purse, Chips):
+            yield self._words("plain.goodbye_chips", bankroll=format_chips(now.purse.balance))
         yield self._words("plain.goodbye")

@@ -3,20 +3,23 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Generic
 
 from cardhall.cards import Card
-from cardhall.hall.play import Play
-from cardhall.hall.session import Session
-from cardhall.hall.table import Table
-from cardhall.language import Phrase
-from cardhall.money import spell
+from cardhall.game import RulesT, ViewT
+from cardhall.hall.snapshots import HandState, Snapshot
+from cardhall.language import LANGUAGES, Phrase, Words
+from cardhall.money import format_chips
+from cardhall.settings.preferences import Preferences
 
 Lines = Iterable[str]
 
+YES = ("y", "yes", "是", "好", "要", "はい")
+NO = ("n", "no", "否", "不", "不要", "いいえ")
+
 
 @dataclass(frozen=True)
-class Question:
+class Prompt:
     prompt: str
     answers: Mapping[str, str]
     """What may be typed, in lower case, and the move or bet that it means."""
@@ -26,33 +29,46 @@ class Question:
     """Makes any other answer into a move or a bet, for the table to judge, if it can."""
 
 
-class Voice(ABC):
-    """Puts one game into sentences. It reads views, so it cannot give a hidden card away."""
+def spellings(message: str | Phrase) -> list[str]:
+    """A word in every language: people type their own, whatever the settings say."""
+    return [Words(language)(message).lower() for language in LANGUAGES]
 
-    def __init__(self, session: Session, table: Table) -> None:
-        self.table = table
-        self.player = session.guest.player
-        self.preferences = session.preferences
-        self.words = session.words
+
+class Voice(ABC, Generic[RulesT, ViewT]):
+    """Puts one game's snapshots into sentences."""
+
+    def __init__(self, words: Words, preferences: Preferences) -> None:
+        self.words = words
+        self.preferences = preferences
 
     @abstractmethod
-    def narrate(self, play: Play, at: int) -> Lines:
-        """The event of that index."""
+    def narrate(
+        self, before: ViewT | None, state: HandState[ViewT], snapshot: Snapshot[RulesT, ViewT]
+    ) -> Lines:
+        """The hand's latest event. `before` is the view ahead of it, unless it is the first."""
 
     @abstractmethod
-    def look(self, play: Play) -> Lines:
+    def look(self, state: HandState[ViewT]) -> Lines:
         """The whole table, as it stands at the player's turn."""
 
     @abstractmethod
-    def question(self, play: Play) -> Question: ...
+    def question(self, state: HandState[ViewT]) -> Prompt: ...
 
     @abstractmethod
-    def lesson(self, rules: Any) -> Lines: ...
+    def help_lines(self, rules: RulesT) -> Lines: ...
 
     def greeting(self) -> Lines:
         return ()
 
-    def farewell(self) -> Lines:
+    def shuffled(self, snapshot: Snapshot[RulesT, ViewT]) -> Lines:
+        """What is said of a fresh shoe, before the first bet on it."""
+        return ()
+
+    def before_bet(self, snapshot: Snapshot[RulesT, ViewT]) -> Lines:
+        """What the prompt for a bet begins with."""
+        return ()
+
+    def farewell(self, snapshot: Snapshot[RulesT, ViewT]) -> Lines:
         return ()
 
     def listed(self, items: Sequence[str]) -> str:
@@ -74,4 +90,4 @@ class Voice(ABC):
         """Without a `name`, the player's own."""
         result = "won" if amount > 0 else "lost" if amount < 0 else "even"
         who = "you" if name is None else "other"
-        return self.words(f"plain.net.{who}.{result}", name=name, amount=spell(abs(amount)))
+        return self.words(f"plain.net.{who}.{result}", name=name, amount=format_chips(abs(amount)))

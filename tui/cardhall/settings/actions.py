@@ -7,6 +7,7 @@ from msgspec import Meta, Struct, defstruct
 
 from cardhall.controls import ARROWS, JUMPS, Action
 from cardhall.games import GAMES, game_preferences
+from cardhall.language import Phrase
 from cardhall.settings.folders import canonical
 
 _NAMED = (
@@ -73,6 +74,12 @@ RESERVED: dict[str, set[str]] = {
     "form": {*_LIST, *ARROWS, "space"},
     **{place: keys for game in _GAMES for place, keys in game.RESERVED.items()},
 }
+
+
+def action_label(name: str) -> Phrase:
+    """A game's actions have their words in the game's own part of the catalogue."""
+    games = (f"{game}_ui." for game, own in zip(GAMES, _GAMES, strict=True) if name in own.ACTIONS)
+    return Phrase(f"{next(games, '')}actions.{name}")
 
 
 def read_keys(found: object) -> object:

@@ -11,7 +11,7 @@ from msgspec import Struct, ValidationError
 from cardhall.errors import CardhallError
 from cardhall.language import Phrase
 from cardhall.settings.folders import canonical
-from cardhall.settings.keys import Key, build, describe, keys_of
+from cardhall.settings.keys import FileKey, build, describe, keys_of
 
 MOST_PROBLEMS = 50
 
@@ -80,7 +80,7 @@ class _Checker:
                 self.problems.append((prefix + key.name, reason))
         return values
 
-    def _value(self, found: object, key: Key, place: str) -> object:
+    def _value(self, found: object, key: FileKey, place: str) -> object:
         if key.item and (isinstance(found, list | tuple) or not key.single):
             return self._list(found, key, key.item, place)
         if key.single and not (isinstance(found, dict) and (key.struct or key.entry)):
@@ -96,7 +96,7 @@ class _Checker:
             return found if key.entry.type is object else self._entries(found, key.entry, place)
         return None
 
-    def _list(self, found: object, key: Key, item: Key, place: str) -> list[object]:
+    def _list(self, found: object, key: FileKey, item: FileKey, place: str) -> list[object]:
         """One value may be written without the brackets."""
         items = found if isinstance(found, list | tuple) else [found]
         if (item.struct or item.entry) and items is not found:
@@ -120,7 +120,7 @@ class _Checker:
             self.problems.append((place, Phrase("files.reason", reason=str(error))))
             return None
 
-    def _entries(self, table: Mapping[str, Any], entry: Key, place: str) -> dict[str, object]:
+    def _entries(self, table: Mapping[str, Any], entry: FileKey, place: str) -> dict[str, object]:
         entries: dict[str, object] = {}
         for written, found in table.items():
             if (name := canonical(written)) in entries:

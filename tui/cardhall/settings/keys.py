@@ -23,7 +23,7 @@ Value = str | int | float | bool
 """What a form can show and change. A key may also hold a list or a table."""
 
 ANY_LENGTH = range(sys.maxsize)
-_KEYS: dict[type[Struct], dict[str, "Key"]] = {}
+_KEYS: dict[type[Struct], dict[str, "FileKey"]] = {}
 _NO_LIMITS = Meta()
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _NOTHING = ("none", "never", "off")
@@ -39,7 +39,7 @@ _TYPES: dict[type, type] = {
 
 
 @dataclass(frozen=True, eq=False)
-class Key:
+class FileKey:
     """One key of a file, or the items of one. It takes one value, a list, a table, or several.
 
     Its `meta.extra` may have `read`, which turns other spellings into the usual one; `aliases`;
@@ -54,10 +54,10 @@ class Key:
     """Of one value; `None` where only the `choices` are allowed."""
     choices: tuple[str, ...] = ()
     meta: Meta = _NO_LIMITS
-    item: "Key | None" = None
+    item: "FileKey | None" = None
     """Each item, if it takes a list."""
     lengths: range = ANY_LENGTH
-    entry: "Key | None" = None
+    entry: "FileKey | None" = None
     """Each value, if it takes a table whose keys the writer chooses."""
     struct: Any = None
     """The struct, if it takes a table of fixed keys."""
@@ -193,7 +193,7 @@ def suggest(reason: Phrase, found: object, known: Iterable[str]) -> Phrase:
     return Phrase("files.suggest", reason=reason, near=near[0]) if near else reason
 
 
-def keys_of(struct: type[Struct]) -> Mapping[str, Key]:
+def keys_of(struct: type[Struct]) -> Mapping[str, FileKey]:
     """Its keys by dotted name. A field that is a struct is a table of that struct's keys."""
     if struct not in _KEYS:
         declared = inspect.type_info(struct)
@@ -202,7 +202,7 @@ def keys_of(struct: type[Struct]) -> Mapping[str, Key]:
     return _KEYS[struct]
 
 
-def _fields(struct: inspect.StructType, prefix: str) -> Iterator[Key]:
+def _fields(struct: inspect.StructType, prefix: str) -> Iterator[FileKey]:
     for field, written in zip(struct.fields, msgspec.structs.fields(struct.cls), strict=True):
         if isinstance(field.type, inspect.StructType):
             yield from _fields(field.type, f"{prefix}{field.name}.")
@@ -210,11 +210,13 @@ def _fields(struct: inspect.StructType, prefix: str) -> Iterator[Key]:
         default = None if field.required else field.default
         if field.default_factory is not msgspec.NODEFAULT:
             default = field.default_factory()
-        yield Key(prefix + field.name, default, field.required, **_shape(field.type, written.type))
+        yield FileKey(
+            prefix + field.name, default, field.required, **_shape(field.type, written.type)
+        )
 
 
 def _shape(declared: inspect.Type, annotation: Any) -> dict[str, Any]:
-    """The fields of a `Key` that say what it takes."""
+    """The fields of a `FileKey` that say what it takes."""
     shape: dict[str, Any] = {}
     limits: dict[str, Any] = {}
     extra: dict[str, Any] = {}
@@ -231,10 +233,10 @@ def _shape(declared: inspect.Type, annotation: Any) -> dict[str, Any]:
                 shape["choices"] = tuple(sorted(member.values, key=_choices(annotation).index))
             case inspect.CollectionType():
                 most = ANY_LENGTH.stop if member.max_length is None else member.max_length + 1
-                shape["item"] = Key("", **_shape(member.item_type, annotation))
+                shape["item"] = FileKey("", **_shape(member.item_type, annotation))
                 shape["lengths"] = range(member.min_length or 0, most)
             case inspect.DictType():
-                shape["entry"] = Key("", **_shape(member.value_type, annotation))
+                shape["entry"] = FileKey("", **_shape(member.value_type, annotation))
             case inspect.StructType():
                 shape["struct"] = member.cls
             case inspect.NoneType():

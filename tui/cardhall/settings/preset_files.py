@@ -18,7 +18,7 @@ from cardhall.language import Phrase, Words
 from cardhall.settings.check import at_keys
 from cardhall.settings.document import read_document
 from cardhall.settings.folders import canonical
-from cardhall.settings.keys import Key, as_written, build, differences, keys_of, nest, values_of
+from cardhall.settings.keys import FileKey, as_written, build, differences, keys_of, nest, values_of
 from cardhall.settings.presets import Preset, PresetLoader, Presets
 from cardhall.settings.schema import schema_of
 from cardhall.settings.writing import assignment, write_atomically
@@ -28,7 +28,7 @@ _PATH = re.compile(r"^[.~]|\\|(?<!\d)/|/(?!\d)")
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 
-def help_for(game: str, key: Key) -> Phrase:
+def help_for(game: str, key: FileKey) -> Phrase:
     return Phrase(f"{'files' if key.name in keys_of(Rules) else game}.keys.{key.name}")
 
 
@@ -72,7 +72,7 @@ def create(presets: Presets, name: str, base: Preset, words: Words) -> Path:
         assignment("name", _title(name)),
         assignment("description", ""),
     ]
-    tables: dict[str, list[Key]] = {"": []}
+    tables: dict[str, list[FileKey]] = {"": []}
     for key in keys_of(type(base.rules)).values():
         if key.name not in keys_of(Rules):
             tables.setdefault(key.name.rpartition(".")[0], []).append(key)

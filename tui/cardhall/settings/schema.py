@@ -6,11 +6,11 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from cardhall.settings.keys import ANY_LENGTH, Key, as_written, keys_of
+from cardhall.settings.keys import ANY_LENGTH, FileKey, as_written, keys_of
 
 
 def schema_of(
-    struct: type[Struct], explain: Callable[[Key], object] | None = None
+    struct: type[Struct], explain: Callable[[FileKey], object] | None = None
 ) -> dict[str, Any]:
     top = _object()
     for key in keys_of(struct).values():
@@ -32,7 +32,7 @@ def _object() -> dict[str, Any]:
     return {"type": "object", "properties": {}, "additionalProperties": False}
 
 
-def _value(key: Key) -> dict[str, Any]:
+def _value(key: FileKey) -> dict[str, Any]:
     forms = [msgspec.json.schema(key.annotation)] if key.single else []
     if key.item:
         lengths = {"minItems": key.lengths[0], "maxItems": key.lengths[-1]}

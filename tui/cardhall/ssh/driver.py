@@ -11,7 +11,6 @@ from typing import Any
 from rich.console import RenderableType
 from rich.segment import Segment
 from textual import events
-from textual._styles_cache import StylesCache
 from textual._xterm_parser import XTermParser
 from textual.color import TRANSPARENT
 from textual.driver import Driver
@@ -20,13 +19,13 @@ from textual.geometry import Region
 from textual.screen import Screen
 
 from cardhall.hall.session import Session
-from cardhall.ssh.fairness import metered_task
 from cardhall.ssh.frames import CLEAR, Frames, move_to
+from cardhall.ssh.metering import metered_task
 from cardhall.ui.app import CardhallApp
 from cardhall.ui.key_events import events_of
 from cardhall.ui.key_splitter import Press
 from cardhall.ui.terminal_type import colours_of
-from cardhall.ui.widgets.painted import Easel, Painted
+from cardhall.ui.widgets.painted import DirectPainter, Painted
 
 
 class RemoteDriver(Driver):
@@ -51,7 +50,7 @@ class RemoteDriver(Driver):
         """The browser would be the host's."""
 
 
-class RemoteApp(CardhallApp, Easel):
+class RemoteApp(CardhallApp, DirectPainter):
     """Whatever it raises ends this app alone, and is left in `fault`.
 
     A repainted widget in plain view goes straight to the terminal, for a third of what it costs
@@ -64,6 +63,9 @@ class RemoteApp(CardhallApp, Easel):
         self.fault: Exception | None = None
         self.ready = asyncio.Event()
         self.has_changes = asyncio.Event()
+        self.answered = asyncio.Event()
+        """Something has changed on the screen since the last key."""
+        self._steps: dict[Callable[[], object], None] = {}
         self._changed: dict[Painted, None] = {}
         self._frames = Frames(colours_of(session.environ))
         self._mouse_parser = XTermParser()
@@ -74,9 +76,16 @@ class RemoteApp(CardhallApp, Easel):
         self.ready.set()
 
     def take_press(self, press: Press) -> None:
+        self.answered.clear()
         for event in events_of(press, self._mouse_parser):
             event.time = press.time
             self.post_message(event.set_sender(self))
+
+    async def caught_up(self) -> None:
+        """Wait until the app has taken what it has been given so far."""
+        taken = asyncio.Event()
+        self.call_later(taken.set)
+        await taken.wait()
 
     def take_size(self, size: tuple[int, int]) -> None:
         self._frames.forget()
@@ -91,13 +100,22 @@ class RemoteApp(CardhallApp, Easel):
     def paint_soon(self, widget: Painted) -> None:
         self._changed[widget] = None
         self.has_changes.set()
+        self.answered.set()
+
+    def before_next_frame(self, step: Callable[[], object]) -> None:
+        self._steps[step] = None
+        self.has_changes.set()
 
     def paint_changes(self) -> None:
-        widgets, self._changed = self._changed, {}
-        self.has_changes.clear()
-        if not widgets or not self.is_running or self._exit:
+        steps, self._steps = self._steps, {}
+        if not self.is_running or self._exit:
+            self.has_changes.clear()
             return
         with self._context():
+            for step in steps:
+                step()
+            widgets, self._changed = self._changed, {}
+            self.has_changes.clear()
             screen = self.screen
             if frame := [segment for widget in widgets for segment in self._paint(widget, screen)]:
                 self._send_frame(frame, screen)
@@ -116,10 +134,11 @@ class RemoteApp(CardhallApp, Easel):
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
         if renderable and self.is_running and not self._batch_count:
             self._send_frame(self.console.render(renderable), screen)
+            self.answered.set()
 
     def _send_frame(self, segments: Iterable[Segment], screen: Screen[Any]) -> None:
         cursor = screen.outer_size.clamp_offset(self.cursor_position)
-        if frame := self._frames.spell(segments, cursor):
+        if frame := self._frames.encode(segments, cursor):
             self.send(frame)
 
     def _paint(self, widget: Painted, screen: Screen[Any]) -> Iterator[Segment]:
@@ -157,8 +176,3 @@ def _in_plain_view(widget: Painted, screen: Screen[Any]) -> Region | None:
         if place.overlaps(region):
             return None
     return region if clip.contains_region(region) else None
-
-
-def forget_departed() -> None:
-    """Empty the cache in which Textual keeps the drawn lines of widgets that have gone."""
-    StylesCache.get_inner_outer.cache_clear()

@@ -1,4 +1,4 @@
-"""Spells a frame for one terminal, in its own colours and in few bytes.
+"""Encodes a frame for one terminal, in its own colours and in few bytes.
 
 Rich and Textual keep a style's escape code on the style, whatever the colour depth it was made
 for. Styles are shared between apps, so one player's depth would become everyone's.
@@ -37,7 +37,7 @@ class Frames:
     def forget(self) -> None:
         self._last_on_row.clear()
 
-    def spell(self, segments: Iterable[Segment], cursor: tuple[int, int]) -> str:
+    def encode(self, segments: Iterable[Segment], cursor: tuple[int, int]) -> str:
         """The segments begin with a move. The terminal is asked to show them all at once."""
         runs: list[tuple[int, list[Segment]]] = []
         for segment in segments:
@@ -54,10 +54,10 @@ class Frames:
             return ""
         # An input method opens its window at the cursor, even a hidden one.
         self._cursor = cursor
-        return f"\x1b[?2026h{_spell(fresh, self._colours)}{move_to(*cursor).text}\x1b[?2026l"
+        return f"\x1b[?2026h{_with_escapes(fresh, self._colours)}{move_to(*cursor).text}\x1b[?2026l"
 
 
-def _spell(segments: list[Segment], colours: int) -> str:
+def _with_escapes(segments: list[Segment], colours: int) -> str:
     """Only the parts of the pen that change are sent."""
     out = []
     effects, ink, paper = "unknown", "", ""

@@ -10,7 +10,7 @@ from cardhall.errors import plain, quoted
 from cardhall.language import Phrase
 from cardhall.settings.folders import Home
 from cardhall.ssh.connection import Connection
-from cardhall.ssh.house import House
+from cardhall.ssh.context import ServerContext
 from cardhall.ssh.visit import Visit, Visitor
 from cardhall.ssh.wire import Wire
 
@@ -20,12 +20,12 @@ MOST_KEYS = 20
 
 
 class Login(SSHServer):
-    def __init__(self, house: House, wire: Wire) -> None:
+    def __init__(self, context: ServerContext, wire: Wire) -> None:
         self.wire = wire
         self.key: SSHKey | None = None
         """Set only once its signature has been verified."""
         self.visit: Visit | None = None
-        self._house = house
+        self._context = context
         self._refused: list[str] = []
         self._tries = 0
         self._advised = False
@@ -53,7 +53,7 @@ class Login(SSHServer):
         if self._tries > MOST_KEYS:
             self.wire.hang_up(Phrase("ssh.too_many_keys"))
             return False
-        guests, address = self._house.guest_list, self.wire.address
+        guests, address = self._context.guest_list, self.wire.address
         guests.reread()
         self._ssh.key_line = line = guests.line_for(key, address)
         if line is None:
@@ -81,7 +81,19 @@ class Login(SSHServer):
         """One to a connection, so that the limits on connections count them too."""
         if self.visit or self.key is None:
             return False
-        home = Home.at(self._house.players / sha256(self.key.public_data).hexdigest())
+        home = Home.at(self._context.players / sha256(self.key.public_data).hexdigest())
         visitor = Visitor(self.key.get_fingerprint(), self._ssh.get_extra_info("username"), home)
-        self.visit = Visit(self._house, self.wire, visitor)
+        self.visit = Visit(self._context, self.wire, visitor)
         return self.visit
+
+
+class Refusal(SSHServer):
+    """A connection for which there is no room. It is told so as soon as it tries to log in."""
+
+    def __init__(self, wire: Wire, reason: Phrase) -> None:
+        self._wire = wire
+        self._reason = reason
+
+    def begin_auth(self, username: str) -> bool:
+        self._wire.hang_up(self._reason)
+        return True

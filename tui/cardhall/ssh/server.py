@@ -20,13 +20,11 @@ from cardhall.history.folder_lock import shared_use
 from cardhall.language import Phrase
 from cardhall.settings.folders import Home
 from cardhall.ssh.connection import CIPHERS, KEY_EXCHANGES, Connection
-from cardhall.ssh.driver import forget_departed
-from cardhall.ssh.fairness import Threads, metered_task
-from cardhall.ssh.house import House
+from cardhall.ssh.context import ServerContext
 from cardhall.ssh.keys import GuestList, host_key
-from cardhall.ssh.limits import Limits
-from cardhall.ssh.login import Login
-from cardhall.ssh.memory import Sweeper
+from cardhall.ssh.limits import ConnectionLimits
+from cardhall.ssh.login import Login, Refusal
+from cardhall.ssh.metering import MeteredThreads, metered_task
 from cardhall.ssh.visit import CLOSING_TIME
 from cardhall.ssh.wire import LINGER, READ_SIZE, VERSION, Wire
 
@@ -48,37 +46,37 @@ async def serving(
     host: str,
     port: int,
     guest_list: GuestList,
-    limits: Limits = Limits(),  # noqa: B008 (frozen)
+    limits: ConnectionLimits = ConnectionLimits(),  # noqa: B008 (frozen)
     sharing: Sharing = Sharing(),  # noqa: B008 (frozen)
 ) -> AsyncIterator[Listening]:
     """Serve for as long as the block lasts. Port 0 is any free one."""
     loop = asyncio.get_running_loop()
     loop.set_task_factory(metered_task)
-    loop.set_default_executor(Threads(2))
+    loop.set_default_executor(MeteredThreads(16))
     async with AsyncExitStack() as stack:
         stack.enter_context(shared_use(home))
         database = stack.enter_context(closing(Database(home.database, fast=True)))
         stack.enter_context(_only_server(home))
         key = host_key(home.host_key)
         hall = Hall(database, sharing=sharing)
-        house = House(hall, home.players, guest_list, limits, Sweeper(forget_departed))
-        door = Door(house, key)
+        context = ServerContext(hall, home.players, guest_list, limits)
+        listener = Listener(context, key)
         try:
-            listener = await loop.create_server(door.wire, host, port, backlog=256)
+            socket_server = await loop.create_server(listener.wire, host, port, backlog=256)
         except (OSError, UnicodeError) as error:
             raise _cannot_listen(host, port, error) from None
-        stack.push_async_callback(door.close)
-        stack.callback(listener.close)
-        stack.callback(asyncio.create_task(door.watch_keys()).cancel)
-        yield Listening(listener.sockets[0].getsockname()[1], key.get_fingerprint(), hall)
+        stack.push_async_callback(listener.close)
+        stack.callback(socket_server.close)
+        stack.callback(asyncio.create_task(listener.watch_keys()).cancel)
+        yield Listening(socket_server.sockets[0].getsockname()[1], key.get_fingerprint(), hall)
 
 
-class Door:
-    def __init__(self, house: House, key: SSHKey) -> None:
-        self._house = house
+class Listener:
+    def __init__(self, context: ServerContext, key: SSHKey) -> None:
+        self._context = context
         self._logins: dict[Wire, Login] = {}
         self._refused: set[Wire] = set()
-        self._arriving: Login | None = None
+        self._arriving: Login | Refusal | None = None
         self._options = SSHServerConnectionOptions(
             config=None,
             server_factory=lambda: self._arriving,
@@ -94,7 +92,7 @@ class Door:
             agent_forwarding=False,
             x11_forwarding=False,
             login_timeout=0,
-            keepalive_interval=house.limits.keepalive,
+            keepalive_interval=context.limits.keepalive,
             keepalive_count_max=3,
             line_editor=False,
             encoding=None,
@@ -106,8 +104,8 @@ class Door:
         return Wire(self._arrive, self._depart)
 
     async def watch_keys(self) -> None:
-        """Show out whoever is off the list twice running: once may be an editor saving it."""
-        guest_list, doubted = self._house.guest_list, set[Wire]()
+        """Disconnect whoever is off the list twice running: once may be an editor saving it."""
+        guest_list, doubted = self._context.guest_list, set[Wire]()
         while True:
             await asyncio.sleep(KEY_CHECK)
             guest_list.reread()
@@ -117,14 +115,14 @@ class Door:
                 if login.key and not guest_list.admits(login.key, wire.address)
             }
             for wire in unlisted & doubted:
-                self._show_out(wire, Phrase("ssh.key_removed"))
+                self._disconnect(wire, Phrase("ssh.key_removed"))
             doubted = unlisted
 
     async def close(self) -> None:
-        # First, so that no hand is dealt or played out because somebody has been shown out.
-        self._house.hall.close()
+        # First, so that no hand is dealt or played out because somebody has been disconnected.
+        await self._context.hall.close()
         for wire in list(self._logins):
-            self._show_out(wire, Phrase("ssh.closing"))
+            self._disconnect(wire, Phrase("ssh.closing"))
         loop = asyncio.get_running_loop()
         deadline = loop.time() + CLOSING_TIME + LINGER
         visits = [login.visit.task for login in self._logins.values() if login.visit]
@@ -133,9 +131,8 @@ class Door:
         for wire in [*self._logins, *self._refused]:
             wire.hang_up()
         await asyncio.gather(*filter(None, visits), asyncio.sleep(0))
-        self._house.sweeper.stop()
 
-    def _show_out(self, wire: Wire, reason: Phrase) -> None:
+    def _disconnect(self, wire: Wire, reason: Phrase) -> None:
         visit = self._logins[wire].visit
         if visit and visit.task:
             visit.end(reason)
@@ -143,23 +140,23 @@ class Door:
             wire.hang_up(reason)
 
     def _arrive(self, wire: Wire) -> None:
-        limits = self._house.limits
-        if reason := self._refusal(wire):
-            if len(self._refused) >= MOST_BEING_REFUSED:
-                wire.hang_up()
-                return
-            log.info("%s refused: %s", wire.name, reason)
+        limits = self._context.limits
+        if (reason := self._refusal(wire)) is None:
+            log.info("%s connected", wire.name)
+            self._logins[wire] = self._arriving = Login(self._context, wire)
+            wire.hang_up_in(limits.login, Phrase("ssh.too_slow", seconds=round(limits.login)))
+        elif len(self._refused) < MOST_BEING_REFUSED:
             self._refused.add(wire)
-            wire.refuse(reason)
+            self._arriving = Refusal(wire, reason)
+            wire.hang_up_in(LINGER, reason)
+        else:
+            wire.hang_up()
             return
-        log.info("%s connected", wire.name)
-        self._logins[wire] = self._arriving = Login(self._house, wire)
-        wire.hang_up_in(limits.login, Phrase("ssh.too_slow", seconds=round(limits.login)))
         wire.accept(Connection(asyncio.get_running_loop(), self._options))
         self._arriving = None
 
     def _refusal(self, wire: Wire) -> Phrase | None:
-        limits, place = self._house.limits, place_of(wire.address)
+        limits, place = self._context.limits, place_of(wire.address)
         if len(self._logins) >= limits.connections:
             return Phrase("ssh.full")
         if sum(place_of(other.address) == place for other in self._logins) >= limits.per_address:

@@ -3,29 +3,32 @@
 import asyncio
 import logging
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from cardhall.errors import CardhallError
+from cardhall.hall.budget import CpuBudget
 from cardhall.hall.session import Session
 from cardhall.language import Phrase, Words
 from cardhall.settings.folders import Home
 from cardhall.ssh.channel import Channel
+from cardhall.ssh.context import ServerContext
 from cardhall.ssh.driver import RemoteApp
 from cardhall.ssh.export import Export
-from cardhall.ssh.fairness import Share
 from cardhall.ssh.frames import ENTER, LEAVE
-from cardhall.ssh.house import House
+from cardhall.ssh.metering import charged_to
 from cardhall.ssh.wire import Wire
 
 log = logging.getLogger(__package__)
 
 FAILED, BAD_INPUT = 1, 2
-# Turns of the event loop, each of which takes a message one widget further.
-KEY_TO_TABLE, TABLE_TO_FOOTER = 4, 2
+# Keys that arrive together are handed over this far apart, so that each is paid for in turn.
+KEY_GAP = 0.005
+# A key that has changed nothing after so many seconds is taken to have no answer.
+ANSWER_TIME = 0.1
 STALE_KEY = 2.0
 CLOSING_TIME = 2.0
 
@@ -36,18 +39,13 @@ class Visitor(NamedTuple):
     home: Home
 
 
-async def _turns(count: int) -> None:
-    for _ in range(count):
-        await asyncio.sleep(0)
-
-
 class Visit(Channel):
-    def __init__(self, house: House, wire: Wire, visitor: Visitor) -> None:
+    def __init__(self, context: ServerContext, wire: Wire, visitor: Visitor) -> None:
         super().__init__(wire)
         self.task: asyncio.Task[None] | None = None
-        self._house = house
+        self._context = context
         self._visitor = visitor
-        self._share = Share(0.1, burst=1.0, rota=house.rota)
+        self._budget = CpuBudget(0.1, burst=1.0, longest_wait=2)
         self._words = Words(guest=True)
         self._ended: asyncio.Future[Phrase | None] = asyncio.get_running_loop().create_future()
 
@@ -59,12 +57,8 @@ class Visit(Channel):
     def session_started(self) -> None:
         self.wire.hang_up_in(None)
         self._words = replace(self.locale_words, guest=True)
-        self.task = asyncio.create_task(self._attend(), context=self._share.context())
-
-    def data_received(self, data: bytes, datatype: Any) -> None:
-        super().data_received(data, datatype)
-        if self.is_terminal and self.keyboard.waiting and not self._share.wait:
-            self._share.urgent = True
+        context = charged_to(self._budget, self._context.scheduler)
+        self.task = asyncio.create_task(self._attend(), context=context)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.keyboard.stop()
@@ -91,7 +85,7 @@ class Visit(Channel):
         finally:
             clock.cancel()
         self.exit(status)
-        self.wire.hang_up_in(self._house.limits.login)
+        self.wire.hang_up_in(self._context.limits.login)
 
     def _report(self, error: BaseException) -> int:
         if isinstance(error, CardhallError):
@@ -112,7 +106,7 @@ class Visit(Channel):
         await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
 
     async def _end_when_idle(self) -> None:
-        idle = self._house.limits.idle
+        idle = self._context.limits.idle
         while (left := self.last_input + idle - time.monotonic()) > 0:
             await asyncio.sleep(left)
         log.info("%s was idle", self.wire.name)
@@ -120,11 +114,11 @@ class Visit(Channel):
 
     async def _export(self, export: Export) -> None:
         """Exit status 0 follows the last byte. It stands only if the client closes the channel."""
-        hall, idle = self._house.hall, self._house.limits.idle
+        hall, idle = self._context.hall, self._context.limits.idle
 
         async def pay(seconds: float) -> None:
-            self._share.spend(seconds)
-            await asyncio.sleep(self._share.wait if hall.guests else 0)
+            self._budget.spend(seconds)
+            await asyncio.sleep(self._budget.wait if hall.guests else 0)
 
         async def send() -> None:
             try:
@@ -146,15 +140,14 @@ class Visit(Channel):
             self.wire.hang_up(Phrase("ssh.export_cut_because", reason=reason))
 
     async def _play(self) -> int:
-        hall, (identity, name, home) = self._house.hall, self._visitor
+        hall, (identity, name, home) = self._context.hall, self._visitor
         with ExitStack() as afterwards:
-            session = Session(hall, home, self.environ, identity=identity, name=name)
-            afterwards.callback(lambda: self._house.sweeper.one_left(len(hall.guests)))
+            make = partial(Session, hall, home, self.environ, identity=identity, name=name)
+            session = await asyncio.to_thread(make)
+            hall.enter(session.guest)
             on_purpose = False
             afterwards.callback(lambda: session.close(dropped=not on_purpose))
             self._words = session.words
-            self._share.thread = ThreadPoolExecutor(1)
-            afterwards.callback(self._stop_thread)
             app = RemoteApp(session, self.draw)
             self.write(ENTER)
             afterwards.callback(self.write, LEAVE)
@@ -169,31 +162,31 @@ class Visit(Channel):
 
     async def _run(self, app: RemoteApp) -> None:
         running = asyncio.create_task(app.run_async(size=self._drawn_size))
-        feeding = asyncio.create_task(self._feed(app))
-        painting = asyncio.create_task(self._paint(app))
-        await self._wait_for_any(running, feeding, painting)
-        feeding.cancel()
-        painting.cancel()
+        helpers = [
+            asyncio.create_task(self._feed(app), context=charged_to(self._budget)),
+            asyncio.create_task(self._paint(app)),
+        ]
+        await self._wait_for_any(running, *helpers)
+        for task in helpers:
+            task.cancel()
         if not running.done():
-            # Nothing is put off now, or a busy server would be slow to free the seat.
-            self._share.rota = None
             app.exit()
             await asyncio.wait([running], timeout=CLOSING_TIME)
         if running.cancel():
             log.info("%s: the app was slow to close, and is left to finish", self.wire.name)
-        for task in (running, feeding, painting):
+        for task in (running, *helpers):
             if task.done() and not task.cancelled():
                 task.result()
 
     async def _feed(self, app: RemoteApp) -> None:
-        """Hand over keys and sizes, but in company only within this player's share."""
+        """Hand over keys and sizes, but in company only within this player's budget."""
         keyboard, size = self.keyboard, self.size
         await app.ready.wait()
         self._show_size(app)
         while True:
             if not keyboard.waiting:
                 await keyboard.stirred.wait()
-            if (wait := self._share.wait) and len(self._house.hall.guests) > 1:
+            if (wait := self._budget.wait) and len(self._context.hall.guests) > 1:
                 await asyncio.sleep(wait)
                 keyboard.drop_older_than(STALE_KEY)
             keyboard.stirred.clear()
@@ -203,25 +196,31 @@ class Visit(Channel):
             if self.missed_frames and not self.congested:
                 self.missed_frames = False
                 app.redraw()
-            with self._house.rota.answering(self._share):
-                if keyboard.waiting:
-                    app.take_press(keyboard.waiting.popleft())
-                # The answer skips the turnstile, and its cost is known before the next key.
-                await _turns(KEY_TO_TABLE + TABLE_TO_FOOTER)
+            if keyboard.waiting:
+                app.take_press(keyboard.waiting.popleft())
+                if not (keyboard.waiting or wait):
+                    await self._answer(app)
+            await app.caught_up()
+            await asyncio.sleep(KEY_GAP)
+
+    async def _answer(self, app: RemoteApp) -> None:
+        """Go ahead of the other players until the key has changed the screen."""
+        with self._context.scheduler.answering(self._budget):
+            try:
+                await asyncio.wait_for(app.answered.wait(), ANSWER_TIME)
                 app.paint_changes()
+            except TimeoutError:
+                # The others were held up for nothing, and that too is paid for.
+                self._budget.spend(ANSWER_TIME)
 
     async def _paint(self, app: RemoteApp) -> None:
-        """On a busy server an animation loses frames, and a key is still answered at once."""
         while True:
             await app.has_changes.wait()
-            await _turns(TABLE_TO_FOOTER)
-            async with self._house.turnstile:
-                app.paint_changes()
-                await _turns(1)
+            app.paint_changes()
 
     @property
     def _drawn_size(self) -> tuple[int, int]:
-        limits, (columns, rows) = self._house.limits, self.size
+        limits, (columns, rows) = self._context.limits, self.size
         return min(columns, limits.columns), min(rows, limits.rows)
 
     def _show_size(self, app: RemoteApp) -> None:
@@ -231,8 +230,3 @@ class Visit(Channel):
             self.missed_frames = True
             self.keyboard.stirred.set()
             app.call_later(app.tell, app.look.words("ssh.too_large", columns=columns, rows=rows))
-
-    def _stop_thread(self) -> None:
-        thread, self._share.thread = self._share.thread, None
-        if thread:
-            thread.shutdown(wait=False)

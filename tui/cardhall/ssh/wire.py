@@ -10,10 +10,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import cast
 
-from asyncssh import DISC_BY_APPLICATION, DISC_TOO_MANY_CONNECTIONS, SSHServerConnection
+from asyncssh import DISC_BY_APPLICATION, SSHServerConnection
 
+from cardhall.hall.budget import CpuBudget
 from cardhall.language import Phrase
-from cardhall.ssh.fairness import Share
+from cardhall.ssh.metering import charged_to
 
 log = logging.getLogger(__package__)
 
@@ -22,13 +23,12 @@ READ_SIZE = 4096
 CONGESTED = 64 * 1024
 MOST_UNSENT = 1024 * 1024
 LINGER = 3.0
-_DISCONNECT = 1
 # This client is not told why it is cut off: it would not show the reason, and would exit with 0.
 DROPBEAR = "SSH-2.0-dropbear"
 
 
 class Wire(asyncio.BufferedProtocol):
-    """`arrive` is told of the connection, and must then `accept` or `refuse` it."""
+    """`arrive` is told of the connection, and must then `accept` it or `hang_up`."""
 
     def __init__(self, arrive: Callable[["Wire"], None], depart: Callable[["Wire"], None]) -> None:
         self.address = ""
@@ -40,29 +40,14 @@ class Wire(asyncio.BufferedProtocol):
         self.on_drained: Callable[[], object] = tuple
         self._arrive, self._depart = arrive, depart
         self._buffer = bytearray(READ_SIZE)
-        self._refusal = b""
-        """Sent once the client has said what it is."""
-        self._share = Share(0.05, burst=0.1)
-        self._context = self._share.context()
+        self._budget = CpuBudget(0.05, burst=0.1, longest_wait=2)
+        self._context = charged_to(self._budget)
         self._deadline: asyncio.TimerHandle | None = None
         self._loop = asyncio.get_running_loop()
 
     def accept(self, ssh: SSHServerConnection) -> None:
         self.ssh = ssh
         ssh.connection_made(self._transport)
-
-    def refuse(self, reason: Phrase) -> None:
-        """Say why before any key exchange, in a packet that clients print (RFC 4253, 11.1)."""
-        text = str(reason).encode()
-        payload = struct.pack(
-            f">BII{len(text)}sI", _DISCONNECT, DISC_TOO_MANY_CONNECTIONS, len(text), text, 0
-        )
-        padding = 4 + -(len(payload) + 9) % 8
-        header = struct.pack(">IB", 1 + len(payload) + padding, padding)
-        self._refusal = header + payload + bytes(padding)
-        self._transport.write(f"SSH-2.0-{VERSION}\r\n".encode())
-        # Closing at once would reset the connection before the client had read it.
-        self.hang_up_in(LINGER)
 
     def hang_up(self, reason: Phrase | None = None) -> None:
         if reason and self.ssh:
@@ -123,16 +108,11 @@ class Wire(asyncio.BufferedProtocol):
         if self.ssh:
             self._context.run(self.ssh.data_received, bytes(self._buffer[:nbytes]))
             self.on_read()
-        elif self._refusal and DROPBEAR.encode() in self._buffer:
-            self.hang_up()
-        else:
-            self._transport.write(self._refusal)
-            self._refusal = b""
-        self._share.spend(time.thread_time() - start)
+        self._budget.spend(time.thread_time() - start)
         # AsyncSSH answers requests whether or not its answers are being read.
         if self._transport.get_write_buffer_size() > MOST_UNSENT:
             self.hang_up(Phrase("ssh.stalled"))
-        elif wait := self._share.wait:
+        elif wait := self._budget.wait:
             self._transport.pause_reading()
             self._loop.call_later(wait, self._transport.resume_reading)
 

@@ -1,32 +1,31 @@
-"""The app only routes between screens. Each is imported when it is first opened."""
+"""The app only moves between screens. Each is imported when it is first opened."""
 
-from collections.abc import Callable, Iterable
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from functools import partial
 from itertools import dropwhile
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
+from textual import on
+from textual.actions import ActionParseResult
 from textual.binding import Binding, BindingType
+from textual.dom import DOMNode
 from textual.driver import Driver
 from textual.screen import Screen
 
 from cardhall.errors import CardhallError
+from cardhall.hall.hall import AnyClient
 from cardhall.hall.session import Session
-from cardhall.hall.table import Table
-from cardhall.history.archive import EVERYTHING, Filter
-from cardhall.settings.presets import DEFAULT_PRESET, Preset
-from cardhall.ui.dress import DressedApp
-from cardhall.ui.faces import face_of
+from cardhall.settings.presets import DEFAULT_PRESET
+from cardhall.ui import navigation as nav
+from cardhall.ui.game_ui import game_ui
 from cardhall.ui.screens.page import Page
 from cardhall.ui.text import sentence
-
-if TYPE_CHECKING:
-    from cardhall.history.browse import Hands
-
-T = TypeVar("T")
+from cardhall.ui.themed_app import ThemedApp
 
 
-class CardhallApp(DressedApp):
-    """`start` opens the first screen. Without it: an interrupted hand, or else the lobby."""
+class CardhallApp(ThemedApp):
+    """`start` asks for the first screen. Without it: an interrupted hand, or else the lobby."""
 
     TITLE = "Cardhall"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -36,171 +35,168 @@ class CardhallApp(DressedApp):
     def __init__(
         self,
         session: Session,
-        start: Callable[["CardhallApp"], object] | None = None,
+        start: nav.Request | None = None,
         driver_class: type[Driver] | None = None,
     ) -> None:
         super().__init__(session, driver_class)
-        self.farewell: str | None = None
-        """To print once the terminal is back."""
-        self.last_preset: str | None = None
-        """Where the lobby's cursor should go."""
-        self._start = start or CardhallApp._carry_on
+        self._start = start
 
-    def on_mount(self) -> None:
+    async def on_mount(self) -> None:
         try:
-            self._start(self)
+            await self._carry_out(self._start or self._where_they_left_off())
         except CardhallError as error:
-            self.open_lobby()
-            self.report(error)
+            await self._attempt(self._show_lobby)
+            self._report(error)
 
-    def guarded(self, act: Callable[[], object]) -> None:
-        """The one place where the screen catches what the user can put right."""
+    @on(nav.Request)
+    async def _on_request(self, request: nav.Request) -> None:
+        await self._attempt(partial(self._carry_out, request))
+
+    async def run_action(
+        self,
+        action: "str | ActionParseResult",
+        default_namespace: DOMNode | None = None,
+        namespaces: Mapping[str, DOMNode] | None = None,
+    ) -> bool:
         try:
-            act()
+            return await super().run_action(action, default_namespace, namespaces)
         except CardhallError as error:
-            self.report(error)
+            self._report(error)
+            return True
 
-    def report(self, error: CardhallError) -> None:
-        self.announce(self.look.words("app.problem"), error.say(self.look.words))
+    def _where_they_left_off(self) -> nav.Request:
+        hall, guest = self.session.hall, self.session.guest
+        if (number := hall.kept_seat(guest)) is not None:
+            return nav.OpenTable(partial(hall.join, guest, number))
+        preset = self.session.interrupted()
+        return nav.Sit(preset) if preset else nav.OpenLobby()
 
-    def announce(self, title: str, text: str) -> None:
-        from cardhall.ui.screens.dialogs import Tell
+    async def _carry_out(self, request: nav.Request) -> None:
+        session, stack = self.session, self.screen_stack
+        match request:
+            case nav.OpenLobby():
+                await self._leave(stack, self._show_lobby)
+            case nav.GoBack(screen) if screen is self.screen:
+                await self._leave([screen], self._pop if len(stack) > 2 else self._show_lobby)
+            case nav.Sit(preset):
+                await self._leave(stack, partial(self._show_table, partial(session.sit, preset)))
+            case nav.OpenTable(arrive):
+                await self._leave(stack, partial(self._show_table, arrive))
+            case nav.OpenPractice(client):
+                from cardhall.ui.screens.table import TableScreen
+
+                await self.push_screen(TableScreen(client))
+            case nav.OpenHistory():
+                from cardhall.ui.screens.history import HistoryScreen
+
+                await self._open(HistoryScreen())
+            case nav.OpenStoredHand(result, which):
+                from cardhall.history.browse import StoredHands
+
+                hands = await asyncio.to_thread(StoredHands, session.archive, which, result)
+                await self._carry_out(nav.OpenReplay(hands))
+            case nav.OpenReplay():
+                from cardhall.ui.screens.replay import ReplayScreen
+
+                await self._open(ReplayScreen(request.hands))
+            case nav.OpenDrills(preset):
+                if drills := game_ui(preset.rules.game).drills:
+                    await self._open(drills(preset))
+                else:
+                    await self._carry_out(nav.OpenDrills(session.presets.load(DEFAULT_PRESET)))
+            case nav.OpenEditor(preset):
+                from cardhall.ui.screens.editor import EditorScreen
+
+                await self._open(EditorScreen(preset))
+            case nav.OpenSettings(key):
+                from cardhall.ui.screens.settings import SettingsScreen
+
+                await self._open(SettingsScreen(key))
+            case nav.OpenTables():
+                from cardhall.ui.screens.tables import TablesScreen
+
+                await self._open(TablesScreen(request.preset))
+            case nav.OpenReader(title, blocks):
+                from cardhall.ui.screens.reader import Reader
+
+                await self.push_screen(Reader(title, blocks))
+            case nav.ChangeSettings(changes):
+                self.change_settings(changes)
+            case nav.Report(error, title):
+                self._report(error, title)
+
+    async def _attempt(self, act: Callable[[], Awaitable[object]]) -> None:
+        try:
+            await act()
+        except CardhallError as error:
+            self._report(error)
+
+    def _report(self, error: CardhallError, title: str | None = None) -> None:
+        words = self.look.words
+        self._announce(title or words("app.problem"), sentence(error.say(words)))
+
+    def _announce(self, title: str, text: str) -> None:
+        from cardhall.ui.widgets.dialogs import Tell
 
         self.push_screen(Tell(title, text))
 
-    def confirm(self, text: str, label: str, act: Callable[[], object]) -> None:
-        from cardhall.ui.screens.dialogs import Tell
-
-        self.ask(Tell(sentence(self.look.words(label)), text, label), lambda _: act())
-
-    def ask(self, dialog: Screen[T | None], then: Callable[[T], object]) -> None:
-        """Open a dialog, and act on its answer unless it is cancelled."""
-
-        def answered(answer: T | None) -> None:
-            if answer is not None:
-                self.guarded(partial(then, answer))
-
-        self.push_screen(dialog, answered)
-
-    def refresh_screens(self) -> None:
-        for screen in self.screen_stack:
-            if isinstance(screen, Page) and screen.is_mounted:
-                screen.settings_changed()
-
-    def go_back(self, page: Screen[None]) -> None:
-        if page is not self.screen:
-            return
-        if len(self.screen_stack) > 2:
-            self.pop_screen()
-        else:
-            self._show_lobby()
-
-    def leaving(self, screens: Iterable[Screen[Any]], go: Callable[[], object]) -> None:
+    async def _leave(
+        self, screens: Iterable[Screen[Any]], go: Callable[[], Awaitable[object]]
+    ) -> None:
         """Every way off a screen comes through here, so none loses work without asking."""
         pages = [screen for screen in screens if isinstance(screen, Page) and screen.is_mounted]
+        words = self.look.words
 
-        def leave() -> None:
+        async def leave() -> None:
             farewells = [text for page in pages if (text := page.farewell())]
-            go()
+            await go()
             for text in farewells:
-                self.announce(self.look.words("table.final_score"), text)
+                self._announce(words("table.final_score"), text)
 
-        if doubts := [text for page in pages if (text := page.hesitation())]:
-            self.confirm("\n".join(doubts), "table.leave", leave)
+        if warnings := [text for page in pages if (text := page.leave_warning())]:
+            from cardhall.ui.widgets.dialogs import Tell
+
+            question = Tell(words("table.leave"), "\n".join(warnings), "table.leave")
+            question.open(self.screen, lambda _: self.call_later(self._attempt, leave))
         else:
-            leave()
+            await leave()
 
-    def open_lobby(self) -> None:
-        self.leaving(self.screen_stack, self._show_lobby)
+    async def _open(self, page: Screen[None]) -> None:
+        """A screen that is open already gives way, with all above it, so the stack stays short."""
+        in_the_way = list(dropwhile(lambda s: type(s) is not type(page), self.screen_stack))
 
-    def sit(self, preset: Preset) -> None:
-        self.go_to_table(partial(self.session.sit, preset))
+        async def replace() -> None:
+            while self.screen in in_the_way:
+                await self._pop()
+            await self.push_screen(page)
 
-    def go_to_table(self, arrive: Callable[[], Table]) -> None:
-        self.leaving(self.screen_stack, lambda: self.open_table(arrive()))
+        await self._leave(in_the_way, replace)
 
-    def open_table(self, table: Table) -> None:
-        """Show the table that the guest has just come to. There is never more than one."""
+    async def _show_table(self, arrive: Callable[[], Awaitable[AnyClient]]) -> None:
         from cardhall.ui.screens.table import TableScreen
 
-        self.last_preset = table.preset.key
-        self._clear_screens()
-        self.push_screen(TableScreen(table, self.session.guest.player))
+        screen = TableScreen(await arrive())
+        with self.batch_update():
+            await self._clear_screens()
+            await self.push_screen(screen)
 
-    def open_history(self) -> None:
-        from cardhall.ui.screens.history import HistoryScreen
-
-        self._open(HistoryScreen())
-
-    def open_stored_hand(self, result: int | None = None, which: Filter = EVERYTHING) -> None:
-        """Without a `result`, the latest."""
-        from cardhall.history.browse import StoredHands
-
-        self.open_replay(StoredHands(self.session.archive, which, result))
-
-    def open_replay(self, hands: "Hands") -> None:
-        from cardhall.ui.screens.replay import ReplayScreen
-
-        self._open(ReplayScreen(hands))
-
-    def open_drills(self, preset: Preset) -> None:
-        if face_of(preset.rules).drills is None:
-            preset = self.session.presets.load(DEFAULT_PRESET)
-        if drills := face_of(preset.rules).drills:
-            self._open(drills(preset))
-
-    def open_editor(self, preset: Preset) -> None:
-        from cardhall.ui.screens.editor import EditorScreen
-
-        self._open(EditorScreen(self.session.presets, preset))
-
-    def open_settings(self, key: str = "") -> None:
-        from cardhall.ui.screens.settings import SettingsScreen
-
-        self._open(SettingsScreen(key))
-
-    def open_tables(self, preset: Preset | None) -> None:
-        from cardhall.ui.screens.tables import TablesScreen
-
-        self._open(TablesScreen(preset))
-
-    def open_menu(self) -> None:
-        from cardhall.ui.menu import menu_for
-
-        if isinstance(page := self.screen, Page):
-            self.ask(menu_for(self, page.offers(), page.take), lambda command: command())
-
-    def _carry_on(self) -> None:
-        hall, guest = self.session.hall, self.session.guest
-        if table := hall.kept_seat(guest):
-            self.open_table(hall.join(guest, table))
-        elif preset := self.session.interrupted():
-            self.sit(preset)
-        else:
-            self.open_lobby()
-
-    def _show_lobby(self) -> None:
+    async def _show_lobby(self) -> None:
         from cardhall.ui.screens.lobby import Lobby
 
         self.session.hall.leave_table(self.session.guest)
-        self._clear_screens()
-        if not isinstance(self.screen, Lobby):
-            self.push_screen(Lobby())
+        if any(isinstance(screen, Lobby) for screen in self.screen_stack):
+            await self._clear_screens()
+            return
+        listings = await asyncio.to_thread(self.session.listings)
+        await self._clear_screens()
+        await self.push_screen(Lobby(listings))
 
-    def _open(self, page: Screen[None]) -> None:
-        """A screen that is open already gives way, with all above it, so the stack stays short."""
-        in_the_way = list(
-            dropwhile(lambda screen: type(screen) is not type(page), self.screen_stack)
-        )
+    async def _pop(self) -> None:
+        if isinstance(page := self.screen, Page):
+            await page.leaving()
+        self.pop_screen()
 
-        def replace() -> None:
-            while self.screen in in_the_way:
-                self.pop_screen()
-            self.push_screen(page)
-
-        self.leaving(in_the_way, replace)
-
-    def _clear_screens(self) -> None:
+    async def _clear_screens(self) -> None:
         """Down to the lobby, or to nothing if it has not been opened."""
         while len(self.screen_stack) > 1 and getattr(self.screen, "place", "") != "lobby":
-            self.pop_screen()
+            await self._pop()

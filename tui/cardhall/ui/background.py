@@ -9,7 +9,7 @@ from cardhall.errors import CardhallError
 from cardhall.ui.look import look_of
 
 
-def in_background(owner: DOMNode, name: str, work: Callable[[], Awaitable[None]]) -> None:
+def in_background(owner: DOMNode, name: str, work: Callable[[], Awaitable[object]]) -> None:
     """Start the work in place of the owner's last of that name. It ends when the owner does."""
 
     async def run() -> None:

@@ -59,23 +59,20 @@ class Canvas:
     ) -> int:
         """Write on the background that is there, unless `on` gives one. Gives the next column."""
         cells = _cells(text)
-        start, row = self._origin[0] + x, self._origin[1] + y
-        left, top, columns, rows = self._clip
-        first, last = max(start, left), min(start + len(cells), left + columns)
-        if top <= row < top + rows and first < last:
-            line, inks = self._cells[row], self._inks[row]
-            # Half of a wide character cannot be shown.
-            if not line[first]:
-                line[first - 1] = " "
-            line[first:last] = cells[first - start : last - start]
-            if not line[first]:
-                line[first] = " "
-            if last - start < len(cells) and not cells[last - start]:
-                line[last - 1] = " "
-            if last < len(line) and not line[last]:
-                line[last] = " "
+        if (put := self._put(x, y, cells)) is not None:
+            inks, first, last = put
             inks[first:last] = [(colour, on or inks[first][1], bold)] * (last - first)
         return x + len(cells)
+
+    def paste(self, x: int, y: int, source: "Canvas") -> None:
+        """Copy a whole canvas here, which is quicker than drawing it again."""
+        for row, (cells, source_inks) in enumerate(
+            zip(source._cells, source._inks, strict=True), y
+        ):
+            if (put := self._put(x, row, cells)) is not None:
+                inks, first, last = put
+                start = self._origin[0] + x
+                inks[first:last] = source_inks[first - start : last - start]
 
     def centre(
         self, y: int, text: str, colour: str, on: str | None = None, *, bold: bool = False
@@ -114,13 +111,6 @@ class Canvas:
         self.text(0, self.height - 1, f"╰{run}╯", colour, on)
         return self.inset(1, 1)
 
-    def copy(self, source: "Canvas", first_row: int) -> None:
-        """Show a tall canvas of this width, from one of its rows on."""
-        for y in range(min(self.height, source.height - first_row)):
-            x = 0
-            for text, (colour, on, bold) in source._runs(first_row + y, 0, source.width):
-                x = self.text(x, y, text, colour, on, bold=bold)
-
     def spot(self, target: object) -> None:
         """Make this area clickable. Later spots lie over earlier ones."""
         self._spots.append((self._clip, target))
@@ -144,6 +134,26 @@ class Canvas:
                 first -= not self._cells[y][first]
                 last += last < self.width and not self._cells[y][last]
                 yield Region(first, y, last - first, 1)
+
+    def _put(self, x: int, y: int, cells: list[str]) -> tuple[list[Ink], int, int] | None:
+        """Gives the row's inks, and the columns that were written."""
+        start, row = self._origin[0] + x, self._origin[1] + y
+        left, top, columns, rows = self._clip
+        first, last = max(start, left), min(start + len(cells), left + columns)
+        if not (top <= row < top + rows and first < last):
+            return None
+        line = self._cells[row]
+        # Half of a wide character cannot be shown.
+        if not line[first]:
+            line[first - 1] = " "
+        line[first:last] = cells[first - start : last - start]
+        if not line[first]:
+            line[first] = " "
+        if last - start < len(cells) and not cells[last - start]:
+            line[last - 1] = " "
+        if last < len(line) and not line[last]:
+            line[last] = " "
+        return self._inks[row], first, last
 
     def _runs(self, y: int, x: int, end: int) -> Iterator[tuple[str, Ink]]:
         for ink, run in groupby(self._inks[y][x:end]):

@@ -1,6 +1,7 @@
 """Draws cards: on one line, as small cards, and as large ones with pips."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from cardhall.cards import SYMBOLS, Card
@@ -61,8 +62,13 @@ def draw_card(
     covered: bool = False,
 ) -> Canvas:
     """`None` is a card face down. A `covered` one shows only its left side. Gives its area."""
-    area = canvas.area(x, y, *size)
-    face = face or theme.card_face
+    canvas.paste(x, y, _card(card, size, theme, face or theme.card_face, covered))
+    return canvas.area(x, y, *size)
+
+
+@lru_cache(maxsize=512)
+def _card(card: Card | None, size: Size, theme: Theme, face: str, covered: bool) -> Canvas:
+    area = Canvas(*size, face)
     if card is None:
         _back(area, theme)
     elif size.height == 1:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from textual.app import ComposeResult
 from textual.message import Message
@@ -12,6 +13,7 @@ from textual.widget import Widget
 from cardhall.api import Preset, changed, resolve
 from cardhall.errors import CardhallError
 from cardhall.hall.hall import Hall
+from cardhall.hall.snapshots import Chips, Snapshot
 from cardhall.history.database import Database
 from cardhall.language import Phrase, Words
 from cardhall.money import as_number
@@ -19,11 +21,10 @@ from cardhall.settings.preferences import CardSize, Preferences
 from cardhall.settings.presets import DEFAULT_PRESET
 from cardhall.ui.blackjack.pane import BlackjackPane
 from cardhall.ui.look import HasLook, Look
-from cardhall.ui.offers import Chosen
 from cardhall.ui.themes import DEFAULT_THEME, load_theme
-from cardhall.ui.widgets.felt import Notice
+from cardhall.ui.widgets.felt import Caption
 from cardhall.ui.widgets.key_bar import KeyBar
-from cardhall.ui.widgets.pane import Pane
+from cardhall.ui.widgets.table_pane import TablePane
 from cardhall.ui.widgets.title_bar import TitleBar
 
 
@@ -78,9 +79,8 @@ class BlackjackTable(Widget, HasLook):
             changed(load_theme(theme), colours or {}), Words(preferences.language), preferences
         )
         self._database = Database(None if store is None else Path(store))
-        hall = Hall(self._database, rng=None if seed is None else Random(seed))
-        guest = hall.enter()
-        self._pane = BlackjackPane(hall.sit_alone(guest, found), guest.player)
+        self._hall = Hall(self._database, rng=None if seed is None else Random(seed))
+        self._pane = BlackjackPane(self._hall.sit_alone_now(self._hall.register(), found))
         self._title, self._keys = TitleBar(), KeyBar()
 
     def focus(self, scroll_visible: bool = True) -> "BlackjackTable":
@@ -91,38 +91,35 @@ class BlackjackTable(Widget, HasLook):
     def compose(self) -> ComposeResult:
         yield from (self._title, self._pane, self._keys)
 
-    def on_unmount(self) -> None:
+    def on_mount(self) -> None:
+        self.watch(self._pane, "snapshot", self._follow)
+        self.watch(self._pane, "offers", self._list_keys)
+
+    async def on_unmount(self) -> None:
+        await self._hall.close()
         self._database.close()
 
-    def on_pane_shown(self, message: Pane.Shown) -> None:
-        message.stop()
-        self._title.title = self._pane.table.preset.text("name", self.look.words)
-        self._title.status = self._pane.status()
-        self._show_keys()
-
     def on_descendant_focus(self) -> None:
-        self._show_keys()
+        self._list_keys()
 
     def on_descendant_blur(self) -> None:
-        self._show_keys()
+        self._list_keys()
 
     def on_click(self) -> None:
         if not self.has_focus_within:
             self.focus()
 
-    def on_pane_finished(self, message: Pane.Finished) -> None:
+    def on_table_pane_noticed(self, message: TablePane.Noticed) -> None:
         message.stop()
-        self.post_message(self.RoundEnded(self, as_number(message.net), as_number(message.balance)))
+        self._pane.remark = Caption(message.notice.say(self.look.words), warning=True)
 
-    def on_pane_failed(self, message: Pane.Failed) -> None:
-        message.stop()
-        self._pane.remark = Notice(message.error.say(self.look.words), warning=True)
-        self._pane.show()
+    def _follow(self, old: Snapshot[Any, Any], now: Snapshot[Any, Any]) -> None:
+        self._title.title, self._title.status = now.title(self.look.words), self._pane.status()
+        if now.tally.rounds > old.tally.rounds:
+            balance = now.purse.balance if isinstance(now.purse, Chips) else now.purse.total
+            net = now.tally.latest[0].net
+            self.post_message(self.RoundEnded(self, as_number(net), as_number(balance)))
 
-    def on_chosen(self, message: Chosen) -> None:
-        message.stop()
-        self._pane.on_chosen(message)
-
-    def _show_keys(self) -> None:
+    def _list_keys(self) -> None:
         """The keys are listed only while they work, which shows the table that has the keyboard."""
-        self._keys.offers = self._pane.current if self.has_focus_within else ()
+        self._keys.offers = self._pane.offers if self.has_focus_within else ()

@@ -49,8 +49,24 @@ class HasLook:
     look: Look
 
 
+class UsesLook:
+    """For a widget that has been mounted."""
+
+    _look_holder: HasLook | None = None
+
+    @property
+    def look(self) -> Look:
+        if self._look_holder is None:
+            self._look_holder = _holder_of(self)
+        return self._look_holder.look
+
+
 def look_of(node: DOMNode) -> Look:
-    holder: object = node
-    while not isinstance(holder, HasLook):
-        holder = holder.parent if isinstance(holder, DOMNode) and holder.parent else node.app
-    return holder.look
+    return _holder_of(node).look
+
+
+def _holder_of(node: object) -> HasLook:
+    while not isinstance(node, HasLook):
+        assert isinstance(node, DOMNode)
+        node = node.parent or node.app
+    return node

@@ -1,74 +1,156 @@
-"""What can be done right now. Keys, buttons, the footer and the palette all go through offers."""
+"""Textual's bindings, with what Cardhall adds: reasons for refusal, and a guard on decisions.
+
+An offer is a binding that can be tried now. Buttons, the footer and the palette list offers.
+"""
 
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cache, partial
+from typing import Any
 
-from textual import events
+from textual import actions, events, on
+from textual.binding import Binding
 from textual.message import Message
+from textual.reactive import var
 from textual.timer import Timer
 from textual.widget import Widget
 
 from cardhall.language import Phrase
-from cardhall.ui.look import Look, key_label
+from cardhall.settings.actions import ACTIONS, action_label
+from cardhall.settings.preferences import Preferences
+from cardhall.ui.layouts import latin_letter
+from cardhall.ui.look import UsesLook, key_label
+
+# The ids may end up in someone else's app, beside ids of its own.
+_ID = "cardhall."
+
+
+@dataclass(frozen=True)
+class OfferBinding(Binding):
+    """Its `description` is a key of the message catalogue, so Textual's footer must not show it."""
+
+    show: bool = False
+    button: bool = False
+    listed: bool = True
+    """Whether our footer shows it."""
+    decides: bool = False
+    """It cannot be taken back, so a repeating key must not set it off."""
+    sign: str = ""
+    """What its button shows when there is no room for words."""
+
+
+def rebindable(name: str, action: str = "", label: str = "", **options: Any) -> OfferBinding:
+    """The binding of an action whose keys are in the settings."""
+    keys, label = ACTIONS[name].keys, label or action_label(name).key
+    return OfferBinding(keys, action or name, label, id=_ID + name, **options)
+
+
+def keymap(preferences: Preferences) -> dict[str, str]:
+    """All or nothing: moving one binding, Textual drops any other that shares its key."""
+    keys = {name: ", ".join(preferences.keys_for(name)) for name in ACTIONS}
+    moved = any(keys[name] != action.keys for name, action in ACTIONS.items())
+    return {_ID + name: keys[name] for name in keys if moved}
 
 
 @dataclass(frozen=True)
 class Offer:
-    action: str
-    """From the table of actions; or, for keys that cannot be rebound, just a name."""
+    key: str
+    """As it is printed."""
     label: Phrase
-    run: Callable[[], object] | None = field(default=None, compare=False)
-    """`None` only tells of keys that a widget reads for itself."""
+    binding: OfferBinding | None = None
+    """`None` only tells of keys that a widget has bindings of its own for."""
     refusal: Phrase | None = None
     button: bool = False
     listed: bool = True
-    """Whether the footer shows it."""
-    decides: bool = False
-    """It cannot be taken back, so a repeating key must not set it off."""
-    fixed_keys: tuple[str, ...] = ()
-    sign: str = ""
-    """What a button shows when there is no room for words."""
+    owner: "HasOffers | None" = field(default=None, compare=False)
 
-    def keys(self, look: Look) -> list[str]:
-        return list(self.fixed_keys) or look.preferences.keys_for(self.action)
+    @property
+    def name(self) -> str:
+        return ((self.binding and self.binding.id) or "").removeprefix(_ID)
 
-    def among(self, offers: Iterable["Offer"]) -> "Offer | None":
-        """This offer as it stands in a newer list, if it is still made."""
-        return next((o for o in offers if (o.action, o.label) == (self.action, self.label)), None)
-
-    def key(self, look: Look) -> str:
-        return key_label(self.keys(look)[0])
+    def choose(self) -> None:
+        """As a click or the palette does."""
+        if self.owner:
+            self.owner.post_message(HasOffers.Chosen(self))
 
 
-def offer(
-    action: str, run: Callable[[], object], *, listed: bool = True, button: bool = False
-) -> Offer:
-    """An offer under its action's usual name."""
-    return Offer(action, Phrase(f"actions.{action}"), run, listed=listed, button=button)
+class HasOffers(Widget, UsesLook):
+    """A widget or a screen with `OfferBinding`s. Textual dispatches their keys as usual."""
 
+    offers: var[tuple[Offer, ...]] = var(())
 
-def hint(keys: str, label: str) -> Offer:
-    return Offer(label, Phrase(label), fixed_keys=(keys,))
+    @dataclass
+    class Chosen(Message, bubble=False):
+        offer: Offer
 
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self._guard = RepeatGuard(self)
 
-@dataclass
-class Chosen(Message):
-    """An offer was clicked."""
+    def availability(self, action: str, *parameters: Any) -> bool | Phrase:
+        """Whether an action is on offer; or, if it stays in sight but dimmed, why."""
+        return True
 
-    offer: Offer
+    def describe(self, offer: Offer) -> Offer:
+        """For a label or a button that depends on how things stand."""
+        return offer
 
+    def other_offers(self) -> Iterable[Offer]:
+        return ()
 
-def key_of(event: events.Key) -> str:
-    """The key's name as settings spell it. Capitals and full-width forms count as plain ones."""
-    if event.is_printable and event.character and "+" not in event.key.removeprefix("shift+"):
-        character = unicodedata.normalize("NFKC", event.character).lower()
-        return "space" if character == " " else character
-    return event.key
+    def explain(self, refusal: Phrase) -> None:
+        self.notify(self.look.words(refusal), markup=False)
 
+    def skip_pause(self) -> bool:
+        """Called on every key and click. Says whether there was a pause to end."""
+        return False
 
-def offer_for(key: str, offers: Iterable[Offer], look: Look) -> Offer | None:
-    return next((offer for offer in offers if offer.run and key in offer.keys(look)), None)
+    def refresh_offers(self) -> None:
+        offers, look = list(self.other_offers()), self.look
+        for binding in _offer_bindings(type(self)):
+            _, action, parameters = actions.parse(binding.action)
+            if (state := self.availability(action, *parameters)) is not False:
+                name = (binding.id or "").removeprefix(_ID)
+                key = look.key(name) if name else key_label(binding.key.split(",")[0])
+                refusal = None if state is True else state
+                label = Phrase(binding.description)
+                offer = Offer(key, label, binding, refusal, binding.button, binding.listed, self)
+                offers.append(self.describe(offer))
+        self.offers = tuple(offers)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        state = self.availability(action, *parameters)
+        return state if isinstance(state, bool) else None
+
+    def on_key(self, event: events.Key) -> None:
+        """A key goes on to its binding unless it is refused or may not have been meant."""
+        skipped, active = self.skip_pause(), self.screen.active_bindings
+        if event.key not in active:
+            event.key = _plain_key(event)
+        bound = active.get(event.key)
+        action = bound.binding.action if bound and bound.node is self else None
+        if not self._admits(action, event.key, event.time, skipped):
+            event.stop()
+
+    @on(Chosen)
+    async def _take_chosen(self, message: Chosen) -> None:
+        binding = message.offer.binding
+        if binding and self._admits(binding.action, "click", message.time, self.skip_pause()):
+            await self.run_action(binding.action)
+
+    def _admits(self, action: str | None, key: str, time: float, skipped: bool) -> bool:
+        """A press that ends a pause never decides anything as well."""
+        own = (o for o in self.offers if o.owner is self and o.binding)
+        offer = next((o for o in own if o.binding and o.binding.action == action), None)
+        decides = bool(offer and offer.binding and offer.binding.decides and not offer.refusal)
+        retry = partial(self.run_action, action) if action and decides and not skipped else None
+        meant = not self.look.preferences.pace.repeat_guard or self._guard.press(key, time, retry)
+        if offer and offer.refusal:
+            if not skipped:
+                self.explain(offer.refusal)
+            return False
+        return not decides or (meant and not skipped)
 
 
 class RepeatGuard:
@@ -88,16 +170,33 @@ class RepeatGuard:
         self._last = ("", 0.0)
         self._waiting: Timer | None = None
 
-    def press(self, key: str, time: float, act: Callable[[], object] | None) -> None:
-        """Tell the guard of every press; `act` is what it should do, if it is meant."""
+    def press(self, key: str, time: float, later: Callable[[], object] | None) -> bool:
+        """Says whether a press is surely meant. If that shows only after a wait, calls `later`."""
         gap = time - self._last[1] if key == self._last[0] else float("inf")
         self._last = key, time
         if self._waiting:
             self._waiting.stop()
             self._waiting = None
-        if act is None or gap < self.DOUBLED:
-            return
-        if gap < self.FIRST_REPEAT:
-            self._waiting = self._owner.set_timer(self.WAIT, act)
-        else:
-            act()
+        if later and self.DOUBLED <= gap < self.FIRST_REPEAT:
+            self._waiting = self._owner.set_timer(self.WAIT, later)
+        return gap >= self.FIRST_REPEAT
+
+
+@cache
+def _offer_bindings(owner: type) -> list[OfferBinding]:
+    declared = (binding for cls in owner.__mro__ for binding in vars(cls).get("BINDINGS", ()))
+    return [binding for binding in dict.fromkeys(declared) if isinstance(binding, OfferBinding)]
+
+
+def as_latin(character: str) -> str:
+    """Capitals, full-width forms and another layout's letters count as the key they are on."""
+    return unicodedata.normalize("NFKC", latin_letter(character)).lower()
+
+
+def _plain_key(event: events.Key) -> str:
+    if not (event.is_printable and event.character) or "+" in event.key.removeprefix("shift+"):
+        return event.key
+    plain = as_latin(event.character)
+    if len(plain) != 1 or plain == ",":
+        return event.key
+    return next(iter(Binding.make_bindings([(plain.strip() or "space", "")]))).key

@@ -67,8 +67,8 @@ class Theme(Struct, frozen=True, kw_only=True):
         }
         return Theme(name=self.name, **colours)
 
-    def for_textual(self, name: str) -> TextualTheme:
-        """The same colours, for Textual's own widgets: the palette, notices and text boxes."""
+    def for_textual(self, name: str, highlight: str) -> TextualTheme:
+        """The same colours, as the variables that style sheets and Textual's own widgets use."""
         return TextualTheme(
             name=name,
             primary=self.accent,
@@ -82,7 +82,18 @@ class Theme(Struct, frozen=True, kw_only=True):
             surface=self.panel,
             panel=self.panel,
             dark=luminance(self.background) < 0.2,
-            variables={"block-cursor-foreground": ink_on(self.accent)},
+            variables={
+                "text-muted": self.muted,
+                "border": self.accent,
+                "border-blurred": self.inner_border,
+                "block-cursor-background": highlight,
+                "block-cursor-foreground": self.text,
+                "block-cursor-text-style": "none",
+                "block-cursor-blurred-background": highlight,
+                "block-hover-background": self.panel,
+                "scrollbar": self.inner_border,
+                "scrollbar-background": self.panel,
+            },
         )
 
 

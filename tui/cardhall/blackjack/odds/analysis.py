@@ -8,8 +8,14 @@ import numpy as np
 from cardhall.blackjack.hand import Move
 from cardhall.blackjack.legality import surrender_comes_first
 from cardhall.blackjack.odds.hands import CARD_VALUES, CARDS, NATURAL, Floats, Ints, hand_of
-from cardhall.blackjack.odds.play import Play, Tree, natural_value, play_unsplit, surrender_value
-from cardhall.blackjack.odds.shoe import Shoe
+from cardhall.blackjack.odds.play import (
+    BestPlay,
+    Tree,
+    natural_value,
+    play_unsplit,
+    surrender_value,
+)
+from cardhall.blackjack.odds.shoe import Composition
 from cardhall.blackjack.odds.showdown import Showdown
 from cardhall.blackjack.odds.split import Split, split
 from cardhall.blackjack.rules import BlackjackRules
@@ -20,7 +26,7 @@ class Analysis:
     ev: float
     """Insurance is left out: off a fresh shoe, it never pays."""
     tree: Tree
-    play: Play
+    play: BestPlay
     """Unsplit hands. Its values have every move, and add up over hands."""
     splits: dict[int, Split]
 
@@ -31,7 +37,7 @@ class Analysis:
 
 def analyse(rules: BlackjackRules, counts: Sequence[int] | None) -> Analysis:
     """`counts` has the number of cards of each value; `None` is the infinite deck."""
-    showdown = Showdown(rules, Shoe(counts), tuple(CARD_VALUES), 0)
+    showdown = Showdown(rules, Composition(counts), tuple(CARD_VALUES), 0)
     tree = Tree(showdown, 0)
     play = play_unsplit(showdown, tree)
     openings = tree.hands[tree.openings]
@@ -52,7 +58,7 @@ def analyse(rules: BlackjackRules, counts: Sequence[int] | None) -> Analysis:
     orders = np.where(cards[:, :10].max(axis=1) == 2, 1, 2)[:, None]
     values = {move: weighted * orders for move, weighted in values.items()}
     ev = float(np.maximum.reduce(list(values.values())).sum())
-    return Analysis(ev, tree, Play(values, play.hits), splits)
+    return Analysis(ev, tree, BestPlay(values, play.hits), splits)
 
 
 def _surrender(showdown: Showdown, cards: Ints, lost: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 from types import MappingProxyType
 
-from cardhall.blackjack.chart import ACE_LAST, Cell, Chart, Entry, rows
+from cardhall.blackjack.chart import ACE_LAST, Cell, Chart, ChartMove, rows
 from cardhall.blackjack.hand import Move
 from cardhall.blackjack.odds.analysis import Analysis
 from cardhall.blackjack.odds.hands import CARDS, POINTS, SOFT
@@ -26,7 +26,7 @@ def chart_of(rules: BlackjackRules, analysis: Analysis) -> Chart:
         for up in ACE_LAST:
             best, *others = sorted(sums, key=lambda move: -sums[move][up - 1])
             otherwise = next(move for move in others if move not in _MAY_BE_REFUSED)
-            cells[Cell(kind, total, up)] = Entry(
+            cells[Cell(kind, total, up)] = ChartMove(
                 best, otherwise if best in _MAY_BE_REFUSED else None
             )
     return Chart(MappingProxyType(cells))

@@ -22,7 +22,7 @@ from cardhall.blackjack.odds.hands import (
     Floats,
     Ints,
 )
-from cardhall.blackjack.odds.shoe import Shoe
+from cardhall.blackjack.odds.shoe import Composition
 from cardhall.blackjack.rules import BlackjackRules, Dealer, Payout
 
 # To the dealer, every total below 17 is the same; and five cards that win are above them all.
@@ -48,7 +48,7 @@ def ends_against(rules: BlackjackRules, strength: int, ups: tuple[int, ...]) -> 
     return cards[matters], np.ascontiguousarray(worth[:, matters], np.float64)
 
 
-def finishes(rules: BlackjackRules, shoe: Shoe, hand: int, up: int) -> dict[int, float]:
+def finishes(rules: BlackjackRules, shoe: Composition, hand: int, up: int) -> dict[int, float]:
     """The weight of each total from 17 to 21, naturals apart, if the player stands."""
     rules = _dealer_rules(rules)
     strength = min(int(strengths(rules)[hand]), 21)

@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from cardhall.blackjack.advice import Position, TooFewCards
 from cardhall.blackjack.hand import Move
 from cardhall.blackjack.odds.dealer import finishes
 from cardhall.blackjack.odds.hands import BUST, CARD, CARDS, NATURAL, NEXT, hand_of
 from cardhall.blackjack.odds.play import Tree, natural_value, play_unsplit, surrender_value
-from cardhall.blackjack.odds.shoe import Shoe
+from cardhall.blackjack.odds.shoe import Composition
 from cardhall.blackjack.odds.showdown import Showdown
 from cardhall.blackjack.odds.split import split
+from cardhall.blackjack.position import Position, TooFewCards
 
 
 class Prospects(NamedTuple):
@@ -48,11 +48,13 @@ def prospects(position: Position) -> Prospects:
     return Prospects(values, (busting / weight).item(), dealer)
 
 
-def _shoe_before_the_deal(position: Position) -> Shoe:
+def _shoe_before_the_deal(position: Position) -> Composition:
     if position.unseen is None:
-        return Shoe(None)
+        return Composition(None)
     dealt = [*position.hand, position.up]
-    return Shoe([count + dealt.count(value) for value, count in enumerate(position.unseen, 1)])
+    return Composition(
+        [count + dealt.count(value) for value, count in enumerate(position.unseen, 1)]
+    )
 
 
 def _check_cards_last(position: Position, hands: int, draws_on: int | None) -> None:

@@ -12,7 +12,7 @@ from cardhall.blackjack.odds.showdown import Showdown
 from cardhall.blackjack.rules import BlackjackRules
 
 
-class Play(NamedTuple):
+class BestPlay(NamedTuple):
     """Weighted values. The last axis is the up card."""
 
     values: dict[Move, Floats]
@@ -37,7 +37,7 @@ class Tree:
         self._may_draw = hands.may_draw(rules)[self.hands] & (not one_card)
         self._split = split
 
-    def play(self, standing: Floats, played: Floats) -> Play:
+    def play(self, standing: Floats, played: Floats) -> BestPlay:
         """The best play, from the return of standing on each hand and each opening's weight."""
         wide = (slice(None), *[None] * (standing.ndim - 1))
         # The row after the last hand is for those that are bust, and returns nothing.
@@ -57,10 +57,10 @@ class Tree:
                 may_double[self.openings][wide], 2 * (one_card - played), -np.inf
             ),
         }
-        return Play(values, hitting > standing)
+        return BestPlay(values, hitting > standing)
 
 
-def play_unsplit(showdown: Showdown, tree: Tree) -> Play:
+def play_unsplit(showdown: Showdown, tree: Tree) -> BestPlay:
     standing = showdown.standing(tree.hands)
     return tree.play(standing, showdown.played(CARDS[tree.hands[tree.openings]]))
 

@@ -15,7 +15,7 @@ _GROUPS = ((0, 1), (2, 3, 4), (5, 6, 7, 8, 9), (10,))
 _CHUNK = 12_000
 
 
-class Shoe:
+class Composition:
     def __init__(self, counts: Sequence[int] | None) -> None:
         """`counts` has the number of cards of each value; `None` is the infinite deck."""
         drawn = np.arange(_MOST_CARDS)

@@ -6,7 +6,7 @@ import numpy as np
 
 from cardhall.blackjack.odds import dealer
 from cardhall.blackjack.odds.hands import BUST, CARD, CARDS, NATURAL, SIZE, Floats, Ints
-from cardhall.blackjack.odds.shoe import Shoe
+from cardhall.blackjack.odds.shoe import Composition
 from cardhall.blackjack.rules import BlackjackRules
 
 # OpenBLAS shares a product of more multiplications than this among threads, which for ours only
@@ -33,7 +33,9 @@ class Showdown:
     The shoe still holds the cards of `start`, and the up card.
     """
 
-    def __init__(self, rules: BlackjackRules, shoe: Shoe, ups: tuple[int, ...], start: int) -> None:
+    def __init__(
+        self, rules: BlackjackRules, shoe: Composition, ups: tuple[int, ...], start: int
+    ) -> None:
         self.rules = rules
         self.shoe = shoe
         self.ups = ups

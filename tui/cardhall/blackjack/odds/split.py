@@ -20,7 +20,7 @@ import numpy as np
 
 from cardhall.blackjack.hand import Move
 from cardhall.blackjack.odds.hands import CARD, CARDS, HARD, Floats, Ints, hand_of
-from cardhall.blackjack.odds.play import Play, Tree
+from cardhall.blackjack.odds.play import BestPlay, Tree
 from cardhall.blackjack.odds.showdown import Showdown
 
 _TERMS = 5
@@ -34,7 +34,7 @@ class Split(NamedTuple):
     resplits: Ints
     """How many more splits are worth making, at most."""
     tree: Tree
-    play: Play
+    play: BestPlay
     """Its second axis is X, then Y."""
 
     def highest_draw(self) -> int:
@@ -64,7 +64,7 @@ def split(showdown: Showdown, pair: int, held: int = 1, waiting: int = 0) -> Spl
     return _best_limit(pair, room, tree, play)
 
 
-def _best_limit(pair: int, room: int, tree: Tree, play: Play) -> Split:
+def _best_limit(pair: int, room: int, tree: Tree, play: BestPlay) -> Split:
     best = np.maximum.reduce(list(play.values.values()))
     paired = tree.hands[tree.openings] == hand_of([pair, pair])
     cases = best[~paired, 0::2].sum(axis=0) + best[paired, 1::2].sum(axis=0)
@@ -74,7 +74,7 @@ def _best_limit(pair: int, room: int, tree: Tree, play: Play) -> Split:
     value = most - cases[room:].max(axis=0) if len(cases) > room else most
     chosen = (slice(None), 2 * resplits + [[0], [1]], np.arange(len(resplits)))
     values = {move: weighted[chosen] for move, weighted in play.values.items()}
-    return Split(value, resplits, tree, Play(values, play.hits[chosen]))
+    return Split(value, resplits, tree, BestPlay(values, play.hits[chosen]))
 
 
 def _polynomials(waiting: int, room: int) -> Floats:

@@ -27,7 +27,7 @@ class Batch(NamedTuple):
     bankroll: int | None
 
 
-class Player(Protocol):
+class BatchPlayer(Protocol):
     def play(self, batch: Batch, progress: Progress) -> Floats:
         """Each sitting's net, in hundredths."""
 

@@ -24,7 +24,7 @@ HAND, STAKE = range(2)
 U = np.uint64
 
 
-class Table(NamedTuple):
+class KernelRules(NamedTuple):
     """The rules as plain numbers, and tables over `odds.hands`."""
 
     infinite: bool
@@ -50,7 +50,7 @@ class KernelPlayer:
     def __init__(self, rules: BlackjackRules, strategy: Strategy) -> None:
         self._cards = np.array(card_values(rules), np.uint8) - 1
         self._natural_pays = rules.natural_pays
-        self._table = Table(
+        self._table = KernelRules(
             infinite=rules.decks is None,
             cut=GAME.cut(rules),
             naturals=rules.naturals,
@@ -102,7 +102,7 @@ def _compiled(function: Function) -> Function:
 
 @_compiled
 def _sittings(
-    table: Table,
+    table: KernelRules,
     cards: Bytes,
     shoe: NDArray[np.uint64],
     waiting: NDArray[np.uint16],
@@ -126,7 +126,7 @@ def _sittings(
 
 @_compiled
 def _round(
-    table: Table,
+    table: KernelRules,
     cards: Bytes,
     shoe: NDArray[np.uint64],
     waiting: NDArray[np.uint16],
@@ -182,7 +182,7 @@ def _round(
 
 
 @_compiled
-def _dealer_draws(table: Table, dealer: int, hand: int) -> bool:
+def _dealer_draws(table: KernelRules, dealer: int, hand: int) -> bool:
     total, soft = table.total[dealer], table.soft[dealer]
     if total < 17 or (table.hits_soft_17 and total == 17 and soft):
         return True
@@ -191,7 +191,7 @@ def _dealer_draws(table: Table, dealer: int, hand: int) -> bool:
 
 
 @_compiled
-def _lead(table: Table, hand: int, dealer: int) -> int:
+def _lead(table: KernelRules, hand: int, dealer: int) -> int:
     """1 if the player's hand wins, 0 for a push, -1 if it loses."""
     mine, theirs = table.total[hand], table.total[dealer] * (dealer != BUST)
     lead = int(mine > theirs) - int(mine < theirs)
@@ -202,7 +202,7 @@ def _lead(table: Table, hand: int, dealer: int) -> int:
 
 
 @_compiled
-def _draw(table: Table, cards: Bytes, shoe: NDArray[np.uint64]) -> int:
+def _draw(table: KernelRules, cards: Bytes, shoe: NDArray[np.uint64]) -> int:
     """A card's value less one. Picking each card as it is drawn makes a shuffle cost nothing."""
     if shoe[TOP] == shoe[END]:
         shoe[TOP], shoe[END] = 0, shoe[DISCARDS]

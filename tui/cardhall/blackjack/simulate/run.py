@@ -15,7 +15,7 @@ from cardhall.blackjack.counting import unseen
 from cardhall.blackjack.odds.analysis import analyse
 from cardhall.blackjack.odds.hands import Floats
 from cardhall.blackjack.rules import BlackjackRules
-from cardhall.blackjack.simulate.batch import Batch, Player, Progress
+from cardhall.blackjack.simulate.batch import Batch, BatchPlayer, Progress
 from cardhall.blackjack.simulate.engine import EnginePlayer
 from cardhall.blackjack.simulate.strategy import strategy_of
 
@@ -47,7 +47,7 @@ class Simulator:
         self.exact = analysis.ev
         self.compiled = compiled and _has_numba()
         self.cores = (cores or _cores()) if self.compiled else 1
-        self.player: Player = EnginePlayer(rules, strategy)
+        self.player: BatchPlayer = EnginePlayer(rules, strategy)
         if self.compiled:
             from cardhall.blackjack.simulate.kernel import KernelPlayer
 

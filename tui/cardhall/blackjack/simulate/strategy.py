@@ -9,8 +9,8 @@ from cardhall.blackjack.hand import VALUES, Move
 from cardhall.blackjack.legality import Question
 from cardhall.blackjack.odds.analysis import Analysis
 from cardhall.blackjack.odds.hands import BUST, Floats, hand_of
-from cardhall.blackjack.odds.play import Play, Tree
-from cardhall.blackjack.view import View
+from cardhall.blackjack.odds.play import BestPlay, Tree
+from cardhall.blackjack.view import BlackjackView
 
 MOVES = (Move.STAND, Move.HIT, Move.DOUBLE, Move.SPLIT, Move.SURRENDER)
 STAND, HIT, DOUBLE, SPLIT, SURRENDER = range(len(MOVES))
@@ -24,7 +24,7 @@ class Strategy(NamedTuple):
     most_hands: NDArray[np.uint8]
     """How many hands to resplit to, by pair and up card."""
 
-    def move(self, view: View, *, short: bool = False) -> Move:
+    def move(self, view: BlackjackView, *, short: bool = False) -> Move:
         """`short` says that the bankroll cannot cover another bet."""
         assert view.decision is not None
         hands = view.seats[view.decision.seat].hands
@@ -57,12 +57,12 @@ def strategy_of(analysis: Analysis) -> Strategy:
         most_hands[pair - 1] = 2 + split.resplits
         for again in (0, 1):
             values = {move: v[:, again] for move, v in split.play.values.items()}
-            play = Play(values, split.play.hits[:, again])
+            play = BestPlay(values, split.play.hits[:, again])
             _fill(moves[:, origin(pair, bool(again))], split.tree, play)
     return Strategy(moves, most_hands)
 
 
-def _fill(moves: NDArray[np.uint8], tree: Tree, play: Play) -> None:
+def _fill(moves: NDArray[np.uint8], tree: Tree, play: BestPlay) -> None:
     never = np.full_like(play.values[Move.STAND], -np.inf)
     values: Floats = np.stack([play.values.get(move, never) for move in MOVES])
     moves[..., tree.hands] = np.where(play.hits, HIT, STAND).T

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cardhall.doudizhu.bots import habits
 from cardhall.doudizhu.bots.position import Position
-from cardhall.doudizhu.plays import spelled
+from cardhall.doudizhu.plays import move_of
 from cardhall.language import Phrase
 
 if TYPE_CHECKING:
@@ -27,8 +27,8 @@ def ranked(position: Position, level: str) -> list[Hint]:
     if networks := _networks(level):
         from cardhall.doudizhu.bots import expert
 
-        return [Hint(spelled(play), chance) for play, chance in expert.weigh(position, networks)]
-    return [Hint(spelled(play)) for play in habits.ranked(position, _STYLES[level])]
+        return [Hint(move_of(play), chance) for play, chance in expert.weigh(position, networks)]
+    return [Hint(move_of(play)) for play in habits.ranked(position, _STYLES[level])]
 
 
 def bid(hand: str, bids: Sequence[int], level: str) -> int:

@@ -7,9 +7,9 @@ from cardhall.doudizhu.bots.features import KINDS, RECORD_SIZE, Move, note, open
 from cardhall.doudizhu.plays import Play, plays_in
 from cardhall.doudizhu.ranks import PACK, RANKS, ranks_of, without
 from cardhall.doudizhu.round import HAND, standing
-from cardhall.doudizhu.rules import Rules
+from cardhall.doudizhu.rules import DouDizhuRules
 from cardhall.doudizhu.scoring import SEATS
-from cardhall.doudizhu.view import View
+from cardhall.doudizhu.view import DouDizhuView
 
 LANDLORD = 0
 
@@ -35,10 +35,10 @@ class Position:
     kitty: str
     plays: tuple[Play | None, ...]
     """Every turn so far, from the landlord's lead. `None` is a pass."""
-    rules: Rules = field(default_factory=Rules)
+    rules: DouDizhuRules = field(default_factory=DouDizhuRules)
 
     @classmethod
-    def of(cls, view: View) -> "Position":
+    def of(cls, view: DouDizhuView) -> "Position":
         plays = tuple(turn.play for turn in view.history)
         return cls(ranks_of(view.hand), ranks_of(view.kitty), plays, view.rules)
 

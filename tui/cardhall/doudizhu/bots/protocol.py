@@ -11,7 +11,7 @@ from cardhall.doudizhu.legality import check_play
 from cardhall.doudizhu.plays import Play
 from cardhall.doudizhu.ranks import PACK, read_ranks, without
 from cardhall.doudizhu.round import HAND, standing
-from cardhall.doudizhu.rules import Rules
+from cardhall.doudizhu.rules import DouDizhuRules
 from cardhall.doudizhu.scoring import SEATS
 from cardhall.errors import CardhallError, quoted
 from cardhall.language import Phrase
@@ -20,7 +20,7 @@ LONGEST_LINE = 65_536
 KITTY_SIZE = len(PACK) - SEATS * HAND
 
 
-class Request(msgspec.Struct):
+class BotRequest(msgspec.Struct):
     seat: Annotated[int, msgspec.Meta(ge=0, lt=SEATS)]
     hand: str
     kitty: str
@@ -49,7 +49,7 @@ def answer(line: bytes, level: str) -> dict[str, Any]:
     return {"play": moves[0], "options": moves} if request.options else {"play": moves[0]}
 
 
-def position_of(request: Request) -> Position:
+def position_of(request: BotRequest) -> Position:
     """Raises `CardhallError` unless some deal could have led to this request."""
     hand, kitty = _ranks("hand", request.hand), _ranks("kitty", request.kitty)
     if len(kitty) != KITTY_SIZE:
@@ -70,9 +70,9 @@ def position_of(request: Request) -> Position:
     return position
 
 
-def _decoded(line: bytes) -> Request:
+def _decoded(line: bytes) -> BotRequest:
     try:
-        return msgspec.json.decode(line.removeprefix(b"\xef\xbb\xbf"), type=Request)
+        return msgspec.json.decode(line.removeprefix(b"\xef\xbb\xbf"), type=BotRequest)
     except msgspec.ValidationError as error:
         raise _bad("wrong_shape", detail=str(error)) from None
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
@@ -87,7 +87,7 @@ def _ranks(key: str, text: str) -> str:
 
 def _turns(moves: list[str]) -> tuple[Play | None, ...]:
     plays: list[Play | None] = []
-    left, rules = [HAND + KITTY_SIZE, HAND, HAND], Rules()
+    left, rules = [HAND + KITTY_SIZE, HAND, HAND], DouDizhuRules()
     for n, move in enumerate(moves):
         # Whether these cards exist is checked later, for all turns together.
         play = check_play(move, read_ranks(move) or "", standing(plays), rules)

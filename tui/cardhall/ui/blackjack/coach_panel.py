@@ -1,11 +1,13 @@
 """The coach's panel: what each move is worth, and the count."""
 
+from textual.reactive import reactive
+
 from cardhall.blackjack.advice import Advice
 from cardhall.blackjack.hand import Move
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.look import Look
 from cardhall.ui.text import first_that_fits, percent
-from cardhall.ui.widgets.painted import Painted, drawn
+from cardhall.ui.widgets.painted import Painted
 
 
 def _ranked(advice: Advice) -> list[Move]:
@@ -21,23 +23,18 @@ def advice_in_a_line(advice: Advice, look: Look) -> str:
 
 
 class CoachPanel(Painted):
-    DEFAULT_CSS = """
-    CoachPanel { height: 3; }
-    CoachPanel.-open { height: 11; }
-    """
-
-    advice: drawn[Advice | None] = drawn(None)
-    waiting: drawn[str] = drawn("")
+    advice: reactive[Advice | None] = reactive(None)
+    waiting: reactive[str] = reactive("")
     """What to say while there is no advice."""
-    count: drawn[tuple[int, float] | None] = drawn(None)
+    count: reactive[tuple[int, float] | None] = reactive(None)
 
     def paint(self, canvas: Canvas) -> None:
         look, advice = self.look, self.advice
         theme, words = look.theme, look.words
-        inside = self.panel(canvas, words("twentyone.coach.title")).inset(1)
+        inside = self.panel(canvas, words("blackjack_ui.coach.title")).inset(1)
         if self.count:
             running, true = f"{self.count[0]:+}", f"{self.count[1]:+.1f}"
-            count = words("twentyone.coach.count", running=running, true=true).replace("-", "−")
+            count = words("blackjack_ui.coach.count", running=running, true=true).replace("-", "−")
             canvas.inset(1).right(canvas.height - 1, f" {count} ", theme.text)
         if advice is None:
             inside.paragraph(0, self.waiting, theme.muted)
@@ -52,7 +49,7 @@ class CoachPanel(Painted):
             inside.right(y, percent(advice.values[move]), look.tone(advice.values[move]), bold=best)
         rest = inside.below(len(ranked) + (inside.height - len(ranked) > 4))
         if advice.bust is not None:
-            self._chance(rest, 0, words("twentyone.coach.you_bust"), advice.bust)
+            self._chance(rest, 0, words("blackjack_ui.coach.you_bust"), advice.bust)
         self._dealer(rest.below(advice.bust is not None), advice)
 
     def _chance(self, area: Canvas, y: int, label: str, chance: float) -> None:
@@ -61,9 +58,13 @@ class CoachPanel(Painted):
 
     def _dealer(self, area: Canvas, advice: Advice) -> None:
         theme, words = self.look.theme, self.look.words
-        self._chance(area, 0, words("twentyone.coach.dealer_busts"), advice.dealer.get("bust", 0))
+        self._chance(
+            area, 0, words("blackjack_ui.coach.dealer_busts"), advice.dealer.get("bust", 0)
+        )
         ends = {end: chance for end, chance in advice.dealer.items() if end != "bust"}
-        names = {end: words("twentyone.coach.natural") if end == "natural" else end for end in ends}
+        names = {
+            end: words("blackjack_ui.coach.natural") if end == "natural" else end for end in ends
+        }
         if area.height > len(ends):
             for y, (end, chance) in enumerate(ends.items(), 1):
                 self._chance(area, y, f"  {names[end]}", chance)

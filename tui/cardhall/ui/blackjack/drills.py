@@ -5,7 +5,9 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import partial
 from random import Random
+from typing import Any, ClassVar
 
+from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.widget import Widget
 
@@ -13,33 +15,38 @@ from cardhall.blackjack import drill
 from cardhall.blackjack.chart import Cell, Chart
 from cardhall.blackjack.coach import strategy_chart
 from cardhall.blackjack.hand import Move
+from cardhall.blackjack.legality import ANSWERS, Question
 from cardhall.blackjack.rules import BlackjackRules
+from cardhall.hall.snapshots import still
 from cardhall.history.archive import Filter
 from cardhall.history.notes import Progress, drill_progress, keep_drill
 from cardhall.history.statistics import statistics
 from cardhall.language import Phrase
 from cardhall.settings.presets import Preset
+from cardhall.ui import navigation as nav
 from cardhall.ui.background import in_background
 from cardhall.ui.blackjack.chart import KINDS, draw_section
 from cardhall.ui.blackjack.counting_drill import CountingDrill
 from cardhall.ui.blackjack.felt import BlackjackFelt
+from cardhall.ui.blackjack.pane import move_binding
+from cardhall.ui.blocks import Block, heading, paragraph
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.look import Look
-from cardhall.ui.offers import Offer, offer
-from cardhall.ui.screens.page import Page, Reader
-from cardhall.ui.widgets.article import Block, heading, paragraph
-from cardhall.ui.widgets.felt import Notice
+from cardhall.ui.offers import HasOffers, rebindable
+from cardhall.ui.screens.page import Page
+from cardhall.ui.widgets.buttons import Buttons
+from cardhall.ui.widgets.felt import Caption
 from cardhall.ui.widgets.picture import Picture
 
 
 class StrategyDrill(Page):
-    DEFAULT_CSS = """
-    StrategyDrill > Horizontal { height: 1fr; }
-    StrategyDrill #chart { width: 38; }
-    StrategyDrill.-narrow #chart { display: none; }
-    StrategyDrill.-narrow Buttons { height: 2; }
-    StrategyDrill.-wide Buttons { height: 3; }
-    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *map(move_binding, ANSWERS[Question.PLAY]),
+        rebindable("deal", "next", "drills.next", button=True, decides=True),
+        rebindable("chart"),
+        rebindable("other_drill", label="drills.counting"),
+    ]
+
     place = "drills"
     WIDE = 78
 
@@ -59,67 +66,56 @@ class StrategyDrill(Page):
 
     def body(self) -> Iterable[Widget]:
         yield Horizontal(self.felt, self._grid)
-        yield self.buttons
+        yield Buttons().data_bind(HasOffers.offers)
 
-    def heading(self) -> tuple[str, tuple[str, ...]]:
+    def relabel(self) -> None:
         words, (asked, missed, streak) = self.look.words, self._tally
-        title = words("drills.title", table=self._preset.text("name", words))
-        status = (
-            words("drills.streak", count=streak),
-            words("drills.right", right=asked - missed, count=asked),
-        )
-        return title, status if asked else ()
+        self.title = words("drills.title", table=self._preset.text("name", words))
+        right = words("drills.right", right=asked - missed, count=asked)
+        self.status = (words("drills.streak", count=streak), right) if asked else ()
+        self._grid.refresh()
+        self.refresh_offers()
 
-    def own_offers(self) -> list[Offer]:
+    def availability(self, action: str, *parameters: Any) -> bool | Phrase:
         view = self.felt.view
-        if self._answered:
-            moves = [Offer("deal", Phrase("drills.next"), self._ask, button=True, decides=True)]
-        else:
-            moves = [
-                Offer(
-                    move,
-                    Phrase(f"blackjack.move.{move}"),
-                    partial(self._answer, move),
-                    no,
-                    button=True,
-                    decides=True,
-                )
-                for move, no in (view.answers.items() if view else ())
-            ]
-        other = Offer("other_drill", Phrase("drills.counting"), self._count)
-        return [*moves, offer("chart", self._open_chart), other]
+        if action == "move":
+            answers, move = view.answers if view and not self._answered else {}, Move(parameters[0])
+            return move in answers and (answers[move] or True)
+        return self._answered if action == "next" else super().availability(action)
 
     def on_mount(self) -> None:
-        self.felt.rules = self._rules
-        self.felt.notice = Notice(self.look.words("twentyone.coach.thinking"))
+        self.felt.snapshot = still(self._rules, None)
+        self.felt.caption = Caption(self.look.words("app.thinking"))
         self._rng = self.session.hall.rng or self._rng
         in_background(self, "chart", self._prepare)
 
     async def _prepare(self) -> None:
         archive, key = self.session.archive, self._preset.key
         chart = await asyncio.to_thread(strategy_chart, self._rules)
-        played = await asyncio.to_thread(statistics, archive, Filter(preset=key))
+        played = await self.session.in_bulk(
+            partial(statistics, archive, Filter(key)), rationed=False
+        )
         stored = drill_progress(archive, key)
         self._progress = {
             cell: stored[_name(cell)] for cell in chart.cells if _name(cell) in stored
         }
         self._misplayed = drill.cells_of_habits(((h.what, h.times) for h in played.habits), chart)
         self._chart = chart
-        self._ask()
+        self.action_next()
 
-    def _ask(self) -> None:
+    def action_next(self) -> None:
         assert self._chart is not None
         missed = self._misplayed + Counter({cell: p.missed for cell, p in self._progress.items()})
         streaks = {cell: progress.streak for cell, progress in self._progress.items()}
         self._cell = drill.choose(self._chart, missed, streaks, self._cell, self._rng)
-        self.felt.view = drill.situation(self._rules, self._cell, self._rng)
-        self.felt.notice, self._answered = None, False
-        self.show()
+        self.felt.snapshot = still(self._rules, drill.situation(self._rules, self._cell, self._rng))
+        self.felt.caption, self._answered = None, False
+        self.relabel()
 
-    def _answer(self, move: Move) -> None:
+    async def action_move(self, move: str) -> None:
         assert self._chart is not None and self._cell is not None
         best, words = self._chart.cells[self._cell].best, self.look.words
-        right = move is best
+        right = move == best
         progress = self._progress[self._cell] = self._progress.get(self._cell, Progress()).after(
             right
         )
@@ -127,18 +123,16 @@ class StrategyDrill(Page):
         verdict = words(
             "drills.correct" if right else "drills.wrong", best=Phrase(f"blackjack.move.{best}")
         )
-        self.felt.notice = Notice(verdict, warning=not right)
-        self.show()
-        keep_drill(self.session.archive, self._preset.key, _name(self._cell), progress)
+        self.felt.caption = Caption(verdict, warning=not right)
+        self.relabel()
+        archive, key = self.session.archive, self._preset.key
+        await archive.database.run(partial(keep_drill, archive, key, _name(self._cell), progress))
 
-    def show(self) -> None:
-        super().show()
-        self._grid.repaint()
+    def action_other_drill(self) -> None:
+        if self.is_active:
+            self.app.push_screen(CountingDrill())
 
-    def _count(self) -> None:
-        self.app.push_screen(CountingDrill())
-
-    def _open_chart(self) -> None:
+    def action_chart(self) -> None:
         if (chart := self._chart) is None:
             return
 
@@ -155,7 +149,7 @@ class StrategyDrill(Page):
             partial(sections, None),
             paragraph("drills.legend"),
         ]
-        self.app.push_screen(Reader(Phrase("actions.chart"), blocks))
+        self.request(nav.OpenReader(Phrase("blackjack_ui.actions.chart"), blocks))
 
     def _draw_chart(self, canvas: Canvas, picture: Picture) -> None:
         look, chart, cell = picture.look, self._chart, self._cell

@@ -1,8 +1,13 @@
 """The blackjack table: the dealer at the top, the rules on the cloth, the player below."""
 
+from functools import lru_cache
+
+from textual.reactive import reactive
+
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.summary import cloth
-from cardhall.blackjack.view import View
+from cardhall.blackjack.view import BlackjackView
+from cardhall.language import Words
 from cardhall.ui.blackjack.hands import draw_neighbour, draw_seat, total_in_words
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.card_art import (
@@ -18,14 +23,21 @@ from cardhall.ui.card_art import (
 from cardhall.ui.text import as_many_as_fit, first_that_fits, width
 from cardhall.ui.themes import blend
 from cardhall.ui.widgets.felt import Felt
-from cardhall.ui.widgets.painted import drawn
 
 NEIGHBOUR_WIDTH = 16
 
 
-class BlackjackFelt(Felt[View]):
-    flipping: drawn[bool] = drawn(False)
+class BlackjackFelt(Felt[BlackjackRules, BlackjackView]):
+    flipping: reactive[bool] = reactive(False)
     """The hole card is halfway over."""
+
+    @property
+    def shoe_left(self) -> float | None:
+        now = self.snapshot
+        if now is None or not (now.rules.decks and now.shoe.size) or now.practice:
+            return None
+        out = now.hand.view.cards_out if now.hand and now.in_play else 0
+        return max(1 - (now.shoe.dealt + out) / now.shoe.size, 0)
 
     def paint(self, canvas: Canvas) -> None:
         table, view = self.cloth(canvas), self.view
@@ -59,7 +71,7 @@ class BlackjackFelt(Felt[View]):
     def _dealer_labels(self) -> tuple[str, str]:
         """With the dealer's name, and without."""
         total = total_in_words(self.view.dealer, self.look) if self.view else ""
-        return " · ".join(filter(None, (self.look.words("twentyone.dealer"), total))), total
+        return " · ".join(filter(None, (self.look.words("blackjack_ui.dealer"), total))), total
 
     def _dealer(self, area: Canvas, size: Size, flanks: list[int]) -> None:
         look, view = self.look, self.view
@@ -91,7 +103,7 @@ class BlackjackFelt(Felt[View]):
 
     def _neighbour(self, area: Canvas, place: int, size: Size) -> None:
         if self.view:
-            draw_neighbour(area, self.view, place, self.name_of(place, None), size, self.look)
+            draw_neighbour(area, self.view, place, self.name_of(place), size, self.look)
 
     def _player(self, area: Canvas, size: Size) -> None:
         view = self.view
@@ -99,7 +111,7 @@ class BlackjackFelt(Felt[View]):
             self._slots(area, size)
         if view:
             place = _main_seat(view)
-            draw_seat(area.inset(1), view, place, self.name_of(place, view.me), size, self.look)
+            draw_seat(area.inset(1), view, place, self.name_of(place), size, self.look)
 
     def _slots(self, area: Canvas, size: Size) -> None:
         left = (area.width - 2 * size.width - 1) // 2
@@ -113,30 +125,35 @@ class BlackjackFelt(Felt[View]):
                 draw_card(area, area.width - MEDIUM.width - layer, 0, None, MEDIUM, self.look.theme)
 
     def _print(self, area: Canvas) -> None:
-        """The rules on the cloth. A notice lies below them if there is room, or else over them."""
-        look, rules = self.look, self.rules
-        if not isinstance(rules, BlackjackRules):
+        """The rules on the cloth. A caption lies below them if there is room, or else over them."""
+        if self.snapshot is None:
             return
-        large, small = ([look.words(rule) for rule in part] for part in cloth(rules))
+        look, rules = self.look, self.snapshot.rules
         room = area.width - 2
-        while len(large) > 1 and width(" · ".join(large)) > room:
-            small.insert(0, large.pop())
-        lines = [" · ".join(large).upper(), as_many_as_fit(small, room - 6 * (area.height >= 5))]
+        lines = list(_printed_rules(rules, look.words, room, area.height >= 5))
         text, used = area, min(2, area.height)
         if area.height >= 5:
             wide = min(max(map(width, lines)) + 8, area.width)
             banner = area.area((area.width - wide) // 2, 0, wide, 4)
             text, used = banner.frame(blend(look.theme.felt, look.theme.felt_print, 0.55)), 4
-        if self.notice:
-            rows = 1 if width(self.notice.text) <= room else 2
+        if self.caption:
+            rows = 1 if width(self.caption.text) <= room else 2
             used = max(min(used, area.height - rows), 0)
             lines = lines[:used]
         for y, line in enumerate(lines):
             text.centre(y, line, look.theme.felt_print, bold=y == 0)
-        self.draw_notice(area.below(used))
+        self.draw_caption(area.below(used))
 
 
-def _main_seat(view: View) -> int:
+@lru_cache(maxsize=64)
+def _printed_rules(rules: BlackjackRules, words: Words, room: int, framed: bool) -> tuple[str, str]:
+    large, small = ([words(rule) for rule in part] for part in cloth(rules))
+    while len(large) > 1 and width(" · ".join(large)) > room:
+        small.insert(0, large.pop())
+    return " · ".join(large).upper(), as_many_as_fit(small, room - 6 * framed)
+
+
+def _main_seat(view: BlackjackView) -> int:
     """A watcher follows whoever is to move."""
     if view.me is not None:
         return view.me

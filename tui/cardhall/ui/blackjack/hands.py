@@ -1,7 +1,7 @@
 """Draws one seat's hands, with their totals, stakes and results."""
 
-from cardhall.blackjack.view import HandView, SeatView, View
-from cardhall.money import CHIP, spell, spell_change
+from cardhall.blackjack.view import BlackjackView, HandView, SeatView
+from cardhall.money import CHIP, format_change, format_chips
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.card_art import INDEX, LARGE, MEDIUM, SLIM, SMALL, Size, draw_fan, draw_line
 from cardhall.ui.look import Look
@@ -19,14 +19,16 @@ def total_in_words(hand: HandView, look: Look) -> str:
     if not points:
         return ""
     if hand.natural:
-        return look.words("twentyone.total.natural")
+        return look.words("blackjack_ui.total.natural")
     if None in hand.cards:
-        return look.words("twentyone.shows", points="A" if points == 11 and soft else points)
+        return look.words("blackjack_ui.shows", points="A" if points == 11 and soft else points)
     kind = "bust" if points > 21 else "soft" if soft else "hard"
-    return look.words(f"twentyone.total.{kind}", points=points)
+    return look.words(f"blackjack_ui.total.{kind}", points=points)
 
 
-def draw_seat(canvas: Canvas, view: View, place: int, name: str, size: Size, look: Look) -> None:
+def draw_seat(
+    canvas: Canvas, view: BlackjackView, place: int, name: str, size: Size, look: Look
+) -> None:
     """Side by side; or, split hands of one-line cards, one above another."""
     seat, theme = view.seats[place], look.theme
     active = view.decision.hand if view.decision and view.decision.seat == place else None
@@ -60,15 +62,15 @@ def draw_seat(canvas: Canvas, view: View, place: int, name: str, size: Size, loo
 
 
 def draw_neighbour(
-    canvas: Canvas, view: View, place: int, name: str, size: Size, look: Look
+    canvas: Canvas, view: BlackjackView, place: int, name: str, size: Size, look: Look
 ) -> None:
     """Another player's seat: a line of words, and its cards below if there is room."""
     seat, theme = view.seats[place], look.theme
     totals = "/".join("?" if None in h.cards else str(h.total.points or "") for h in seat.hands)
     if seat.net is not None:
-        amount = spell_change(seat.net) if seat.net else "±0"
+        amount = format_change(seat.net) if seat.net else "±0"
     else:
-        amount = "" if view.rules.for_points else f"◉{spell(seat.staked)}"
+        amount = "" if view.rules.for_points else f"◉{format_chips(seat.staked)}"
     turn = view.decision is not None and view.decision.seat == place
     room = canvas.width - turn
     short = name[: max(room - width(f" {totals} {amount}"), 3)]
@@ -107,22 +109,31 @@ def _label(area: Canvas, text: str, marked: bool, look: Look, *, quiet: bool = F
 
 
 def _stake(
-    area: Canvas, view: View, hand: HandView, insurance: int, insurance_net: int, look: Look
+    area: Canvas,
+    view: BlackjackView,
+    hand: HandView,
+    insurance: int,
+    insurance_net: int,
+    look: Look,
 ) -> None:
     words = look.words
     if hand.payment:
         result, net = hand.payment
-        amount = f" {spell_change(net)}" if net and not view.rules.for_points else ""
+        amount = f" {format_change(net)}" if net and not view.rules.for_points else ""
         key = f"blackjack.result.{result}"
         texts = [words.both(key) + amount, words(key) + amount, amount.strip() or words(key)]
         if insurance:
-            insured = words("twentyone.insurance", amount=spell_change(insurance_net))
+            insured = words("blackjack_ui.insurance", amount=format_change(insurance_net))
             texts.insert(0, f"{texts[0]} · {insured}")
         draw_badge(area, 0, first_that_fits(area.width, *texts), net, look)
     elif not view.rules.for_points:
-        stake = f"◉ {spell(hand.stake)}"
-        insured = f" · {words('twentyone.insurance', amount=spell(insurance))}" if insurance else ""
-        short = f" + {spell(insurance)}" if insurance else ""
+        stake = f"◉ {format_chips(hand.stake)}"
+        insured = (
+            f" · {words('blackjack_ui.insurance', amount=format_chips(insurance))}"
+            if insurance
+            else ""
+        )
+        short = f" + {format_chips(insurance)}" if insurance else ""
         area.centre(
             0, first_that_fits(area.width, stake + insured, stake + short), look.theme.felt_print
         )

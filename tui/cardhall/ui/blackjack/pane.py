@@ -1,240 +1,200 @@
 """Blackjack, live: betting, the moves on offer, the score and the coach."""
 
 import asyncio
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
+from importlib.resources import files
+from typing import Any, ClassVar
 
-from msgspec.structs import replace
+from textual.binding import BindingType
 from textual.widget import Widget
 
 from cardhall.blackjack import counting
 from cardhall.blackjack.coach import Advice, advise
-from cardhall.blackjack.events import Turned
 from cardhall.blackjack.hand import Move
 from cardhall.blackjack.legality import ANSWERS, Question
 from cardhall.blackjack.rules import BlackjackRules
-from cardhall.blackjack.view import View
-from cardhall.game import Event
-from cardhall.hall.people import Player
-from cardhall.hall.table import Table
+from cardhall.blackjack.summary import final_score, match_points
+from cardhall.blackjack.view import BlackjackView
+from cardhall.hall.client import TableClient
+from cardhall.hall.commands import PlaceWager, Spot
+from cardhall.hall.snapshots import Chips, HandState, Status
 from cardhall.language import Phrase
-from cardhall.money import CHIP, chips, spell
+from cardhall.money import format_chips
 from cardhall.ui.background import in_background
 from cardhall.ui.blackjack.coach_panel import CoachPanel, advice_in_a_line
 from cardhall.ui.blackjack.felt import BlackjackFelt
-from cardhall.ui.offers import Offer, hint, offer
-from cardhall.ui.widgets.bankroll import Standing
+from cardhall.ui.offers import Offer, OfferBinding, rebindable
 from cardhall.ui.widgets.bet_slider import BetSlider
-from cardhall.ui.widgets.felt import Notice
-from cardhall.ui.widgets.pane import Pane
+from cardhall.ui.widgets.felt import Caption
+from cardhall.ui.widgets.table_pane import SNAPSHOT, TablePane
 
-_ACTIONS = {Move.INSURE: "accept", Move.EVEN_MONEY: "accept"}
+_MOVES = {f"blackjack.move.{move}": move for move in Move}
 
 
-class BlackjackPane(Pane):
-    DEFAULT_CSS = """
-    BlackjackPane.-phone Buttons { height: 2; }
-    BlackjackPane.-roomy CoachPanel.-open { height: 16; }
-    """
+def move_binding(move: Move) -> OfferBinding:
+    name = "accept" if move in (Move.INSURE, Move.EVEN_MONEY) else move.value
+    return rebindable(name, f"move('{move}')", f"blackjack.move.{move}", button=True, decides=True)
 
-    view: View | None
+
+class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
+    DEFAULT_CSS = files(__package__).joinpath("pane.tcss").read_text("utf-8")
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *map(move_binding, (*ANSWERS[Question.PLAY], Move.INSURE, Move.EVEN_MONEY, Move.DECLINE)),
+        rebindable("coach"),
+    ]
+
     felt: BlackjackFelt
 
-    def __init__(self, table: Table, player: Player) -> None:
-        super().__init__(table, player, BlackjackFelt())
+    def __init__(self, client: TableClient[BlackjackRules, BlackjackView]) -> None:
+        super().__init__(client, BlackjackFelt())
         self.slider, self.coach = BetSlider(), CoachPanel()
-        self._asked: View | None = None
-        self._advice: tuple[View, Advice] | None = None
-        self._first_bet: int | None = self.purse.last_bet
+        self._asked: BlackjackView | None = None
+        self._advice: tuple[BlackjackView, Advice] | None = None
 
-    def side_widgets(self) -> list[Widget]:
-        return [self.coach]
+    def side_widgets(self) -> Iterable[Widget]:
+        yield self.coach
 
-    def controls(self) -> list[Widget]:
-        return [self.slider]
+    def controls(self) -> Iterable[Widget]:
+        yield self.slider.data_bind(SNAPSHOT)
 
     def home(self) -> Widget:
         return self.slider if self.slider.display else self.felt
 
-    @property
-    def betting(self) -> bool:
-        return self.between_hands and not self.practice and self.seated
-
-    @property
-    def broke(self) -> bool:
-        limits = self.limits
-        return self.betting and limits is not None and self.purse.balance < chips(limits.min)
-
-    def pause(self, event: Event | None) -> float:
+    def pause(self, before: BlackjackView | None, hand: HandState[BlackjackView]) -> int:
         preferences = self.look.preferences
-        if event is None:
-            return preferences.pace.result_ms / 1000
-        if event.kind == "move":
-            return preferences.pace.deal_ms / 1000 * 3 if self.is_bot(event.seat) else 0
-        # The showdown is slower than the deal: the hole card is on its edge for the first beat.
-        beats = (
-            1
-            if self.view is None or None in self.view.dealer.cards or not self.view.dealer.cards
-            else 2
+        if hand.step.kind == "move":
+            return 3 * preferences.pace.deal_ms * hand.is_bot(hand.step.seat)
+        # The showdown is slower than the deal.
+        showdown = before and len(before.dealer.cards) > 1 and None not in before.dealer.cards
+        return (
+            0
+            if preferences.display.reduced_motion
+            else preferences.pace.deal_ms * (1 + bool(showdown))
         )
-        return 0 if preferences.display.reduced_motion else beats * preferences.pace.deal_ms / 1000
 
-    def offers(self) -> list[Offer]:
-        if self.broke:
-            again = partial(self.attempt, partial(self.table.start_again, self.player))
-            return [
-                Offer("deal", Phrase("twentyone.start_again"), again, button=True, decides=True)
-            ]
-        if self.betting:
-            bet = [hint("←→", "twentyone.change_bet")] if self.limits else []
-            return [self.deal_offer(self._deal), *bet]
-        if self.between_hands or self.view is None or self.view.me is None:
-            return []
-        answers = dict(self.view.answers) if self.my_turn else {}
-        question = self.view.decision.question if answers and self.view.decision else Question.PLAY
-        rules = self.view.rules
-        shown = ANSWERS[question][: 2 if rules.for_points else None]
-        waiting = Phrase(f"blackjack.refusal.asked_{question}" if answers else "hall.not_your_turn")
-        offers = [
-            Offer(
-                _ACTIONS.get(move, move.value),
-                Phrase(f"blackjack.move.{move}"),
-                partial(self.move, move),
-                answers.get(move, waiting),
-                button=move in shown,
-                decides=True,
-            )
-            for move in dict.fromkeys([*ANSWERS[question], *ANSWERS[Question.PLAY]])
-        ]
-        if answers and self.look.preferences.aids.coach == "on-request":
-            offers.append(offer("coach", self._ask_coach))
-        return offers
+    def availability(self, action: str, *parameters: Any) -> bool | Phrase:
+        now = self.snapshot
+        if action == "coach":
+            return now.status is Status.MOVING and self.look.preferences.aids.coach == "on-request"
+        if action != "move":
+            return super().availability(action, *parameters)
+        move = Move(parameters[0])
+        if not (now.hand and now.in_play and now.hand.own_seats):
+            return False
+        if move in ANSWERS[self._question]:
+            return now.no_move or now.hand.view.answers[move] or True
+        return move in ANSWERS[Question.PLAY] and Phrase(
+            f"blackjack.refusal.asked_{self._question}"
+        )
 
-    def prompt(self) -> Notice | None:
-        words, view = self.look.words, self.view
-        if self.broke and not self.pacer.busy:
-            limits = self.limits
-            start = f"{limits.bankroll:,}" if limits else ""
-            return Notice(words("twentyone.game_over", chips=start), warning=True)
-        if self.waiting_for_others:
-            return Notice(words("table.waiting_for_others"))
-        if self.betting and self.pacer.play is None:
-            key = "twentyone.first_bet" if self.limits else "table.first_deal"
-            return Notice(words(key, key=self.look.key("deal")))
-        if view is None or view.decision is None or not self.my_turn:
+    def describe(self, offer: Offer) -> Offer:
+        """The moves of play say why they are refused under a question, but have no button."""
+        shown = ANSWERS[self._question][: 2 if self.snapshot.rules.for_points else None]
+        return (
+            offer
+            if offer.label.key not in _MOVES or _MOVES[offer.label.key] in shown
+            else replace(offer, button=False)
+        )
+
+    def other_offers(self) -> Iterable[Offer]:
+        if self.snapshot.status in (Status.BETTING, Status.READY) and self.slider.display:
+            yield Offer("←→", Phrase("blackjack_ui.change_bet"))
+
+    def prompt(self) -> Caption | None:
+        now, words = self.snapshot, self.look.words
+        if usual := super().prompt():
+            return usual
+        if (hand := now.hand) is None:
             return None
+        view, cut = hand.view, 0 < hand.shoe.cut <= hand.shoe.dealt + hand.view.cards_out
+        if now.status is Status.BETTING and now.shoe.dealt == 0 and now.shoe.cut:
+            return Caption(words("table.cut_and_shuffled" if cut else "table.shuffled"))
         advice = self.coach.advice if self.compact else None
-        if view.decision.question is Question.PLAY:
-            return Notice(advice_in_a_line(advice, self.look)) if advice else None
+        if self._question is Question.PLAY or view.decision is None:
+            if advice:
+                return Caption(advice_in_a_line(advice, self.look))
+            return Caption(words("table.cut_card")) if cut and now.in_play else None
         bet = view.seats[view.decision.seat].bet
         question = words(
-            f"twentyone.ask.{view.decision.question}", half=spell(bet // 2), bet=spell(bet)
+            f"blackjack_ui.ask.{self._question}", half=format_chips(bet // 2), bet=format_chips(bet)
         )
-        return Notice(
-            f"{question} ▸ {words(f'blackjack.move.{advice.best}')}" if advice else question
-        )
+        best = f" ▸ {words(f'blackjack.move.{advice.best}')}" if advice else ""
+        return Caption(question + best)
 
-    @property
-    def points(self) -> dict[str, int]:
-        """A tie scores for both sides."""
-        nets = self.nets
-        return {"you": nets.rounds - nets.losses, "dealer": nets.rounds - nets.wins}
-
-    def standing(self) -> Standing:
-        words = self.look.words
-        if self.limits is None:
-            rounds = words("table.rounds", count=self.nets.rounds)
-            return self.nets.standing(
-                "table.score", words("twentyone.score", **self.points), rounds
-            )
-        chips_left, view, play = self.purse.balance, self.view, self.pacer.play
-        if not self.between_hands and play and view and view.me is not None and play.deal.bankrolls:
-            chips_left = play.deal.bankrolls[view.me] - view.seats[view.me].staked
-        return self.nets.standing("table.bankroll", spell(chips_left))
+    def figure(self) -> str:
+        tally = self.snapshot.tally
+        points = match_points(tally.rounds, tally.wins, tally.losses)
+        for_points = self.snapshot.rules.for_points
+        return self.look.words("blackjack_ui.score", **points) if for_points else super().figure()
 
     def farewell(self) -> str | None:
-        if self.limits or not self.nets.rounds or self.practice:
-            return None
-        you, dealer = self.points.values()
-        winner = "you" if you > dealer else "dealer" if dealer > you else "nobody"
-        return self.look.words(f"twentyone.final.{winner}", **self.points)
+        now, tally = self.snapshot, self.snapshot.tally
+        if now.rules.for_points and tally.rounds and not now.practice:
+            return self.look.words(final_score(tally.rounds, tally.wins, tally.losses))
+        return None
 
-    def show_own(self) -> None:
-        play, shown = self.pacer.play, self.pacer.shown
-        upcoming = play.round.events[shown : shown + 1] if play else ()
-        self.felt.flipping = any(isinstance(event, Turned) for event in upcoming)
-        self._show_shoe()
-        self._show_slider()
-        self._show_coach()
-
-    def _show_shoe(self) -> None:
-        rules, play, view = self.felt.rules, self.pacer.play, self.view
-        decks = getattr(rules, "decks", None)
-        if not decks or self.practice:
-            self.felt.shoe_left = None
-        elif self.between_hands or play is None or view is None:
-            self.felt.shoe_left = self.table.shoe_left
-        else:
-            hands = [view.dealer, *(hand for seat in view.seats for hand in seat.hands)]
-            out = sum(len(hand.cards) for hand in hands)
-            self.felt.shoe_left = max(play.shoe_left - out / (52 * decks), 0)
-
-    def _show_slider(self) -> None:
-        limits, slider = self.limits, self.slider
-        wanted = limits is not None and not self.practice and self.seated
+    def update_display(self) -> None:
+        now, coming = self.snapshot, self.pacer.upcoming
+        hidden = now.in_play and now.view and None in now.view.dealer.cards
+        self.felt.flipping = bool(
+            hidden and coming and coming.view and all(coming.view.dealer.cards)
+        )
+        wanted = isinstance(now.purse, Chips) and now.seated and not now.practice
         self.felt.can_focus = not wanted
-        if slider.display != wanted:
-            had_focus, slider.display = self.has_focus_within, wanted
+        if self.slider.display != wanted:
+            had_focus, self.slider.display = self.has_focus_within, wanted
             if had_focus:
                 self.home().focus()
-        slider.locked = not self.betting or self.broke or self.waiting_for_others
-        if limits:
-            most = min(limits.max, max(self.purse.balance // CHIP, limits.min))
-            slider.limits = replace(limits, max=most)
-            if self._first_bet is not None:
-                slider.bet, self._first_bet = self._first_bet, None
+        self._update_coach()
+        super().update_display()
 
-    def _show_coach(self) -> None:
-        aids, view, coach = self.look.preferences.aids, self.view, self.coach
-        coach.display = (aids.coach != "off" or aids.count) and self.seated
-        deciding = self.my_turn and aids.coach != "off"
-        if deciding and aids.coach == "always":
-            self._ask_coach()
-        answered = deciding and self._advice and self._advice[0] == view
-        coach.advice = self._advice[1] if answered and self._advice else None
-        state = "thinking" if deciding and self._asked == view else aids.coach
-        coach.waiting = self.look.words(f"twentyone.coach.{state}", key=self.look.key("coach"))
-        coach.set_class(aids.coach == "always" or self._asked is not None, "-open")
-        # A short side panel has no room for the log, the chat and the open coach together.
-        self.history.display = not (
-            self.shared and coach.has_class("-open") and self.size.height < 30
-        )
-        coach.count = self._count() if aids.count else None
-
-    def _count(self) -> tuple[int, float]:
-        view, rules = self.view, self.table.preset.rules
-        seen = self.table.seen(self.player)
-        if view and not self.between_hands:
-            seen, rules = (*view.earlier, *view.showing), view.rules
-        assert isinstance(rules, BlackjackRules)
-        return counting.running_count(rules, seen), counting.true_count(rules, seen)
-
-    def _ask_coach(self) -> None:
-        if self.view and self._asked != self.view:
-            self._asked = self.view
-            in_background(self, "coach", partial(self._consult, self.view))
-
-    async def _consult(self, view: View) -> None:
-        self.show()
-        self._advice = view, await asyncio.to_thread(advise, view)
-        self.show()
-
-    def _deal(self) -> None:
+    async def action_deal(self) -> None:
         slider = self.slider
         typed, slider.typed = slider.typed, ""
-        if self.limits and typed and int(typed) != slider.bet:
+        if not slider.display:
+            await super().action_deal()
+        elif typed and int(typed) != slider.bet:
             # Nobody should stake an amount that they did not choose.
-            nearest = self.look.words("twentyone.nearest_bet", typed=typed, bet=f"{slider.bet:,}")
-            self.remark = Notice(nearest, warning=True)
-            self.show()
+            self.explain(Phrase("blackjack_ui.nearest_bet", typed=typed, bet=f"{slider.bet:,}"))
         else:
-            self.ready(slider.bet if self.limits else 0)
+            await self.send(PlaceWager((Spot(slider.bet),)))
+
+    def action_coach(self) -> None:
+        if (view := self.snapshot.view) and self._asked != view:
+            self._asked = view
+            in_background(self, "coach", partial(self._consult, view))
+
+    @property
+    def _question(self) -> Question:
+        view = self.snapshot.view if self.snapshot.status is Status.MOVING else None
+        return view.decision.question if view and view.decision else Question.PLAY
+
+    def _update_coach(self) -> None:
+        now, aids, coach = self.snapshot, self.look.preferences.aids, self.coach
+        coach.display = (aids.coach != "off" or aids.count) and now.seated
+        deciding = now.status is Status.MOVING and aids.coach != "off"
+        if deciding and aids.coach == "always":
+            self.action_coach()
+        known = self._advice if deciding and self._advice and self._advice[0] == now.view else None
+        coach.advice = known[1] if known else None
+        thinking = deciding and self._asked == now.view
+        waiting = "app.thinking" if thinking else f"blackjack_ui.coach.{aids.coach}"
+        coach.waiting = self.look.words(waiting, key=self.look.key("coach"))
+        coach.set_class(aids.coach == "always" or self._asked is not None, "-open")
+        # A short side panel has no room for the log, the chat and the open coach together.
+        crowded = now.company and coach.has_class("-open") and self.size.height < 30
+        self.history.display = not crowded
+        coach.count = None
+        if aids.count:
+            seen = (*now.view.earlier, *now.view.showing) if now.view and now.in_play else now.seen
+            coach.count = (
+                counting.running_count(now.rules, seen),
+                counting.true_count(now.rules, seen),
+            )
+
+    async def _consult(self, view: BlackjackView) -> None:
+        self.update_display()
+        self._advice = view, await asyncio.to_thread(advise, view)
+        self.update_display()

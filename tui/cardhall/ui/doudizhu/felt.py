@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 from textual import events
 from textual.message import Message
+from textual.reactive import reactive
 
 from cardhall.cards import Card
 from cardhall.doudizhu.game import GAME
 from cardhall.doudizhu.legality import BIDS
-from cardhall.doudizhu.view import View
-from cardhall.money import spell_change
+from cardhall.doudizhu.rules import DouDizhuRules
+from cardhall.doudizhu.view import DouDizhuView
+from cardhall.money import format_change
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.card_art import (
     INDEX,
@@ -26,15 +28,14 @@ from cardhall.ui.doudizhu.hand import NARROW, draw_hand, draw_overlapped
 from cardhall.ui.text import first_that_fits, sentence, width, wrap_evenly
 from cardhall.ui.themes import Theme, blend, ink_on
 from cardhall.ui.widgets.felt import Felt, draw_badge
-from cardhall.ui.widgets.painted import drawn
 
 SHORT = Size(5, 4)
 
 
-class DouDizhuFelt(Felt[View], can_focus=True):
-    chosen: drawn[tuple[Card, ...]] = drawn(())
-    cursor: drawn[Card | None] = drawn(None)
-    tracker: drawn[bool] = drawn(False)
+class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], can_focus=True):
+    chosen: reactive[tuple[Card, ...]] = reactive(())
+    cursor: reactive[Card | None] = reactive(None)
+    tracker: reactive[bool] = reactive(False)
 
     @dataclass
     class Swept(Message):
@@ -91,12 +92,12 @@ class DouDizhuFelt(Felt[View], can_focus=True):
         for layer in range(3):
             draw_card(table, (table.width - MEDIUM.width) // 2 - 1 + layer, y, None, MEDIUM, theme)
         table.centre(y + 6, words("doudizhu.title").upper(), theme.felt_print, bold=True)
-        if self.rules:
-            rules = " · ".join(map(words, GAME.summary(self.rules)))  # type: ignore[arg-type]
+        if self.snapshot:
+            rules = " · ".join(map(words, GAME.summary(self.snapshot.rules)))
             table.centre(y + 7, first_that_fits(table.width, rules, ""), theme.felt_print)
-        self.draw_notice(table.area(0, y + 8, table.width, 2))
+        self.draw_caption(table.area(0, y + 8, table.width, 2))
 
-    def _opponents(self, area: Canvas, view: View, me: int, played: Size) -> int:
+    def _opponents(self, area: Canvas, view: DouDizhuView, me: int, played: Size) -> int:
         """The next to play sits on the right. Gives the rows used."""
         half, theme = area.width // 2, self.look.theme
         corner = (area.width - 14) // 2
@@ -120,20 +121,23 @@ class DouDizhuFelt(Felt[View], can_focus=True):
         if view.stake.total:
             kitty.centre(
                 1,
-                self.look.words("landlord.stake", stake=view.stake.total),
+                self.look.words("doudizhu_ui.stake", stake=view.stake.total),
                 theme.felt_print,
                 bold=True,
             )
         return rows + played.height
 
-    def _name_plate(self, area: Canvas, view: View, seat: int, side: int) -> None:
+    def _name_plate(self, area: Canvas, view: DouDizhuView, seat: int, side: int) -> None:
         theme, words = self.look.theme, self.look.words
-        name, role = f"{self.avatar_of(seat)} {self.name_of(seat, None)}", self._role(view, seat)
+        name, role = f"{self.avatar_of(seat)} {self.name_of(seat)}", self._role(view, seat)
         count = view.counts[seat]
-        cards, brief = words("landlord.cards", count=count), str(count)
+        cards, brief = words("doudizhu_ui.cards", count=count), str(count)
         bid = self._bid(view, seat) if view.landlord is not None else ""
         if view.net:
-            cards, brief = f"{cards} · {spell_change(view.net[seat])}", spell_change(view.net[seat])
+            cards, brief = (
+                f"{cards} · {format_change(view.net[seat])}",
+                format_change(view.net[seat]),
+            )
         turn = view.turn == seat
         short = f"{name} {'★' if seat == view.landlord else ''}".strip()
         first = first_that_fits(
@@ -150,22 +154,24 @@ class DouDizhuFelt(Felt[View], can_focus=True):
         for y, (text, ink, on) in enumerate(lines):
             area.text(0 if side < 0 else area.width - width(text), y, text, ink, on, bold=not y)
 
-    def _role(self, view: View, seat: int) -> str:
+    def _role(self, view: DouDizhuView, seat: int) -> str:
         if view.landlord is None:
             return ""
         words = self.look.words
         return (
-            f"★ {words('landlord.landlord')}"
+            f"★ {words('doudizhu_ui.landlord')}"
             if seat == view.landlord
-            else words("landlord.peasant")
+            else words("doudizhu_ui.peasant")
         )
 
-    def _bid(self, view: View, seat: int) -> str:
+    def _bid(self, view: DouDizhuView, seat: int) -> str:
         return (
             self.look.words(GAME.describe(BIDS[view.bids[seat]])) if seat < len(view.bids) else ""
         )
 
-    def _last_turn(self, area: Canvas, view: View, seat: int, size: Size, side: int) -> None:
+    def _last_turn(
+        self, area: Canvas, view: DouDizhuView, seat: int, size: Size, side: int
+    ) -> None:
         """A seat's bid, play or pass. It is cleared away when the turn comes round again."""
         turn = view.last_turns[seat]
         if view.turn == seat:
@@ -188,9 +194,9 @@ class DouDizhuFelt(Felt[View], can_focus=True):
                 x, (area.height - 1) // 2, f" {said} ", self.look.theme.text, self.look.theme.panel
             )
 
-    def _middle(self, area: Canvas, view: View) -> None:
-        if view.net is None or view.landlord is None or self.notice:
-            if not self.draw_notice(area):
+    def _middle(self, area: Canvas, view: DouDizhuView) -> None:
+        if view.net is None or view.landlord is None or self.caption:
+            if not self.draw_caption(area):
                 title = self.look.words("doudizhu.title").upper()
                 faint = blend(self.look.theme.felt, self.look.theme.felt_print, 0.3)
                 area.centre((area.height - 1) // 2, f"─── {title} ───", faint, bold=True)
@@ -198,21 +204,21 @@ class DouDizhuFelt(Felt[View], can_focus=True):
         words, stake, me = self.look.words, view.stake, view.seat or 0
         side = "landlord" if view.net[view.landlord] > 0 else "peasants"
         factors = map(words, stake.factors)
-        sums = words("landlord.worked_out", factors=" × ".join(factors), stake=stake.total)
-        paid = words(f"landlord.paid.{side}", stake=stake.total, double=2 * stake.total)
+        sums = words("doudizhu_ui.worked_out", factors=" × ".join(factors), stake=stake.total)
+        paid = words(f"doudizhu_ui.paid.{side}", stake=stake.total, double=2 * stake.total)
         lines = (
             [sums, paid]
             if area.height > 2 and width(sums) <= area.width
             else wrap_evenly(sums, area.width)
         )
         y = max((area.height - 1 - len(lines)) // 2, 0)
-        key = f"landlord.won.{side}"
+        key = f"doudizhu_ui.won.{side}"
         won = first_that_fits(area.width - 6, words.both(key), words(key))
-        draw_badge(area, y, f"{won}  {spell_change(view.net[me])}", view.net[me], self.look)
+        draw_badge(area, y, f"{won}  {format_change(view.net[me])}", view.net[me], self.look)
         for row, line in enumerate(lines, y + 1):
             area.centre(row, sentence(line) if line == paid else line, self.look.theme.felt_text)
 
-    def _tracker(self, area: Canvas, view: View) -> None:
+    def _tracker(self, area: Canvas, view: DouDizhuView) -> None:
         theme = self.look.theme
         step = 3 if area.width >= 45 else 2
         box = area.area((area.width - 15 * step - 1) // 2, 0, 15 * step + 1, 2)
@@ -223,16 +229,16 @@ class DouDizhuFelt(Felt[View], can_focus=True):
             ink = theme.accent if count == 4 else theme.text
             box.text(place * step, 1, str(count or "·").rjust(step), ink, bold=count > 0)
 
-    def _own_seat(self, area: Canvas, view: View, me: int, size: Size) -> None:
+    def _own_seat(self, area: Canvas, view: DouDizhuView, me: int, size: Size) -> None:
         theme, words = self.look.theme, self.look.words
         y = area.height - 1
-        name = f"{self.avatar_of(me)} {self.name_of(me, view.seat)}"
+        name = f"{self.avatar_of(me)} {self.name_of(me)}"
         role = self._role(view, me)
         hand = view.hands[me]
         cards = (
             ""
             if hand
-            else words("landlord.cards", count=view.counts[me])
+            else words("doudizhu_ui.cards", count=view.counts[me])
             if view.counts[me]
             else ""
         )
@@ -240,7 +246,7 @@ class DouDizhuFelt(Felt[View], can_focus=True):
         end = line.width
         if self.chosen:
             kind = view.name_of(self.chosen)
-            text = f"✓ {words(kind)}" if kind else words("landlord.not_a_play")
+            text = f"✓ {words(kind)}" if kind else words("doudizhu_ui.not_a_play")
             end = line.right(0, text, theme.felt_print, bold=kind is not None) - 1
         label = first_that_fits(
             end - 2, " · ".join(filter(None, (name, role, cards))), role or name

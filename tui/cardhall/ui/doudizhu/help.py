@@ -1,8 +1,8 @@
 """Dou Dizhu for someone who has never heard of it."""
 
 from cardhall.doudizhu.game import GAME
-from cardhall.doudizhu.rules import Rules
-from cardhall.ui.widgets.article import Block, example, heading, paragraph, terms
+from cardhall.doudizhu.rules import DouDizhuRules
+from cardhall.ui.blocks import Block, example, heading, paragraph, terms
 
 EXAMPLES = {
     "single": "7s",
@@ -16,23 +16,23 @@ EXAMPLES = {
 }
 
 
-def lesson(rules: Rules) -> list[Block]:
+def help_blocks(rules: DouDizhuRules) -> list[Block]:
     kinds = [kind for kind in EXAMPLES if kind != "four_with" or rules.plays.four_with_two]
     return [
-        heading("twentyone.help.aim_title"),
-        paragraph("landlord.help.aim"),
-        example("3s 4h 5c Td Js Qh Kc Ad 2s B R", "landlord.help.ranks", small=True),
-        heading("twentyone.help.round_title"),
-        paragraph("landlord.help.bidding"),
-        paragraph("landlord.help.turns"),
-        heading("landlord.help.plays_title"),
-        *(example(EXAMPLES[kind], f"landlord.help.{kind}", small=True) for kind in kinds),
-        example("7s 7h 7d 7c", "landlord.help.bomb"),
-        example("B R", "landlord.help.rocket"),
-        heading("landlord.help.score_title"),
-        paragraph("landlord.help.score"),
-        heading("twentyone.help.rules_title"),
+        heading("help.aim_title"),
+        paragraph("doudizhu_ui.help.aim"),
+        example("3s 4h 5c Td Js Qh Kc Ad 2s B R", "doudizhu_ui.help.ranks", small=True),
+        heading("help.round_title"),
+        paragraph("doudizhu_ui.help.bidding"),
+        paragraph("doudizhu_ui.help.turns"),
+        heading("doudizhu_ui.help.plays_title"),
+        *(example(EXAMPLES[kind], f"doudizhu_ui.help.{kind}", small=True) for kind in kinds),
+        example("7s 7h 7d 7c", "doudizhu_ui.help.bomb"),
+        example("B R", "doudizhu_ui.help.rocket"),
+        heading("doudizhu_ui.help.score_title"),
+        paragraph("doudizhu_ui.help.score"),
+        heading("help.rules_title"),
         terms([("•", rule) for rule in GAME.summary(rules)]),
-        heading("landlord.help.choosing_title"),
-        paragraph("landlord.help.choosing"),
+        heading("doudizhu_ui.help.choosing_title"),
+        paragraph("doudizhu_ui.help.choosing"),
     ]

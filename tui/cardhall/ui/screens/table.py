@@ -3,182 +3,161 @@
 import math
 import time
 from collections.abc import Iterable
-from functools import partial
+from typing import Any, ClassVar
 
+from textual.binding import BindingType
 from textual.timer import Timer
 from textual.widget import Widget
 
 from cardhall.errors import CardhallError
-from cardhall.hall.chat import LONGEST, Line
-from cardhall.hall.people import Player
-from cardhall.hall.table import Table
-from cardhall.history.ledger import TakenOver
+from cardhall.hall.commands import LONGEST_MESSAGE, Leave, Refresh, Say
+from cardhall.hall.hall import AnyClient
+from cardhall.hall.snapshots import Snapshot, Status
 from cardhall.language import Phrase
-from cardhall.settings.folders import stamp
-from cardhall.ui.faces import face_of
-from cardhall.ui.offers import Offer, offer
+from cardhall.ui import navigation as nav
+from cardhall.ui.background import in_background
+from cardhall.ui.blocks import Block, heading, paragraph
+from cardhall.ui.game_ui import game_ui
+from cardhall.ui.offers import Offer, OfferBinding, rebindable
 from cardhall.ui.screens.page import Page
-from cardhall.ui.text import sentence
-from cardhall.ui.widgets.article import Block, heading, paragraph
-from cardhall.ui.widgets.felt import Notice
-from cardhall.ui.widgets.pane import Pane
-from cardhall.ui.widgets.row_list import RowList
+from cardhall.ui.widgets.felt import Caption
+from cardhall.ui.widgets.history_log import HistoryLog
+from cardhall.ui.widgets.table_pane import TablePane
 
 
 class TableScreen(Page):
     AUTO_FOCUS = ""
+    BINDINGS: ClassVar[list[BindingType]] = [
+        rebindable("deal", "end_practice", "table.end_practice"),
+        rebindable("chat"),
+        OfferBinding("tab", "visit_log", "table.to_log"),
+    ]
 
-    def __init__(self, table: Table, player: Player) -> None:
+    def __init__(self, client: AnyClient) -> None:
         super().__init__()
-        self.table = table
-        self.place = table.preset.rules.game
-        self.pane = face_of(table.preset.rules).pane(table, player)
-        self._files = stamp(*table.preset.files)
+        self.place = client.game
+        self.pane = game_ui(client.game).pane(client)
+        self._client = client
         self._clock: Timer | None = None
-        self._rung_for: object = None
-        self._last_line: Line | None = None
+        self._left = False
 
     def body(self) -> Iterable[Widget]:
         yield self.pane
 
-    def heading(self) -> tuple[str, tuple[str, ...]]:
-        words, shared, status = self.look.words, self.pane.shared, self.pane.status()
-        if shared and shared.code:
-            status = (words("table.code", code=shared.code), *status)
-        if shared and not self.pane.seated:
-            status = (*status, words("table.you_watch"))
-        if shared and shared.deadline:
-            seconds = max(math.ceil(shared.deadline - time.monotonic()), 0)
-            status = (*status, words("table.clock", seconds=f"{seconds:2}"))
-        return self.table.preset.text("name", words), status
+    def relabel(self) -> None:
+        self.pane.redisplay()
 
-    def own_offers(self) -> list[Offer]:
-        offers = list(self.pane.current)
-        if self.pane.practice and self.pane.between_hands:
-            offers.append(Offer("deal", Phrase("table.end_practice"), self.leave))
-        if self.pane.shared:
-            offers.append(offer("chat", self._chat))
-        if (
-            self.pane.history.rows
-            and self.pane.history.size
-            and self.pane.between_hands
-            and not self.pane.practice
-        ):
-            offers.append(
-                Offer("log", Phrase("table.to_log"), self._visit_log, fixed_keys=("tab",))
-            )
-        return offers
+    def other_offers(self) -> Iterable[Offer]:
+        return self.pane.offers
 
-    def lesson(self) -> list[Block]:
-        rules = self.pane.felt.rules or self.table.preset.rules
-        seal = Phrase("help.seal", digest=self.pane.felt.commitment)
-        proof = [heading("help.seal_title"), paragraph(seal)] if self.pane.felt.commitment else []
-        return [*face_of(rules).help(rules), *proof]
+    def availability(self, action: str, *parameters: Any) -> bool | Phrase:
+        now, pane = self.pane.snapshot, self.pane
+        log_shows = pane.history.display and not (pane.compact or now.practice)
+        return {
+            "end_practice": now.status is Status.FINISHED,
+            "chat": now.company is not None,
+            "visit_log": bool(now.tally.rounds and log_shows and not now.in_play),
+        }.get(action, super().availability(action))
 
-    def press(self, key: str, time: float, chosen: Offer) -> None:
-        """The pane has its own guard, and pauses to skip."""
-        if chosen.among(self.pane.current):
-            self.pane.press(key, time, chosen)
-        else:
-            super().press(key, time, chosen)
+    def help_blocks(self) -> list[Block]:
+        now = self.pane.snapshot
+        seal = [
+            heading("help.seal_title"),
+            paragraph(Phrase("help.seal", digest=now.shoe.commitment)),
+        ]
+        return [*game_ui(self.place).help_blocks(now.rules), *([] if now.practice else seal)]
 
-    def settings_changed(self) -> None:
-        bots = self.session.preferences.bots
-        if not self.pane.shared:
-            self.table.bots, self.table.level = bots.seats, bots.level
-        self.pane.show()
-
-    def leave(self) -> None:
-        if self.pane.history.has_focus:
-            self.pane.home().focus()
-        else:
-            super().leave()
-
-    def close(self) -> None:
-        if not self.pane.practice:
-            self.session.hall.leave_table(self.session.guest)
-        super().close()
-
-    def hesitation(self) -> str | None:
-        playing = self.pane.shared and self.pane.seated and self.table.in_play
+    def leave_warning(self) -> str | None:
+        now = self.pane.snapshot
+        playing = now.company and now.hand and now.in_play and now.hand.own_seats
         return self.look.words("table.leave_in_play") if playing else None
 
     def farewell(self) -> str | None:
         return self.pane.farewell()
 
-    def on_mount(self) -> None:
-        self.pane.before_deal = self._reread_rules
-        self.call_after_refresh(lambda: self.pane.home().focus())
-        self.set_focus(self.pane.home())
-        self._clock = self.set_interval(0.25, self.show, pause=True)
-        if not self.session.served:
-            self.set_interval(1, self._reread_rules)
+    async def leaving(self) -> None:
+        self._left = True
+        await self._client.send(Leave())
 
-    def on_unmount(self) -> None:
-        # Still seated, so the app is closing, and there is no screen left to announce it on.
-        if self.session.guest.table is self.table:
-            self.hall_app.farewell = self.pane.farewell()
+    def action_back(self) -> None:
+        if self.pane.history.has_focus:
+            self.pane.home().focus()
+        else:
+            super().action_back()
 
-    def on_pane_shown(self) -> None:
-        pane, play = self.pane, self.pane.pacer.play
-        if self._clock:
-            (self._clock.resume if pane.shared and pane.shared.deadline else self._clock.pause)()
-        if play and pane.my_turn:
-            movers = [event.seat for event in play.round.events if event.kind == "move"]
-            if movers[-1:] != [play.round.turn] and self._rung_for != (play.number, len(movers)):
-                self._rung_for = play.number, len(movers)
-                self.hall_app.ring()
-        line = pane.chat.lines[-1] if pane.chat.lines else None
-        if line is not self._last_line:
-            self._last_line = line
-            if line and pane.compact:
-                pane.remark = Notice(f"{line.name}: {line.text}")
-                pane.show()
-        self.show()
+    def action_end_practice(self) -> None:
+        self.action_back()
 
-    def on_pane_finished(self, message: Pane.Finished) -> None:
-        if message.net > 0:
-            self.hall_app.ring()
-
-    def on_pane_failed(self, message: Pane.Failed) -> None:
-        if isinstance(message.error, TakenOver) and self.is_active:
-            self.close()
-        title = self.table.preset.text("name", self.look.words)
-        self.hall_app.announce(title, sentence(message.error.say(self.look.words)))
-
-    def on_row_list_selected(self, message: RowList.Selected) -> None:
-        self.pane.home().focus()
-        if message.row.result and self.is_active:
-            self.hall_app.guarded(partial(self.hall_app.open_stored_hand, message.row.result))
-
-    def _visit_log(self) -> None:
+    def action_visit_log(self) -> None:
         (self.pane.home() if self.pane.history.has_focus else self.pane.history).focus()
 
-    def _chat(self) -> None:
-        from cardhall.ui.screens.dialogs import Ask
+    def action_chat(self) -> None:
+        from cardhall.ui.widgets.dialogs import Ask
 
-        if shared := self.pane.shared:
-            words = self.look.words
-            recent = [f"{name}: {text}" for name, text in list(shared.chat.lines)[-4:]]
-            text = "\n".join(recent) or words("table.say_something")
-            say = partial(shared.say, self.pane.player)
-            self.app.push_screen(Ask(words("table.chat"), text, say, longest=LONGEST))
+        async def say(text: str) -> bool:
+            if refusal := await self._client.send(Say(text)):
+                raise CardhallError(*refusal.lines)
+            return True
 
-    def _reread_rules(self) -> None:
-        """A saved preset applies from the next round; a broken one changes nothing."""
-        preset, app = self.table.preset, self.hall_app
-        if self.pane.shared or (files := stamp(*preset.files)) == self._files:
+        words, company = self.look.words, self.pane.snapshot.company
+        recent = [f"{name}: {text}" for _, name, text in company.chat[-4:]] if company else []
+        text = "\n".join(recent) or words("table.say_something")
+        question: Ask[bool] = Ask(words("table.chat"), text, say, longest=LONGEST_MESSAGE)
+        question.open(self, bool)
+
+    def on_mount(self) -> None:
+        now = self.pane.snapshot
+        if not now.practice:
+            self.app.last_preset = now.preset
+        self.set_focus(self.pane.home())
+        self.watch(self.pane, "snapshot", self._follow)
+        self.watch(self.pane, "offers", self.refresh_offers, init=False)
+        if not (self.session.served or now.practice):
+            self.set_interval(1, self._look_for_changes)
+
+    def on_unmount(self) -> None:
+        # The app is closing, and there is no screen left to announce it on.
+        if not self._left:
+            self.app.farewell = self.pane.farewell()
+
+    def on_table_pane_noticed(self, message: TablePane.Noticed) -> None:
+        notice, now, words = message.notice, self.pane.snapshot, self.look.words
+        if notice.kind != "fault":
+            self.app.tell(notice.say(words), warning=notice.kind == "warning")
             return
-        self._files = files
-        try:
-            fresh = self.session.presets.load(preset.key)
-            if fresh.game is not preset.game:
-                raise CardhallError(Phrase("table.other_game"))
-            self._files = stamp(*fresh.files)
-            if fresh.rules != preset.rules:
-                self.table.change_rules(fresh)
-                app.tell(self.look.words("table.rules_changed"))
-        except CardhallError as error:
-            app.tell(
-                f"{self.look.words('table.rules_kept')}\n{error.say(self.look.words)}", warning=True
-            )
+        if now.status is Status.CLOSED:
+            self.request(nav.GoBack(self))
+        self.app.post_message(nav.Report(CardhallError(*notice.lines), now.title(words)))
+
+    def on_history_log_selected(self, message: HistoryLog.Selected) -> None:
+        self.pane.home().focus()
+        self.request(nav.OpenStoredHand(message.round.history_id))
+
+    def _look_for_changes(self) -> None:
+        in_background(self, "refresh", lambda: self._client.send(Refresh()))
+
+    def _follow(self, old: Snapshot[Any, Any], now: Snapshot[Any, Any]) -> None:
+        self._update_status()
+        if old is now or old.rules is not now.rules or old.in_play != now.in_play:
+            self.title = now.title(self.look.words)
+            self.refresh_offers()
+        my_turn = now.status is Status.MOVING and now.hand and now.hand.new_turn
+        won = now.tally.rounds > old.tally.rounds and now.tally.latest[0].net > 0
+        if won or (my_turn and (old.status is not now.status or old.hand is not now.hand)):
+            self.app.ring()
+        chat = now.company.chat if now.company else ()
+        if chat and old.company and chat != old.company.chat and self.pane.compact:
+            self.pane.remark = Caption(f"{chat[-1].name}: {chat[-1].text}")
+
+    def _update_status(self) -> None:
+        now, words, status = self.pane.snapshot, self.look.words, self.pane.status()
+        if self._clock:
+            self._clock.stop()
+            self._clock = None
+        if company := now.company:
+            code = (words("table.code", code=company.code),) if company.code else ()
+            status = (*code, *status, *(() if now.seated else (words("table.you_watch"),)))
+            if company.deadline and (left := company.deadline - time.monotonic()) > 0:
+                status = (*status, words("table.clock", seconds=f"{math.ceil(left):2}"))
+                self._clock = self.set_timer(left % 1 + 0.01, self._update_status)
+        self.status = status

@@ -1,59 +1,49 @@
 """The bankroll, or the score in a game without chips."""
 
-from collections import deque
+from collections.abc import Callable
+from itertools import accumulate
+from typing import Any
 
-from msgspec import Struct
+from textual.reactive import reactive, var
 
-from cardhall.language import Phrase
-from cardhall.money import spell
+from cardhall.hall.snapshots import Chips, Snapshot, Tally
+from cardhall.money import format_chips
 from cardhall.ui.canvas import Canvas
-from cardhall.ui.widgets.painted import Painted, drawn
-from cardhall.ui.widgets.plot import draw_bars
-
-
-class Tally:
-    """One sitting's results."""
-
-    def __init__(self) -> None:
-        self.rounds = self.wins = self.losses = 0
-        self.trail: deque[int] = deque([0], maxlen=60)
-        """The running total, in hundredths."""
-
-    def add(self, net: int) -> None:
-        self.rounds += 1
-        self.wins += net > 0
-        self.losses += net < 0
-        self.trail.append(self.trail[-1] + net)
-
-    def standing(self, title: str, figure: str, note: str = "") -> "Standing":
-        return Standing(Phrase(title), figure, self.trail[-1], note, tuple(self.trail))
-
-
-class Standing(Struct, frozen=True):
-    title: Phrase
-    figure: str
-    change: int = 0
-    """Hundredths won since sitting down."""
-    note: str = ""
-    """Shown in place of the change."""
-    trail: tuple[int, ...] = ()
-    """The running change after each round."""
+from cardhall.ui.plot import draw_bars
+from cardhall.ui.text import width
+from cardhall.ui.widgets.painted import Painted
 
 
 class Bankroll(Painted):
-    DEFAULT_CSS = "Bankroll { height: 4; }"
+    """`in_words` gives the figure to show: a game may have its own way to say a score."""
 
-    standing: drawn[Standing | None] = drawn(None)
+    snapshot: var[Snapshot[Any, Any] | None] = var(None)
+    figure = reactive("")
+    tally = reactive(Tally())
+    for_chips = reactive(True)
+
+    def __init__(self, in_words: Callable[[], str]) -> None:
+        super().__init__()
+        self._in_words = in_words
+
+    def watch_snapshot(self, snapshot: Snapshot[Any, Any] | None) -> None:
+        if snapshot:
+            self.figure, self.tally = self._in_words(), snapshot.tally
+            self.for_chips = isinstance(snapshot.purse, Chips)
 
     def paint(self, canvas: Canvas) -> None:
-        if (standing := self.standing) is None:
-            return
-        look, change, trail = self.look, standing.change, standing.trail
-        inside = self.panel(canvas, look.words(standing.title), standing.note).inset(1)
-        end = inside.width
-        if change and not standing.note:
-            arrow = "▲" if change > 0 else "▼"
-            end = inside.right(0, f"{arrow} {spell(abs(change))}", look.tone(change)) - 1
-        inside.area(0, 0, end, 1).line(0, standing.figure, look.theme.text, bold=True)
-        if len(trail) > 1:
-            draw_bars(inside.below(1), trail, lambda index: look.tone(trail[index]))
+        look, tally = self.look, self.tally
+        title = look.words("table.bankroll" if self.for_chips else "table.score")
+        note = "" if self.for_chips else look.words("table.rounds", count=tally.rounds)
+        inside = self.panel(canvas, title, note)
+        inside = inside.inset(width(self.figure) + 2 <= inside.width)
+        inside.line(0, self.figure, look.theme.text, bold=True)
+        plot = inside.below(1)
+        if tally.net and self.for_chips:
+            change = f"{'▲' if tally.net > 0 else '▼'} {format_chips(abs(tally.net))}"
+            beside = width(self.figure + change) < inside.width
+            inside.right(0 if beside else 1, change, look.tone(tally.net))
+            plot = plot if beside else plot.below(1)
+        if tally.latest:
+            trail = [*accumulate((-row.net for row in tally.latest[:59]), initial=tally.net)][::-1]
+            draw_bars(plot, trail, lambda index: look.tone(trail[index]))

@@ -1,29 +1,51 @@
 """The bet slider."""
 
+from typing import Any, ClassVar
+
 from textual import events
+from textual.binding import Binding, BindingType
+from textual.reactive import reactive, var
 
 from cardhall.game import Limits
+from cardhall.hall.snapshots import Chips, Snapshot, Status
 from cardhall.ui.canvas import Canvas
-from cardhall.ui.offers import key_of
 from cardhall.ui.themes import ink_on
-from cardhall.ui.widgets.painted import Painted, drawn
+from cardhall.ui.widgets.painted import Painted
 
 
 class BetSlider(Painted, can_focus=True):
-    """Chooses a bet within `limits`, whose `max` the owner lowers to what the bankroll covers."""
+    """Chooses a bet that the table allows and the bankroll covers."""
 
-    DEFAULT_CSS = "BetSlider { height: 1; }"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("right,up", "step(1)", show=False),
+        Binding("left,down", "step(-1)", show=False),
+        Binding("pageup", "step(10)", show=False),
+        Binding("pagedown", "step(-10)", show=False),
+        Binding("home", "limit(False)", show=False),
+        Binding("end", "limit(True)", show=False),
+        Binding("backspace", "erase", show=False),
+        *(Binding(digit, f"type('{digit}')", show=False) for digit in "0123456789"),
+    ]
 
-    limits: drawn[Limits] = drawn(Limits(1, 1, 1, 1))
-    bet: drawn[int] = drawn(1)
-    typed: drawn[str] = drawn("")
+    snapshot: var[Snapshot[Any, Any] | None] = var(None)
+    limits: reactive[Limits] = reactive(Limits(1, 1, 1, 1))
+    bet: reactive[int] = reactive(1)
+    typed: reactive[str] = reactive("")
     """Digits on their way to being a bet; `bet` follows as the nearest that is allowed."""
-    locked: drawn[bool] = drawn(False)
+    locked: reactive[bool] = reactive(False)
 
     def __init__(self) -> None:
         super().__init__()
         self._track = range(1)
         self._dragging = False
+
+    def watch_snapshot(
+        self, old: Snapshot[Any, Any] | None, now: Snapshot[Any, Any] | None
+    ) -> None:
+        if now and isinstance(purse := now.purse, Chips):
+            self.limits, self.locked = purse.limits, now.status is not Status.BETTING
+            if old is None or not isinstance(old.purse, Chips):
+                self.bet = purse.last_bet
 
     def validate_bet(self, bet: int) -> int:
         return self.limits.nearest(bet)
@@ -46,25 +68,27 @@ class BetSlider(Painted, can_focus=True):
             x = canvas.text(x + 1, 0, amount, theme.muted)
         else:
             x = canvas.text(x + 1, 0, amount, ink_on(theme.accent), theme.accent, bold=True)
-        low, high = (f"{limits.min:,} ", f" {top:,} ") if canvas.width - x > 24 else ("", " ")
+        low, high = f"{limits.min:,} ", f" {top:,} "
+        if canvas.width - x < max(len(low + high) + 10, 25):
+            low, high = "", " "
         start = canvas.text(x + 2, 0, low, theme.muted)
         self._track = range(start, max(canvas.right(0, high, theme.muted), start + 1))
         knob = round((len(self._track) - 1) * (self.bet - limits.min) / max(top - limits.min, 1))
         canvas.text(start, 0, "─" * len(self._track), theme.inner_border)
         canvas.text(start, 0, "━" * knob + "●", lit)
 
-    def on_key(self, event: events.Key) -> None:
-        """The key goes on to the table as well, where it skips any pause."""
-        key, limits = key_of(event), self.limits
-        steps = {"right": 1, "up": 1, "left": -1, "down": -1, "pageup": 10, "pagedown": -10}
-        if key in steps:
-            self.choose(self.bet + steps[key] * limits.step)
-        elif key in ("home", "end"):
-            self.choose(limits.min if key == "home" else limits.max)
-        elif not self.locked and (key == "backspace" or key in tuple("0123456789")):
-            typed = self.typed[:-1] if key == "backspace" else (self.typed + key).lstrip("0")
-            self.typed = typed if len(typed) <= len(str(limits.max)) + 1 else key
-            self.bet = int(self.typed or self.bet)
+    def action_step(self, steps: int) -> None:
+        self.choose(self.bet + steps * self.limits.step)
+
+    def action_limit(self, highest: bool) -> None:
+        self.choose(self.limits.max if highest else self.limits.min)
+
+    def action_type(self, digit: str) -> None:
+        typed = (self.typed + digit).lstrip("0")
+        self._take_typed(typed if len(typed) <= len(str(self.limits.max)) + 1 else digit)
+
+    def action_erase(self) -> None:
+        self._take_typed(self.typed[:-1])
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if event.x >= self._track.start - 1:
@@ -81,10 +105,14 @@ class BetSlider(Painted, can_focus=True):
         self.release_mouse()
 
     def on_mouse_scroll_up(self) -> None:
-        self.choose(self.bet + self.limits.step)
+        self.action_step(1)
 
     def on_mouse_scroll_down(self) -> None:
-        self.choose(self.bet - self.limits.step)
+        self.action_step(-1)
+
+    def _take_typed(self, typed: str) -> None:
+        if not self.locked:
+            self.typed, self.bet = typed, int(typed or self.bet)
 
     def _drag_to(self, x: int) -> None:
         share = (x - self._track.start) / max(len(self._track) - 1, 1)

@@ -1,22 +1,26 @@
 """A row of buttons. One that is refused stays in its place, dimmed."""
 
 from textual import events
+from textual.reactive import reactive, var
 
 from cardhall.ui.canvas import Canvas
-from cardhall.ui.look import Look
-from cardhall.ui.offers import Chosen, Offer
+from cardhall.ui.offers import Offer
 from cardhall.ui.text import fit, width
 from cardhall.ui.themes import blend, ink_on
-from cardhall.ui.widgets.painted import Painted, drawn
+from cardhall.ui.widgets.painted import Painted
 
 
 class Buttons(Painted):
     DEFAULT_CSS = "Buttons { height: 1; }"
 
-    offers: drawn[tuple[Offer, ...]] = drawn(())
+    offers: var[tuple[Offer, ...]] = var(())
+    buttons: reactive[list[Offer]] = reactive(list)
+
+    def watch_offers(self, offers: tuple[Offer, ...]) -> None:
+        self.buttons = [offer for offer in offers if offer.button]
 
     def paint(self, canvas: Canvas) -> None:
-        offers = [offer for offer in self.offers if offer.button]
+        offers = self.buttons
         labels, gap = self._labels(offers, canvas.width)
         x = (canvas.width - sum(width(label) + gap for label in labels) + gap) // 2
         theme = self.look.theme
@@ -29,26 +33,22 @@ class Buttons(Painted):
                 area.inset(1).centre(1, label[1:-1], ink, face, bold=not offer.refusal)
             else:
                 area.text(0, 0, label, ink, face, bold=not offer.refusal)
-            if (
-                canvas.height == 2
-                and not offer.refusal
-                and offer.key(self.look) not in label.split()
-            ):
-                area.centre(1, offer.key(self.look), theme.accent, bold=True)
+            if canvas.height == 2 and not offer.refusal and offer.key not in label.split():
+                area.centre(1, offer.key, theme.accent, bold=True)
             area.spot(offer)
             x += width(label) + gap
 
     def on_click(self, event: events.Click) -> None:
         if isinstance(offer := self.target_at(event), Offer):
             event.stop()
-            self.post_message(Chosen(offer))
+            offer.choose()
 
     def _labels(self, offers: list[Offer], room: int) -> tuple[list[str], int]:
         """The most generous spelling that fits. Only a button that works shows its key."""
         look = self.look
-        keys = [" " * width(o.key(look)) if o.refusal else o.key(look) for o in offers]
+        keys = [" " * width(o.key) if o.refusal else o.key for o in offers]
         both, names = ([say(o.label) for o in offers] for say in (look.words.both, look.words))
-        signs = [offer.sign or look.words.short(offer.label) for offer in offers]
+        signs = [(o.binding and o.binding.sign) or look.words.short(o.label) for o in offers]
         ends = ["()" if o.refusal else "[]" for o in offers] if look.few_colours else None
         for texts, keyed, pad, gap in (
             (both, True, 3 if self.size.height >= 3 else 2, 2),
@@ -61,7 +61,7 @@ class Buttons(Painted):
         ):
             labels = [
                 " " * pad
-                + (f"{key} {text}" if keyed and not _names_its_key(offer, text, look) else text)
+                + (f"{key} {text}" if keyed and not _names_its_key(offer, text) else text)
                 + " " * pad
                 for offer, key, text in zip(offers, keys, texts, strict=True)
             ]
@@ -74,6 +74,6 @@ class Buttons(Painted):
         return [fit(label, room // len(offers) - 1) for label in labels], gap
 
 
-def _names_its_key(offer: Offer, text: str, look: Look) -> bool:
+def _names_its_key(offer: Offer, text: str) -> bool:
     """The button for a bid of 2 needs no 2 in front."""
-    return offer.key(look).isdigit() and offer.key(look) in text
+    return offer.key.isdigit() and offer.key in text

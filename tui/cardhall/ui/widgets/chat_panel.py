@@ -1,35 +1,41 @@
 """Who is at a shared table, and what they have said."""
 
-from cardhall.hall.chat import Line
-from cardhall.hall.shared import SharedTable
+from typing import Any
+
+from textual.reactive import reactive, var
+
+from cardhall.hall.snapshots import ChatLine, Member, Snapshot
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.text import width, wrap
-from cardhall.ui.widgets.painted import Painted, drawn
+from cardhall.ui.widgets.painted import Painted
+
+MARKS = {"here": "", "ready": "✓", "away": "…"}
 
 
 class ChatPanel(Painted):
-    DEFAULT_CSS = "ChatPanel { height: 2fr; }"
+    snapshot: var[Snapshot[Any, Any] | None] = var(None)
+    members: reactive[tuple[Member, ...]] = reactive(())
+    watchers = reactive(0)
+    lines: reactive[tuple[ChatLine, ...]] = reactive(())
 
-    company: drawn[str] = drawn("")
-    lines: drawn[tuple[Line, ...]] = drawn(())
-
-    def follow(self, table: SharedTable) -> None:
-        """✓ marks those who are ready, and … those whose seat is being kept."""
-        names = [
-            seat.player.name + ("✓" if seat.bet is not None else "" if seat.present else "…")
-            for seat in table.seats
-        ]
-        if table.watchers:
-            names.append(self.look.words("table.watching", count=table.watchers))
-        self.company, self.lines = ", ".join(names), tuple(table.chat.lines)
+    def watch_snapshot(self, snapshot: Snapshot[Any, Any] | None) -> None:
+        if snapshot and (company := snapshot.company):
+            self.members, self.watchers, self.lines = (
+                company.members,
+                company.watchers,
+                company.chat,
+            )
 
     def paint(self, canvas: Canvas) -> None:
         look = self.look
         inside = self.panel(canvas, look.words("table.chat"), look.key("chat")).inset(1)
-        top = inside.area(0, 0, inside.width, 3).paragraph(0, self.company, look.theme.muted)
+        names = [member.person.name + MARKS[member.state] for member in self.members]
+        if self.watchers:
+            names.append(look.words("table.watching", count=self.watchers))
+        top = inside.area(0, 0, inside.width, 3).paragraph(0, ", ".join(names), look.theme.muted)
         talk = inside.below(top)
         y = talk.height
-        for name, text in reversed(self.lines):
+        for _, name, text in reversed(self.lines):
             wrapped = wrap(f"{name}: {text}", talk.width)
             y -= len(wrapped)
             for row, line in enumerate(wrapped, y):

@@ -1,66 +1,68 @@
 """What every game's table has: the cloth, its rail, and a place for a word to the player."""
 
-from collections.abc import Sequence
-from typing import Generic, TypeVar
+from functools import lru_cache
+from typing import Any, Generic
 
 from msgspec import Struct
+from textual.reactive import reactive
 
-from cardhall.game import Rules
-from cardhall.hall.people import Player
+from cardhall.game import RulesT, ViewT
+from cardhall.hall.snapshots import HandState, Snapshot
+from cardhall.language import Words
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.look import Look
 from cardhall.ui.text import fit, sentence, width, wrap_evenly
-from cardhall.ui.themes import blend, ink_on
-from cardhall.ui.widgets.painted import Painted, drawn
+from cardhall.ui.themes import Theme, blend, ink_on
+from cardhall.ui.widgets.painted import Painted
 
-V = TypeVar("V")
+RAIL_FROM = 17
 
 
-class Notice(Struct, frozen=True):
+class Caption(Struct, frozen=True):
+    """A word to the player, on the felt."""
+
     text: str
     warning: bool = False
 
 
-class Felt(Painted, Generic[V]):
-    """Shows one view of a hand, live or in a replay."""
+class Felt(Painted, Generic[RulesT, ViewT]):
+    """Shows a snapshot: of a live table, a replay or a drill."""
 
     DEFAULT_CSS = "Felt { width: 1fr; height: 1fr; }"
 
-    rules: drawn[Rules | None] = drawn(None)
-    view: drawn[V | None] = drawn(None)
-    people: drawn[Sequence[Player]] = drawn(())
-    """Who is in each seat of the view."""
-    notice: drawn[Notice | None] = drawn(None)
-    shoe_left: drawn[float | None] = drawn(None)
-    commitment: drawn[str] = drawn("")
-    seal_is_next: drawn[bool] = drawn(False)
-    """The commitment is already that of the shoe after the cards on the felt."""
+    snapshot: reactive[Snapshot[RulesT, ViewT] | None] = reactive(None)
+    caption: reactive[Caption | None] = reactive(None)
 
-    def name_of(self, seat: int, me: int | None) -> str:
-        name = self.people[seat].name if seat < len(self.people) else ""
-        if seat == me and not name:
-            return self.look.words("table.you")
-        return name or self.look.words("table.seat", number=seat + 1)
+    @property
+    def view(self) -> ViewT | None:
+        return self.snapshot.view if self.snapshot else None
+
+    @property
+    def shoe_left(self) -> float | None:
+        """The share of the shoe that is undealt, in a game that shows it."""
+        return None
+
+    def name_of(self, seat: int) -> str:
+        return name_of(self.snapshot.hand if self.snapshot else None, seat, self.look.words)
 
     def avatar_of(self, seat: int) -> str:
-        return (self.people[seat].avatar if seat < len(self.people) else "") or "☺"
+        hand = self.snapshot and self.snapshot.hand
+        return "".join(who.avatar for who in hand.occupants[seat : seat + 1]) or "☺" if hand else ""
 
     def cloth(self, canvas: Canvas) -> Canvas:
         """Lay the felt, with a rail where there is room for one. Gives the playing area."""
         theme, words = self.look.theme, self.look.words
-        railed = canvas.height >= 17
-        cloth = canvas.frame(theme.outer_border) if railed else canvas
-        cloth.fill(theme.felt)
-        if canvas.height >= 34:
-            cloth = cloth.inset(1).frame(blend(theme.felt, theme.felt_print, 0.3))
+        railed = canvas.height >= RAIL_FROM
+        bare, margins = _bare_table(canvas.width, canvas.height, theme)
+        canvas.paste(0, 0, bare)
+        cloth = canvas.inset(*margins)
         edge = canvas.inset(2)
         if railed and self.shoe_left is not None:
             edge.right(0, f" {self.shoe_gauge(8)} ", theme.muted)
-        if railed and self.commitment:
-            seal = words(
-                "table.next_seal" if self.seal_is_next else "table.seal",
-                digest=self.commitment[:12],
-            )
+        if railed and (now := self.snapshot) and now.shoe.commitment:
+            of_next = now.hand and now.hand.shoe.commitment != now.shoe.commitment
+            digest = now.shoe.commitment[:12]
+            seal = words("table.next_seal" if of_next else "table.seal", digest=digest)
             edge.right(canvas.height - 1, f" {seal} ", theme.muted)
         return cloth
 
@@ -68,14 +70,14 @@ class Felt(Painted, Generic[V]):
         full = round((self.shoe_left or 0) * cells)
         return f"{self.look.words('table.shoe')} {'■' * full}{'□' * (cells - full)}"
 
-    def draw_notice(self, area: Canvas) -> bool:
-        """Centre the notice in an area, on a plaque. Says whether there was one."""
-        if self.notice is None:
+    def draw_caption(self, area: Canvas) -> bool:
+        """Centre the caption in an area, on a plaque. Says whether there was one."""
+        if self.caption is None:
             return False
         theme = self.look.theme
-        face = theme.bad if self.notice.warning else theme.panel
-        ink = ink_on(face) if self.notice.warning else theme.text
-        lines = wrap_evenly(sentence(self.notice.text), area.width - 2)
+        face = theme.bad if self.caption.warning else theme.panel
+        ink = ink_on(face) if self.caption.warning else theme.text
+        lines = wrap_evenly(sentence(self.caption.text), area.width - 2)
         if len(lines) > area.height > 0:
             lines[area.height - 1 :] = [fit(" ".join(lines[area.height - 1 :]), area.width - 2)]
         wide = min(max(map(width, lines)) + 4, area.width)
@@ -85,6 +87,24 @@ class Felt(Painted, Generic[V]):
         for y, line in enumerate(lines):
             plaque.centre(y, line, ink, bold=True)
         return True
+
+
+@lru_cache(maxsize=16)
+def _bare_table(columns: int, rows: int, theme: Theme) -> tuple[Canvas, tuple[int, int]]:
+    """The felt and its rail, with the margins around the playing area."""
+    table = Canvas(columns, rows, theme.background)
+    cloth = table.frame(theme.outer_border) if rows >= RAIL_FROM else table
+    cloth.fill(theme.felt)
+    if rows >= 2 * RAIL_FROM:
+        cloth = cloth.inset(1).frame(blend(theme.felt, theme.felt_print, 0.3))
+    return table, ((columns - cloth.width) // 2, (rows - cloth.height) // 2)
+
+
+def name_of(hand: HandState[Any] | None, seat: int, words: Words) -> str:
+    """A hand file may name only some of its seats."""
+    if hand and seat < len(hand.occupants) and (name := hand.occupants[seat].name):
+        return name
+    return words("table.you" if hand and seat in hand.own_seats else "table.seat", number=seat + 1)
 
 
 def draw_badge(area: Canvas, y: int, text: str, net: float, look: Look) -> None:

@@ -2,21 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 from textual import events
+from textual.binding import Binding, BindingType
+from textual.content import Content
 from textual.message import Message
+from textual.style import Style
 
 from cardhall.language import Phrase, Words, messages
-from cardhall.settings.keys import Key, Value
-from cardhall.ui.canvas import Canvas
+from cardhall.settings.keys import FileKey, Value
+from cardhall.ui.fitted import spread, styled
 from cardhall.ui.text import fit, width
-from cardhall.ui.widgets.picture import Picture
+from cardhall.ui.widgets.dialogs import Ask
 from cardhall.ui.widgets.row_list import RowList
 
 
 @dataclass(frozen=True)
 class Field:
-    key: Key
+    key: FileKey
     value: Value
     label: Phrase
     help: Phrase
@@ -34,7 +38,7 @@ class Field:
         return self.key.type not in (None, bool) and not self.usual
 
 
-def value_in_words(key: Key, value: Value, words: Words) -> str:
+def value_in_words(key: FileKey, value: Value, words: Words) -> str:
     if isinstance(value, bool):
         return words("form.value.on" if value else "form.value.off")
     if isinstance(value, float):
@@ -49,6 +53,10 @@ class Form(RowList[Field]):
     """← and → step a value. Enter steps it too, or asks for it where it can be typed."""
 
     ONE_CLICK = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "step(False)", show=False),
+        Binding("right,space", "step(True)", show=False),
+    ]
 
     @dataclass
     class Changed(Message):
@@ -61,63 +69,47 @@ class Form(RowList[Field]):
 
     def heading(self) -> tuple[str, str]:
         section = self.current.section if self.current else None
-        return self.look.words(section or self._title), f"{self.cursor + 1}/{len(self.rows)}"
+        place = f"{(self.highlighted or 0) + 1}/{len(self.rows)}"
+        return self.look.words(section or self._title), place
 
-    def paint_row(self, canvas: Canvas, row: Field) -> None:
-        theme, words = self.look.theme, self.look.words
-        place = self.rows.index(row)
-        x = 0
-        if canvas.width >= 48:
-            if row.section and (not place or self.rows[place - 1].section != row.section):
-                canvas.line(0, words(row.section), theme.muted)
+    def lay_out(self, row: Field, room: int) -> Content:
+        words, place = self.look.words, self.rows.index(row)
+        left = styled(words(row.label) + " •" * row.changed)
+        if room >= 46:
             sections = {field.section for field in self.rows if field.section}
-            x = max([10, *(width(words(section)) + 1 for section in sections)])
-        label = words(row.label)
-        text = fit(
-            value_in_words(row.key, row.value, words), max(canvas.width - x - width(label) - 6, 8)
+            indent = max([10, *(width(words(section)) + 1 for section in sections)])
+            first = row.section and (not place or self.rows[place - 1].section != row.section)
+            name = words(row.section) if first and row.section else ""
+            left = styled(name, "$text-muted", indent) + left
+        text = fit(value_in_words(row.key, row.value, words), max(room - left.cell_length - 6, 12))
+        value = styled(text, "bold $accent" if row.changed else "bold")
+        less, more = (
+            styled(arrow, "$accent").stylize(Style.from_meta({"step": up}))
+            if row.steps and place == self.highlighted
+            else Content("  ")
+            for arrow, up in (("◂ ", False), (" ▸", True))
         )
-        values = canvas.area(0, 0, canvas.width - 2, 1)
-        start = values.right(0, text, theme.accent if row.changed else theme.text, bold=True)
-        canvas.area(x, 0, start - x - 2, 1).line(0, label + " •" * row.changed, theme.text)
-        if row.steps and place == self.cursor:
-            for at, arrow in ((start - 2, "◂ "), (canvas.width - 2, " ▸")):
-                canvas.text(at, 0, arrow, theme.accent)
-                canvas.area(at, 0, 2, 1).spot(arrow)
+        return spread(room, left, less + value + more)
 
-    def draw_help(self, canvas: Canvas, picture: Picture) -> None:
-        """The current field's line of help, for a picture below the form."""
-        if field := self.current:
-            canvas.inset(1).paragraph(0, picture.look.words(field.help), picture.look.theme.muted)
-
-    def on_key(self, event: events.Key) -> None:
-        if event.key in ("left", "right", "space"):
-            event.stop()
-            self._step(event.key != "left")
+    def watch_highlighted(self, highlighted: int | None) -> None:
+        super().watch_highlighted(highlighted)
+        self.show_heading()
 
     def on_click(self, event: events.Click) -> None:
-        if isinstance(arrow := self.target_at(event), str):
-            self._step("▸" in arrow)
+        if (up := event.style.meta.get("step")) is not None:
+            event.prevent_default()
+            self.action_step(up)
 
-    def select(self) -> None:
-        from cardhall.ui.screens.dialogs import Ask
-
-        if (field := self.current) is None:
-            return
-        if not field.typed:
-            self._step(True)
+    def action_select(self) -> None:
+        if (field := self.current) is None or not field.typed:
+            self.action_step(True)
             return
         words = self.look.words
         text = f"{words(field.help)}\n{words('files.takes', allowed=field.key.allowed)}"
         question = Ask(words(field.label), text, field.key.read, str(field.value), 1000)
+        question.open(self, lambda value: self.post_message(self.Changed(field, value)))
 
-        def answered(value: Value | None) -> None:
-            if value is not None:
-                self.post_message(self.Changed(field, value))
-
-        self.app.push_screen(question, answered)
-
-    def _step(self, up: bool) -> None:
-        if (field := self.current) and (
-            value := field.key.step(field.value, up, field.usual)
-        ) != field.value:
+    def action_step(self, up: bool) -> None:
+        field = self.current
+        if field and (value := field.key.step(field.value, up, field.usual)) != field.value:
             self.post_message(self.Changed(field, value))

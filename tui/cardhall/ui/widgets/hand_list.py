@@ -1,17 +1,21 @@
 """The history's list of hands."""
 
-from cardhall.history.archive import Entry
-from cardhall.money import spell, spell_change
-from cardhall.ui.canvas import Canvas
-from cardhall.ui.text import fit
+from collections.abc import Iterable
+
+from textual.content import Content
+
+from cardhall.history.archive import HistoryEntry
+from cardhall.money import format_change, format_chips
+from cardhall.ui.fitted import spread, styled, tone
 from cardhall.ui.widgets.row_list import RowList
 
 
-class HandList(RowList[Entry]):
+class HandList(RowList[HistoryEntry]):
     def __init__(self) -> None:
         super().__init__()
         self.names: dict[str, str] = {}
         self.filtered = False
+        self._widths = 0, 0
 
     def heading(self) -> tuple[str, str]:
         return self.look.words("history.hands"), ""
@@ -19,26 +23,22 @@ class HandList(RowList[Entry]):
     def when_empty(self) -> str:
         return self.look.words("cli.none_match" if self.filtered else "history.empty")
 
-    def paint_row(self, canvas: Canvas, row: Entry) -> None:
-        look, theme, wide = self.look, self.look.theme, canvas.width >= 70
-        x = (
-            canvas.text(
-                0,
-                0,
-                f"{row.time:%Y-%m-%d %H:%M}" if wide else f"{row.time:%m-%d %H:%M}",
-                theme.muted,
-            )
-            + 1
-        )
-        if canvas.width >= 42:
-            room = 18 if wide else 11
-            canvas.text(x + wide, 0, fit(self.names.get(row.preset, row.preset), room), theme.muted)
-            x += room + 1 + wide
+    def add_rows(self, rows: Iterable[HistoryEntry]) -> None:
+        super().add_rows(rows)
+        nets = max((abs(row.net) for row in self.rows), default=0)
+        balances = max((abs(row.balance) for row in self.rows), default=0)
+        self._widths = max(len(format_chips(nets)) + 4, 8), max(len(format_chips(balances)) + 4, 11)
+
+    def lay_out(self, row: HistoryEntry, room: int) -> Content:
+        words, wide = self.look.words, room >= 70
+        left = styled(f"{row.time:%Y-%m-%d %H:%M}  " if wide else f"{row.time:%m-%d %H:%M} ")
+        if room >= 41:
+            left += styled(self.names.get(row.preset, row.preset), room=18 if wide else 11) + " "
+        left = left.stylize("$text-muted") + styled(words(row.summary))
+        net = format_change(row.net) if row.net else words("table.push")
+        figures = styled(net, f"bold {tone(row.net)}")
         if wide:
-            canvas.right(0, spell(row.balance), theme.muted)
-            canvas = canvas.area(0, 0, canvas.width - 11, 1)
-            bet = f"◉ {spell(row.bet)}" if row.bet else ""
-            canvas.area(0, 0, canvas.width - 9, 1).right(0, bet, theme.muted)
-        net = spell_change(row.net) if row.net else look.words("table.push")
-        end = canvas.right(0, net, look.tone(row.net), bold=True) - 1
-        canvas.area(x, 0, end - x, 1).line(0, look.words(row.summary), theme.text)
+            bet = styled(f"◉ {format_chips(row.bet)}" if row.bet else "", "$text-muted")
+            balance = styled(format_chips(row.balance).rjust(self._widths[1]), "$text-muted")
+            figures = bet + figures.right(self._widths[0]) + balance
+        return spread(room, left, figures)

@@ -1,42 +1,81 @@
 """This sitting's rounds, the newest first. Selecting one opens its replay."""
 
-from msgspec import Struct
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
-from cardhall.language import Phrase
-from cardhall.money import spell_change
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.message import Message
+from textual.reactive import reactive, var
+
+from cardhall.hall.snapshots import ROUNDS_KEPT, RoundResult, Snapshot
+from cardhall.money import format_change
 from cardhall.ui.canvas import Canvas
-from cardhall.ui.widgets.row_list import RowList
-
-KEPT = 100
+from cardhall.ui.widgets.painted import Painted
 
 
-class LoggedRound(Struct, frozen=True):
-    number: int
-    summary: Phrase
-    net: int
-    result: int | None
-    """Its id in the history."""
-
-
-class HistoryLog(RowList[LoggedRound]):
-    DEFAULT_CSS = "HistoryLog { height: 1fr; }"
-    ALWAYS_MARKED = False
+class HistoryLog(Painted, can_focus=True):
     FOCUS_ON_CLICK = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "move(-1)", show=False),
+        Binding("down", "move(1)", show=False),
+        Binding("pageup", "move(-9)", show=False),
+        Binding("pagedown", "move(9)", show=False),
+        Binding("home", f"move({-ROUNDS_KEPT})", show=False),
+        Binding("end", f"move({ROUNDS_KEPT})", show=False),
+        Binding("enter", "select", show=False),
+    ]
 
-    def add(self, round: LoggedRound) -> None:
-        self.rows = (round, *self.rows[: KEPT - 1])
+    snapshot: var[Snapshot[Any, Any] | None] = var(None)
+    rounds: reactive[tuple[RoundResult, ...]] = reactive(())
+    cursor = reactive(0)
+
+    @dataclass
+    class Selected(Message):
+        round: RoundResult
+
+    def watch_snapshot(self, snapshot: Snapshot[Any, Any] | None) -> None:
+        self.rounds = snapshot.tally.latest if snapshot else ()
+
+    def allow_focus(self) -> bool:
+        return bool(self.rounds) and super().allow_focus()
+
+    def watch_rounds(self) -> None:
         self.cursor = 0
 
-    def heading(self) -> tuple[str, str]:
-        return self.look.words("table.history"), ""
+    def paint(self, canvas: Canvas) -> None:
+        look, theme = self.look, self.look.theme
+        inside = self.panel(canvas, look.words("table.history"))
+        if not self.rounds:
+            inside.inset(1).paragraph(0, look.words("table.no_rounds"), theme.muted)
+        top = max(self.cursor - inside.height + 1, 0)
+        for place, row in enumerate(self.rounds[top : top + inside.height], top):
+            line = inside.area(0, place - top, inside.width, 1)
+            line.spot(place)
+            if place == self.cursor and self.has_focus:
+                line.fill(look.highlight)
+                line.text(0, 0, "▸", theme.accent, bold=True)
+            number = str(row.number).rjust(max(len(str(self.rounds[0].number)), 2))
+            x = line.text(1, 0, number, theme.muted) + 1
+            net = format_change(row.net) if row.net else look.words("table.push")
+            end = line.inset(1).right(0, net, look.tone(row.net))
+            line.area(x, 0, end - x, 1).line(0, look.words(row.summary), theme.text)
 
-    def when_empty(self) -> str:
-        return self.look.words("table.no_rounds")
+    def action_move(self, rows: int) -> None:
+        self.cursor = max(min(self.cursor + rows, len(self.rounds) - 1), 0)
 
-    def paint_row(self, canvas: Canvas, row: LoggedRound) -> None:
-        look = self.look
-        number = str(row.number).rjust(max(len(str(self.rows[0].number)), 2))
-        x = canvas.text(0, 0, number, look.theme.muted) + 1
-        net = spell_change(row.net) if row.net else look.words("table.push")
-        end = canvas.right(0, net, look.tone(row.net)) - 1
-        canvas.area(x, 0, end - x, 1).line(0, look.words(row.summary), look.theme.text)
+    def action_select(self) -> None:
+        if self.rounds:
+            self.post_message(self.Selected(self.rounds[self.cursor]))
+
+    def on_click(self, event: events.Click) -> None:
+        if isinstance(place := self.target_at(event), int):
+            event.stop()
+            self.action_move(place - self.cursor)
+            self.action_select()
+
+    def on_mouse_scroll_down(self) -> None:
+        self.action_move(1)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.action_move(-1)

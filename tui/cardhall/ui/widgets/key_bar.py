@@ -1,11 +1,12 @@
 """The footer: the keys that work now. Each can be clicked."""
 
 from textual import events
+from textual.reactive import reactive, var
 
 from cardhall.ui.canvas import Canvas
-from cardhall.ui.offers import Chosen, Offer
+from cardhall.ui.offers import Offer
 from cardhall.ui.text import width
-from cardhall.ui.widgets.painted import Painted, drawn
+from cardhall.ui.widgets.painted import Painted
 
 USUAL = ("help", "menu", "quit", "back")
 
@@ -13,7 +14,12 @@ USUAL = ("help", "menu", "quit", "back")
 class KeyBar(Painted):
     DEFAULT_CSS = "KeyBar { height: 1; }"
 
-    offers: drawn[tuple[Offer, ...]] = drawn(())
+    offers: var[tuple[Offer, ...]] = var(())
+    listed: reactive[list[Offer]] = reactive(list)
+
+    def watch_offers(self, offers: tuple[Offer, ...]) -> None:
+        working = [offer for offer in offers if offer.listed and not offer.refusal]
+        self.listed = sorted(working, key=lambda o: (not o.button, o.name in ("quit", "back")))
 
     def paint(self, canvas: Canvas) -> None:
         look = self.look
@@ -21,28 +27,30 @@ class KeyBar(Painted):
         x = 1
         for offer in self._fitting(canvas.width):
             start = x
-            x = canvas.text(x, 0, offer.key(look), look.theme.accent, bold=True)
+            x = canvas.text(x, 0, offer.key, look.theme.accent, bold=True)
             x = canvas.text(x + 1, 0, self._label(offer), look.theme.text)
             canvas.area(start, 0, x - start, 1).spot(offer)
             x += 2
 
     def on_click(self, event: events.Click) -> None:
-        if isinstance(offer := self.target_at(event), Offer) and offer.run:
+        if isinstance(offer := self.target_at(event), Offer):
             event.stop()
-            self.post_message(Chosen(offer))
+            offer.choose()
 
     def _label(self, offer: Offer) -> str:
         label = self.look.words(offer.label)
         return label[:1].lower() + label[1:]
 
     def _fitting(self, room: int) -> list[Offer]:
-        offers = [offer for offer in self.offers if offer.listed and not offer.refusal]
+        offers = list(self.listed)
         # The least needed first. A button shows its own key, and the menu has everything.
-        own = [offer for offer in offers if offer.action not in USUAL]
+        own = [offer for offer in offers if offer.name not in USUAL]
         plain = [offer for offer in own if not offer.button]
-        usual = [offer for action in USUAL for offer in offers if offer.action == action]
+        usual = [offer for action in USUAL for offer in offers if offer.name == action]
         buttons = [offer for offer in own if offer.button]
+        widths = [width(offer.key + self._label(offer)) + 3 for offer in offers]
         for offer in [*buttons[::-1], *plain[:0:-1], *usual[:1], *plain[:1], *usual[1:]]:
-            if sum(width(o.key(self.look) + self._label(o)) + 3 for o in offers) - 1 > room:
-                offers.remove(offer)
+            if sum(widths) - 1 > room:
+                place = offers.index(offer)
+                del offers[place], widths[place]
         return offers

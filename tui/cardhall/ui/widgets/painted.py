@@ -1,61 +1,54 @@
-"""The base of Cardhall's widgets: draw on a canvas, and send the terminal only what changed."""
+"""The base of the table's widgets: draw on a canvas, and send the terminal only what changed."""
 
-from typing import Any, TypeVar
+from collections.abc import Callable
+from typing import Self
 
 from textual import events
 from textual.geometry import Region
-from textual.reactive import var
 from textual.strip import Strip
 from textual.widget import Widget
 
 from cardhall.ui.canvas import Canvas
-from cardhall.ui.look import Look, look_of
+from cardhall.ui.look import UsesLook
 from cardhall.ui.text import fit
 
-T = TypeVar("T")
 
-
-class drawn(var[T]):
-    """A reactive that its widget is painted from."""
-
-    def __init__(self, default: Any) -> None:
-        super().__init__(default, init=False)
-
-    def __set__(self, obj: Any, value: T) -> None:
-        if getattr(obj, self.name) != value:
-            super().__set__(obj, value)
-            obj.repaint()
-
-
-class Easel:
+class DirectPainter:
     """An app that has its own way of getting repainted widgets onto the terminal."""
 
     def paint_soon(self, widget: "Painted") -> None:
         raise NotImplementedError
 
+    def before_next_frame(self, step: Callable[[], object]) -> None:
+        """Put off a step of an animation, which may then be overtaken by the next."""
+        raise NotImplementedError
 
-class Painted(Widget):
+
+class Painted(Widget, UsesLook):
     ALLOW_SELECT = False
+
+    _canvas: Canvas | None = None
+    _stale = False
 
     def __init__(self, *, id: str | None = None) -> None:
         super().__init__(id=id)
         self.auto_links = False
-        self._canvas: Canvas | None = None
-        self._stale = False
-
-    @property
-    def look(self) -> Look:
-        return look_of(self)
 
     def paint(self, canvas: Canvas) -> None:
         raise NotImplementedError
 
-    def repaint(self) -> None:
-        """Paint again shortly, once, however many things have changed by then."""
-        if self._canvas and isinstance(app := self.app, Easel):
+    def refresh(
+        self, *regions: Region, repaint: bool = True, layout: bool = False, recompose: bool = False
+    ) -> Self:
+        """A plain refresh, as a reactive asks for, paints once and sends only what differs."""
+        if regions or layout or not repaint or self._canvas is None:
+            self._canvas = None if repaint and not regions else self._canvas
+            return super().refresh(*regions, repaint=repaint, layout=layout, recompose=recompose)
+        if isinstance(app := self.app, DirectPainter):
             app.paint_soon(self)
         else:
             self.repaint_when_idle()
+        return self
 
     def repaint_when_idle(self) -> None:
         self._stale = True
@@ -101,12 +94,6 @@ class Painted(Widget):
             self.refresh()
         elif changes := painted[1]:
             self.refresh(*changes)
-
-    def on_focus(self) -> None:
-        self.repaint()
-
-    def on_blur(self) -> None:
-        self.repaint()
 
     def _fresh_canvas(self, size: tuple[int, int]) -> Canvas:
         canvas = Canvas(*size, self.look.theme.background)

@@ -1,58 +1,67 @@
 """The lobby's list of tables."""
 
-from msgspec import Struct
+from collections.abc import Iterable
+
+from textual.content import Content
 
 from cardhall.errors import CardhallError
-from cardhall.money import spell, spell_change
-from cardhall.settings.presets import Preset
-from cardhall.ui.canvas import Canvas
-from cardhall.ui.text import as_many_as_fit, fit, percent
+from cardhall.hall.session import PresetListing
+from cardhall.money import format_change, format_chips
+from cardhall.ui.fitted import spread, styled
+from cardhall.ui.text import as_many_as_fit, percent
 from cardhall.ui.widgets.row_list import RowList
 
-
-class Listing(Struct, frozen=True):
-    key: str
-    preset: Preset | None = None
-    error: CardhallError | None = None
-    balance: int | None = None
-    edge: float | None = None
-    """The player's expectation; the house's edge is its opposite."""
-    unfinished: bool = False
+NAME_WIDTH = 14
 
 
-class PresetList(RowList[Listing]):
+class PresetList(RowList[PresetListing]):
     ONE_CLICK = False
+
+    _chips_width = 0
 
     def heading(self) -> tuple[str, str]:
         return self.look.words("lobby.tables"), self.look.words("lobby.columns")
 
     def row_height(self) -> int:
-        return 2 if self.size.height >= 22 else 1
+        return 2 if self.size.height >= 20 else 1
 
-    def paint_row(self, canvas: Canvas, row: Listing) -> None:
-        look, theme, preset = self.look, self.look.theme, row.preset
-        names = canvas.area(0, 0, 14 if canvas.width > 50 else canvas.width - 16, 1)
-        middle = canvas.area(15, 0, canvas.width - 15 - 15, canvas.height)
-        if preset is None:
-            names.line(0, row.key, theme.bad, bold=True)
-            canvas.right(0, f"✗ {look.words('lobby.broken')}", theme.bad)
-            return
-        names.line(0, preset.text("name", look.words), theme.text, bold=True)
-        rules = as_many_as_fit(map(look.words, preset.game.summary(preset.rules)), middle.width)
+    def add_rows(self, rows: Iterable[PresetListing]) -> None:
+        super().add_rows(rows)
+        self._chips_width = max([7, *(len(_chips(row)) for row in self.rows)]) + 1
+
+    def lay_out(self, row: PresetListing, room: int) -> Content:
+        words, preset, tall = self.look.words, row.preset, self.row_height() > 1
+        if isinstance(preset, CardhallError):
+            line = spread(room, styled(row.key, "bold"), styled(f"✗ {words('lobby.broken')}"))
+            return line.stylize("$error")
+        for_chips = preset.game.limits(preset.rules) is not None
+        edge = "" if row.edge is None else percent(-row.edge, 2, signed=False)
+        chips = styled(
+            _chips(row).rjust(self._chips_width), "$accent" if for_chips else "$text-muted"
+        )
+        figures = styled(edge.rjust(6)) + chips
+        name, between = preset.text("name", words), room - NAME_WIDTH - figures.cell_length - 2
+        if between <= 12:
+            return spread(room, styled(name, "bold"), figures)
+        rules = list(map(words, preset.game.summary(preset.rules)))
         if row.unfinished:
-            middle.line(0, f"● {look.words('lobby.in_play')}", theme.accent)
-        elif canvas.height > 1:
-            middle.line(0, preset.text("description", look.words) or rules, theme.text)
-        elif middle.width > 12:
-            middle.line(0, rules, theme.muted)
-        if canvas.height > 1:
-            canvas.area(15, 1, canvas.width - 15, 1).line(
-                0, " · ".join(map(look.words, preset.game.summary(preset.rules))), theme.muted
-            )
-        if row.edge is not None:
-            edge = percent(-row.edge, 2, signed=False)
-            canvas.area(0, 0, canvas.width - 8, 1).right(0, edge, theme.text)
-        if row.balance is not None:
-            chips = preset.game.limits(preset.rules) is not None
-            amount = fit(spell(row.balance) if chips else spell_change(row.balance), 13)
-            canvas.right(0, amount, theme.accent if chips else theme.muted)
+            middle = styled(f"● {words('lobby.in_play')}", "$accent")
+        elif tall and (description := preset.text("description", words)):
+            middle = styled(description)
+        else:
+            middle = styled(as_many_as_fit(rules, between), "" if tall else "$text-muted")
+        line = spread(room, styled(name, "bold", NAME_WIDTH) + " " + middle, figures)
+        if tall:
+            below = styled(" · ".join(rules), "$text-muted", room - NAME_WIDTH - 1)
+            line += Content("\n" + " " * (NAME_WIDTH + 1)) + below
+        return line
+
+
+def _chips(row: PresetListing) -> str:
+    if row.balance is None or isinstance(preset := row.preset, CardhallError):
+        return ""
+    return (
+        format_chips(row.balance)
+        if preset.game.limits(preset.rules)
+        else format_change(row.balance)
+    )

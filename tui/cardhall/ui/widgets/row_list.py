@@ -1,32 +1,30 @@
-"""A list with a cursor. It draws only the rows in view, however long it is."""
+"""Textual's `OptionList`, holding rows of any type, each laid out for the list's width."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Generic, TypeVar
 
+from rich.segment import Segment
+from rich.style import Style
 from textual import events
+from textual.content import Content
 from textual.message import Message
+from textual.strip import Strip
+from textual.widgets import OptionList
 
-from cardhall.ui.canvas import Canvas
-from cardhall.ui.widgets.painted import Painted, drawn
+from cardhall.ui.fitted import Fitted, prose, styled
+from cardhall.ui.look import UsesLook
+from cardhall.ui.text import width
 
 T = TypeVar("T")
 
 
-class RowList(Painted, Generic[T], can_focus=True):
-    """A subclass gives `heading` and `paint_row`."""
+class RowList(OptionList, UsesLook, Generic[T]):
+    """A subclass gives `heading` and `lay_out`."""
 
     ONE_CLICK = True
     """Otherwise a first click only moves the cursor."""
-    ALWAYS_MARKED = True
-    """Otherwise the cursor shows only while the list has the focus."""
-
-    rows: drawn[Sequence[T]] = drawn(())
-    cursor: drawn[int] = drawn(0)
-
-    @dataclass
-    class Moved(Message):
-        row: Any
 
     @dataclass
     class Selected(Message):
@@ -34,18 +32,19 @@ class RowList(Painted, Generic[T], can_focus=True):
 
     def __init__(self, *, id: str | None = None) -> None:
         super().__init__(id=id)
-        self._top = 0
-        self._page = 1
+        self.auto_links = False
+        self.rows: list[T] = []
+        self._row_height = 1
 
     @property
     def current(self) -> T | None:
-        return self.rows[min(self.cursor, len(self.rows) - 1)] if self.rows else None
+        return self.rows[self.highlighted] if self.rows and self.highlighted is not None else None
 
     def heading(self) -> tuple[str, str]:
         """The title, and a note for the other end of the top edge."""
         raise NotImplementedError
 
-    def paint_row(self, canvas: Canvas, row: T) -> None:
+    def lay_out(self, row: T, room: int) -> Content:
         raise NotImplementedError
 
     def row_height(self) -> int:
@@ -54,69 +53,64 @@ class RowList(Painted, Generic[T], can_focus=True):
     def when_empty(self) -> str:
         return ""
 
-    def paint(self, canvas: Canvas) -> None:
-        theme = self.look.theme
-        inside, tall = self.panel(canvas, *self.heading()), self.row_height()
-        if not self.rows:
-            inside.inset(1).paragraph(0, self.when_empty(), theme.muted)
-        self._page = page = max(inside.height // tall, 1)
-        cursor = min(self.cursor, len(self.rows) - 1)
-        self._top = max(min(self._top, cursor, len(self.rows) - page), cursor - page + 1, 0)
-        for place in range(self._top, min(self._top + page, len(self.rows))):
-            line = inside.area(0, (place - self._top) * tall, inside.width, tall)
-            if place == cursor and (self.ALWAYS_MARKED or self.has_focus):
-                line.fill(self.look.highlight)
-                line.text(0, 0, "▸", theme.accent, bold=True)
-            line.spot(place)
-            indent = 2 if self.ALWAYS_MARKED else 1
-            self.paint_row(line.area(indent, 0, line.width - indent - 1, tall), self.rows[place])
-        draw_scroll_mark(canvas, self._top, page, len(self.rows), theme.accent)
+    def set_rows(self, rows: Sequence[T], cursor: int | None = None) -> None:
+        """The cursor and the scroll stay where they were, unless a `cursor` is given."""
+        place, top = self.highlighted if cursor is None else cursor, self.scroll_y
+        self.rows, self._row_height = [], self.row_height()
+        self.clear_options().add_rows(rows)
+        if rows:
+            self.scroll_y, self.highlighted = top, place or 0
+        else:
+            self.add_option(prose(self.when_empty(), "$text-muted")).disable_option_at_index(0)
+        self.show_heading()
 
-    def move_to(self, place: int) -> None:
-        place = max(0, min(place, len(self.rows) - 1))
-        if self.rows and place != self.cursor:
-            self.cursor = place
-            self.post_message(self.Moved(self.rows[place]))
+    def add_rows(self, rows: Iterable[T]) -> None:
+        self.rows += (added := list(rows))
+        self.add_options(Fitted(partial(self.lay_out, row), self._row_height) for row in added)
 
-    def on_key(self, event: events.Key) -> None:
-        if (step := scroll_step(event.key, self._page, len(self.rows))) is not None:
-            event.stop()
-            self.move_to(self.cursor + step)
-        elif event.key == "enter" and self.rows:
-            event.stop()
-            self.select()
+    def show_heading(self) -> None:
+        title, note = self.heading()
+        rule = self.outer_size.width - width(title + note) - 8
+        ending = [
+            " ",
+            ("─" * rule, "not bold $border-blurred"),
+            " ",
+            styled(note, "not bold $text-muted"),
+        ]
+        self.border_title = Content.assemble(styled(title), *(ending if note and rule > 0 else ()))
 
-    def select(self) -> None:
-        if self.rows:
-            self.post_message(self.Selected(self.current))
+    def render_line(self, y: int) -> Strip:
+        """The cursor has a mark as well as a colour."""
+        strip = super().render_line(y)
+        if (
+            self.highlighted is None
+            or self.scroll_offset.y + y != self.highlighted * self._row_height
+        ):
+            return strip
+        accent = Style(color=self.look.theme.accent, bold=True)
+        mark = Segment("▸", (next(iter(strip)).style or Style()) + accent)
+        return Strip([mark, *strip.crop(1)], strip.cell_length)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Textual raises on paging through a list that has no room on the screen."""
+        return not action.startswith("page_") or bool(self.scrollable_content_region)
+
+    def on_mount(self) -> None:
+        self.watch(self.app, "look", lambda: self.set_rows(self.rows), init=False)
+
+    def on_resize(self) -> None:
+        if self._row_height != self.row_height():
+            self.set_rows(self.rows)
+        self.show_heading()
+        self.scroll_to_highlight()
 
     def on_click(self, event: events.Click) -> None:
-        if isinstance(place := self.target_at(event), int) and place < len(self.rows):
-            event.stop()
-            again = place == self.cursor
-            self.move_to(place)
-            if again or self.ONE_CLICK:
-                self.select()
+        place = event.style.meta.get("option")
+        if not self.ONE_CLICK and self.rows and place not in (None, self.highlighted):
+            event.prevent_default()
+            self.highlighted = place
 
-    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
-        event.stop()
-        self.move_to(self.cursor + 1)
-
-    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
-        event.stop()
-        self.move_to(self.cursor - 1)
-
-
-def scroll_step(key: str, page: int, length: int) -> int | None:
-    steps = {"down": 1, "up": -1, "pagedown": page, "pageup": -page, "end": length, "home": -length}
-    return steps.get(key)
-
-
-def draw_scroll_mark(box: Canvas, top: int, page: int, length: int, colour: str) -> None:
-    """Thicken the part of a box's right edge that stands for what is in view."""
-    if length > page:
-        track = box.height - 2
-        size = max(track * page // length, 1)
-        start = round((track - size) * top / (length - page))
-        for y in range(start, start + size):
-            box.text(box.width - 1, y + 1, "┃", colour)
+    def on_option_list_option_selected(self, message: OptionList.OptionSelected) -> None:
+        message.stop()
+        if message.option in self.options:
+            self.post_message(self.Selected(self.rows[message.option_index]))

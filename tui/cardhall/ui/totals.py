@@ -1,11 +1,11 @@
 """Draws the statistics of a run of hands."""
 
 from cardhall.history.statistics import Statistics
-from cardhall.money import spell, spell_change
+from cardhall.money import format_change, format_chips
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.look import Look
+from cardhall.ui.plot import draw_bars
 from cardhall.ui.text import percent, sentence, width, wrap
-from cardhall.ui.widgets.plot import draw_bars
 
 MOST_HABITS = 10
 
@@ -18,12 +18,14 @@ def draw_totals(total: Statistics, canvas: Canvas, look: Look) -> int:
 
     def figure(label: str, value: str, colour: str = theme.text) -> None:
         nonlocal y
-        end = canvas.right(y, value, colour, bold=True) - 1
-        canvas.area(0, y, end, 1).line(0, label, theme.muted)
+        # A label may hold a figure too, so neither is cut: the value moves down a line.
+        canvas.line(y, label, theme.muted)
+        y += width(label + value) >= canvas.width
+        canvas.right(y, value, colour, bold=True)
         y += 1
 
     def amount(key: str, value: int) -> None:
-        figure(words(f"history.total.{key}"), spell_change(value), look.tone(value))
+        figure(words(f"history.total.{key}"), format_change(value), look.tone(value))
 
     figure(words("history.total.hands"), f"{total.hands:,}")
     figure(words("history.total.results"), f"{total.wins:,} · {total.pushes:,} · {total.losses:,}")
@@ -32,7 +34,9 @@ def draw_totals(total: Statistics, canvas: Canvas, look: Look) -> int:
     figure(words("history.total.streaks"), f"{total.longest_wins} · {total.longest_losses}")
     if total.bet:
         share = percent(total.net / total.bet)
-        figure(words("history.total.return", bet=spell(total.bet)), share, look.tone(total.net))
+        figure(
+            words("history.total.return", bet=format_chips(total.bet)), share, look.tone(total.net)
+        )
         amount("net", total.net)
     if total.reviewed:
         for key, value in (
@@ -53,7 +57,7 @@ def draw_totals(total: Statistics, canvas: Canvas, look: Look) -> int:
         canvas.line(y, words("history.total.habits"), theme.accent, bold=True)
         y += 1
     for habit in total.habits[:MOST_HABITS]:
-        cost = spell(habit.cost if habit.cost < 1000 else round(habit.cost, -2))
+        cost = format_chips(habit.cost if habit.cost < 1000 else round(habit.cost, -2))
         text = sentence(words("history.total.habit", what=habit.what, count=habit.times, cost=cost))
         if y + len(wrap(text, canvas.width)) > canvas.height:
             break
@@ -65,7 +69,7 @@ def _plot(canvas: Canvas, total: Statistics, look: Look) -> None:
     points, theme = total.plot, look.theme
     kind = "running" if not total.one_preset else "bankroll" if total.bet else "score"
     canvas.line(0, look.words(f"history.plot.{kind}"), theme.accent, bold=True)
-    high, low = spell(max(points)), spell(min(points))
+    high, low = format_chips(max(points)), format_chips(min(points))
     margin = max(width(high), width(low)) + 1
     axis = canvas.area(0, 1, margin - 1, canvas.height - 1)
     axis.right(0, high, theme.muted)

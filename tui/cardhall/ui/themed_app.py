@@ -1,13 +1,16 @@
-"""Keeps an app dressed as its user's settings ask: theme, language, terminal and music."""
+"""An app that follows its user's settings: theme, language, keys, terminal and music."""
 
+import asyncio
 import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
+from textual import events, on
 from textual.app import App
 from textual.driver import Driver
 from textual.filter import LineFilter, Monochrome, NoColor
+from textual.reactive import var
 
 from cardhall.errors import CardhallError
 from cardhall.hall.session import Session
@@ -15,6 +18,7 @@ from cardhall.settings.folders import canonical, stamp
 from cardhall.settings.keys import Value
 from cardhall.ui.background import in_background
 from cardhall.ui.look import HasLook, Look
+from cardhall.ui.offers import keymap
 from cardhall.ui.terminal import TerminalFilter
 from cardhall.ui.terminal_type import MANY_COLOURS, colours_of
 from cardhall.ui.text import sentence
@@ -22,24 +26,27 @@ from cardhall.ui.themes import DEFAULT_THEME, Theme, load_theme, theme_file
 from cardhall.ui.widgets.painted import Painted
 
 
-class DressedApp(App[None], HasLook):
+class ThemedApp(App[None], HasLook):
     ALLOW_SELECT = False
+    # It is opened by a key from the settings, with commands that depend on the screen.
     ENABLE_COMMAND_PALETTE = False
-    CSS = """
-    ToastRack { align: right top; dock: top; margin: 1 0 0 0; }
-    Toast { width: auto; max-width: 90%; margin: 0; padding: 0 1; border: round $accent; }
-    Toast.-warning { border: round $error; }
-    """
+    CSS_PATH = Path(__file__).with_name("screens.tcss")
+
+    look: var[Look] = var(None, init=False)  # type: ignore[arg-type]
 
     def __init__(self, session: Session, driver_class: type[Driver] | None = None) -> None:
         super().__init__(driver_class=driver_class)
         self.session = session
+        self.farewell: str | None = None
+        """To print once the terminal is back."""
+        self.last_preset: str | None = None
+        """Where the lobby's cursor should go."""
         self.animation_level = "none"
         self._faults = [session.settings_fault] if session.settings_fault else []
         self._watched: tuple[Path, ...] = ()
         self._theme_stamp: object = None
         self._music: str | None = None
-        self._dress(self._load_theme(self._faults.append) or load_theme(DEFAULT_THEME))
+        self._set_look(self._load_theme(self._faults.append) or load_theme(DEFAULT_THEME))
 
     @property
     def has_music(self) -> bool:
@@ -60,23 +67,29 @@ class DressedApp(App[None], HasLook):
 
     def change_settings(self, changes: Mapping[str, Value]) -> None:
         """The change holds for this stay even if it cannot be saved."""
-        try:
-            self.session.change(changes)
-        finally:
-            self._redress(self._load_theme(self._warn) if "theme" in changes else None)
+        self.session.change(changes)
+        self.apply_settings(self._load_theme(self._warn) if "theme" in changes else None)
+        self.run_worker(self._save(changes), group="settings")
 
-    def toggle_music(self) -> None:
-        self.change_settings({"sound.muted": not self.session.preferences.sound.muted})
-
-    def refresh_screens(self) -> None:
-        """Have each screen say its words again."""
+    def apply_settings(self, theme: Theme | None = None) -> None:
+        self._set_look(theme or self.look.theme)
+        for screen in self.screen_stack:
+            for widget in screen.query(Painted):
+                widget.refresh(layout=True)
+        self._play_music()
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         # Textual's own filters for NO_COLOR follow the process, and ours the person's terminal.
         usual = [f for f in super().get_line_filters() if not isinstance(f, Monochrome | NoColor)]
         return [*usual, self._terminal] if self._terminal.enabled else usual
 
-    def on_mount(self) -> None:
+    def watch_look(self, look: Look) -> None:
+        if self.is_running:
+            self.set_keymap(keymap(look.preferences))
+
+    @on(events.Mount)
+    def _start_following(self) -> None:
+        self.watch_look(self.look)
         if self._faults:
             self._warn(
                 CardhallError(*(reason for fault in self._faults for reason in fault.reasons))
@@ -84,6 +97,13 @@ class DressedApp(App[None], HasLook):
         if not self.session.served:
             self.set_interval(1, self._reread_theme)
         self._play_music()
+
+    async def _save(self, changes: Mapping[str, Value]) -> None:
+        try:
+            # Quitting straight after a change must not lose it.
+            await asyncio.shield(self.session.save(changes))
+        except CardhallError as error:
+            self._warn(error)
 
     def _warn(self, error: CardhallError) -> None:
         self.tell(error.say(self.look.words), warning=True)
@@ -101,30 +121,22 @@ class DressedApp(App[None], HasLook):
 
     def _reread_theme(self) -> None:
         if stamp(*self._watched) != self._theme_stamp:
-            self._redress(self._load_theme(self._warn))
+            self.apply_settings(self._load_theme(self._warn))
 
-    def _dress(self, theme: Theme) -> None:
+    def _set_look(self, theme: Theme) -> None:
         session = self.session
         wanted, colours = session.preferences.display.ascii, colours_of(session.environ)
         ascii_only = wanted == "always" or (wanted == "auto" and not session.unicode)
         theme = theme.within_256() if colours == MANY_COLOURS else theme
-        self.look = Look(theme, session.words, session.preferences, colours, ascii_only)
         self._terminal = TerminalFilter(colours=colours, ascii=ascii_only, letters=session.unicode)
-        textual_theme = theme.for_textual(canonical(session.preferences.theme))
+        look = Look(theme, session.words, session.preferences, colours, ascii_only)
+        textual_theme = theme.for_textual(canonical(session.preferences.theme), look.highlight)
         if textual_theme != self.current_theme:
             self.register_theme(textual_theme)
             self.set_reactive(App.theme, textual_theme.name)
             # A reloaded theme has the name that it had, which alone would change nothing.
             self.mutate_reactive(App.theme)
-
-    def _redress(self, theme: Theme | None) -> None:
-        self._dress(theme or self.look.theme)
-        for screen in self.screen_stack:
-            for widget in screen.query(Painted):
-                widget.repaint()
-                widget.refresh()
-        self.refresh_screens()
-        self._play_music()
+        self.look = look
 
     def _play_music(self) -> None:
         sound = self.session.preferences.sound

@@ -1,4 +1,4 @@
-"""The sign over the door."""
+"""The picture at the top of the lobby."""
 
 from cardhall.cards import parse_cards
 from cardhall.ui.canvas import Canvas

@@ -6,9 +6,9 @@ from cardhall.blackjack.rules import BlackjackRules
 from cardhall.language import Phrase
 from cardhall.settings.presets import Preset
 from cardhall.ui.blackjack.felt import BlackjackFelt
-from cardhall.ui.blackjack.help import lesson
+from cardhall.ui.blackjack.help import help_blocks
 from cardhall.ui.blackjack.pane import BlackjackPane
-from cardhall.ui.faces import Face
+from cardhall.ui.game_ui import GameUI
 
 
 def _drills(preset: Preset) -> Screen[None]:
@@ -21,7 +21,7 @@ def _moved_cells(old: BlackjackRules, new: BlackjackRules) -> list[Phrase]:
     before = strategy_chart(old).cells
     return [
         Phrase(
-            f"twentyone.moved.{cell.kind}",
+            f"blackjack_ui.moved.{cell.kind}",
             total=card_name(cell.total),
             up=card_name(cell.up),
             old=before[cell].code,
@@ -32,4 +32,4 @@ def _moved_cells(old: BlackjackRules, new: BlackjackRules) -> list[Phrase]:
     ]
 
 
-FACE = Face(BlackjackFelt, BlackjackPane, lesson, _drills, _moved_cells)
+GAME_UI = GameUI(BlackjackFelt, BlackjackPane, help_blocks, _drills, _moved_cells)

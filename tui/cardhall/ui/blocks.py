@@ -1,8 +1,6 @@
-"""A page of headings, paragraphs and pictures that scrolls."""
+"""The parts of a page to read: headings, paragraphs, lists and examples with cards."""
 
 from collections.abc import Callable, Sequence
-
-from textual import events
 
 from cardhall.cards import parse_cards
 from cardhall.language import Phrase
@@ -10,14 +8,9 @@ from cardhall.ui.canvas import Canvas
 from cardhall.ui.card_art import INDEX, MEDIUM, SMALL, draw_fan, draw_line
 from cardhall.ui.look import Look
 from cardhall.ui.text import width
-from cardhall.ui.widgets.painted import Painted, drawn
-from cardhall.ui.widgets.row_list import draw_scroll_mark, scroll_step
 
 # Draws itself at the top of a canvas, and says how many rows it took.
 Block = Callable[[Canvas, Look], int]
-
-WIDEST = 96
-TALLEST = 600
 
 
 def heading(key: str | Phrase) -> Block:
@@ -69,56 +62,3 @@ def example(cards: str, caption: str | Phrase, *, small: bool = False) -> Block:
         return (max(size.height, rows) if beside else size.height + rows) + 1
 
     return draw
-
-
-class Article(Painted, can_focus=True):
-    DEFAULT_CSS = "Article { height: 1fr; }"
-
-    top: drawn[int] = drawn(0)
-
-    def __init__(self, blocks: Sequence[Block]) -> None:
-        super().__init__()
-        self._blocks = blocks
-        self._laid_out: tuple[Look, Canvas, int] | None = None
-        self._last_top = 0
-
-    def paint(self, canvas: Canvas) -> None:
-        inside = self.panel(canvas, "")
-        text = inside.inset(max((inside.width - WIDEST) // 2, 1))
-        page, length = self._page(text.width)
-        self._last_top = max(length - text.height, 0)
-        top = min(self.top, self._last_top)
-        text.copy(page, top)
-        draw_scroll_mark(canvas, top, text.height, length, self.look.theme.accent)
-
-    def on_key(self, event: events.Key) -> None:
-        key = "pagedown" if event.key == "space" else event.key
-        if (step := scroll_step(key, self.size.height - 3, TALLEST)) is not None:
-            event.stop()
-            self._move(step)
-
-    def on_mouse_scroll_down(self) -> None:
-        self._move(3)
-
-    def on_mouse_scroll_up(self) -> None:
-        self._move(-3)
-
-    def on_click(self, event: events.Click) -> None:
-        half = self.size.height // 2
-        self._move(half if event.y >= half else -half)
-
-    def _move(self, rows: int) -> None:
-        self.top = max(0, min(min(self.top, self._last_top) + rows, self._last_top))
-
-    def _page(self, columns: int) -> tuple[Canvas, int]:
-        look = self.look
-        if (
-            not self._laid_out
-            or self._laid_out[0] is not look
-            or self._laid_out[1].width != columns
-        ):
-            page, y = Canvas(columns, TALLEST, look.theme.panel), 0
-            for block in self._blocks:
-                y += block(page.below(y), look)
-            self._laid_out = look, page, min(y - 1, TALLEST)
-        return self._laid_out[1:]

@@ -1,0 +1,91 @@
+"""Other rules under a built-in name are another bankroll."""
+
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from cardhall.hall.commands import Refresh
+from cardhall.hall.hall import Sharing
+from cardhall.hall.session import Session
+from cardhall.history.notes import leaderboard
+from cardhall.money import chips
+from tests.support import Player, audit, open_hall, preset
+
+NATURAL = "A 9 K 7"
+GENEROUS = 'extends = "vegas-strip"\npayout.blackjack = "9999:1"'
+
+
+@pytest.fixture
+def own_file(home):
+    home.presets.mkdir(parents=True)
+    return home.presets / "vegas-strip.toml"
+
+
+def visit(home):
+    hall = open_hall(home, NATURAL, sharing=Sharing())
+    return Session(hall, home, {}, identity="ann", name="Ann")
+
+
+async def sit(home):
+    session = visit(home)
+    client = await session.sit(session.presets.load("vegas-strip"))
+    return Player(session.hall, session.guest, client)
+
+
+def in_lobby(home):
+    return next(row.balance for row in visit(home).listings() if row.key == "vegas-strip")
+
+
+def leaders(home):
+    return [row.net for row in leaderboard(visit(home).hall.database, preset())]
+
+
+async def test_each_keeps_its_own_chips_and_only_the_built_in_rules_are_ranked(home, own_file):
+    await (await sit(home)).play_out(10)
+    own_file.write_text(GENEROUS)
+    await (await sit(home)).play_out(10)
+    assert (in_lobby(home), leaders(home)) == (chips(100_990), [chips(15)])
+    own_file.unlink()
+    assert in_lobby(home) == (await sit(home)).now.purse.balance == chips(1015)
+    assert [hand.preset for hand in visit(home).archive.page()] == ["vegas-strip"] * 2
+    assert audit(home.database) == 2
+
+
+async def test_a_new_name_for_the_same_rules_is_the_same_bankroll(home, own_file):
+    await (await sit(home)).play_out(10)
+    own_file.write_text('extends = "vegas-strip"\nname = "Home"')
+    assert in_lobby(home) == chips(1015)
+
+
+async def test_a_file_changed_during_play_never_brings_other_rules_to_a_bankroll(home, own_file):
+    own_file.write_text('extends = "vegas-strip"')
+    me = await sit(home)
+    own_file.write_text(GENEROUS)
+    await me.send(Refresh())
+    await me.play_out(10)
+    assert ("sit down again" in me.notices, me.now.purse.balance) == (True, chips(1015))
+
+
+async def test_chips_stored_under_the_built_in_name_stay_with_their_rules(home, own_file):
+    own_file.write_text(GENEROUS)
+    await (await sit(home)).play_out(10)
+    with closing(sqlite3.connect(home.database)) as store, store:
+        for table in ("bankrolls", "results", "tables"):
+            store.execute(f"UPDATE {table} SET preset = 'vegas-strip'")
+    assert (in_lobby(home), leaders(home)) == (chips(100_990), [])
+    assert (await sit(home)).now.purse.balance == chips(100_990)
+    own_file.unlink()
+    assert (in_lobby(home), audit(home.database)) == (chips(1000), 1)
+
+
+async def test_the_commands_find_both_under_the_one_name(home, own_file, run):
+    for text in ('extends = "vegas-strip"', GENEROUS):
+        own_file.write_text(text)
+        session = Session(open_hall(home, NATURAL), home, {})
+        client = await session.sit(session.presets.load("vegas-strip"))
+        await Player(session.hall, session.guest, client).play_out(10)
+    lines = run("history", "--json", "--preset", "vegas-strip").stdout.splitlines()
+    found = [(row["preset"], row["net"]) for row in map(json.loads, lines)]
+    assert found == [("vegas-strip", 99_990), ("vegas-strip", 15)]

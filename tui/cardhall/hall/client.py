@@ -1,0 +1,255 @@
+"""One person at one table: commands go in, and snapshots come out. Front ends use nothing else."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any, Generic
+
+from msgspec.structs import replace
+
+from cardhall.errors import CardhallError, IllegalMove
+from cardhall.game import Limits, RulesT, ViewT
+from cardhall.games import game_of
+from cardhall.hall.commands import Command, Leave, MakeMove, PlaceWager, Refresh, Say, StartAgain
+from cardhall.hall.hand import TableHand
+from cardhall.hall.people import Guest, Person
+from cardhall.hall.rule_watcher import RuleWatcher
+from cardhall.hall.snapshots import (
+    Chips,
+    HandState,
+    Notice,
+    RoundResult,
+    Score,
+    Snapshot,
+    Status,
+    Step,
+    Tally,
+)
+from cardhall.hall.table import Table
+from cardhall.history.ledger import Purse
+from cardhall.language import Phrase
+from cardhall.money import CHIP, chips
+from cardhall.settings.presets import Presets
+
+# A front end that has fallen further behind than this misses whole hands.
+MOST_UNSEEN_HANDS = 20
+
+
+class TableClient(Generic[RulesT, ViewT]):
+    """With `presets`, the table follows its preset's files."""
+
+    def __init__(
+        self,
+        table: Table,
+        guest: Guest,
+        on_leave: Callable[[], object],
+        presets: Presets | None = None,
+    ) -> None:
+        self.guest = guest
+        self._table = table
+        self._on_leave = on_leave
+        self._watcher = RuleWatcher(table, presets) if presets else None
+        self._stirred = asyncio.Event()
+        self._notices: list[Notice] = []
+        self._unseen: list[TableHand] = [table.hand] if table.hand else []
+        self._latest = table.hand
+        self._shown: HandState[ViewT] | None = None
+        self._tally = Tally()
+        self._for_chips = table.limits is not None
+        self._purse = Purse(0, 0, False)
+        self._read_purse(table.limits)
+        self._last: Snapshot[RulesT, ViewT] | None = None
+        if table.hand and table.hand.over:
+            # It ended before the person came, so only its result is shown, and not counted.
+            self._shown = self._hand_state(table.hand, len(table.hand.round.events))
+
+    @property
+    def game(self) -> str:
+        return self._table.preset.rules.game
+
+    async def send(self, command: Command) -> Notice | None:
+        """Gives the reason if the table does not take the command; nothing has changed then."""
+        # The table must learn of what the store has taken, even if the caller is cancelled.
+        return await asyncio.shield(self._attempt(command))
+
+    def receive(self) -> list[Snapshot[RulesT, ViewT]]:
+        """A snapshot for each event since the last call, then one for anything else that is new.
+
+        Only the last offers anything to do.
+        """
+        self._stirred.clear()
+        hands, self._unseen = self._unseen, []
+        snapshots = [snapshot for hand in hands for snapshot in self._steps(hand)]
+        if self._latest is None:
+            self._shown = None
+        present = self._present()
+        if snapshots and snapshots[-1].hand is present.hand:
+            snapshots.pop()
+        if snapshots or self._notices or present != self._last:
+            snapshots.append(replace(present, notices=tuple(self._notices)))
+        self._last, self._notices = present, []
+        return snapshots
+
+    async def changed(self) -> None:
+        """Wait until there may be something to receive."""
+        self._table.wake()
+        await self._stirred.wait()
+
+    async def at_rest(self) -> None:
+        """Wait until the bots have moved, and the table is waiting for a person."""
+        await self._table.at_rest()
+
+    # What the table calls.
+
+    def table_changed(self) -> None:
+        if (hand := self._table.hand) and hand is not self._latest:
+            earlier = [other for other in self._unseen if other.deal is not hand.deal]
+            self._unseen = [*earlier[-MOST_UNSEEN_HANDS:], hand]
+        self._latest = hand
+        self._stirred.set()
+
+    def notify(self, notice: Notice) -> None:
+        self._notices.append(notice)
+        self._stirred.set()
+
+    async def _attempt(self, command: Command) -> Notice | None:
+        table, person = self._table, self.guest.person
+        try:
+            match command:
+                case PlaceWager(wager):
+                    await self._check_rules()
+                    await table.place_wager(person, wager)
+                case MakeMove(move):
+                    await table.move(person, move)
+                case StartAgain():
+                    await table.start_again(person)
+                case Say(text):
+                    table.say(person, text)
+                case Refresh():
+                    await self._check_rules()
+                case Leave():
+                    self._on_leave()
+        except CardhallError as error:
+            refused = isinstance(error, IllegalMove)
+            return Notice.of("refusal" if refused else "fault", *error.reasons)
+        finally:
+            self._stirred.set()
+        return None
+
+    async def _check_rules(self) -> None:
+        if self._watcher and not self._table.closed and (notice := await self._watcher.check()):
+            self.notify(notice)
+
+    def _steps(self, hand: TableHand) -> Iterator[Snapshot[RulesT, ViewT]]:
+        """The events of a hand that have not been shown, each as if more were to come."""
+        shown, rules = self._shown, hand.deal.rules
+        going_on = shown and shown.number == hand.number and shown.shoe is hand.shoe
+        first = shown.steps + 1 if shown and going_on else 1
+        limits = hand.game.limits(rules)
+        for steps in range(first, len(hand.round.events) + 1):
+            self._shown = state = self._hand_state(hand, steps)
+            if state.own_seats and state.over:
+                self._count(hand, state.own_seats, limits)
+            yield self._snapshot(rules, Status.WAITING, self._during(hand, state, limits))
+
+    def _hand_state(self, hand: TableHand, steps: int) -> HandState[ViewT]:
+        events, own = hand.round.events, hand.seats_of(self.guest.person)
+        event, movers = events[steps - 1], [e.seat for e in events[:steps] if e.kind == "move"]
+        move = str(hand.round.moves[len(movers) - 1]) if event.kind == "move" else None
+        turn = hand.round.turn if steps == len(events) else None
+        return HandState(
+            number=hand.number,
+            occupants=hand.occupants,
+            own_seats=own,
+            shoe=hand.shoe,
+            view=hand.round.view(own[0] if own else None, steps),
+            step=Step(event.kind, event.seat, move),
+            steps=steps,
+            turn=turn,
+            new_turn=movers[-1:] != [turn],
+        )
+
+    def _count(self, hand: TableHand, own: tuple[int, ...], limits: Limits | None) -> None:
+        self._switch_purse(limits)
+        for seat in own:
+            outcome, paid = hand.round.outcome(seat), hand.paid.get(seat)
+            result = RoundResult(hand.number, outcome.summary, outcome.net, paid and paid.result)
+            self._tally = self._tally.after(result)
+            if paid:
+                self._purse = self._purse._replace(balance=paid.balance)
+
+    def _switch_purse(self, limits: Limits | None) -> None:
+        """Chips and points do not add up, so a change from one to the other starts afresh."""
+        if self._for_chips != (limits is not None):
+            self._for_chips, self._tally = limits is not None, Tally()
+            self._read_purse(limits)
+
+    def _read_purse(self, limits: Limits | None) -> None:
+        # The last figure stands. The next command that needs the store reports its fault.
+        with suppress(CardhallError):
+            self._purse = self._table.purse(self.guest.person, limits)
+
+    def _during(
+        self, hand: TableHand, state: HandState[ViewT], limits: Limits | None
+    ) -> Chips | Score:
+        """From the hand itself: the store may know its result before that has been shown."""
+        self._switch_purse(limits)
+        purse, staked = self._purse, 0
+        if state.own_seats and hand.deal.bankrolls and not state.over:
+            seat, staked = state.own_seats[0], hand.game.staked(state.view)
+            purse = Purse(hand.deal.bankrolls[seat], hand.deal.bets[seat], False)
+        return _shown_purse(purse, limits, staked)
+
+    def _present(self) -> Snapshot[RulesT, ViewT]:
+        table, hand, shown = self._table, self._latest, self._shown
+        seat = table.seat_of(self.guest.person)
+        if hand and shown and not shown.over:
+            rules = hand.deal.rules
+            status = Status.MOVING if shown.turn in shown.own_seats else Status.WAITING
+            return self._snapshot(rules, status, self._during(hand, shown, hand.game.limits(rules)))
+        limits = table.limits
+        self._switch_purse(limits)
+        self._read_purse(limits)
+        status = Status.BETTING
+        if table.practice:
+            status = Status.FINISHED
+        elif seat and seat.wager is not None:
+            status = Status.READY
+        elif limits and self._purse.balance < chips(limits.min):
+            status = Status.BROKE
+        snapshot = self._snapshot(table.preset.rules, status, _shown_purse(self._purse, limits))
+        seen = table.shoe.shoe.cards[seat.seen_from : table.shoe.dealt] if seat else ()
+        return replace(snapshot, shoe=table.shoe_state, seen=seen)
+
+    def _snapshot(
+        self, rules: Any, status: Status, purse: Chips | Score
+    ) -> Snapshot[RulesT, ViewT]:
+        table, me, shown = self._table, self.guest.person, self._shown
+        people = {who.id for who in shown.occupants if isinstance(who, Person)} if shown else ()
+        advises = len(people) < 2 or game_of(rules).advises_among_people
+        if table.closed:
+            status = Status.CLOSED
+        elif table.seat_of(me) is None:
+            status = Status.WATCHING
+        return Snapshot(
+            preset=table.preset.key,
+            built_in=table.preset.built_in,
+            rules=rules,
+            me=me,
+            status=status,
+            purse=purse,
+            shoe=shown.shoe if shown else table.shoe_state,
+            hand=shown,
+            tally=self._tally,
+            practice=table.practice,
+            no_advice=None if advises else Phrase("hall.no_advice"),
+            company=table.company,
+        )
+
+
+def _shown_purse(purse: Purse, limits: Limits | None, staked: int = 0) -> Chips | Score:
+    if limits is None:
+        return Score(purse.balance)
+    covered = min(limits.max, max(purse.balance // CHIP, limits.min))
+    limits = replace(limits, max=covered - (covered - limits.min) % limits.step)
+    return Chips(purse.balance - staked, limits, limits.nearest(purse.last_bet))

@@ -1,0 +1,53 @@
+"""What a front end can ask of a table. Each is plain data, sent with `TableClient.send`."""
+
+from msgspec import Struct
+
+LONGEST_MESSAGE = 200
+
+
+class SideBet(Struct, frozen=True):
+    name: str
+    bet: int
+
+
+class Spot(Struct, frozen=True):
+    """One place to play a hand from, with its bets in whole chips."""
+
+    bet: int
+    side_bets: tuple[SideBet, ...] = ()
+
+
+class NoChips(Struct, frozen=True):
+    """The wager in a game that is played for a score."""
+
+
+Wager = tuple[Spot, ...] | NoChips
+
+
+class PlaceWager(Struct, frozen=True, tag=True):
+    """Be ready for the next hand. It is dealt once everyone is."""
+
+    wager: Wager
+
+
+class MakeMove(Struct, frozen=True, tag=True):
+    move: str
+
+
+class StartAgain(Struct, frozen=True, tag=True):
+    """Top up a bankroll that cannot cover a bet."""
+
+
+class Say(Struct, frozen=True, tag=True):
+    text: str
+
+
+class Refresh(Struct, frozen=True, tag=True):
+    """Look for what changed outside the hall: the preset's file, another program's bankroll."""
+
+
+class Leave(Struct, frozen=True, tag=True):
+    """At one's own table, an unfinished hand is kept. At a shared one, it is played out."""
+
+
+Command = PlaceWager | MakeMove | StartAgain | Say | Refresh | Leave

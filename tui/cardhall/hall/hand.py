@@ -1,0 +1,72 @@
+"""A hand at a table, as it is stored. A move makes a new one, so nobody sees an unstored move."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from cardhall.game import Deal, GameRound
+from cardhall.games import AnyGame, game_of
+from cardhall.hall.people import Bot, Occupant, Person
+from cardhall.hall.snapshots import ShoeState
+from cardhall.history.ledger import Paid
+from cardhall.history.record import HandRecord
+from cardhall.history.rows import Sitter
+
+
+class TableHand(Struct, frozen=True, eq=False):
+    number: int
+    deal: Deal[Any]
+    occupants: tuple[Occupant, ...]
+    """In the round's order."""
+    shoe: ShoeState
+    round: GameRound[Any]
+    paid: Mapping[int, Paid] = field(default_factory=dict)
+    """Once it is over, for each person's seat."""
+
+    @classmethod
+    def start(
+        cls,
+        number: int,
+        deal: Deal[Any],
+        occupants: Sequence[Occupant],
+        shoe: ShoeState,
+        moves: Sequence[str] = (),
+    ) -> "TableHand":
+        return cls(number, deal, tuple(occupants), shoe, _played(deal, moves))
+
+    @property
+    def game(self) -> AnyGame:
+        return game_of(self.deal.rules)
+
+    @property
+    def over(self) -> bool:
+        return self.round.turn is None
+
+    @property
+    def to_move(self) -> Occupant | None:
+        return None if self.round.turn is None else self.occupants[self.round.turn]
+
+    @property
+    def sitters(self) -> list[Sitter]:
+        return [
+            Sitter(who.name, None, who.level)
+            if isinstance(who, Bot)
+            else Sitter(who.name, who.id, seen_from=self.deal.seen_from[seat])
+            for seat, who in enumerate(self.occupants)
+        ]
+
+    def seats_of(self, person: Person) -> tuple[int, ...]:
+        places = enumerate(self.occupants)
+        return tuple(n for n, who in places if isinstance(who, Person) and who.id == person.id)
+
+    def after(self, move: str) -> "TableHand":
+        """Raises `IllegalMove` or `OutOfCards`."""
+        moved = _played(self.deal, self.round.moves)
+        moved.apply(move)
+        return replace(self, round=moved)
+
+
+def _played(deal: Deal[Any], moves: Sequence[str]) -> GameRound[Any]:
+    return HandRecord("", deal, moves).play(to_the_end=False)

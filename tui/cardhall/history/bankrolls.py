@@ -1,0 +1,85 @@
+"""Which bankroll a preset plays from. Other rules under a built-in name have one of their own."""
+
+from functools import cache
+
+from msgspec.structs import replace
+
+from cardhall.errors import CardhallError
+from cardhall.game import Rules
+from cardhall.history import rows
+from cardhall.history.database import Database
+from cardhall.language import Phrase
+from cardhall.settings.presets import Preset, Presets
+
+OWN_RULES = "@own"
+"""Ends the stored key of such a bankroll. People and programs only see the name before it."""
+
+
+def bankroll_key(preset: Preset) -> str:
+    built_in = _built_in_rules(preset.key)
+    return preset.key + OWN_RULES * bool(built_in and not same_play(preset.rules, built_in))
+
+
+def preset_key(stored: str) -> str:
+    return stored.removesuffix(OWN_RULES)
+
+
+def same_play(one: Rules, other: Rules) -> bool:
+    """Whether two sets of rules differ in nothing but their name and description."""
+    return replace(one, name=other.name, description=other.description) == other
+
+
+def rules_like(database: Database, rules: Rules) -> str:
+    """The ids of the stored rules that play as these do, as a list for SQL's IN."""
+    with database.reading() as connection:
+        found = connection.execute("SELECT id, json FROM rules").fetchall()
+    with database.faults(), rows.decoding():
+        return ", ".join(str(n) for n, text in found if same_play(rows.read_rules(text), rules))
+
+
+def is_mixed(database: Database, player: int, preset: Preset) -> bool:
+    """Whether this preset's chips are still stored under the built-in name, as release 0.1 did."""
+    key = bankroll_key(preset)
+    if key == preset.key or (built_in := _built_in_rules(preset.key)) is None:
+        return False
+    usual = rules_like(database, built_in)
+    with database.reading_apart() as connection:
+        (mixed,) = connection.execute(
+            f"""SELECT NOT EXISTS (SELECT 1 FROM tables WHERE owner = :player AND preset = :key)
+            AND (
+                EXISTS (SELECT 1 FROM tables WHERE owner = :player AND preset = :name
+                        AND unfinished IS NOT NULL AND rules NOT IN ({usual}))
+                OR EXISTS (SELECT 1 FROM results JOIN hands ON hands.id = hand
+                           WHERE player = :player AND preset = :name AND rules NOT IN ({usual}))
+            )""",
+            {"player": player, "key": key, "name": preset.key},
+        ).fetchone()
+    return bool(mixed)
+
+
+def separate(database: Database, player: int, preset: Preset) -> None:
+    """Move such chips, with their history, to the preset's own bankroll."""
+    if not is_mixed(database, player, preset):
+        return
+    with database.writing() as connection:
+        # Chips that are staked at a shared table are paid under the name that they had.
+        staked = "SELECT 1 FROM bankrolls JOIN tables ON id = held_by WHERE owner IS NULL"
+        whose = [player, preset.key]
+        if connection.execute(f"{staked} AND player = ? AND tables.preset = ?", whose).fetchone():
+            raise CardhallError(Phrase("hall.busy"))
+        for table in ("bankrolls", "top_ups", "results", "tables"):
+            owner = "owner" if table == "tables" else "player"
+            connection.execute(
+                f"UPDATE {table} SET preset = ? WHERE {owner} = ? AND preset = ?",
+                [bankroll_key(preset), *whose],
+            )
+
+
+@cache
+def _built_in_rules(key: str) -> Rules | None:
+    return Presets().load(key).rules if key in _built_in_names() else None
+
+
+@cache
+def _built_in_names() -> frozenset[str]:
+    return frozenset(Presets.built_in())

@@ -1,0 +1,57 @@
+"""The database's tables, as the steps that make them."""
+
+APPLICATION_ID = 0x43617264  # "Card"
+
+# Step n is the statements that take a database from version n to n + 1. A released step never
+# changes: add another. Amounts are hundredths of a chip, and times are seconds since 1970.
+MIGRATIONS: list[tuple[str, ...]] = [
+    (
+        """CREATE TABLE players (
+            id INTEGER PRIMARY KEY, identity TEXT NOT NULL UNIQUE, name TEXT NOT NULL
+        )""",
+        "CREATE TABLE rules (id INTEGER PRIMARY KEY, json TEXT NOT NULL UNIQUE, edge REAL)",
+        """CREATE TABLE shoes (
+            id INTEGER PRIMARY KEY, salt TEXT NOT NULL, cards TEXT NOT NULL,
+            finished INTEGER NOT NULL DEFAULT 0
+        )""",
+        """CREATE TABLE tables (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, owner INTEGER REFERENCES players,
+            preset TEXT NOT NULL, claim TEXT NOT NULL, rules INTEGER REFERENCES rules,
+            shoe INTEGER REFERENCES shoes, dealt INTEGER NOT NULL DEFAULT 0, unfinished TEXT,
+            UNIQUE (owner, preset)
+        )""",
+        """CREATE TABLE bankrolls (
+            player INTEGER NOT NULL REFERENCES players, preset TEXT NOT NULL,
+            for_chips INTEGER NOT NULL, start INTEGER NOT NULL, balance INTEGER NOT NULL,
+            last_bet INTEGER NOT NULL DEFAULT 0,
+            held_by INTEGER REFERENCES tables ON DELETE SET NULL,
+            PRIMARY KEY (player, preset, for_chips), CHECK (balance >= 0 OR NOT for_chips)
+        )""",
+        """CREATE TABLE top_ups (
+            id INTEGER PRIMARY KEY, player INTEGER NOT NULL REFERENCES players,
+            preset TEXT NOT NULL, time INTEGER NOT NULL, amount INTEGER NOT NULL
+        )""",
+        """CREATE TABLE hands (
+            id INTEGER PRIMARY KEY, rules INTEGER NOT NULL REFERENCES rules,
+            shoe INTEGER NOT NULL REFERENCES shoes, dealt INTEGER NOT NULL, json TEXT NOT NULL
+        )""",
+        """CREATE TABLE results (
+            id INTEGER PRIMARY KEY, hand INTEGER NOT NULL REFERENCES hands,
+            player INTEGER NOT NULL REFERENCES players, seat INTEGER NOT NULL,
+            time INTEGER NOT NULL, preset TEXT NOT NULL, game TEXT NOT NULL, bet INTEGER NOT NULL,
+            net INTEGER NOT NULL, balance INTEGER NOT NULL, special TEXT, moves TEXT NOT NULL,
+            summary TEXT NOT NULL, seen_from INTEGER NOT NULL, expected REAL
+        )""",
+        "CREATE INDEX results_by_player ON results (player)",
+        "CREATE INDEX results_by_preset ON results (player, preset)",
+        """CREATE TABLE mistakes (
+            result INTEGER NOT NULL REFERENCES results, number INTEGER NOT NULL,
+            habit TEXT NOT NULL, cost REAL NOT NULL, PRIMARY KEY (result, number)
+        )""",
+        """CREATE TABLE drills (
+            player INTEGER NOT NULL REFERENCES players, preset TEXT NOT NULL,
+            situation TEXT NOT NULL, asked INTEGER NOT NULL, missed INTEGER NOT NULL,
+            streak INTEGER NOT NULL, PRIMARY KEY (player, preset, situation)
+        )""",
+    ),
+]

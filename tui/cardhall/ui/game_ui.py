@@ -1,0 +1,30 @@
+"""Each game's part of the screen: the `GAME_UI` of the module `ui.<game>.game_ui`."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+from msgspec import Struct
+from textual.screen import Screen
+
+from cardhall.hall.hall import AnyClient
+from cardhall.language import Phrase
+from cardhall.settings.presets import Preset
+from cardhall.ui.blocks import Block
+from cardhall.ui.widgets.felt import Felt
+from cardhall.ui.widgets.table_pane import TablePane
+
+
+class GameUI(Struct, frozen=True):
+    felt: Callable[[], Felt[Any, Any]]
+    pane: Callable[[AnyClient], TablePane[Any, Any]]
+    help_blocks: Callable[[Any], list[Block]]
+    """Teaches the game, under the given rules."""
+    drills: Callable[[Preset], Screen[None]] | None = None
+    strategy_changes: Callable[[Any, Any], list[Phrase]] | None = None
+    """How the best play differs between old rules and new. Slow."""
+
+
+def game_ui(game: str) -> GameUI:
+    found: GameUI = import_module(f"cardhall.ui.{game}.game_ui").GAME_UI
+    return found

@@ -1,0 +1,103 @@
+"""What screens ask of the app. Only the app knows the screens, so they never import each other."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from textual.message import Message
+from textual.screen import Screen
+
+from cardhall.errors import CardhallError
+from cardhall.hall.hall import AnyClient
+from cardhall.history.archive import EVERYTHING, Filter
+from cardhall.language import Phrase
+from cardhall.settings.keys import Value
+from cardhall.settings.presets import Preset
+
+if TYPE_CHECKING:
+    from cardhall.history.browse import Hands
+    from cardhall.ui.blocks import Block
+
+
+class Request(Message):
+    """If it raises `CardhallError`, the app shows that in a dialog."""
+
+
+class OpenLobby(Request):
+    pass
+
+
+class OpenHistory(Request):
+    pass
+
+
+@dataclass
+class GoBack(Request):
+    screen: Screen[Any]
+
+
+@dataclass
+class Sit(Request):
+    preset: Preset
+
+
+@dataclass
+class OpenTable(Request):
+    """`arrive` is called only once the person has agreed to leave where they are."""
+
+    arrive: Callable[[], Awaitable[AnyClient]]
+
+
+@dataclass
+class OpenPractice(Request):
+    client: AnyClient
+
+
+@dataclass
+class OpenStoredHand(Request):
+    """Without a `result`, the latest."""
+
+    result: int | None = None
+    which: Filter = EVERYTHING
+
+
+@dataclass
+class OpenReplay(Request):
+    hands: "Hands"
+
+
+@dataclass
+class OpenDrills(Request):
+    preset: Preset
+
+
+@dataclass
+class OpenEditor(Request):
+    preset: Preset
+
+
+@dataclass
+class OpenSettings(Request):
+    key: str = ""
+
+
+@dataclass
+class OpenTables(Request):
+    preset: Preset | None = None
+
+
+@dataclass
+class OpenReader(Request):
+    title: Phrase
+    blocks: Sequence["Block"]
+
+
+@dataclass
+class ChangeSettings(Request):
+    changes: Mapping[str, Value]
+
+
+@dataclass
+class Report(Request):
+    error: CardhallError
+    title: str | None = None

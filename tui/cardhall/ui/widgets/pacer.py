@@ -1,0 +1,94 @@
+"""Lets a table's snapshots out at a pace. The table is always ahead; any key catches up with it."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from msgspec.structs import replace
+from textual.widget import Widget
+
+from cardhall.hall.snapshots import Snapshot, Status
+from cardhall.ui.widgets.painted import DirectPainter
+
+AnySnapshot = Snapshot[Any, Any]
+
+
+class Pacer:
+    """`pause` gives the seconds between a snapshot and the one for the next event."""
+
+    def __init__(
+        self,
+        owner: Widget,
+        first: AnySnapshot,
+        pause: Callable[[AnySnapshot, AnySnapshot], float],
+        show: Callable[[AnySnapshot], None],
+    ) -> None:
+        self._owner = owner
+        self._pause = pause
+        self._show = show
+        self._shown = first
+        self._waiting: deque[AnySnapshot] = deque()
+        self._timer: asyncio.TimerHandle | None = None
+        self._skipping = False
+        self._behind = False
+        """The latest step has yet to reach the widgets."""
+
+    @property
+    def upcoming(self) -> AnySnapshot | None:
+        return self._waiting[0] if self._waiting else None
+
+    def add(self, snapshots: Iterable[AnySnapshot]) -> None:
+        self._waiting.extend(snapshots)
+        if self._waiting and self._waiting[-1].status is Status.CLOSED:
+            self.skip()
+        else:
+            self._advance()
+            self._present()
+
+    def skip(self) -> bool:
+        """Show everything up to a person's next decision. Says whether there was anything."""
+        if not (self._waiting or self._behind or self._bot_to_move):
+            return False
+        self.stop()
+        self._skipping = True
+        self._advance()
+        self._present()
+        return True
+
+    def stop(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = None
+
+    @property
+    def _bot_to_move(self) -> bool:
+        hand = self._shown.hand
+        return hand is not None and hand.is_bot(hand.turn)
+
+    def _advance(self) -> None:
+        while self._waiting and self._timer is None:
+            coming = self._waiting[0]
+            new_event = coming.hand is not None and coming.hand is not self._shown.hand
+            if new_event and not self._skipping and (wait := self._pause(self._shown, coming)):
+                self._timer = asyncio.get_running_loop().call_later(wait, self._waited)
+            else:
+                self._shown = self._waiting.popleft()
+        self._skipping &= self._bot_to_move
+
+    def _waited(self) -> None:
+        self._timer, self._shown, self._behind = None, self._waiting.popleft(), True
+        self._advance()
+        if isinstance(app := self._owner.app, DirectPainter):
+            app.before_next_frame(self._present)
+        else:
+            self._owner.call_later(self._present)
+
+    def _present(self) -> None:
+        shown, self._behind = self._shown, False
+        if self._waiting:
+            # Nothing is on offer until the screen has caught up, and the chat does not wait.
+            status = Status.WAITING if shown.seated else shown.status
+            shown = replace(shown, status=status, company=self._waiting[-1].company)
+        if self._owner.is_attached:
+            self._show(shown)

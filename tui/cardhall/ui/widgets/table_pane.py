@@ -1,0 +1,254 @@
+"""A live table: it shows a client's snapshots at the player's pace, and sends their commands."""
+
+import asyncio
+from collections.abc import Iterable
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Any, ClassVar, Generic
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal, Vertical
+from textual.message import Message
+from textual.reactive import var
+from textual.widget import Widget
+
+from cardhall.game import RulesT, ViewT
+from cardhall.hall.client import TableClient
+from cardhall.hall.commands import Command, MakeMove, NoChips, PlaceWager, StartAgain
+from cardhall.hall.snapshots import Chips, HandState, Notice, Snapshot, Status
+from cardhall.language import Phrase
+from cardhall.money import format_change, format_chips
+from cardhall.ui.offers import HasOffers, rebindable
+from cardhall.ui.widgets.bankroll import Bankroll
+from cardhall.ui.widgets.buttons import Buttons
+from cardhall.ui.widgets.chat_panel import ChatPanel
+from cardhall.ui.widgets.felt import Caption, Felt
+from cardhall.ui.widgets.history_log import HistoryLog
+from cardhall.ui.widgets.pacer import Pacer
+
+# After this many seconds without the table's answer, the player is told and their keys work again.
+PATIENCE = 0.5
+
+
+class TablePane(HasOffers, Generic[RulesT, ViewT]):
+    """A game's subclass gives its felt, bindings, prompts and pace, and any widgets of its own."""
+
+    # A default, so that the table is styled in someone else's app too.
+    DEFAULT_CSS = files(__package__).joinpath("table_pane.tcss").read_text("utf-8")
+    BINDINGS: ClassVar[list[BindingType]] = [
+        rebindable("deal", button=True, decides=True),
+        rebindable("deal", "start_again", "table.start_again", button=True, decides=True),
+    ]
+    SIDE_FROM: ClassVar[int] = 72
+    """The least width at which the side panel shows."""
+
+    snapshot: var[Snapshot[RulesT, ViewT]] = var(None, init=False)  # type: ignore[arg-type]
+    remark: var[Caption | None] = var(None, init=False)
+    """Stands on the felt, in place of the prompt, until the next key or click."""
+
+    @dataclass
+    class Noticed(Message):
+        notice: Notice
+
+    def __init__(self, client: TableClient[RulesT, ViewT], felt: Felt[RulesT, ViewT]) -> None:
+        super().__init__()
+        self.felt = felt
+        self.history = HistoryLog()
+        self._client = client
+        self._sending: asyncio.Task[Notice | None] | None = None
+        first = client.receive()[-1]
+        self.set_reactive(SNAPSHOT, first)
+        self.pacer = Pacer(self, first, self._pause, self._show)
+
+    def side_widgets(self) -> Iterable[Widget]:
+        return ()
+
+    def controls(self) -> Iterable[Widget]:
+        return ()
+
+    def home(self) -> Widget:
+        """The widget that has the focus during play."""
+        return self.felt
+
+    def pause(self, before: ViewT | None, hand: HandState[ViewT]) -> int:
+        """The milliseconds to wait before showing the hand's latest event."""
+        raise NotImplementedError
+
+    def prompt(self) -> Caption | None:
+        now, words = self.snapshot, self.look.words
+        if now.status is Status.BROKE and isinstance(now.purse, Chips):
+            start = f"{now.purse.limits.bankroll:,}"
+            return Caption(words("table.game_over", chips=start), warning=True)
+        if now.status is Status.READY:
+            return Caption(words("table.waiting_for_others"))
+        if now.status is Status.BETTING and now.hand is None:
+            key = "table.first_bet" if isinstance(now.purse, Chips) else "table.first_deal"
+            return Caption(words(key, key=self.look.key("deal")))
+        return None
+
+    def figure(self) -> str:
+        """The bankroll, or the score."""
+        purse = self.snapshot.purse
+        return (
+            format_chips(purse.balance) if isinstance(purse, Chips) else format_change(purse.total)
+        )
+
+    def farewell(self) -> str | None:
+        """What to announce when the player leaves."""
+        return None
+
+    @property
+    def compact(self) -> bool:
+        return self.has_class("-compact")
+
+    def status(self) -> tuple[str, ...]:
+        """For the title bar. It takes over the bankroll when the side panel is gone."""
+        now, words = self.snapshot, self.look.words
+        if now.practice:
+            return (words("table.practice"),)
+        parts = [words("table.round", number=now.hand.number)] if now.hand else []
+        if self.compact and now.seated:
+            figure = f"◉ {self.figure()}"
+            change = f" ({format_change(now.tally.net)})"
+            show_change = isinstance(now.purse, Chips) and now.tally.net
+            parts.append(figure + change if show_change and len(figure + change) < 22 else figure)
+        return tuple(parts)
+
+    async def send(self, command: Command) -> bool:
+        """Says whether the table has taken it. One command is on its way at a time."""
+        if self._sending is None or self._sending.done():
+            self._sending = asyncio.create_task(self._send(command))
+            await asyncio.wait([self._sending], timeout=PATIENCE)
+            if self._sending.done():
+                return self._sending.result() is None
+        self.remark = Caption(self.look.words("table.saving"))
+        return False
+
+    def redisplay(self) -> None:
+        """Run the snapshot's watchers again, after a change of size or settings."""
+        self.mutate_reactive(SNAPSHOT)
+
+    def update_display(self) -> None:
+        """Work out what depends on the snapshot together with the settings or the size."""
+        self.felt.caption = self.remark or self.prompt()
+
+    def availability(self, action: str, *parameters: Any) -> bool | Phrase:
+        status = self.snapshot.status
+        if action == "deal":
+            return (
+                Phrase("table.already_ready")
+                if status is Status.READY
+                else status is Status.BETTING
+            )
+        return status is Status.BROKE if action == "start_again" else True
+
+    def explain(self, refusal: Phrase) -> None:
+        self.remark = Caption(self.look.words(refusal), warning=True)
+
+    def skip_pause(self) -> bool:
+        self.remark = None
+        return self.pacer.skip()
+
+    async def action_deal(self) -> None:
+        await self.send(PlaceWager(NoChips()))
+
+    async def action_start_again(self) -> None:
+        await self.send(StartAgain())
+
+    async def action_move(self, move: str) -> None:
+        await self.send(MakeMove(move))
+
+    def compose(self) -> ComposeResult:
+        with Horizontal():
+            yield self.felt.data_bind(SNAPSHOT)
+            with Vertical(id="side"):
+                if not self.snapshot.practice:
+                    yield Bankroll(self.figure).data_bind(SNAPSHOT)
+                    yield self.history.data_bind(SNAPSHOT)
+                if self.snapshot.company:
+                    yield ChatPanel().data_bind(SNAPSHOT)
+                yield from self.side_widgets()
+        yield from self.controls()
+        yield Buttons().data_bind(HasOffers.offers)
+
+    def on_mount(self) -> None:
+        self.redisplay()
+        self._pass_on(self.snapshot.notices)
+        self.run_worker(self._follow(), group="table")
+
+    def on_unmount(self) -> None:
+        self.pacer.stop()
+
+    def on_resize(self, event: events.Resize) -> None:
+        columns, rows = event.size
+        self.set_class(columns < self.SIDE_FROM or rows < 18, "-compact")
+        self.set_class(columns < 56, "-phone")
+        self.set_class(columns >= 120 and rows >= 38, "-roomy")
+        self.history.can_focus = not self.compact
+        if self.compact and self.history.has_focus:
+            self.home().focus()
+        self.redisplay()
+
+    def on_click(self) -> None:
+        self.home().focus()
+        self.skip_pause()
+
+    def on_has_offers_chosen(self) -> None:
+        self.home().focus()
+
+    def watch_snapshot(self, old: Snapshot[RulesT, ViewT], now: Snapshot[RulesT, ViewT]) -> None:
+        self.update_display()
+        # Most snapshots are one more card of a deal, which changes nothing that is on offer.
+        was, hand = old.hand, now.hand
+        dealing = was and hand and was.number == hand.number and was.steps < hand.steps
+        if not (
+            dealing
+            and hand
+            and hand.step.kind == "card"
+            and old.status is now.status is Status.WAITING
+        ):
+            self.refresh_offers()
+
+    def watch_remark(self) -> None:
+        self.felt.caption = self.remark or self.prompt()
+
+    async def _send(self, command: Command) -> Notice | None:
+        refusal = await self._client.send(command)
+        self.remark = None
+        self._receive()
+        self._pass_on([refusal] if refusal else [])
+        return refusal
+
+    async def _follow(self) -> None:
+        while True:
+            await self._client.changed()
+            self._receive()
+
+    def _receive(self) -> None:
+        if self.is_attached and (snapshots := self._client.receive()):
+            self.pacer.add(snapshots)
+            self._pass_on(snapshots[-1].notices)
+
+    def _pass_on(self, notices: Iterable[Notice]) -> None:
+        for notice in notices:
+            if notice.kind == "refusal":
+                self.remark = Caption(notice.say(self.look.words), warning=True)
+            else:
+                self.post_message(self.Noticed(notice))
+
+    def _pause(self, shown: Snapshot[RulesT, ViewT], coming: Snapshot[RulesT, ViewT]) -> float:
+        assert coming.hand is not None
+        if shown.in_play:
+            return self.pause(shown.view, coming.hand) / 1000
+        # If the next hand is not this player's doing, the last result stays up for a while.
+        asked = self._sending is not None and not self._sending.done()
+        return 0 if asked or shown.hand is None else self.look.preferences.pace.result_ms / 1000
+
+    def _show(self, snapshot: Snapshot[RulesT, ViewT]) -> None:
+        self.snapshot = snapshot
+
+
+SNAPSHOT: var[Any] = vars(TablePane)["snapshot"]
+"""`TablePane.snapshot`, which the type checker refuses on a generic class."""
