@@ -1,5 +1,6 @@
 """The blackjack table beside a bare Textual app, both as real processes on a pseudo-terminal."""
 
+import asyncio
 import select
 import sys
 import tempfile
@@ -7,6 +8,16 @@ import time
 from pathlib import Path
 from statistics import median, quantiles
 
+from textual.app import App
+from textual.widgets import Footer, OptionList, Static
+
+from cardhall.hall.snapshots import RoundResult
+from cardhall.language import Phrase
+from cardhall.ui.look import HasLook, Look
+from cardhall.ui.offers import Offer
+from cardhall.ui.themes import load_theme
+from cardhall.ui.widgets.history_log import HistoryLog
+from cardhall.ui.widgets.key_bar import KeyBar
 from tests.benchmarks.measuring import cpu_seconds, drain, megabytes, report, wait_for
 from tests.terminal import CARDHALL, ENTER, Terminal, environment
 
@@ -106,7 +117,64 @@ def long_sitting(home, size, rounds):
         )
 
 
+def stock_widgets():
+    """What one change costs a widget of ours, and the stock widget that could take its place."""
+
+    class Log(App):
+        CSS = "HistoryLog, OptionList { width: 24; height: 12; }"
+
+        def compose(self):
+            yield from (self.widget(), *(Static("beside it") for _ in range(10)))
+
+    class Ours(Log, HasLook):
+        look, widget = Look(load_theme("felt")), HistoryLog
+
+        def change(self, number):
+            log = self.query_one(HistoryLog)
+            log.rounds = (RoundResult(number, Phrase("table.push"), 0, None), *log.rounds[:99])
+
+    class Stock(Log):
+        widget = OptionList
+
+        def change(self, number):
+            self.query_one(OptionList).set_options(map(str, range(number, 0, -1)))
+
+    class OurKeys(Ours):
+        widget = KeyBar
+
+        def change(self, number):
+            self.query_one(KeyBar).offers = (Offer("h", Phrase("actions.help")),) * (4 + number % 2)
+
+    class StockKeys(Log):
+        widget, BINDINGS, turn = Footer, [(key, f"bell('{key}')", "Help") for key in "hsdpr"], 0
+
+        def check_action(self, action, parameters):
+            return parameters != ("h",) or self.turn % 2 == 1
+
+        def change(self, number):
+            self.turn = number
+            self.refresh_bindings()
+
+    async def cost(app):
+        async with app.run_test():
+            await asyncio.sleep(0.2)
+            start = time.process_time()
+            for number in range(1, 31):
+                app.change(number)
+                await asyncio.sleep(0.08)
+            return f"{1000 * (time.process_time() - start) / 30:.1f} ms"
+
+    for what, apps in (
+        ("log, and an OptionList", (Ours, Stock)),
+        ("footer, and Textual's", (OurKeys, StockKeys)),
+    ):
+        report(
+            f"CPU for one change: our {what}", ", ".join(asyncio.run(cost(app())) for app in apps)
+        )
+
+
 def main():
+    stock_widgets()
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder)
         (home / "settings.toml").write_text(NO_PAUSES)

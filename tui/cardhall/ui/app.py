@@ -18,7 +18,7 @@ from cardhall.hall.hall import AnyClient
 from cardhall.hall.session import Session
 from cardhall.settings.presets import DEFAULT_PRESET
 from cardhall.ui import navigation as nav
-from cardhall.ui.game_ui import game_ui
+from cardhall.ui.game_ui import drills_for, has_drills
 from cardhall.ui.screens.page import Page
 from cardhall.ui.text import sentence
 from cardhall.ui.themed_app import ThemedApp
@@ -100,10 +100,10 @@ class CardhallApp(ThemedApp):
 
                 await self._open(ReplayScreen(request.hands))
             case nav.OpenDrills(preset):
-                if drills := game_ui(preset.rules.game).drills:
-                    await self._open(drills(preset))
-                else:
-                    await self._carry_out(nav.OpenDrills(session.presets.load(DEFAULT_PRESET)))
+                usable = has_drills(preset.rules.game)
+                await self._open(
+                    drills_for(preset if usable else session.presets.load(DEFAULT_PRESET))
+                )
             case nav.OpenEditor(preset):
                 from cardhall.ui.screens.editor import EditorScreen
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from importlib import import_module
-from typing import Any
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 from textual.screen import Screen
@@ -11,16 +12,17 @@ from cardhall.hall.hall import AnyClient
 from cardhall.language import Phrase
 from cardhall.settings.presets import Preset
 from cardhall.ui.blocks import Block
-from cardhall.ui.widgets.felt import Felt
-from cardhall.ui.widgets.table_pane import TablePane
+
+if TYPE_CHECKING:
+    from cardhall.ui.widgets.felt import Felt
+    from cardhall.ui.widgets.table_pane import TablePane
 
 
 class GameUI(Struct, frozen=True):
-    felt: Callable[[], Felt[Any, Any]]
-    pane: Callable[[AnyClient], TablePane[Any, Any]]
+    felt: Callable[[], "Felt[Any, Any]"]
+    pane: Callable[[AnyClient], "TablePane[Any, Any]"]
     help_blocks: Callable[[Any], list[Block]]
     """Teaches the game, under the given rules."""
-    drills: Callable[[Preset], Screen[None]] | None = None
     strategy_changes: Callable[[Any, Any], list[Phrase]] | None = None
     """How the best play differs between old rules and new. Slow."""
 
@@ -28,3 +30,13 @@ class GameUI(Struct, frozen=True):
 def game_ui(game: str) -> GameUI:
     found: GameUI = import_module(f"cardhall.ui.{game}.game_ui").GAME_UI
     return found
+
+
+def has_drills(game: str) -> bool:
+    return find_spec(f"cardhall.ui.{game}.drills") is not None
+
+
+def drills_for(preset: Preset) -> Screen[None]:
+    """The `DRILLS` screen of the module `ui.<game>.drills`."""
+    screen: Screen[None] = import_module(f"cardhall.ui.{preset.rules.game}.drills").DRILLS(preset)
+    return screen

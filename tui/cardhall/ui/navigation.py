@@ -31,29 +31,29 @@ class OpenHistory(Request):
     pass
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class GoBack(Request):
     screen: Screen[Any]
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Sit(Request):
     preset: Preset
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class OpenTable(Request):
     """`arrive` is called only once the person has agreed to leave where they are."""
 
     arrive: Callable[[], Awaitable[AnyClient]]
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class OpenPractice(Request):
     client: AnyClient
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class OpenStoredHand(Request):
     """Without a `result`, the latest."""
 
@@ -61,43 +61,43 @@ class OpenStoredHand(Request):
     which: Filter = EVERYTHING
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class OpenReplay(Request):
     hands: "Hands"
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class OpenDrills(Request):
     preset: Preset
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class OpenEditor(Request):
     preset: Preset
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class OpenSettings(Request):
     key: str = ""
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class OpenTables(Request):
     preset: Preset | None = None
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class OpenReader(Request):
     title: Phrase
     blocks: Sequence["Block"]
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class ChangeSettings(Request):
     changes: Mapping[str, Value]
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Report(Request):
     error: CardhallError
     title: str | None = None

@@ -5,10 +5,11 @@ An offer is a binding that can be tried now. Buttons, the footer and the palette
 
 import unicodedata
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
 
+from msgspec import Struct
 from textual import actions, events, on
 from textual.binding import Binding
 from textual.message import Message
@@ -53,8 +54,7 @@ def keymap(preferences: Preferences) -> dict[str, str]:
     return {_ID + name: keys[name] for name in keys if moved}
 
 
-@dataclass(frozen=True)
-class Offer:
+class Offer(Struct, frozen=True):
     key: str
     """As it is printed."""
     label: Phrase
@@ -63,7 +63,7 @@ class Offer:
     refusal: Phrase | None = None
     button: bool = False
     listed: bool = True
-    owner: "HasOffers | None" = field(default=None, compare=False)
+    owner: "HasOffers | None" = None
 
     @property
     def name(self) -> str:

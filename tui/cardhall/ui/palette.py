@@ -15,6 +15,7 @@ from cardhall.ui import navigation as nav
 from cardhall.ui.fitted import styled
 from cardhall.ui.offers import Offer
 from cardhall.ui.setting_fields import label_of, settings_keys
+from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.themed_app import ThemedApp
 
 Commands = dict[str, Callable[[], object]]
@@ -22,6 +23,8 @@ Commands = dict[str, Callable[[], object]]
 
 class Palette(CommandPalette):
     """Textual's palette, made safe for keys that arrive faster than it searches or closes."""
+
+    DEFAULT_CSS = stylesheet(__file__)
 
     def on_mount(self) -> None:
         self.query_one(Input).cursor_blink = False

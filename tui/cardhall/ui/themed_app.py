@@ -30,7 +30,7 @@ class ThemedApp(App[None], HasLook):
     ALLOW_SELECT = False
     # It is opened by a key from the settings, with commands that depend on the screen.
     ENABLE_COMMAND_PALETTE = False
-    CSS_PATH = Path(__file__).with_name("screens.tcss")
+    CSS_PATH = Path(__file__).with_suffix(".tcss")
 
     look: var[Look] = var(None, init=False)  # type: ignore[arg-type]
 
@@ -134,8 +134,12 @@ class ThemedApp(App[None], HasLook):
         if textual_theme != self.current_theme:
             self.register_theme(textual_theme)
             self.set_reactive(App.theme, textual_theme.name)
-            # A reloaded theme has the name that it had, which alone would change nothing.
-            self.mutate_reactive(App.theme)
+            if self.is_running:
+                # A reloaded theme has the name that it had, which alone would change nothing.
+                self.mutate_reactive(App.theme)
+            else:
+                # Textual's own way would parse every style sheet a second time.
+                self.stylesheet.set_variables(self.get_css_variables())
         self.look = look
 
     def _play_music(self) -> None:

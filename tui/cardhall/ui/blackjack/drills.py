@@ -34,12 +34,14 @@ from cardhall.ui.canvas import Canvas
 from cardhall.ui.look import Look
 from cardhall.ui.offers import HasOffers, rebindable
 from cardhall.ui.screens.page import Page
+from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.buttons import Buttons
 from cardhall.ui.widgets.felt import Caption
 from cardhall.ui.widgets.picture import Picture
 
 
 class StrategyDrill(Page):
+    DEFAULT_CSS = stylesheet(__file__)
     BINDINGS: ClassVar[list[BindingType]] = [
         *map(move_binding, ANSWERS[Question.PLAY]),
         rebindable("deal", "next", "drills.next", button=True, decides=True),
@@ -167,3 +169,6 @@ class StrategyDrill(Page):
 
 def _name(cell: Cell) -> str:
     return " ".join(map(str, cell))
+
+
+DRILLS = StrategyDrill

@@ -1,20 +1,11 @@
-from textual.screen import Screen
-
 from cardhall.blackjack.chart import card_name
 from cardhall.blackjack.coach import strategy_chart
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.language import Phrase
-from cardhall.settings.presets import Preset
 from cardhall.ui.blackjack.felt import BlackjackFelt
 from cardhall.ui.blackjack.help import help_blocks
 from cardhall.ui.blackjack.pane import BlackjackPane
 from cardhall.ui.game_ui import GameUI
-
-
-def _drills(preset: Preset) -> Screen[None]:
-    from cardhall.ui.blackjack.drills import StrategyDrill
-
-    return StrategyDrill(preset)
 
 
 def _moved_cells(old: BlackjackRules, new: BlackjackRules) -> list[Phrase]:
@@ -32,4 +23,4 @@ def _moved_cells(old: BlackjackRules, new: BlackjackRules) -> list[Phrase]:
     ]
 
 
-GAME_UI = GameUI(BlackjackFelt, BlackjackPane, help_blocks, _drills, _moved_cells)
+GAME_UI = GameUI(BlackjackFelt, BlackjackPane, help_blocks, _moved_cells)

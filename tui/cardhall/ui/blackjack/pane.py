@@ -2,11 +2,10 @@
 
 import asyncio
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import partial
-from importlib.resources import files
 from typing import Any, ClassVar
 
+from msgspec.structs import replace
 from textual.binding import BindingType
 from textual.widget import Widget
 
@@ -26,6 +25,7 @@ from cardhall.ui.background import in_background
 from cardhall.ui.blackjack.coach_panel import CoachPanel, advice_in_a_line
 from cardhall.ui.blackjack.felt import BlackjackFelt
 from cardhall.ui.offers import Offer, OfferBinding, rebindable
+from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.bet_slider import BetSlider
 from cardhall.ui.widgets.felt import Caption
 from cardhall.ui.widgets.table_pane import SNAPSHOT, TablePane
@@ -39,7 +39,7 @@ def move_binding(move: Move) -> OfferBinding:
 
 
 class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
-    DEFAULT_CSS = files(__package__).joinpath("pane.tcss").read_text("utf-8")
+    DEFAULT_CSS = stylesheet(__file__)
     BINDINGS: ClassVar[list[BindingType]] = [
         *map(move_binding, (*ANSWERS[Question.PLAY], Move.INSURE, Move.EVEN_MONEY, Move.DECLINE)),
         rebindable("coach"),

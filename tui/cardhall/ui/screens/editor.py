@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, ClassVar
 
 from textual.binding import BindingType
-from textual.containers import Container, Vertical
+from textual.containers import Container
 from textual.content import Content
 from textual.reactive import var
 from textual.widget import Widget
@@ -26,9 +26,11 @@ from cardhall.ui.fitted import Fitted, prose, spread, styled, tone, wrapped
 from cardhall.ui.game_ui import game_ui
 from cardhall.ui.offers import Offer, rebindable
 from cardhall.ui.screens.page import Page
+from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.text import percent
 from cardhall.ui.widgets.dialogs import Ask, Choose, Tell
 from cardhall.ui.widgets.form import Field, Form
+from cardhall.ui.widgets.text_panel import TextPanel
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class Effect:
 
 
 class EditorScreen(Page):
+    DEFAULT_CSS = stylesheet(__file__)
     BINDINGS: ClassVar[list[BindingType]] = [rebindable("save")]
 
     place = "form"
@@ -51,7 +54,7 @@ class EditorScreen(Page):
         self.set_reactive(EditorScreen.rules, preset.rules)
         self.form = Form("editor.rules")
         self._preset = preset
-        self._effect_text, self._help = Static(), Static(id="help")
+        self._effect_panel, self._help = TextPanel(id="effect"), Static(id="help")
         self._stamp = stamp(*preset.files[:1])
         self._valid = preset.rules
         """The last rules that held no contradiction."""
@@ -59,15 +62,14 @@ class EditorScreen(Page):
         self._working = True
 
     def body(self) -> Iterable[Widget]:
-        yield Container(self.form, Vertical(self._effect_text, id="effect", classes="panel"))
+        yield Container(self.form, self._effect_panel)
         yield self._help
 
     def relabel(self) -> None:
         words = self.look.words
         self.title = words("editor.title", table=self._preset.text("name", words))
         self.status = (words("editor.unsaved"),) if self.rules != self._preset.rules else ()
-        self.query_one("#effect").border_title = styled(words("editor.effect"))
-        self._effect_text.update(Fitted(self._lay_out_effect), layout=False)
+        self._effect_panel.update(words("editor.effect"), Fitted(self._lay_out_effect))
         keys = keys_of(type(self.rules)).values()
         # The rules first: they are what people come for.
         ordered = sorted(
@@ -133,7 +135,7 @@ class EditorScreen(Page):
         # A held arrow key would otherwise leave a queue of analyses that nobody waits for.
         await asyncio.sleep(0.1 if before else 0)
         self._effect, self._working = await asyncio.to_thread(effect), False
-        self._effect_text.update(Fitted(self._lay_out_effect), layout=False)
+        self._effect_panel.update(self.look.words("editor.effect"), Fitted(self._lay_out_effect))
 
     def action_save(self) -> None:
         words, preset, session = self.look.words, self._preset, self.session

@@ -4,7 +4,6 @@ import asyncio
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace as replace_offer
 from datetime import date, timedelta
 from functools import partial
 from pathlib import PurePath
@@ -28,6 +27,7 @@ from cardhall.ui.background import in_background
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.offers import OfferBinding, rebindable
 from cardhall.ui.screens.page import Page
+from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.text import fit, width
 from cardhall.ui.totals import draw_totals
 from cardhall.ui.widgets.hand_list import HandList
@@ -41,6 +41,7 @@ REVIEW_SLICE = 0.1
 
 
 class HistoryScreen(Page):
+    DEFAULT_CSS = stylesheet(__file__)
     BINDINGS: ClassVar[list[BindingType]] = [
         OfferBinding("enter", "replay", "history.replay"),
         rebindable("totals"),
@@ -96,7 +97,7 @@ class HistoryScreen(Page):
             text = f"{name}: {value or words('history.all')}"
             text = text if room >= 15 and width(text) <= room else fit(value or name, room)
             label = Phrase("files.reason", reason=text)
-            shown.append(replace_offer(offer, label=label, listed=True))
+            shown.append(replace(offer, label=label, listed=True))
         self._filters.offers = tuple(shown)
 
     def on_mount(self) -> None:

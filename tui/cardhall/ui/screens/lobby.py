@@ -27,15 +27,17 @@ from cardhall.ui.background import in_background
 from cardhall.ui.banner import draw_banner
 from cardhall.ui.blocks import Block
 from cardhall.ui.fitted import Fitted, prose, spread, styled, wrapped
-from cardhall.ui.game_ui import game_ui
+from cardhall.ui.game_ui import game_ui, has_drills
 from cardhall.ui.offers import OfferBinding, rebindable
 from cardhall.ui.screens.page import Page
+from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.picture import Picture
 from cardhall.ui.widgets.preset_list import PresetList
 from cardhall.ui.widgets.row_list import RowList
 
 
 class Lobby(Page):
+    DEFAULT_CSS = stylesheet(__file__)
     BINDINGS: ClassVar[list[BindingType]] = [
         OfferBinding("enter", "play", "lobby.play"),
         rebindable("tables"),
@@ -92,7 +94,7 @@ class Lobby(Page):
             case "tables":
                 return self.session.hall.sharing is not None
             case "drills":
-                return bool(preset and game_ui(preset.rules.game).drills)
+                return bool(preset and has_drills(preset.rules.game))
             case "edit":
                 return preset is not None
             case "bots":

@@ -19,6 +19,7 @@ from cardhall.ui.blocks import Block, heading, paragraph, terms
 from cardhall.ui.fitted import prose
 from cardhall.ui.look import key_label
 from cardhall.ui.offers import HasOffers, as_latin, rebindable
+from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.themed_app import ThemedApp
 from cardhall.ui.widgets.key_bar import KeyBar
 from cardhall.ui.widgets.title_bar import TitleBar
@@ -27,6 +28,7 @@ SMALLEST = 40, 16
 
 
 class Page(Screen[None], HasOffers):
+    DEFAULT_CSS = stylesheet(__file__)
     BINDINGS: ClassVar[list[BindingType]] = [
         rebindable("mute", listed=False),
         rebindable("menu"),

@@ -1,9 +1,9 @@
 """A page to read: the help, a chart, the statistics."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import ClassVar
 
+from msgspec.structs import replace
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.geometry import Size
@@ -16,6 +16,7 @@ from cardhall.ui.canvas import Canvas
 from cardhall.ui.look import Look, look_of
 from cardhall.ui.offers import Offer
 from cardhall.ui.screens.page import Page
+from cardhall.ui.stylesheets import stylesheet
 
 TALLEST = 600
 
@@ -43,6 +44,7 @@ class Article(Widget):
 
 
 class Reader(Page):
+    DEFAULT_CSS = stylesheet(__file__)
     BINDINGS: ClassVar[list[BindingType]] = [Binding("space", "page_down", show=False)]
 
     def __init__(self, title: Phrase, blocks: Sequence[Block]) -> None:

@@ -2,10 +2,10 @@
 
 import asyncio
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar
 
+from msgspec.structs import replace
 from textual.binding import BindingType
 from textual.containers import Container, Horizontal, Vertical
 from textual.reactive import var
@@ -28,6 +28,7 @@ from cardhall.ui.game_ui import game_ui
 from cardhall.ui.offers import HasOffers, Offer, OfferBinding, rebindable
 from cardhall.ui.plot import draw_bars
 from cardhall.ui.screens.page import Page
+from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.buttons import Buttons
 from cardhall.ui.widgets.felt import Caption, Felt, name_of
 from cardhall.ui.widgets.move_list import ListedMove, MoveList, cost_in_words
@@ -44,6 +45,7 @@ def _control(name: str, action: str, sign: str) -> OfferBinding:
 
 
 class ReplayScreen(Page):
+    DEFAULT_CSS = stylesheet(__file__)
     BINDINGS: ClassVar[list[BindingType]] = [
         _control("previous_hand", "other_hand(False)", "◂◂"),
         _control("to_start", "step(-999)", "|◂"),

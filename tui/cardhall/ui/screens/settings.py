@@ -17,6 +17,7 @@ from cardhall.ui.fitted import prose
 from cardhall.ui.offers import Offer
 from cardhall.ui.screens.page import Page
 from cardhall.ui.setting_fields import help_of, label_of, settings_keys
+from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.themes import theme_files
 from cardhall.ui.widgets.felt import draw_badge
 from cardhall.ui.widgets.form import Field, Form
@@ -24,6 +25,7 @@ from cardhall.ui.widgets.picture import Picture
 
 
 class SettingsScreen(Page):
+    DEFAULT_CSS = stylesheet(__file__)
     place = "form"
 
     def __init__(self, key: str = "") -> None:

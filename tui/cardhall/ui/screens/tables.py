@@ -5,11 +5,10 @@ from functools import partial
 from typing import Any, ClassVar
 
 from textual.binding import BindingType
-from textual.containers import Horizontal, Vertical
+from textual.containers import Horizontal
 from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
-from textual.widgets import Static
 
 from cardhall.hall.snapshots import TableListing
 from cardhall.history.notes import Standing, leaderboard
@@ -24,9 +23,11 @@ from cardhall.ui.fitted import prose, spread, styled
 from cardhall.ui.look import Look
 from cardhall.ui.offers import OfferBinding, rebindable
 from cardhall.ui.screens.page import Page
+from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.dialogs import Ask, Choose
 from cardhall.ui.widgets.picture import Picture
 from cardhall.ui.widgets.row_list import RowList
+from cardhall.ui.widgets.text_panel import TextPanel
 
 
 class TableList(RowList[TableListing]):
@@ -51,6 +52,7 @@ class TableList(RowList[TableListing]):
 
 
 class TablesScreen(Page):
+    DEFAULT_CSS = stylesheet(__file__)
     BINDINGS: ClassVar[list[BindingType]] = [
         OfferBinding("enter", "join", "shared.join"),
         rebindable("watch"),
@@ -69,21 +71,20 @@ class TablesScreen(Page):
         super().__init__()
         self._preset = preset
         self._list = TableList()
-        self._company = Static()
+        self._company = TextPanel(id="company")
         self._leaders = Picture(self._draw_leaders, id="leaders")
         self._board: tuple[Preset, list[Standing]] | None = None
 
     def body(self) -> Iterable[Widget]:
         yield Horizontal(self._list, self._leaders)
-        yield Vertical(self._company, id="company", classes="panel")
+        yield self._company
 
     def relabel(self) -> None:
         hall, words = self.session.hall, self.look.words
         self.title = words("actions.tables")
-        self.query_one("#company").border_title = styled(words("shared.who"))
         places = hall.whereabouts(words)
         text = ("\n" if len(places) <= 2 or self.has_class("-wide") else " · ").join(places)
-        self._company.update(prose(text[:1000]), layout=False)
+        self._company.update(words("shared.who"), prose(text[:1000]))
         if (tables := hall.listings(self.session.guest)) != self._list.rows or not tables:
             current = self._list.current
             same = (

@@ -1,31 +1,34 @@
 """Small windows over a screen: a message, a question, a choice. Escape answers `None`."""
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from dataclasses import replace
 from inspect import isawaitable
 from typing import Any, ClassVar, TypeVar
 
+from msgspec.structs import replace
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Vertical, VerticalScroll
+from textual.containers import Vertical
 from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widget import Widget
-from textual.widgets import Input, Static
+from textual.widgets import Input
 
 from cardhall.errors import CardhallError, plain
 from cardhall.language import Phrase
 from cardhall.ui.fitted import prose, styled
 from cardhall.ui.offers import HasOffers, Offer, OfferBinding
+from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.text import sentence
 from cardhall.ui.widgets.buttons import Buttons
 from cardhall.ui.widgets.row_list import RowList
+from cardhall.ui.widgets.text_panel import TextPanel
 
 T = TypeVar("T")
 
 
 class Dialog(ModalScreen[T | None], HasOffers):
+    DEFAULT_CSS = stylesheet(__file__)
     BINDINGS: ClassVar[list[BindingType]] = [
         OfferBinding("escape", "cancel", "app.cancel", button=True)
     ]
@@ -58,12 +61,6 @@ class Dialog(ModalScreen[T | None], HasOffers):
         self.refresh_offers()
 
 
-def _titled(title: str, text: Static) -> Widget:
-    panel = VerticalScroll(text, classes="panel", can_focus=False)
-    panel.border_title = styled(title)
-    return panel
-
-
 class Tell(Dialog[bool]):
     """Answers `True` for Enter. With `confirm` as that button's label, it has a Cancel too."""
 
@@ -71,7 +68,8 @@ class Tell(Dialog[bool]):
 
     def __init__(self, title: str, text: str, confirm: str | None = None) -> None:
         super().__init__()
-        self._panel = _titled(title, Static(prose(text)))
+        self._panel = TextPanel()
+        self._panel.update(title, prose(text))
         self._confirm = confirm
 
     def parts(self) -> Iterable[Widget]:
@@ -100,9 +98,9 @@ class Ask(Dialog[T]):
         longest: int = 300,
     ) -> None:
         super().__init__()
-        self._question = text
-        self._text = Static(prose(text))
-        self._panel = _titled(title, self._text)
+        self._title, self._question = title, text
+        self._panel = TextPanel()
+        self._panel.update(title, prose(text))
         self._read = read
         self._box = TextBox(value, longest)
 
@@ -117,9 +115,8 @@ class Ask(Dialog[T]):
             read: Any = self._read(self._box.value)
             self.answer(await read if isawaitable(read) else read)
         except CardhallError as error:
-            self._text.update(
-                prose(f"{self._question}\n\n✗ {sentence(error.say(self.look.words))}")
-            )
+            said = sentence(error.say(self.look.words))
+            self._panel.update(self._title, prose(f"{self._question}\n\n✗ {said}"))
 
 
 class TextBox(Input):
@@ -147,6 +144,8 @@ class ChoiceList(RowList[tuple[str, Any]]):
 
 class Choose(Dialog[tuple[T]]):
     """Answers with the chosen value in a tuple, so that `None` too can be a choice."""
+
+    DEFAULT_CLASSES = "-slim"
 
     def __init__(
         self, title: str, choices: Sequence[tuple[str, T]], current: T | None = None

@@ -1,7 +1,6 @@
 """A replay's list of moves, each with the coach's mark."""
 
-from dataclasses import dataclass
-
+from msgspec import Struct
 from textual.content import Content
 
 from cardhall.game import Verdict
@@ -11,8 +10,7 @@ from cardhall.ui.fitted import spread, styled
 from cardhall.ui.widgets.row_list import RowList
 
 
-@dataclass(frozen=True)
-class ListedMove:
+class ListedMove(Struct, frozen=True):
     """A move, or the result; `at` is how many events lead up to it."""
 
     at: int

@@ -15,6 +15,7 @@ from textual.widgets import OptionList
 
 from cardhall.ui.fitted import Fitted, prose, styled
 from cardhall.ui.look import UsesLook
+from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.text import width
 
 T = TypeVar("T")
@@ -23,6 +24,7 @@ T = TypeVar("T")
 class RowList(OptionList, UsesLook, Generic[T]):
     """A subclass gives `heading` and `lay_out`."""
 
+    DEFAULT_CSS = stylesheet(__file__)
     ONE_CLICK = True
     """Otherwise a first click only moves the cursor."""
 

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Iterable
 from dataclasses import dataclass
-from importlib.resources import files
 from typing import Any, ClassVar, Generic
 
 from textual import events
@@ -21,6 +20,7 @@ from cardhall.hall.snapshots import Chips, HandState, Notice, Snapshot, Status
 from cardhall.language import Phrase
 from cardhall.money import format_change, format_chips
 from cardhall.ui.offers import HasOffers, rebindable
+from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.bankroll import Bankroll
 from cardhall.ui.widgets.buttons import Buttons
 from cardhall.ui.widgets.chat_panel import ChatPanel
@@ -35,8 +35,7 @@ PATIENCE = 0.5
 class TablePane(HasOffers, Generic[RulesT, ViewT]):
     """A game's subclass gives its felt, bindings, prompts and pace, and any widgets of its own."""
 
-    # A default, so that the table is styled in someone else's app too.
-    DEFAULT_CSS = files(__package__).joinpath("table_pane.tcss").read_text("utf-8")
+    DEFAULT_CSS = stylesheet(__file__)
     BINDINGS: ClassVar[list[BindingType]] = [
         rebindable("deal", button=True, decides=True),
         rebindable("deal", "start_again", "table.start_again", button=True, decides=True),

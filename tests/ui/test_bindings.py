@@ -1,0 +1,78 @@
+"""Where Cardhall's keys and palette meet Textual's."""
+
+import asyncio
+
+import pytest
+from textual.app import App, ScreenStackError
+from textual.binding import Binding
+from textual.command import CommandPalette, DiscoveryHit, Hit, Provider
+
+from cardhall.settings.actions import RESERVED
+from cardhall.ui import navigation as nav
+from cardhall.ui.palette import Palette
+from tests.support import preset
+from tests.ui.driving import make_app, press, send_key, settle
+
+
+@pytest.mark.parametrize(
+    ("start", "keys"),
+    [
+        (nav.OpenLobby(), ""),
+        (nav.Sit(preset()), ""),
+        (nav.Sit(preset("doudizhu")), ""),
+        (nav.OpenHistory(), ""),
+        (nav.OpenSettings(), ""),
+        (nav.OpenDrills(preset()), "c"),
+    ],
+)
+async def test_every_key_that_cannot_be_moved_is_reserved(home, start, keys):
+    async with make_app(home, None, start=start).run_test() as pilot:
+        await settle(pilot)
+        await press(pilot, keys)
+        screen = pilot.app.screen
+        nodes = (screen.focused or screen).ancestors_with_self[:-1]
+        classes = {cls for node in nodes for cls in type(node).__mro__}
+        ours = [
+            cls
+            for cls in classes
+            if cls.__module__.startswith("cardhall") or cls.__name__ == "OptionList"
+        ]
+        declared = Binding.make_bindings(b for cls in ours for b in vars(cls).get("BINDINGS", ()))
+        reserved = Binding.make_bindings((key, "") for key in [*RESERVED[screen.place], "tab"])
+        assert {b.key for b in declared if b.id is None} <= {b.key for b in reserved}
+
+
+class Commands(Provider):
+    async def discover(self):
+        yield DiscoveryHit("deal", lambda: self.app.exit("deal"))
+
+    async def search(self, query):
+        await asyncio.sleep(0.3)
+        yield Hit(1, "history", lambda: self.app.exit("history"))
+
+
+@pytest.mark.parametrize(("palette", "ran"), [(CommandPalette, "deal"), (Palette, "history")])
+async def test_enter_typed_ahead_runs_the_wrong_command_in_the_stock_palette(palette, ran):
+    app = App()
+    async with app.run_test() as pilot:
+        await app.push_screen(palette([Commands]))
+        await app.workers.wait_for_complete()
+        await pilot.pause()
+        send_key(app, "h")
+        send_key(app, "enter")
+        async with asyncio.timeout(20):
+            while app.return_value is None:
+                await asyncio.sleep(0.01)
+    assert app.return_value == ran
+
+
+async def test_closing_twice_raises_only_in_the_stock_palette():
+    async def close_twice(palette):
+        async with (app := App()).run_test():
+            await app.push_screen(palette)
+            palette.dismiss()
+            palette.dismiss()
+
+    await close_twice(Palette([Commands]))
+    with pytest.raises((ScreenStackError, asyncio.InvalidStateError)):
+        await close_twice(CommandPalette([Commands]))
