@@ -87,9 +87,9 @@ class Connection(SSHServerConnection):
         return option == "no-touch-required" or super().get_key_option(option, default)
 
     async def validate_public_key(
-        self, username: str, key_data: bytes, msg: bytes, signature: bytes
+        self, username: str, alg: bytes, key_data: bytes, msg: bytes, signature: bytes
     ) -> bool:
-        if not await super().validate_public_key(username, key_data, msg, signature):
+        if not await super().validate_public_key(username, alg, key_data, msg, signature):
             return False
         line = cast(KeyLine, self.key_line)
         if not msg or not line.key.algorithm.startswith(b"sk-"):

@@ -92,6 +92,7 @@ class Listener:
             agent_forwarding=False,
             x11_forwarding=False,
             login_timeout=0,
+            max_auth_tries=None,
             keepalive_interval=context.limits.keepalive,
             keepalive_count_max=3,
             line_editor=False,
