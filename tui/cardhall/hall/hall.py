@@ -17,6 +17,7 @@ from cardhall.hall.chat import Rate
 from cardhall.hall.client import TableClient
 from cardhall.hall.people import Guest, Person
 from cardhall.hall.practice import PracticeTable
+from cardhall.hall.rule_watcher import HostRules
 from cardhall.hall.shared import Clocks, SharedTable
 from cardhall.hall.snapshots import Notice, TableListing
 from cardhall.hall.table import Table
@@ -26,7 +27,7 @@ from cardhall.history.database import Database
 from cardhall.history.ledger import clear_shared_tables
 from cardhall.history.record import HandRecord
 from cardhall.language import Phrase, Words
-from cardhall.settings.presets import Preset, Presets
+from cardhall.settings.presets import HostFiles, Preset, Presets
 
 # No letter or digit that can be mistaken for another.
 CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
@@ -52,6 +53,8 @@ class Hall:
         self.database = database
         self.sharing = sharing
         self.rng = rng
+        self.host_files = HostFiles()
+        self._host_rules = HostRules(self.host_files)
         self.guests: list[Guest] = []
         self._places: dict[Guest, tuple[Table, AnyClient]] = {}
         self._shared: dict[int, SharedTable] = {}
@@ -119,7 +122,7 @@ class Hall:
     ) -> AnyClient:
         assert self.sharing is not None
         host, limits = guest.person, self.sharing
-        if not preset.built_in:
+        if not preset.for_everyone:
             # House rules have a bankroll of their own, apart from any guest's preset of that name.
             preset = replace(preset, key=f"{preset.key}@{host.id}")
         code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
@@ -194,6 +197,11 @@ class Hall:
         if place := self._places.pop(guest, None):
             place[0].leave(place[1], dropped=dropped)
         self._tell_all()
+
+    async def follow_files(self, *, changed: bool) -> None:
+        """Bring the host's rules to the tables, and any change of `host_files` to the screens."""
+        if await self._host_rules.apply(self._tables()) or changed:
+            self._tell_all()
 
     async def at_rest(self) -> None:
         """Wait until no table has anything to do but wait for a person."""

@@ -58,7 +58,7 @@ class Session:
         self.environ = environ
         self.served = identity != LOCAL_PLAYER
         """The person is a guest of `cardhall serve`, and has no business with this machine."""
-        self.presets = Presets(home.presets, paths=not self.served)
+        self.presets = Presets(home.presets, paths=not self.served, host=hall.host_files)
         stored, self.settings_fault = read_preferences(home.settings)
         self.preferences = stored.changed(overrides) if overrides else stored
         self._identity = identity

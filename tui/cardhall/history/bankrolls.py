@@ -1,11 +1,13 @@
 """Which bankroll a preset plays from. Other rules under a built-in name have one of their own."""
 
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 
 from msgspec.structs import replace
 
 from cardhall.errors import CardhallError
 from cardhall.game import Rules
+from cardhall.games import game_of
 from cardhall.history import rows
 from cardhall.history.database import Database
 from cardhall.language import Phrase
@@ -29,12 +31,24 @@ def same_play(one: Rules, other: Rules) -> bool:
     return replace(one, name=other.name, description=other.description) == other
 
 
-def rules_like(database: Database, rules: Rules) -> str:
-    """The ids of the stored rules that play as these do, as a list for SQL's IN."""
+def ranked_rules(database: Database, preset: Preset) -> str:
+    """The ids of the stored rules whose hands count on its leaderboard, as a list for SQL's IN.
+
+    Only the host can change a hosted preset, so its earlier rules count too, if the results add up.
+    """
+    return _rule_ids(database, partial(_same_units if preset.hosted else same_play, preset.rules))
+
+
+def _same_units(one: Rules, other: Rules) -> bool:
+    for_chips = {game_of(rules).limits(rules) is not None for rules in (one, other)}
+    return one.game == other.game and len(for_chips) == 1
+
+
+def _rule_ids(database: Database, wanted: Callable[[Rules], bool]) -> str:
     with database.reading() as connection:
         found = connection.execute("SELECT id, json FROM rules").fetchall()
     with database.faults(), rows.decoding():
-        return ", ".join(str(n) for n, text in found if same_play(rows.read_rules(text), rules))
+        return ", ".join(str(n) for n, text in found if wanted(rows.read_rules(text)))
 
 
 def is_mixed(database: Database, player: int, preset: Preset) -> bool:
@@ -42,7 +56,7 @@ def is_mixed(database: Database, player: int, preset: Preset) -> bool:
     key = bankroll_key(preset)
     if key == preset.key or (built_in := _built_in_rules(preset.key)) is None:
         return False
-    usual = rules_like(database, built_in)
+    usual = _rule_ids(database, partial(same_play, built_in))
     with database.reading_apart() as connection:
         (mixed,) = connection.execute(
             f"""SELECT NOT EXISTS (SELECT 1 FROM tables WHERE owner = :player AND preset = :key)

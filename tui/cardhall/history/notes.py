@@ -5,7 +5,7 @@ from typing import NamedTuple
 from cardhall.game import Rules
 from cardhall.history import rows
 from cardhall.history.archive import Archive
-from cardhall.history.bankrolls import bankroll_key, rules_like
+from cardhall.history.bankrolls import bankroll_key, ranked_rules
 from cardhall.history.database import Database
 from cardhall.settings.presets import Preset
 
@@ -61,7 +61,7 @@ def keep_drill(archive: Archive, preset: str, situation: str, progress: Progress
 
 def leaderboard(database: Database, preset: Preset, size: int = 20) -> list[Standing]:
     """The named players who have won most under a preset's rules. Reads all its hands."""
-    same = rules_like(database, preset.rules)
+    same = ranked_rules(database, preset)
     with database.reading_apart() as connection:
         found = connection.execute(
             "SELECT player, name, sum(net) FROM players"

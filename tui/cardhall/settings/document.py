@@ -51,11 +51,16 @@ class Document(Struct, frozen=True):
 
 
 def read_document(
-    path: Path, megabytes: int = 1, before_parsing: Callable[[str], None] | None = None
+    path: Path,
+    megabytes: int = 1,
+    before_parsing: Callable[[str], None] | None = None,
+    *,
+    content: bytes | None = None,
 ) -> Document:
+    """With `content`, the file is not opened: the path only names it."""
     # The error is made outside the handler, once the half-read data has been freed.
     with suppress(MemoryError):
-        text, encoding = _decode(path, _read(path, megabytes))
+        text, encoding = _decode(path, read_bytes(path, megabytes) if content is None else content)
         newline = "\r\n" if "\r\n" in text else "\n"
         text = text.replace("\r\n", "\n").replace("\r", "\n")
         if before_parsing:
@@ -64,7 +69,7 @@ def read_document(
     raise CardhallError(Phrase("files.no_memory", path=path))
 
 
-def _read(path: Path, megabytes: int) -> bytes:
+def read_bytes(path: Path, megabytes: int = 1) -> bytes:
     limit = megabytes * MEGABYTE
     too_large = CardhallError(Phrase("files.too_large", path=path, megabytes=megabytes))
     try:

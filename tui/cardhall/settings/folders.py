@@ -126,13 +126,13 @@ def _by_name(folder: Path, files: tuple[str, ...]) -> Mapping[str, Path]:
     return {canonical(file[: -len(".toml")]): folder / file for file in sorted(wanted)}
 
 
-def stamp(*paths: Path) -> tuple[tuple[int, int] | None, ...]:
-    """Changes when any of the files is saved, made or removed."""
-    stamps: list[tuple[int, int] | None] = []
+def stamp(*paths: Path) -> tuple[tuple[int, ...] | None, ...]:
+    """Changes when any of the files is saved, made or removed, or given other permissions."""
+    stamps: list[tuple[int, ...] | None] = []
     for path in paths:
         try:
             status = path.stat()
-            stamps.append((status.st_mtime_ns, status.st_size))
+            stamps.append((status.st_mtime_ns, status.st_size, status.st_mode))
         except OSError:
             stamps.append(None)
     return tuple(stamps)

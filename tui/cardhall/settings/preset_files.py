@@ -3,6 +3,7 @@
 import os
 import re
 import textwrap
+import threading
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from cardhall.game import Rules
 from cardhall.games import GAMES, game_named
 from cardhall.language import Phrase, Words
 from cardhall.settings.check import at_keys
-from cardhall.settings.document import read_document
+from cardhall.settings.document import read_bytes, read_document
 from cardhall.settings.folders import canonical
 from cardhall.settings.keys import FileKey, as_written, build, differences, keys_of, nest, values_of
 from cardhall.settings.presets import Preset, PresetLoader, Presets
@@ -26,6 +27,8 @@ from cardhall.settings.writing import assignment, write_atomically
 # A slash between digits is a ratio: "H17 6/5".
 _PATH = re.compile(r"^[.~]|\\|(?<!\d)/|/(?!\d)")
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
+# Presets that arrive together must not each take the last free place.
+_COUNTING = threading.Lock()
 
 
 def help_for(game: str, key: FileKey) -> Phrase:
@@ -39,15 +42,7 @@ def full_text(rules: Rules) -> str:
 
 def new_path(presets: Presets, name: str) -> Path:
     """Where a new preset goes: "El Cortez 2D" in el-cortez-2d.toml, if that is free."""
-    title = _title(name)
-    kept = (
-        c if c in "-_" or category(c)[0] in "LMN" else " "
-        for c in canonical(title)
-        if c not in "'’"
-    )
-    word = re.sub(r"[ -]* [ -]*", "-", "".join(kept).lstrip(" _-").rstrip())[:40]
-    if not word or len(title) > 60 or _PATH.search(title) or _WINDOWS_DEVICES.fullmatch(word):
-        raise CardhallError(Phrase("files.bad_name", name=quoted(name)))
+    word = _file_name(name)
     assert presets.folder is not None
     path = presets.own().get(word, presets.folder / f"{word}.toml")
     if word in presets.built_in():
@@ -57,6 +52,49 @@ def new_path(presets: Presets, name: str) -> Path:
     if presets.most is not None and len(presets.own()) >= presets.most:
         raise CardhallError(Phrase("files.too_many_presets", count=presets.most))
     return path
+
+
+def path_to_put(presets: Presets, name: str) -> Path:
+    """The file of the person's own preset of that name, or else a new one."""
+    word, own = _file_name(name), presets.own()
+    path = own.get(canonical(_title(name))) or own.get(word) or new_path(presets, name)
+    if not may_replace(presets, path):
+        raise CardhallError(Phrase("files.linked", path=path))
+    return path
+
+
+def may_replace(presets: Presets, path: Path) -> bool:
+    """Only the host can have put a link in a guest's folder, and it leads to the host's file."""
+    return presets.paths or not os.path.islink(path)  # noqa: PTH114 (this one never raises)
+
+
+def put(presets: Presets, name: str, content: bytes) -> Preset:
+    """Save a file's bytes as they are, in place of any own preset of that name, if it is sound."""
+    path = path_to_put(presets, name)
+    checked = PresetLoader(presets, draft=read_document(path, content=content)).load(path.stem)
+    with _COUNTING:
+        write_atomically(path_to_put(presets, name), content)
+    return checked
+
+
+def get(presets: Presets, name: str) -> bytes:
+    """A preset's file. The host's are written afresh: their files may name others on the host."""
+    loader, wanted = PresetLoader(presets), _title(name)
+    path = loader.file_of(wanted)
+    return read_bytes(path) if path else full_text(loader.load(wanted).rules).encode()
+
+
+def _file_name(name: str) -> str:
+    title = _title(name)
+    kept = (
+        c if c in "-_" or category(c)[0] in "LMN" else " "
+        for c in canonical(title)
+        if c not in "'’"
+    )
+    word = re.sub(r"[ -]* [ -]*", "-", "".join(kept).lstrip(" _-").rstrip())[:40]
+    if not word or len(title) > 60 or _PATH.search(title) or _WINDOWS_DEVICES.fullmatch(word):
+        raise CardhallError(Phrase("files.bad_name", name=quoted(name)))
+    return word
 
 
 def _title(name: str) -> str:

@@ -1,12 +1,13 @@
 """Finds presets by name or path, and resolves them into rules."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from cardhall.errors import CardhallError, plain, quoted
 from cardhall.game import Rules
@@ -22,6 +23,7 @@ from cardhall.settings.folders import (
     meant,
     saved_as_text,
     shipped,
+    stamp,
     toml_files,
 )
 from cardhall.settings.keys import build, check_path, describe, keys_of, merged, suggest, values_of
@@ -29,6 +31,8 @@ from cardhall.settings.keys import build, check_path, describe, keys_of, merged,
 DEFAULT_PRESET = "vegas-strip"
 LONGEST_CHAIN = 20
 GUEST_PRESETS = 30
+HOSTED = "@host"
+"""Ends the key of a preset of the server's host, so no other preset shares its bankroll."""
 
 
 class Preset(Struct, frozen=True):
@@ -46,23 +50,52 @@ class Preset(Struct, frozen=True):
     def game(self) -> AnyGame:
         return game_of(self.rules)
 
+    @property
+    def hosted(self) -> bool:
+        """It is one of the host's, as a guest of the server has it: rules, and no files."""
+        return self.key.endswith(HOSTED)
+
+    @property
+    def for_everyone(self) -> bool:
+        """Everyone in the hall has this one, so it has a leaderboard."""
+        return self.built_in or self.hosted
+
     def text(self, key: str, words: Words) -> str:
         """The `name` or `description`, translated if the preset is built in."""
         translations = messages(words.language, "presets") if self.built_in else {}
         return translations.get(f"{self.key}.{key}") or str(getattr(self.rules, key))
 
 
-class Presets:
-    """The presets that one person can name: theirs, then the built-in. Files are read afresh.
+class HostFiles(Struct):
+    """The host's presets and themes, as the server last read them. Each is replaced whole."""
 
-    Without `paths`, as for a remote player, nothing outside those can be named, and there is a
-    `most` that they may have.
+    presets: Mapping[str, Preset] = {}
+    """By key."""
+    themes: Mapping[str, Mapping[str, Any]] = {}
+    """Each one's checked values, by name."""
+    uploads: Counter[Path | None] = field(default_factory=Counter)
+    """How many presets have been sent to each guest's folder."""
+
+
+class Presets:
+    """The presets that one person can name: theirs, then the built-in, then the `host`'s.
+
+    Files are read afresh. Without `paths`, as for a remote player, nothing outside those can be
+    named, and there is a `most` that they may have.
     """
 
-    def __init__(self, folder: Path | None = None, *, paths: bool = True) -> None:
+    def __init__(
+        self, folder: Path | None = None, *, paths: bool = True, host: HostFiles | None = None
+    ) -> None:
         self.folder = folder
+        self.host = host or HostFiles()
         self.most = None if paths else GUEST_PRESETS
         self.paths = paths
+
+    @property
+    def version(self) -> object:
+        """Changes when the server learns of a change to these presets. It reads no file."""
+        return self.host.presets, self.host.uploads[self.folder]
 
     def own(self) -> Mapping[str, Path]:
         return toml_files(self.folder) if self.folder else {}
@@ -72,8 +105,9 @@ class Presets:
         return toml_files(shipped("config"))
 
     def names(self) -> list[str]:
-        """The default first, then the other built-in presets, then the person's own."""
-        return list(dict.fromkeys([DEFAULT_PRESET, *self.built_in(), *self.own()]))
+        """The host's, the default, the other built-in presets, then the person's own."""
+        names = [*self.host.presets, DEFAULT_PRESET, *self.built_in(), *self.own()]
+        return list(dict.fromkeys(names))
 
     def load(self, reference: str) -> Preset:
         """The preset of that name or path. The `CardhallError` lists all that is wrong with it."""
@@ -107,16 +141,24 @@ class _Source(Struct, frozen=True):
 class PresetLoader:
     """Loads many presets, and reads each file once, so it does not see later changes.
 
-    The presets of the `inline` hand file come before all others.
+    The presets of the `inline` hand file come before all others. A `draft` is read as if it had
+    been saved among the person's own.
     """
 
-    def __init__(self, presets: Presets, inline: Document | None = None) -> None:
+    def __init__(
+        self, presets: Presets, inline: Document | None = None, *, draft: Document | None = None
+    ) -> None:
+        self.stamps: dict[Path, object] = {}
+        """Each file that it has tried to read, as it was just before."""
         self._presets = presets
         self._own, self._built_in = presets.own(), presets.built_in()
+        self._hosted = presets.host.presets
+        if draft:
+            self._own = {**self._own, canonical(draft.path.stem): draft.path}
         self._hand_file = inline.path if inline else Path()
         tables = folded(inline.data).get("presets", {}) if inline else {}
         self._inline: Mapping[str, Mapping[str, Any]] = folded(tables)
-        self._documents = {inline.path: inline} if inline else {}
+        self._documents = {given.path: given for given in (inline, draft) if given}
         self._resolved: dict[_Source, Preset | CardhallError] = {}
         self._loaded: dict[str, Preset | CardhallError] = {}
         self._unknown: dict[str, Phrase] = {}
@@ -135,9 +177,15 @@ class PresetLoader:
                 self._loaded[reference] = error
         return self._loaded[reference]
 
+    def file_of(self, reference: str) -> Path | None:
+        """Even if the preset is broken. One of the host's has none."""
+        source = self._find(reference)
+        return None if source.key in self._hosted else source.path
+
     @cached_property
     def _names(self) -> list[str]:
-        return list(dict.fromkeys([*self._built_in, *self._own, *self._inline]))
+        hosted = (key.removesuffix(HOSTED) for key in self._hosted)
+        return list(dict.fromkeys([*self._built_in, *self._own, *self._inline, *hosted]))
 
     @cached_property
     def _meant(self) -> Mapping[str, str]:
@@ -175,9 +223,14 @@ class PresetLoader:
             yield _Source(name, self._own[name])
         if name in self._built_in:
             yield _Source(name, self._built_in[name], built_in=True)
+        if not built_in_only and (hosted := self._hosted.get(name.removesuffix(HOSTED) + HOSTED)):
+            source = _Source(hosted.key, Path())
+            self._resolved[source] = hosted
+            yield source
 
     def _document(self, path: Path) -> Document:
         if path not in self._documents:
+            self.stamps.setdefault(path, stamp(path))
             self._documents[path] = read_document(path)
         return self._documents[path]
 

@@ -12,16 +12,17 @@ from cardhall.language import Phrase
 
 
 def write_atomically(
-    path: Path, text: str, *, encoding: str = "utf-8", newline: str = "\n"
+    path: Path, text: str | bytes, *, encoding: str = "utf-8", newline: str = "\n"
 ) -> None:
+    content = text if isinstance(text, bytes) else text.replace("\n", newline).encode(encoding)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         target = path.resolve()
         handle, name = tempfile.mkstemp(dir=target.parent, prefix=".saving-")
         draft = Path(name)
         try:
-            with os.fdopen(handle, "w", encoding=encoding, newline=newline) as file:
-                file.write(text)
+            with os.fdopen(handle, "wb") as file:
+                file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
             if target.exists():

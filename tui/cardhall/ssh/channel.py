@@ -17,6 +17,7 @@ from cardhall.ui import terminal_type
 PASSED_ON = (*locale.VARIABLES, *terminal_type.VARIABLES)
 MOST_VARIABLES = 100
 MOST_VARIABLE_BYTES = 32 * 1024
+MOST_INPUT = 64 * 1024
 
 
 class Channel(SSHServerSession[bytes]):
@@ -27,6 +28,8 @@ class Channel(SSHServerSession[bytes]):
         self.missed_frames = False
         self._paused = False
         self._drained = asyncio.Event()
+        self._input = bytearray()
+        self._input_over = asyncio.Event()
 
     @property
     def is_terminal(self) -> bool:
@@ -65,11 +68,19 @@ class Channel(SSHServerSession[bytes]):
     def write(self, text: str, *, error: bool = False) -> None:
         """A terminal is in raw mode, and no line discipline stands in between."""
         data = (text.replace("\n", "\r\n") if self.is_terminal else text).encode(errors="replace")
+        self.write_bytes(data, error=error)
+
+    def write_bytes(self, data: bytes, *, error: bool = False) -> None:
         write: Callable[[bytes], None] = (
             self._channel.write_stderr if error else self._channel.write
         )
         with suppress(BrokenPipeError):
             write(data)
+
+    async def read_input(self) -> bytes | None:
+        """A command's standard input, once it has ended; `None` as soon as it is too long."""
+        await self._input_over.wait()
+        return bytes(self._input) if len(self._input) <= MOST_INPUT else None
 
     def draw(self, frame: str) -> None:
         """A client that has fallen behind misses frames, and is given the screen afresh."""
@@ -99,10 +110,16 @@ class Channel(SSHServerSession[bytes]):
 
     def data_received(self, data: bytes, datatype: Any) -> None:
         self.last_input = time.monotonic()
-        self.keyboard.feed(data)
+        if not (self.command or "").strip():
+            self.keyboard.feed(data)
+        elif not self._input_over.is_set():
+            self._input += data
+            if len(self._input) > MOST_INPUT:
+                self._input_over.set()
 
     def eof_received(self) -> bool:
         """There may still be plenty to say."""
+        self._input_over.set()
         return True
 
     def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:

@@ -11,6 +11,8 @@ class ConnectionLimits:
     per_address: int = 20
     login: float = 60
     """From connecting until a game or a command has started."""
+    upload: float = 30
+    """For the whole of a file to arrive."""
     idle: float = 30 * 60
     keepalive: float = 10
     """A client that has been silent so long is asked for a sign of life, three times."""

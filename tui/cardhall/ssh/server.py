@@ -21,6 +21,7 @@ from cardhall.language import Phrase
 from cardhall.settings.folders import Home
 from cardhall.ssh.connection import CIPHERS, KEY_EXCHANGES, Connection
 from cardhall.ssh.context import ServerContext
+from cardhall.ssh.host_watcher import HostWatcher
 from cardhall.ssh.keys import GuestList, host_key
 from cardhall.ssh.limits import ConnectionLimits
 from cardhall.ssh.login import Login, Refusal
@@ -59,6 +60,7 @@ async def serving(
         stack.enter_context(_only_server(home))
         key = host_key(home.host_key)
         hall = Hall(database, sharing=sharing)
+        host_watcher = HostWatcher(home, hall)
         context = ServerContext(hall, home.players, guest_list, limits)
         listener = Listener(context, key)
         try:
@@ -67,6 +69,7 @@ async def serving(
             raise _cannot_listen(host, port, error) from None
         stack.push_async_callback(listener.close)
         stack.callback(socket_server.close)
+        stack.callback(asyncio.create_task(host_watcher.watch()).cancel)
         stack.callback(asyncio.create_task(listener.watch_keys()).cancel)
         yield Listening(socket_server.sockets[0].getsockname()[1], key.get_fingerprint(), hall)
 

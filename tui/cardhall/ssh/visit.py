@@ -1,4 +1,4 @@
-"""What one connection came for: the hall, an export, or a word on how to ask for those."""
+"""What one connection came for: the hall, an export, a preset, or a word on how to ask."""
 
 import asyncio
 import logging
@@ -20,6 +20,7 @@ from cardhall.ssh.driver import RemoteApp
 from cardhall.ssh.export import Export
 from cardhall.ssh.frames import ENTER, LEAVE
 from cardhall.ssh.metering import charged_to
+from cardhall.ssh.presets import PresetCommand
 from cardhall.ssh.wire import Wire
 
 log = logging.getLogger(__package__)
@@ -72,7 +73,9 @@ class Visit(Channel):
             if export := Export.parse(command):
                 await self._export(export)
                 return
-            if command:
+            if preset := PresetCommand.parse(command):
+                status = await self._preset(preset)
+            elif command:
                 status = self._say(Phrase("ssh.usage"), BAD_INPUT)
             elif not self.is_terminal:
                 status = self._say(Phrase("ssh.no_terminal"), BAD_INPUT)
@@ -138,6 +141,20 @@ class Visit(Channel):
         if reason:
             # Standard error would wait behind the output that is not being read.
             self.wire.hang_up(Phrase("ssh.export_cut_because", reason=reason))
+
+    async def _preset(self, command: PresetCommand) -> int:
+        context, folder = self._context, self._visitor.home.presets
+        work = asyncio.create_task(command.run(self, context, folder, self._words))
+        await self._wait_for_any(work)
+        if work.cancel():
+            return self._say(self._ended.result(), FAILED)
+        await asyncio.sleep(self._budget.wait if context.hall.guests else 0)
+        try:
+            work.result()
+        except CardhallError as error:
+            self.write(error.say(self._words) + "\n", error=True)
+            return BAD_INPUT
+        return 0
 
     async def _play(self) -> int:
         hall, (identity, name, home) = self._context.hall, self._visitor

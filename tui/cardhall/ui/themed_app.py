@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from textual.reactive import var
 
 from cardhall.errors import CardhallError
 from cardhall.hall.session import Session
-from cardhall.settings.folders import canonical, stamp
+from cardhall.settings.folders import canonical, meant, stamp
 from cardhall.settings.keys import Value
 from cardhall.ui.background import in_background
 from cardhall.ui.look import HasLook, Look
@@ -45,6 +46,7 @@ class ThemedApp(App[None], HasLook):
         self._faults = [session.settings_fault] if session.settings_fault else []
         self._watched: tuple[Path, ...] = ()
         self._theme_stamp: object = None
+        self._host_themes = session.hall.host_files.themes
         self._music: str | None = None
         self._set_look(self._load_theme(self._faults.append) or load_theme(DEFAULT_THEME))
 
@@ -94,9 +96,25 @@ class ThemedApp(App[None], HasLook):
             self._warn(
                 CardhallError(*(reason for fault in self._faults for reason in fault.reasons))
             )
-        if not self.session.served:
+        if self.session.served:
+            self.session.guest.listeners.append(self._follow_host_theme)
+            self._follow_host_theme()
+        else:
             self.set_interval(1, self._reread_theme)
         self._play_music()
+
+    @on(events.Unmount)
+    def _stop_following(self) -> None:
+        with suppress(ValueError):
+            self.session.guest.listeners.remove(self._follow_host_theme)
+
+    def _follow_host_theme(self) -> None:
+        before, now = self._host_themes, self.session.hall.host_files.themes
+        if now is not before:
+            self._host_themes = now
+            name = meant(self.session.preferences.theme, {*before, *now}) or ""
+            if before.get(name) != now.get(name):
+                self.call_later(lambda: self.apply_settings(self._load_theme(self._warn)))
 
     async def _save(self, changes: Mapping[str, Value]) -> None:
         try:
@@ -109,12 +127,12 @@ class ThemedApp(App[None], HasLook):
         self.tell(error.say(self.look.words), warning=True)
 
     def _load_theme(self, report: Callable[[CardhallError], None]) -> Theme | None:
-        folder = self.session.home.themes
+        folder, hosted = self.session.home.themes, self.session.hall.host_files.themes
         file = theme_file(self.session.preferences.theme, folder)
         self._watched = (folder, file) if file else (folder,)
         self._theme_stamp = stamp(*self._watched)
         try:
-            return load_theme(self.session.preferences.theme, self.session.home.themes)
+            return load_theme(self.session.preferences.theme, folder, hosted)
         except CardhallError as error:
             report(error)
             return None

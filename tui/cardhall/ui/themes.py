@@ -1,9 +1,10 @@
-"""Themes: TOML files of colours, built in or in the user's folder."""
+"""Themes: TOML files of colours, built in, the host's, or in the user's folder."""
 
 import math
+from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 from textual.color import Color, ColorParseError
@@ -106,14 +107,24 @@ def theme_file(name: str, folder: Path | None) -> Path | None:
     return files.get(meant(name, files) or "")
 
 
-def load_theme(name: str, folder: Path | None = None) -> Theme:
-    path = theme_file(name, folder)
+def theme_names(folder: Path | None, hosted: Mapping[str, object]) -> tuple[str, ...]:
+    return tuple({**theme_files(None), **hosted, **theme_files(folder)})
+
+
+def load_theme(
+    name: str, folder: Path | None = None, hosted: Mapping[str, Mapping[str, Any]] | None = None
+) -> Theme:
+    """The person's own of that name, or else the host's, or else the built-in one."""
+    names = theme_names(folder, hosted or {})
+    key = meant(name, names) or ""
+    if hosted and key in hosted and not (folder and key in toml_files(folder)):
+        return build(Theme, hosted[key])
+    path = theme_files(folder).get(key)
     if path is None:
         if folder:
             check_extension(folder, name)
-        files = theme_files(folder)
-        reason = Phrase("files.no_theme", name=quoted(name), themes=", ".join(files))
-        raise CardhallError(suggest(reason, name, files))
+        reason = Phrase("files.no_theme", name=quoted(name), themes=", ".join(names))
+        raise CardhallError(suggest(reason, name, names))
     document = read_document(path)
     values, problems = check_table(document.data, Theme)
     if problems:

@@ -140,7 +140,8 @@ class EditorScreen(Page):
     def action_save(self) -> None:
         words, preset, session = self.look.words, self._preset, self.session
         another_persons = session.served and preset.key not in session.presets.own()
-        if preset.built_in or not preset.files or another_persons:
+        writable = preset.files and preset_files.may_replace(session.presets, preset.files[0])
+        if preset.for_everyone or not writable or another_persons:
             self._ask_name()
             return
         choices = [

@@ -62,6 +62,7 @@ class Lobby(Page):
         self._list = PresetList()
         self._about, self._company = Static(id="about"), Static(id="company")
         self._balances: object = None
+        self._version: object = None
 
     @property
     def preset(self) -> Preset | None:
@@ -157,7 +158,8 @@ class Lobby(Page):
             return
         self.relabel()
         with suppress(CardhallError):
-            if self.session.archive.balances() != self._balances:
+            other_presets = self.session.presets.version != self._version
+            if other_presets or self.session.archive.balances() != self._balances:
                 in_background(self, "listings", partial(self._update, True))
 
     def on_option_list_option_highlighted(self) -> None:
@@ -176,7 +178,7 @@ class Lobby(Page):
     async def _update(self, reread: bool) -> None:
         """Read the presets, then work out the house edges that the store does not have."""
         session, database = self.session, self.session.hall.database
-        self._balances = session.archive.balances()
+        self._balances, self._version = session.archive.balances(), session.presets.version
         if reread:
             self.set_reactive(Lobby.listings, await asyncio.to_thread(session.listings))
             self.mutate_reactive(Lobby.listings)
@@ -222,8 +224,10 @@ class Lobby(Page):
 
 
 def _place_in_list(listing: PresetListing) -> tuple[int, ...]:
-    """Built-in tables game by game, those for chips first; then the person's own."""
+    """The host's; built-in tables game by game, those for chips first; then the person's own."""
     preset = listing.preset
+    if isinstance(preset, Preset) and preset.hosted:
+        return (-1,)
     if not isinstance(preset, Preset) or not preset.built_in:
         return (len(GAMES),)
     return GAMES.index(preset.rules.game), preset.game.limits(preset.rules) is None

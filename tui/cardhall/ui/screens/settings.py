@@ -18,7 +18,7 @@ from cardhall.ui.offers import Offer
 from cardhall.ui.screens.page import Page
 from cardhall.ui.setting_fields import help_of, label_of, settings_keys
 from cardhall.ui.stylesheets import stylesheet
-from cardhall.ui.themes import theme_files
+from cardhall.ui.themes import theme_names
 from cardhall.ui.widgets.felt import draw_badge
 from cardhall.ui.widgets.form import Field, Form
 from cardhall.ui.widgets.picture import Picture
@@ -64,7 +64,9 @@ class SettingsScreen(Page):
             action_label(leaf) if table == "keys" else label_of(key),
             help_of(key),
             Phrase(f"settings.section.{table or 'you'}"),
-            tuple(theme_files(self.session.home.themes)) if key.name == "theme" else (),
+            theme_names(self.session.home.themes, self.session.hall.host_files.themes)
+            if key.name == "theme"
+            else (),
         )
 
 

@@ -125,7 +125,7 @@ class TablesScreen(Page):
         session = self.session
 
         def read() -> list[tuple[Preset, list[Standing]]]:
-            presets = [preset for preset in session.presets.valid() if preset.built_in]
+            presets = [preset for preset in session.presets.valid() if preset.for_everyone]
             return [(preset, leaderboard(session.hall.database, preset)) for preset in presets]
 
         blocks: list[Block] = []
