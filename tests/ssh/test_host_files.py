@@ -16,8 +16,9 @@ from cardhall.ssh import host_watcher
 from cardhall.ui.themes import load_theme, theme_names
 from tests.ssh.hosting import UNPACED, folder_of, open_table, press
 from tests.support import Player, Stacked, audit, open_hall, save
-from tests.terminal import ENTER
+from tests.terminal import DOWN, ENTER, ESCAPE
 
+HOME, LEFT, RIGHT = "\x1b[H", "\x1b[D", "\x1b[C"
 NATURAL = "A 9 K 7"
 FRIDAY = 'extends = "vegas-strip"\nname = "Friday night"\npayout.blackjack = "2:1"'
 RICHER = FRIDAY.replace("2:1", "3:1")
@@ -191,7 +192,9 @@ def test_a_friend_sees_each_change_without_a_key(serve, monkeypatch, tmp_path):
         save(theme, 'background = "#123456"')
         file = save(server.home / "presets/friday.toml", FRIDAY)
         ann.wait_until(lambda: "123456" in backgrounds() and "Friday night" in ann.text)
-        press(ann, "\x1b[He", "Edit: Friday night")
+        press(ann, "s", "Theme", DOWN * 2 + LEFT, "◂ retro ▸", RIGHT, "◂ claret ▸")
+        press(ann, ESCAPE, "enter play")
+        press(ann, HOME, "The host's house rules", "e", "Edit: Friday night")
         press(ann, "\x13", "A name for it", "copy" + ENTER, "Saved as copy.toml")
         assert file.read_text() == FRIDAY and (folder / "presets/copy.toml").exists()
     with server.connect("ann") as ann:

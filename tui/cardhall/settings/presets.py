@@ -62,6 +62,8 @@ class Preset(Struct, frozen=True):
 
     def text(self, key: str, words: Words) -> str:
         """The `name` or `description`, translated if the preset is built in."""
+        if key == "description" and self.hosted and not self.rules.description:
+            return words("files.hosted")
         translations = messages(words.language, "presets") if self.built_in else {}
         return translations.get(f"{self.key}.{key}") or str(getattr(self.rules, key))
 

@@ -71,7 +71,7 @@ class HostWatcher:
         offered.themes = _read_folder(home.themes, theme, offered.themes, faults)
         self._stamps |= loader.stamps
         for fault in sorted(faults - self._faults):
-            log.warning("Players do not get this file until it is put right: %s", fault)
+            log.warning("%s (until then, players keep any earlier version)", fault)
         self._faults = faults
 
     def _list(self) -> object:
@@ -95,7 +95,7 @@ def _read_folder(
             if name in known:
                 found[name] = known[name]
     if changed := [name for name in found if found[name] != known.get(name)]:
-        log.info("Players get these %s: %s", folder.name, plain(", ".join(changed)))
+        log.info("New or changed %s for players: %s", folder.name, plain(", ".join(changed)))
     if gone := [name for name in known if name not in found]:
         log.info("Players no longer get these %s: %s", folder.name, plain(", ".join(gone)))
     return found
