@@ -20,9 +20,9 @@ from cardhall.hall.budget import CpuBudget
 from cardhall.hall.hall import Sharing
 from cardhall.hall.session import Session
 from cardhall.ssh import driver
+from cardhall.ssh.guesses import place_of
 from cardhall.ssh.metering import MeteredThreads, charged_to, metered_task
 from cardhall.ssh.scheduler import Scheduler
-from cardhall.ssh.server import place_of
 from cardhall.ui.screens.page import Page
 from tests.ssh.hosting import eventually, join_table, open_table, press, sit_down
 from tests.support import open_hall

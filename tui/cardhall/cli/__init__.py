@@ -27,6 +27,7 @@ COMMANDS = {
     "simulate": "simulate",
     "bot": "bot",
     "serve": "serve",
+    "host": "host",
 }
 BAD_INPUT = 2
 COLOUR_SYSTEMS = {MANY_COLOURS: "256", TRUE_COLOUR: "truecolor"}

@@ -1,9 +1,9 @@
-"""`cardhall serve`: the hall, for anyone with an SSH client and a key."""
+"""`cardhall serve`: the hall, for anyone with an SSH client."""
 
 import asyncio
 import logging
+import re
 import signal
-import socket
 import warnings
 from contextlib import suppress
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import click
 
 from cardhall.cli.common import user_words
-from cardhall.errors import CardhallError
+from cardhall.errors import CardhallError, quoted
 from cardhall.language import Phrase
 from cardhall.settings.folders import Home
 from cardhall.ssh.limits import ConnectionLimits
@@ -27,6 +27,7 @@ COUNT = click.IntRange(1, 100_000)
 @click.command(context_settings={"show_default": True})
 @click.option("--host", default="127.0.0.1", metavar="H", help="0.0.0.0 serves the network.")
 @click.option("--port", default=2323, type=click.IntRange(0, 65535), metavar="P", help="0: any.")
+@click.option("--address", metavar="NAME", help="The name by which friends reach this machine.")
 @click.option(
     "--authorized-keys",
     type=click.Path(path_type=Path, readable=False),
@@ -40,6 +41,7 @@ COUNT = click.IntRange(1, 100_000)
 def serve(
     host: str,
     port: int,
+    address: str | None,
     authorized_keys: Path | None,
     to_all: bool,
     max_connections: int,
@@ -49,15 +51,18 @@ def serve(
     """Let people play over SSH, alone or at shared tables.
 
     Unless told otherwise, lets in the keys in ~/.ssh/authorized_keys and ~/.ssh/*.pub.
+    `cardhall host invite` lets a friend in.
     """
     if to_all and authorized_keys:
         raise CardhallError(Phrase("ssh.open_or_listed"))
+    if address and not re.fullmatch(r"[\w:][\w.:%-]*", address):
+        raise CardhallError(Phrase("host.bad_address", address=quoted(address)))
     # What cryptography has to say of AsyncSSH's imports is nothing that a host can act on.
     warnings.filterwarnings("ignore", module=r"asyncssh\.")
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("cardhall").setLevel(logging.INFO)
     limits = ConnectionLimits(max_connections, max_per_address, idle=idle_minutes * 60)
-    asyncio.run(_serve(host, port, *_guests(authorized_keys, to_all), limits))
+    asyncio.run(_serve(host, port, *_guests(authorized_keys, to_all), limits, address or ""))
 
 
 def _guests(file: Path | None, to_all: bool) -> tuple["GuestList", Phrase]:
@@ -73,9 +78,9 @@ def _guests(file: Path | None, to_all: bool) -> tuple["GuestList", Phrase]:
 
 
 async def _serve(
-    host: str, port: int, guests: "GuestList", who: Phrase, limits: ConnectionLimits
+    host: str, port: int, guests: "GuestList", who: Phrase, limits: ConnectionLimits, address: str
 ) -> None:
-    from cardhall.ssh.server import serving
+    from cardhall.ssh.server import ONLY_HERE, serving
 
     words, stop = user_words(), asyncio.Event()
     for name in ("SIGTERM", "SIGINT", "SIGHUP"):
@@ -83,14 +88,15 @@ async def _serve(
             # Under nohup, a hang-up is not a request to stop.
             if name != "SIGHUP" or signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
                 asyncio.get_running_loop().add_signal_handler(getattr(signal, name), stop.set)
-    async with serving(Home.default(), host, port, guests, limits) as server:
+    async with serving(Home.default(), host, port, guests, limits, public_name=address) as server:
         with tuned_for_many():
-            name = socket.gethostname() if host in ("", "0.0.0.0", "::") else host
             click.echo(words("ssh.listening", host=host, port=server.port))
             click.echo(words("ssh.host_key", fingerprint=server.fingerprint))
             click.echo(words(who))
-            if host in ("127.0.0.1", "::1", "localhost"):
+            if host in ONLY_HERE:
                 click.echo(words("ssh.only_here"))
-            click.echo(words("ssh.connect", command=f"ssh -p {server.port} {name}"))
+            if server.takes_orders:
+                click.echo(words("host.how_to_invite"))
+            click.echo(words("ssh.connect", command=server.address.command()))
             await stop.wait()
     click.echo(words("ssh.stopped"))

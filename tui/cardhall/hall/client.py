@@ -123,6 +123,8 @@ class TableClient(Generic[RulesT, ViewT]):
                     await table.move(person, move)
                 case StartAgain():
                     await table.start_again(person)
+                case Say() if self.guest.muted:
+                    raise CardhallError(Phrase("accounts.muted"))
                 case Say(text):
                     table.say(person, text)
                 case Refresh():

@@ -25,6 +25,7 @@ from cardhall.history.archive import LOCAL_PLAYER, Archive, player_id
 from cardhall.history.bankrolls import separate
 from cardhall.history.database import Database
 from cardhall.history.ledger import clear_shared_tables
+from cardhall.history.names import claim_name
 from cardhall.history.record import HandRecord
 from cardhall.language import Phrase, Words
 from cardhall.settings.presets import HostFiles, Preset, Presets
@@ -67,8 +68,9 @@ class Hall:
             clear_shared_tables(database)
 
     def register(self, identity: str = LOCAL_PLAYER, name: str = "", avatar: str = "") -> Guest:
-        """May write to the store, and so wait. Only a shared hall keeps the name."""
-        number = player_id(self.database, identity, name if self.sharing else None)
+        """May write to the store, and so wait. In a shared hall, no two have one name."""
+        number = player_id(self.database, identity)
+        name = claim_name(self.database, number, name) if self.sharing else name
         return Guest(Person(number, name, avatar))
 
     def enter(self, guest: Guest) -> None:

@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from msgspec import Struct, field
 
+from cardhall.language import Phrase
+
 # Model-written names, from the deck.
 BOTS = (("Jack", "♞"), ("Queenie", "♛"), ("Rex", "♚"), ("Deuce", "♜"), ("Trey", "♝"), ("Pip", "♟"))
 
@@ -46,6 +48,14 @@ class Guest(Struct, eq=False):
     bots: BotChoice = BotChoice()
     listeners: list[Callable[[], object]] = field(default_factory=list)
     """Called when people come, go or change tables, and when this person's chips change."""
+    muted: bool = False
+    """By the host. Every chat refuses what they say."""
+    announcements: list[Phrase] = field(default_factory=list)
+    """From the host, and not yet shown."""
+
+    def announce(self, message: Phrase) -> None:
+        self.announcements.append(message)
+        self.tell()
 
     def tell(self) -> None:
         for listener in list(self.listeners):

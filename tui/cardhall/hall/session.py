@@ -10,12 +10,14 @@ from msgspec.structs import replace
 
 from cardhall.errors import CardhallError, plain
 from cardhall.hall.budget import CpuBudget
+from cardhall.hall.devices import Devices
 from cardhall.hall.hall import AnyClient, Hall
 from cardhall.hall.people import BotChoice
-from cardhall.history.archive import LOCAL_PLAYER, player_id
+from cardhall.history.archive import LOCAL_PLAYER
 from cardhall.history.bankrolls import bankroll_key, is_mixed, preset_key
+from cardhall.history.names import LONGEST_NAME, check_free, claim_name, tidy
 from cardhall.history.notes import known_edge
-from cardhall.language import Words, is_utf8, language_of
+from cardhall.language import Phrase, Words, is_utf8, language_of
 from cardhall.money import chips
 from cardhall.settings.folders import Home
 from cardhall.settings.keys import Value
@@ -61,10 +63,15 @@ class Session:
         self.presets = Presets(home.presets, paths=not self.served, host=hall.host_files)
         stored, self.settings_fault = read_preferences(home.settings)
         self.preferences = stored.changed(overrides) if overrides else stored
-        self._identity = identity
+        self.devices: Devices | None = None
+        """Only a guest of the server has any."""
+        self.unnamed = False
+        """They are new here, and have yet to be asked their name."""
+        self.password_notice: Phrase | None = None
+        """A password that they have just been given, until it is shown."""
         self._bulk_budget = CpuBudget(0.05, burst=2.0)
         self._saving = asyncio.Lock()
-        self._suggested_name = plain(name).strip()[:16]
+        self._suggested_name = plain(name).strip()[:LONGEST_NAME]
         self.guest = hall.register(identity, self._name)
         self._follow_preferences()
         self.archive = hall.archive(self.guest)
@@ -90,7 +97,9 @@ class Session:
         return Words(first, None if second == "none" else second, guest=self.served)
 
     def change(self, changes: Mapping[str, Value]) -> None:
-        """Change settings for this stay."""
+        """Change settings for this stay. In a shared hall, a name shows only once it is saved."""
+        if "name" in changes:
+            self.check_name(str(changes["name"]))
         self.preferences = self.preferences.changed(changes)
         self._follow_preferences()
 
@@ -98,9 +107,24 @@ class Session:
         """Keep changed settings for later stays."""
         database = self.hall.database
         async with self._saving:
+            if self.hall.sharing and "name" in changes:
+                claim = partial(claim_name, database, self.guest.person.id, self._name)
+                self.show_name(await database.run(claim))
             await asyncio.to_thread(save_preferences, self.home.settings, changes)
-        if self.hall.sharing and "name" in changes:
-            await database.run(partial(player_id, database, self._identity, self._name))
+
+    def check_name(self, name: str) -> None:
+        """Raises if another player has it."""
+        if self.hall.sharing:
+            check_free(self.hall.database, name, self.guest.person.id)
+
+    def show_name(self, name: str) -> None:
+        """In all this person's windows: the name that they had is now free for someone else."""
+        own = {self.guest, *(g for g in self.hall.guests if g.person.id == self.guest.person.id)}
+        renamed = [guest for guest in own if guest.person.name != name]
+        for guest in renamed:
+            guest.person = replace(guest.person, name=name)
+        for guest in self.hall.guests if renamed else ():
+            guest.tell()
 
     async def sit(self, preset: Preset) -> AnyClient:
         return await self.hall.sit_alone(self.guest, preset, self.presets)
@@ -150,9 +174,11 @@ class Session:
 
     def _follow_preferences(self) -> None:
         guest, preferences = self.guest, self.preferences
-        guest.person = replace(guest.person, name=self._name, avatar=preferences.avatar)
+        name = guest.person.name if self.hall.sharing else self._name
+        guest.person = replace(guest.person, name=name, avatar=preferences.avatar)
         guest.bots = BotChoice(preferences.bots.seats, preferences.bots.level)
 
     @property
     def _name(self) -> str:
-        return self.preferences.name or self._suggested_name
+        chosen = self.preferences.name
+        return (tidy(chosen) if self.hall.sharing else chosen) or self._suggested_name

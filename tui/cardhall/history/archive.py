@@ -87,17 +87,15 @@ class HistoryEntry(Struct, frozen=True):
         return "win" if self.net > 0 else "loss" if self.net < 0 else "push"
 
 
-def player_id(database: Database, identity: str = LOCAL_PLAYER, name: str | None = None) -> int:
-    """The player's number, given on their first visit. A `name` is kept for the leaderboard."""
-    find = "SELECT id, name FROM players WHERE identity = ?"
+def player_id(database: Database, identity: str = LOCAL_PLAYER) -> int:
+    """The player's number, given on their first visit."""
+    find = "SELECT id FROM players WHERE identity = ?"
     with database.reading() as connection:
         row = connection.execute(find, [identity]).fetchone()
-    if row is None or name not in (None, row[1]):
+    if row is None:
         with database.writing() as connection:
             connection.execute(
-                "INSERT INTO players (identity, name) VALUES (?, ?)"
-                " ON CONFLICT (identity) DO UPDATE SET name = excluded.name",
-                [identity, name or ""],
+                "INSERT OR IGNORE INTO players (identity, name) VALUES (?, '')", [identity]
             )
             row = connection.execute(find, [identity]).fetchone()
     return int(row[0])

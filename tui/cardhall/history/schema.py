@@ -54,4 +54,22 @@ MIGRATIONS: list[tuple[str, ...]] = [
             streak INTEGER NOT NULL, PRIMARY KEY (player, preset, situation)
         )""",
     ),
+    (
+        "ALTER TABLE players ADD COLUMN invited INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE players ADD COLUMN muted INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE players ADD COLUMN banned INTEGER NOT NULL DEFAULT 0",
+        """CREATE TABLE devices (
+            fingerprint TEXT PRIMARY KEY, player INTEGER NOT NULL REFERENCES players,
+            added INTEGER, address TEXT NOT NULL, removed INTEGER NOT NULL
+        )""",
+        "CREATE INDEX devices_by_player ON devices (player)",
+        """CREATE TABLE passwords (
+            player INTEGER PRIMARY KEY REFERENCES players, login TEXT NOT NULL UNIQUE,
+            hash TEXT NOT NULL, added INTEGER NOT NULL, address TEXT NOT NULL
+        )""",
+        """CREATE TABLE invitations (
+            digest TEXT PRIMARY KEY, player INTEGER REFERENCES players, name TEXT NOT NULL,
+            by_host INTEGER NOT NULL, expires INTEGER NOT NULL
+        )""",
+    ),
 ]

@@ -4,12 +4,11 @@ Its private attributes are used only here. tests/ssh/test_clients.py holds them 
 """
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import cast
 
-from asyncssh import DataType, SSHServerConnection
+from asyncssh import DataType, SSHKey, SSHServerConnection
 from asyncssh.kex import get_default_kex_algs
-from asyncssh.packet import SSHPacket
 
 from cardhall.ssh.key_lines import KeyLine
 
@@ -33,13 +32,12 @@ CHACHA = b"chacha20-poly1305@openssh.com"
 OFFER_WAIT = 0.5
 LONGEST_OFFER = 35_000
 
-# In a security key's signature.
-_TOUCHED, _VERIFIED = 1, 4
-
 
 class Connection(SSHServerConnection):
     key_line: KeyLine | None = None
     """The line that admits the key last offered."""
+    on_signed: Callable[[str, SSHKey], Awaitable[bool]]
+    """Has the last word on a user name and a key, once the key's signature has been verified."""
     _opening: bytes | None = b""
     """What the client has sent, until its list of algorithms is complete."""
 
@@ -83,19 +81,18 @@ class Connection(SSHServerConnection):
         return super().choose_server_host_key(peer_host_key_algs)
 
     def get_key_option(self, option: str, default: object = None) -> object:
-        """AsyncSSH knows nothing of the key's line, so `validate_public_key` checks the touch."""
-        return option == "no-touch-required" or super().get_key_option(option, default)
+        """AsyncSSH knows nothing of the key's line, and asks here what a security key must do."""
+        if self.key_line and option == "no-touch-required":
+            return not self.key_line.needs_touch
+        if self.key_line and option == "verify-required":
+            return self.key_line.needs_verification
+        return super().get_key_option(option, default)
 
     async def validate_public_key(
         self, username: str, alg: bytes, key_data: bytes, msg: bytes, signature: bytes
     ) -> bool:
+        """With no `msg`, the client is only asking whether the key would do."""
         if not await super().validate_public_key(username, alg, key_data, msg, signature):
             return False
-        line = cast(KeyLine, self.key_line)
-        if not msg or not line.key.algorithm.startswith(b"sk-"):
-            return True
-        fields = SSHPacket(signature)
-        fields.get_string()  # The algorithm.
-        fields.get_string()  # The signature itself, which covers the flags.
-        needed = _TOUCHED * line.needs_touch | _VERIFIED * line.needs_verification
-        return fields.get_byte() & needed == needed
+        # AsyncSSH checks a signature straight after asking about its key, with nothing between.
+        return not msg or await self.on_signed(username, cast(KeyLine, self.key_line).key)

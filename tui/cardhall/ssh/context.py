@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from cardhall.hall.hall import Hall
+from cardhall.ssh.admission import Connections
+from cardhall.ssh.guesses import Guesses
 from cardhall.ssh.keys import GuestList
 from cardhall.ssh.limits import ConnectionLimits
 from cardhall.ssh.scheduler import Scheduler
@@ -13,7 +15,11 @@ from cardhall.ssh.scheduler import Scheduler
 class ServerContext:
     hall: Hall
     players: Path
-    """Holds a folder of settings and presets for each key."""
+    """Holds a folder of settings and presets for each player."""
     guest_list: GuestList
     limits: ConnectionLimits
     scheduler: Scheduler = field(default_factory=Scheduler)
+    public_name: str = ""
+    """By which players reach the server, if the host has said."""
+    connections: Connections = field(default_factory=Connections)
+    guesses: Guesses = field(default_factory=Guesses)

@@ -40,7 +40,7 @@ class GuestList:
     def __init__(self, files: Callable[[], list[Path]] | None = None) -> None:
         self._files = files
         self._stamp: object = None
-        self._lines: dict[bytes, list[KeyLine]] = {}
+        self._lines: dict[str, list[KeyLine]] = {}
         self.reread()
 
     @classmethod
@@ -64,21 +64,25 @@ class GuestList:
             self._stamp, self._lines = now, {}
             for file in files:
                 for line in _read(file):
-                    self._lines.setdefault(line.key.public_data, []).append(line)
+                    self._lines.setdefault(line.key.get_fingerprint(), []).append(line)
 
     def line_for(self, key: SSHKey, address: str) -> KeyLine | None:
         """The first line that lets the key in from there."""
         if self._files is None:
             return KeyLine(key, needs_touch=False)
-        lines = self._lines.get(key.public_data, [])
+        lines = self._lines.get(key.get_fingerprint(), [])
         return next((line for line in lines if not line.refusal(address)), None)
 
     def admits(self, key: SSHKey, address: str) -> bool:
-        return self.line_for(key, address) is not None
+        return self.lists(key.get_fingerprint(), address)
+
+    def lists(self, fingerprint: str, address: str) -> bool:
+        lines = self._lines.get(fingerprint, [])
+        return self._files is None or any(not line.refusal(address) for line in lines)
 
     def refusal(self, key: SSHKey, address: str) -> str:
         """Why a key is not let in, for the log."""
-        reasons = (line.refusal(address) for line in self._lines.get(key.public_data, []))
+        reasons = (line.refusal(address) for line in self._lines.get(key.get_fingerprint(), []))
         return next(filter(None, reasons), "not on the list")
 
 

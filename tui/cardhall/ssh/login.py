@@ -1,16 +1,24 @@
 """Who is at the other end. Whatever is not answered here, AsyncSSH refuses: forwarding, for one."""
 
 import logging
-from hashlib import sha256
+from collections.abc import Awaitable, Iterator
+from contextlib import contextmanager
 from typing import cast
 
 from asyncssh import SSHKey, SSHServer, SSHServerConnection
 
-from cardhall.errors import plain, quoted
+from cardhall.errors import CardhallError, plain, quoted
+from cardhall.hall.devices import ServerAddress
+from cardhall.history.accounts import PASSWORD
+from cardhall.history.credentials import is_code
+from cardhall.history.database import StoreError
 from cardhall.language import Phrase
 from cardhall.settings.folders import Home
+from cardhall.ssh.admission import Admission
+from cardhall.ssh.applicant import Applicant
 from cardhall.ssh.connection import Connection
 from cardhall.ssh.context import ServerContext
+from cardhall.ssh.key_lines import KeyLine
 from cardhall.ssh.visit import Visit, Visitor
 from cardhall.ssh.wire import Wire
 
@@ -20,71 +28,127 @@ MOST_KEYS = 20
 
 
 class Login(SSHServer):
+    """The user name may be a code, so it is never logged as it came."""
+
     def __init__(self, context: ServerContext, wire: Wire) -> None:
         self.wire = wire
-        self.key: SSHKey | None = None
-        """Set only once its signature has been verified."""
+        self.admission: Admission | None = None
+        """Set only once a signature, a code or a password has been verified."""
         self.visit: Visit | None = None
         self._context = context
-        self._refused: list[str] = []
+        self._applicant = Applicant(context, wire.address)
+        self._proved: Admission | None = None
+        self._refused: dict[SSHKey, str] = {}
         self._tries = 0
         self._advised = False
+        self._has_password = False
+
+    def disconnect(self, reason: Phrase, *, keep_seat: bool = True) -> None:
+        if self.visit and self.visit.task:
+            self.visit.end(reason, keep_seat=keep_seat)
+        else:
+            self.wire.hang_up(reason)
 
     def connection_made(self, conn: SSHServerConnection) -> None:
         self._ssh = cast(Connection, conn)
+        self._ssh.on_signed = self._key_signed
 
     def connection_lost(self, exc: Exception | None) -> None:
+        self._context.connections.pop(self.wire, None)
         why = f": {plain(str(exc))[:1000]}" if exc else ""
-        if self.key:
+        if self.admission:
             log.info("%s disconnected%s", self.wire.name, why)
             return
         client = quoted(self._ssh.get_extra_info("client_version", ""), 80)
-        keys = ", ".join(self._refused) or "none"
+        refused = (f"{key.get_fingerprint()} ({reason})" for key, reason in self._refused.items())
+        keys = ", ".join(refused) or "none"
         log.info(
             "%s did not log in%s; client %s; keys refused: %s", self.wire.name, why, client, keys
         )
+
+    def begin_auth(self, username: str) -> bool:
+        with self._hanging_up_on_error():
+            self._has_password = self._applicant.is_login(username)
+        return True
 
     def public_key_auth_supported(self) -> bool:
         return True
 
     def validate_public_key(self, username: str, key: SSHKey) -> bool:
         """Anyone can offer anyone's public key, so this proves nothing yet."""
-        self._tries += 1
-        if self._tries > MOST_KEYS:
-            self.wire.hang_up(Phrase("ssh.too_many_keys"))
-            return False
-        guests, address = self._context.guest_list, self.wire.address
-        guests.reread()
-        self._ssh.key_line = line = guests.line_for(key, address)
-        if line is None:
-            self._refused.append(f"{key.get_fingerprint()} ({guests.refusal(key, address)})")
-        return line is not None
-
-    def auth_completed(self) -> None:
-        # AsyncSSH checks a signature straight after asking about its key, with nothing between.
-        assert self._ssh.key_line is not None
-        self.key = self._ssh.key_line.key
-        user = quoted(self._ssh.get_extra_info("username"))
-        log.info("%s logged in as %s with %s", self.wire.name, user, self.key.get_fingerprint())
+        with self._hanging_up_on_error():
+            self._tries += 1
+            if self._tries > MOST_KEYS:
+                raise CardhallError(Phrase("ssh.too_many_keys"))
+            if refusal := self._applicant.key_refusal(username, key):
+                self._refused[key] = refusal
+                return False
+            line = self._context.guest_list.line_for(key, self.wire.address)
+            self._ssh.key_line = line or KeyLine(key, needs_touch=False)
+            return True
+        return False
 
     def kbdint_auth_supported(self) -> bool:
-        """A client comes to this once it has run out of keys. It gets advice, and never gets in."""
-        return not self._advised
+        """A client comes to this once it has run out of keys."""
+        return not (self._advised or self._has_password)
 
-    def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
+    async def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
+        """Nothing is asked. A good code gets in, and anyone else gets advice."""
         self._advised = True
-        advice = Phrase("ssh.key_refused" if self._refused else "ssh.no_key")
-        self._ssh.send_auth_banner(f"{advice}\n")
+        if await self._prove(self._applicant.by_code_alone(username)):
+            return True
+        if is_code(username):
+            log.info("%s had its code refused", self.wire.name)
+        with self._hanging_up_on_error():
+            advice = self._applicant.advice(username, list(self._refused))
+            if not self._ssh.is_closed():
+                self._ssh.send_auth_banner(f"{advice}\n")
         return False
+
+    def password_auth_supported(self) -> bool:
+        return self._has_password
+
+    async def validate_password(self, username: str, password: str) -> bool:
+        if not (right := await self._prove(self._applicant.by_password(username, password))):
+            log.info("%s had its password refused", self.wire.name)
+        return right
+
+    def auth_completed(self) -> None:
+        assert self._proved is not None
+        self.admission = who = self._proved
+        if not self._ssh.is_closed():
+            self._context.connections[self.wire] = self
+        device = "a password" if who.device == PASSWORD else who.device
+        log.info("%s logged in as %s with %s", self.wire.name, quoted(who.name), device)
 
     def session_requested(self) -> Visit | bool:
         """One to a connection, so that the limits on connections count them too."""
-        if self.visit or self.key is None:
+        if self.visit or (who := self.admission) is None:
             return False
-        home = Home.at(self._context.players / sha256(self.key.public_data).hexdigest())
-        visitor = Visitor(self.key.get_fingerprint(), self._ssh.get_extra_info("username"), home)
+        host, port = self._ssh.get_extra_info("sockname")[:2]
+        server = ServerAddress(self._context.public_name or host, port)
+        visitor = Visitor(who, Home.at(self._context.players / who.folder), server)
         self.visit = Visit(self._context, self.wire, visitor)
         return self.visit
+
+    async def _key_signed(self, username: str, key: SSHKey) -> bool:
+        return await self._prove(self._applicant.by_signed_key(username, key))
+
+    async def _prove(self, attempt: Awaitable[Admission | None]) -> bool:
+        with self._hanging_up_on_error():
+            self._proved = await attempt
+            return self._proved is not None
+        return False
+
+    @contextmanager
+    def _hanging_up_on_error(self) -> Iterator[None]:
+        try:
+            yield
+        except StoreError as error:
+            log.warning("%s failed: %s", self.wire.name, error)
+            self.wire.hang_up(Phrase("accounts.store_failed"))
+        except CardhallError as error:
+            self.wire.hang_up(Phrase("files.reason", reason=str(error)))
 
 
 class Refusal(SSHServer):

@@ -1,7 +1,6 @@
 """Listens, counts connections, and closes the hall in good order."""
 
 import asyncio
-import ipaddress
 import logging
 import os
 import socket
@@ -14,18 +13,23 @@ from filelock import FileLock, Timeout
 
 from cardhall.backup.store import is_open_elsewhere
 from cardhall.errors import CardhallError, quoted
+from cardhall.hall.devices import ServerAddress
 from cardhall.hall.hall import Hall, Sharing
 from cardhall.history.database import Database
 from cardhall.history.folder_lock import shared_use
+from cardhall.history.names import separate_names
 from cardhall.language import Phrase
 from cardhall.settings.folders import Home
 from cardhall.ssh.connection import CIPHERS, KEY_EXCHANGES, Connection
 from cardhall.ssh.context import ServerContext
+from cardhall.ssh.control import taking_orders
+from cardhall.ssh.guesses import place_of
 from cardhall.ssh.host_watcher import HostWatcher
 from cardhall.ssh.keys import GuestList, host_key
 from cardhall.ssh.limits import ConnectionLimits
 from cardhall.ssh.login import Login, Refusal
 from cardhall.ssh.metering import MeteredThreads, metered_task
+from cardhall.ssh.orders import Orders
 from cardhall.ssh.visit import CLOSING_TIME
 from cardhall.ssh.wire import LINGER, READ_SIZE, VERSION, Wire
 
@@ -33,12 +37,17 @@ log = logging.getLogger(__package__)
 
 MOST_BEING_REFUSED = 50
 KEY_CHECK = 2.0
+EVERYWHERE = ("", "0.0.0.0", "::")
+ONLY_HERE = ("127.0.0.1", "::1", "localhost")
 
 
 class Listening(NamedTuple):
     port: int
     fingerprint: str
     hall: Hall
+    address: ServerAddress
+    takes_orders: bool
+    """Whether `cardhall host` can reach it."""
 
 
 @asynccontextmanager
@@ -49,6 +58,7 @@ async def serving(
     guest_list: GuestList,
     limits: ConnectionLimits = ConnectionLimits(),  # noqa: B008 (frozen)
     sharing: Sharing = Sharing(),  # noqa: B008 (frozen)
+    public_name: str = "",
 ) -> AsyncIterator[Listening]:
     """Serve for as long as the block lasts. Port 0 is any free one."""
     loop = asyncio.get_running_loop()
@@ -59,9 +69,10 @@ async def serving(
         database = stack.enter_context(closing(Database(home.database, fast=True)))
         stack.enter_context(_only_server(home))
         key = host_key(home.host_key)
+        separate_names(database)
         hall = Hall(database, sharing=sharing)
         host_watcher = HostWatcher(home, hall)
-        context = ServerContext(hall, home.players, guest_list, limits)
+        context = ServerContext(hall, home.players, guest_list, limits, public_name=public_name)
         listener = Listener(context, key)
         try:
             socket_server = await loop.create_server(listener.wire, host, port, backlog=256)
@@ -71,7 +82,11 @@ async def serving(
         stack.callback(socket_server.close)
         stack.callback(asyncio.create_task(host_watcher.watch()).cancel)
         stack.callback(asyncio.create_task(listener.watch_keys()).cancel)
-        yield Listening(socket_server.sockets[0].getsockname()[1], key.get_fingerprint(), hall)
+        name = public_name or (socket.gethostname() if host in EVERYWHERE else host)
+        address = ServerAddress(name, socket_server.sockets[0].getsockname()[1])
+        orders = Orders(context, address, local_only=host in ONLY_HERE and not public_name)
+        takes_orders = await stack.enter_async_context(taking_orders(home, orders.carry_out))
+        yield Listening(address.port, key.get_fingerprint(), hall, address, takes_orders)
 
 
 class Listener:
@@ -90,7 +105,6 @@ class Listener:
             compression_algs=["none"],
             gss_host=None,
             x509_trusted_certs=None,
-            password_auth=False,
             host_based_auth=False,
             agent_forwarding=False,
             x11_forwarding=False,
@@ -116,17 +130,17 @@ class Listener:
             unlisted = {
                 wire
                 for wire, login in self._logins.items()
-                if login.key and not guest_list.admits(login.key, wire.address)
+                if login.admission and not login.admission.holds(guest_list, wire.address)
             }
             for wire in unlisted & doubted:
-                self._disconnect(wire, Phrase("ssh.key_removed"))
+                self._logins[wire].disconnect(Phrase("ssh.key_removed"))
             doubted = unlisted
 
     async def close(self) -> None:
         # First, so that no hand is dealt or played out because somebody has been disconnected.
         await self._context.hall.close()
-        for wire in list(self._logins):
-            self._disconnect(wire, Phrase("ssh.closing"))
+        for login in list(self._logins.values()):
+            login.disconnect(Phrase("ssh.closing"))
         loop = asyncio.get_running_loop()
         deadline = loop.time() + CLOSING_TIME + LINGER
         visits = [login.visit.task for login in self._logins.values() if login.visit]
@@ -135,13 +149,6 @@ class Listener:
         for wire in [*self._logins, *self._refused]:
             wire.hang_up()
         await asyncio.gather(*filter(None, visits), asyncio.sleep(0))
-
-    def _disconnect(self, wire: Wire, reason: Phrase) -> None:
-        visit = self._logins[wire].visit
-        if visit and visit.task:
-            visit.end(reason)
-        else:
-            wire.hang_up(reason)
 
     def _arrive(self, wire: Wire) -> None:
         limits = self._context.limits
@@ -170,14 +177,6 @@ class Listener:
     def _depart(self, wire: Wire) -> None:
         self._refused.discard(wire)
         self._logins.pop(wire, None)
-
-
-def place_of(address: str) -> object:
-    """What counts as one address. An IPv6 subscriber has a whole /64."""
-    if ":" not in address:
-        return address
-    full = ipaddress.IPv6Address(address)
-    return str(full.ipv4_mapped) if full.ipv4_mapped else full.packed[:8]
 
 
 @contextmanager

@@ -11,9 +11,12 @@ from msgspec.structs import replace
 
 from cardhall.errors import CardhallError
 from cardhall.hall.budget import CpuBudget
+from cardhall.hall.devices import Devices, ServerAddress
 from cardhall.hall.session import Session
+from cardhall.history.accounts import Accounts
 from cardhall.language import Phrase, Words
 from cardhall.settings.folders import Home
+from cardhall.ssh.admission import Admission
 from cardhall.ssh.channel import Channel
 from cardhall.ssh.context import ServerContext
 from cardhall.ssh.driver import RemoteApp
@@ -35,9 +38,14 @@ CLOSING_TIME = 2.0
 
 
 class Visitor(NamedTuple):
-    fingerprint: str
-    name: str
+    admission: Admission
     home: Home
+    server: ServerAddress
+
+    @property
+    def password_notice(self) -> Phrase | None:
+        fresh = self.admission.new_password
+        return self.server.password_notice(*fresh) if fresh else None
 
 
 class Visit(Channel):
@@ -48,11 +56,13 @@ class Visit(Channel):
         self._visitor = visitor
         self._budget = CpuBudget(0.1, burst=1.0, longest_wait=2)
         self._words = Words(guest=True)
+        self._keep_seat = True
         self._ended: asyncio.Future[Phrase | None] = asyncio.get_running_loop().create_future()
 
-    def end(self, reason: Phrase | None = None) -> None:
+    def end(self, reason: Phrase | None = None, *, keep_seat: bool = True) -> None:
         """End it from this side. With no reason, the connection has gone."""
         if not self._ended.done():
+            self._keep_seat = keep_seat
             self._ended.set_result(reason)
 
     def session_started(self) -> None:
@@ -69,6 +79,8 @@ class Visit(Channel):
     async def _attend(self) -> None:
         clock = asyncio.create_task(self._end_when_idle())
         command = (self.command or "").strip()
+        # Before the full screen starts, so that it is there again however the visit ends.
+        self._say(self._visitor.password_notice, 0)
         try:
             if export := Export.parse(command):
                 await self._export(export)
@@ -125,7 +137,8 @@ class Visit(Channel):
 
         async def send() -> None:
             try:
-                unread = await export.send(self, hall.database.path, self._visitor.fingerprint, pay)
+                identity = self._visitor.admission.identity
+                unread = await export.send(self, hall.database.path, identity, pay)
                 # Nothing more will be heard of the reader, so it gets the idle time for each batch.
                 self.last_input += (unread - 1) * idle
                 self.exit(0)
@@ -157,13 +170,14 @@ class Visit(Channel):
         return 0
 
     async def _play(self) -> int:
-        hall, (identity, name, home) = self._context.hall, self._visitor
+        hall, who, home = self._context.hall, self._visitor.admission, self._visitor.home
         with ExitStack() as afterwards:
-            make = partial(Session, hall, home, self.environ, identity=identity, name=name)
+            make = partial(Session, hall, home, self.environ, identity=who.identity, name=who.name)
             session = await asyncio.to_thread(make)
             hall.enter(session.guest)
             on_purpose = False
-            afterwards.callback(lambda: session.close(dropped=not on_purpose))
+            afterwards.callback(lambda: session.close(dropped=self._keep_seat and not on_purpose))
+            self._introduce(session)
             self._words = session.words
             app = RemoteApp(session, self.draw)
             self.write(ENTER)
@@ -176,6 +190,25 @@ class Visit(Channel):
         if app.farewell:
             self.write(app.farewell + "\n")
         return 0 if on_purpose else self._say(self._ended.result(), FAILED)
+
+    def _introduce(self, session: Session) -> None:
+        """Give the session what only the server knows of its player."""
+        who, database = self._visitor.admission, session.hall.database
+
+        def disconnect(device: str, reason: Phrase) -> None:
+            for other in self._context.connections.of(who.identity, device):
+                if other.wire is not self.wire:
+                    other.disconnect(reason)
+
+        account = Accounts(database).with_identity(who.identity)
+        assert account is not None
+        session.guest.muted = account.muted
+        session.show_name(account.name)
+        session.unnamed = who.unnamed and not session.preferences.name
+        session.password_notice = self._visitor.password_notice
+        session.devices = Devices(
+            database, account.id, who.device, self.wire.address, self._visitor.server, disconnect
+        )
 
     async def _run(self, app: RemoteApp) -> None:
         running = asyncio.create_task(app.run_async(size=self._drawn_size))

@@ -23,6 +23,8 @@ from cardhall.ui.screens.page import Page
 from cardhall.ui.text import sentence
 from cardhall.ui.themed_app import ThemedApp
 
+ANNOUNCEMENT_SECONDS = 12
+
 
 class CardhallApp(ThemedApp):
     """`start` asks for the first screen. Without it: an interrupted hand, or else the lobby."""
@@ -47,6 +49,25 @@ class CardhallApp(ThemedApp):
         except CardhallError as error:
             await self._attempt(self._show_lobby)
             self._report(error)
+        if self.session.unnamed or self.session.password_notice:
+            from cardhall.ui.welcome import welcome
+
+            welcome(self)
+        self.session.guest.listeners.append(self._hall_changed)
+        self._hall_changed()
+
+    def on_unmount(self) -> None:
+        if self._hall_changed in (listeners := self.session.guest.listeners):
+            listeners.remove(self._hall_changed)
+
+    def _hall_changed(self) -> None:
+        if self.session.guest.announcements:
+            self.call_later(self._show_announcements)
+
+    def _show_announcements(self) -> None:
+        waiting = self.session.guest.announcements
+        while waiting:
+            self.notify(self.look.words(waiting.pop(0)), timeout=ANNOUNCEMENT_SECONDS, markup=False)
 
     @on(nav.Request)
     async def _on_request(self, request: nav.Request) -> None:
@@ -112,6 +133,10 @@ class CardhallApp(ThemedApp):
                 from cardhall.ui.screens.settings import SettingsScreen
 
                 await self._open(SettingsScreen(key))
+            case nav.OpenDevices() if session.devices:
+                from cardhall.ui.screens.devices import DevicesScreen
+
+                await self._open(DevicesScreen(session.devices))
             case nav.OpenTables():
                 from cardhall.ui.screens.tables import TablesScreen
 

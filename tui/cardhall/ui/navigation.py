@@ -27,6 +27,10 @@ class OpenLobby(Request):
     pass
 
 
+class OpenDevices(Request):
+    pass
+
+
 class OpenHistory(Request):
     pass
 

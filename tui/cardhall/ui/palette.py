@@ -79,6 +79,8 @@ def _elsewhere(app: ThemedApp, presets: list[Preset]) -> Iterator[tuple[Phrase, 
     yield Phrase("actions.history"), nav.OpenHistory()
     yield Phrase("app.replay_latest"), nav.OpenStoredHand()
     yield Phrase("actions.settings"), nav.OpenSettings()
+    if session.devices:
+        yield Phrase("accounts.devices"), nav.OpenDevices()
     if at_hand:
         yield Phrase("actions.edit"), nav.OpenEditor(at_hand)
         yield Phrase("actions.drills"), nav.OpenDrills(at_hand)

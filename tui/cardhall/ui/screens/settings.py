@@ -1,7 +1,9 @@
 """The settings screen. Every change shows at once, and is saved at once."""
 
 from collections.abc import Iterable
+from typing import Any, ClassVar
 
+from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.widget import Widget
 from textual.widgets import Static
@@ -14,7 +16,7 @@ from cardhall.ui import navigation as nav
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.card_art import LARGE, MEDIUM, draw_fan, size_within
 from cardhall.ui.fitted import prose
-from cardhall.ui.offers import Offer
+from cardhall.ui.offers import Offer, OfferBinding
 from cardhall.ui.screens.page import Page
 from cardhall.ui.setting_fields import help_of, label_of, settings_keys
 from cardhall.ui.stylesheets import stylesheet
@@ -26,6 +28,8 @@ from cardhall.ui.widgets.picture import Picture
 
 class SettingsScreen(Page):
     DEFAULT_CSS = stylesheet(__file__)
+    BINDINGS: ClassVar[list[BindingType]] = [OfferBinding("tab", "devices", "accounts.devices")]
+
     place = "form"
 
     def __init__(self, key: str = "") -> None:
@@ -48,6 +52,12 @@ class SettingsScreen(Page):
         yield Offer("↑↓", Phrase("form.choose"))
         yield Offer("←→", Phrase("form.change"))
         yield Offer("enter", Phrase("form.type"))
+
+    def availability(self, action: str, *parameters: Any) -> bool | Phrase:
+        return bool(self.session.devices) if action == "devices" else super().availability(action)
+
+    def action_devices(self) -> None:
+        self.request(nav.OpenDevices())
 
     def on_option_list_option_highlighted(self) -> None:
         if field := self.form.current:

@@ -1,0 +1,102 @@
+"""Codes that let one device in, once: as a new player, or as one who is here already."""
+
+import secrets
+import sqlite3
+import time
+
+from msgspec import Struct
+
+from cardhall.errors import CardhallError
+from cardhall.history.accounts import Account, add_key, holder_of, numbered, set_password
+from cardhall.history.credentials import code_digest, new_code
+from cardhall.history.database import Database
+from cardhall.history.names import give_name
+from cardhall.language import Phrase
+
+RANDOM_START = "invited:"
+_FIND = "SELECT player, name, by_host FROM invitations WHERE digest = ? AND expires > ?"
+
+
+class Joined(Struct, frozen=True):
+    account: Account
+    unnamed: bool
+    """Their name was made up for them."""
+    login: str = ""
+
+
+class Invitations(Struct, frozen=True):
+    database: Database
+
+    def issue(
+        self, expires: int, *, by_host: bool, name: str = "", player: int | None = None
+    ) -> str:
+        """A code for a `player` takes the place of any earlier one of theirs."""
+        code = new_code()
+        with self.database.writing() as connection:
+            connection.execute(
+                "DELETE FROM invitations WHERE expires <= ? OR player = ?", [time.time(), player]
+            )
+            connection.execute(
+                "INSERT INTO invitations VALUES (?, ?, ?, ?, ?)",
+                [code_digest(code), player, name, by_host, expires],
+            )
+        return code
+
+    def is_good(self, code: str) -> bool:
+        with self.database.reading() as connection:
+            return bool(connection.execute(_FIND, [code_digest(code), time.time()]).fetchall())
+
+    def spend_on_key(self, code: str, fingerprint: str, address: str) -> Joined:
+        """If it raises, the code is not spent. A key that is a player's stays that player's."""
+        with self.database.writing() as connection:
+            player, name, by_host = _take(connection, code)
+            holder, removed = holder_of(connection, fingerprint)
+            if holder and holder.banned:
+                raise CardhallError(Phrase("accounts.banned"))
+            present = holder.id if holder and not removed else None
+            if player is None:
+                player = present or _new_player(connection, None if holder else fingerprint)
+            elif present not in (None, player) and _has_played(connection, present):
+                raise CardhallError(Phrase("accounts.key_in_use"))
+            if player != present:
+                add_key(connection, player, fingerprint, address)
+            return _join(connection, player, name, by_host)
+
+    def spend_on_password(self, code: str, hashed: str, address: str) -> Joined:
+        with self.database.writing() as connection:
+            player, name, by_host = _take(connection, code)
+            player = player or _new_player(connection, None)
+            joined = _join(connection, player, name, by_host)
+            login = set_password(connection, player, hashed, address)
+            return Joined(joined.account, joined.unnamed, login)
+
+
+def _take(connection: sqlite3.Connection, code: str) -> tuple[int | None, str, bool]:
+    digest = code_digest(code)
+    if (row := connection.execute(_FIND, [digest, time.time()]).fetchone()) is None:
+        raise CardhallError(Phrase("accounts.bad_code"))
+    connection.execute("DELETE FROM invitations WHERE digest = ?", [digest])
+    return row[0], row[1], bool(row[2])
+
+
+def _new_player(connection: sqlite3.Connection, fingerprint: str | None) -> int:
+    identity = fingerprint or RANDOM_START + secrets.token_hex(32)
+    added = connection.execute("INSERT INTO players (identity, name) VALUES (?, '')", [identity])
+    assert added.lastrowid is not None
+    return added.lastrowid
+
+
+def _has_played(connection: sqlite3.Connection, player: int | None) -> bool:
+    find = "SELECT 1 FROM results WHERE player = ? LIMIT 1"
+    return bool(connection.execute(find, [player]).fetchall())
+
+
+def _join(connection: sqlite3.Connection, player: int, name: str, by_host: bool) -> Joined:
+    account = numbered(connection, player)
+    if account.banned:
+        raise CardhallError(Phrase("accounts.banned"))
+    if by_host:
+        connection.execute("UPDATE players SET invited = 1 WHERE id = ?", [player])
+    if not account.name:
+        give_name(connection, player, name or f"Player {player}")
+    return Joined(numbered(connection, player), unnamed=not (account.name or name))

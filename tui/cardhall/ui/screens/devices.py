@@ -1,0 +1,136 @@
+"""A guest's keys and password: adding one, and removing one."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable
+from datetime import datetime
+from functools import partial
+from typing import Literal
+
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import Static
+
+from cardhall.errors import CardhallError
+from cardhall.hall.devices import Devices
+from cardhall.history.accounts import Device
+from cardhall.language import Phrase
+from cardhall.ui import navigation as nav
+from cardhall.ui.blocks import Block, paragraph
+from cardhall.ui.fitted import prose, spread, styled
+from cardhall.ui.offers import Offer
+from cardhall.ui.screens.page import Page
+from cardhall.ui.stylesheets import stylesheet
+from cardhall.ui.widgets.dialogs import Tell
+from cardhall.ui.widgets.row_list import RowList
+
+Row = Device | Literal["add", "change_password"]
+
+
+class DeviceList(RowList[Row]):
+    def __init__(self, current: str) -> None:
+        super().__init__()
+        self._current = current
+
+    def heading(self) -> tuple[str, str]:
+        return self.look.words("accounts.devices"), ""
+
+    def row_height(self) -> int:
+        return 2
+
+    def lay_out(self, row: Row, room: int) -> Content:
+        words = self.look.words
+        if not isinstance(row, Device):
+            about = styled(words(f"accounts.about_{row}"), "$text-muted", room)
+            return styled(words(f"accounts.{row}"), "bold $accent", room) + "\n" + about
+        note = styled(words("accounts.this_device") * (row.id == self._current), "$accent")
+        origin = words("accounts.first_key")
+        if row.added is not None:
+            time = f"{datetime.fromtimestamp(row.added):%Y-%m-%d %H:%M}"
+            origin = words("accounts.added", time=time, address=row.address)
+        first = spread(room, styled(words(_label(row)), "bold"), note)
+        return first + "\n" + styled(origin, "$text-muted", room)
+
+
+class DevicesScreen(Page):
+    DEFAULT_CSS = stylesheet(__file__)
+    place = "form"
+
+    def __init__(self, devices: Devices) -> None:
+        super().__init__()
+        self._devices = devices
+        self._list = DeviceList(devices.current)
+        self._help = Static(id="help")
+
+    def body(self) -> Iterable[Widget]:
+        yield from (self._list, self._help)
+
+    def relabel(self) -> None:
+        self.title = self.look.words("accounts.devices")
+        self._help.update(prose(self.look.words("accounts.help")))
+        try:
+            rows: list[Row] = ["add", "change_password", *self._devices.listed()]
+        except CardhallError as error:
+            self.request(nav.Report(error))
+        else:
+            if rows != self._list.rows:
+                self._list.set_rows(rows)
+
+    def help_blocks(self) -> list[Block]:
+        return [paragraph("accounts.help")]
+
+    def other_offers(self) -> Iterable[Offer]:
+        yield Offer("↑↓", Phrase("form.choose"))
+        row = self._list.current
+        label = "remove" if isinstance(row, Device) else row or "add"
+        yield Offer("enter", Phrase(f"accounts.{label}"))
+
+    def on_mount(self) -> None:
+        self.session.guest.listeners.append(self._hall_changed)
+
+    def on_unmount(self) -> None:
+        self.session.guest.listeners.remove(self._hall_changed)
+
+    def on_option_list_option_highlighted(self) -> None:
+        self.refresh_offers()
+
+    async def on_row_list_selected(self, message: RowList.Selected) -> None:
+        row, devices, words = message.row, self._devices, self.look.words
+        if not self.is_active:
+            return
+        if row == "add":
+            await self._carry_out("accounts.add", devices.add)
+        elif row == "change_password":
+            question = words("accounts.ask_password")
+            self._confirm("accounts.change_password", question, devices.change_password)
+        elif row.id == devices.current:
+            self.explain(Phrase("accounts.in_use"))
+        else:
+            question = words("accounts.ask_remove", device=_label(row))
+            self._confirm("accounts.remove", question, partial(devices.remove, row.id))
+
+    def _hall_changed(self) -> None:
+        """Whoever has just come may be the device that is being added."""
+        self.call_later(self.relabel)
+
+    def _confirm(
+        self, label: str, question: str, act: Callable[[], Awaitable[Phrase | None]]
+    ) -> None:
+        dialog = Tell(self.look.words(label), question, label)
+        dialog.open(self, lambda _: self.call_later(self._carry_out, label, act))
+
+    async def _carry_out(self, label: str, act: Callable[[], Awaitable[Phrase | None]]) -> None:
+        try:
+            # A device that the store has removed must be disconnected, even if this one has gone.
+            notice = await asyncio.shield(act())
+        except CardhallError as error:
+            self.app.post_message(nav.Report(error))
+            return
+        self.relabel()
+        if notice:
+            self.app.push_screen(Tell(self.look.words(label), self.look.words(notice)))
+
+
+def _label(device: Device) -> Phrase:
+    if device.login:
+        return Phrase("accounts.password_for", login=device.login)
+    return Phrase("accounts.key", fingerprint=device.id)
