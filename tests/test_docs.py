@@ -2,7 +2,7 @@
 
 - A `python` block is run; as a doctest if it has `>>>`.
 - In an `sh` or `console` block, each line that runs `cardhall` must succeed. A full-screen command
-  opens its first screen unseen, and a server or a long simulation is only parsed.
+  opens its first screen unseen, and what needs a server, or a long simulation, is only parsed.
 - A `toml` block must load as a preset, a theme, settings or a hand file. If its first line is a
   comment that names a file, such as `# presets/home.toml`, later commands can use that file.
 """
@@ -100,9 +100,13 @@ def run_line(line):
         output = Path(words[end + 1])
     words = words[1:end]
     rounds = words[words.index("--rounds") + 1] if "--rounds" in words else 0
-    if words[:1] == ["serve"] or int(rounds) > MOST_ROUNDS:
+    if words[:1] in (["serve"], ["host"]) or int(rounds) > MOST_ROUNDS:
         context = click.Context(cardhall)
-        cardhall.get_command(context, words[0]).make_context(words[0], words[1:], context)
+        command = cardhall
+        while isinstance(command, click.Group):
+            name, *words = words
+            command = command.get_command(context, name)
+        command.make_context(name, words, context)
         return
     result = CliRunner().invoke(cardhall, words, input=typed, catch_exceptions=False)
     assert result.exit_code == 0, f"{line}\n{result.output}"

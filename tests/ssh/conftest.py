@@ -4,6 +4,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
+from cardhall.ssh.keys import GuestList
 from tests.ssh.hosting import Inside
 
 
@@ -19,3 +20,10 @@ def serve(tmp_path, caplog, monkeypatch):
             closing(Inside(tmp_path, *tops, **options))
         )
     assert [r.getMessage() for r in caplog.get_records("call") if r.levelno >= logging.ERROR] == []
+
+
+@pytest.fixture
+def private(serve, tmp_path):
+    """A server whose list of keys, the file `keys`, is empty."""
+    (tmp_path / "keys").touch()
+    return serve(guests=GuestList.in_file(tmp_path / "keys"))

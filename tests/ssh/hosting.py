@@ -1,6 +1,7 @@
 """A real `cardhall serve` on loopback, and OpenSSH clients for it, all in a scratch folder."""
 
 import asyncio
+import json
 import re
 import shutil
 import subprocess
@@ -11,7 +12,9 @@ from hashlib import sha256
 from pathlib import Path
 
 import asyncssh
+from click.testing import CliRunner
 
+from cardhall.cli import cardhall
 from cardhall.hall.hall import Sharing
 from cardhall.hall.shared import Clocks
 from cardhall.settings.folders import Home
@@ -56,8 +59,23 @@ class Clients:
             (self.folder / name).chmod(0o600)
         return self.keys[name]
 
-    def ssh(self, name: str | None, *options, command: str = "", port: int = 0) -> list[str]:
-        """The client's command line. No file of the real user's is read."""
+    def host(self, *words):
+        """Runs `cardhall host`, in this process."""
+        runner = CliRunner(env={"CARDHALL_HOME": str(self.home)})
+        return runner.invoke(cardhall, ["host", *map(str, words)], catch_exceptions=False)
+
+    def rows(self, *words) -> list[dict]:
+        """What a `cardhall host` command that must succeed prints with --json."""
+        result = self.host(*words, "--json")
+        assert result.exit_code == 0, result.output
+        return [json.loads(line) for line in result.stdout.splitlines()]
+
+    def invite(self, *words) -> str:
+        """A code, to give as the `user` of `connect` or `run`."""
+        return self.rows("invite", *words)[0]["code"]
+
+    def ssh(self, name: str | None, *options, command="", port=0, user="") -> list[str]:
+        """The command line of a client with that key, or none. It reads no file of the user's."""
         settings = {
             "UserKnownHostsFile": self.folder / "known_hosts",
             "GlobalKnownHostsFile": "/dev/null",
@@ -70,10 +88,10 @@ class Clients:
         if name:
             self.key(name)
         return [
-            *("ssh", "-F", "/dev/null", "-p", str(port or self.port), "-l", name or "nobody"),
+            *("ssh", "-F", "/dev/null", "-p", str(port or self.port)),
             *map(str, options),
             *(f"-o{setting}={value}" for setting, value in settings.items()),
-            "127.0.0.1",
+            f"{user or name or 'nobody'}@127.0.0.1",
             *command.split(),
         ]
 
@@ -87,19 +105,31 @@ class Clients:
         words = ["dbclient", "-y", "-y", "-i", key, "-p", self.port, *options, f"{name}@127.0.0.1"]
         return [*map(str, words), *command.split()]
 
-    def run(self, name: str | None, *options, command: str = ""):
-        """A client without a terminal."""
+    def run(self, name: str | None, *options, command="", user="", password=""):
+        """A client without a terminal. It tries the password once, if it is asked for one."""
+        if not (typist := self.folder / "typist").exists():
+            typist.write_text('#!/bin/sh\necho "$PASSWORD"\n')
+            typist.chmod(0o700)
+        asking = {"SSH_ASKPASS": str(typist), "SSH_ASKPASS_REQUIRE": "force", "PASSWORD": password}
         return subprocess.run(
-            self.ssh(name, *options, command=command),
-            env=environment(self.folder),
+            self.ssh(name, *options, "-oNumberOfPasswordPrompts=1", command=command, user=user),
+            env=environment(self.folder, **asking),
             input="",
             capture_output=True,
             text=True,
             timeout=30,
         )
 
-    def connect(self, name: str, size=(80, 24), port: int = 0, **variables: str) -> Terminal:
-        return Terminal(self.ssh(name, port=port), environment(self.folder, **variables), size)
+    def connect(self, name: str | None, size=(80, 24), port=0, user="", **variables) -> Terminal:
+        command = self.ssh(name, port=port, user=user)
+        return Terminal(command, environment(self.folder, **variables), size)
+
+    def log_in(self, login: str, password: str, **options) -> Terminal:
+        """A client with no key, at which the password has been typed."""
+        terminal = self.connect(None, user=login, **options)
+        press(terminal, "", "password:")
+        terminal.send(password + ENTER)
+        return terminal
 
 
 class Server(Clients):
@@ -162,7 +192,7 @@ class Inside(Clients):
 
         self._thread = threading.Thread(target=asyncio.run, args=[serve()], daemon=True)
         self._thread.start()
-        self.port, self.fingerprint, self.hall = started.result(20)
+        self.port, self.fingerprint, self.hall, *_ = started.result(20)
 
     def close(self):
         self.loop.call_soon_threadsafe(self._stop.set)
@@ -187,6 +217,14 @@ def dial(port: int, name: str, key: asyncssh.SSHKey, **options):
         gss_host=None,
         **options,
     )
+
+
+def password_in(shown: Terminal | str) -> tuple[str, str]:
+    """The login name and the password that a player has been given. A terminal is waited on."""
+    if isinstance(shown, Terminal):
+        shown.wait_for("Next time, connect with")
+        shown = shown.text
+    return re.search(r"Login name: (\S+)", shown)[1], re.search(r"Password: (\S+)", shown)[1]
 
 
 def eventually(test):

@@ -49,6 +49,7 @@ def test_after_a_kill_or_a_stop_an_unfinished_shared_hand_is_refunded(tmp_path):
 def test_with_no_options_it_serves_this_machine_and_its_owner(tmp_path, run, monkeypatch):
     with Server(tmp_path) as server:
         assert "listening on 127.0.0.1" in server.output and "Nobody can get in" in server.output
+        assert "cardhall host invite" in server.output
         assert server.run("ann", command="export").returncode == 255
         (tmp_path / ".ssh").mkdir()
         server.key("ann").write_public_key(tmp_path / ".ssh" / "id_ed25519.pub")

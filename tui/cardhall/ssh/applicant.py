@@ -55,7 +55,8 @@ class Applicant:
         if self.key_refusal(user, key):
             return None
         holder, removed = self._accounts.with_key(fingerprint)
-        admission = self._checked(_by_key(user, fingerprint, holder))
+        name = holder.name if holder and self.is_login(user) else user
+        admission = self._checked(_by_key(name, fingerprint, holder))
         return None if removed else admission
 
     async def by_code_alone(self, user: str) -> Admission | None:
