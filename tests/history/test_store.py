@@ -184,6 +184,7 @@ def sql(path, statement):
 def test_a_database_that_cannot_be_read_is_left_as_it_is(run, home, harm, message):
     home.data.mkdir()
     shutil.copy(DATA / "store-1.db", home.database)
+    Database(home.database).close()
     harm(home.database)
     before = home.database.read_bytes()
     result = run("history")

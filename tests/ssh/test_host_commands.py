@@ -80,7 +80,7 @@ def test_the_host_speaks_mutes_and_kicks_in_mid_hand(serve):
         server.rows("kick", "bob")
         assert bob.wait_for_exit() == 1
         assert bob.restored and b"The host has disconnected you" in bob.raw
-        press(ann, "s", "1,010")
+        press(ann, "s", "Win +10")
     assert tomllib.loads(server.run("bob", command="export").stdout)["hand"][0]["net"] == [10, -10]
     assert audit(server.home / "cardhall.db") == 1
 
