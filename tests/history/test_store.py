@@ -208,6 +208,17 @@ async def test_the_first_releases_database_opens_whole(run, home):
     assert audit(home.database) == len(run("history", "--json").stdout.splitlines()) == 4
 
 
+def test_an_older_database_that_cannot_be_written_can_still_be_read(run, home, monkeypatch):
+    home.data.mkdir()
+    shutil.copy(DATA / "store-1.db", home.database)
+    monkeypatch.setattr(database, "file_uri", lambda path: f"{file_uri(path)}?mode=ro")
+    assert len(run("history", "--json").stdout.splitlines()) == 4
+    refused = pytest.raises(StoreError, match="cannot be written")
+    with closing(Database(home.database)) as store, refused, store.writing() as connection:
+        connection.execute("DELETE FROM drills")
+    assert home.database.read_bytes() == (DATA / "store-1.db").read_bytes()
+
+
 def test_a_migration_is_all_or_nothing(home, monkeypatch):
     home.data.mkdir()
     shutil.copy(DATA / "store-1.db", home.database)

@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import os
 import sqlite3
 import threading
 import time
@@ -175,7 +176,12 @@ class Database:
         with suppress(sqlite3.OperationalError):
             self._writer.execute("PRAGMA journal_mode = WAL")
         if version < len(MIGRATIONS):
-            self._migrate()
+            try:
+                self._migrate()
+            except StoreError as error:
+                if not any(getattr(r, "key", "") == "store.read_only" for r in error.reasons):
+                    raise
+                self._migrate_a_copy()
         if self._writer.execute("PRAGMA journal_mode").fetchone() == ("wal",):
             # Only the start of a write can then be held up, and `_begin` does that waiting.
             self._writer.execute("PRAGMA busy_timeout = 0")
@@ -198,6 +204,15 @@ class Database:
                     connection.execute(statement)
             connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+    def _migrate_a_copy(self) -> None:
+        """An older file that cannot be written is read from memory, and still refuses writes."""
+        self._address = f"file:{os.urandom(16).hex()}?mode=memory&cache=shared"
+        with closing(self._writer) as original:
+            self._writer = self._connect()
+            original.backup(self._writer)
+        self._migrate()
+        self._writer.execute("PRAGMA query_only = ON")
 
 
 def _fault_of(error: sqlite3.DatabaseError) -> str:
