@@ -140,7 +140,8 @@ class Hall:
         player = await self.connect()
         await player.press("t", "o open")
         if number % SEATS:
-            await player.press("\x1b[F\r", "enter deal")
+            await player.press("\x1b[F\r", "Time for a turn")
+            await player.press("\r", "enter deal")
         else:
             await player.press("o", "Atlantic City")
             await player.press("\r", "veryone")

@@ -13,7 +13,7 @@ from cardhall.games import GAMES, game_named
 from cardhall.hall import table as table_module
 from cardhall.hall.commands import Leave, MakeMove, Say, StartAgain
 from cardhall.hall.hall import Hall, Sharing
-from cardhall.hall.shared import Clocks
+from cardhall.hall.options import Clocks
 from cardhall.hall.snapshots import Chips, Status
 from cardhall.history import database, rows
 from cardhall.history.database import Database

@@ -3,8 +3,8 @@ import pytest
 from cardhall.errors import CardhallError
 from cardhall.hall.commands import Leave, MakeMove, Say
 from cardhall.hall.hall import Sharing
+from cardhall.hall.options import Clocks, TableOptions
 from cardhall.hall.people import Bot
-from cardhall.hall.shared import Clocks
 from cardhall.hall.snapshots import Status
 from cardhall.history.notes import leaderboard
 from cardhall.language import Words
@@ -44,7 +44,8 @@ async def test_two_people_play_in_turn_from_one_shoe(home):
     assert "not your turn" in await bo.refusal(MakeMove("stand"))
     await ann.move("stand")
     await bo.move("stand")
-    standings = leaderboard(hall.database, preset())
+    standings = leaderboard(hall.database, preset(), shared=True)
+    assert leaderboard(hall.database, preset()) == []
     assert [(s.name, s.net) for s in standings] == [("Ann", chips(10)), ("Bo", chips(-10))]
     assert hall.whereabouts(Words()) == ["Vegas Strip, shared: Ann, Bo"]
 
@@ -66,7 +67,7 @@ async def test_face_down_cards_and_watchers(home):
     await both_bet(ann, bo)
     showing = [" ".join(map(str, who.now.view.showing)) for who in (ann, bo, cy)]
     assert showing == ["7d Ts Kc", "7d 9h 7s", "7d"]
-    assert (cy.now.status, ann.now.company.watchers) == (Status.WATCHING, 1)
+    assert (cy.now.status, ann.now.company.watchers) == (Status.WATCHING, ("Cy",))
     assert "you are watching" in await cy.refusal(MakeMove("stand"))
 
 
@@ -128,7 +129,7 @@ async def test_each_player_knows_the_cards_shown_since_they_sat_down(home):
 
 async def test_a_coded_table_needs_its_code_and_guesses_run_out(home):
     hall, _, _ = await gather(home)
-    code = (await host(hall, "Ann", with_code=True)).now.company.code
+    code = (await host(hall, "Ann", options=TableOptions(coded=True))).now.company.code
     await join(hall, "Bo", 2, code=f" {code.lower()}")
     for _ in range(10):
         with pytest.raises(CardhallError, match="No table has that code"):

@@ -16,13 +16,13 @@ from click.testing import CliRunner
 
 from cardhall.cli import cardhall
 from cardhall.hall.hall import Sharing
-from cardhall.hall.shared import Clocks
+from cardhall.hall.options import Clocks
 from cardhall.settings.folders import Home
 from cardhall.ssh.keys import GuestList
 from cardhall.ssh.limits import ConnectionLimits
 from cardhall.ssh.server import serving
 from tests.support import Stacked
-from tests.terminal import CARDHALL, DOWN, ENTER, Terminal, environment
+from tests.terminal import CARDHALL, ENTER, Terminal, environment
 
 UNPACED = """
 [pace]
@@ -247,8 +247,10 @@ def sit_down(terminal: Terminal) -> None:
 
 def open_table(terminal: Terminal, *, choose: str = "", coded: bool = False) -> None:
     press(terminal, "", "enter play", choose + "t", "o open", "o", "Which rules?")
-    press(terminal, ENTER, "For whom?", DOWN * coded + ENTER, "enter deal")
+    press(terminal, ENTER, "Who may come", " " * coded + ENTER, "enter deal")
 
 
 def join_table(terminal: Terminal) -> None:
-    press(terminal, "", "enter play", "t", "enter join", ENTER, "enter deal")
+    press(
+        terminal, "", "enter play", "t", "enter join", ENTER, "Time for a turn", ENTER, "enter deal"
+    )

@@ -4,7 +4,7 @@ import csv
 import re
 import tomllib
 
-from cardhall.hall.shared import Clocks
+from cardhall.hall.options import Clocks
 from tests.ssh.hosting import join_table, open_table, press, sit_down
 from tests.terminal import CTRL_C, DOWN, ENTER, ESCAPE
 
@@ -94,9 +94,7 @@ def test_two_share_a_shoe_and_a_third_watches_only_public_cards(serve):
             terminal.settle(0.05)
         assert "♣" not in ann.text and "♥" not in bob.text
         assert not set("♣♥♦") & set(cy.text)
-        press(
-            bob, "/", "Say something", "[b]\u202e好\x1b[200~\x1b[2Jx\x1b[201~" + ENTER, "bob: [b]好"
-        )
+        press(bob, "/", "\n Chat", "[b]\u202e好\x1b[200~\x1b[2Jx\x1b[201~" + ENTER, "bob: [b]好")
         ann.wait_for("bob: [b]好[2Jx")
         press(ann, "s", "▸ bob")
         press(bob, "", "s stand", "s", "990")
@@ -125,7 +123,8 @@ def test_a_dou_dizhu_table_needs_its_code_and_a_bot_takes_the_last_seat(serve):
         press(bob, "", "enter play", "t", "needs a code", ENTER, "Type the code")
         press(bob, "WRONG" + ENTER, "No table has that code", ESCAPE, "enter join")
         bob.wait_until(lambda: "Type the code" not in bob.text)
-        press(bob, "c", "Type the code", code.lower() + ENTER, "enter deal")
+        press(bob, "c", "Type the code", code.lower() + ENTER, "Bombs double")
+        press(bob, ENTER, "enter deal")
         ann.send(ENTER)
         bob.send(ENTER)
         ann.wait_for("Bid to be the landlord")

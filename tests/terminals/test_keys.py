@@ -94,6 +94,11 @@ def type_in_other_ways(terminal):
     assert (terminal.wait_for_exit(), terminal.restored) == (0, True)
 
 
+def test_keys_typed_ahead_go_to_the_window_that_the_first_one_opens(start):
+    with start("play") as terminal:
+        press(terminal, "", "Choose your bet", "\x10history" + ENTER, "Cardhall · History")
+
+
 def test_over_ssh(serve):
     with serve().connect("ann") as terminal:
         type_in_other_ways(terminal)

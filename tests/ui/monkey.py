@@ -16,8 +16,8 @@ from textual.geometry import Size
 from textual.keys import _character_to_key
 
 from cardhall.hall.hall import Hall, Sharing
+from cardhall.hall.options import Clocks
 from cardhall.hall.session import Session
-from cardhall.hall.shared import Clocks
 from cardhall.history.database import Database
 from cardhall.history.hand_file import check_proof
 from cardhall.language import LANGUAGES

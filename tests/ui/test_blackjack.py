@@ -139,6 +139,16 @@ async def test_a_held_or_doubled_key_hits_once(home, times, hits):
         assert stored_moves(home) == ["hit"] * hits
 
 
+async def test_a_doubled_enter_that_opens_the_table_stakes_nothing(home):
+    app = make_app(home, table=None, pace__repeat_guard=True)
+    async with app.run_test() as pilot:
+        await settle(pilot)
+        for time in (100, 100.12):
+            send_key(app, "enter", at=time)
+            await settle(pilot)
+        assert "Choose your bet" in text(app) and stored_moves(home) is None
+
+
 @pytest.mark.parametrize(
     ("cards", "keys", "question", "result"),
     [

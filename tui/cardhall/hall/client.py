@@ -10,7 +10,17 @@ from msgspec.structs import replace
 from cardhall.errors import CardhallError, IllegalMove
 from cardhall.game import Limits, RulesT, ViewT
 from cardhall.games import game_of
-from cardhall.hall.commands import Command, Leave, MakeMove, PlaceWager, Refresh, Say, StartAgain
+from cardhall.hall.commands import (
+    Command,
+    Leave,
+    MakeMove,
+    PlaceWager,
+    Refresh,
+    Say,
+    StartAgain,
+    StartMatch,
+    TakeSeat,
+)
 from cardhall.hall.hand import TableHand
 from cardhall.hall.people import Guest, Person
 from cardhall.hall.rule_watcher import RuleWatcher
@@ -58,6 +68,8 @@ class TableClient(Generic[RulesT, ViewT]):
         self._for_chips = table.limits is not None
         self._purse = Purse(0, 0, False)
         self._read_purse(table.limits)
+        self._match = table.match_state(guest.person)
+        """As of the last snapshot that was up to date, so that no step gives a result away."""
         self._last: Snapshot[RulesT, ViewT] | None = None
         if table.hand and table.hand.over:
             # It ended before the person came, so only its result is shown, and not counted.
@@ -127,6 +139,10 @@ class TableClient(Generic[RulesT, ViewT]):
                     raise CardhallError(Phrase("accounts.muted"))
                 case Say(text):
                     table.say(person, text)
+                case TakeSeat():
+                    table.take_seat(self.guest)
+                case StartMatch():
+                    await table.start_match(person)
                 case Refresh():
                     await self._check_rules()
                 case Leave():
@@ -205,6 +221,7 @@ class TableClient(Generic[RulesT, ViewT]):
     def _present(self) -> Snapshot[RulesT, ViewT]:
         table, hand, shown = self._table, self._latest, self._shown
         seat = table.seat_of(self.guest.person)
+        self._match = table.match_state(self.guest.person)
         if hand and shown and not shown.over:
             rules = hand.deal.rules
             status = Status.MOVING if shown.turn in shown.own_seats else Status.WAITING
@@ -215,6 +232,8 @@ class TableClient(Generic[RulesT, ViewT]):
         status = Status.BETTING
         if table.practice:
             status = Status.FINISHED
+        elif table.stands_by(self.guest.person):
+            status = Status.STANDING_BY
         elif seat and seat.wager is not None:
             status = Status.READY
         elif limits and self._purse.balance < chips(limits.min):
@@ -246,6 +265,7 @@ class TableClient(Generic[RulesT, ViewT]):
             practice=table.practice,
             no_advice=None if advises else Phrase("hall.no_advice"),
             company=table.company,
+            match=self._match,
         )
 
 

@@ -42,6 +42,14 @@ class Say(Struct, frozen=True, tag=True):
     text: str
 
 
+class TakeSeat(Struct, frozen=True, tag=True):
+    """A watcher sits down; someone who is away comes back."""
+
+
+class StartMatch(Struct, frozen=True, tag=True):
+    """Start the match that people have gathered for, or ask for a rematch."""
+
+
 class Refresh(Struct, frozen=True, tag=True):
     """Look for what changed outside the hall: the preset's file, another program's bankroll."""
 
@@ -50,4 +58,4 @@ class Leave(Struct, frozen=True, tag=True):
     """At one's own table, an unfinished hand is kept. At a shared one, it is played out."""
 
 
-Command = PlaceWager | MakeMove | StartAgain | Say | Refresh | Leave
+Command = PlaceWager | MakeMove | StartAgain | Say | TakeSeat | StartMatch | Refresh | Leave

@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import secrets
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -13,12 +14,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cardhall.errors import CardhallError
-from cardhall.hall.chat import Rate
+from cardhall.hall.chat import Chat, Rate
 from cardhall.hall.client import TableClient
-from cardhall.hall.people import Guest, Person
+from cardhall.hall.match import Match
+from cardhall.hall.match_table import SEAT_KEPT, MatchTable
+from cardhall.hall.options import Clocks, TableOptions
+from cardhall.hall.people import BotChoice, Guest, Person
 from cardhall.hall.practice import PracticeTable
 from cardhall.hall.rule_watcher import HostRules
-from cardhall.hall.shared import Clocks, SharedTable
+from cardhall.hall.shared import SharedTable
 from cardhall.hall.snapshots import Notice, TableListing
 from cardhall.hall.table import Table
 from cardhall.history.archive import LOCAL_PLAYER, Archive, player_id
@@ -26,6 +30,8 @@ from cardhall.history.bankrolls import separate
 from cardhall.history.database import Database
 from cardhall.history.ledger import clear_shared_tables
 from cardhall.history.names import claim_name
+from cardhall.history.match_ledger import clear_old_matches
+from cardhall.history.matches import StoredMatch, unfinished_matches
 from cardhall.history.record import HandRecord
 from cardhall.language import Phrase, Words
 from cardhall.settings.presets import HostFiles, Preset, Presets
@@ -57,8 +63,10 @@ class Hall:
         self.host_files = HostFiles()
         self._host_rules = HostRules(self.host_files)
         self.guests: list[Guest] = []
+        self.chat = Chat()
+        """The lobby's."""
         self._places: dict[Guest, tuple[Table, AnyClient]] = {}
-        self._shared: dict[int, SharedTable] = {}
+        self._shared: dict[int, SharedTable | Match] = {}
         self._numbers = itertools.count(1)
         self._opening = asyncio.Lock()
         self._guesses = Rate(10, 60)
@@ -81,6 +89,10 @@ class Hall:
         with suppress(ValueError):
             self.guests.remove(guest)
         self.leave_table(guest, dropped=dropped)
+
+    def say(self, guest: Guest, text: str) -> None:
+        self.chat.say(guest.person, text)
+        self._tell_all()
 
     def archive(self, guest: Guest) -> Archive:
         return Archive(self.database, guest.person.id)
@@ -119,25 +131,32 @@ class Hall:
         table.arrive(client)
         return client
 
+    def usual_options(self, guest: Guest) -> TableOptions:
+        clocks = (self.sharing or Sharing()).clocks
+        return TableOptions(clocks=clocks, bots=BotChoice(level=guest.bots.level))
+
     async def open_table(
-        self, guest: Guest, preset: Preset, *, with_code: bool = False
+        self, guest: Guest, preset: Preset, options: TableOptions | None = None
     ) -> AnyClient:
         assert self.sharing is not None
+        options = options or self.usual_options(guest)
         host, limits = guest.person, self.sharing
         if not preset.for_everyone:
             # House rules have a bankroll of their own, apart from any guest's preset of that name.
             preset = replace(preset, key=f"{preset.key}@{host.id}")
         code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
-        make = partial(SharedTable, self.database, preset, guest, code if with_code else None)
+        kind: Callable[..., SharedTable | Match] = Match if options.hands else SharedTable
+        make = partial(kind, self.database, preset, host, code if options.coded else None)
         async with self._opening:
             tables = self._open_tables().values()
             if len(tables) >= limits.tables:
                 raise CardhallError(Phrase("hall.too_many_tables", count=limits.tables))
             if sum(table.host.id == host.id for table in tables) >= limits.tables_each:
                 raise CardhallError(Phrase("hall.too_many_own", count=limits.tables_each))
-            table = await self.database.run(partial(make, limits.clocks, self._tell_all, self.rng))
+            opened = await self.database.run(partial(make, options, self._tell_all, self.rng))
             self._shared = {n: other for n, other in self._shared.items() if not other.cleared}
-            self._shared[next(self._numbers)] = table
+            self._shared[next(self._numbers)] = opened
+        table = opened.tables[0]
         table.take_seat(guest)
         return self._bring(guest, table)
 
@@ -145,14 +164,42 @@ class Hall:
         self, guest: Guest, number: int, *, watch: bool = False, code: str = ""
     ) -> AnyClient:
         """A person who has a seat at the table gets it back, and needs no code."""
-        if (table := self._open_tables().get(number)) is None:
+        if (shared := self._open_tables().get(number)) is None:
             raise CardhallError(Phrase("hall.closed"))
-        seated = table.seat_of(guest.person) is not None
-        if table.code and not seated and self.table_with_code(guest, code) != number:
+        seated = shared.seat_of(guest.person) is not None
+        if shared.code and not seated and self.table_with_code(guest, code) != number:
             raise CardhallError(Phrase("hall.no_such_code"))
+        table = await shared.table_for(guest.person, watch)
         if seated or not watch:
             table.take_seat(guest)
         return self._bring(guest, table)
+
+    async def match_alone(self, guest: Guest, preset: Preset, options: TableOptions) -> AnyClient:
+        """A new match against bots."""
+        terms = preset, guest.person, None, options, self._tell_all, self.rng
+        match = await self.database.run(partial(Match, self.database, *terms, shared=False))
+        return self._bring(guest, await match.play_alone(guest))
+
+    def unfinished_match(self, guest: Guest) -> StoredMatch | None:
+        """The person's match against bots."""
+        return next(iter(unfinished_matches(self.database, guest.person.id)), None)
+
+    async def resume_match(self, guest: Guest) -> AnyClient:
+        if (stored := self.unfinished_match(guest)) is None:
+            raise CardhallError(Phrase("hall.closed"))
+        return self._bring(guest, await (await self._resumed(stored)).play_alone(guest))
+
+    async def resume_shared_matches(self) -> None:
+        """Those that a stopped server left. Each waits until one of its people is back."""
+        await self.database.run(partial(clear_old_matches, self.database, SEAT_KEPT))
+        for stored in unfinished_matches(self.database):
+            self._shared[next(self._numbers)] = match = await self._resumed(stored)
+            for table in match.tables:
+                table.keep_seats()
+
+    async def _resumed(self, stored: StoredMatch) -> Match:
+        resume = partial(Match.resume, self.database, stored, self._tell_all, self.rng)
+        return await self.database.run(resume)
 
     def table_with_code(self, guest: Guest, code: str) -> int:
         if self._guesses.spent(guest.person):
@@ -173,10 +220,10 @@ class Hall:
             TableListing(
                 number,
                 table.preset,
-                tuple(seat.guest.person.name for seat in table.seats),
+                table.names,
                 table.size,
                 table.watchers,
-                table.code is not None,
+                table.options,
                 table.seat_of(guest.person) is not None,
             )
             for number, table in self._open_tables().items()
@@ -187,7 +234,7 @@ class Hall:
         places: dict[object, tuple[str, dict[int, str]]] = {}
         for guest in self.guests:
             table = self._places[guest][0] if guest in self._places else None
-            shared = isinstance(table, SharedTable)
+            shared = table is not None and table.company is not None
             kind = "in_lobby" if table is None else "together" if shared else "alone"
             label = words(f"shared.{kind}", table=table.preset.text("name", words) if table else "")
             people = places.setdefault(table if shared else label, (label, {}))[1]
@@ -202,7 +249,9 @@ class Hall:
 
     async def follow_files(self, *, changed: bool) -> None:
         """Bring the host's rules to the tables, and any change of `host_files` to the screens."""
-        if await self._host_rules.apply(self._tables()) or changed:
+        # A match keeps the rules that it was opened with.
+        tables = {table for table in self._tables() if not isinstance(table, MatchTable)}
+        if await self._host_rules.apply(tables) or changed:
             self._tell_all()
 
     async def at_rest(self) -> None:
@@ -211,7 +260,7 @@ class Hall:
             await table.at_rest()
 
     async def close(self) -> None:
-        """Stop every table. Unfinished shared hands are called off, and their stakes go back."""
+        """Stop every table. Shared hands outside matches are called off, and stakes go back."""
         tables = self._tables()
         for table in tables:
             table.closed = True
@@ -222,9 +271,10 @@ class Hall:
                 await self.database.run(partial(clear_shared_tables, self.database))
 
     def _tables(self) -> set[Table]:
-        return {*self._shared.values(), *(table for table, _ in self._places.values())}
+        shared = (table for each in self._shared.values() for table in each.tables)
+        return {*shared, *(table for table, _ in self._places.values())}
 
-    def _open_tables(self) -> dict[int, SharedTable]:
+    def _open_tables(self) -> dict[int, SharedTable | Match]:
         return {number: table for number, table in self._shared.items() if not table.closed}
 
     def _bring(self, guest: Guest, table: Table, presets: Presets | None = None) -> AnyClient:

@@ -23,12 +23,14 @@ class Bot(Struct, frozen=True, tag=True):
 
     @classmethod
     def numbered(cls, number: int, level: str) -> "Bot":
-        return cls(*BOTS[number % len(BOTS)], level)
+        again, place = divmod(number, len(BOTS))
+        name, avatar = BOTS[place]
+        return cls(f"{name} {again + 1}" if again else name, avatar, level)
 
     @classmethod
     def named(cls, name: str, level: str) -> "Bot":
         """From a stored hand, which keeps no avatars."""
-        return cls(name, dict(BOTS).get(name, ""), level)
+        return cls(name, dict(BOTS).get(name.partition(" ")[0], ""), level)
 
 
 Occupant = Person | Bot

@@ -4,31 +4,23 @@ import asyncio
 import time
 from collections.abc import Callable
 from contextvars import Context
+from functools import reduce
 from random import Random
 
 from msgspec import Struct
 
 from cardhall.errors import CardhallError
 from cardhall.hall.chat import Chat
+from cardhall.hall.commands import NoChips, Wager
 from cardhall.hall.hand import TableHand
+from cardhall.hall.options import TableOptions
 from cardhall.hall.people import Bot, BotChoice, Guest, Occupant, Person
-from cardhall.hall.snapshots import Company, Member
+from cardhall.hall.snapshots import Company, Member, Notice
 from cardhall.hall.table import Job, Seat, Table, Viewer
 from cardhall.history.database import Database, StoreError
+from cardhall.history.ledger import Ledger
 from cardhall.language import Phrase
 from cardhall.settings.presets import Preset
-
-
-class Clocks(Struct, frozen=True):
-    """Seconds."""
-
-    betting: float = 15
-    """From the first bet until the deal."""
-    turn: float = 30
-    dropped_turn: float = 8
-    """What is left of a turn once its player's connection has gone."""
-    seat: float = 120
-    """How long a dropped player's seat is kept, after any hand in play."""
 
 
 class _Wait(Struct):
@@ -45,7 +37,7 @@ class _Wait(Struct):
         return min(self.ends, self.dropped_ends or self.ends)
 
 
-def _later(seconds: float, act: Callable[..., object], *values: object) -> asyncio.TimerHandle:
+def later(seconds: float, act: Callable[..., object], *values: object) -> asyncio.TimerHandle:
     """Even a cancelled timer keeps its context, and with it the app of whoever moved last."""
     return asyncio.get_running_loop().call_later(seconds, act, *values, context=Context())
 
@@ -57,20 +49,21 @@ class SharedTable(Table):
         self,
         database: Database,
         preset: Preset,
-        host: Guest,
+        host: Person,
         code: str | None,
-        clocks: Clocks,
+        options: TableOptions,
         on_company: Callable[[], object],
         rng: Random | None = None,
+        ledger: Ledger | None = None,
     ) -> None:
-        super().__init__(database, preset, None, rng)
-        self.host = host.person
+        super().__init__(database, preset, None, rng, ledger)
+        self.host = host
         self.code = code
         """Needed to join or watch; `None` at a table for everyone."""
         self.cleared = False
         """It has closed, and the store knows."""
-        self._bots = BotChoice(level=host.bots.level)
-        self._clocks = clocks
+        self.options = options
+        self._clocks = options.clocks
         self._on_company = on_company
         self._chat = Chat()
         self._wait: _Wait | None = None
@@ -82,35 +75,46 @@ class SharedTable(Table):
         return self.preset.game.seats(self.preset.rules)[-1]
 
     @property
-    def watchers(self) -> int:
-        people = {viewer.guest.person.id for viewer in self.viewers}
-        return len(people - {seat.guest.person.id for seat in self.seats})
+    def names(self) -> tuple[str, ...]:
+        return tuple(seat.guest.person.name for seat in self.seats)
+
+    @property
+    def watchers(self) -> tuple[str, ...]:
+        people = {viewer.guest.person.id: viewer.guest.person for viewer in self.viewers}
+        return tuple(person.name for person in people.values() if not self.seat_of(person))
 
     @property
     def bots(self) -> BotChoice:
-        return self._bots
+        return self.options.bots
 
     @property
-    def company(self) -> Company:
-        members = tuple(
-            Member(
-                seat.guest.person,
-                "ready" if seat.wager is not None else "here" if seat.present else "away",
-            )
-            for seat in self.seats
-        )
+    def company(self) -> Company | None:
+        playing = self.hand.occupants if self.hand and self.in_play else None
+        others = self._bots_beside(len(self.seats)) if playing is None else playing
+        bots = (Member(who, "bot") for who in others if isinstance(who, Bot))
+        members = (*map(self._member, self.seats), *bots)
         deadline = self._wait.deadline if self._wait and not self._wait.expired else None
         return Company(self.code, members, self.watchers, self._chat.lines, deadline)
+
+    @property
+    def tables(self) -> list["SharedTable"]:
+        return [self]
+
+    async def table_for(self, person: Person, watch: bool) -> "SharedTable":
+        return self
 
     def take_seat(self, guest: Guest) -> None:
         """Take a free seat, or have one's own back."""
         if seat := self.seat_of(guest.person):
             seat.guest, seat.gone, seat.dropped = guest, False, False
+            seat.missed = 0
             self._stop_keeping(seat)
         elif len(self.seats) < self.size:
             self.seats.append(Seat(guest, seen_from=self.shoe.dealt))
         else:
             raise CardhallError(Phrase("hall.full"))
+        self._on_company()
+        self._changed()
 
     def arrive(self, viewer: Viewer) -> None:
         self.viewers.append(viewer)
@@ -123,8 +127,7 @@ class SharedTable(Table):
         if not elsewhere and (seat := self.seat_of(person)):
             seat.wager, seat.dropped, seat.gone = None, dropped, not dropped
             if dropped and not self.closed:
-                self._stop_keeping(seat)
-                self._kept[seat] = _later(self._clocks.seat, self._give_up, seat)
+                self._keep(seat)
         self._changed()
 
     def say(self, person: Person, text: str) -> None:
@@ -134,6 +137,7 @@ class SharedTable(Table):
     async def move(self, person: Person, move: str) -> None:
         try:
             await super().move(person, move)
+            self._own_seat(person).missed = 0
         except StoreError:
             # The store's fault must not cost the person their turn.
             self._wait = None
@@ -146,6 +150,57 @@ class SharedTable(Table):
             if timer:
                 timer.cancel()
         await super().stop()
+
+    def _member(self, seat: Seat) -> Member:
+        person, hand = seat.guest.person, self.hand
+        if seat.gone or seat.dropped or seat.away:
+            return Member(person, "left" if seat.gone else "away")
+        if hand and hand.round.turn in hand.seats_of(person):
+            return Member(person, "thinking")
+        return Member(person, "here" if seat.wager is None else "ready")
+
+    def _wagers(self) -> dict[Person, Wager]:
+        """Where no chips are at stake, everyone with a seat is dealt in."""
+        if self.limits:
+            return super()._wagers()
+        return {seat.guest.person: NoChips() for seat in self.seats if not seat.gone}
+
+    async def _deal(self) -> None:
+        late = [
+            seat
+            for seat in self.seats
+            if seat.wager is None and not (seat.away or self.stands_by(seat.guest.person))
+        ]
+        expired = self._is_late(None)
+        await super()._deal()
+        self._wait = None
+        for seat in late if expired else ():
+            seat.missed += 1
+            person = seat.guest.person
+            if self.hand and not self.hand.seats_of(person):
+                self._notify(Notice.of("news", Phrase("hall.sat_out")), person)
+
+    def _stood_in(self, person: Person, move: Phrase) -> None:
+        if seat := self.seat_of(person):
+            seat.missed += 1
+            seat.note(move)
+
+    def _tell_what_was_played(self) -> None:
+        looking = {viewer.guest.person.id for viewer in self.viewers}
+        for seat in self.seats:
+            if seat.played_for and not seat.away and seat.guest.person.id in looking:
+                told, seat.played_for = seat.played_for, []
+                moves = reduce(lambda some, move: Phrase("hall.then", some=some, move=move), told)
+                notice = Notice.of("warning", Phrase("hall.played_for_you", moves=moves))
+                self._notify(notice, seat.guest.person)
+
+    @property
+    def _seat_kept(self) -> float:
+        return self._clocks.seat
+
+    def _keep(self, seat: Seat) -> None:
+        self._stop_keeping(seat)
+        self._kept[seat] = later(self._seat_kept, self._give_up, seat)
 
     def _stop_keeping(self, seat: Seat) -> None:
         if timer := self._kept.pop(seat, None):
@@ -164,7 +219,7 @@ class SharedTable(Table):
 
     def _moves_automatically(self, who: Occupant) -> bool:
         seat = None if isinstance(who, Bot) else self.seat_of(who)
-        return seat is None or seat.gone or self._is_late(self.hand)
+        return seat is None or seat.gone or seat.away or self._is_late(self.hand)
 
     def _next_job(self) -> Job | None:
         if self.cleared:
@@ -182,6 +237,7 @@ class SharedTable(Table):
         if not self.closed:
             self._free_seats()
             self._set_clock()
+            self._tell_what_was_played()
         super()._changed()
 
     def _free_seats(self) -> None:
@@ -191,6 +247,12 @@ class SharedTable(Table):
             self.seats = staying
             self._on_company()
 
+    def _bets_are_timed(self) -> bool:
+        return any(seat.wager is not None for seat in self.seats)
+
+    def _clock_runs(self) -> bool:
+        return True
+
     def _set_clock(self) -> None:
         """Start a clock when the table begins to wait for something new."""
         if self._clock:
@@ -198,7 +260,8 @@ class SharedTable(Table):
         hand, now = self.hand if self.in_play else None, time.monotonic()
         who = hand.to_move if hand else None
         seat = self.seat_of(who) if isinstance(who, Person) else None
-        if not (seat and not seat.gone if hand else any(s.wager is not None for s in self.seats)):
+        waiting = seat and not seat.gone if hand else self._bets_are_timed()
+        if not (waiting and self._clock_runs()):
             self._wait = None
             return
         if self._wait is None or self._wait.hand is not hand:
@@ -208,7 +271,7 @@ class SharedTable(Table):
         dropped_ends = wait.dropped_ends or now + self._clocks.dropped_turn
         wait.dropped_ends = dropped_ends if seat and seat.dropped else None
         if not wait.expired:
-            self._clock = _later(wait.deadline - now, self._time_is_up, wait)
+            self._clock = later(wait.deadline - now, self._time_is_up, wait)
 
     def _time_is_up(self, wait: _Wait) -> None:
         wait.expired = True

@@ -9,6 +9,7 @@ from msgspec import Struct
 from cardhall.cards import Card
 from cardhall.errors import CardhallError
 from cardhall.game import Limits, RulesT, ViewT
+from cardhall.hall.options import TableOptions
 from cardhall.hall.people import BOTS, Bot, Occupant, Person
 from cardhall.language import Phrase, Words
 from cardhall.settings.presets import Preset
@@ -16,6 +17,7 @@ from cardhall.settings.presets import Preset
 ROUNDS_KEPT = 100
 
 NoticeKind = Literal["refusal", "news", "warning", "fault"]
+Phase = Literal["gathering", "playing", "over"]
 
 
 class Notice(Struct, frozen=True):
@@ -47,6 +49,8 @@ class Status(StrEnum):
     """A hand is in play, and cards are on their way or it is another's turn."""
     MOVING = "moving"
     WATCHING = "watching"
+    STANDING_BY = "standing by"
+    """The match has no hand for the person: not yet, or not any more."""
     FINISHED = "finished"
     """The practice hand is over."""
     CLOSED = "closed"
@@ -135,8 +139,9 @@ class Tally(Struct, frozen=True):
 class Member(Struct, frozen=True):
     """Someone with a seat at a shared table."""
 
-    person: Person
-    state: Literal["here", "ready", "away"]
+    who: Occupant
+    state: Literal["here", "ready", "thinking", "away", "left", "bot"]
+    """The moves of one who is away or has left are made by a stand-in."""
 
 
 class ChatLine(NamedTuple):
@@ -150,10 +155,31 @@ class Company(Struct, frozen=True):
 
     code: str | None
     members: tuple[Member, ...]
-    watchers: int
+    watchers: tuple[str, ...]
     chat: tuple[ChatLine, ...]
     deadline: float | None
     """When the betting window or the turn runs out, by `time.monotonic`."""
+
+
+class Rank(Struct, frozen=True):
+    who: Occupant
+    place: int
+    """From 1. Equal totals share a place."""
+    total: int
+    """Hundredths, after the last finished hand."""
+    bet: int | None = None
+
+
+class MatchState(Struct, frozen=True):
+    phase: Phase
+    hands: int
+    played: int
+    """At this table."""
+    ranks: tuple[Rank, ...]
+    """Of every table, the highest first."""
+    starter: Person | None
+    asked_again: bool
+    """The person has asked for a rematch."""
 
 
 class Snapshot(Struct, Generic[RulesT, ViewT], frozen=True, kw_only=True):
@@ -175,6 +201,7 @@ class Snapshot(Struct, Generic[RulesT, ViewT], frozen=True, kw_only=True):
     no_advice: Phrase | None = None
     """Why the person may not ask for the best move in this hand."""
     company: Company | None = None
+    match: MatchState | None = None
     notices: tuple[Notice, ...] = ()
 
     @property
@@ -188,6 +215,11 @@ class Snapshot(Struct, Generic[RulesT, ViewT], frozen=True, kw_only=True):
     @property
     def seated(self) -> bool:
         return self.status is not Status.WATCHING
+
+    @property
+    def away(self) -> bool:
+        members = self.company.members if self.company else ()
+        return any(member.state == "away" and member.who == self.me for member in members)
 
     @property
     def no_move(self) -> Phrase | None:
@@ -228,6 +260,6 @@ class TableListing(Struct, frozen=True):
     preset: Preset
     names: tuple[str, ...]
     size: int
-    watchers: int
-    coded: bool
+    watchers: tuple[str, ...]
+    options: TableOptions
     has_my_seat: bool

@@ -8,7 +8,7 @@ from functools import partial
 from random import Random, SystemRandom
 from typing import Any, Protocol
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from cardhall.errors import CardhallError, IllegalMove, OutOfCards
@@ -18,7 +18,7 @@ from cardhall.hall.bots import automatic_move
 from cardhall.hall.commands import NoChips, Wager
 from cardhall.hall.hand import TableHand
 from cardhall.hall.people import Bot, BotChoice, Guest, Occupant, Person
-from cardhall.hall.snapshots import Company, Notice, ShoeState
+from cardhall.hall.snapshots import Company, MatchState, Notice, ShoeState
 from cardhall.history.bankrolls import bankroll_key
 from cardhall.history.database import Database
 from cardhall.history.ledger import Ledger, Purse, ShoeInPlay, TakenOver
@@ -34,6 +34,8 @@ log = logging.getLogger(__package__)
 BOT_BETS = 10
 SEEDED = "seeded-"
 RETRY_SECONDS = 0.5
+MISSES_UNTIL_AWAY = 2
+MOVES_TOLD = 12
 
 Job = Callable[[], Awaitable[None]]
 
@@ -59,10 +61,21 @@ class Seat(Struct, eq=False):
     """The person has left, and the seat is freed when the hand ends."""
     dropped: bool = False
     """The connection was lost, and the seat is being kept."""
+    missed: int = 0
+    """Bets and turns in a row for which the clock ran out."""
+    played_for: list[Phrase] = field(default_factory=list)
+    """The stand-in's moves that the person has yet to be told of."""
+
+    @property
+    def away(self) -> bool:
+        return self.missed >= MISSES_UNTIL_AWAY
 
     @property
     def present(self) -> bool:
         return not (self.gone or self.dropped)
+
+    def note(self, played: Phrase) -> None:
+        self.played_for = [*self.played_for[1 - MOVES_TOLD :], played]
 
 
 class Table:
@@ -75,7 +88,12 @@ class Table:
     practice = False
 
     def __init__(
-        self, database: Database, preset: Preset, owner: Guest | None, rng: Random | None = None
+        self,
+        database: Database,
+        preset: Preset,
+        owner: Guest | None,
+        rng: Random | None = None,
+        ledger: Ledger | None = None,
     ) -> None:
         self.preset = preset
         """The rules for the next hand."""
@@ -86,7 +104,9 @@ class Table:
         self.closed = False
         self.on_chips: Callable[[Person], object] = lambda person: None
         self._database = database
-        self._ledger = Ledger(database, bankroll_key(preset), owner.person.id if owner else None)
+        self._ledger = ledger or Ledger(
+            database, bankroll_key(preset), owner.person.id if owner else None
+        )
         self._rng = rng or SystemRandom()
         self._lock = asyncio.Lock()
         self._worker: asyncio.Task[None] | None = None
@@ -131,6 +151,13 @@ class Table:
     def purse(self, person: Person, limits: Limits | None) -> Purse:
         return self._ledger.purse(person.id, limits)
 
+    def match_state(self, person: Person) -> MatchState | None:
+        return None
+
+    def stands_by(self, person: Person) -> bool:
+        """Whether the person, though seated, has no hand to come."""
+        return False
+
     def arrive(self, viewer: Viewer) -> None:
         self.viewers.append(viewer)
         self._tell()
@@ -148,6 +175,12 @@ class Table:
     def say(self, person: Person, text: str) -> None:
         raise IllegalMove(Phrase("hall.no_chat"))
 
+    def take_seat(self, guest: Guest) -> None:
+        """The owner has the only seat already."""
+
+    async def start_match(self, person: Person) -> None:
+        raise IllegalMove(Phrase("match.none"))
+
     async def change_rules(self, preset: Preset) -> None:
         async with self._lock:
             if not self.in_play:
@@ -162,7 +195,7 @@ class Table:
                 raise IllegalMove(Phrase("hall.in_play"))
             if reason := self._wager_refusal(person, wager):
                 raise IllegalMove(reason)
-            seat.wager = wager
+            seat.wager, seat.missed = wager, 0
             if self._due_to_deal():
                 await self._deal()
             self._changed()
@@ -214,7 +247,7 @@ class Table:
             return Phrase("hall.busy")
         if not isinstance(wager, NoChips) and (len(wager) != 1 or wager[0].side_bets):
             return Phrase("hall.one_spot")
-        return self.preset.game.bet_refusal(self.preset.rules, _bet_of(wager), purse.balance)
+        return self.preset.game.bet_refusal(self.preset.rules, bet_of(wager), purse.balance)
 
     # The hand and the shoe. These run with the lock held.
 
@@ -235,18 +268,24 @@ class Table:
             seat.seen_from = 0
 
     def _resume(self, shoe: ShoeInPlay, hand: StoredHand) -> None:
-        self.shoe, owner = shoe, self.seats[0].guest.person
+        self.shoe = shoe
+        people = {seat.guest.person.id: seat.guest.person for seat in self.seats}
         occupants: list[Occupant] = [
-            Bot.named(sitter.name, sitter.level) if sitter.player is None else owner
+            Bot.named(sitter.name, sitter.level)
+            if sitter.player is None
+            else people.get(sitter.player) or Person(sitter.player, sitter.name)
             for sitter in hand.sitters
         ]
         self.hand = self._start(occupants, hand.bets, hand.bankrolls, hand.moves)
         if shoe.rules.game != self.preset.rules.game:
             self.preset = Preset(self.preset.key, shoe.rules)
 
+    def _wagers(self) -> dict[Person, Wager]:
+        return {seat.guest.person: seat.wager for seat in self.seats if seat.wager is not None}
+
     async def _deal(self) -> None:
         """If it fails, everyone is told, and wagers again."""
-        waiting = {s.guest.person: s.wager for s in self.seats if s.wager is not None}
+        waiting = self._wagers()
         try:
             bets: dict[Occupant, int] = {}
             for person, wager in waiting.items():
@@ -254,7 +293,7 @@ class Table:
                 if reason := self._wager_refusal(person, wager):
                     self._notify(Notice.of("fault", reason), person)
                 else:
-                    bets[person] = _bet_of(wager)
+                    bets[person] = bet_of(wager)
             if bets:
                 await self._store(self._new_hand(bets))
         except CardhallError as error:
@@ -265,12 +304,16 @@ class Table:
                     seat.wager = None
         self._ready_again()
 
-    def _new_hand(self, bets: dict[Occupant, int]) -> TableHand:
-        game, limits, choice = self.preset.game, self.limits, self.bots
+    def _bots_beside(self, people: int, first: int = 0) -> list[Bot]:
+        game, choice = self.preset.game, self.bots
         allowed = game.seats(self.preset.rules)
-        wanted = min(max(len(bets) + choice.seats, allowed[0]), allowed[-1])
+        wanted = min(max(people + choice.seats, allowed[0]), allowed[-1])
         level = next((x for x in game.bot_levels if x == choice.level), game.bot_levels[-1])
-        occupants = [*bets, *(Bot.numbered(n, level) for n in range(wanted - len(bets)))]
+        return [Bot.numbered(first + n, level) for n in range(wanted - people)]
+
+    def _new_hand(self, bets: dict[Occupant, int]) -> TableHand:
+        game, limits = self.preset.game, self.limits
+        occupants = [*bets, *self._bots_beside(len(bets))]
         first = self._rng.randrange(len(occupants)) if game.random_first_seat else 0
         occupants = occupants[first:] + occupants[:first]
         bankrolls = None
@@ -343,15 +386,16 @@ class Table:
     # What the table does by itself.
 
     def _due_to_deal(self) -> bool:
-        wagers = [seat.wager for seat in self.seats if seat.present]
+        wagers = [seat.wager for seat in self.seats if seat.present and not seat.away]
         return bool(wagers) and None not in wagers
 
     def _moves_automatically(self, who: Occupant) -> bool:
         return isinstance(who, Bot)
 
     def _next_job(self) -> Job | None:
-        if self.closed:
-            return None
+        return None if self.closed else self._hand_job()
+
+    def _hand_job(self) -> Job | None:
         if self.hand and (who := self.hand.to_move):
             due = self._moves_automatically(who)
             return partial(self._move_automatically, self.hand) if due else None
@@ -364,6 +408,11 @@ class Table:
             self._notify(Notice.of("warning", Phrase("hall.bot_failed")))
         if not self.closed:
             await self._apply(hand, move)
+            if isinstance(who := hand.to_move, Person):
+                self._stood_in(who, hand.game.describe(move))
+
+    def _stood_in(self, person: Person, move: Phrase) -> None:
+        """A move was made for a person, which only a shared table does."""
 
     async def _work(self) -> None:
         failing = False
@@ -404,6 +453,6 @@ class Table:
                 viewer.notify(notice)
 
 
-def _bet_of(wager: Wager) -> int:
+def bet_of(wager: Wager) -> int:
     """As a `Deal` spells it."""
     return 0 if isinstance(wager, NoChips) else wager[0].bet

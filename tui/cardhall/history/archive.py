@@ -12,7 +12,7 @@ from cardhall.cards import parse_cards
 from cardhall.game import Deal, Rules
 from cardhall.games import GAMES, game_named
 from cardhall.history import rows
-from cardhall.history.bankrolls import OWN_RULES, preset_key
+from cardhall.history.bankrolls import IN_MATCH, OWN_RULES, preset_key
 from cardhall.history.database import Database
 from cardhall.history.record import HandRecord, Proof
 from cardhall.language import Phrase
@@ -21,6 +21,7 @@ LOCAL_PLAYER = "local"
 RESULTS = {"win": "net > 0", "push": "net = 0", "loss": "net < 0"}
 
 _BATCH = 200
+_PRESET_KEYS = f":preset, :preset || '{OWN_RULES}', :preset || '{IN_MATCH}'"
 _NO_LIMIT = 2**62
 _ENTRY = "results.id, time, preset, game, bet, net, balance, special, summary"
 _RECORD = "seat, seen_from, hands.json, rules.json, dealt, salt, cards, finished"
@@ -45,13 +46,15 @@ class Filter(Struct, frozen=True):
     until: date | None = None
     """Both days are included, by the local clock."""
     unreviewed: bool = False
+    match: int | None = None
 
     def where(self, player: int) -> tuple[str, dict[str, object]]:
         """An SQL condition on `results`, and its named values."""
         first, last = self.since and _held(self.since), self.until and _held(self.until)
         tests: dict[str, tuple[str, object]] = {
             "player": ("player = :player", player),
-            "preset": (f"preset IN (:preset, :preset || '{OWN_RULES}')", self.preset),
+            "preset": (f"preset IN ({_PRESET_KEYS})", self.preset),
+            "match": ("match_id = :match", self.match),
             "special": ("special = :special", None if self.result in RESULTS else self.result),
             "move": ("instr(moves, :move)", self.move and f",{self.move},"),
             "first": ("time >= :first", first and _start_of(first)),

@@ -15,6 +15,8 @@ from cardhall.settings.presets import Preset, Presets
 
 OWN_RULES = "@own"
 """Ends the stored key of such a bankroll. People and programs only see the name before it."""
+IN_MATCH = "@match"
+"""Ends the key that a match's hands are stored under, which no bankroll has."""
 
 
 def bankroll_key(preset: Preset) -> str:
@@ -23,7 +25,7 @@ def bankroll_key(preset: Preset) -> str:
 
 
 def preset_key(stored: str) -> str:
-    return stored.removesuffix(OWN_RULES)
+    return stored.removesuffix(IN_MATCH).removesuffix(OWN_RULES)
 
 
 def same_play(one: Rules, other: Rules) -> bool:

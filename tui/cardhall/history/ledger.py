@@ -57,13 +57,9 @@ class Ledger:
         self._preset = bankroll
         self._claim = secrets.token_hex(8)
         with database.writing() as connection:
-            connection.execute(
-                "INSERT INTO tables (owner, preset, claim) VALUES (?, ?, ?)"
-                " ON CONFLICT (owner, preset) DO UPDATE SET claim = excluded.claim",
-                [owner, bankroll, self._claim],
-            )
+            self._open(connection, owner)
             row = connection.execute("SELECT id FROM tables WHERE claim = ?", [self._claim])
-            self._id: int = row.fetchone()[0]
+            self.id: int = row.fetchone()[0]
 
     def resume(self) -> tuple[ShoeInPlay | None, StoredHand | None]:
         """The shoe and the unfinished hand that the table was left with."""
@@ -71,7 +67,7 @@ class Ledger:
             row = connection.execute(
                 "SELECT json, salt, cards, dealt, unfinished FROM tables"
                 " JOIN rules ON rules.id = rules JOIN shoes ON shoes.id = shoe WHERE tables.id = ?",
-                [self._id],
+                [self.id],
             ).fetchone()
             if row is None:
                 return None, None
@@ -119,7 +115,7 @@ class Ledger:
             if hand.turn is not None:
                 connection.execute(
                     "UPDATE tables SET unfinished = ? WHERE id = ?",
-                    [rows.hand_text(stored), self._id],
+                    [rows.hand_text(stored), self.id],
                 )
                 return {}
             drawn = format_cards(deal.cards[: hand.drawn])
@@ -131,8 +127,14 @@ class Ledger:
     def close(self) -> None:
         """Clear a shared table away. Stakes are only taken at the end, so none is lost."""
         with self._database.writing() as connection:
-            self._finish_shoe(connection)
-            connection.execute("DELETE FROM tables WHERE id = ?", [self._id])
+            remove_tables(connection, "id = ?", self.id)
+
+    def _open(self, connection: sqlite3.Connection, owner: int | None) -> None:
+        connection.execute(
+            "INSERT INTO tables (owner, preset, claim) VALUES (?, ?, ?)"
+            " ON CONFLICT (owner, preset) DO UPDATE SET claim = excluded.claim",
+            [owner, self._preset, self._claim],
+        )
 
     def _read_purse(
         self, connection: sqlite3.Connection, player: int, limits: Limits | None
@@ -143,7 +145,7 @@ class Ledger:
         ).fetchone()
         if row is None:
             return Purse(_start(limits), 0, False)
-        return Purse(row[0], row[1], row[2] not in (None, self._id))
+        return Purse(row[0], row[1], row[2] not in (None, self.id))
 
     def _shuffle(self, connection: sqlite3.Connection, fresh: ShoeInPlay) -> None:
         self._finish_shoe(connection)
@@ -153,9 +155,9 @@ class Ledger:
         ).lastrowid
         connection.execute(
             "UPDATE tables SET rules = ?, shoe = ?, dealt = 0, unfinished = NULL WHERE id = ?",
-            [rows.rules_id(connection, fresh.rules), shoe, self._id],
+            [rows.rules_id(connection, fresh.rules), shoe, self.id],
         )
-        connection.execute("UPDATE bankrolls SET held_by = NULL WHERE held_by = ?", [self._id])
+        connection.execute("UPDATE bankrolls SET held_by = NULL WHERE held_by = ?", [self.id])
 
     def _hold(
         self, connection: sqlite3.Connection, hand: StoredHand, limits: Limits | None
@@ -180,7 +182,7 @@ class Ledger:
                     _start(limits),
                     _start(limits),
                     hand.bets[seat],
-                    self._id if limits else None,
+                    self.id if limits else None,
                 ],
             )
 
@@ -196,18 +198,15 @@ class Ledger:
         hand_id = connection.execute(
             "INSERT INTO hands (rules, shoe, dealt, json)"
             " SELECT rules, shoe, dealt, ? FROM tables WHERE id = ?",
-            [rows.hand_text(stored), self._id],
+            [rows.hand_text(stored), self.id],
         ).lastrowid
         results = {}
+        people = sum(sitter.player is not None for sitter in stored.sitters)
         for seat, sitter in enumerate(stored.sitters):
+            outcome = hand.outcome(seat)
+            balance = self._credit(connection, sitter, outcome.net, limits)
             if sitter.player is None:
                 continue
-            outcome = hand.outcome(seat)
-            connection.execute(
-                f"UPDATE bankrolls SET balance = balance + ?, held_by = NULL WHERE {_PURSE}",
-                [outcome.net, *self._purse(sitter.player, limits)],
-            )
-            balance = self._read_purse(connection, sitter.player, limits).balance
             row = {
                 "hand": hand_id,
                 "player": sitter.player,
@@ -222,38 +221,54 @@ class Ledger:
                 "moves": f",{','.join(sorted(outcome.moves))},",
                 "summary": rows.phrase_text(outcome.summary),
                 "seen_from": sitter.seen_from,
+                "shared": people > 1,
             }
             insert = f"INSERT INTO results ({', '.join(row)}) VALUES (:{', :'.join(row)})"
             results[seat] = Paid(connection.execute(insert, row).lastrowid or 0, balance)
         connection.execute(
             "UPDATE tables SET dealt = dealt + ?, unfinished = NULL WHERE id = ?",
-            [hand.drawn, self._id],
+            [hand.drawn, self.id],
         )
         return results
+
+    def _credit(
+        self, connection: sqlite3.Connection, sitter: Sitter, net: int, limits: Limits | None
+    ) -> int:
+        """Gives the new balance. A bot has none."""
+        if sitter.player is None:
+            return 0
+        connection.execute(
+            f"UPDATE bankrolls SET balance = balance + ?, held_by = NULL WHERE {_PURSE}",
+            [net, *self._purse(sitter.player, limits)],
+        )
+        return self._read_purse(connection, sitter.player, limits).balance
 
     def _purse(self, player: int, limits: Limits | None) -> tuple[int, str, bool]:
         return player, self._preset, limits is not None
 
     def _check_claim(self, connection: sqlite3.Connection) -> None:
-        row = connection.execute("SELECT claim FROM tables WHERE id = ?", [self._id]).fetchone()
+        row = connection.execute("SELECT claim FROM tables WHERE id = ?", [self.id]).fetchone()
         if row is None or row[0] != self._claim:
             raise TakenOver(Phrase("hall.taken_over"))
 
     def _finish_shoe(self, connection: sqlite3.Connection) -> None:
         connection.execute(
             "UPDATE shoes SET finished = 1 WHERE id = (SELECT shoe FROM tables WHERE id = ?)",
-            [self._id],
+            [self.id],
         )
 
 
 def clear_shared_tables(database: Database) -> None:
     """Call off the shared hands that a stopped server left unfinished; their stakes go back."""
     with database.writing() as connection:
-        connection.execute(
-            "UPDATE shoes SET finished = 1"
-            " WHERE id IN (SELECT shoe FROM tables WHERE owner IS NULL)"
-        )
-        connection.execute("DELETE FROM tables WHERE owner IS NULL")
+        remove_tables(connection, "owner IS NULL AND match_id IS NULL")
+
+
+def remove_tables(connection: sqlite3.Connection, where: str, *values: object) -> None:
+    """Their shoes may then be revealed."""
+    shoes = f"SELECT shoe FROM tables WHERE {where}"
+    connection.execute(f"UPDATE shoes SET finished = 1 WHERE id IN ({shoes})", values)
+    connection.execute(f"DELETE FROM tables WHERE {where}", values)
 
 
 def _start(limits: Limits | None) -> int:

@@ -59,15 +59,20 @@ def keep_drill(archive: Archive, preset: str, situation: str, progress: Progress
         )
 
 
-def leaderboard(database: Database, preset: Preset, size: int = 20) -> list[Standing]:
-    """The named players who have won most under a preset's rules. Reads all its hands."""
+def leaderboard(
+    database: Database, preset: Preset, size: int = 20, *, shared: bool = False
+) -> list[Standing]:
+    """The named players who have won most under a preset's rules. Reads all its hands.
+
+    With `shared`, in hands that had other people in them; otherwise in those that had none.
+    """
     same = ranked_rules(database, preset)
     with database.reading_apart() as connection:
         found = connection.execute(
             "SELECT player, name, sum(net) FROM players"
-            " CROSS JOIN results ON player = players.id AND preset = ?"
+            " CROSS JOIN results ON player = players.id AND preset = ? AND shared = ?"
             f" JOIN hands ON hands.id = hand WHERE name != '' AND rules IN ({same})"
             " GROUP BY players.id ORDER BY 3 DESC, player LIMIT ?",
-            [bankroll_key(preset), size],
+            [bankroll_key(preset), shared, size],
         )
         return [Standing(*row) for row in found]

@@ -71,5 +71,23 @@ MIGRATIONS: list[tuple[str, ...]] = [
             digest TEXT PRIMARY KEY, player INTEGER REFERENCES players, name TEXT NOT NULL,
             by_host INTEGER NOT NULL, expires INTEGER NOT NULL
         )""",
+        """CREATE TABLE matches (
+            id INTEGER PRIMARY KEY, preset TEXT NOT NULL, built_in INTEGER NOT NULL,
+            rules INTEGER NOT NULL REFERENCES rules, host INTEGER NOT NULL REFERENCES players,
+            code TEXT, options TEXT NOT NULL, shared INTEGER NOT NULL,
+            started INTEGER NOT NULL, ended INTEGER
+        )""",
+        """CREATE TABLE entrants (
+            id INTEGER PRIMARY KEY, match_id INTEGER NOT NULL REFERENCES matches,
+            table_id INTEGER NOT NULL, player INTEGER REFERENCES players, name TEXT NOT NULL,
+            level TEXT NOT NULL, total INTEGER NOT NULL
+        )""",
+        "CREATE INDEX entrants_by_match ON entrants (match_id)",
+        "ALTER TABLE tables ADD match_id INTEGER REFERENCES matches",
+        "ALTER TABLE tables ADD played INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE results ADD match_id INTEGER REFERENCES matches",
+        "ALTER TABLE results ADD shared INTEGER NOT NULL DEFAULT 0",
+        """UPDATE results SET shared = 1
+            WHERE hand IN (SELECT hand FROM results GROUP BY hand HAVING count(*) > 1)""",
     ),
 ]

@@ -42,6 +42,8 @@ ACTIONS: dict[str, Action] = {
     "settings": Action("s", "lobby"),
     "bots": Action("b", "lobby"),
     "tables": Action("t", "lobby"),
+    "lobby_chat": Action("/", "lobby"),
+    "match": Action("n", "lobby"),
     "deal": Action("enter", _GAME_PLACES),
     "chat": Action("/", " ".join(GAMES)),
     **{name: action for game in _GAMES for name, action in game.ACTIONS.items()},
@@ -60,12 +62,16 @@ ACTIONS: dict[str, Action] = {
     "by_date": Action("d", "history"),
     "by_move": Action("v", "history"),
     "totals": Action("s", "history"),
+    "matches": Action("n", "history"),
     "save": Action("ctrl+s, s", "form"),
     "open_table": Action("o", "tables"),
     "join_by_code": Action("c", "tables"),
     "watch": Action("w", "tables"),
     "leaders": Action("l", "tables"),
 }
+
+# A settings file from before these were added may have given their keys to other actions.
+ADDED_LATER = ("lobby_chat", "match", "matches")
 
 _LIST = {"up", "down", *JUMPS, "enter"}
 # Keys that a place's widgets read for themselves.

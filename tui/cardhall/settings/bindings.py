@@ -19,11 +19,16 @@ _SENDABLE = (
 )
 
 
-def usable(wanted: Mapping[str, Sequence[str]]) -> tuple[dict[str, list[str]], list[Problem]]:
+def usable(
+    wanted: Mapping[str, Sequence[str]], giving_way: Sequence[str] = ()
+) -> tuple[dict[str, list[str]], list[Problem]]:
     """Each action's keys without those that cannot work, and a problem for each one dropped.
 
     An action that is left with none gets its default keys, or a function key if those are taken.
+    Those `giving_way` choose last, and losing a key is no problem for them.
     """
+    wanted = {name: keys for name, keys in wanted.items() if name not in giving_way}
+    wanted |= dict.fromkeys(giving_way, ())
     defaults = {name: action.keys.split(", ") for name, action in ACTIONS.items()}
     places = {name: set(action.places.split()) for name, action in ACTIONS.items()}
     holders: dict[str, list[str]] = {}
@@ -60,5 +65,6 @@ def usable(wanted: Mapping[str, Sequence[str]]) -> tuple[dict[str, list[str]], l
             spare = next((key for key in _SPARE if not refusal(name, key)), _SPARE[-1])
             kept[name] = [spare]
             holders.setdefault(spare, []).append(name)
-            problems.append((f"keys.{name}", Phrase("files.key_spare", key=spare)))
+            if name not in giving_way:
+                problems.append((f"keys.{name}", Phrase("files.key_spare", key=spare)))
     return kept, problems

@@ -81,12 +81,6 @@ class RemoteApp(CardhallApp, DirectPainter):
             event.time = press.time
             self.post_message(event.set_sender(self))
 
-    async def caught_up(self) -> None:
-        """Wait until the app has taken what it has been given so far."""
-        taken = asyncio.Event()
-        self.call_later(taken.set)
-        await taken.wait()
-
     def take_size(self, size: tuple[int, int]) -> None:
         self._frames.forget()
         self.post_message(events.Resize.from_dimensions(size, None))

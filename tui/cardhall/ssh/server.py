@@ -71,6 +71,7 @@ async def serving(
         key = host_key(home.host_key)
         separate_names(database)
         hall = Hall(database, sharing=sharing)
+        await hall.resume_shared_matches()
         host_watcher = HostWatcher(home, hall)
         context = ServerContext(hall, home.players, guest_list, limits, public_name=public_name)
         listener = Listener(context, key)

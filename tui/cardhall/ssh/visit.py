@@ -25,12 +25,11 @@ from cardhall.ssh.frames import ENTER, LEAVE
 from cardhall.ssh.metering import charged_to
 from cardhall.ssh.presets import PresetCommand
 from cardhall.ssh.wire import Wire
+from cardhall.ui.key_splitter import KEY_GAP
 
 log = logging.getLogger(__package__)
 
 FAILED, BAD_INPUT = 1, 2
-# Keys that arrive together are handed over this far apart, so that each is paid for in turn.
-KEY_GAP = 0.005
 # A key that has changed nothing after so many seconds is taken to have no answer.
 ANSWER_TIME = 0.1
 STALE_KEY = 2.0

@@ -22,6 +22,8 @@ _PIECE = re.compile(
     rb"\x1b\[(?:\[[A-E]|M[^\x1b]{3}|\d+\$|[0-?]*[ -/]*[@-~]?)|\x1bO[@-~]"
     rb"|\x1b(?:[^\x1b\x03\x80-\xff]|[\xc2-\xf4][\x80-\xbf]{1,3})?|[^\x1b]+"
 )
+# Keys that arrive together are handed over this far apart, so that each takes effect in turn.
+KEY_GAP = 0.005
 
 
 class Press(NamedTuple):

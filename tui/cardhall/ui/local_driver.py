@@ -4,6 +4,7 @@ It reads keys as the server does, leaves when the terminal has gone, and suspend
 expects. tests/terminals/ holds each assumption about Textual, through the real process.
 """
 
+import asyncio
 import os
 import re
 import select
@@ -19,8 +20,10 @@ from textual.app import App
 from textual.drivers.linux_driver import LinuxDriver
 
 from cardhall.ui.key_events import events_of
-from cardhall.ui.key_splitter import KeySplitter, Press
+from cardhall.ui.key_splitter import KEY_GAP, KeySplitter, Press
+from cardhall.ui.themed_app import ThemedApp
 
+MOUSE = "\x1b[<"
 assert sys.platform != "win32"
 
 SUSPEND_KEY = "ctrl+z"
@@ -103,8 +106,16 @@ class LocalDriver(LinuxDriver):
                 presses, silence = splitter.feed(data), 0.0
             elif wait is not None and (silence := silence + timeout) >= wait:
                 presses = splitter.flush()
-            for press in presses:
+            for number, press in enumerate(presses):
+                if number and not press.text.startswith(MOUSE):
+                    self._let_app_catch_up()
                 self._send(press, parser)
+
+    def _let_app_catch_up(self) -> None:
+        """A key may open a window, and those typed straight after it are meant for that."""
+        if isinstance(self._app, ThemedApp) and not self.exit_event.wait(KEY_GAP):
+            with suppress(TimeoutError):
+                asyncio.run_coroutine_threadsafe(self._app.caught_up(), self._loop).result(1)
 
     def _read(self, timeout: float) -> bytes | None:
         """`None` if nothing has come in that time, and no bytes if the terminal has gone."""

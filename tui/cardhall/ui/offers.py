@@ -4,6 +4,7 @@ An offer is a binding that can be tried now. Buttons, the footer and the palette
 """
 
 import unicodedata
+from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, partial
@@ -153,6 +154,12 @@ class HasOffers(Widget, UsesLook):
         return not decides or (meant and not skipped)
 
 
+class KeepsPresses:
+    """An app that remembers its latest keys, so that a guard knows those of other screens."""
+
+    presses: deque[tuple[str, float]]
+
+
 class RepeatGuard:
     """Keeps a held or doubled key from making the next decision too.
 
@@ -172,6 +179,9 @@ class RepeatGuard:
 
     def press(self, key: str, time: float, later: Callable[[], object] | None) -> bool:
         """Says whether a press is surely meant. If that shows only after a wait, calls `later`."""
+        if isinstance(app := self._owner.app, KeepsPresses):
+            earlier = [press for press in app.presses if self._last[1] < press[1] < time]
+            self._last = earlier[-1] if earlier else self._last
         gap = time - self._last[1] if key == self._last[0] else float("inf")
         self._last = key, time
         if self._waiting:

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -19,7 +20,7 @@ from cardhall.settings.folders import canonical, meant, stamp
 from cardhall.settings.keys import Value
 from cardhall.ui.background import in_background
 from cardhall.ui.look import HasLook, Look
-from cardhall.ui.offers import keymap
+from cardhall.ui.offers import KeepsPresses, keymap
 from cardhall.ui.terminal import TerminalFilter
 from cardhall.ui.terminal_type import MANY_COLOURS, colours_of
 from cardhall.ui.text import sentence
@@ -27,7 +28,7 @@ from cardhall.ui.themes import DEFAULT_THEME, Theme, load_theme, theme_file
 from cardhall.ui.widgets.painted import Painted
 
 
-class ThemedApp(App[None], HasLook):
+class ThemedApp(App[None], HasLook, KeepsPresses):
     ALLOW_SELECT = False
     # It is opened by a key from the settings, with commands that depend on the screen.
     ENABLE_COMMAND_PALETTE = False
@@ -43,6 +44,7 @@ class ThemedApp(App[None], HasLook):
         self.last_preset: str | None = None
         """Where the lobby's cursor should go."""
         self.animation_level = "none"
+        self.presses = deque(maxlen=8)
         self._faults = [session.settings_fault] if session.settings_fault else []
         self._watched: tuple[Path, ...] = ()
         self._theme_stamp: object = None
@@ -53,6 +55,17 @@ class ThemedApp(App[None], HasLook):
     @property
     def has_music(self) -> bool:
         return bool(self.session.preferences.sound.music) and not self.session.remote
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            self.presses.append((event.key, event.time))
+        await super().on_event(event)
+
+    async def caught_up(self) -> None:
+        """Wait until the app has taken what it has been given so far."""
+        taken = asyncio.Event()
+        self.call_later(taken.set)
+        await taken.wait()
 
     def tell(self, text: str, *, warning: bool = False) -> None:
         """A passing notice."""

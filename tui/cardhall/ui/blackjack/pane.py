@@ -131,7 +131,7 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
 
     def farewell(self) -> str | None:
         now, tally = self.snapshot, self.snapshot.tally
-        if now.rules.for_points and tally.rounds and not now.practice:
+        if now.rules.for_points and tally.rounds and not (now.practice or now.match):
             return self.look.words(final_score(tally.rounds, tally.wins, tally.losses))
         return None
 

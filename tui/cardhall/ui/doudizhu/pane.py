@@ -71,7 +71,7 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView]):
 
     def availability(self, action: str, *parameters: Any) -> bool | Phrase:
         now = self.snapshot
-        if action in ("deal", "start_again"):
+        if action in self.ACTIONS:
             return super().availability(action)
         if (view := now.view) is None or view.seat is None or not now.in_play:
             return False
@@ -99,8 +99,8 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView]):
         if (view := now.view) and view.phase == "over" and view.landlord is None:
             passed = "doudizhu.summary.all_passed" if now.practice else "doudizhu_ui.all_passed"
             return Caption(words(passed))
-        if view is None or not now.in_play:
-            return super().prompt()
+        if (usual := super().prompt()) or view is None or not now.in_play:
+            return usual
         moving = now.status is Status.MOVING
         if self._hints and self._hints[0] == view and moving and self._hinted >= 0:
             return Caption(self._hints_in_words(self._hints[1]))

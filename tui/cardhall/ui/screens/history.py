@@ -20,6 +20,7 @@ from cardhall.errors import CardhallError, quoted
 from cardhall.games import GAMES, game_named
 from cardhall.history.archive import EVERYTHING, RESULTS, Filter
 from cardhall.history.bankrolls import preset_key
+from cardhall.history.matches import MatchResult, match_results
 from cardhall.history.statistics import Statistics, keep_reviews, review_some, statistics
 from cardhall.language import Phrase
 from cardhall.ui import navigation as nav
@@ -45,6 +46,7 @@ class HistoryScreen(Page):
     BINDINGS: ClassVar[list[BindingType]] = [
         OfferBinding("enter", "replay", "history.replay"),
         rebindable("totals"),
+        rebindable("matches"),
         *(rebindable(f"by_{name}", f"filter('{name}')", listed=False) for name in FILTERS),
     ]
 
@@ -77,6 +79,17 @@ class HistoryScreen(Page):
         if self.totals:
             blocks = [partial(draw_totals, self.totals)]
             self.request(nav.OpenReader(Phrase("actions.totals"), blocks))
+
+    async def action_matches(self) -> None:
+        from cardhall.ui.widgets.match_list import MatchList
+
+        def replay(match: MatchResult) -> None:
+            self.app.post_message(nav.OpenStoredHand(match.first_result, Filter(match=match.id)))
+
+        archive = self.session.archive
+        MatchList(await asyncio.to_thread(match_results, archive), archive.player).open(
+            self, replay
+        )
 
     def watch_filter(self) -> None:
         self.totals = None
@@ -126,6 +139,8 @@ class HistoryScreen(Page):
         session, archive, which = self.session, self.session.archive, self.filter
         self.workers.cancel_group(self, "more")
         page = await asyncio.to_thread(archive.page, which, size=PAGE)
+        for key in {entry.preset for entry in page} - self.list.names.keys():
+            self.list.names[key] = self._name_of(key)
         self.list.filtered, self._more = which != EVERYTHING, len(page) == PAGE
         self.list.set_rows(page, 0)
         await self.wait_for_refresh()

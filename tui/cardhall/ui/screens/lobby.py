@@ -17,6 +17,8 @@ from textual.widgets import Static
 
 from cardhall.errors import CardhallError
 from cardhall.games import GAMES
+from cardhall.hall.options import TableOptions
+from cardhall.hall.people import BotChoice
 from cardhall.hall.session import PresetListing
 from cardhall.history.notes import keep_edge
 from cardhall.language import Phrase
@@ -31,6 +33,7 @@ from cardhall.ui.game_ui import game_ui, has_drills
 from cardhall.ui.offers import OfferBinding, rebindable
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet
+from cardhall.ui.text import wrap
 from cardhall.ui.widgets.picture import Picture
 from cardhall.ui.widgets.preset_list import PresetList
 from cardhall.ui.widgets.row_list import RowList
@@ -41,10 +44,12 @@ class Lobby(Page):
     BINDINGS: ClassVar[list[BindingType]] = [
         OfferBinding("enter", "play", "lobby.play"),
         rebindable("tables"),
+        rebindable("lobby_chat", "chat", "actions.chat", listed=False),
+        rebindable("match"),
         rebindable("history"),
+        rebindable("settings"),
         rebindable("drills"),
         rebindable("edit"),
-        rebindable("settings"),
         rebindable("bots", listed=False),
         rebindable("quit"),
     ]
@@ -61,6 +66,7 @@ class Lobby(Page):
         self.set_reactive(Lobby.listings, listings)
         self._list = PresetList()
         self._about, self._company = Static(id="about"), Static(id="company")
+        self._chat = Static(id="chat")
         self._balances: object = None
         self._version: object = None
 
@@ -74,7 +80,7 @@ class Lobby(Page):
         yield self._list
         yield self._about
         if self.session.hall.sharing:
-            yield self._company
+            yield from (self._company, self._chat)
 
     def relabel(self) -> None:
         hall, guest, words = self.session.hall, self.session.guest, self.look.words
@@ -82,8 +88,11 @@ class Lobby(Page):
         if hall.sharing:
             people, tables = len({g.person.id for g in hall.guests}), len(hall.listings(guest))
             status.append(words("lobby.company", people=people, tables=tables))
-            places = " · ".join(hall.whereabouts(words))
+            chat = f"{self.look.key('lobby_chat')} {words('actions.chat')}"
+            places = " · ".join([chat, *hall.whereabouts(words)])
             self._company.update(prose(places[:1000]), layout=False)
+            self._chat.display = bool(hall.chat.lines)
+            self._chat.update(Fitted(self._lay_out_chat), layout=False)
         self.status = tuple(status)
         self._about.update(Fitted(self._lay_out_about), layout=False)
 
@@ -92,12 +101,14 @@ class Lobby(Page):
         match action:
             case "back":
                 return False
-            case "tables":
+            case "tables" | "chat":
                 return self.session.hall.sharing is not None
             case "drills":
                 return bool(preset and has_drills(preset.rules.game))
             case "edit":
                 return preset is not None
+            case "match":
+                return bool(preset) and (self._has_rivals() or Phrase("match.one_seat"))
             case "bots":
                 return self._next_bots() is not None
         return super().availability(action)
@@ -114,6 +125,32 @@ class Lobby(Page):
 
     def action_tables(self) -> None:
         self.request(nav.OpenTables(self.preset))
+
+    def action_match(self) -> None:
+        from cardhall.ui.widgets.dialogs import Choose
+
+        hall, guest, words = self.session.hall, self.session.guest, self.look.words
+
+        def chosen(answer: tuple[bool]) -> None:
+            if answer[0]:
+                self.app.post_message(nav.OpenTable(partial(hall.resume_match, guest)))
+            else:
+                self.call_after_refresh(self._set_up_match)
+
+        if stored := hall.unfinished_match(guest):
+            going_on = words("match.go_on", name=stored.terms.preset.text("name", words))
+            choices = [(going_on, True), (words("match.give_up"), False)]
+            Choose(words("actions.match"), choices).open(self, chosen)
+        else:
+            self._set_up_match()
+
+    def action_chat(self) -> None:
+        from cardhall.ui.widgets.talk import Talk
+
+        async def say(text: str) -> None:
+            self.session.hall.say(self.session.guest, text)
+
+        Talk(say).open(self, bool)
 
     def action_history(self) -> None:
         self.request(nav.OpenHistory())
@@ -154,7 +191,7 @@ class Lobby(Page):
         self.workers.cancel_node(self)
 
     def on_lobby_hall_changed(self) -> None:
-        if not self.is_active:
+        if not self.is_current:
             return
         self.relabel()
         with suppress(CardhallError):
@@ -171,6 +208,23 @@ class Lobby(Page):
             self.request(nav.Sit(self.session.presets.load(message.row.key)))
         except CardhallError as error:
             self.request(nav.Report(error))
+
+    def _has_rivals(self) -> bool:
+        return self.preset is not None and self.preset.game.seats(self.preset.rules)[-1] > 1
+
+    def _set_up_match(self) -> None:
+        from cardhall.ui.widgets.table_setup import TableSetup
+
+        hall, guest, words = self.session.hall, self.session.guest, self.look.words
+        if (preset := self.preset) is None:
+            return
+
+        def chosen(options: TableOptions) -> None:
+            self.app.post_message(nav.OpenTable(partial(hall.match_alone, guest, preset, options)))
+
+        usual = TableOptions(bots=BotChoice(guest.bots.seats or 2, guest.bots.level), hands=10)
+        title = words("match.against_bots", name=preset.text("name", words))
+        TableSetup(title, preset, usual, alone=True).open(self, chosen)
 
     def _hall_changed(self) -> None:
         self.post_message(self.HallChanged())
@@ -204,6 +258,12 @@ class Lobby(Page):
             return label, {"bots.level": following}
         more: dict[str, Value] = {"bots.seats": (bots.seats + 1) % len(seats)}
         return (Phrase("lobby.bots", count=bots.seats), more) if len(seats) > 1 else None
+
+    def _lay_out_chat(self, room: int) -> Content:
+        """The end of the talk, as much as there is room for."""
+        rows = self._chat.size.height
+        latest = (f"{name}: {text}" for _, name, text in self.session.hall.chat.lines[-rows:])
+        return Content("\n".join([row for line in latest for row in wrap(line, room)][-rows:]))
 
     def _lay_out_about(self, room: int) -> Content:
         words, listing = self.look.words, self._list.current

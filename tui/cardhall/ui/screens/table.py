@@ -3,14 +3,14 @@
 import math
 import time
 from collections.abc import Iterable
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual.binding import BindingType
 from textual.timer import Timer
 from textual.widget import Widget
 
 from cardhall.errors import CardhallError
-from cardhall.hall.commands import LONGEST_MESSAGE, Leave, Refresh, Say
+from cardhall.hall.commands import Leave, Refresh, Say
 from cardhall.hall.hall import AnyClient
 from cardhall.hall.snapshots import Snapshot, Status
 from cardhall.language import Phrase
@@ -20,9 +20,12 @@ from cardhall.ui.blocks import Block, heading, paragraph
 from cardhall.ui.game_ui import game_ui
 from cardhall.ui.offers import Offer, OfferBinding, rebindable
 from cardhall.ui.screens.page import Page
-from cardhall.ui.widgets.felt import Caption
+from cardhall.ui.widgets.felt import RAIL_FROM
 from cardhall.ui.widgets.history_log import HistoryLog
 from cardhall.ui.widgets.table_pane import TablePane
+
+if TYPE_CHECKING:
+    from cardhall.ui.widgets.talk import Talk
 
 
 class TableScreen(Page):
@@ -39,6 +42,7 @@ class TableScreen(Page):
         self.pane = game_ui(client.game).pane(client)
         self._client = client
         self._clock: Timer | None = None
+        self._talk: Talk | None = None
         self._left = False
 
     def body(self) -> Iterable[Widget]:
@@ -52,11 +56,11 @@ class TableScreen(Page):
 
     def availability(self, action: str, *parameters: Any) -> bool | Phrase:
         now, pane = self.pane.snapshot, self.pane
-        log_shows = pane.history.display and not (pane.compact or now.practice)
+        log_shows = pane.history.display and not (pane.compact or now.practice or now.match)
         return {
             "end_practice": now.status is Status.FINISHED,
             "chat": now.company is not None,
-            "visit_log": bool(now.tally.rounds and log_shows and not now.in_play),
+            "visit_log": bool(now.tally.rounds and log_shows),
         }.get(action, super().availability(action))
 
     def help_blocks(self) -> list[Block]:
@@ -69,6 +73,8 @@ class TableScreen(Page):
 
     def leave_warning(self) -> str | None:
         now = self.pane.snapshot
+        if now.company and now.seated and now.match and now.match.phase == "playing":
+            return self.look.words("match.leave")
         playing = now.company and now.hand and now.in_play and now.hand.own_seats
         return self.look.words("table.leave_in_play") if playing else None
 
@@ -92,18 +98,15 @@ class TableScreen(Page):
         (self.pane.home() if self.pane.history.has_focus else self.pane.history).focus()
 
     def action_chat(self) -> None:
-        from cardhall.ui.widgets.dialogs import Ask
+        from cardhall.ui.widgets.talk import Talk
 
-        async def say(text: str) -> bool:
+        async def say(text: str) -> None:
             if refusal := await self._client.send(Say(text)):
                 raise CardhallError(*refusal.lines)
-            return True
 
-        words, company = self.look.words, self.pane.snapshot.company
-        recent = [f"{name}: {text}" for _, name, text in company.chat[-4:]] if company else []
-        text = "\n".join(recent) or words("table.say_something")
-        question: Ask[bool] = Ask(words("table.chat"), text, say, longest=LONGEST_MESSAGE)
-        question.open(self, bool)
+        self._talk = Talk(say)
+        self._show_recent_chat()
+        self._talk.open(self, bool)
 
     def on_mount(self) -> None:
         now = self.pane.snapshot
@@ -112,7 +115,7 @@ class TableScreen(Page):
         self.set_focus(self.pane.home())
         self.watch(self.pane, "snapshot", self._follow)
         self.watch(self.pane, "offers", self.refresh_offers, init=False)
-        if not (self.session.served or now.practice):
+        if not (self.session.served or now.practice or now.match):
             self.set_interval(1, self._look_for_changes)
 
     def on_unmount(self) -> None:
@@ -146,8 +149,18 @@ class TableScreen(Page):
         if won or (my_turn and (old.status is not now.status or old.hand is not now.hand)):
             self.app.ring()
         chat = now.company.chat if now.company else ()
-        if chat and old.company and chat != old.company.chat and self.pane.compact:
-            self.pane.remark = Caption(f"{chat[-1].name}: {chat[-1].text}")
+        news = old.company and chat != old.company.chat
+        if news or old.status is not now.status:
+            self._show_recent_chat()
+        if news and self.pane.compact and self.pane.felt.size.height < RAIL_FROM:
+            self.notify(f"{chat[-1].name}: {chat[-1].text}", timeout=4, markup=False)
+
+    def _show_recent_chat(self) -> None:
+        """Above the line being typed, unless it has a panel or would cover the player's turn."""
+        now = self.pane.snapshot
+        if self._talk and now.company and (self._talk.is_attached or self.is_active):
+            wanted = self.pane.compact and now.status is not Status.MOVING
+            self._talk.show_recent(now.company.chat if wanted else ())
 
     def _update_status(self) -> None:
         now, words, status = self.pane.snapshot, self.look.words, self.pane.status()

@@ -10,7 +10,9 @@ from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
 
+from cardhall.hall.options import TableOptions
 from cardhall.hall.snapshots import TableListing
+from cardhall.history.database import Database
 from cardhall.history.notes import Standing, leaderboard
 from cardhall.language import Phrase
 from cardhall.money import format_change
@@ -24,10 +26,20 @@ from cardhall.ui.look import Look
 from cardhall.ui.offers import OfferBinding, rebindable
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet
-from cardhall.ui.widgets.dialogs import Ask, Choose
+from cardhall.ui.widgets.dialogs import Ask, Choose, Tell
 from cardhall.ui.widgets.picture import Picture
 from cardhall.ui.widgets.row_list import RowList
+from cardhall.ui.widgets.table_setup import TableSetup, choices_of
 from cardhall.ui.widgets.text_panel import TextPanel
+
+Boards = dict[str, list[Standing]]
+"""By the message that heads each."""
+
+
+def read_boards(database: Database, preset: Preset) -> Boards:
+    kinds = {"shared.with_others": True, "shared.by_themselves": False}
+    boards = {name: leaderboard(database, preset, shared=shared) for name, shared in kinds.items()}
+    return {name: standings for name, standings in boards.items() if standings}
 
 
 class TableList(RowList[TableListing]):
@@ -45,9 +57,13 @@ class TableList(RowList[TableListing]):
     def lay_out(self, row: TableListing, room: int) -> Content:
         words = self.look.words
         seats = words("shared.seats", taken=len(row.names), count=row.size)
-        note = styled(f"{words('shared.coded')} · {seats}" if row.coded else seats, "$accent")
-        watching = [words("table.watching", count=row.watchers)] if row.watchers else []
-        people = styled(", ".join([*row.names, *watching]), "$text-muted", room)
+        if row.options.hands:
+            seats = words("match.listed", count=row.options.hands)
+        note = styled(
+            f"{words('shared.coded')} · {seats}" if row.options.coded else seats, "$accent"
+        )
+        watching = [words("table.watchers", names=", ".join(row.watchers))] if row.watchers else []
+        people = styled(" · ".join([", ".join(row.names), *watching]), "$text-muted", room)
         return spread(room, styled(row.preset.text("name", words), "bold"), note) + "\n" + people
 
 
@@ -73,7 +89,7 @@ class TablesScreen(Page):
         self._list = TableList()
         self._company = TextPanel(id="company")
         self._leaders = Picture(self._draw_leaders, id="leaders")
-        self._board: tuple[Preset, list[Standing]] | None = None
+        self._board: tuple[Preset, Boards] | None = None
 
     def body(self) -> Iterable[Widget]:
         yield Horizontal(self._list, self._leaders)
@@ -108,31 +124,31 @@ class TablesScreen(Page):
     def action_join_by_code(self, watch: bool = False) -> None:
         words, hall, guest = self.look.words, self.session.hall, self.session.guest
 
-        def find(code: str) -> nav.OpenTable:
+        def find(code: str) -> tuple[TableListing, str]:
             number = hall.table_with_code(guest, code)
-            return nav.OpenTable(partial(hall.join, guest, number, watch=watch, code=code))
+            return next(row for row in hall.listings(guest) if row.number == number), code
 
         question = Ask(words("actions.join_by_code"), words("shared.ask_code"), find, longest=20)
-        question.open(self, self.app.post_message)
+        question.open(self, lambda found: self._go_to(found[0], watch=watch, code=found[1]))
 
     def action_open_table(self) -> None:
         words = self.look.words
         choices = [(preset.text("name", words), preset) for preset in self.session.presets.valid()]
         rules = Choose(words("shared.which_rules"), choices, self._preset)
-        rules.open(self, lambda chosen: self._choose_company(chosen[0]))
+        rules.open(self, lambda chosen: self._set_up(chosen[0]))
 
     async def action_leaders(self) -> None:
         session = self.session
 
-        def read() -> list[tuple[Preset, list[Standing]]]:
+        def read() -> list[tuple[Preset, Boards]]:
             presets = [preset for preset in session.presets.valid() if preset.for_everyone]
-            return [(preset, leaderboard(session.hall.database, preset)) for preset in presets]
+            return [(preset, read_boards(session.hall.database, preset)) for preset in presets]
 
         blocks: list[Block] = []
-        for preset, standings in await session.in_bulk(read, rationed=False):
-            if standings:
+        for preset, boards in await session.in_bulk(read, rationed=False):
+            if boards:
                 title = Phrase("files.reason", reason=preset.text("name", self.look.words))
-                blocks += [heading(title), partial(self._draw_standings, standings)]
+                blocks += [heading(title), partial(self._draw_boards, boards)]
         blocks = blocks or [paragraph("shared.no_leaders")]
         self.request(nav.OpenReader(Phrase("actions.leaders"), blocks))
 
@@ -159,30 +175,51 @@ class TablesScreen(Page):
     def _hall_changed(self) -> None:
         self.post_message(self.HallChanged())
 
-    def _go_to(self, table: TableListing, *, watch: bool = False) -> None:
-        hall, guest = self.session.hall, self.session.guest
-        if table.coded and not table.has_my_seat:
+    def _go_to(self, table: TableListing, *, watch: bool = False, code: str = "") -> None:
+        """Someone who is about to sit down sees the rules first."""
+        hall, guest, words = self.session.hall, self.session.guest, self.look.words
+        request = nav.OpenTable(partial(hall.join, guest, table.number, watch=watch, code=code))
+        if table.options.coded and not (table.has_my_seat or code):
             self.action_join_by_code(watch)
+        elif watch or table.has_my_seat:
+            self.request(request)
         else:
-            self.request(nav.OpenTable(partial(hall.join, guest, table.number, watch=watch)))
+            preset = table.preset
+            rules = " · ".join(map(words, preset.game.summary(preset.rules)))
+            chosen = [
+                f"{words(choice.label)}: {words(choice.value_in_words)}"
+                for choice in choices_of(preset, table.options)
+            ]
+            question = Tell(
+                preset.text("name", words), "\n".join([rules, "", *chosen]), "shared.join"
+            )
+            question.open(self, lambda _: self.app.post_message(request))
 
-    def _choose_company(self, preset: Preset) -> None:
-        words, hall, guest = self.look.words, self.session.hall, self.session.guest
+    def _set_up(self, preset: Preset) -> None:
+        hall, guest = self.session.hall, self.session.guest
 
-        def chosen(answer: tuple[bool]) -> None:
-            arrive = partial(hall.open_table, guest, preset, with_code=answer[0])
-            self.app.post_message(nav.OpenTable(arrive))
+        def chosen(options: TableOptions) -> None:
+            self.app.post_message(nav.OpenTable(partial(hall.open_table, guest, preset, options)))
 
-        choices = [(words("shared.everyone"), False), (words("shared.with_code"), True)]
-        Choose(words("shared.for_whom"), choices).open(self, chosen)
+        title = preset.text("name", self.look.words)
+        TableSetup(title, preset, hall.usual_options(guest)).open(self, chosen)
 
     async def _read_leaders(self) -> None:
         session, table = self.session, self._list.current
         preset = table.preset if table else self._preset or session.presets.load(DEFAULT_PRESET)
         known = self._board is not None and self._board[0] == preset
-        read = partial(leaderboard, session.hall.database, preset)
+        read = partial(read_boards, session.hall.database, preset)
         self._board = preset, await session.in_bulk(read, rationed=known)
         self._leaders.refresh()
+
+    def _draw_boards(self, boards: Boards, canvas: Canvas, look: Look) -> int:
+        """Each gets an equal share of the rows."""
+        y = 0
+        for name, standings in boards.items():
+            canvas.line(y, look.words(name), look.theme.muted, bold=True)
+            fitting = standings[: max(canvas.height // len(boards) - 2, 1)]
+            y += 1 + self._draw_standings(fitting, canvas.below(y + 1), look)
+        return y
 
     def _draw_standings(self, standings: list[Standing], canvas: Canvas, look: Look) -> int:
         table = canvas.area(0, 0, min(canvas.width, 36), canvas.height)
@@ -198,5 +235,5 @@ class TablesScreen(Page):
         inside = picture.panel(canvas, look.words("actions.leaders")).inset(1)
         if self._board:
             inside.line(0, self._board[0].text("name", look.words), look.theme.muted)
-            if self._draw_standings(self._board[1], inside.below(1), look) == 1:
+            if not self._draw_boards(self._board[1], inside.below(2), look):
                 inside.paragraph(2, look.words("shared.no_leaders"), look.theme.muted)

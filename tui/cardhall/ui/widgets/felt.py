@@ -32,6 +32,8 @@ class Felt(Painted, Generic[RulesT, ViewT]):
 
     snapshot: reactive[Snapshot[RulesT, ViewT] | None] = reactive(None)
     caption: reactive[Caption | None] = reactive(None)
+    chat: reactive[str] = reactive("")
+    """For the rail, where the screen has no other place for it."""
 
     @property
     def view(self) -> ViewT | None:
@@ -59,7 +61,9 @@ class Felt(Painted, Generic[RulesT, ViewT]):
         edge = canvas.inset(2)
         if railed and self.shoe_left is not None:
             edge.right(0, f" {self.shoe_gauge(8)} ", theme.muted)
-        if railed and (now := self.snapshot) and now.shoe.commitment:
+        if railed and self.chat:
+            edge.text(0, canvas.height - 1, f" {fit(self.chat, edge.width - 2)} ", theme.text)
+        elif railed and (now := self.snapshot) and now.shoe.commitment:
             of_next = now.hand and now.hand.shoe.commitment != now.shoe.commitment
             digest = now.shoe.commitment[:12]
             seal = words("table.next_seal" if of_next else "table.seal", digest=digest)

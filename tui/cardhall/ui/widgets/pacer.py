@@ -8,6 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 from textual.widget import Widget
 
+from cardhall.hall.people import Person
 from cardhall.hall.snapshots import Snapshot, Status
 from cardhall.ui.widgets.painted import DirectPainter
 
@@ -40,9 +41,10 @@ class Pacer:
 
     def add(self, snapshots: Iterable[AnySnapshot]) -> None:
         self._waiting.extend(snapshots)
-        if self._waiting and self._waiting[-1].status is Status.CLOSED:
+        if self._waiting and _cannot_wait(self._waiting[-1]):
             self.skip()
         else:
+            self._catch_up_with_people()
             self._advance()
             self._present()
 
@@ -65,6 +67,12 @@ class Pacer:
     def _bot_to_move(self) -> bool:
         hand = self._shown.hand
         return hand is not None and hand.is_bot(hand.turn)
+
+    def _catch_up_with_people(self) -> None:
+        """Another person's move shows at once, with all before it: the clock has gone on."""
+        while any(map(_moved_by_another, self._waiting)):
+            self.stop()
+            self._shown = self._waiting.popleft()
 
     def _advance(self) -> None:
         while self._waiting and self._timer is None:
@@ -92,3 +100,18 @@ class Pacer:
             shown = replace(shown, status=status, company=self._waiting[-1].company)
         if self._owner.is_attached:
             self._show(shown)
+
+
+def _cannot_wait(now: AnySnapshot) -> bool:
+    """The table has closed, or someone has started the clock for the bets."""
+    clock_runs = now.company is not None and now.company.deadline is not None
+    return now.status is Status.CLOSED or (now.status is Status.BETTING and clock_runs)
+
+
+def _moved_by_another(now: AnySnapshot) -> bool:
+    hand = now.hand
+    if not (hand and now.company and hand.step.kind == "move" and hand.step.seat is not None):
+        return False
+    who = hand.occupants[hand.step.seat]
+    absent = [member.who for member in now.company.members if member.state in ("away", "left")]
+    return isinstance(who, Person) and hand.step.seat not in hand.own_seats and who not in absent

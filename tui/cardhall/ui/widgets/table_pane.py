@@ -15,11 +15,19 @@ from textual.widget import Widget
 
 from cardhall.game import RulesT, ViewT
 from cardhall.hall.client import TableClient
-from cardhall.hall.commands import Command, MakeMove, NoChips, PlaceWager, StartAgain
+from cardhall.hall.commands import (
+    Command,
+    MakeMove,
+    NoChips,
+    PlaceWager,
+    StartAgain,
+    StartMatch,
+    TakeSeat,
+)
 from cardhall.hall.snapshots import Chips, HandState, Notice, Snapshot, Status
 from cardhall.language import Phrase
 from cardhall.money import format_change, format_chips
-from cardhall.ui.offers import HasOffers, rebindable
+from cardhall.ui.offers import HasOffers, OfferBinding, rebindable
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.bankroll import Bankroll
 from cardhall.ui.widgets.buttons import Buttons
@@ -27,6 +35,8 @@ from cardhall.ui.widgets.chat_panel import ChatPanel
 from cardhall.ui.widgets.felt import Caption, Felt
 from cardhall.ui.widgets.history_log import HistoryLog
 from cardhall.ui.widgets.pacer import Pacer
+from cardhall.ui.widgets.seat_bar import SeatBar
+from cardhall.ui.widgets.standings import Standings, match_prompt
 
 # After this many seconds without the table's answer, the player is told and their keys work again.
 PATIENCE = 0.5
@@ -39,7 +49,14 @@ class TablePane(HasOffers, Generic[RulesT, ViewT]):
     BINDINGS: ClassVar[list[BindingType]] = [
         rebindable("deal", button=True, decides=True),
         rebindable("deal", "start_again", "table.start_again", button=True, decides=True),
+        rebindable("deal", "take_seat", "table.take_seat", button=True, decides=True),
+        rebindable("deal", "start_match", "match.start", button=True, decides=True),
+        rebindable("deal", "rematch", "match.rematch", button=True, decides=True),
+        rebindable("deal", "come_back", "table.come_back", button=True),
     ]
+    ACTIONS: ClassVar[frozenset[str]] = frozenset(
+        binding.action for binding in BINDINGS if isinstance(binding, OfferBinding)
+    )
     SIDE_FROM: ClassVar[int] = 72
     """The least width at which the side panel shows."""
 
@@ -55,6 +72,7 @@ class TablePane(HasOffers, Generic[RulesT, ViewT]):
         super().__init__()
         self.felt = felt
         self.history = HistoryLog()
+        self._seats = SeatBar()
         self._client = client
         self._sending: asyncio.Task[Notice | None] | None = None
         first = client.receive()[-1]
@@ -77,14 +95,25 @@ class TablePane(HasOffers, Generic[RulesT, ViewT]):
 
     def prompt(self) -> Caption | None:
         now, words = self.snapshot, self.look.words
+        key = self.look.key("deal")
+        if now.match and not now.in_play:
+            over = now.match.phase == "over"
+            if over or (now.status is Status.STANDING_BY and not now.away):
+                return Caption(words(match_prompt(now, now.match, key)))
+        if now.away:
+            return Caption(words("table.you_are_away", key=key), warning=True)
+        if now.status is Status.WATCHING and not now.in_play and self.availability("take_seat"):
+            return Caption(words("table.watching_sit", key=key))
+        if now.seated and now.hand and now.in_play and not now.hand.own_seats:
+            return Caption(words("match.out" if now.match else "table.next_hand"))
         if now.status is Status.BROKE and isinstance(now.purse, Chips):
             start = f"{now.purse.limits.bankroll:,}"
             return Caption(words("table.game_over", chips=start), warning=True)
         if now.status is Status.READY:
             return Caption(words("table.waiting_for_others"))
         if now.status is Status.BETTING and now.hand is None:
-            key = "table.first_bet" if isinstance(now.purse, Chips) else "table.first_deal"
-            return Caption(words(key, key=self.look.key("deal")))
+            first = "table.first_bet" if isinstance(now.purse, Chips) else "table.first_deal"
+            return Caption(words(first, key=key))
         return None
 
     def figure(self) -> str:
@@ -108,6 +137,9 @@ class TablePane(HasOffers, Generic[RulesT, ViewT]):
         if now.practice:
             return (words("table.practice"),)
         parts = [words("table.round", number=now.hand.number)] if now.hand else []
+        if match := now.match:
+            number = min(match.played + 1, match.hands)
+            return (words(f"match.status.{match.phase}", number=number, count=match.hands),)
         if self.compact and now.seated:
             figure = f"◉ {self.figure()}"
             change = f" ({format_change(now.tally.net)})"
@@ -132,9 +164,26 @@ class TablePane(HasOffers, Generic[RulesT, ViewT]):
     def update_display(self) -> None:
         """Work out what depends on the snapshot together with the settings or the size."""
         self.felt.caption = self.remark or self.prompt()
+        self._seats.ranked = self.compact
+        chat = company.chat if self.compact and (company := self.snapshot.company) else ()
+        self.felt.chat = "  ·  ".join(f"{name}: {text}" for _, name, text in chat[:-4:-1])
 
     def availability(self, action: str, *parameters: Any) -> bool | Phrase:
-        status = self.snapshot.status
+        now = self.snapshot
+        status, phase = now.status, now.match and now.match.phase
+        away = now.away and phase != "over"
+        if action == "take_seat":
+            return status is Status.WATCHING and phase != "playing"
+        if action == "come_back":
+            return away
+        if action in ("start_match", "rematch"):
+            if not (now.match and status is Status.STANDING_BY):
+                return False
+            if action == "start_match":
+                return phase == "gathering" and now.match.starter == now.me
+            return phase == "over" and (not now.match.asked_again or Phrase("match.asked"))
+        if away:
+            return False
         if action == "deal":
             return (
                 Phrase("table.already_ready")
@@ -156,14 +205,31 @@ class TablePane(HasOffers, Generic[RulesT, ViewT]):
     async def action_start_again(self) -> None:
         await self.send(StartAgain())
 
+    async def action_take_seat(self) -> None:
+        await self.send(TakeSeat())
+
+    async def action_come_back(self) -> None:
+        await self.send(TakeSeat())
+
+    async def action_start_match(self) -> None:
+        await self.send(StartMatch())
+
+    async def action_rematch(self) -> None:
+        await self.send(StartMatch())
+
     async def action_move(self, move: str) -> None:
         await self.send(MakeMove(move))
 
     def compose(self) -> ComposeResult:
+        self.set_class(self.snapshot.company is None, "-alone")
+        if self.snapshot.company or self.snapshot.match:
+            yield self._seats.data_bind(SNAPSHOT)
         with Horizontal():
             yield self.felt.data_bind(SNAPSHOT)
             with Vertical(id="side"):
-                if not self.snapshot.practice:
+                if self.snapshot.match:
+                    yield Standings().data_bind(SNAPSHOT)
+                elif not self.snapshot.practice:
                     yield Bankroll(self.figure).data_bind(SNAPSHOT)
                     yield self.history.data_bind(SNAPSHOT)
                 if self.snapshot.company:
@@ -207,6 +273,7 @@ class TablePane(HasOffers, Generic[RulesT, ViewT]):
             and hand
             and hand.step.kind == "card"
             and old.status is now.status is Status.WAITING
+            and old.away == now.away
         ):
             self.refresh_offers()
 

@@ -1,0 +1,174 @@
+"""Matches, with friends and against bots."""
+
+import pytest
+
+from cardhall.errors import CardhallError
+from cardhall.game import Limits
+from cardhall.hall.commands import Leave, StartAgain, StartMatch
+from cardhall.hall.hall import Sharing
+from cardhall.hall.match_bets import match_bet
+from cardhall.hall.options import Clocks, TableOptions
+from cardhall.hall.people import BotChoice
+from cardhall.hall.snapshots import Status
+from cardhall.history.archive import Filter
+from cardhall.history.matches import match_results
+from cardhall.history.notes import leaderboard
+from cardhall.money import chips
+from tests.hall.test_shared import NEVER, host, join
+from tests.support import Player, audit, enter, open_hall, preset, until, wager
+
+# For two seats: the first gets 20 and the second 16, against 17.
+FIRST_WINS = "T 9 7 K 7 T " * 4
+
+
+async def gather(home, names="Ann Bo", table="vegas-strip", cards=FIRST_WINS, hands=2, **clocks):
+    slow = Clocks(**dict.fromkeys(("betting", "turn", "dropped_turn", "seat"), NEVER) | clocks)
+    hall, (first, *others) = open_hall(home, cards, sharing=Sharing()), names.split()
+    options = TableOptions(clocks=slow, bots=BotChoice(level="easy"), hands=hands)
+    opener = await host(hall, first, table, options=options)
+    return hall, opener, *[await join(hall, name) for name in others]
+
+
+def standings(player):
+    return [(rank.place, rank.who.name, rank.total // 100) for rank in player.now.match.ranks]
+
+
+async def play(hall, *players, bet=0):
+    """To the end of the match: each stands, or plays as the normal bot would."""
+    for _ in range(500):
+        if all(player.now.match.phase == "over" for player in players):
+            return
+        for player in players:
+            if player.now.status is Status.BETTING:
+                await player.bet(bet)
+            elif player.now.status is Status.MOVING:
+                game = preset(player.now.preset).game
+                await player.move(game.stand_in_move(player.now.view))
+        await hall.at_rest()
+    raise AssertionError([(player.now.status, player.now.match) for player in players])
+
+
+async def test_a_match_from_gathering_to_a_winner_and_a_rematch(home):
+    hall, ann, bo = await gather(home)
+    assert "no hand for you" in await bo.refusal(wager(10))
+    assert "Waiting for Ann" in await bo.refusal(StartMatch())
+    await ann.send(StartMatch())
+    with pytest.raises(CardhallError, match="has begun"):
+        await join(hall, "Cy")
+    orders = []
+    for bets in ((100, 10), (10, 20)):
+        await ann.bet(bets[0])
+        await bo.bet(bets[1])
+        orders.append([who.name for who in ann.now.hand.occupants])
+        for name in orders[-1]:
+            await {"Ann": ann, "Bo": bo}[name].move("stand")
+    assert orders == [["Ann", "Bo"], ["Bo", "Ann"]]
+    assert (bo.now.match.phase, standings(bo)) == ("over", [(1, "Ann", 1090), (2, "Bo", 1010)])
+    assert ann.archive.balances() == {} and audit(home.database) == 2
+    assert leaderboard(hall.database, preset(), shared=True) == []
+
+    (result,) = match_results(bo.archive)
+    assert result.ended and [e.sitter.name for e in result.entrants] == ["Ann", "Bo"]
+    hands = bo.archive.page(Filter(match=result.id))
+    assert [bo.archive.record(hand.id).play().net for hand in hands] == [
+        [chips(20), chips(-10)],
+        [chips(100), chips(-10)],
+    ]
+
+    await bo.send(StartMatch())
+    assert bo.now.match.phase == "over"
+    await ann.send(StartMatch())
+    assert (bo.now.status, standings(bo)) == (Status.BETTING, [(1, "Ann", 1000), (1, "Bo", 1000)])
+
+
+async def test_a_bet_shows_only_after_those_before_it(home):
+    _, ann, bo, cy = await gather(home, "Ann Bo Cy")
+    await ann.send(StartMatch())
+    await bo.bet(50)
+    assert [rank.bet for rank in cy.now.match.ranks] == [None, None, None]
+    await ann.bet(20)
+    assert [rank.bet for rank in cy.now.match.ranks] == [20, 50, None]
+
+
+async def test_more_people_than_seats_share_one_ranking(home):
+    hall, *people = await gather(home, "Ann Bo Cy Di", "doudizhu", "", hands=1)
+    ann, di = people[0], people[3]
+    await ann.send(StartMatch())
+    await di.bet()
+    assert [who.name for who in di.now.hand.occupants] == ["Di", "Jack", "Queenie"]
+    await play(hall, *people)
+    assert standings(ann) == standings(di) and len(standings(di)) == 6
+    assert sum(total for *_, total in standings(di)) == 0 < standings(di)[0][2]
+
+
+async def test_a_table_whose_people_have_left_does_not_hold_the_match_up(home):
+    hall, *people = await gather(home, "Ann Bo Cy Di", "doudizhu", "", hands=1)
+    await people[0].send(StartMatch())
+    await people[3].send(Leave())
+    await play(hall, *people[:3])
+    assert people[3].archive.page() and people[0].now.match.phase == "over"
+
+
+async def test_a_match_survives_a_restart_in_the_middle_of_a_hand(home):
+    hall, ann, bo = await gather(home)
+    await ann.send(StartMatch())
+    await ann.bet(100)
+    await bo.bet(10)
+    await ann.move("stand")
+    cards = bo.now.view.showing
+    for player in (ann, bo):
+        hall.exit(player.guest, dropped=True)
+    await hall.close()
+
+    hall = open_hall(home, "", sharing=Sharing())
+    await hall.resume_shared_matches()
+    assert hall.kept_seat(enter(hall, "Bo")) == 1
+    ann, bo = await join(hall, "Ann"), await join(hall, "Bo")
+    assert (bo.now.status, bo.now.view.showing) == (Status.MOVING, cards)
+    await bo.move("stand")
+    assert (standings(ann), ann.now.match.played) == ([(1, "Ann", 1100), (2, "Bo", 990)], 1)
+
+
+async def test_someone_who_has_dropped_bets_the_least_and_is_told(home):
+    hall, ann, bo = await gather(home, betting=0.01, dropped_turn=0.01)
+    await ann.send(StartMatch())
+    hall.exit(bo.guest, dropped=True)
+    await ann.bet(100)
+    await until(lambda: ann.now.status is Status.MOVING)
+    await ann.move("stand")
+    await until(lambda: ann.now.match.played)
+    assert (await join(hall, "Bo")).notices == "Played for you: a bet of 10, Stand"
+
+
+async def test_nobody_is_given_more_chips(home):
+    _, ann, bo = await gather(home)
+    await ann.send(StartMatch())
+    assert "nobody gets more chips" in await bo.refusal(StartAgain())
+
+
+async def test_a_match_against_bots_waits_in_the_store(home):
+    hall = open_hall(home, "")
+    guest, options = enter(hall), TableOptions(bots=BotChoice(2), hands=3)
+    player = Player(hall, guest, await hall.match_alone(guest, preset(), options))
+    await player.play_out(10)
+    before = standings(player)
+    await player.send(Leave())
+    player = Player(hall, guest, await hall.resume_match(guest))
+    assert (standings(player), player.now.match.played, player.now.company) == (before, 1, None)
+    await play(hall, player, bet=10)
+    assert hall.unfinished_match(guest) is None and len(player.archive.page()) == 3
+
+
+@pytest.mark.parametrize(
+    ("own", "rival", "left", "bet"),
+    [
+        (1100, (1000, 50), 5, 50),
+        (1100, (1000, 50), 1, 90),
+        (900, (1000, 50), 9, 10),
+        (900, (1000, 50), 1, 160),
+        (900, (2000, None), 1, 500),
+        (35, (2000, None), 1, 30),
+    ],
+)
+def test_a_bot_bets_for_first_place(own, rival, left, bet):
+    assert match_bet(Limits(10, 500, 10, 1000), own, [(20, 10), rival], left, 10) == bet

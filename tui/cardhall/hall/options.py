@@ -1,0 +1,27 @@
+"""What the person who opens a table chooses, besides its rules."""
+
+from msgspec import Struct
+
+from cardhall.hall.people import BotChoice
+
+
+class Clocks(Struct, frozen=True):
+    """Seconds."""
+
+    betting: float = 15
+    """From the first bet until the deal."""
+    turn: float = 30
+    dropped_turn: float = 8
+    """What is left of a turn once its player's connection has gone."""
+    seat: float = 120
+    """How long a dropped player's seat is kept, after any hand in play."""
+
+
+class TableOptions(Struct, frozen=True):
+    coded: bool = False
+    """Only those who have its code may join or watch."""
+    clocks: Clocks = Clocks()
+    bots: BotChoice = BotChoice()
+    """They fill seats that people leave free."""
+    hands: int = 0
+    """Those of a match. With 0 it is none, and people play from their bankrolls."""

@@ -1,0 +1,107 @@
+"""Everything that a match writes to the store. Its chips are kept apart from every bankroll."""
+
+import sqlite3
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from cardhall.game import Deal, GameRound, Limits
+from cardhall.games import game_of
+from cardhall.history import rows
+from cardhall.history.bankrolls import IN_MATCH
+from cardhall.history.database import Database
+from cardhall.history.ledger import Ledger, Paid, remove_tables
+from cardhall.history.matches import MatchTerms, StoredTable
+from cardhall.history.rows import Sitter, StoredHand
+from cardhall.settings.presets import Preset
+
+
+class MatchLedger(Ledger):
+    """The records of one of a match's tables. With `table`, it takes a stored one over."""
+
+    def __init__(self, database: Database, preset: Preset, table: int | None = None) -> None:
+        self._stored = table
+        super().__init__(database, preset.key + IN_MATCH, None)
+
+    def _open(self, connection: sqlite3.Connection, owner: int | None) -> None:
+        if self._stored is None:
+            super()._open(connection, owner)
+        else:
+            connection.execute(
+                "UPDATE tables SET claim = ? WHERE id = ?", [self._claim, self._stored]
+            )
+
+    def _hold(
+        self, connection: sqlite3.Connection, hand: StoredHand, limits: Limits | None
+    ) -> None:
+        """No other table can stake these chips."""
+
+    def _credit(
+        self, connection: sqlite3.Connection, sitter: Sitter, net: int, limits: Limits | None
+    ) -> int:
+        whose = (
+            "match_id = (SELECT match_id FROM tables WHERE id = :table)"
+            " AND (player = :player OR (coalesce(player, :player) IS NULL AND name = :name))"
+        )
+        values = {"table": self.id, "player": sitter.player, "name": sitter.name, "net": net}
+        connection.execute(f"UPDATE entrants SET total = total + :net WHERE {whose}", values)
+        found = connection.execute(f"SELECT total FROM entrants WHERE {whose}", values)
+        return int(found.fetchone()[0])
+
+    def _pay(
+        self,
+        connection: sqlite3.Connection,
+        stored: StoredHand,
+        deal: Deal[Any],
+        hand: GameRound[Any],
+    ) -> dict[int, Paid]:
+        paid = super()._pay(connection, stored, deal, hand)
+        connection.executemany(
+            "UPDATE results SET match_id = (SELECT match_id FROM tables WHERE id = ?) WHERE id = ?",
+            [(self.id, result) for result, _ in paid.values()],
+        )
+        if not game_of(deal.rules).deals_again(hand.view(0)):
+            connection.execute("UPDATE tables SET played = played + 1 WHERE id = ?", [self.id])
+        return paid
+
+
+def begin_match(database: Database, terms: MatchTerms, tables: Sequence[StoredTable]) -> int:
+    """A player has one match against bots at a time, so a new one gives up the last."""
+    preset, host = terms.preset, terms.host.player
+    with database.writing() as connection:
+        match = connection.execute(
+            "INSERT INTO matches (preset, built_in, rules, host, code, options, shared, started)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            [
+                *(preset.key, preset.built_in, rows.rules_id(connection, preset.rules), host),
+                *(terms.code, terms.options, terms.shared, int(time.time())),
+            ],
+        ).lastrowid
+        for table in tables:
+            connection.execute(
+                "UPDATE tables SET match_id = ?, played = 0 WHERE id = ?", [match, table.id]
+            )
+            connection.executemany(
+                "INSERT INTO entrants (match_id, table_id, player, name, level, total)"
+                " VALUES (?, ?, ?, ?, ?, ?)",
+                [
+                    (match, table.id, e.sitter.player, e.sitter.name, e.sitter.level, e.total)
+                    for e in table.entrants
+                ],
+            )
+        if not terms.shared:
+            earlier = "SELECT id FROM matches WHERE host = ? AND NOT shared AND id != ?"
+            remove_tables(connection, f"match_id IN ({earlier})", host, match)
+    return match or 0
+
+
+def end_match(database: Database, match: int) -> None:
+    with database.writing() as connection:
+        connection.execute("UPDATE matches SET ended = ? WHERE id = ?", [int(time.time()), match])
+
+
+def clear_old_matches(database: Database, seconds: float) -> None:
+    """Remove the tables of shared matches that have ended, or began longer ago than that."""
+    old = "SELECT id FROM matches WHERE shared AND (ended OR started < ?)"
+    with database.writing() as connection:
+        remove_tables(connection, f"match_id IN ({old})", time.time() - seconds)

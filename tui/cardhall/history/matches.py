@@ -1,0 +1,114 @@
+"""Stored matches, read back: those to carry on with, and a player's results."""
+
+import sqlite3
+from datetime import datetime
+
+from msgspec import Struct
+
+from cardhall.history import rows
+from cardhall.history.archive import Archive
+from cardhall.history.database import Database
+from cardhall.history.rows import Sitter
+from cardhall.settings.presets import Preset
+
+MATCHES_LISTED = 200
+
+
+class Entrant(Struct, frozen=True):
+    sitter: Sitter
+    total: int
+    """Hundredths: chips in hand, or the score."""
+
+
+class StoredTable(Struct, frozen=True):
+    id: int
+    played: int
+    entrants: list[Entrant]
+
+
+class MatchTerms(Struct, frozen=True):
+    preset: Preset
+    host: Sitter
+    code: str | None
+    options: str
+    """As the hall spells them."""
+    shared: bool
+
+
+class StoredMatch(Struct, frozen=True):
+    id: int
+    terms: MatchTerms
+    tables: list[StoredTable]
+
+
+class MatchResult(Struct, frozen=True):
+    """One line of a player's list of matches."""
+
+    id: int
+    started: datetime
+    preset: Preset
+    ended: bool
+    entrants: list[Entrant]
+    """The highest total first."""
+    first_result: int
+    """The player's first hand in it."""
+
+    def place_of(self, entrant: Entrant) -> int:
+        return 1 + sum(other.total > entrant.total for other in self.entrants)
+
+
+def unfinished_matches(database: Database, alone: int | None = None) -> list[StoredMatch]:
+    """The shared ones; or with `alone`, that player's match against bots."""
+    with database.reading() as connection, rows.decoding():
+        found = connection.execute(
+            "SELECT matches.id, preset, built_in, json, host, name, code, options FROM matches"
+            " JOIN rules ON rules.id = rules JOIN players ON players.id = host"
+            " WHERE matches.id IN (SELECT match_id FROM tables) AND ended IS NULL"
+            " AND iif(shared, :alone IS NULL, host = :alone) ORDER BY matches.id",
+            {"alone": alone},
+        ).fetchall()
+        matches = []
+        for match, key, built_in, rules, host, name, code, options in found:
+            preset = Preset(key, rows.read_rules(rules), built_in=bool(built_in))
+            terms = MatchTerms(preset, Sitter(name, host), code, options, alone is None)
+            tables = connection.execute(
+                "SELECT id, played FROM tables WHERE match_id = ? ORDER BY id", [match]
+            ).fetchall()
+            stored = [
+                StoredTable(n, played, _entrants(connection, match, n)) for n, played in tables
+            ]
+            matches.append(StoredMatch(match, terms, stored))
+        return matches
+
+
+def match_results(archive: Archive) -> list[MatchResult]:
+    """The latest matches in which the player has finished a hand."""
+    with archive.database.reading_apart() as connection, rows.decoding():
+        found = connection.execute(
+            "SELECT matches.id, started, matches.preset, built_in, json, ended, min(results.id)"
+            " FROM results JOIN matches ON matches.id = match_id JOIN rules ON rules.id = rules"
+            " WHERE player = ? GROUP BY matches.id ORDER BY matches.id DESC LIMIT ?",
+            [archive.player, MATCHES_LISTED],
+        ).fetchall()
+        return [
+            MatchResult(
+                match,
+                datetime.fromtimestamp(started).astimezone(),
+                Preset(key, rows.read_rules(rules), built_in=bool(built_in)),
+                ended is not None,
+                sorted(_entrants(connection, match), key=lambda entrant: -entrant.total),
+                first,
+            )
+            for match, started, key, built_in, rules, ended, first in found
+        ]
+
+
+def _entrants(
+    connection: sqlite3.Connection, match: int, table: int | None = None
+) -> list[Entrant]:
+    found = connection.execute(
+        "SELECT name, player, level, total FROM entrants"
+        " WHERE match_id = ? AND table_id = coalesce(?, table_id) ORDER BY id",
+        [match, table],
+    )
+    return [Entrant(Sitter(name, player, level), total) for name, player, level, total in found]

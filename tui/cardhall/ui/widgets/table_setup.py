@@ -1,0 +1,117 @@
+"""The choices of someone who opens a table: who may come, a match, clocks and bots."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, ClassVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+from textual.binding import Binding, BindingType
+from textual.content import Content
+from textual.widget import Widget
+
+from cardhall.hall.options import TableOptions
+from cardhall.hall.people import BotChoice
+from cardhall.language import Phrase
+from cardhall.settings.presets import Preset
+from cardhall.ui.fitted import spread, styled
+from cardhall.ui.offers import OfferBinding
+from cardhall.ui.widgets.dialogs import Dialog
+from cardhall.ui.widgets.row_list import RowList
+
+CLOCKS = ("turn", "betting")
+HANDS = (3, 5, 10, 15, 20, 30, 50)
+SECONDS = (10, 15, 20, 30, 45, 60, 120)
+
+
+class Choice(Struct, eq=False):
+    name: str
+    values: list[Any]
+    value: Any
+
+    @property
+    def label(self) -> Phrase:
+        return Phrase(f"shared.option.{self.name}")
+
+    @property
+    def value_in_words(self) -> Phrase:
+        match self.name:
+            case "coded":
+                return Phrase("shared.with_code" if self.value else "shared.everyone")
+            case "hands":
+                return Phrase("match.hands" if self.value else "match.no", count=self.value)
+            case "level":
+                return Phrase(f"form.value.{self.value}")
+            case "turn" | "betting":
+                return Phrase("shared.seconds", seconds=f"{self.value:g}")
+        return Phrase("files.reason", reason=str(self.value))
+
+
+def choices_of(preset: Preset, options: TableOptions, alone: bool = False) -> Iterator[Choice]:
+    """Those that make a difference under these rules."""
+    clocks, bots = options.clocks, options.bots
+    seats, levels = preset.game.seats(preset.rules), preset.game.bot_levels
+    if not alone:
+        yield Choice("coded", [False, True], options.coded)
+    yield Choice("hands", sorted({*HANDS, options.hands}), options.hands)
+    if not alone:
+        yield Choice("turn", sorted({*SECONDS, clocks.turn}), clocks.turn)
+        yield Choice("betting", sorted({*SECONDS, clocks.betting}), clocks.betting)
+    if len(seats) > 1:
+        yield Choice("bots", list(range(alone, len(seats))), min(bots.seats, len(seats) - 1))
+    if len(levels) > 1:
+        yield Choice("level", list(levels), bots.level if bots.level in levels else levels[-1])
+
+
+class ChoiceRows(RowList[Choice]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "step(-1)", show=False),
+        Binding("right,space", "step(1)", show=False),
+        Binding("enter", "screen.confirm", show=False),
+    ]
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self._title = title
+
+    def heading(self) -> tuple[str, str]:
+        return self._title, ""
+
+    def lay_out(self, row: Choice, room: int) -> Content:
+        value = styled(self.look.words(row.value_in_words), "bold")
+        stepped = styled("◂ ", "$accent") + value + styled(" ▸", "$accent")
+        return spread(room, styled(self.look.words(row.label)), stepped)
+
+    def action_step(self, by: int) -> None:
+        if row := self.current:
+            row.value = row.values[(row.values.index(row.value) + by) % len(row.values)]
+            self.set_rows(self.rows)
+
+    def on_row_list_selected(self) -> None:
+        self.action_step(1)
+
+
+class TableSetup(Dialog[TableOptions]):
+    DEFAULT_CSS = "TableSetup ChoiceRows { height: auto; }"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        OfferBinding("enter", "confirm", "shared.begin", button=True)
+    ]
+
+    def __init__(
+        self, title: str, preset: Preset, usual: TableOptions, *, alone: bool = False
+    ) -> None:
+        super().__init__()
+        self._usual = usual
+        self._choices = list(choices_of(preset, usual, alone))
+        self._rows = ChoiceRows(title)
+
+    def parts(self) -> Iterable[Widget]:
+        yield self._rows
+
+    def on_mount(self) -> None:
+        self._rows.set_rows(self._choices)
+
+    def action_confirm(self) -> None:
+        chosen, usual = {choice.name: choice.value for choice in self._choices}, self._usual
+        clocks = replace(usual.clocks, **{name: chosen[name] for name in CLOCKS if name in chosen})
+        bots = BotChoice(chosen.get("bots", 0), chosen.get("level"))
+        self.answer(TableOptions(chosen.get("coded", False), clocks, bots, chosen["hands"]))
