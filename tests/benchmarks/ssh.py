@@ -2,8 +2,8 @@
 
     python -m tests.benchmarks.ssh [--seconds N] [PART ...]
 
-The parts are alone, shared, flood, history, locked, bytes and most. With none named, all but the
-last run.
+The parts are alone, shared, matches, flood, history, locked, bytes and most. With none named, all
+but the last run.
 """
 
 import argparse
@@ -136,16 +136,16 @@ class Hall:
         await player.press("\r", "enter deal")
         return player
 
-    async def sit_together(self, number):
-        player = await self.connect()
+    async def sit_together(self, number, match=False):
+        player, seated = await self.connect(), "Standings" if match else "enter deal"
         await player.press("t", "o open")
         if number % SEATS:
             await player.press("\x1b[F\r", "Time for a turn")
-            await player.press("\r", "enter deal")
+            await player.press("\r", seated)
         else:
             await player.press("o", "Atlantic City")
             await player.press("\r", "veryone")
-            await player.press("\r", "enter deal")
+            await player.press("\x1b[B\x1b[D" * match + "\r", seated)
         return player
 
     async def empty(self):
@@ -222,6 +222,13 @@ async def shared(seconds):
     async with warm_hall() as hall:
         players = [await hall.sit_together(number) for number in range(100)]
         await hall.measure(f"100 at tables of {SEATS}", players, seconds, shared=True)
+
+
+async def matches(seconds):
+    async with warm_hall() as hall:
+        players = [await hall.sit_together(number, match=True) for number in range(100)]
+        await hall.measure(f"100 in matches of {SEATS}", players, seconds, shared=True)
+        assert all(any("Hand " in row for row in player.rows) for player in players)
 
 
 async def flood(seconds):
@@ -310,6 +317,7 @@ async def most(seconds):
 PARTS = {
     "alone": alone,
     "shared": shared,
+    "matches": matches,
     "flood": flood,
     "history": history,
     "locked": locked,

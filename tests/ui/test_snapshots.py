@@ -131,6 +131,11 @@ def test_shared_table(picture, home):
     assert picture(app=app_beside_ann(home, "vegas-strip", "Ts 9h 6d Kc 7s 9c", greet))
 
 
+def test_the_end_of_a_match(picture):
+    keys = "n left left enter enter s enter s enter s"
+    assert picture(keys, table=None, cards="T 9 8 7 K 7 J T " * 3)
+
+
 def test_help(picture):
     assert picture("question_mark")
 
