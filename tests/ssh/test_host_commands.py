@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from cardhall.hall.shared import Clocks
+from cardhall.hall.options import Clocks
 from cardhall.settings.folders import Home
 from cardhall.ssh.control import socket_path
 from cardhall.ssh.keys import GuestList

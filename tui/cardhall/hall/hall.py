@@ -29,9 +29,9 @@ from cardhall.history.archive import LOCAL_PLAYER, Archive, player_id
 from cardhall.history.bankrolls import separate
 from cardhall.history.database import Database
 from cardhall.history.ledger import clear_shared_tables
-from cardhall.history.names import claim_name
 from cardhall.history.match_ledger import clear_old_matches
 from cardhall.history.matches import StoredMatch, unfinished_matches
+from cardhall.history.names import claim_name
 from cardhall.history.record import HandRecord
 from cardhall.language import Phrase, Words
 from cardhall.settings.presets import HostFiles, Preset, Presets
@@ -91,6 +91,8 @@ class Hall:
         self.leave_table(guest, dropped=dropped)
 
     def say(self, guest: Guest, text: str) -> None:
+        if guest.muted:
+            raise CardhallError(Phrase("accounts.muted"))
         self.chat.say(guest.person, text)
         self._tell_all()
 
