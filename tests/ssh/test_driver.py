@@ -37,6 +37,8 @@ class Remote:
         while self._quiet < 6:
             self._quiet += 1
             await asyncio.sleep(0.01)
+            await self.app.caught_up()
+            await self.app.session.hall.at_rest()
             self.app.paint_changes()
 
     def _show(self, frame):

@@ -64,7 +64,7 @@ def test_the_host_speaks_mutes_and_kicks_in_mid_hand(serve):
         }
         join_table(bob)
         server.rows("mute", "BOB")
-        press(bob, "", "has muted you", "/", "Say something")
+        press(bob, "", "has muted you", "/", "\n Chat")
         bob.send("first" + ENTER)
         bob.settle()
         assert "muted" in server.host("who").stdout

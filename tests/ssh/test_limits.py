@@ -167,13 +167,14 @@ def test_nothing_keeps_the_app_of_a_player_who_has_left(serve, monkeypatch):
 
 async def test_leaving_while_a_screen_is_opening_is_clean(serve):
     server = serve()
+    idle = len(asyncio.all_tasks(server.loop))
     for wait in (0, 0.01, 0.03, 0.06, 0.1, 0.15):
         async with server.dial("ann") as connection:
             game = await connection.create_process(term_type="xterm", encoding=None)
             game.stdin.write(b"to")
             await asyncio.sleep(wait)
         eventually(lambda: not server.hall.guests)
-    eventually(lambda: len(asyncio.all_tasks(server.loop)) <= 2)
+    eventually(lambda: len(asyncio.all_tasks(server.loop)) <= idle)
 
 
 async def test_work_is_charged_to_whoever_started_it():
