@@ -76,7 +76,7 @@ async def test_a_match_from_gathering_to_a_winner_and_a_rematch(home):
     ]
 
     await bo.send(StartMatch())
-    assert bo.now.match.phase == "over"
+    assert [member.state for member in ann.now.company.members] == ["here", "ready"]
     await ann.send(StartMatch())
     assert (bo.now.status, standings(bo)) == (Status.BETTING, [(1, "Ann", 1000), (1, "Bo", 1000)])
 
@@ -124,6 +124,7 @@ async def test_a_match_survives_a_restart_in_the_middle_of_a_hand(home):
     await hall.resume_shared_matches()
     assert hall.kept_seat(enter(hall, "Bo")) == 1
     ann, bo = await join(hall, "Ann"), await join(hall, "Bo")
+    assert [rank.bet for rank in bo.now.match.ranks] == [100, 10]
     assert (bo.now.status, bo.now.view.showing) == (Status.MOVING, cards)
     await bo.move("stand")
     assert (standings(ann), ann.now.match.played) == ([(1, "Ann", 1100), (2, "Bo", 990)], 1)

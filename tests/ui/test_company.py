@@ -1,9 +1,13 @@
 """The screens of a hall that has other people in it."""
 
+import pytest
+
+from cardhall.errors import CardhallError
 from cardhall.hall.commands import MakeMove, Say
+from cardhall.hall.hall import Sharing
 from cardhall.settings.preferences import read_preferences
 from cardhall.ui.navigation import OpenLobby
-from tests.support import enter
+from tests.support import enter, open_hall
 from tests.ui.driving import app_beside_ann, press, see, settle, text
 
 CARDS = "Ts 9h 6d Kc 7s 9c"
@@ -60,3 +64,11 @@ def test_a_key_from_an_older_settings_file_is_kept_when_a_new_action_wants_it(tm
     preferences, fault = read_preferences(tmp_path / "settings.toml")
     keys = [list(preferences.keys_for(name)) for name in ("history", "lobby_chat")]
     assert (keys, fault) == ([["/"], ["f2"]], None)
+
+
+def test_a_muted_player_cannot_talk_in_the_lobby(home):
+    hall = open_hall(home, "", sharing=Sharing())
+    (guest := enter(hall, "Cy")).muted = True
+    with pytest.raises(CardhallError, match="muted"):
+        hall.say(guest, "hello")
+    assert hall.chat.lines == ()

@@ -51,10 +51,11 @@ class Match:
         self.tables = [
             MatchTable(self, rng, each) for each in (stored.tables if stored else [None])
         ]
+        self.asked_again: set[int] = set()
+        """Who wants a rematch."""
         self._id = stored.id if stored else 0
         self._rng = rng
         self._lock = asyncio.Lock()
-        self._asked_again: set[int] = set()
         self._rematch_due = False
         self._rematch_clock: asyncio.TimerHandle | None = None
 
@@ -133,7 +134,7 @@ class Match:
             table.played,
             tuple(ranks),
             self._starter(),
-            person.id in self._asked_again,
+            person.id in self.asked_again,
         )
 
     async def ask_to_start(self, person: Person) -> None:
@@ -144,8 +145,8 @@ class Match:
             if (starter := self._starter()) and starter.id != person.id:
                 raise IllegalMove(Phrase("match.waiting_for", name=starter.name))
         else:
-            self._asked_again.add(person.id)
-            if any(s.present and s.guest.person.id not in self._asked_again for s in self._seats):
+            self.asked_again.add(person.id)
+            if any(s.present and s.guest.person.id not in self.asked_again for s in self._seats):
                 seconds = self.options.clocks.betting
                 self._rematch_clock = self._rematch_clock or later(seconds, self._time_is_up)
                 self._tell()
@@ -206,7 +207,7 @@ class Match:
     def _forget_rematch(self) -> None:
         if self._rematch_clock:
             self._rematch_clock.cancel()
-        self._asked_again, self._rematch_due, self._rematch_clock = set(), False, None
+        self.asked_again, self._rematch_due, self._rematch_clock = set(), False, None
 
     def _time_is_up(self) -> None:
         self._rematch_due = True

@@ -13,7 +13,7 @@ from cardhall.hall.match_bets import match_bet
 from cardhall.hall.options import TableOptions
 from cardhall.hall.people import Bot, Guest, Occupant, Person
 from cardhall.hall.shared import SharedTable
-from cardhall.hall.snapshots import Company, MatchState, Phase
+from cardhall.hall.snapshots import Company, MatchState, Member, Phase
 from cardhall.hall.table import RETRY_SECONDS, Job, Seat, Viewer, bet_of
 from cardhall.history.database import Database
 from cardhall.history.ledger import Purse
@@ -39,6 +39,7 @@ class WholeMatch(Protocol):
     shared: bool
     phase: Phase
     tables: list["MatchTable"]
+    asked_again: set[int]
     on_company: Callable[[], object]
 
     @property
@@ -102,7 +103,8 @@ class MatchTable(SharedTable):
     def bets(self) -> dict[Occupant, int]:
         """Those that everyone can see. Each shows once all who bet before it have bet."""
         if self.hand and self.in_play:
-            return dict(zip(self.hand.occupants, self.hand.deal.bets, strict=True))
+            made = dict(zip(map(_key, self.hand.occupants), self.hand.deal.bets, strict=True))
+            return {who: made[_key(who)] for who in self.entrants if _key(who) in made}
         placed = {person: bet_of(wager) for person, wager in super()._wagers().items()}
         return self._bets_in_turn(placed) if self.limits and not self.done else {}
 
@@ -175,6 +177,11 @@ class MatchTable(SharedTable):
 
     def _bots_beside(self, people: int, first: int = 0) -> list[Bot]:
         return super()._bots_beside(people) if self._match.phase == "gathering" else self._rivals
+
+    def _member(self, seat: Seat) -> Member:
+        person = seat.guest.person
+        asked = seat.present and person.id in self._match.asked_again
+        return Member(person, "ready") if asked else super()._member(seat)
 
     def _in_turn(self) -> Iterator[Occupant]:
         """Each hand, the next one along is the first to bet and play."""
