@@ -1,10 +1,15 @@
 """Matches, with friends and against bots."""
 
+import asyncio
+import shutil
+from pathlib import Path
+from random import Random
+
 import pytest
 
 from cardhall.errors import CardhallError
 from cardhall.game import Limits
-from cardhall.hall.commands import Leave, StartAgain, StartMatch
+from cardhall.hall.commands import Leave, MakeMove, StartAgain, StartMatch
 from cardhall.hall.hall import Sharing
 from cardhall.hall.match_bets import match_bet
 from cardhall.hall.options import Clocks, TableOptions
@@ -128,6 +133,58 @@ async def test_a_match_survives_a_restart_in_the_middle_of_a_hand(home):
     assert (bo.now.status, bo.now.view.showing) == (Status.MOVING, cards)
     await bo.move("stand")
     assert (standings(ann), ann.now.match.played) == ([(1, "Ann", 1100), (2, "Bo", 990)], 1)
+
+
+async def test_a_match_stored_by_database_2_goes_on(home, monkeypatch):
+    monkeypatch.setattr("cardhall.hall.match_table.SEAT_KEPT", float("inf"))
+    home.data.mkdir(parents=True, exist_ok=True)
+    shutil.copy(Path(__file__).parents[1] / "data" / "store-2.db", home.database)
+    hall = open_hall(home, "", sharing=Sharing())
+    await hall.resume_shared_matches()
+    ann, bo = await join(hall, "Ann"), await join(hall, "Bo")
+    await play(hall, ann, bo)
+    assert standings(ann) == [(1, "Ann", 1090), (2, "Bo", 1010)]
+
+
+async def test_someone_who_leaves_as_the_match_starts_is_still_in_it(home):
+    hall, ann, bo, cy = await gather(home, "Ann Bo Cy", "doudizhu", "", hands=1, betting=0.01)
+    with hall.database.writing():
+        starting = asyncio.create_task(ann.client.send(StartMatch()))
+        await asyncio.sleep(0.01)
+        hall.exit(cy.guest)
+    assert await starting is None
+    await ann.bet()
+    await until(lambda: bo.now.in_play)
+    assert [who.name for who in bo.now.hand.occupants] == ["Ann", "Bo", "Cy"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+async def test_a_match_ends_and_adds_up_though_the_store_keeps_failing(home, monkeypatch, seed):
+    monkeypatch.setattr("cardhall.hall.table.RETRY_SECONDS", 0.001)
+    monkeypatch.setattr("cardhall.hall.match_table.RETRY_SECONDS", 0.001)
+    hall, *people = await gather(home, "Ann Bo Cy Di Ed Flo Gus Hal", cards="", hands=3)
+    await people[0].send(StartMatch())
+    rng, run = Random(seed), hall.database.run
+
+    async def failing(write):
+        if rng.random() < 0.3:
+            raise hall.database.error("read_only", why="a test")
+        return await run(write)
+
+    monkeypatch.setattr(hall.database, "run", failing)
+    async with asyncio.timeout(30):
+        while people[0].now.match.phase != "over":
+            for player in people:
+                if (now := player.now).status is Status.BETTING:
+                    await player.client.send(wager(10))
+                elif now.status is Status.MOVING:
+                    await player.client.send(MakeMove(preset().game.stand_in_move(now.view)))
+            await asyncio.sleep(0)
+    totals = {rank.who.name: rank.total for rank in people[0].now.match.ranks}
+    for player in people:
+        hands = player.archive.page()
+        assert len(hands) == 3
+        assert totals[player.guest.person.name] == chips(1000) + sum(hand.net for hand in hands)
 
 
 async def test_someone_who_has_dropped_bets_the_least_and_is_told(home):

@@ -1,5 +1,9 @@
 """What people at a shared table are told of each other, and of what was done for them."""
 
+import asyncio
+
+import pytest
+
 from cardhall.hall.commands import TakeSeat
 from cardhall.hall.options import Clocks, TableOptions
 from cardhall.hall.people import BotChoice
@@ -51,6 +55,13 @@ async def test_someone_who_comes_back_is_told_what_was_played_for_them(home):
     await until(lambda: bo.now.status is Status.MOVING)
     assert states(bo)["Ann"] == "away"
     assert (await join(hall, "Ann")).notices == "Played for you: Stand"
+
+
+async def test_a_front_end_that_stops_receiving_cannot_spin_on_one_change(home):
+    _, ann, _ = await gather(home)
+    await ann.client.changed()
+    with pytest.raises(TimeoutError):
+        await asyncio.wait_for(ann.client.changed(), 0.01)
 
 
 async def test_a_watcher_sits_down_where_they_are(home):

@@ -1,5 +1,6 @@
 """The command line. Each command's module is imported only when that command runs."""
 
+import gc
 import io
 import os
 import sys
@@ -79,6 +80,8 @@ def cardhall(ctx: click.Context) -> None:
 
 
 def main() -> None:
+    # Imports make no garbage, and by default would be searched for it dozens of times.
+    gc.set_threshold(10_000)
     if sys.argv[1:2] != ["serve"]:
         # Textual reads these as it is imported. It holds each change back until its next frame,
         # which at 60 a second is most of a key's delay. It draws only when something has changed,

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from random import Random
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 import click
@@ -39,6 +38,8 @@ def local_session(seed: int | None = None, **overrides: Value | None) -> Iterato
     with ExitStack() as stack:
         home, identity, environ = Home.default(), LOCAL_PLAYER, _terminal_variables()
         if _on_a_web_page():
+            from tempfile import TemporaryDirectory
+
             # Anyone may open the page, so each visit is a guest's, in a folder that is thrown away.
             home = Home.at(Path(stack.enter_context(TemporaryDirectory(prefix="cardhall-"))))
             identity, environ = "web", {"LANG": f"{language_of(environ)}.UTF-8"}

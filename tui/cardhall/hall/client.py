@@ -103,9 +103,10 @@ class TableClient(Generic[RulesT, ViewT]):
         return snapshots
 
     async def changed(self) -> None:
-        """Wait until there may be something to receive."""
+        """Wait until there may be something to receive. Each change ends one wait only."""
         self._table.wake()
         await self._stirred.wait()
+        self._stirred.clear()
 
     async def at_rest(self) -> None:
         """Wait until the bots have moved, and the table is waiting for a person."""

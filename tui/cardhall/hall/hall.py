@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,8 +16,6 @@ from msgspec.structs import replace
 from cardhall.errors import CardhallError
 from cardhall.hall.chat import Chat, Rate
 from cardhall.hall.client import TableClient
-from cardhall.hall.match import Match
-from cardhall.hall.match_table import SEAT_KEPT, MatchTable
 from cardhall.hall.options import Clocks, TableOptions
 from cardhall.hall.people import BotChoice, Guest, Person
 from cardhall.hall.practice import PracticeTable
@@ -29,12 +27,15 @@ from cardhall.history.archive import LOCAL_PLAYER, Archive, player_id
 from cardhall.history.bankrolls import separate
 from cardhall.history.database import Database
 from cardhall.history.ledger import clear_shared_tables
-from cardhall.history.match_ledger import clear_old_matches
-from cardhall.history.matches import StoredMatch, unfinished_matches
 from cardhall.history.names import claim_name
 from cardhall.history.record import HandRecord
 from cardhall.language import Phrase, Words
 from cardhall.settings.presets import HostFiles, Preset, Presets
+
+# Matches are imported when they are first needed, to keep start-up short.
+if TYPE_CHECKING:
+    from cardhall.hall.match import Match
+    from cardhall.history.matches import StoredMatch
 
 # No letter or digit that can be mistaken for another.
 CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
@@ -140,6 +141,8 @@ class Hall:
     async def open_table(
         self, guest: Guest, preset: Preset, options: TableOptions | None = None
     ) -> AnyClient:
+        from cardhall.hall.match import Match
+
         assert self.sharing is not None
         options = options or self.usual_options(guest)
         host, limits = guest.person, self.sharing
@@ -178,12 +181,16 @@ class Hall:
 
     async def match_alone(self, guest: Guest, preset: Preset, options: TableOptions) -> AnyClient:
         """A new match against bots."""
+        from cardhall.hall.match import Match
+
         terms = preset, guest.person, None, options, self._tell_all, self.rng
         match = await self.database.run(partial(Match, self.database, *terms, shared=False))
         return self._bring(guest, await match.play_alone(guest))
 
-    def unfinished_match(self, guest: Guest) -> StoredMatch | None:
+    def unfinished_match(self, guest: Guest) -> "StoredMatch | None":
         """The person's match against bots."""
+        from cardhall.history.matches import unfinished_matches
+
         return next(iter(unfinished_matches(self.database, guest.person.id)), None)
 
     async def resume_match(self, guest: Guest) -> AnyClient:
@@ -193,13 +200,19 @@ class Hall:
 
     async def resume_shared_matches(self) -> None:
         """Those that a stopped server left. Each waits until one of its people is back."""
+        from cardhall.hall.match_table import SEAT_KEPT
+        from cardhall.history.match_ledger import clear_old_matches
+        from cardhall.history.matches import unfinished_matches
+
         await self.database.run(partial(clear_old_matches, self.database, SEAT_KEPT))
         for stored in unfinished_matches(self.database):
             self._shared[next(self._numbers)] = match = await self._resumed(stored)
             for table in match.tables:
                 table.keep_seats()
 
-    async def _resumed(self, stored: StoredMatch) -> Match:
+    async def _resumed(self, stored: "StoredMatch") -> "Match":
+        from cardhall.hall.match import Match
+
         resume = partial(Match.resume, self.database, stored, self._tell_all, self.rng)
         return await self.database.run(resume)
 
@@ -236,7 +249,7 @@ class Hall:
         places: dict[object, tuple[str, dict[int, str]]] = {}
         for guest in self.guests:
             table = self._places[guest][0] if guest in self._places else None
-            shared = table is not None and table.company is not None
+            shared = table is not None and table.shared
             kind = "in_lobby" if table is None else "together" if shared else "alone"
             label = words(f"shared.{kind}", table=table.preset.text("name", words) if table else "")
             people = places.setdefault(table if shared else label, (label, {}))[1]
@@ -252,7 +265,7 @@ class Hall:
     async def follow_files(self, *, changed: bool) -> None:
         """Bring the host's rules to the tables, and any change of `host_files` to the screens."""
         # A match keeps the rules that it was opened with.
-        tables = {table for table in self._tables() if not isinstance(table, MatchTable)}
+        tables = {table for table in self._tables() if not table.in_match}
         if await self._host_rules.apply(tables) or changed:
             self._tell_all()
 
@@ -276,7 +289,7 @@ class Hall:
         shared = (table for each in self._shared.values() for table in each.tables)
         return {*shared, *(table for table, _ in self._places.values())}
 
-    def _open_tables(self) -> dict[int, SharedTable | Match]:
+    def _open_tables(self) -> "dict[int, SharedTable | Match]":
         return {number: table for number, table in self._shared.items() if not table.closed}
 
     def _bring(self, guest: Guest, table: Table, presets: Presets | None = None) -> AnyClient:

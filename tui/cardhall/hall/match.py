@@ -191,6 +191,7 @@ class Match:
             self._forget_rematch()
             for table, stored in zip(self.tables, tables, strict=True):
                 table.begin(stored)
+                table.keep_seats()
         self._tell()
 
     async def _begin_rematch(self) -> None:

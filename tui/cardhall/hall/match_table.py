@@ -62,25 +62,27 @@ def _key(who: Occupant) -> int | str:
 class MatchTable(SharedTable):
     """With `stored`, it carries on where it was, and its people are taken to have dropped."""
 
-    def __init__(self, match: WholeMatch, rng: Random | None, stored: StoredTable | None = None):
+    in_match = True
+
+    def __init__(
+        self, match: WholeMatch, rng: Random | None, stored: StoredTable | None = None
+    ) -> None:
         ledger = MatchLedger(match.database, match.preset, stored.id if stored else None)
         terms = match.host, match.code, match.options, match.on_company
         super().__init__(match.database, match.preset, *terms, rng, ledger)
         self.played = 0
+        self.shared = match.shared
         self._match = match
         self._rivals: list[Bot] = []
         self._totals: dict[int | str, int] = {}
         self._last_bets: dict[int | str, int] = {}
         self._told: object = None
         if stored:
-            people = (entrant.sitter for entrant in stored.entrants)
-            guests = (Guest(Person(who.player, who.name)) for who in people if who.player)
-            self.seats = [Seat(guest, dropped=True) for guest in guests]
             self.begin(stored)
 
     @property
     def company(self) -> Company | None:
-        return super().company if self._match.shared else None
+        return super().company if self.shared else None
 
     @property
     def entrants(self) -> list[Occupant]:
@@ -121,15 +123,17 @@ class MatchTable(SharedTable):
         sitters = [entrant.sitter for entrant in stored.entrants]
         self._totals = {e.sitter.player or e.sitter.name: e.total for e in stored.entrants}
         self._rivals = [Bot.named(who.name, who.level) for who in sitters if who.player is None]
-        self.seats = [seat for seat in self.seats if seat.guest.person.id in self._totals]
+        people = [Person(who.player, who.name) for who in sitters if who.player]
+        self.seats = [self.seat_of(who) or Seat(Guest(who), dropped=True) for who in people]
         self.played, self._last_bets = stored.played, {}
         for seat in self.seats:
             seat.missed, seat.wager = 0, None
 
     def keep_seats(self) -> None:
-        """Start the wait for the people of a stored table."""
+        """Start the wait for those who are not there."""
         for seat in self.seats:
-            self._keep(seat)
+            if seat.dropped:
+                self._keep(seat)
 
     def match_changed(self) -> None:
         super()._changed()
@@ -153,7 +157,7 @@ class MatchTable(SharedTable):
 
     def leave(self, viewer: Viewer, *, dropped: bool = False) -> None:
         """A match against bots waits in the store."""
-        if self._match.shared:
+        if self.shared:
             super().leave(viewer, dropped=dropped)
         else:
             self.viewers, self.closed = [], True
@@ -260,7 +264,7 @@ class MatchTable(SharedTable):
         return super()._bets_are_timed() or (playing and self._behind)
 
     def _clock_runs(self) -> bool:
-        return self._match.shared and self._match.attended
+        return self.shared and self._match.attended
 
     def _moves_automatically(self, who: Occupant) -> bool:
         return isinstance(who, Bot) or (self._match.attended and super()._moves_automatically(who))

@@ -3,14 +3,13 @@
 import asyncio
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from cardhall.errors import CardhallError, plain
 from cardhall.hall.budget import CpuBudget
-from cardhall.hall.devices import Devices
 from cardhall.hall.hall import AnyClient, Hall
 from cardhall.hall.people import BotChoice
 from cardhall.history.archive import LOCAL_PLAYER
@@ -23,6 +22,9 @@ from cardhall.settings.folders import Home
 from cardhall.settings.keys import Value
 from cardhall.settings.preferences import read_preferences, save_preferences
 from cardhall.settings.presets import Preset, Presets
+
+if TYPE_CHECKING:
+    from cardhall.hall.devices import Devices
 
 T = TypeVar("T")
 

@@ -45,6 +45,8 @@ def later(seconds: float, act: Callable[..., object], *values: object) -> asynci
 class SharedTable(Table):
     """`on_company` is called when people come or go, and when the table closes."""
 
+    shared = True
+
     def __init__(
         self,
         database: Database,

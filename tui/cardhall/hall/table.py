@@ -86,6 +86,8 @@ class Table:
     """
 
     practice = False
+    shared = False
+    in_match = False
 
     def __init__(
         self,

@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Iterator, Mapping
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
@@ -90,7 +90,7 @@ def _for_guest(phrase: Phrase) -> Phrase:
 @cache
 def messages(language: str, topic: str) -> Mapping[str, str]:
     """One file of the catalogue, by dotted key."""
-    file = files(__package__) / "locales" / language / f"{topic}.toml"
+    file = Path(__file__).with_name("locales") / language / f"{topic}.toml"
     return dict(_flatten(tomllib.loads(file.read_text("utf-8")))) if file.is_file() else {}
 
 

@@ -6,7 +6,6 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Mapping
 from functools import cache, lru_cache
-from importlib.resources import files
 from pathlib import Path
 
 from msgspec import Struct
@@ -69,7 +68,7 @@ class Home(Struct, frozen=True):
 @cache
 def shipped(folder: str) -> Path:
     """`config` or `themes`: inside the package once installed, at the top of a checkout before."""
-    package = Path(str(files("cardhall")))
+    package = Path(__file__).parents[1]
     return package / folder if (package / folder).is_dir() else package.parents[1] / folder
 
 

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
-import tomli_w
 from msgspec import Meta, Struct, defstruct, field, structs
 
 from cardhall.controls import Milliseconds
@@ -19,7 +18,6 @@ from cardhall.settings.check import at_keys, check_table
 from cardhall.settings.document import read_document
 from cardhall.settings.folders import check_extension
 from cardhall.settings.keys import Value, build, check_path, differences, nest, values_of
-from cardhall.settings.writing import write_atomically
 
 
 def read_path(found: object) -> object:
@@ -126,6 +124,10 @@ def read_preferences(path: Path) -> tuple[Preferences, CardhallError | None]:
 
 def save_preferences(path: Path, changes: Mapping[str, Value]) -> None:
     """Change some keys of the file as it is now. One that cannot be read is left as it is."""
+    import tomli_w
+
+    from cardhall.settings.writing import write_atomically
+
     defaults = values_of(Preferences())
     try:
         if os.path.lexists(path):
