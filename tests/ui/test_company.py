@@ -8,7 +8,7 @@ from cardhall.hall.hall import Sharing
 from cardhall.settings.preferences import read_preferences
 from cardhall.ui.navigation import OpenLobby
 from tests.support import enter, open_hall
-from tests.ui.driving import app_beside_ann, press, see, settle, text
+from tests.ui.driving import app_beside_ann, make_app, press, see, settle, text
 
 CARDS = "Ts 9h 6d Kc 7s 9c"
 
@@ -57,6 +57,17 @@ async def test_the_lobby_has_chat(home):
         await see(pilot, "Cy: [b]anyone?")
         await press(pilot, "slash m e enter")
         await see(pilot, "Bo: me")
+
+
+async def test_a_lobby_under_a_table_reads_nothing(home, monkeypatch):
+    app = make_app(home, table=None, cards="T 9 K 9")
+    async with app.run_test() as pilot:
+        app.session.hall.enter(app.session.guest)
+        await press(pilot, "enter")
+        reads = []
+        monkeypatch.setattr(app.session, "listings", lambda: reads.append(1) or [])
+        await press(pilot, "enter s")
+        assert "1,010" in text(app) and not reads
 
 
 def test_a_key_from_an_older_settings_file_is_kept_when_a_new_action_wants_it(tmp_path):

@@ -191,7 +191,8 @@ class Lobby(Page):
         self.workers.cancel_node(self)
 
     def on_lobby_hall_changed(self) -> None:
-        if not self.is_current:
+        # Textual counts the screen under any other as current, even if it cannot be seen.
+        if not (self.is_active or (self.is_current and self.app.screen.is_modal)):
             return
         self.relabel()
         with suppress(CardhallError):
