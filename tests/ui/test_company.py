@@ -1,5 +1,7 @@
 """The screens of a hall that has other people in it."""
 
+import asyncio
+
 import pytest
 
 from cardhall.errors import CardhallError
@@ -59,7 +61,7 @@ async def test_the_lobby_has_chat(home):
         await see(pilot, "Bo: me")
 
 
-async def test_a_lobby_under_a_table_reads_nothing(home, monkeypatch):
+async def test_a_lobby_under_a_table_reads_and_repaints_nothing(home, monkeypatch):
     app = make_app(home, table=None, cards="T 9 K 9")
     async with app.run_test() as pilot:
         app.session.hall.enter(app.session.guest)
@@ -68,6 +70,10 @@ async def test_a_lobby_under_a_table_reads_nothing(home, monkeypatch):
         monkeypatch.setattr(app.session, "listings", lambda: reads.append(1) or [])
         await press(pilot, "enter s")
         assert "1,010" in text(app) and not reads
+        monkeypatch.setattr(app.screen, "refresh", lambda *_, **__: reads.append(1))
+        enter(app.session.hall, "Cy")
+        await asyncio.sleep(0.1)
+        assert not reads
 
 
 def test_a_key_from_an_older_settings_file_is_kept_when_a_new_action_wants_it(tmp_path):

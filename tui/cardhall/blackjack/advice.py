@@ -1,7 +1,6 @@
 """The value of each answer to one question, from a given stock of unseen cards."""
 
 from collections.abc import Mapping, Sequence
-from statistics import fmean
 
 from msgspec import Struct
 
@@ -96,6 +95,8 @@ def answer(position: Position, question: Question = Question.PLAY) -> Advice:
 
 def mean_advice(advice: Sequence[Advice]) -> Advice:
     """Of one decision, from shoes that are equally likely."""
+    from statistics import fmean
+
     values = {move: fmean(each.values[move] for each in advice) for move in advice[0].values}
     ends = dict.fromkeys(end for each in advice for end in each.dealer)
     dealer = {end: fmean(each.dealer.get(end, 0) for each in advice) for end in ends}

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from difflib import get_close_matches
 from functools import cache
 from typing import Any
 
@@ -181,4 +180,6 @@ def _near(word: str, known: Iterable[str], cutoff: float) -> str | None:
     """Another number makes another rule: hit_soft_17 is no slip for hit_soft_21."""
     numbers = set(re.findall(r"\d\d+", word))
     alike = [key for key in known if numbers <= set(re.findall(r"\d+", key))]
+    from difflib import get_close_matches
+
     return next(iter(get_close_matches(word, alike, 1, cutoff)), None)

@@ -6,7 +6,6 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from difflib import get_close_matches
 from functools import cached_property, reduce
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
@@ -189,6 +188,8 @@ def describe(found: object) -> str | Phrase:
 
 def suggest(reason: Phrase, found: object, known: Iterable[str]) -> Phrase:
     """Add "did you mean" to a reason, if what was found is a near miss."""
+    from difflib import get_close_matches
+
     near = get_close_matches(found[:80].lower(), list(known), 1) if isinstance(found, str) else []
     return Phrase("files.suggest", reason=reason, near=near[0]) if near else reason
 

@@ -191,8 +191,7 @@ class Lobby(Page):
         self.workers.cancel_node(self)
 
     def on_lobby_hall_changed(self) -> None:
-        # Textual counts the screen under any other as current, even if it cannot be seen.
-        if not (self.is_active or (self.is_current and self.app.screen.is_modal)):
+        if not self.is_current:
             return
         self.relabel()
         with suppress(CardhallError):

@@ -47,6 +47,15 @@ class Page(Screen[None], HasOffers):
     def session(self) -> Session:
         return self.app.session
 
+    @property
+    def is_current(self) -> bool:
+        """Whether it can be seen.
+
+        Textual counts the screen under any other too, and then each message to a covered screen
+        repaints the whole of the one that covers it.
+        """
+        return super().is_current and (self.is_active or self.app.screen.is_modal)
+
     def body(self) -> Iterable[Widget]:
         raise NotImplementedError
 

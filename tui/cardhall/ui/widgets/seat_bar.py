@@ -21,8 +21,6 @@ class SeatBar(Painted):
     members: reactive[tuple[Member, ...]] = reactive(())
     watchers: reactive[tuple[str, ...]] = reactive(())
     ranks: reactive[tuple[Rank, ...]] = reactive(())
-    ranked = reactive(False)
-    """Show the standings of a match, which have no panel of their own."""
 
     def watch_snapshot(self, snapshot: Snapshot[Any, Any] | None) -> None:
         if snapshot and (company := snapshot.company):
@@ -30,7 +28,9 @@ class SeatBar(Painted):
         self.ranks = snapshot.match.ranks if snapshot and snapshot.match else ()
 
     def paint(self, canvas: Canvas) -> None:
-        if self.ranked and self.ranks and self.snapshot:
+        # A compact table has no panel for the standings.
+        compact = self.parent is not None and self.parent.has_class("-compact")
+        if compact and self.ranks and self.snapshot:
             self._draw_ranks(canvas.inset(1), self.snapshot)
         else:
             self._draw_members(canvas.inset(1))

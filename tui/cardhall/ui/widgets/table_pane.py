@@ -31,12 +31,9 @@ from cardhall.ui.offers import HasOffers, OfferBinding, rebindable
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.bankroll import Bankroll
 from cardhall.ui.widgets.buttons import Buttons
-from cardhall.ui.widgets.chat_panel import ChatPanel
 from cardhall.ui.widgets.felt import Caption, Felt
 from cardhall.ui.widgets.history_log import HistoryLog
 from cardhall.ui.widgets.pacer import Pacer
-from cardhall.ui.widgets.seat_bar import SeatBar
-from cardhall.ui.widgets.standings import Standings, match_prompt
 
 # After this many seconds without the table's answer, the player is told and their keys work again.
 PATIENCE = 0.5
@@ -72,7 +69,6 @@ class TablePane(HasOffers, Generic[RulesT, ViewT]):
         super().__init__()
         self.felt = felt
         self.history = HistoryLog()
-        self._seats = SeatBar()
         self._client = client
         self._sending: asyncio.Task[Notice | None] | None = None
         first = client.receive()[-1]
@@ -97,6 +93,8 @@ class TablePane(HasOffers, Generic[RulesT, ViewT]):
         now, words = self.snapshot, self.look.words
         key = self.look.key("deal")
         if now.match and not now.in_play:
+            from cardhall.ui.widgets.standings import match_prompt
+
             over = now.match.phase == "over"
             if over or (now.status is Status.STANDING_BY and not now.away):
                 return Caption(words(match_prompt(now, now.match, key)))
@@ -164,7 +162,6 @@ class TablePane(HasOffers, Generic[RulesT, ViewT]):
     def update_display(self) -> None:
         """Work out what depends on the snapshot together with the settings or the size."""
         self.felt.caption = self.remark or self.prompt()
-        self._seats.ranked = self.compact
         chat = company.chat if self.compact and (company := self.snapshot.company) else ()
         self.felt.chat = "  ·  ".join(f"{name}: {text}" for _, name, text in chat[:-4:-1])
 
@@ -223,7 +220,12 @@ class TablePane(HasOffers, Generic[RulesT, ViewT]):
     def compose(self) -> ComposeResult:
         self.set_class(self.snapshot.company is None, "-alone")
         if self.snapshot.company or self.snapshot.match:
-            yield self._seats.data_bind(SNAPSHOT)
+            # These are imported only where they are shown, to keep start-up short.
+            from cardhall.ui.widgets.chat_panel import ChatPanel
+            from cardhall.ui.widgets.seat_bar import SeatBar
+            from cardhall.ui.widgets.standings import Standings
+
+            yield SeatBar().data_bind(SNAPSHOT)
         with Horizontal():
             yield self.felt.data_bind(SNAPSHOT)
             with Vertical(id="side"):
