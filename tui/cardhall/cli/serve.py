@@ -89,7 +89,7 @@ async def _serve(
             if name != "SIGHUP" or signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
                 asyncio.get_running_loop().add_signal_handler(getattr(signal, name), stop.set)
     async with serving(Home.default(), host, port, guests, limits, public_name=address) as server:
-        with tuned_for_many():
+        with tuned_for_many(server.hall.guests):
             click.echo(words("ssh.listening", host=host, port=server.port))
             click.echo(words("ssh.host_key", fingerprint=server.fingerprint))
             click.echo(words(who))
