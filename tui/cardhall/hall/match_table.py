@@ -16,7 +16,7 @@ from cardhall.hall.shared import SharedTable
 from cardhall.hall.snapshots import Company, MatchState, Member, Phase
 from cardhall.hall.table import RETRY_SECONDS, Job, Seat, Viewer, bet_of
 from cardhall.history.database import Database
-from cardhall.history.ledger import Purse
+from cardhall.history.ledger import Purse, starting_balance
 from cardhall.history.match_ledger import MatchLedger
 from cardhall.history.matches import Entrant, StoredTable
 from cardhall.history.rows import Sitter
@@ -97,7 +97,7 @@ class MatchTable(SharedTable):
         return self.played >= self.options.hands or not able
 
     def total(self, who: Occupant) -> int:
-        return self._totals.get(_key(who), chips(self.limits.bankroll) if self.limits else 0)
+        return self._totals.get(_key(who), starting_balance(self.limits))
 
     def can_bet(self, who: Occupant) -> bool:
         return self.limits is None or self.total(who) >= chips(self.limits.min)
@@ -116,7 +116,7 @@ class MatchTable(SharedTable):
         bots = super()._bots_beside(len(people), bots_elsewhere) if people else []
         sitters = [Sitter(who.name, who.id) for who in people]
         sitters += [Sitter(bot.name, None, bot.level) for bot in bots]
-        start = chips(self.limits.bankroll) if self.limits else 0
+        start = starting_balance(self.limits)
         return StoredTable(self._ledger.id, 0, [Entrant(sitter, start) for sitter in sitters])
 
     def begin(self, stored: StoredTable) -> None:

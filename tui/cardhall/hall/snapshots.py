@@ -149,6 +149,10 @@ class ChatLine(NamedTuple):
     name: str
     text: str
 
+    @property
+    def said(self) -> str:
+        return f"{self.name}: {self.text}"
+
 
 class Company(Struct, frozen=True):
     """What only a shared table has."""

@@ -86,7 +86,7 @@ class Ledger:
             purse = self._read_purse(connection, player, limits)
             if purse.balance >= chips(limits.min) or purse.busy:
                 return
-            amount = _start(limits) - purse.balance
+            amount = starting_balance(limits) - purse.balance
             connection.execute(
                 "INSERT INTO top_ups (player, preset, time, amount) VALUES (?, ?, ?, ?)",
                 [player, self._preset, int(time.time()), amount],
@@ -144,7 +144,7 @@ class Ledger:
             self._purse(player, limits),
         ).fetchone()
         if row is None:
-            return Purse(_start(limits), 0, False)
+            return Purse(starting_balance(limits), 0, False)
         return Purse(row[0], row[1], row[2] not in (None, self.id))
 
     def _shuffle(self, connection: sqlite3.Connection, fresh: ShoeInPlay) -> None:
@@ -179,8 +179,8 @@ class Ledger:
                 " DO UPDATE SET last_bet = excluded.last_bet, held_by = excluded.held_by",
                 [
                     *key,
-                    _start(limits),
-                    _start(limits),
+                    starting_balance(limits),
+                    starting_balance(limits),
                     hand.bets[seat],
                     self.id if limits else None,
                 ],
@@ -271,5 +271,5 @@ def remove_tables(connection: sqlite3.Connection, where: str, *values: object) -
     connection.execute(f"DELETE FROM tables WHERE {where}", values)
 
 
-def _start(limits: Limits | None) -> int:
+def starting_balance(limits: Limits | None) -> int:
     return chips(limits.bankroll) if limits else 0

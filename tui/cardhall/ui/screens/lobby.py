@@ -262,7 +262,7 @@ class Lobby(Page):
     def _lay_out_chat(self, room: int) -> Content:
         """The end of the talk, as much as there is room for."""
         rows = self._chat.size.height
-        latest = (f"{name}: {text}" for _, name, text in self.session.hall.chat.lines[-rows:])
+        latest = (line.said for line in self.session.hall.chat.lines[-rows:])
         return Content("\n".join([row for line in latest for row in wrap(line, room)][-rows:]))
 
     def _lay_out_about(self, room: int) -> Content:

@@ -153,7 +153,7 @@ class TableScreen(Page):
         if news or old.status is not now.status:
             self._show_recent_chat()
         if news and self.pane.compact and self.pane.felt.size.height < RAIL_FROM:
-            self.notify(f"{chat[-1].name}: {chat[-1].text}", timeout=4, markup=False)
+            self.notify(chat[-1].said, timeout=4, markup=False)
 
     def _show_recent_chat(self) -> None:
         """Above the line being typed, unless it has a panel or would cover the player's turn."""

@@ -22,11 +22,12 @@ class ChatPanel(Painted):
         look = self.look
         talk = self.panel(canvas, look.words("table.chat"), look.key("chat")).inset(1)
         y = talk.height
-        for _, name, text in reversed(self.lines):
-            wrapped = wrap(f"{name}: {text}", talk.width)
+        for message in reversed(self.lines):
+            wrapped = wrap(message.said, talk.width)
             y -= len(wrapped)
             for row, line in enumerate(wrapped, y):
                 talk.text(0, row, line, look.theme.text)
-            talk.area(0, y, width(name) + 1, 1).text(0, 0, wrapped[0], look.theme.accent, bold=True)
+            name = talk.area(0, y, width(message.name) + 1, 1)
+            name.text(0, 0, wrapped[0], look.theme.accent, bold=True)
             if y <= 0:
                 break

@@ -163,7 +163,7 @@ class TablePane(HasOffers, Generic[RulesT, ViewT]):
         """Work out what depends on the snapshot together with the settings or the size."""
         self.felt.caption = self.remark or self.prompt()
         chat = company.chat if self.compact and (company := self.snapshot.company) else ()
-        self.felt.chat = "  ·  ".join(f"{name}: {text}" for _, name, text in chat[:-4:-1])
+        self.felt.chat = "  ·  ".join(line.said for line in chat[:-4:-1])
 
     def availability(self, action: str, *parameters: Any) -> bool | Phrase:
         now = self.snapshot

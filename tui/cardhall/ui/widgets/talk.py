@@ -18,10 +18,6 @@ from cardhall.ui.widgets.dialogs import Dialog, TextBox
 LINES_SHOWN = 4
 
 
-def said(lines: Sequence[ChatLine]) -> list[str]:
-    return [f"{name}: {text}" for _, name, text in lines]
-
-
 class Talk(Dialog[bool]):
     DEFAULT_CSS = stylesheet(__file__)
 
@@ -36,7 +32,7 @@ class Talk(Dialog[bool]):
         yield from (self._recent, Horizontal(Static(label, id="label"), self._box))
 
     def show_recent(self, lines: Sequence[ChatLine]) -> None:
-        self._show("\n".join(said(lines[-LINES_SHOWN:])), "")
+        self._show("\n".join(line.said for line in lines[-LINES_SHOWN:]), "")
 
     @on(Input.Submitted)
     async def _submit(self) -> None:
