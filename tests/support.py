@@ -7,11 +7,12 @@ from contextlib import closing
 from pathlib import Path
 from random import Random
 
-from cardhall.blackjack.rules import BlackjackRules, contradictions
+from cardhall.blackjack.contradictions import contradictions
+from cardhall.blackjack.rules import BlackjackRules
 from cardhall.cards import parse_cards
-from cardhall.game import Deal
+from cardhall.game import Deal, Spot
 from cardhall.games import game_of
-from cardhall.hall.commands import MakeMove, NoChips, PlaceWager, Spot
+from cardhall.hall.commands import MakeMove, NoChips, PlaceWager
 from cardhall.hall.hall import Hall
 from cardhall.hall.people import BotChoice
 from cardhall.hall.snapshots import Status
@@ -177,6 +178,19 @@ def audit(path):
         return store.execute("SELECT count(*) FROM hands").fetchone()[0]
 
 
+BONUSES = [
+    {"name": "Five-card 21", "total": 21, "count": 5, "pays": "3:2"},
+    {"name": "Long hand", "count": [4, 21], "total": [18, 20], "pays": "6:5"},
+    {"name": "6-7-8", "ranks": "6 7 8", "pays": "7:3"},
+    {"name": "Two kings", "ranks": "K K", "pays": "2:1"},
+    {"name": "Run", "ranks": "run", "pays": "5:4"},
+    {"name": "All alike", "ranks": "same", "pays": "4:3"},
+    {"name": "One colour", "suits": "colour", "count": 3, "pays": "3:2"},
+    {"name": "21 in spades", "total": 21, "suits": "spades", "pays": "3:1"},
+    {"name": "Suited blackjack", "ranks": "natural", "suits": "same", "pays": "2:1"},
+]
+
+
 def random_rules(rng):
     """Blackjack with every rule drawn at random, and the usual limits."""
     while True:
@@ -196,6 +210,10 @@ def random_rules(rng):
             values |= dict.fromkeys(
                 ["payout.blackjack", "player.double", "player.surrender"], "none"
             )
+        elif rng.random() < 0.5:
+            values["payout.bonuses"] = rng.sample(BONUSES, rng.randint(1, 4))
+        if values["stakes.mode"] == "chips" and rng.random() < 0.5:
+            values["side_bets"] = Presets().load("downtown").rules.side_bets
         rules = build(BlackjackRules, values)
         if not list(contradictions(rules)):
             return rules

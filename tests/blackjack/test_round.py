@@ -14,9 +14,12 @@ from cardhall.settings.presets import Presets
 from tests.support import DATA, deal, preset, random_rules
 
 
-@pytest.mark.parametrize(("file", "count"), [("hands", 800), ("cases", 25)])
+@pytest.mark.parametrize(
+    ("file", "count"),
+    [("blackjack-hands", 800), ("blackjack-cases", 25), ("real-tables-hands", 600)],
+)
 def test_reference_hands_give_their_net(run, file, count):
-    result = run("replay", DATA / f"blackjack-{file}.toml", "--check")
+    result = run("replay", DATA / f"{file}.toml", "--check")
     assert (result.exit_code, result.stdout) == (
         0,
         f"All {count} hands are legal and give their net.\n",
@@ -65,9 +68,11 @@ def test_a_bankroll_must_cover_the_second_bet_after_insurance():
     assert hand.legal_moves() == ["hit", "stand", "surrender"]
 
 
-def test_the_built_in_presets_are_the_nine_and_dou_dizhu():
+def test_every_built_in_preset_loads():
     nine = "vegas-strip atlantic-city double-deck single-deck european five-card classic duel match"
-    assert {found.key for found in Presets().valid()} == {*nine.split(), "doudizhu"}
+    five = "downtown macau spanish-21 free-bet double-exposure"
+    found = {found.key for found in Presets().valid() if found.rules.game == "blackjack"}
+    assert found == {*nine.split(), *five.split()}
 
 
 def random_round(seed):
@@ -75,10 +80,20 @@ def random_round(seed):
     rules = random_rules(rng)
     seats = rng.choice(GAME.seats(rules))
     bets = [0 if rules.for_points else rng.randrange(10, 55, 5) for _ in range(seats)]
-    bankrolls = [chips(bet) + rng.randrange(6000) for bet in bets]
+    side_bets = [
+        {key: rng.randint(1, 9) for key in rules.offered if rng.random() < 0.5} for _ in bets
+    ]
+    owners = []
+    for seat in range(seats):
+        joins = owners and owners.count(owners[-1]) < rules.stakes.max_spots and rng.random() < 0.3
+        owners.append(owners[-1] if joins else seat)
+    purses = Counter({owner: rng.randrange(6000) for owner in owners})
+    for owner, bet, beside in zip(owners, bets, side_bets, strict=True):
+        purses[owner] += chips(bet + sum(beside.values()))
+    bankrolls = [purses[owner] for owner in owners]
     # Two shoes' worth, so that seven seats cannot run dry.
     cards = GAME.shuffle(rules, rng) + GAME.shuffle(rules, rng)
-    hand = GAME.start(Deal(rules, cards, bets, bankrolls))
+    hand = GAME.start(Deal(rules, cards, bets, bankrolls, side_bets=side_bets, owners=owners))
     while hand.turn is not None:
         assert len(hand.moves) < 300, "every round ends"
         moves = hand.legal_moves()
@@ -91,10 +106,11 @@ def test_cards_and_chips_are_conserved(seed):
     hand, cards, bankrolls = random_round(seed)
     view = hand.view(None)
     assert Counter(view.showing) == Counter(cards[: hand.drawn])
-    for seat, net, bankroll in zip(view.seats, hand.net, bankrolls, strict=True):
-        assert net == sum(h.payment.net for h in seat.hands) + seat.insurance_net
+    for place, (seat, net) in enumerate(zip(view.seats, hand.net, strict=True)):
+        paid = [part.payment.net for part in (*seat.hands, *seat.side_bets.values())]
+        assert net == sum(paid) + seat.insurance_net
         assert net >= -seat.staked
-        assert view.rules.for_points or seat.staked <= bankroll
+        assert view.rules.for_points or GAME.staked(hand.view(place)) <= bankrolls[place]
 
 
 def cards_in(thing):
@@ -112,13 +128,13 @@ def cards_in(thing):
 def test_no_view_holds_a_hidden_card(seed):
     hand, _, _ = random_round(seed)
     dealt, me = [], seed % hand.seats
-    face_down = hand.view(me).rules.shoe.face_down
+    rules, mine = hand.view(me).rules, hand.view(me).mine
     for at, event in enumerate(hand.events, 1):
         if type(event).__name__ == "Turned":
             break
         if hasattr(event, "card"):
             opening = len(dealt) < 2 * (hand.seats + 1)
-            hole = len(dealt) == 2 * hand.seats + 1
-            pitched = face_down and opening and event.seat not in (me, None)
+            hole = len(dealt) == 2 * hand.seats + 1 and not rules.exposed
+            pitched = rules.shoe.face_down and opening and event.seat not in (*mine, None)
             dealt.append(None if hole or pitched else event.card)
         assert Counter(cards_in(hand.view(me, at))) <= Counter(filter(None, dealt))

@@ -5,6 +5,7 @@ import asyncio
 import msgspec
 import pytest
 
+from cardhall.game import Spot
 from cardhall.hall.commands import (
     Command,
     Leave,
@@ -12,8 +13,6 @@ from cardhall.hall.commands import (
     PlaceWager,
     Refresh,
     Say,
-    SideBet,
-    Spot,
     StartAgain,
 )
 from cardhall.hall.snapshots import Notice, Snapshot, Status
@@ -35,7 +34,7 @@ def through_bytes(value, kind):
     "command",
     [
         wager(),
-        PlaceWager((Spot(10, (SideBet("pair", 5),)), Spot(25))),
+        PlaceWager((Spot(10, {"pair": 5}), Spot(25))),
         MakeMove("hit"),
         StartAgain(),
         Say("你好"),

@@ -5,7 +5,8 @@ from random import Random
 
 import pytest
 
-from cardhall.hall.commands import MakeMove, PlaceWager, SideBet, Spot, StartAgain
+from cardhall.game import Spot
+from cardhall.hall.commands import MakeMove, PlaceWager, StartAgain
 from cardhall.hall.hall import Hall
 from cardhall.hall.people import Bot
 from cardhall.hall.snapshots import Status
@@ -72,7 +73,7 @@ async def test_a_round_that_uses_up_the_whole_pack_is_called_off(home, monkeypat
         ("five-card", wager(), "10"),
         ("five-card", PlaceWager(()), "one bet"),
         ("five-card", PlaceWager((Spot(10), Spot(10))), "one bet"),
-        ("five-card", PlaceWager((Spot(10, (SideBet("pair", 5),)),)), "no side bets"),
+        ("five-card", PlaceWager((Spot(10, {"pair": 5}),)), "no side bets"),
         ("classic", wager(10), "bet"),
         ("doudizhu", wager(10), "bet"),
     ],

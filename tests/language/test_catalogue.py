@@ -142,8 +142,10 @@ def test_every_key_in_the_source_is_in_english():
 def test_every_rule_has_a_label_and_help(game):
     needed = {f"{game}.title", f"{game}.special"}
     needed |= {f"{game}.move.{move}" for move in game_named(game).move_kinds}
-    for name in keys_of(game_named(game).rules_type):
-        if table := name.rpartition(".")[0]:
+    for name, key in keys_of(game_named(game).rules_type).items():
+        if not key.single:
+            needed.add(f"{game}.keys.{name}")
+        elif table := name.rpartition(".")[0]:
             needed |= {f"{game}.labels.{name}", f"{game}.keys.{name}", f"{game}.tables.{table}"}
         else:
             needed |= {f"files.keys.{name}"} | (set() if name == "game" else {f"editor.{name}"})

@@ -79,7 +79,7 @@ def test_a_setting_is_read_as_meant(home, key, typed, meant):
         ("name = 小明，你好", "in quotes"),
         ("shoe.decks = 2 // two", "start a comment with #"),
         ("```toml", "remove the lines of ```"),
-        ("payout.player_21 = true", "unknown key; the keys here are blackjack, five_cards, ties"),
+        ("payout.player_21 = true", "unknown key; the keys here are blackjack, bonuses, charlie"),
         ("payout.dealer = true", "unknown key; the keys here are"),
         ("stakes.shoes = 2", "unknown key; the keys here are"),
         ("dealer.hit_soft_17 = true", 'did you mean "soft_17"?'),

@@ -8,7 +8,7 @@ import pytest
 from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
-from cardhall.blackjack.rules import Ratio
+from cardhall.blackjack.amounts import Ratio
 from cardhall.doudizhu import rules
 from cardhall.games import game_named
 from cardhall.language import messages

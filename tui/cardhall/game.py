@@ -41,11 +41,24 @@ class Limits(Struct, frozen=True):
     max: int
     step: int
     bankroll: int
+    spots: int = 1
+    """How many seats one person may play."""
 
     def nearest(self, bet: int) -> int:
         """The allowed bet that is closest to this one."""
         steps = (bet - self.min + self.step // 2) // self.step
         return self.min + self.step * max(0, min(steps, (self.max - self.min) // self.step))
+
+
+class Spot(Struct, frozen=True):
+    """One place to play a hand from, with its bets in whole chips."""
+
+    bet: int
+    side_bets: dict[str, int] = {}
+
+    @property
+    def staked(self) -> int:
+        return self.bet + sum(self.side_bets.values())
 
 
 class Deal(Struct, Generic[RulesT], frozen=True):
@@ -62,6 +75,10 @@ class Deal(Struct, Generic[RulesT], frozen=True):
     """Cards shown earlier from the same shoe."""
     seen_from: Sequence[int] = ()
     """For each seat, how many of those were shown before it sat down."""
+    side_bets: Sequence[Mapping[str, int]] = ()
+    """For each seat, whole chips by side bet; nothing if no seat has one."""
+    owners: Sequence[int] = ()
+    """For each seat, the first that draws on the same bankroll; nothing if each has its own."""
 
 
 class Event(Protocol):
@@ -87,6 +104,9 @@ class Outcome(Struct, frozen=True):
     """The kinds of move that the seat made, from `Game.move_kinds`."""
     special: bool = False
     """A hand that the statistics count apart: a blackjack, a spring."""
+    side_bet: int = 0
+    side_net: int = 0
+    """The part of `net` that side bets made."""
 
 
 class GameRound(Protocol[ViewT_co]):
@@ -179,8 +199,8 @@ class Game(ABC, Generic[RulesT, ViewT]):
         """The table's limits; `None` where the game is played for a score."""
         return None
 
-    def bet_refusal(self, rules: RulesT, bet: int, bankroll: int) -> Phrase | None:
-        """Why a seat with so many hundredths may not bet so many chips; `None` if it may."""
+    def wager_refusal(self, rules: RulesT, spots: Sequence[Spot], bankroll: int) -> Phrase | None:
+        """Why a person with so many hundredths may not bet so; `None` if they may."""
         return None
 
     def contradictions(self, rules: RulesT) -> Iterator[tuple[str, Phrase]]:

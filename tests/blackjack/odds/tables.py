@@ -2,8 +2,9 @@
 
 from collections import Counter
 
+from cardhall.blackjack.contradictions import contradictions
 from cardhall.blackjack.game import GAME
-from cardhall.blackjack.rules import BlackjackRules, contradictions
+from cardhall.blackjack.rules import BlackjackRules
 from cardhall.cards import Card, parse_cards
 from cardhall.game import Deal
 from cardhall.settings.keys import build, keys_of

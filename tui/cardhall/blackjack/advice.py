@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 
 from cardhall.blackjack import counting, legality
-from cardhall.blackjack.events import Dealt, RoundState
+from cardhall.blackjack.events import Dealt, RoundState, Stake
 from cardhall.blackjack.hand import VALUES, Move, total
 from cardhall.blackjack.legality import ANSWERS, Decision, Question
 from cardhall.blackjack.position import Position, TooFewCards
@@ -57,7 +57,7 @@ def described(
 
 def opening_moves(rules: BlackjackRules, cards: Sequence[Card], up: Card) -> list[Move]:
     """The legal moves of an unsplit hand with chips to spare. One without a decision stands."""
-    state = RoundState([(0, None)])
+    state = RoundState([Stake(0)])
     for event in (Dealt(None, 0, up), *(Dealt(0, 0, card) for card in cards)):
         state.take(event)
     if legality.needs_no_decision(rules, state.seats[0].hands[0]):

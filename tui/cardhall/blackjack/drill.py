@@ -7,7 +7,7 @@ from random import Random
 from msgspec.structs import replace
 
 from cardhall.blackjack.chart import Cell, Chart
-from cardhall.blackjack.events import Dealt, RoundState
+from cardhall.blackjack.events import Dealt, RoundState, Stake
 from cardhall.blackjack.hand import VALUES, Move, total
 from cardhall.blackjack.legality import Decision, Question, surrender_comes_first
 from cardhall.blackjack.rules import BlackjackRules
@@ -59,7 +59,7 @@ def situation(rules: BlackjackRules, cell: Cell, rng: Random) -> BlackjackView:
     hands = ((one, other) for one in deck for other in deck if one != other)
     first, second = next(hand for hand in hands if _fits(rules, cell, *hand))
     up, hole = [c for c in deck if VALUES[c.rank] == cell.up and c not in (first, second)][:2]
-    cloth = RoundState([(rules.stakes.min * CHIP, None)])
+    cloth = RoundState([Stake(rules.stakes.min * CHIP)])
     for seat, card in ((0, first), (None, up), (0, second), (None, hole)):
         cloth.take(Dealt(seat, 0, card))
     view = look(Deal(rules, ()), cloth, Decision(0, 0, Question.PLAY), 0, reveal=False)

@@ -1,11 +1,13 @@
 """What can happen in a round, and what each event does to its state."""
 
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import ClassVar, Literal, NamedTuple
 
 from msgspec import Struct
 
 from cardhall.blackjack.hand import Hand, Move
+from cardhall.blackjack.paytable import Line
 from cardhall.cards import Card
 
 Kind = Literal["card", "move", "result"]
@@ -16,8 +18,11 @@ class Result(StrEnum):
     WIN = "win"
     DEALER_BUST = "dealer_bust"
     FIVE_CARDS = "five_cards"
+    CHARLIE = "charlie"
+    TWENTY_ONE = "twenty_one"
     EVEN_MONEY = "even_money"
     PUSH = "push"
+    DEALER_22 = "dealer_22"
     LOSE = "lose"
     BUST = "bust"
     DEALER_BLACKJACK = "dealer_blackjack"
@@ -27,17 +32,25 @@ class Result(StrEnum):
 class Payment(NamedTuple):
     result: Result
     net: int
+    bonus: Line | None = None
+
+
+class SidePayment(NamedTuple):
+    line: Line | None
+    """The one that is paid; `None` if the side bet is lost."""
+    net: int
 
 
 class Settlement(NamedTuple):
-    """One seat's payments: for each hand, and for its insurance."""
+    """One seat's payments: for each hand, for its insurance, and for all its side bets."""
 
     hands: tuple[Payment, ...]
     insurance: int
+    side_bets: int
 
     @property
     def net(self) -> int:
-        return sum(hand.net for hand in self.hands) + self.insurance
+        return sum(hand.net for hand in self.hands) + self.insurance + self.side_bets
 
 
 class Dealt(Struct):
@@ -53,6 +66,16 @@ class Moved(Struct):
     seat: int
     hand: int
     move: Move
+    free: bool = False
+    """The house puts up the stake for this double or split."""
+
+
+class SideBetsDecided(Struct):
+    """It follows the deal, if any seat has a side bet."""
+
+    kind: ClassVar[Kind] = "card"
+    seats: tuple[Mapping[str, SidePayment], ...]
+    seat: None = None
 
 
 class Peeked(Struct):
@@ -75,32 +98,48 @@ class Settled(Struct):
     seat: None = None
 
 
-Event = Dealt | Moved | Peeked | Turned | Settled
+Event = Dealt | SideBetsDecided | Moved | Peeked | Turned | Settled
+
+
+class Stake(NamedTuple):
+    """What a seat brings to a round, in hundredths."""
+
+    bet: int
+    bankroll: int | None = None
+    owner: int = 0
+    """The first seat that draws on this bankroll."""
+    side_bets: Mapping[str, int] = {}
 
 
 class SeatState(Struct):
     bet: int
     bankroll: int | None
+    owner: int
+    side_bets: Mapping[str, int]
     hands: list[Hand]
     insurance: int = 0
+    side_payments: Mapping[str, SidePayment] = {}
 
     @property
     def staked(self) -> int:
-        return sum(hand.stake for hand in self.hands) + self.insurance
-
-    def covers(self, amount: int) -> bool:
-        return self.bankroll is None or self.staked + amount <= self.bankroll
+        beside = self.insurance + sum(self.side_bets.values())
+        return sum(hand.stake for hand in self.hands) + beside
 
 
 class RoundState:
     """Everything on the table, hidden cards too. Only events change it."""
 
-    def __init__(self, stakes: list[tuple[int, int | None]]) -> None:
-        self.seats = [SeatState(bet, bankroll, [Hand(bet)]) for bet, bankroll in stakes]
+    def __init__(self, stakes: list[Stake]) -> None:
+        self.seats = [SeatState(*stake, [Hand(stake.bet)]) for stake in stakes]
         self.dealer = Hand()
         self.peeked = False
         self.turned = False
         self.settlements: tuple[Settlement, ...] = ()
+
+    def covers(self, seat: SeatState, amount: int) -> bool:
+        """Whether the seat's bankroll has so much more. Nothing won in this round counts."""
+        staked = sum(other.staked for other in self.seats if other.owner == seat.owner)
+        return seat.bankroll is None or staked + amount <= seat.bankroll
 
     def take(self, event: Event) -> None:
         match event:
@@ -109,7 +148,10 @@ class RoundState:
             case Dealt(seat=int(seat)):
                 self.seats[seat].hands[event.hand].cards.append(event.card)
             case Moved():
-                self._move(self.seats[event.seat], event.hand, event.move)
+                self._move(self.seats[event.seat], event)
+            case SideBetsDecided():
+                for held, payments in zip(self.seats, event.seats, strict=True):
+                    held.side_payments = payments
             case Peeked():
                 self.peeked = True
             case Turned():
@@ -118,14 +160,18 @@ class RoundState:
                 self.settlements = event.seats
 
     @staticmethod
-    def _move(seat: SeatState, place: int, move: Move) -> None:
-        hand = seat.hands[place]
+    def _move(seat: SeatState, event: Moved) -> None:
+        hand, move = seat.hands[event.hand], event.move
+        own, house = (0, seat.bet) if event.free else (seat.bet, 0)
         if move is Move.INSURE:
             seat.insurance = seat.bet // 2
         elif move is Move.SPLIT:
             hand.split = True
-            seat.hands.insert(place + 1, Hand(seat.bet, [hand.cards.pop()], split=True))
+            second = Hand(own, [hand.cards.pop()], split=True, house_stake=house)
+            seat.hands.insert(event.hand + 1, second)
         elif move not in (Move.HIT, Move.DECLINE):
             hand.ended_by = move
             if move is Move.DOUBLE:
-                hand.stake += seat.bet
+                hand.doubled = True
+                hand.stake += own
+                hand.house_stake += house

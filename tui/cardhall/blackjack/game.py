@@ -6,15 +6,17 @@ from random import Random
 from typing import Any
 
 from cardhall.blackjack.coach import advise, house_edge
+from cardhall.blackjack.contradictions import contradictions
 from cardhall.blackjack.hand import Move
-from cardhall.blackjack.legality import bet_refusal, seat_counts
 from cardhall.blackjack.review import review
 from cardhall.blackjack.round import BlackjackRound
-from cardhall.blackjack.rules import BlackjackRules, contradictions
+from cardhall.blackjack.rules import BlackjackRules
+from cardhall.blackjack.stakes import most_spots, seat_counts, wager_refusal
 from cardhall.blackjack.summary import summary
 from cardhall.blackjack.view import BlackjackView, HandView
-from cardhall.cards import DECK, Card, check_copies, shuffled
-from cardhall.game import Deal, Game, Limits, Review
+from cardhall.cards import Card, check_copies, shuffled
+from cardhall.errors import CardhallError
+from cardhall.game import Deal, Game, Limits, Review, Spot
 from cardhall.language import Phrase
 
 # The infinite deck is drawn anew for each round, in a number that seven seats do not get through.
@@ -35,10 +37,12 @@ class Blackjack(Game[BlackjackRules, BlackjackView]):
         stakes = rules.stakes
         if rules.for_points:
             return None
-        return Limits(stakes.min, stakes.max, stakes.step, stakes.bankroll)
+        return Limits(stakes.min, stakes.max, stakes.step, stakes.bankroll, most_spots(rules))
 
-    def bet_refusal(self, rules: BlackjackRules, bet: int, bankroll: int) -> Phrase | None:
-        return bet_refusal(rules, bet, bankroll)
+    def wager_refusal(
+        self, rules: BlackjackRules, spots: Sequence[Spot], bankroll: int
+    ) -> Phrase | None:
+        return wager_refusal(rules, spots, bankroll)
 
     def contradictions(self, rules: BlackjackRules) -> Iterator[tuple[str, Phrase]]:
         return contradictions(rules)
@@ -48,20 +52,22 @@ class Blackjack(Game[BlackjackRules, BlackjackView]):
 
     def shuffle(self, rules: BlackjackRules, rng: Random) -> list[Card]:
         if rules.decks is None:
-            return rng.choices(DECK, k=INFINITE_DRAW)
-        return shuffled(DECK * rules.decks, rng)
+            return rng.choices(rules.deck, k=INFINITE_DRAW)
+        return shuffled(rules.deck * rules.decks, rng)
 
     def cut(self, rules: BlackjackRules) -> int:
-        return math.ceil(round((rules.decks or 0) * len(DECK) * rules.shoe.penetration, 6))
+        return math.ceil(round((rules.decks or 0) * len(rules.deck) * rules.shoe.penetration, 6))
 
     def check_cards(self, rules: BlackjackRules, cards: Sequence[Card]) -> None:
+        if not rules.shoe.pip_tens and any(card.rank == "T" for card in cards):
+            raise CardhallError(Phrase("blackjack.refusal.no_tens"))
         check_copies(cards, rules.decks)
 
     def start(self, deal: Deal[BlackjackRules]) -> BlackjackRound:
         return BlackjackRound(deal)
 
     def staked(self, view: BlackjackView) -> int:
-        return 0 if view.me is None else view.seats[view.me].staked
+        return sum(view.seats[seat].staked for seat in view.mine)
 
     def bot_move(self, view: BlackjackView, level: str) -> str:
         return advise(view).best

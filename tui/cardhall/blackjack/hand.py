@@ -38,10 +38,14 @@ class Hand(Struct):
     """One of a seat's hands, or the dealer's."""
 
     stake: int = 0
+    """The player's own chips."""
     cards: list[Card] = field(default_factory=list)
     split: bool = False
     ended_by: Move | None = None
     """The move that leaves the hand with no more decisions."""
+    doubled: bool = False
+    house_stake: int = 0
+    """Paid like the player's own if the hand wins. It costs nothing otherwise."""
 
     @property
     def total(self) -> Total:

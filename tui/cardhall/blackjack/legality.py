@@ -1,4 +1,4 @@
-"""Which moves and bets are allowed. Dimmed buttons and every refusal come from here."""
+"""Which moves are allowed. Dimmed buttons and every refusal of a move come from here."""
 
 from enum import StrEnum
 from typing import NamedTuple
@@ -6,8 +6,9 @@ from typing import NamedTuple
 from cardhall.blackjack.events import RoundState, SeatState
 from cardhall.blackjack.hand import VALUES, Hand, Move
 from cardhall.blackjack.rules import BlackjackRules
+from cardhall.blackjack.settle import showdown_total, wins_outright
 from cardhall.language import Phrase
-from cardhall.money import chips, format_chips
+from cardhall.money import format_chips
 
 DOUBLE_ON = {"9-11": range(9, 12), "10-11": range(10, 12)}
 
@@ -17,6 +18,7 @@ class Question(StrEnum):
     SURRENDER = "surrender"
     INSURANCE = "insurance"
     EVEN_MONEY = "even_money"
+    RESCUE = "rescue"
 
 
 ANSWERS = {
@@ -24,6 +26,7 @@ ANSWERS = {
     Question.SURRENDER: (Move.SURRENDER, Move.DECLINE),
     Question.INSURANCE: (Move.INSURE, Move.DECLINE),
     Question.EVEN_MONEY: (Move.EVEN_MONEY, Move.DECLINE),
+    Question.RESCUE: (Move.STAND, Move.SURRENDER),
 }
 
 
@@ -35,25 +38,10 @@ class Decision(NamedTuple):
     question: Question
 
 
-def seat_counts(rules: BlackjackRules) -> range:
-    """A dealer who draws against the player can face only one."""
-    return range(1, 8 if rules.dealer.free_draw == "never" else 2)
-
-
-def bet_refusal(rules: BlackjackRules, bet: int, bankroll: int | None) -> Phrase | None:
-    stakes = rules.stakes
-    if rules.for_points:
-        return _no("no_bets") if bet else None
-    if not stakes.min <= bet <= stakes.max or (bet - stakes.min) % stakes.step:
-        return _no("limits", bet=bet, min=stakes.min, max=stakes.max, step=stakes.step)
-    if bankroll is not None and chips(bet) > bankroll:
-        return _no("bet_chips", bet=bet, bankroll=format_chips(bankroll))
-    return None
-
-
 def surrender_comes_first(rules: BlackjackRules, up: int) -> bool:
     """Whether surrender is offered before the peek, and so not again."""
-    return rules.player.surrender == "early" and rules.peeks and up in (1, 10)
+    against = {"early": (1, 10), "early-ten": (10,)}.get(rules.player.surrender, ())
+    return rules.peeks and up in against
 
 
 def needs_no_decision(rules: BlackjackRules, hand: Hand) -> bool:
@@ -62,7 +50,22 @@ def needs_no_decision(rules: BlackjackRules, hand: Hand) -> bool:
         return True
     if points == 21 and not (soft and rules.player.hit_soft_21):
         return True
-    return rules.payout.five_cards != "none" and hand.five_cards
+    five_cards = rules.payout.five_cards != "none" and hand.five_cards
+    return five_cards or wins_outright(rules, hand) is not None
+
+
+def may_rescue(rules: BlackjackRules, hand: Hand) -> bool:
+    """Whether a double that has had its card may still be given up."""
+    waiting = showdown_total(rules, hand) < 21 and not wins_outright(rules, hand)
+    return rules.player.rescue and hand.ended_by is Move.DOUBLE and waiting
+
+
+def is_free(rules: BlackjackRules, hand: Hand, move: Move) -> bool:
+    """Whether the house puts up the stake, where the move is allowed."""
+    if move is Move.SPLIT:
+        return rules.player.free_splits and VALUES[hand.cards[0].rank] != 10
+    hard_9_to_11 = len(hand.cards) == 2 and hand.total.points in DOUBLE_ON["9-11"]
+    return move is Move.DOUBLE and rules.player.free_doubles and hard_9_to_11
 
 
 def refusal(
@@ -75,27 +78,31 @@ def refusal(
         return None
     seat = state.seats[decision.seat]
     hand = seat.hands[decision.hand]
-    if move is Move.SPLIT:
-        return _split_refusal(rules, seat, hand)
     if move is Move.SURRENDER:
         return _surrender_refusal(rules, hand, VALUES[state.dealer.cards[0].rank])
-    if hand.split_ace and not rules.player.hit_split_aces:
+    if move is not Move.SPLIT and hand.split_ace and not rules.player.hit_split_aces:
         return _no("split_aces")
-    return _double_refusal(rules, seat, hand) if move is Move.DOUBLE else None
+    if move is Move.HIT:
+        return None
+    splitting = move is Move.SPLIT
+    if reason := _split_refusal(rules, seat, hand) if splitting else _double_refusal(rules, hand):
+        return reason
+    covered = is_free(rules, hand, move) or state.covers(seat, seat.bet)
+    return None if covered else _no("second_bet", bet=format_chips(seat.bet))
 
 
-def _double_refusal(rules: BlackjackRules, seat: SeatState, hand: Hand) -> Phrase | None:
+def _double_refusal(rules: BlackjackRules, hand: Hand) -> Phrase | None:
     allowed = rules.player.double
     if allowed == "none":
         return _no("no_double")
-    if len(hand.cards) != 2:
+    if len(hand.cards) != 2 and not rules.player.double_any_cards:
         return _no("double_two_cards")
     if hand.split and not rules.player.double_after_split:
         return _no("double_after_split")
     # No soft total is below 12, so these ranges hold only hard ones.
     if (totals := DOUBLE_ON.get(allowed)) and hand.total.points not in totals:
         return _no("double_total", low=totals[0], high=totals[-1])
-    return _second_bet_refusal(seat)
+    return None
 
 
 def _split_refusal(rules: BlackjackRules, seat: SeatState, hand: Hand) -> Phrase | None:
@@ -107,7 +114,7 @@ def _split_refusal(rules: BlackjackRules, seat: SeatState, hand: Hand) -> Phrase
         return _no("max_hands", count=rules.player.max_hands)
     if hand.split_ace and not rules.player.resplit_aces:
         return _no("resplit_aces")
-    return _second_bet_refusal(seat)
+    return None
 
 
 def _surrender_refusal(rules: BlackjackRules, hand: Hand, up: int) -> Phrase | None:
@@ -115,11 +122,9 @@ def _surrender_refusal(rules: BlackjackRules, hand: Hand, up: int) -> Phrase | N
         return _no("no_surrender")
     if hand.split or len(hand.cards) != 2:
         return _no("surrender_first")
+    if rules.player.surrender == "early-ten" and up == 1:
+        return _no("surrender_ace")
     return _no("surrender_declined") if surrender_comes_first(rules, up) else None
-
-
-def _second_bet_refusal(seat: SeatState) -> Phrase | None:
-    return None if seat.covers(seat.bet) else _no("second_bet", bet=format_chips(seat.bet))
 
 
 def _no(reason: str, **values: object) -> Phrase:

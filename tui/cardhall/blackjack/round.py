@@ -12,17 +12,24 @@ from cardhall.blackjack.events import (
     Result,
     RoundState,
     Settled,
+    SideBetsDecided,
     Turned,
 )
 from cardhall.blackjack.hand import VALUES, Move
 from cardhall.blackjack.legality import ANSWERS, Decision, Question
 from cardhall.blackjack.rules import BlackjackRules
-from cardhall.blackjack.settle import dealer_draws, is_natural, settle, showdown_total
+from cardhall.blackjack.settle import (
+    dealer_draws,
+    decide_side_bets,
+    is_natural,
+    settle,
+    showdown_total,
+)
+from cardhall.blackjack.stakes import stakes_of
 from cardhall.blackjack.view import BlackjackView, look
 from cardhall.errors import IllegalMove, OutOfCards, quoted
 from cardhall.game import Deal, Outcome
 from cardhall.language import Phrase
-from cardhall.money import CHIP, chips
 
 # Yields each decision, and is sent the move that answers it.
 Script = Generator[Decision, Move, None]
@@ -35,7 +42,7 @@ class BlackjackRound:
     def __init__(self, deal: Deal[BlackjackRules]) -> None:
         self._deal = deal
         self._rules = deal.rules
-        self._stakes = _stakes(deal)
+        self._stakes = stakes_of(deal)
         self.seats = len(self._stakes)
         self._play_through([])
 
@@ -84,6 +91,8 @@ class BlackjackRound:
         result = payments[0].result
         if len(payments) > 1:
             summary = Phrase("blackjack.log.split", count=len(payments))
+        elif payments[0].bonus:
+            summary = Phrase("blackjack.log.bonus", name=payments[0].bonus.name)
         elif result in (Result.WIN, Result.PUSH, Result.LOSE):
             mine = showdown_total(self._rules, state.seats[seat].hands[0])
             dealer = showdown_total(self._rules, state.dealer)
@@ -98,6 +107,8 @@ class BlackjackRound:
                 e.move.value for e in self.events if isinstance(e, Moved) and e.seat == seat
             ),
             special=is_natural(self._rules, state.seats[seat].hands[0]),
+            side_bet=sum(state.seats[seat].side_bets.values()),
+            side_net=state.settlements[seat].side_bets,
         )
 
     def _play_through(self, moves: Sequence[Move]) -> None:
@@ -115,7 +126,9 @@ class BlackjackRound:
         assert self._decision is not None
         self._asked[len(self.events)] = self._decision
         self.moves.append(move)
-        self._emit(Moved(self._decision.seat, self._decision.hand, move))
+        seat, hand, _ = self._decision
+        free = legality.is_free(self._rules, self._state.seats[seat].hands[hand], move)
+        self._emit(Moved(seat, hand, move, free))
         try:
             self._decision = self._script.send(move)
         except StopIteration:
@@ -126,9 +139,13 @@ class BlackjackRound:
         for _ in range(2):
             for seat in (*range(self.seats), None):
                 self._draw(seat)
-        up = VALUES[state.dealer.cards[0].rank]
+        up_card = state.dealer.cards[0]
+        if any(seat.side_bets for seat in state.seats):
+            decided = (decide_side_bets(rules, seat, up_card) for seat in state.seats)
+            self._emit(SideBetsDecided(tuple(decided)))
+        up = VALUES[up_card.rank]
         yield from self._offers(up)
-        if not (rules.peeks and is_natural(rules, state.dealer)):
+        if not ((rules.peeks or rules.exposed) and is_natural(rules, state.dealer)):
             if rules.peeks and up in (1, 10):
                 self._emit(Peeked())
             for seat in range(self.seats):
@@ -146,11 +163,14 @@ class BlackjackRound:
             for place, seat in enumerate(seats):
                 if not seat.hands[0].two_card_21:
                     yield Decision(place, 0, Question.SURRENDER)
-        if up == 1 and rules.naturals and rules.player.insurance:
+        if up == 1 and rules.insures:
             for place, seat in enumerate(seats):
-                if seat.hands[0].two_card_21 and rules.natural_pays == Fraction(3, 2):
+                hand = seat.hands[0]
+                if hand.two_card_21 and rules.payout.natural_wins_ties:
+                    continue
+                if hand.two_card_21 and rules.natural_pays == Fraction(3, 2):
                     yield Decision(place, 0, Question.EVEN_MONEY)
-                elif not seat.hands[0].ended_by and seat.covers(seat.bet // 2):
+                elif not hand.ended_by and self._state.covers(seat, seat.bet // 2):
                     yield Decision(place, 0, Question.INSURANCE)
 
     def _play_seat(self, seat: int) -> Script:
@@ -164,6 +184,8 @@ class BlackjackRound:
                     break
                 if (yield decision) in (Move.HIT, Move.DOUBLE):
                     self._draw(seat, place)
+            if legality.may_rescue(self._rules, hand):
+                yield Decision(seat, place, Question.RESCUE)
 
     def _can_only_stand(self, decision: Decision) -> bool:
         others = (move for move in ANSWERS[Question.PLAY] if move is not Move.STAND)
@@ -178,20 +200,3 @@ class BlackjackRound:
     def _emit(self, event: Event) -> None:
         self.events.append(event)
         self._state.take(event)
-
-
-def _stakes(deal: Deal[BlackjackRules]) -> list[tuple[int, int | None]]:
-    """Each seat's stake and bankroll, in hundredths. A round for points is worth one."""
-    rules = deal.rules
-    bets = deal.bets or ([0] if rules.for_points else [])
-    if len(bets) not in (allowed := legality.seat_counts(rules)):
-        raise IllegalMove(Phrase("blackjack.refusal.seats", found=len(bets), count=allowed[-1]))
-    bankrolls = [None] * len(bets) if deal.bankrolls is None else deal.bankrolls
-    if len(bankrolls) != len(bets):
-        raise IllegalMove(Phrase("blackjack.refusal.bankrolls", count=len(bets)))
-    for bet, bankroll in zip(bets, bankrolls, strict=True):
-        if reason := legality.bet_refusal(rules, bet, bankroll):
-            raise IllegalMove(reason)
-    if rules.for_points:
-        return [(CHIP, None)] * len(bets)
-    return [(chips(bet), bankroll) for bet, bankroll in zip(bets, bankrolls, strict=True)]

@@ -1,8 +1,13 @@
 """The dealer's drawing, and who wins what."""
 
-from cardhall.blackjack.events import Payment, Result, SeatState, Settlement
+from collections.abc import Iterator
+from fractions import Fraction
+
+from cardhall.blackjack.events import Payment, Result, SeatState, Settlement, SidePayment
 from cardhall.blackjack.hand import Hand, Move
+from cardhall.blackjack.paytable import best_line
 from cardhall.blackjack.rules import BlackjackRules
+from cardhall.cards import Card
 
 
 def is_natural(rules: BlackjackRules, hand: Hand) -> bool:
@@ -11,6 +16,18 @@ def is_natural(rules: BlackjackRules, hand: Hand) -> bool:
 
 def showdown_total(rules: BlackjackRules, hand: Hand) -> int:
     return 21 if rules.payout.five_cards == "twenty-one" and hand.five_cards else hand.total.points
+
+
+def wins_outright(rules: BlackjackRules, hand: Hand) -> Result | None:
+    """How a player's hand wins against anything but a natural, if it does."""
+    payout = rules.payout
+    if payout.five_cards == "win" and hand.five_cards:
+        return Result.FIVE_CARDS
+    if payout.charlie != "none" and len(hand.cards) >= payout.charlie and not hand.bust:
+        return Result.CHARLIE
+    if payout.twenty_one_wins and showdown_total(rules, hand) == 21:
+        return Result.TWENTY_ONE
+    return None
 
 
 def dealer_draws(rules: BlackjackRules, dealer: Hand, hands: list[Hand]) -> bool:
@@ -24,13 +41,23 @@ def dealer_draws(rules: BlackjackRules, dealer: Hand, hands: list[Hand]) -> bool
     return free and _compare(rules, waiting[0], dealer) is Result.WIN
 
 
+def decide_side_bets(rules: BlackjackRules, seat: SeatState, up: Card) -> dict[str, SidePayment]:
+    """From the seat's first two cards."""
+    payments = {}
+    for name, stake in seat.side_bets.items():
+        bet = rules.side_bets[name]
+        line = best_line(bet.lines, [*seat.hands[0].cards, up][: bet.size])
+        payments[name] = SidePayment(line, int(stake * line.ratio) if line else -stake)
+    return payments
+
+
 def settle(rules: BlackjackRules, seat: SeatState, dealer: Hand) -> Settlement:
-    results = (_decided(rules, h, dealer) or _compare(rules, h, dealer) for h in seat.hands)
-    payments = tuple(
-        Payment(result, _net(rules, result, hand.stake))
-        for result, hand in zip(results, seat.hands, strict=True)
-    )
-    return Settlement(payments, seat.insurance * (2 if is_natural(rules, dealer) else -1))
+    natural = is_natural(rules, dealer)
+    payments = [_payment(rules, hand, dealer) for hand in seat.hands]
+    if natural and rules.dealer.hole_card == "original-bets-only":
+        payments = list(_capped(payments, seat.bet))
+    side_bets = sum(payment.net for payment in seat.side_payments.values())
+    return Settlement(tuple(payments), seat.insurance * (2 if natural else -1), side_bets)
 
 
 def _decided(rules: BlackjackRules, hand: Hand, dealer: Hand) -> Result | None:
@@ -41,19 +68,20 @@ def _decided(rules: BlackjackRules, hand: Hand, dealer: Hand) -> Result | None:
         return Result.BUST
     surrendered = hand.ended_by is Move.SURRENDER
     if is_natural(rules, dealer):
-        if surrendered and rules.player.surrender == "early":
+        if surrendered and not hand.doubled and rules.player.surrender.startswith("early"):
             return Result.SURRENDER
-        return Result.PUSH if hand.two_card_21 else Result.DEALER_BLACKJACK
+        if not hand.two_card_21:
+            return Result.DEALER_BLACKJACK
+        return Result.BLACKJACK if rules.payout.natural_wins_ties else Result.PUSH
     if surrendered:
         return Result.SURRENDER
-    if is_natural(rules, hand):
-        return Result.BLACKJACK
-    return Result.FIVE_CARDS if rules.payout.five_cards == "win" and hand.five_cards else None
+    return Result.BLACKJACK if is_natural(rules, hand) else wins_outright(rules, hand)
 
 
 def _compare(rules: BlackjackRules, hand: Hand, dealer: Hand) -> Result:
     if dealer.bust:
-        return Result.DEALER_BUST
+        pushes = rules.dealer.pushes_on_22 and dealer.total.points == 22
+        return Result.DEALER_22 if pushes else Result.DEALER_BUST
     lead = showdown_total(rules, hand) - showdown_total(rules, dealer)
     if lead == 0 and rules.payout.ties == "more-cards":
         lead = len(hand.cards) - len(dealer.cards)
@@ -62,15 +90,27 @@ def _compare(rules: BlackjackRules, hand: Hand, dealer: Hand) -> Result:
     return Result.WIN if lead > 0 else Result.LOSE
 
 
-def _net(rules: BlackjackRules, result: Result, stake: int) -> int:
-    match result:
-        case Result.BLACKJACK:
-            return int(stake * rules.natural_pays)
-        case Result.WIN | Result.DEALER_BUST | Result.FIVE_CARDS | Result.EVEN_MONEY:
-            return stake
-        case Result.PUSH:
-            return 0
+def _payment(rules: BlackjackRules, hand: Hand, dealer: Hand) -> Payment:
+    match result := _decided(rules, hand, dealer) or _compare(rules, hand, dealer):
+        case Result.PUSH | Result.DEALER_22:
+            return Payment(result, 0)
         case Result.SURRENDER:
-            return -stake // 2
+            return Payment(result, -hand.stake // 2)
         case Result.LOSE | Result.BUST | Result.DEALER_BLACKJACK:
-            return -stake
+            return Payment(result, -hand.stake)
+        case Result.EVEN_MONEY:
+            return Payment(result, hand.stake)
+    stake = hand.stake + hand.house_stake
+    ratio = rules.natural_pays if result is Result.BLACKJACK else Fraction(1)
+    bonus = None if hand.doubled else best_line(rules.payout.bonuses, hand.cards, split=hand.split)
+    if bonus and bonus.ratio > ratio:
+        return Payment(result, int(stake * bonus.ratio), bonus)
+    return Payment(result, int(stake * ratio))
+
+
+def _capped(payments: list[Payment], most: int) -> Iterator[Payment]:
+    """Together they lose no more than `most`, which the first hands bear."""
+    for payment in payments:
+        net = max(payment.net, -most)
+        most += min(net, 0)
+        yield payment._replace(net=net)

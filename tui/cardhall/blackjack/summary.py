@@ -1,6 +1,7 @@
 """A table's rules in words: a few for the lobby and the cloth, and in full for the help."""
 
 from cardhall.blackjack.rules import BlackjackRules
+from cardhall.blackjack.stakes import most_spots
 from cardhall.language import Phrase
 
 
@@ -43,16 +44,28 @@ def _rules_in_words(rules: BlackjackRules, topic: str, *, usual: bool) -> list[P
     said = {
         "points": rules.for_points,
         "decks" if rules.decks else "infinite": True,
+        "no_tens": not rules.shoe.pip_tens,
         "pays": rules.naturals,
+        dealer.hole_card: rules.exposed or (rules.naturals and (not rules.peeks or usual)),
+        "free_doubles": doubles and player.free_doubles,
+        "free_splits": splits and player.free_splits,
+        "pushes_on_22": dealer.pushes_on_22,
+        "twenty_one_wins": payout.twenty_one_wins,
+        "natural_wins_ties": rules.naturals and payout.natural_wins_ties,
+        "naturals_push": rules.naturals and not payout.natural_wins_ties and usual,
+        "bonuses": bool(payout.bonuses),
+        "side_bets": bool(rules.offered),
         "no_naturals": not rules.naturals and (chips or usual),
         "soft_17_hit": dealer.soft_17 == "hit",
         "soft_17_stand" if dealer.free_draw == "never" else "draws_to_16": stands and usual,
         f"free_draw_{dealer.free_draw}": dealer.free_draw != "never",
         f"five_cards_{payout.five_cards}": payout.five_cards != "none",
+        "charlie": payout.charlie != "none",
         f"ties_{payout.ties}": payout.ties != "push" or usual,
         f"surrender_{player.surrender}": player.surrender != "none",
-        dealer.hole_card: rules.naturals and (not rules.peeks or usual),
         f"double_{player.double}": chips and (player.double != "any" or usual),
+        "double_any_cards": doubles and player.double_any_cards,
+        "rescue": doubles and player.rescue,
         "max_hands": splits and (player.max_hands < 4 or usual),
         "no_split": chips and not splits,
         "double_after_split": splits and doubles and player.double_after_split and usual,
@@ -61,17 +74,20 @@ def _rules_in_words(rules: BlackjackRules, topic: str, *, usual: bool) -> list[P
         "hit_split_aces": splits and player.hit_split_aces,
         "one_card_on_aces": splits and not player.hit_split_aces and usual,
         "hit_soft_21": player.hit_soft_21,
-        "insurance": rules.naturals and player.insurance and usual,
-        "no_insurance": rules.naturals and not player.insurance,
+        "insurance": rules.insures and usual,
+        "no_insurance": rules.naturals and not (player.insurance or rules.exposed),
         "face_down": rules.shoe.face_down,
         "shuffle_always" if shuffles_always else "penetration": usual,
         "limits": chips and usual,
+        "spots": chips and usual and most_spots(rules) > 1,
     }
     high, _, low = payout.blackjack.partition(":")
     values: dict[str, dict[str, object]] = {
         "pays": {"high": high, "low": low},
         "decks": {"count": rules.decks},
         "max_hands": {"count": player.max_hands},
+        "charlie": {"count": payout.charlie},
+        "spots": {"count": most_spots(rules)},
         "penetration": {"share": f"{rules.shoe.penetration:.0%}"},
         "limits": {"min": f"{stakes.min:,}", "max": f"{stakes.max:,}", "step": f"{stakes.step:,}"},
     }

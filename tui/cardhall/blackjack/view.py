@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from cardhall.blackjack.events import Payment, RoundState
+from cardhall.blackjack.events import Payment, RoundState, SidePayment
 from cardhall.blackjack.hand import Hand, Move, Total, total
-from cardhall.blackjack.legality import ANSWERS, Decision, refusal
+from cardhall.blackjack.legality import ANSWERS, Decision, is_free, refusal
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.settle import showdown_total
 from cardhall.cards import Card
@@ -23,6 +23,15 @@ class HandView(Struct, frozen=True):
     natural: bool = False
     ended_by: Move | None = None
     payment: Payment | None = None
+    doubled: bool = False
+    house_stake: int = 0
+
+
+class SideBetView(Struct, frozen=True):
+    name: str
+    stake: int
+    payment: SidePayment | None
+    """Once the cards that decide it show."""
 
 
 class SeatView(Struct, frozen=True):
@@ -31,6 +40,9 @@ class SeatView(Struct, frozen=True):
     insurance: int
     staked: int
     """All that the seat has on the cloth."""
+    side_bets: Mapping[str, SideBetView]
+    owner: int
+    """The first seat that the same person plays."""
     insurance_net: int = 0
     net: int | None = None
 
@@ -43,11 +55,19 @@ class BlackjackView(Struct, frozen=True):
     decision: Decision | None
     """`None` while cards are on their way, and at the end."""
     answers: Mapping[Move, Phrase | None]
-    """If the decision is this seat's: each answer to it, with why it is refused, or `None`."""
+    """If the decision is this person's: each answer to it, with why it is refused, or `None`."""
     peeked: bool
     """The dealer is known to have no natural."""
     earlier: tuple[Card, ...]
     """Cards shown in earlier rounds from this shoe."""
+    free: frozenset[Move] = frozenset()
+    """The legal moves for which the house would put up the stake."""
+
+    @property
+    def mine(self) -> list[int]:
+        """Every seat that this person plays."""
+        owner = None if self.me is None else self.seats[self.me].owner
+        return [place for place, seat in enumerate(self.seats) if seat.owner == owner]
 
     @property
     def legal_moves(self) -> list[Move]:
@@ -75,24 +95,37 @@ def look(
 ) -> BlackjackView:
     rules = deal.rules
     all_up = reveal or state.turned
+    owner = None if me is None else state.seats[me].owner
     seats = []
     for place, seat in enumerate(state.seats):
         paid = state.settlements[place] if state.settlements else None
+        down = rules.shoe.face_down and seat.owner != owner and not all_up
         hands = []
         for number, hand in enumerate(seat.hands):
             # The two cards dealt face down lead the seat's first hand, or are split between hands.
-            down = rules.shoe.face_down and place != me and not all_up
             hidden = range((1 if hand.split else 2) if down else 0)
             hands.append(_hand(rules, hand, hidden, paid.hands[number] if paid else None))
-        results = (paid.insurance, paid.net) if paid else ()
-        seats.append(SeatView(seat.bet, tuple(hands), seat.insurance, seat.staked, *results))
-    answers = {}
-    if decision and decision.seat == me:
+        side_bets = {
+            key: SideBetView(
+                rules.side_bets[key].name or key,
+                stake,
+                None if down else seat.side_payments.get(key),
+            )
+            for key, stake in seat.side_bets.items()
+        }
+        held = seat.bet, tuple(hands), seat.insurance, seat.staked, side_bets, seat.owner
+        seats.append(SeatView(*held, *((paid.insurance, paid.net) if paid else ())))
+    answers, free = {}, frozenset[Move]()
+    if decision and state.seats[decision.seat].owner == owner:
         answers = {m: refusal(rules, state, decision, m) for m in ANSWERS[decision.question]}
-    dealer = _hand(rules, state.dealer, range(0) if all_up else range(1, 2), None)
+        hand = state.seats[decision.seat].hands[decision.hand]
+        free = frozenset(m for m, no in answers.items() if not no and is_free(rules, hand, m))
+    dealer = _hand(rules, state.dealer, range(0) if all_up or rules.exposed else range(1, 2), None)
     missed = deal.seen_from[me] if deal.seen_from and me is not None else 0
     earlier = tuple(deal.seen[missed:])
-    return BlackjackView(rules, me, dealer, tuple(seats), decision, answers, state.peeked, earlier)
+    return BlackjackView(
+        rules, me, dealer, tuple(seats), decision, answers, state.peeked, earlier, free
+    )
 
 
 def _hand(rules: BlackjackRules, hand: Hand, hidden: range, payment: Payment | None) -> HandView:
@@ -102,4 +135,14 @@ def _hand(rules: BlackjackRules, hand: Hand, hidden: range, payment: Payment | N
     if whole and (points := showdown_total(rules, hand)) != shown.points:
         shown = Total(points, False)
     natural = whole and rules.naturals and hand.two_card_21
-    return HandView(cards, shown, hand.stake, hand.split, natural, hand.ended_by, payment)
+    return HandView(
+        cards,
+        shown,
+        hand.stake,
+        hand.split,
+        natural,
+        hand.ended_by,
+        payment,
+        hand.doubled,
+        hand.house_stake,
+    )

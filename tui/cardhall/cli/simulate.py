@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from cardhall.blackjack.legality import bet_refusal
 from cardhall.blackjack.rules import BlackjackRules
+from cardhall.blackjack.stakes import wager_refusal
 from cardhall.cli import figures
 from cardhall.cli.common import Whole, user_words
 from cardhall.cli.figures import change, columns, faint, heading, percent
 from cardhall.errors import CardhallError
+from cardhall.game import Spot
 from cardhall.language import Phrase, Words
 from cardhall.money import CHIP, as_number, chips, format_change, format_chips
 from cardhall.ui.terminal_type import is_dumb
@@ -105,7 +106,7 @@ def _stakes(rules: BlackjackRules, bet: int | None, bankroll: int | None) -> tup
         return CHIP, None
     bet = rules.stakes.min if bet is None else bet
     purse = chips(bankroll or rules.stakes.bankroll)
-    if reason := bet_refusal(rules, bet, purse):
+    if reason := wager_refusal(rules, [Spot(bet)], purse):
         raise CardhallError(reason)
     return chips(bet), purse
 

@@ -12,7 +12,7 @@ from cardhall.doudizhu.rules import DouDizhuRules
 from cardhall.doudizhu.scoring import SEATS
 from cardhall.doudizhu.view import DouDizhuView
 from cardhall.errors import CardhallError, quoted
-from cardhall.game import Deal, Game, Review
+from cardhall.game import Deal, Game, Review, Spot
 from cardhall.language import Phrase
 
 
@@ -29,8 +29,10 @@ class DouDizhu(Game[DouDizhuRules, DouDizhuView]):
     def seats(self, rules: DouDizhuRules) -> range:
         return range(SEATS, SEATS + 1)
 
-    def bet_refusal(self, rules: DouDizhuRules, bet: int, bankroll: int) -> Phrase | None:
-        return Phrase("doudizhu.refused.no_bets") if bet else None
+    def wager_refusal(
+        self, rules: DouDizhuRules, spots: Sequence[Spot], bankroll: int
+    ) -> Phrase | None:
+        return Phrase("doudizhu.refused.no_bets") if list(spots) != [Spot(0)] else None
 
     def summary(self, rules: DouDizhuRules) -> list[Phrase]:
         keys = {

@@ -2,19 +2,9 @@
 
 from msgspec import Struct
 
+from cardhall.game import Spot
+
 LONGEST_MESSAGE = 200
-
-
-class SideBet(Struct, frozen=True):
-    name: str
-    bet: int
-
-
-class Spot(Struct, frozen=True):
-    """One place to play a hand from, with its bets in whole chips."""
-
-    bet: int
-    side_bets: tuple[SideBet, ...] = ()
 
 
 class NoChips(Struct, frozen=True):

@@ -6,8 +6,8 @@ from random import Random
 from typing import Protocol
 
 from cardhall.errors import CardhallError, IllegalMove
-from cardhall.game import Limits
-from cardhall.hall.commands import NoChips, Spot, Wager
+from cardhall.game import Limits, Spot
+from cardhall.hall.commands import NoChips, Wager
 from cardhall.hall.hand import TableHand
 from cardhall.hall.match_bets import match_bet
 from cardhall.hall.options import TableOptions

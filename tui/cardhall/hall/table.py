@@ -12,7 +12,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from cardhall.errors import CardhallError, IllegalMove, OutOfCards
-from cardhall.game import Deal, Limits
+from cardhall.game import Deal, Limits, Spot
 from cardhall.games import game_of
 from cardhall.hall.bots import automatic_move
 from cardhall.hall.commands import NoChips, Wager
@@ -249,7 +249,8 @@ class Table:
             return Phrase("hall.busy")
         if not isinstance(wager, NoChips) and (len(wager) != 1 or wager[0].side_bets):
             return Phrase("hall.one_spot")
-        return self.preset.game.bet_refusal(self.preset.rules, bet_of(wager), purse.balance)
+        spots = (Spot(0),) if isinstance(wager, NoChips) else wager
+        return self.preset.game.wager_refusal(self.preset.rules, spots, purse.balance)
 
     # The hand and the shoe. These run with the lock held.
 

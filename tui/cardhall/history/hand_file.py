@@ -4,6 +4,8 @@ import re
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from cardhall.errors import CardhallError
 from cardhall.game import Deal, GameRound
 from cardhall.history.hand_tables import FileTable, HandTable, hand_table
@@ -110,11 +112,14 @@ class HandFile:
             game.check_cards(rules, written.seen)
         except CardhallError as error:
             raise at_keys([("seen", Phrase("files.reason", reason=error.reasons[0]))]) from None
-        if written.bankrolls and not game.limits(rules):
-            raise at_keys([("bankrolls", Phrase("hands.no_chips"))])
+        for key in ("bankrolls", "side_bets", "owners"):
+            if any(getattr(written, key) or ()) and not game.limits(rules):
+                raise at_keys([(key, Phrase("hands.no_chips"))])
+        deal = Deal(rules, written.cards, written.bets, written.bankrolls, written.seen)
+        owners = [owner - 1 for owner in written.owners]
         record = HandRecord(
             preset.key,
-            Deal(rules, written.cards, written.bets, written.bankrolls, written.seen),
+            replace(deal, side_bets=written.side_bets, owners=owners),
             game.read_moves({key: getattr(written, key) for key in game.file_keys}),
             written.names,
             written.seat - 1,

@@ -64,6 +64,8 @@ Moves = tuple[Annotated[str, _key("moves", _word)], ...]
 class HandTable(Struct, frozen=True, kw_only=True):
     preset: Annotated[str, _key("preset")]
     bets: tuple[Annotated[int, _key("bets")], ...] = ()
+    side_bets: tuple[dict[str, Annotated[int, _key("side_bets")]], ...] = ()
+    owners: tuple[Annotated[int, Meta(ge=1), _key("owners")], ...] = ()
     bankrolls: list[Amount] | None = None
     cards: Cards
     net: list[Amount] | None = None

@@ -6,8 +6,9 @@ from importlib import import_module
 from typing import Any
 
 from cardhall.errors import CardhallError, quoted
+from cardhall.game import Spot
 from cardhall.games import game_of
-from cardhall.hall.commands import Command, MakeMove, NoChips, PlaceWager, Refresh, Spot, StartAgain
+from cardhall.hall.commands import Command, MakeMove, NoChips, PlaceWager, Refresh, StartAgain
 from cardhall.hall.session import Session
 from cardhall.hall.snapshots import Chips, Notice, Snapshot, Status
 from cardhall.language import Phrase

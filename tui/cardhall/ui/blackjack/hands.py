@@ -118,7 +118,7 @@ def _stake(
 ) -> None:
     words = look.words
     if hand.payment:
-        result, net = hand.payment
+        result, net, _ = hand.payment
         amount = f" {format_change(net)}" if net and not view.rules.for_points else ""
         key = f"blackjack.result.{result}"
         texts = [words.both(key) + amount, words(key) + amount, amount.strip() or words(key)]

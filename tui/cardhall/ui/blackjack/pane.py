@@ -16,8 +16,9 @@ from cardhall.blackjack.legality import ANSWERS, Question
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.summary import final_score, match_points
 from cardhall.blackjack.view import BlackjackView
+from cardhall.game import Spot
 from cardhall.hall.client import TableClient
-from cardhall.hall.commands import PlaceWager, Spot
+from cardhall.hall.commands import PlaceWager
 from cardhall.hall.snapshots import Chips, HandState, Status
 from cardhall.language import Phrase
 from cardhall.money import format_chips
