@@ -255,6 +255,10 @@ class Game(ABC, Generic[RulesT, ViewT]):
         """What the best play expects for one chip off a fresh shoe, if that can be known. Slow."""
         return None
 
+    def side_edges(self, rules: RulesT) -> dict[str, float]:
+        """What one chip on each side bet expects off a fresh shoe, by the bet's name."""
+        return {}
+
     def review(self, deal: Deal[RulesT], moves: Sequence[str], seat: int) -> Review:
         """Judge a seat's decisions from what it could see at each. May think for a while."""
         return Review(())

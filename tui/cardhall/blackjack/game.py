@@ -1,6 +1,7 @@
 """Blackjack, as the hall sees it."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 from typing import Any
@@ -11,6 +12,7 @@ from cardhall.blackjack.hand import Move
 from cardhall.blackjack.review import review
 from cardhall.blackjack.round import BlackjackRound
 from cardhall.blackjack.rules import BlackjackRules
+from cardhall.blackjack.side_odds import side_bet_edges
 from cardhall.blackjack.stakes import most_spots, seat_counts, wager_refusal
 from cardhall.blackjack.summary import summary
 from cardhall.blackjack.view import BlackjackView, HandView
@@ -91,6 +93,14 @@ class Blackjack(Game[BlackjackRules, BlackjackView]):
 
     def edge(self, rules: BlackjackRules) -> float:
         return house_edge(rules)
+
+    def side_edges(self, rules: BlackjackRules) -> dict[str, float]:
+        names = {key: bet.name for key, bet in rules.offered.items()}
+        shared = {name for name, count in Counter(names.values()).items() if count > 1}
+        return {
+            f"{names[key]} ({key})" if names[key] in shared else names[key]: ev
+            for key, ev in side_bet_edges(rules).items()
+        }
 
     def review(self, deal: Deal[BlackjackRules], moves: Sequence[str], seat: int) -> Review:
         return review(deal, moves, seat)
