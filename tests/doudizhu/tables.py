@@ -22,7 +22,7 @@ def reference_hands(name):
     file = tomllib.loads((DATA / name).read_text("utf-8"))
     for hand in file["hand"]:
         rules = msgspec.convert(file.get("presets", {}).get(hand["preset"], {}), DouDizhuRules)
-        moves = GAME.read_moves({key: list(map(str, hand[key])) for key in GAME.file_keys})
+        moves = GAME.read_moves(rules, hand | {"bids": list(map(str, hand["bids"]))})
         yield Deal(rules, parse_cards(hand["cards"])), moves, hand.get("net")
 
 
@@ -45,8 +45,8 @@ def played(deal, *moves):
     return round
 
 
-def played_at_random(seed):
-    round, rng = GAME.start(shuffled(seed)), Random(seed)
+def played_at_random(seed, **rules):
+    round, rng = GAME.start(shuffled(seed, **rules)), Random(seed)
     while round.turn is not None:
         round.apply(rng.choice(round.legal_moves()))
     return round

@@ -39,7 +39,7 @@ def test_the_preset_holds_the_defaults_and_each_key_has_help():
     preset = tomllib.loads((DATA.parents[1] / "config/doudizhu.toml").read_text("utf-8"))
     rules = msgspec.convert(preset, DouDizhuRules)
     assert rules == DouDizhuRules(name=rules.name, description=rules.description)
-    for table in ("plays", "scoring"):
+    for table in ("bidding", "plays", "scoring"):
         assert all(Words()(f"doudizhu.keys.{table}.{key}") for key in preset[table])
     assert list(map(str, GAME.summary(rules))) == [
         "Bombs double",
@@ -96,14 +96,14 @@ def test_a_play_may_be_typed_in_any_order_and_case():
     assert GAME.write_moves(round.moves) == {"bids": [3], "moves": ["TJQKA", "pass"]}
     assert [str(GAME.describe(m)) for m in round.moves] == [
         "Bid 3",
-        "TJQKA (straight of 5)",
+        "10 J Q K A (straight of 5)",
         "Pass",
     ]
 
 
 def test_a_hand_file_may_not_put_bids_among_the_moves():
-    with pytest.raises(CardhallError, match="belong in `bids`"):
-        GAME.read_moves({"bids": ["1"], "moves": ["bid 3"]})
+    with pytest.raises(CardhallError, match="belongs in `bids`"):
+        GAME.read_moves(DouDizhuRules(), {"bids": ["1"], "moves": ["bid 3"]})
 
 
 def test_the_score_is_worked_out_from_the_bid_the_bombs_and_the_spring():
@@ -114,7 +114,7 @@ def test_the_score_is_worked_out_from_the_bid_the_bombs_and_the_spring():
     assert (stake.bid, stake.bomb_factor, stake.spring_factor, stake.total) == (2, 4, 2, 16)
     assert round.net == (chips(32), chips(-16), chips(-16))
     assert round.outcome(0).special
-    assert round.outcome(0).moves == set(GAME.move_kinds) - {"pass"}
+    assert round.outcome(0).moves == set(GAME.move_kinds) - {"pass", "grab", "double", "open"}
     assert round.outcome(1).moves == {"pass"}
 
 

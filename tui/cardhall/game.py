@@ -188,8 +188,8 @@ class Game(ABC, Generic[RulesT, ViewT]):
     """Whether the hall draws lots for who is seat 0 in each hand."""
     advises_among_people: ClassVar[bool] = True
     """Whether a player may ask for the best move when other people are in the hand."""
-    file_keys: ClassVar[tuple[str, ...]] = ("moves",)
-    """The keys of a hand file that hold this game's moves."""
+    file_keys: ClassVar[Mapping[str, object]] = {"moves": list[str]}
+    """The keys of a hand file that hold this game's moves: `list[str]`, `list[bool]` or `bool`."""
 
     @abstractmethod
     def seats(self, rules: RulesT) -> range:
@@ -247,6 +247,10 @@ class Game(ABC, Generic[RulesT, ViewT]):
     def describe(self, move: str) -> Phrase:
         """A legal move, for a list of the moves made."""
 
+    def bare_move(self, move: str) -> str:
+        """A stored move as other programs get it, without what is only for show."""
+        return move
+
     @abstractmethod
     def public_view(self, view: ViewT) -> dict[str, Any]:
         """A view in strings, numbers, lists and dicts, for other programs. Its keys are kept."""
@@ -263,10 +267,10 @@ class Game(ABC, Generic[RulesT, ViewT]):
         """Judge a seat's decisions from what it could see at each. May think for a while."""
         return Review(())
 
-    def write_moves(self, moves: Sequence[str]) -> dict[str, list[Any]]:
+    def write_moves(self, moves: Sequence[str]) -> dict[str, Any]:
         """The moves, under the `file_keys` of a hand file."""
         return {"moves": list(moves)}
 
-    def read_moves(self, keys: Mapping[str, Sequence[str]]) -> list[str]:
-        """The reverse of `write_moves`. Every item arrives as stripped text."""
+    def read_moves(self, rules: RulesT, keys: Mapping[str, Any]) -> list[str]:
+        """The reverse of `write_moves`. Text arrives stripped."""
         return list(keys.get("moves", ()))

@@ -105,7 +105,7 @@ class Blackjack(Game[BlackjackRules, BlackjackView]):
     def review(self, deal: Deal[BlackjackRules], moves: Sequence[str], seat: int) -> Review:
         return review(deal, moves, seat)
 
-    def read_moves(self, keys: Mapping[str, Sequence[str]]) -> list[str]:
+    def read_moves(self, rules: BlackjackRules, keys: Mapping[str, Any]) -> list[str]:
         return ["-".join(m.lower().replace("_", " ").split()) for m in keys.get("moves", ())]
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from cardhall.doudizhu.bidding import BIDS
 from cardhall.doudizhu.bots import levels
 from cardhall.doudizhu.bots.levels import EXPERT, Hint, expert_trouble
 from cardhall.doudizhu.bots.position import Position
-from cardhall.doudizhu.legality import BIDS
 from cardhall.doudizhu.ranks import ranks_of
 from cardhall.doudizhu.round import DouDizhuRound
 from cardhall.doudizhu.rules import DouDizhuRules
@@ -21,7 +21,13 @@ def hints(view: DouDizhuView, level: str = EXPERT) -> list[Hint]:
         return []
     if view.phase == "playing":
         return levels.ranked(Position.of(view), level)
-    best = BIDS[levels.bid(ranks_of(view.hand), view.bids, level)]
+    best = view.legal_moves()[0]
+    if view.phase == "bidding" and view.rules.bidding.style == "points":
+        best = BIDS[levels.bid(ranks_of(view.hand), view.bids, level)]
+    elif view.phase == "bidding":
+        # A call is worth a bid of 1, and a grab one of 3.
+        wish = levels.bid(ranks_of(view.hand), (), level)
+        best = view.legal_moves()[wish >= (3 if any(view.bids) else 1)]
     return [Hint(move) for move in sorted(view.legal_moves(), key=lambda move: move != best)]
 
 

@@ -5,13 +5,13 @@ from random import Random
 from typing import Any
 
 from cardhall.cards import DECK, JOKERS, Card, check_copies, shuffled
-from cardhall.doudizhu.legality import BIDS, kind_name
-from cardhall.doudizhu.plays import PASS, play_of
+from cardhall.doudizhu.bidding import SEATS
+from cardhall.doudizhu.file_keys import FILE_KEYS, read_moves, write_moves
+from cardhall.doudizhu.plays import PASS
 from cardhall.doudizhu.round import DouDizhuRound
 from cardhall.doudizhu.rules import DouDizhuRules
-from cardhall.doudizhu.scoring import SEATS
+from cardhall.doudizhu.spelling import bare, described
 from cardhall.doudizhu.view import DouDizhuView
-from cardhall.errors import CardhallError, quoted
 from cardhall.game import Deal, Game, Review, Spot
 from cardhall.language import Phrase
 
@@ -19,12 +19,12 @@ from cardhall.language import Phrase
 class DouDizhu(Game[DouDizhuRules, DouDizhuView]):
     name = "doudizhu"
     rules_type = DouDizhuRules
-    move_kinds = ("bid", "play", "chain", "bomb", "rocket", PASS)
+    move_kinds = ("bid", "grab", "double", "open", "play", "chain", "bomb", "rocket", PASS)
     bot_levels = ("easy", "normal", "expert")
     special = "spring"
     random_first_seat = True
     advises_among_people = False
-    file_keys = ("bids", "moves")
+    file_keys = FILE_KEYS
 
     def seats(self, rules: DouDizhuRules) -> range:
         return range(SEATS, SEATS + 1)
@@ -40,7 +40,16 @@ class DouDizhu(Game[DouDizhuRules, DouDizhuView]):
             "spring": rules.scoring.spring_doubles,
             "fours": rules.plays.four_with_two,
         }
-        return [Phrase(f"doudizhu.rule.{key}_{'on' if on else 'off'}") for key, on in keys.items()]
+        added = {
+            "grab": rules.bidding.style == "grab",
+            "doubling": rules.bidding.doubling,
+            "open_hand": rules.bidding.open_hand,
+            "cap": rules.scoring.cap != "none",
+        }
+        return [
+            *(Phrase(f"doudizhu.rule.{k}", cap=rules.scoring.cap) for k, on in added.items() if on),
+            *(Phrase(f"doudizhu.rule.{key}_{'on' if on else 'off'}") for key, on in keys.items()),
+        ]
 
     def shuffle(self, rules: DouDizhuRules, rng: Random) -> list[Card]:
         return shuffled([*DECK, *map(Card, JOKERS)], rng)
@@ -62,38 +71,33 @@ class DouDizhu(Game[DouDizhuRules, DouDizhuView]):
     def review(self, deal: Deal[DouDizhuRules], moves: Sequence[str], seat: int) -> Review:
         from cardhall.doudizhu.advice import review
 
-        return review(deal, moves, seat)
+        return review(deal, list(map(bare, moves)), seat)
 
     def describe(self, move: str) -> Phrase:
-        if move in BIDS:
-            bid = BIDS.index(move)
-            return Phrase("doudizhu.said.bid", bid=bid) if bid else Phrase("doudizhu.said.no_bid")
-        if move != PASS and (play := play_of(move)):
-            return Phrase("doudizhu.said.play", cards=move, kind=kind_name(play))
-        return Phrase("doudizhu.said.pass")
+        return described(move)
+
+    def bare_move(self, move: str) -> str:
+        return bare(move)
 
     def public_view(self, view: DouDizhuView) -> dict[str, Any]:
         standing = view.to_beat.play if view.to_beat and view.phase != "over" else None
+        shown = None if view.landlord is None else view.hands[view.landlord]
         return {
             "hand": list(map(str, view.hand)),
             "counts": list(view.counts),
             "landlord": view.landlord,
             "kitty": list(map(str, view.kitty)),
+            "phase": view.phase,
+            "doubles": list(view.doubles),
+            "open_hand": list(map(str, shown or ())) if view.stake.open_hand else None,
             "to_beat": standing.cards if standing else None,
         }
 
-    def write_moves(self, moves: Sequence[str]) -> dict[str, list[Any]]:
-        return {
-            "bids": [BIDS.index(move) for move in moves if move in BIDS],
-            "moves": [move for move in moves if move not in BIDS],
-        }
+    def write_moves(self, moves: Sequence[str]) -> dict[str, Any]:
+        return write_moves(moves)
 
-    def read_moves(self, keys: Mapping[str, Sequence[str]]) -> list[str]:
-        moves = keys.get("moves", ())
-        for move in moves:
-            if move.lower().startswith("bid"):
-                raise CardhallError(Phrase("doudizhu.refused.bid_in_moves", found=quoted(move)))
-        return [*(f"bid {bid}" for bid in keys.get("bids", ())), *moves]
+    def read_moves(self, rules: DouDizhuRules, keys: Mapping[str, Any]) -> list[str]:
+        return read_moves(rules.bidding, keys)
 
 
 GAME = DouDizhu()

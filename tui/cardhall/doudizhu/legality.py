@@ -1,9 +1,13 @@
 """The one check of a move, with its reason. The round, the screen and the bots all use it."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from cardhall.cards import Card
+from cardhall.cards import JOKERS, Card, format_cards, parse_cards
+from cardhall.doudizhu.bidding import ANSWERS, BIDS, DOUBLES, OPENS, open_bids
+from cardhall.doudizhu.events import Answer, Phase, Turn
 from cardhall.doudizhu.plays import FOURS, PASS, SHAPES, Kind, Play, play_of
 from cardhall.doudizhu.ranks import (
     ACE,
@@ -11,33 +15,80 @@ from cardhall.doudizhu.ranks import (
     RANKS,
     RED_JOKER,
     TWO,
+    fanned,
+    ranks_of,
     read_ranks,
     tally,
     without,
 )
 from cardhall.doudizhu.rules import DouDizhuRules
-from cardhall.errors import quoted
+from cardhall.errors import CardhallError, quoted
 from cardhall.language import Phrase
 
-BIDS = ("bid 0", "bid 1", "bid 2", "bid 3")
-"""The move for each bid. A bid of 0 passes."""
-
+_SUIT = re.compile("[shdcSHDC♠♥♦♣]")
 _CHAINS = {1: Kind.STRAIGHT, 2: Kind.PAIR_CHAIN, 3: Kind.PLANE}
 
 
-def open_bids(bids: Sequence[int]) -> list[str]:
-    """The moves that may follow these bids."""
-    return [BIDS[0], *BIDS[max(bids, default=0) + 1 :]]
+def check_move(
+    move: str,
+    rules: DouDizhuRules,
+    phase: Phase,
+    seat: int,
+    bids: Sequence[int],
+    hand: Sequence[Card],
+    to_beat: Play | None,
+) -> Answer | Turn | Phrase:
+    """The event that a move makes, or why it may not."""
+    if phase != "playing":
+        answer = check_answer(move, open_answers(rules, phase, bids), bids)
+        return answer if isinstance(answer, Phrase) else Answer(seat, answer)
+    chosen = read_suited(move)
+    play = check_play(ranks_of(chosen) or move, "".join(c.rank for c in hand), to_beat, rules)
+    if isinstance(play, Phrase):
+        return play
+    if missing := Counter(chosen) - Counter(hand) if chosen else None:
+        return _no("not_held", cards=quoted(format_cards(missing.elements())))
+    return Turn(seat, play, fanned(chosen) or first_of(play.cards if play else "", hand))
 
 
-def check_bid(move: str, bids: Sequence[int]) -> int | Phrase:
-    """The bid that a move makes, or why it may not."""
-    word, _, number = " ".join(move.lower().split()).partition(" ")
+def open_answers(rules: DouDizhuRules, phase: Phase, bids: Sequence[int]) -> list[str]:
+    """The moves that answer the question of a phase before the play."""
+    if phase == "bidding":
+        return open_bids(rules.bidding, bids)
+    return list(DOUBLES if phase == "doubling" else OPENS)
+
+
+def check_answer(move: str, allowed: Sequence[str], bids: Sequence[int]) -> str | Phrase:
+    """The one of the allowed answers that a move is, or why it is none."""
+    if (move := " ".join(move.lower().split())) in allowed:
+        return move
+    if allowed[0] != BIDS[0]:
+        return allowed[0] if move == PASS else _no(f"must_answer.{allowed[1]}")
+    word, _, number = move.partition(" ")
     if word != "bid":
         return _no("still_bidding")
-    if (move := f"bid {number}") not in BIDS:
-        return _no("not_a_bid", found=quoted(number))
-    return BIDS.index(move) if move in open_bids(bids) else _no("low_bid", bid=max(bids))
+    return _no("low_bid", bid=max(bids)) if move in BIDS else _no("not_a_bid", found=quoted(number))
+
+
+def read_suited(move: str) -> list[Card]:
+    """The cards of a play that gives each one's suit; none for any other move."""
+    if not _SUIT.search(move) or move.strip().lower() == PASS:
+        return []
+    try:
+        cards = parse_cards(move)
+    except CardhallError:
+        return []
+    return cards if all(card.suit or card.rank in JOKERS for card in cards) else []
+
+
+def first_of(ranks: str, hand: Sequence[Card]) -> tuple[Card, ...]:
+    """The hand's first cards of these ranks."""
+    cards = []
+    for card in hand:
+        if card.rank in ranks:
+            cards.append(card)
+            ranks = ranks.replace(card.rank, "", 1)
+    return tuple(cards)
 
 
 def check_play(
@@ -47,7 +98,7 @@ def check_play(
     word = move.strip().lower()
     if word == PASS:
         return None if to_beat else _no("must_lead")
-    if word.startswith("bid"):
+    if word.startswith("bid") or word in ANSWERS:
         return _no("bidding_over")
     if (cards := read_ranks(move)) is None:
         return _no("not_ranks", found=quoted(move))

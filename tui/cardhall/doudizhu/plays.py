@@ -91,6 +91,12 @@ def move_of(play: Play | None) -> str:
     return play.cards if play else PASS
 
 
+def main_first(play: Play) -> list[str]:
+    """Its ranks as they are laid on the table: the main cards, and then any that they carry."""
+    mains = RANKS[play.rank : play.rank + play.length]
+    return sorted(play.cards, key=lambda rank: rank not in mains)
+
+
 @lru_cache(maxsize=4096)
 def play_of(cards: str) -> Play | None:
     """The one reading of these cards, which are in rank order; `None` if they make no play."""

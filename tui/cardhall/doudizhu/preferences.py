@@ -5,6 +5,7 @@ from msgspec import Struct
 from cardhall.controls import ARROWS, Action, Milliseconds
 
 ACTIONS = {
+    "call": Action("y", "doudizhu"),
     "pass": Action("p", "doudizhu"),
     "hint": Action("h", "doudizhu"),
     "clear": Action("x, delete", "doudizhu"),

@@ -1,47 +1,32 @@
 """One deal, from the first card to the score."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
 
-from cardhall.cards import Card
-from cardhall.doudizhu.legality import BIDS, check_bid, check_play
+from cardhall.cards import format_cards
+from cardhall.doudizhu.bidding import BIDS, CALLS, DOUBLES, GRABS, OPENS, SEATS
+from cardhall.doudizhu.events import HAND, Answer, Dealt, Event, RoundState, Settled, Turn
+from cardhall.doudizhu.legality import check_move, first_of
 from cardhall.doudizhu.plays import PASS, Play, move_of
-from cardhall.doudizhu.ranks import PACK, fanned, without
+from cardhall.doudizhu.ranks import PACK
 from cardhall.doudizhu.rules import DouDizhuRules
-from cardhall.doudizhu.scoring import SEATS, settle, stake_of
-from cardhall.doudizhu.view import DouDizhuView, Phase, Turn
+from cardhall.doudizhu.scoring import landlord_won, settle
+from cardhall.doudizhu.view import DouDizhuView, look
 from cardhall.errors import IllegalMove, OutOfCards
 from cardhall.game import Deal, Outcome
 from cardhall.language import Phrase
 
-HAND = 17
-KITTY = slice(SEATS * HAND, len(PACK))
+__all__ = ["HAND", "DouDizhuRound", "move_kind", "standing"]
 
-
-class DouDizhuEvent(NamedTuple):
-    """It names no card, so anyone may be told of it. A card with no seat goes to the kitty."""
-
-    kind: Literal["card", "move", "result"]
-    seat: int | None = None
-
-
-_DEALING = tuple(
-    DouDizhuEvent("card", n % SEATS if n < KITTY.start else None) for n in range(len(PACK))
-)
-_MOVES = tuple(DouDizhuEvent("move", seat) for seat in range(SEATS))
-
-
-def landlord_of(bids: Sequence[int]) -> int | None:
-    """The highest bidder, once the bidding has ended."""
-    return bids.index(max(bids)) if any(bids) and _bidding_ended(bids) else None
-
-
-def _bidding_ended(bids: Sequence[int]) -> bool:
-    return len(bids) == SEATS or len(BIDS) - 1 in bids
+# The history's filter word for each answer that raises the stake.
+_ANSWER_KINDS = dict.fromkeys((*BIDS[1:], CALLS[1]), "bid")
+_ANSWER_KINDS |= {moves[1]: moves[1] for moves in (GRABS, DOUBLES, OPENS)}
 
 
 class DouDizhuRound:
-    """Seats count in bidding order. A move is "bid 0" to "bid 3", "pass", or a play's ranks."""
+    """Seats count in bidding order. A move is one of `ANSWERS`, "pass", or a play's ranks.
+
+    Of each rank, the first cards in the hand go. To choose others, a play names its suits.
+    """
 
     seats = SEATS
     drawn = len(PACK)
@@ -52,16 +37,23 @@ class DouDizhuRound:
         if len(deal.cards) < len(PACK):
             raise OutOfCards
         self.rules = deal.rules
-        self.events = list(_DEALING)
+        self.events: list[Event] = []
         self.moves: list[str] = []
-        self.turn: int | None = 0
-        self.net: tuple[int, ...] = ()
-        self._dealt = [tuple(deal.cards[n : n + HAND]) for n in range(0, KITTY.start, HAND)]
-        self._kitty = tuple(deal.cards[KITTY])
-        self._held = ["".join([card.rank for card in cards]) for cards in self._dealt]
-        self._bids: list[int] = []
-        self._landlord: int | None = None
-        self._plays: list[Play | None] = []
+        self._state = RoundState(deal.rules)
+        # The deal lists each hand whole, and the cards go round the table.
+        for place in range(HAND):
+            for seat in range(SEATS):
+                self._happen(Dealt(seat, deal.cards[seat * HAND + place]))
+        for card in deal.cards[SEATS * HAND : len(PACK)]:
+            self._happen(Dealt(None, card))
+
+    @property
+    def turn(self) -> int | None:
+        return self._state.turn
+
+    @property
+    def net(self) -> tuple[int, ...]:
+        return self._state.net or ()
 
     def legal_moves(self) -> list[str]:
         return self.view(self.turn).legal_moves()
@@ -70,95 +62,62 @@ class DouDizhuRound:
         checked = self._check(move)
         return checked if isinstance(checked, Phrase) else None
 
-    def apply(self, move: str) -> Sequence[DouDizhuEvent]:
+    def apply(self, move: str) -> Sequence[Event]:
         checked = self._check(move)
         if isinstance(checked, Phrase):
             raise IllegalMove(checked)
-        seat, start = self.turn or 0, len(self.events)
-        self.events.append(_MOVES[seat])
-        self.turn = self._bid(checked) if isinstance(checked, int) else self._play(seat, checked)
+        start = len(self.events)
+        self.moves.append(checked.move if isinstance(checked, Answer) else self._spelled(checked))
+        self._happen(checked)
         if self.turn is None:
-            stake = stake_of(self.rules.scoring, max(self._bids), self._plays, over=True)
-            self.net = settle(stake, self._landlord, self._plays)
-            self.events.append(DouDizhuEvent("result"))
+            self._happen(Settled(self._settled()))
         return self.events[start:]
 
     def view(
         self, seat: int | None, at: int | None = None, *, reveal: bool = False
     ) -> DouDizhuView:
-        events = self.events[:at]
-        made = sum(event.kind == "move" for event in events)
-        over = self.turn is None and len(events) == len(self.events)
-        bids = tuple(self._bids[:made])
-        plays = self._plays[: made - len(bids)]
-        landlord = landlord_of(bids)
-        kitty = self._kitty[: max(0, len(events) - KITTY.start)]
-        hands = [
-            list(fanned(cards[: len(range(n, len(events), SEATS))] + kitty * (n == landlord)))
-            for n, cards in enumerate(self._dealt)
-        ]
-        first = landlord or 0
-        history = tuple(_take(hands, (first + n) % SEATS, play) for n, play in enumerate(plays))
-        phase: Phase = "bidding" if landlord is None else "playing"
-        turn: int | None = len(bids) if landlord is None else (first + len(plays)) % SEATS
-        if len(events) < len(_DEALING):
-            phase, turn = "dealing", None
-        elif self.turn is None and made == len(self.moves):
-            phase, turn = "over" if over else phase, None
-        return DouDizhuView(
-            rules=self.rules,
-            seat=seat,
-            phase=phase,
-            turn=turn,
-            hands=tuple(
-                tuple(hand) if n == seat or over or reveal else None for n, hand in enumerate(hands)
-            ),
-            counts=tuple(map(len, hands)),
-            bids=bids,
-            landlord=landlord,
-            kitty=fanned(kitty) if landlord is not None or over or reveal else (),
-            kitty_count=len(kitty),
-            history=history,
-            stake=stake_of(self.rules.scoring, max(bids, default=0), plays, over=over),
-            net=self.net if over else None,
-        )
+        state = self._state
+        if at is not None and at < len(self.events):
+            state = RoundState(self.rules)
+            for event in self.events[:at]:
+                state.take(event)
+        return look(state, seat, reveal)
 
     def outcome(self, seat: int) -> Outcome:
-        kinds = {"bid"} if any(self._bids[seat : seat + 1]) else set()
-        if self._landlord is None:
+        state = self._state
+        if state.landlord is None:
             return Outcome(0, 0, Phrase("doudizhu.summary.all_passed"), frozenset())
-        own = self._plays[(seat - self._landlord) % SEATS :: SEATS]
-        kinds |= {move_kind(play) for play in own}
-        stake = stake_of(self.rules.scoring, max(self._bids), self._plays, over=True)
-        role = "landlord" if seat == self._landlord else "peasant"
+        said = {answer.move for answer in state.answers if answer.seat == seat}
+        kinds = {kind for move, kind in _ANSWER_KINDS.items() if move in said}
+        kinds |= {move_kind(turn.play) for turn in state.history if turn.seat == seat}
+        role = "landlord" if seat == state.landlord else "peasant"
         summary = Phrase(f"doudizhu.summary.{role}_{'won' if self.net[seat] > 0 else 'lost'}")
-        return Outcome(0, self.net[seat], summary, frozenset(kinds), special=stake.spring)
+        spring = state.stake(over=True).spring
+        return Outcome(0, self.net[seat], summary, frozenset(kinds), special=spring)
 
-    def _check(self, move: str) -> int | Play | Phrase | None:
-        if self.turn is None:
+    def _happen(self, event: Event) -> None:
+        self.events.append(event)
+        self._state.take(event)
+
+    def _check(self, move: str) -> Answer | Turn | Phrase:
+        state = self._state
+        if state.turn is None:
             return Phrase("doudizhu.refused.over")
-        if self._landlord is None:
-            return check_bid(move, self._bids)
-        return check_play(move, self._held[self.turn], standing(self._plays), self.rules)
+        to_beat = standing([turn.play for turn in state.history[-2:]])
+        hand = state.hands[state.turn]
+        return check_move(move, self.rules, state.phase, state.turn, state.bids, hand, to_beat)
 
-    def _bid(self, bid: int) -> int | None:
-        """Take a bid, and say who is next."""
-        self._bids.append(bid)
-        self.moves.append(BIDS[bid])
-        if not _bidding_ended(self._bids):
-            return len(self._bids)
-        self._landlord = landlord_of(self._bids)
-        if self._landlord is not None:
-            self._held[self._landlord] += "".join(card.rank for card in self._kitty)
-        return self._landlord
+    def _spelled(self, turn: Turn) -> str:
+        if turn.play and turn.cards != first_of(turn.play.cards, self._state.hands[turn.seat]):
+            return format_cards(turn.cards)
+        return move_of(turn.play)
 
-    def _play(self, seat: int, play: Play | None) -> int | None:
-        """Take a play or a pass, and say who is next."""
-        self._plays.append(play)
-        self.moves.append(move_of(play))
-        if play:
-            self._held[seat] = without(self._held[seat], play.cards)
-        return (seat + 1) % SEATS if self._held[seat] else None
+    def _settled(self) -> tuple[int, ...]:
+        state = self._state
+        if state.landlord is None:
+            return (0,) * SEATS
+        won = landlord_won(state.plays)
+        return settle(state.stake(over=True), state.landlord, state.doubles, won=won)
 
 
 def standing(plays: Sequence[Play | None]) -> Play | None:
@@ -171,13 +130,3 @@ def move_kind(play: Play | None) -> str:
     if play is None:
         return PASS
     return str(play.kind) if play.explosive else "chain" if play.length > 1 else "play"
-
-
-def _take(hands: Sequence[list[Card]], seat: int, play: Play | None) -> Turn:
-    """Remove a play's cards from a hand. A move names no suits, so the first of a rank goes."""
-    hand = hands[seat]
-    cards = [
-        hand.pop(next(n for n, card in enumerate(hand) if card.rank == rank))
-        for rank in (play.cards if play else "")
-    ]
-    return Turn(seat, play, tuple(cards))

@@ -3,34 +3,57 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from cardhall.doudizhu.bidding import SEATS
 from cardhall.doudizhu.plays import Play
-from cardhall.doudizhu.rules import Scoring
+from cardhall.doudizhu.rules import DouDizhuRules
 from cardhall.language import Phrase
 from cardhall.money import chips
 
-SEATS = 3
+__all__ = ["SEATS", "Stake", "landlord_won", "settle", "stake_of"]
 
 
 @dataclass(frozen=True)
 class Stake:
-    """The stake and its factors, in whole points."""
+    """What all three play for, in whole points: a base (底分) times a multiplier (倍数).
+
+    Doubles hold between two seats only, so they are not in it.
+    """
 
     bid: int = 0
+    """The base: the highest bid, or 1 after a call."""
     bombs: int = 0
     """Bombs and rockets played, whether or not the rules double for them."""
     spring: bool = False
     """Known only at the end."""
     bomb_factor: int = 1
     spring_factor: int = 1
+    grabs: int = 0
+    open_hand: bool = False
+    cap: int | None = None
+
+    @property
+    def multiplier(self) -> int:
+        return self.bomb_factor * self.spring_factor << self.grabs + self.open_hand
 
     @property
     def total(self) -> int:
-        return self.bid * self.bomb_factor * self.spring_factor
+        return self.bid * self.multiplier
+
+    def between(self, doubles: int) -> int:
+        """What the landlord and one peasant settle for, after so many doubles between them."""
+        doubled = self.total << doubles
+        return min(doubled, self.cap or doubled)
 
     @property
     def factors(self) -> list[Phrase]:
         """What multiplies to the total, in words."""
         factors = [Phrase("doudizhu_ui.factor.bid", bid=self.bid)]
+        if self.grabs:
+            factors.append(
+                Phrase("doudizhu_ui.factor.grabs", factor=1 << self.grabs, count=self.grabs)
+            )
+        if self.open_hand:
+            factors.append(Phrase("doudizhu_ui.factor.open"))
         if self.bomb_factor > 1:
             factors.append(
                 Phrase("doudizhu_ui.factor.bombs", factor=self.bomb_factor, count=self.bombs)
@@ -40,19 +63,29 @@ class Stake:
         return factors
 
 
-def stake_of(scoring: Scoring, bid: int, plays: Sequence[Play | None], *, over: bool) -> Stake:
-    """The stake after these turns, the landlord's first."""
-    bombs = sum(play.explosive for play in plays if play)
+def stake_of(
+    rules: DouDizhuRules,
+    bids: Sequence[int],
+    plays: Sequence[Play | None],
+    *,
+    open_hand: bool,
+    over: bool,
+) -> Stake:
+    """The stake after these bids and turns, the landlord's first."""
+    scoring, bombs = rules.scoring, sum(play.explosive for play in plays if play)
     spring = False
     if over and plays:
         landlord, first, second = (sum(map(bool, plays[role::SEATS])) for role in range(SEATS))
         spring = first + second == 0 if landlord_won(plays) else landlord == 1
     return Stake(
-        bid,
+        max(bids, default=0),
         bombs,
         spring,
         bomb_factor=2**bombs if scoring.bombs_double else 1,
         spring_factor=2 if spring and scoring.spring_doubles else 1,
+        grabs=max(sum(bids) - 1, 0) if rules.bidding.style == "grab" else 0,
+        open_hand=open_hand,
+        cap=None if scoring.cap == "none" else scoring.cap,
     )
 
 
@@ -61,7 +94,12 @@ def landlord_won(plays: Sequence[Play | None]) -> bool:
     return len(plays) % SEATS == 1
 
 
-def settle(stake: Stake, landlord: int | None, plays: Sequence[Play | None]) -> tuple[int, ...]:
-    """Each seat's result in hundredths."""
-    gain = chips(stake.total if landlord_won(plays) else -stake.total)
-    return tuple(2 * gain if seat == landlord else -gain for seat in range(SEATS))
+def settle(stake: Stake, landlord: int, doubles: Sequence[bool], *, won: bool) -> tuple[int, ...]:
+    """Each seat's result in hundredths. `won` is the landlord's."""
+    net = [0] * SEATS
+    for seat in range(SEATS):
+        if seat != landlord:
+            paid = chips(stake.between(doubles[seat] + doubles[landlord])) * (1 if won else -1)
+            net[seat] -= paid
+            net[landlord] += paid
+    return tuple(net)

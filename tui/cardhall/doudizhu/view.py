@@ -2,27 +2,16 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 from cardhall.cards import Card
-from cardhall.doudizhu.legality import check_bid, check_play, kind_name, open_bids
+from cardhall.doudizhu.bidding import DOUBLES, OPENS, SEATS, bid_moves
+from cardhall.doudizhu.events import Answer, Phase, RoundState, Turn
+from cardhall.doudizhu.legality import check_move, check_play, kind_name, open_answers
 from cardhall.doudizhu.plays import PASS, Play, plays_in
-from cardhall.doudizhu.ranks import PACK, RANKS, ranks_of, tally, without
+from cardhall.doudizhu.ranks import PACK, RANKS, fanned, ranks_of, tally, without
 from cardhall.doudizhu.rules import DouDizhuRules
-from cardhall.doudizhu.scoring import SEATS, Stake
+from cardhall.doudizhu.scoring import Stake
 from cardhall.language import Phrase
-
-Phase = Literal["dealing", "bidding", "playing", "over"]
-
-
-@dataclass(frozen=True)
-class Turn:
-    """One play or pass."""
-
-    seat: int
-    play: Play | None
-    """`None` is a pass."""
-    cards: tuple[Card, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -35,10 +24,14 @@ class DouDizhuView:
     phase: Phase
     turn: int | None
     hands: tuple[tuple[Card, ...] | None, ...]
-    """What each seat holds; `None` where that is hidden."""
+    """What each seat holds; `None` where that is hidden. All see an open hand."""
     counts: tuple[int, ...]
     bids: tuple[int, ...]
-    """Those made so far, from seat 0. A 0 is a pass."""
+    """In the order spoken, from seat 0. A 0 is a pass, and a call or a grab is a 1."""
+    answers: tuple[Answer, ...]
+    """Every move before the first lead."""
+    doubles: tuple[bool, ...]
+    """Whether each seat has doubled."""
     landlord: int | None
     """`None` until the bidding ends, and when all have passed."""
     kitty: tuple[Card, ...]
@@ -53,6 +46,16 @@ class DouDizhuView:
     @property
     def hand(self) -> tuple[Card, ...]:
         return () if self.seat is None else self.hands[self.seat] or ()
+
+    @property
+    def question(self) -> Sequence[str]:
+        """Before the play, each answer to what is being asked, allowed or not."""
+        if self.landlord is None:
+            return bid_moves(self.rules.bidding, self.bids) if self.phase != "over" else ()
+        return {"doubling": DOUBLES, "opening": OPENS}.get(self.phase, ())
+
+    def last_answer(self, seat: int) -> str | None:
+        return next((answer.move for answer in self.answers[::-1] if answer.seat == seat), None)
 
     @property
     def to_beat(self) -> Turn | None:
@@ -81,8 +84,8 @@ class DouDizhuView:
         """Empty unless it is this seat's turn."""
         if self.turn is None or self.turn != self.seat:
             return []
-        if self.phase == "bidding":
-            return open_bids(self.bids)
+        if self.phase != "playing":
+            return open_answers(self.rules, self.phase, self.bids)
         return [play.cards for play in self._plays()] + [PASS] * bool(self.to_beat)
 
     def refusal(self, move: str) -> Phrase | None:
@@ -91,10 +94,9 @@ class DouDizhuView:
             return Phrase("doudizhu.refused.over")
         if self.turn is None or self.turn != self.seat:
             return Phrase("doudizhu.refused.not_your_turn")
-        if self.phase == "bidding":
-            checked: object = check_bid(move, self.bids)
-        else:
-            checked = check_play(move, ranks_of(self.hand), self._standing(), self.rules)
+        checked = check_move(
+            move, self.rules, self.phase, self.turn, self.bids, self.hand, self._standing()
+        )
         return checked if isinstance(checked, Phrase) else None
 
     def name_of(self, selection: Iterable[Card]) -> Phrase | None:
@@ -109,3 +111,26 @@ class DouDizhuView:
     def _plays(self) -> Sequence[Play]:
         fours = self.rules.plays.four_with_two
         return plays_in(ranks_of(self.hand), self._standing(), fours=fours)
+
+
+def look(state: RoundState, seat: int | None, reveal: bool) -> DouDizhuView:
+    over = state.phase == "over"
+    shown = range(SEATS) if over or reveal else (seat, state.landlord if state.open_hand else seat)
+    arranged = fanned if state.phase == "dealing" else tuple
+    return DouDizhuView(
+        rules=state.rules,
+        seat=seat,
+        phase=state.phase,
+        turn=state.turn,
+        hands=tuple(arranged(hand) if n in shown else None for n, hand in enumerate(state.hands)),
+        counts=tuple(map(len, state.hands)),
+        bids=tuple(state.bids),
+        answers=tuple(state.answers),
+        doubles=tuple(state.doubles),
+        landlord=state.landlord,
+        kitty=fanned(state.kitty) if state.landlord is not None or over or reveal else (),
+        kitty_count=len(state.kitty),
+        history=tuple(state.history),
+        stake=state.stake(over=over),
+        net=state.net,
+    )

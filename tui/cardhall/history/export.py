@@ -54,7 +54,7 @@ def as_row(entry: HistoryEntry, record: HandRecord) -> dict[str, Any]:
         entry.result,
         as_number(entry.balance),
         format_cards(record.deal.cards),
-        list(record.moves),
+        list(map(record.game.bare_move, record.moves)),
     ]
     return dict(zip(COLUMNS, values, strict=True))
 
@@ -62,7 +62,8 @@ def as_row(entry: HistoryEntry, record: HandRecord) -> dict[str, Any]:
 def as_csv(hands: Hands) -> Iterator[str]:
     yield _csv_line(COLUMNS)
     for entry, record in hands:
-        yield _csv_line((as_row(entry, record) | {"moves": ", ".join(record.moves)}).values())
+        row = as_row(entry, record)
+        yield _csv_line((row | {"moves": ", ".join(row["moves"])}).values())
 
 
 def as_csv_with_bom(hands: Hands) -> Iterator[str]:

@@ -98,7 +98,7 @@ class HandFile:
                 ]
             )
         preset = self._presets.load(name)
-        struct = hand_table(preset.game.file_keys)
+        struct = hand_table(tuple(preset.game.file_keys.items()))
         values, problems = check_table(table, struct, complete=True)
         if problems:
             raise at_keys(problems[:9])
@@ -120,7 +120,7 @@ class HandFile:
         record = HandRecord(
             preset.key,
             replace(deal, side_bets=written.side_bets, owners=owners),
-            game.read_moves({key: getattr(written, key) for key in game.file_keys}),
+            game.read_moves(rules, {key: getattr(written, key) for key in game.file_keys}),
             written.names,
             written.seat - 1,
             written.time,

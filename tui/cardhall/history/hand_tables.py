@@ -59,6 +59,12 @@ Commitment = Annotated[
 ]
 Amount = Annotated[int, _key("amounts", _hundredths)]
 Moves = tuple[Annotated[str, _key("moves", _word)], ...]
+# Each type that a game may give a key of its moves, as it is read, and its default.
+_MOVE_KEYS: dict[object, tuple[Any, object]] = {
+    list[str]: (Moves, ()),
+    list[bool]: (tuple[bool, ...], ()),
+    bool: (bool, False),
+}
 
 
 class HandTable(Struct, frozen=True, kw_only=True):
@@ -92,9 +98,9 @@ class FileTable(Struct, frozen=True, kw_only=True):
 
 
 @cache
-def hand_table(move_keys: tuple[str, ...]) -> type[HandTable]:
+def hand_table(move_keys: tuple[tuple[str, object], ...]) -> type[HandTable]:
     """A hand of a game whose moves go under these keys."""
-    fields = [(key, Moves, ()) for key in move_keys]
+    fields = [(key, *_MOVE_KEYS[kind]) for key, kind in move_keys]
     table = defstruct("GameHand", fields, bases=(HandTable,), frozen=True, kw_only=True)
     assert issubclass(table, HandTable)
     return table

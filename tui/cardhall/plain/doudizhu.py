@@ -5,16 +5,18 @@ from functools import partial
 
 from cardhall.cards import Card
 from cardhall.doudizhu.advice import expert_trouble, hints
+from cardhall.doudizhu.bidding import ANSWERS, BIDS, DOUBLES
+from cardhall.doudizhu.events import Answer, Turn
 from cardhall.doudizhu.game import GAME
-from cardhall.doudizhu.legality import BIDS, kind_name
+from cardhall.doudizhu.legality import kind_name
 from cardhall.doudizhu.plays import PASS, play_of
 from cardhall.doudizhu.rules import DouDizhuRules
-from cardhall.doudizhu.view import DouDizhuView, Turn
+from cardhall.doudizhu.view import DouDizhuView
 from cardhall.hall.snapshots import HandState, Score, Snapshot
 from cardhall.language import Phrase
 from cardhall.money import format_chips
-from cardhall.plain.doudizhu_input import BID_WORDS, PASS_WORDS, read_play
-from cardhall.plain.voice import Lines, Prompt, Voice, spellings
+from cardhall.plain.doudizhu_input import ANSWER_WORDS, BID_WORDS, PASS_WORDS, read_play
+from cardhall.plain.voice import NO, YES, Lines, Prompt, Voice, spellings
 
 HINTS_TOLD = 3
 _EXAMPLES = {
@@ -50,19 +52,20 @@ class DouDizhuVoice(Voice[DouDizhuRules, DouDizhuView]):
         elif event.kind == "move" and view.history:
             yield self._turn(state, view.history[-1])
         elif event.kind == "move":
-            bid = GAME.describe(BIDS[view.bids[-1]])
-            yield self.words("plain.said", name=self._name(state, len(view.bids) - 1), words=bid)
-            yield from self._landlord(state)
+            yield self._answer(state, view.answers[-1])
+            if len(view.answers) == len(view.bids):
+                yield from self._landlord(state)
+            yield from self._open_hand(state)
 
     def look(self, state: HandState[DouDizhuView]) -> Lines:
         view = state.view
         if view.landlord is None:
-            for seat, bid in enumerate(view.bids):
-                said = GAME.describe(BIDS[bid])
-                yield self.words("plain.said", name=self._name(state, seat), words=said)
+            yield from (self._answer(state, answer) for answer in view.answers)
             return
         yield from self._landlord(state)
         yield self._say("stake", stake=view.stake.total)
+        yield from (self._answer(state, a) for a in view.answers if a.move == DOUBLES[1])
+        yield from self._open_hand(state)
         for seat, count in enumerate(view.counts):
             if seat != view.seat:
                 yield self._say("holds", name=self._name(state, seat), count=count)
@@ -73,15 +76,14 @@ class DouDizhuVoice(Voice[DouDizhuRules, DouDizhuView]):
         asides = dict.fromkeys(self._spellings("hint", "h"), partial(self._hints, view))
         asides |= dict.fromkeys(self._spellings("tracker", "c"), partial(self._unseen, view))
         passing = (*self._spellings("pass", "p"), *PASS_WORDS)
-        if view.landlord is None:
-            answers = dict.fromkeys(passing, BIDS[0])
-            for bid, move in enumerate(BIDS):
-                answers |= dict.fromkeys(
-                    (move, *BID_WORDS[bid], *spellings(GAME.describe(move))), move
-                )
-            choices = [
-                self.choice(GAME.describe(m), str(BIDS.index(m))) for m in view.legal_moves()
-            ]
+        if question := view.question:
+            answers = dict.fromkeys((*passing, *NO), question[0])
+            keys = dict(zip(question, "0123" if question == BIDS else "ny", strict=True))
+            for place, move in enumerate(question):
+                more = BID_WORDS[place] if question == BIDS else ANSWER_WORDS.get(move, ())
+                answers |= dict.fromkeys((move, *more, *spellings(GAME.describe(move))), move)
+            answers |= {} if question == BIDS else dict.fromkeys(YES, question[1])
+            choices = [self.choice(GAME.describe(m), keys[m]) for m in view.legal_moves()]
             choices.append(self.choice(Phrase("doudizhu_ui.actions.hint"), "h"))
             said.append(self.words("plain.choose", choices=self.commas(choices)))
             return Prompt(" ".join(said), answers, asides)
@@ -118,14 +120,26 @@ class DouDizhuVoice(Voice[DouDizhuRules, DouDizhuView]):
         return self.commas(map(self.rank, cards))
 
     def _move(self, move: str) -> str:
-        if move == PASS or move in BIDS or play_of(move) is None:
+        if move == PASS or move in ANSWERS or play_of(move) is None:
             return self.words(GAME.describe(move))
         return self._cards(map(Card, move))
+
+    def _answer(self, state: HandState[DouDizhuView], answer: Answer) -> str:
+        name = self._name(state, answer.seat)
+        return self.words("plain.said", name=name, words=GAME.describe(answer.move))
+
+    def _open_hand(self, state: HandState[DouDizhuView]) -> Lines:
+        view = state.view
+        if view.stake.open_hand and view.landlord is not None and view.landlord != view.seat:
+            cards = self._cards(view.hands[view.landlord] or ())
+            yield self._say("shows", name=self._name(state, view.landlord), cards=cards)
 
     def _landlord(self, state: HandState[DouDizhuView]) -> Lines:
         if (view := state.view).landlord is None:
             return
-        facts = {"bid": view.stake.bid, "cards": self._cards(view.kitty)}
+        style, stake = view.rules.bidding.style, view.stake.bid << view.stake.grabs
+        terms = Phrase(f"plain.doudizhu.by_{style}", stake=stake)
+        facts = {"terms": terms, "cards": self._cards(view.kitty)}
         if view.landlord == view.seat:
             yield self._say("you_landlord", **facts)
         else:

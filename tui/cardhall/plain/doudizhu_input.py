@@ -10,6 +10,7 @@ BID_WORDS = [
     (str(bid), *(f"{verb}{n}分" for verb in ("", "叫") for n in (bid, *numerals)))
     for bid, numerals in enumerate(("", "一", "二两", "三"))
 ]
+ANSWER_WORDS = {"call": ("叫",), "grab": ("抢", "我抢"), "double": ("加",), "open": ("明",)}
 
 _NICKNAMES = {"王炸": "br", "火箭": "br", "双王": "br", "rocket": "br", "ロケット": "br"}
 _NICKNAMES |= {"小王": "b", "大王": "r", "勾": "j", "钩": "j", "圈": "q", "尖": "a"}

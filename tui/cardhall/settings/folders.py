@@ -122,7 +122,8 @@ def _listing(folder: Path) -> tuple[str, ...]:
 @lru_cache(maxsize=16)
 def _by_name(folder: Path, files: tuple[str, ...]) -> Mapping[str, Path]:
     wanted = (file for file in files if file.lower().endswith(".toml") and not file.startswith("."))
-    return {canonical(file[: -len(".toml")]): folder / file for file in sorted(wanted)}
+    stems = sorted((file[: -len(".toml")], file) for file in wanted)
+    return {canonical(stem): folder / file for stem, file in stems}
 
 
 def stamp(*paths: Path) -> tuple[tuple[int, ...] | None, ...]:

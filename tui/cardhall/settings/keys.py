@@ -133,14 +133,14 @@ class FileKey:
             stride = 1 if high < 100 or (digits == 1 and low) else max(10 ** (digits - 1) // 2, 5)
             nearest = (number // stride + 1 if up else (number - 1) // stride) * stride
             return int(min(max(nearest, low), high))
-        numbers = range(int(low), int(high) + 1) if self.type is int else ()
+        numbers = range(int(low), int(high) + 1) if self.type is int and not self.usual else ()
         values: list[Value] = [*numbers, *self.choices, *(usual or self.usual)]
         place = values.index(value) + (1 if up else -1) if value in values else 0
         return values[place % len(values)] if values else value
 
     @property
-    def usual(self) -> Sequence[str]:
-        """Common values of a key that takes any text of some form."""
+    def usual(self) -> Sequence[Value]:
+        """Common values of a key that takes too many to step through."""
         return tuple((self.meta.extra or {}).get("usual", ()))
 
     def value_in(self, struct: Struct) -> Value:

@@ -9,7 +9,6 @@ from textual.reactive import reactive
 
 from cardhall.cards import Card
 from cardhall.doudizhu.game import GAME
-from cardhall.doudizhu.legality import BIDS
 from cardhall.doudizhu.rules import DouDizhuRules
 from cardhall.doudizhu.view import DouDizhuView
 from cardhall.money import format_change
@@ -165,9 +164,7 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], can_focus=True):
         )
 
     def _bid(self, view: DouDizhuView, seat: int) -> str:
-        return (
-            self.look.words(GAME.describe(BIDS[view.bids[seat]])) if seat < len(view.bids) else ""
-        )
+        return self.look.words(GAME.describe(move)) if (move := view.last_answer(seat)) else ""
 
     def _last_turn(
         self, area: Canvas, view: DouDizhuView, seat: int, size: Size, side: int

@@ -10,10 +10,12 @@ from textual.binding import Binding, BindingType
 
 from cardhall.cards import Card
 from cardhall.doudizhu.advice import Hint, expert_trouble, hints
+from cardhall.doudizhu.bidding import ANSWERS, BIDS, CALLS, DOUBLES, GRABS, OPENS
 from cardhall.doudizhu.game import GAME
-from cardhall.doudizhu.legality import BIDS, kind_name
+from cardhall.doudizhu.legality import kind_name
 from cardhall.doudizhu.plays import PASS, Kind
 from cardhall.doudizhu.rules import DouDizhuRules
+from cardhall.doudizhu.spelling import briefly
 from cardhall.doudizhu.view import DouDizhuView
 from cardhall.hall.client import TableClient
 from cardhall.hall.commands import MakeMove
@@ -42,6 +44,11 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView]):
         ),
         rebindable("pass", "move('bid 0')", "doudizhu.said.no_bid", **_DECISION),
         Binding("0", "move('bid 0')", show=False),
+        *(
+            rebindable(name, f"move('{move}')", briefly(move).key, **_DECISION)
+            for no, yes in (CALLS, GRABS, DOUBLES, OPENS)
+            for name, move in (("call", yes), ("pass", no))
+        ),
         rebindable("deal", "play", "doudizhu_ui.play", **_DECISION),
         rebindable("pass", f"move('{PASS}')", **_DECISION),
         rebindable("hint", button=True),
@@ -75,10 +82,11 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView]):
             return super().availability(action)
         if (view := now.view) is None or view.seat is None or not now.in_play:
             return False
-        bidding = view.landlord is None
+        bidding = view.phase != "playing"
         if action == "move":
             move = parameters[0]
-            return bidding == (move in BIDS) and (now.no_move or view.refusal(move) or True)
+            asked = move in view.question if move in ANSWERS else not bidding
+            return asked and (now.no_move or view.refusal(move) or True)
         if action == "hint":
             return now.no_advice or now.no_move or True
         if action == "play" and not bidding:
@@ -164,7 +172,7 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView]):
             options = self._hints[1]
             self._hinted = (self._hinted + 1) % len(options)
             move = options[self._hinted].move
-            self.selection.choose("" if move == PASS or move in BIDS else move)
+            self.selection.choose("" if move == PASS or move in ANSWERS else move)
             self.update_display()
 
     def _chose(self) -> None:
@@ -173,8 +181,8 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView]):
         self.update_display()
 
     def _your_turn(self, view: DouDizhuView) -> Phrase:
-        if view.phase == "bidding":
-            return Phrase("doudizhu_ui.your_bid")
+        if view.question:
+            return Phrase(f"doudizhu_ui.ask.{view.question[1].partition(' ')[0]}")
         if not view.can_beat:
             return Phrase("doudizhu_ui.cannot_beat", key=self.look.key("pass"))
         if view.to_beat is None or view.to_beat.play is None:
