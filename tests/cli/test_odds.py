@@ -71,7 +71,7 @@ def test_a_tiny_shoe_that_cannot_run_out_has_its_odds(run):
         ("vegas-strip", "T 6 K", "5", "", "bust, at 26"),
         ("vegas-strip", "T 6", "5", "4 \x1b[2J", '--seen: "[2J" is not a card'),
         ("vegas-strip", "T R", "5", "", "no jokers"),
-        ("five-card", "A A 2 2 3 3", "5", "", "ends at five"),
+        ("five-card", "A A 2 2 3 3", "5", "", "ends at 5"),
         ("single-deck", "5 5", "5", "5 5", "5 copies of 5"),
         ("single-deck", "K K", "K", "K K", "5 copies of K"),
         ("single-deck", "T T", "K", "T " * 14, "17 ten-value cards"),

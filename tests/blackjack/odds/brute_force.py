@@ -38,7 +38,8 @@ class BruteForce:
             for move in moves:
                 round_.apply(move)
         except OutOfCards:
-            left = self.shoe - Counter(cards) or self.shoe + self.discards - Counter(cards)
+            gone = Counter(cards if self.rules.decks else ())
+            left = self.shoe - gone or self.shoe + self.discards - gone
             if not left:
                 raise
             for card, count in left.items():
@@ -52,8 +53,9 @@ class BruteForce:
             if line.round.turn is None:
                 total += line.chance * self._net(line.round)
             else:
-                # The fourth card is the hole card, which the player does not see.
-                alike[line.cards[:3] + line.cards[4:]].append(line)
+                # The fourth card is the hole card, which the player may not see.
+                seen = line.cards if self.rules.exposed else line.cards[:3] + line.cards[4:]
+                alike[seen].append(line)
         for group in alike.values():
             view, values = group[0].round.view(0), {}
             for move in [forced] if (forced := self.policy(view)) else view.legal_moves:

@@ -14,7 +14,7 @@ from cardhall.blackjack.odds.analysis import analyse
 from cardhall.blackjack.simulate.strategy import strategy_of
 from cardhall.cards import parse_cards
 from tests.blackjack.odds.brute_force import BruteForce
-from tests.blackjack.odds.tables import all_but, random_table, table
+from tests.blackjack.odds.tables import BY_VALUES, all_but, random_table, table
 
 POINTS = {"mode": "points", "blackjack": "none", "double": "none"}
 
@@ -72,9 +72,9 @@ def check_two_hands(rules, shoe, deal):
 def check_resplits(rules, shoe, deal):
     """The value is what the engine pays when the strategy behind it is followed."""
     analysis = analyse(rules, unseen(rules, all_but(rules, shoe)))
-    view, value = first_split(rules, shoe, deal, strategy_of(analysis).move)
+    view, value = first_split(rules, shoe, deal, strategy_of(rules, analysis).move)
     assert advice_on(view, shoe).values[Move.SPLIT] == pytest.approx(value, abs=1e-11)
-    return strategy_of(analysis)
+    return strategy_of(rules, analysis)
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,11 @@ def test_every_decision_under_random_rules(seed):
     rng = Random(seed)
     shoe = cards_of(f"A2 {rng.choice('345')}2 {rng.choice('6789')}3 T4")
     deal = [shoe[2], rng.choice(shoe[:1] + shoe[4:]), shoe[4]]
-    check_every_decision(random_table(rng, decks=2, max_hands=1), shoe, deal)
+    check_every_decision(
+        random_table(rng, decks=2, max_hands=1, pip_tens=True, bonuses=BY_VALUES[seed % 4 :]),
+        shoe,
+        deal,
+    )
 
 
 @pytest.mark.parametrize(

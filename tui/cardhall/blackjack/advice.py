@@ -8,7 +8,7 @@ from cardhall.blackjack import counting, legality
 from cardhall.blackjack.events import Dealt, RoundState, Stake
 from cardhall.blackjack.hand import VALUES, Move, total
 from cardhall.blackjack.legality import ANSWERS, Decision, Question
-from cardhall.blackjack.position import Position, TooFewCards
+from cardhall.blackjack.position import Position, TooFewCards, most_cards
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.cards import Card, check_copies
 from cardhall.errors import CardhallError
@@ -25,31 +25,38 @@ class Advice(Struct, frozen=True):
     bust: float | None
     """The chance that a hit busts, where hitting is legal."""
     dealer: Mapping[str, float]
-    """The chances of "17" to "21", "natural" (while one is possible) and "bust"."""
+    """The chances of "17" to "21", "22" (if it pushes), "natural" (while possible) and "bust"."""
 
 
 def described(
     rules: BlackjackRules, cards: Sequence[Card], up: Sequence[Card], seen: Sequence[Card]
 ) -> Position:
     """The position that someone names by its cards, if a round can come to it."""
-    if len(up) != 1:
-        raise CardhallError(Phrase("odds.refusal.up", count=len(up)))
+    if len(up) != 1 + rules.exposed:
+        reason = "odds.refusal.both_up" if rules.exposed else "odds.refusal.up"
+        raise CardhallError(Phrase(reason, count=len(up)))
+    if rules.naturals and total(up).points == 21:
+        raise CardhallError(Phrase("odds.refusal.shown_natural"))
     if len(cards) < 2:
         raise CardhallError(Phrase("odds.refusal.short_hand"))
     named = [*cards, *up, *seen]
     # A bare T stands for any ten-value card, so those are counted together.
-    check_copies([card for card in named if card != Card("T")], rules.decks)
+    exact = [card for card in named if card != Card("T")]
+    if not rules.shoe.pip_tens and any(card.rank == "T" for card in exact):
+        raise CardhallError(Phrase("blackjack.refusal.no_tens"))
+    check_copies(exact, rules.decks)
     unseen = counting.unseen(rules, named)
     if unseen is not None and unseen[-1] < 0:
         tens = sum(VALUES[card.rank] == 10 for card in named)
         raise CardhallError(Phrase("odds.refusal.tens", count=tens, most=tens + unseen[-1]))
     if (points := total(cards).points) > 21:
         raise CardhallError(Phrase("odds.refusal.bust", total=points))
-    if len(cards) > 5 and rules.payout.five_cards != "none":
-        raise CardhallError(Phrase("odds.refusal.long_hand", count=len(cards)))
+    if len(cards) > (most := most_cards(rules)):
+        raise CardhallError(Phrase("odds.refusal.long_hand", count=len(cards), most=most))
     if unseen is not None and not any(unseen):
         raise TooFewCards(0)
-    position = Position(rules, cards, up[0], unseen, opening_moves(rules, cards, up[0]))
+    moves = opening_moves(rules, cards, up[0])
+    position = Position(rules, cards, up, unseen, counting.unseen_tens(rules, named), moves)
     if rules.peeks and position.hidden_natural == 1:
         raise CardhallError(Phrase("odds.refusal.certain_natural"))
     return position
@@ -73,7 +80,7 @@ def answer(position: Position, question: Question = Question.PLAY) -> Advice:
     if position.unseen is not None and not any(position.unseen):
         raise TooFewCards(0)
     natural = position.hidden_natural
-    if question is Question.PLAY:
+    if question in (Question.PLAY, Question.RESCUE):
         values, bust, dealer = prospects(position)
         return _advice(values, bust if Move.HIT in values else None, dealer)
     values, _, dealer = prospects(position) if natural < 1 else ({}, 0.0, {"natural": 1.0})
@@ -84,8 +91,7 @@ def answer(position: Position, question: Question = Question.PLAY) -> Advice:
     if question is Question.INSURANCE:
         values = {Move.INSURE: insurance, Move.DECLINE: 0.0}
     elif question is Question.EVEN_MONEY:
-        waits = float(position.rules.natural_pays) * (1 - natural)
-        values = {Move.EVEN_MONEY: 1.0, Move.DECLINE: waits}
+        values = {Move.EVEN_MONEY: 1.0, Move.DECLINE: position.natural_waits}
     else:
         # Only a seat that stays in is offered insurance.
         stays = (1 - natural) * max(values.values(), default=0) - natural + max(insurance, 0)

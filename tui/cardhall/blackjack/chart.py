@@ -1,16 +1,20 @@
 """The basic-strategy chart: its cells, and what they can say."""
 
 from collections.abc import Mapping
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from cardhall.blackjack.hand import VALUES, Move, total
+from cardhall.blackjack.hand import VALUES, Move, Total, total
 from cardhall.blackjack.legality import Question
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.view import BlackjackView
+from cardhall.language import Phrase
 
 Kind = Literal["hard", "soft", "pair"]
+Column = int | Total
+"""The up card's value; or the dealer's total, where the hole card is exposed."""
 ACE_LAST = (*range(2, 11), 1)
 _LETTERS = {Move.HIT: "H", Move.STAND: "S", Move.DOUBLE: "D", Move.SPLIT: "P", Move.SURRENDER: "R"}
 
@@ -19,7 +23,7 @@ class Cell(NamedTuple):
     kind: Kind
     total: int
     """For a pair, the value of one card. An ace is 1, here and in `up`."""
-    up: int
+    up: Column
 
 
 class ChartMove(NamedTuple):
@@ -37,7 +41,25 @@ class ChartMove(NamedTuple):
 
 class Chart(Struct, frozen=True):
     cells: Mapping[Cell, ChartMove]
-    """Row by row, as printed: hard totals, soft totals, then pairs; up cards from 2 to the ace."""
+    """Row by row, as printed: hard totals, soft totals, then pairs."""
+
+    def column_groups(self, most: int) -> list[list[Column]]:
+        """The columns of each grid: the up cards; or the dealer's hard totals, then the soft.
+
+        A group of more than `most` is halved.
+        """
+        groups = []
+        for _, alike in groupby(dict.fromkeys(cell.up for cell in self.cells), column_kind):
+            half = len(group := list(alike)) // 2
+            groups += [group] if len(group) <= most else [group[:half], group[half:]]
+        return groups
+
+
+def columns(rules: BlackjackRules) -> list[Column]:
+    if not rules.exposed:
+        return [*ACE_LAST]
+    soft = range(12, 21 if rules.naturals else 22)
+    return [*(Total(n, False) for n in range(4, 21)), *(Total(n, True) for n in soft)]
 
 
 def rows(rules: BlackjackRules) -> list[tuple[Kind, int]]:
@@ -58,7 +80,7 @@ def situation(view: BlackjackView) -> Cell:
     cards = [
         card for card in view.seats[view.decision.seat].hands[view.decision.hand].cards if card
     ]
-    up = VALUES[view.showing[0].rank]
+    up = view.dealer.total if view.rules.exposed else VALUES[view.showing[0].rank]
     if Move.SPLIT in view.legal_moves:
         return Cell("pair", VALUES[cards[0].rank], up)
     points, soft = total(cards)
@@ -71,6 +93,35 @@ def cell_of(view: BlackjackView) -> Cell | None:
         return None
     cell = situation(view)
     return cell if cell[:2] in rows(view.rules) else None
+
+
+def cautions(rules: BlackjackRules) -> list[Phrase]:
+    """What the best play depends on at this table, and the chart does not show."""
+    player, payout = rules.player, rules.payout
+    by_size = payout.five_cards != "none" or payout.charlie != "none" or payout.ties == "more-cards"
+    applies = {
+        "long_hands": by_size,
+        "bonuses": bool(payout.bonuses),
+        "house_stakes": player.free_splits and player.max_hands > 1,
+        "rescue": player.rescue and player.double != "none",
+    }
+    return [Phrase(f"odds.chart.{name}") for name, wanted in applies.items() if wanted]
+
+
+def column_kind(column: Column) -> Literal["up", "hard", "soft"]:
+    return "up" if isinstance(column, int) else "soft" if column.soft else "hard"
+
+
+def column_name(column: Column) -> str:
+    """Within a group of columns of one kind."""
+    return card_name(column) if isinstance(column, int) else str(column.points)
+
+
+def column_words(column: Column) -> str | Phrase:
+    """In a sentence: "9", or "soft 14"."""
+    if isinstance(column, int):
+        return card_name(column)
+    return Phrase(f"odds.total.{column_kind(column)}", total=column.points)
 
 
 def card_name(value: int) -> str:

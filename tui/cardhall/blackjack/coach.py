@@ -22,7 +22,6 @@ from cardhall.blackjack.legality import Question
 from cardhall.blackjack.position import Position, TooFewCards
 from cardhall.blackjack.rules import BlackjackRules, ShoeRules
 from cardhall.blackjack.view import BlackjackView
-from cardhall.cards import DECK
 
 __all__ = [
     "Advice",
@@ -47,15 +46,26 @@ def advise(view: BlackjackView) -> Advice:
     if decision is None or not view.answers:
         raise ValueError("the view has no decision of its own")
     hands = view.seats[decision.seat].hands
-    cards, up = [card for card in hands[decision.hand].cards if card], view.showing[0]
+    rules, hand = view.rules, hands[decision.hand]
+    cards, up = ([card for card in held.cards if card] for held in (hand, view.dealer))
     moves = view.legal_moves
     if decision.question is Question.SURRENDER:
-        moves = opening_moves(view.rules, cards, up)
-    elif decision.question is not Question.PLAY:
+        moves = opening_moves(rules, cards, up[0])
+    elif decision.question in (Question.INSURANCE, Question.EVEN_MONEY):
         moves = [Move.STAND]
-    waiting = len(hands) - decision.hand - 1
     left, discards = _shoe(view)
-    position = Position(view.rules, cards, up, left, moves, len(hands), waiting)
+    position = Position(
+        rules,
+        cards,
+        up,
+        left,
+        counting.unseen_tens(rules, [*view.earlier, *view.showing]),
+        moves,
+        held=len(hands),
+        waiting=len(hands) - decision.hand - 1,
+        own=not hand.house_stake,
+        doubled=hand.doubled,
+    )
     try:
         return answer(position, decision.question)
     except TooFewCards:
@@ -87,7 +97,7 @@ def _shoe(view: BlackjackView) -> tuple[Sequence[int] | None, list[int]]:
 def _topped_up(position: Position, question: Question, discards: Sequence[int]) -> Advice:
     """The mean over shoes that each get just enough cards, spread evenly over the discards."""
     # Where the cloth holds nearly every card, a deck has to stand in for the discards.
-    spare = discards or sorted(VALUES[card.rank] for card in DECK)
+    spare = discards or sorted(VALUES[card.rank] for card in position.rules.deck)
     found: list[Advice] = []
     number = 1
     while len(found) < _TOP_UPS:
@@ -102,8 +112,8 @@ def _topped_up(position: Position, question: Question, discards: Sequence[int]) 
 
 
 def _rules_of_play(rules: BlackjackRules) -> BlackjackRules:
-    """Tables that differ only in name, stakes or shuffling have the same values."""
-    shoe = ShoeRules(decks=rules.shoe.decks)
+    """Tables that differ only in name, stakes, side bets or shuffling have the same values."""
+    shoe = ShoeRules(decks=rules.shoe.decks, pip_tens=rules.shoe.pip_tens)
     return BlackjackRules(shoe=shoe, dealer=rules.dealer, player=rules.player, payout=rules.payout)
 
 

@@ -5,7 +5,9 @@ from collections.abc import Collection, Iterable
 
 from cardhall.blackjack.hand import VALUES
 from cardhall.blackjack.rules import BlackjackRules
-from cardhall.cards import DECK, Card
+from cardhall.cards import Card
+
+TENS = "TJQK"
 
 
 def tag(card: Card) -> int:
@@ -20,9 +22,19 @@ def running_count(rules: BlackjackRules, seen: Iterable[Card]) -> int:
 
 
 def true_count(rules: BlackjackRules, seen: Collection[Card]) -> float:
-    """The running count for each deck of unseen cards."""
-    left = (rules.decks or 0) * len(DECK) - len(seen)
-    return running_count(rules, seen) * len(DECK) / left if left > 0 else 0.0
+    """The running count for each deck of unseen cards; 0 where they are like a fresh shoe.
+
+    A deck without 10s counts up to +4 and not to 0, so that much for each deck seen is taken off.
+    """
+    deck = rules.deck
+    left = (rules.decks or 0) * len(deck) - len(seen)
+    usual = sum(map(tag, deck)) * len(seen)
+    return (running_count(rules, seen) * len(deck) - usual) / left if left > 0 else 0.0
+
+
+def one_deck(rules: BlackjackRules) -> tuple[int, ...]:
+    """How many cards of each value it has, aces first."""
+    return (4,) * 9 + (len(rules.deck) - 36,)
 
 
 def unseen(rules: BlackjackRules, seen: Iterable[Card] = ()) -> tuple[int, ...] | None:
@@ -30,4 +42,11 @@ def unseen(rules: BlackjackRules, seen: Iterable[Card] = ()) -> tuple[int, ...] 
     if rules.decks is None:
         return None
     gone = Counter(VALUES[card.rank] for card in seen)
-    return tuple(rules.decks * (16 if value == 10 else 4) - gone[value] for value in range(1, 11))
+    return tuple(rules.decks * n - gone[value] for value, n in enumerate(one_deck(rules), 1))
+
+
+def unseen_tens(rules: BlackjackRules, seen: Iterable[Card] = ()) -> tuple[int, ...]:
+    """How many of each of `TENS` are left. For the infinite deck, those of one deck."""
+    gone = Counter(card.rank for card in seen if rules.decks)
+    each = [4 * (rules.decks or 1) * (rank != "T" or rules.shoe.pip_tens) for rank in TENS]
+    return tuple(max(0, count - gone[rank]) for rank, count in zip(TENS, each, strict=True))

@@ -2,17 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import permutations
 from random import Random
 
 from msgspec.structs import replace
 
-from cardhall.blackjack.chart import Cell, Chart
+from cardhall.blackjack.chart import Cell, Chart, Column
 from cardhall.blackjack.events import Dealt, RoundState, Stake
-from cardhall.blackjack.hand import VALUES, Move, total
+from cardhall.blackjack.hand import VALUES, Move, Total, total
 from cardhall.blackjack.legality import Decision, Question, surrender_comes_first
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.view import BlackjackView, look
-from cardhall.cards import DECK, Card, shuffled
+from cardhall.cards import Card, shuffled
 from cardhall.game import Deal
 from cardhall.language import Phrase
 from cardhall.money import CHIP
@@ -29,11 +30,10 @@ def cells_of_habits(habits: Iterable[tuple[Phrase, int]], chart: Chart) -> Count
     for habit, times in habits:
         values = habit.values
         held = values.get("total") or values.get("card") or 0
-        name = (
-            habit.key.rpartition("_")[2],
-            1 if held == "A" else int(str(held)),
-            values.get("up", 1),
-        )
+        up = values.get("up", 1)
+        if isinstance(up, Phrase):
+            up = (up.values["total"], up.key.endswith("soft"))
+        name = (habit.key.rpartition("_")[2], 1 if held == "A" else int(str(held)), up)
         counts.update({cell: times for cell in chart.cells if cell == name})
     return counts
 
@@ -54,19 +54,23 @@ def choose(
 
 
 def situation(rules: BlackjackRules, cell: Cell, rng: Random) -> BlackjackView:
-    """Two cards and an up card for the cell, with every opening move of the table on offer."""
-    deck = shuffled(DECK, rng)
-    hands = ((one, other) for one in deck for other in deck if one != other)
-    first, second = next(hand for hand in hands if _fits(rules, cell, *hand))
-    up, hole = [c for c in deck if VALUES[c.rank] == cell.up and c not in (first, second)][:2]
+    """The player's and the dealer's cards for a cell, with every opening move of the table."""
+    deck = shuffled(rules.deck, rng)
+    first, second = next(hand for hand in permutations(deck, 2) if _fits(rules, cell, *hand))
+    rest = [card for card in deck if card not in (first, second)]
+    up, hole = next(hand for hand in permutations(rest, 2) if _shows(cell.up, *hand))
     cloth = RoundState([Stake(rules.stakes.min * CHIP)])
     for seat, card in ((0, first), (None, up), (0, second), (None, hole)):
         cloth.take(Dealt(seat, 0, card))
     view = look(Deal(rules, ()), cloth, Decision(0, 0, Question.PLAY), 0, reveal=False)
-    if surrender_comes_first(rules, cell.up):
+    if surrender_comes_first(rules, VALUES[up.rank]):
         # At the table this is a question of its own. The chart has one answer for both.
         view = replace(view, answers={**view.answers, Move.SURRENDER: None})
     return view
+
+
+def _shows(column: Column, up: Card, hole: Card) -> bool:
+    return column == (total((up, hole)) if isinstance(column, Total) else VALUES[up.rank])
 
 
 def _fits(rules: BlackjackRules, cell: Cell, first: Card, second: Card) -> bool:

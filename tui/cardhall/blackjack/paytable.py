@@ -122,14 +122,14 @@ def within(span: int | tuple[int, ...] | None, number: int) -> bool:
 
 def can_match(line: Line, sizes: Iterable[int], highest: int) -> bool:
     """Whether some shoe could give it a hand of one of these sizes, with at most that total."""
-    hands = (ranks for size in sizes if within(line.count, size) for ranks in _examples(line, size))
+    hands = (ranks for size in sizes if within(line.count, size) for ranks in examples(line, size))
     return any(
         line.matches_ranks(cards) and total(cards).points <= highest
         for cards in ([Card(rank) for rank in ranks] for ranks in hands)
     )
 
 
-def _examples(line: Line, size: int) -> Iterator[str]:
+def examples(line: Line, size: int) -> Iterator[str]:
     """Ranks that meet the line's `ranks`, with every total that such a hand can have."""
     match line.ranks:
         case "same":

@@ -1,53 +1,84 @@
 """One decision, as the odds need it."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from msgspec import Struct
 
-from cardhall.blackjack import legality
+from cardhall.blackjack import counting, legality
 from cardhall.blackjack.hand import VALUES, Move, total
+from cardhall.blackjack.paytable import best_line
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.cards import Card
 from cardhall.errors import CardhallError
 from cardhall.language import Phrase
 
 
+def most_cards(rules: BlackjackRules) -> int:
+    """The number of cards at which a hand ends, whatever its total."""
+    if rules.payout.five_cards != "none":
+        return 5
+    return 21 if rules.payout.charlie == "none" else rules.payout.charlie
+
+
 class Position(Struct, frozen=True):
-    """One hand against an up card, and what is known of the shoe."""
+    """One hand against the dealer's, and what is known of the shoe."""
 
     rules: BlackjackRules
     cards: Sequence[Card]
-    up_card: Card
+    up_cards: Sequence[Card]
+    """One, or two where the hole card is exposed."""
     unseen: Sequence[int] | None
     """How many of each value, the hole card among them; `None` for the infinite deck."""
+    tens: Sequence[int]
+    """How many of each rank among the ten-value cards."""
     moves: Sequence[Move]
     """The legal moves when the hand comes to be played."""
     held: int = 1
     """The seat's number of hands."""
     waiting: int = 0
     """How many of them have yet to get a second card."""
+    own: bool = True
+    """The hand's opening stake is the player's, and not the house's."""
+    doubled: bool = False
+    """What is left is to stand, or to surrender the double."""
 
     @property
     def hand(self) -> list[int]:
         return [VALUES[card.rank] for card in self.cards]
 
     @property
+    def shown(self) -> list[int]:
+        return [VALUES[card.rank] for card in self.up_cards]
+
+    @property
     def up(self) -> int:
-        return VALUES[self.up_card.rank]
+        return self.shown[0]
 
     @property
     def hidden_natural(self) -> float:
         """The chance that the dealer has a natural, before any peek."""
-        if not self.rules.naturals or self.up not in (1, 10):
+        if not self.rules.naturals or self.rules.exposed or self.up not in (1, 10):
             return 0.0
-        counts = self.unseen or [1] * 9 + [4]
+        counts = self.unseen or counting.one_deck(self.rules)
         return counts[10 - self.up] / sum(counts)
 
     @property
     def insurance(self) -> float | None:
-        """What insuring gains over declining, if the table offers it against this card."""
-        offered = self.up == 1 and self.rules.naturals and self.rules.player.insurance
-        return (3 * self.hidden_natural - 1) / 2 if offered else None
+        """What insuring, or even money, gains over declining, if the table offers it here."""
+        rules, natural = self.rules, len(self.cards) == 2 and total(self.cards).points == 21
+        if self.up != 1 or not rules.insures or (natural and rules.payout.natural_wins_ties):
+            return None
+        if natural and rules.natural_pays == Fraction(3, 2):
+            return 1 - self.natural_waits
+        return (3 * self.hidden_natural - 1) / 2
+
+    @property
+    def natural_waits(self) -> float:
+        """What these cards expect as a natural that declines even money."""
+        bonus = best_line(self.rules.payout.bonuses, self.cards)
+        pays = max(self.rules.natural_pays, bonus.ratio if bonus else 0)
+        return float(pays) * (1 - self.hidden_natural)
 
     @property
     def surrenders_first(self) -> bool:

@@ -3,35 +3,46 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import product
 
 import click
 
 from cardhall.blackjack import coach
 from cardhall.blackjack.advice import Advice, answer, described
-from cardhall.blackjack.chart import ACE_LAST, Cell, Chart, ChartMove, card_name
+from cardhall.blackjack.chart import (
+    Cell,
+    Chart,
+    ChartMove,
+    card_name,
+    cautions,
+    column_kind,
+    column_name,
+)
 from cardhall.blackjack.hand import Move, total
 from cardhall.blackjack.legality import Question
 from cardhall.blackjack.position import Position
 from cardhall.blackjack.rules import BlackjackRules
+from cardhall.blackjack.side_odds import line_chances, side_bet_edges
 from cardhall.blackjack.summary import summary
 from cardhall.cards import RANKS, Card, parse_cards
 from cardhall.cli import figures
 from cardhall.cli.common import user_words
 from cardhall.cli.figures import change, columns, faint, heading, percent
-from cardhall.errors import CardhallError, quoted
+from cardhall.errors import CardhallError, plain, quoted
 from cardhall.language import Phrase, Words
 from cardhall.settings.folders import canonical
 
 # From the 256-colour cube, which a terminal's theme leaves alone, so black letters always read.
 COLOURS = {Move.HIT: 217, Move.STAND: 222, Move.DOUBLE: 114, Move.SPLIT: 117, Move.SURRENDER: 252}
 BLACK = 16
+# So many squares fit into 80 columns.
+MOST_COLUMNS = 18
 
 
 @click.command()
 @figures.preset_argument
 @click.option("--hand", required=True, metavar="CARDS", help='Your cards, such as "T 6".')
-@click.option("--up", required=True, metavar="CARD", help="The dealer's up card.")
+@click.option("--up", required=True, metavar="CARD", help="The dealer's up card; both, if exposed.")
 @click.option("--seen", default="", metavar="CARDS", help="Other cards seen since the shuffle.")
 @figures.json_option
 def odds(preset: str, hand: str, up: str, seen: str, as_json: bool) -> None:
@@ -69,11 +80,11 @@ def odds(preset: str, hand: str, up: str, seen: str, as_json: bool) -> None:
 @figures.preset_argument
 @figures.json_option
 def edge(preset: str, as_json: bool) -> None:
-    """Print the exact house edge of a blackjack preset."""
+    """Print the exact house edge of a blackjack preset, and those of its side bets."""
     rules, name = figures.blackjack_preset(preset)
     ev = coach.house_edge(rules)
     if as_json:
-        click.echo(json.dumps({"ev": ev}))
+        click.echo(json.dumps({"ev": ev, "side_bets": side_bet_edges(rules)}))
         return
     words = user_words()
     favoured = "house" if ev <= 0 else "player"
@@ -84,6 +95,7 @@ def edge(preset: str, as_json: bool) -> None:
             words(f"odds.edge.{favoured}", edge=heading(percent(abs(ev), 4))),
             words(f"odds.edge.{favoured}_{unit}", amount=f"{abs(ev) * 1000:,.2f}"),
         ],
+        *_side_bets(rules, words),
     )
 
 
@@ -98,15 +110,15 @@ def chart(preset: str, as_json: bool) -> None:
         grids: dict[str, dict[str, dict[str, str]]] = {"hard": {}, "soft": {}, "pair": {}}
         for cell, entry in found.cells.items():
             row = card_name(cell.total) if cell.kind == "pair" else str(cell.total)
-            grids[cell.kind].setdefault(row, {})[card_name(cell.up)] = entry.code
+            up = f"{column_kind(cell.up)} " * rules.exposed + column_name(cell.up)
+            grids[cell.kind].setdefault(row, {})[up] = entry.code
         click.echo(json.dumps(grids))
         return
     words = user_words()
     entries = sorted(set(found.cells.values()), key=lambda e: ([*Move].index(e.best), e.code))
     legend = [f"{_square(entry)} {words(f'odds.chart.{entry.code}')}" for entry in entries]
-    notes = [faint(words("odds.chart.note"))]
-    if rules.payout.five_cards != "none" or rules.payout.ties == "more-cards":
-        notes.append(faint(words("odds.chart.long_hands")))
+    note = Phrase("odds.chart.note_exposed" if rules.exposed else "odds.chart.note")
+    notes = [faint(words(each)) for each in (note, *cautions(rules))]
     figures.show(_table(rules, name, words), *_grids(found, words), legend, notes)
 
 
@@ -136,7 +148,20 @@ def _title(position: Position, name: str, words: Words) -> str:
     points, soft = total(position.cards)
     cards = " ".join(card.label for card in position.cards)
     key = "odds.title_soft" if soft else "odds.title_hard"
-    return words(key, name=name, cards=cards, total=points, up=position.up_card.label)
+    up = " ".join(card.label for card in position.up_cards)
+    return words(key, name=name, cards=cards, total=points, up=up)
+
+
+def _side_bets(rules: BlackjackRules, words: Words) -> Iterator[list[str]]:
+    for bet, ev in zip(rules.offered.values(), side_bet_edges(rules).values(), strict=True):
+        edge = words(
+            "odds.edge.house" if ev <= 0 else "odds.edge.player", edge=heading(percent(abs(ev), 4))
+        )
+        rows = [
+            (f"  {plain(line.name)}", line.pays, percent(chance, 4))
+            for line, chance in zip(bet.lines, line_chances(rules, bet), strict=True)
+        ]
+        yield [f"{heading(plain(bet.name))} · {edge}", *columns(rows, "<>>")]
 
 
 def _moves(advice: Advice, words: Words) -> list[str]:
@@ -168,12 +193,14 @@ def _dealer(advice: Advice, words: Words) -> list[str]:
 def _grids(found: Chart, words: Words) -> Iterator[list[str]]:
     titles = {cell.kind: words(f"odds.chart.{cell.kind}") for cell in found.cells}
     margin = max(5, *map(figures.width, titles.values())) + 1
-    ups = "".join(f"{card_name(up):^4}" for up in ACE_LAST)
-    for kind, cells in groupby(found.cells, lambda cell: cell.kind):
-        lines = [heading(figures.pad(titles[kind], margin) + ups)]
-        for points in dict.fromkeys(cell.total for cell in cells):
+    for ups, (kind, title) in product(found.column_groups(MOST_COLUMNS), titles.items()):
+        shown = column_kind(ups[0])
+        lines = [] if shown == "up" else [" " * (margin + 1) + words(f"odds.chart.dealer_{shown}")]
+        names = "".join(f"{column_name(up):^4}" for up in ups)
+        lines.append(heading(figures.pad(title, margin) + names))
+        for points in dict.fromkeys(cell.total for cell in found.cells if cell.kind == kind):
             label = f"{card_name(points)}-{card_name(points)}" if kind == "pair" else str(points)
-            squares = (_square(found.cells[Cell(kind, points, up)]) for up in ACE_LAST)
+            squares = (_square(found.cells[Cell(kind, points, up)]) for up in ups)
             lines.append(f"{label:>{margin - 1}} {''.join(squares)}")
         yield lines
 

@@ -1,33 +1,33 @@
 """A whole round from before the deal: the house edge, and the strategy that achieves it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from cardhall.blackjack import counting
 from cardhall.blackjack.hand import Move
 from cardhall.blackjack.legality import surrender_comes_first
-from cardhall.blackjack.odds.hands import CARD_VALUES, CARDS, NATURAL, Floats, Ints, hand_of
-from cardhall.blackjack.odds.play import (
-    BestPlay,
-    Tree,
-    natural_value,
-    play_unsplit,
-    surrender_value,
-)
-from cardhall.blackjack.odds.shoe import Composition
+from cardhall.blackjack.odds import hands
+from cardhall.blackjack.odds.hands import CARD_VALUES, CARDS, HARD, NATURAL, Floats, Ints, hand_of
+from cardhall.blackjack.odds.play import BestPlay, Tree, natural_value, surrender_value, unsplit
 from cardhall.blackjack.odds.showdown import Showdown
 from cardhall.blackjack.odds.split import Split, split
 from cardhall.blackjack.rules import BlackjackRules
 
+# The 55 exposed hands are taken a few at a time: it bounds the memory, and most have few ends.
+_UPS_AT_ONCE = 11
 
-@dataclass(frozen=True)
-class Analysis:
-    ev: float
-    """Insurance is left out: off a fresh shoe, it never pays."""
+
+class Part(NamedTuple):
+    """The best play against some of the dealer's ups."""
+
+    ups: Ints
     tree: Tree
     play: BestPlay
-    """Unsplit hands. Its values have every move, and add up over hands."""
+    """Unsplit hands. Its values have every move."""
+    shares: Floats
+    """By opening and up: what a value is multiplied by, for the values to add up over deals."""
     splits: dict[int, Split]
 
     @property
@@ -35,34 +35,68 @@ class Analysis:
         return self.tree.hands[self.tree.openings]
 
 
-def analyse(rules: BlackjackRules, counts: Sequence[int] | None) -> Analysis:
-    """`counts` has the number of cards of each value; `None` is the infinite deck."""
-    showdown = Showdown(rules, Composition(counts), tuple(CARD_VALUES), 0)
-    tree = Tree(showdown, 0)
-    play = play_unsplit(showdown, tree)
+class Analysis(NamedTuple):
+    ev: float
+    """Insurance is left out: off a fresh shoe, it never pays."""
+    parts: list[Part]
+
+
+def analyse(
+    rules: BlackjackRules, counts: Sequence[int] | None, tens: Sequence[int] | None = None
+) -> Analysis:
+    """`counts` has the number of cards of each value; `None` is the infinite deck.
+
+    `tens` has the number of each rank of ten, if that is not as in a fresh shoe.
+    """
+    ups, tens = hands.ups(rules).tolist(), tens or counting.unseen_tens(rules)
+    parts = [
+        _part(Showdown(rules, counts, tens, tuple(ups[first : first + _UPS_AT_ONCE]), 0))
+        for first in range(0, len(ups), _UPS_AT_ONCE)
+    ]
+    best = (np.maximum.reduce(list(p.play.values.values()))[:, 0] * p.shares for p in parts)
+    return Analysis(sum(float(weighted.sum()) for weighted in best), parts)
+
+
+def _part(showdown: Showdown) -> Part:
+    rules, tree, ups = showdown.rules, Tree(showdown, 0), np.array(showdown.ups)
+    play = tree.play(*unsplit(showdown, tree))
     openings = tree.hands[tree.openings]
     cards = CARDS[openings]
-    values = play.values | {Move.SPLIT: np.full((len(openings), 10), -np.inf)}
+    values = {move: weighted[:, 0] for move, weighted in play.values.items()}
+    values[Move.SPLIT] = np.full((len(openings), len(ups)), -np.inf)
     pairs = [value for value in CARD_VALUES if hand_of([value, value]) in openings]
     splits = {pair: split(showdown, pair) for pair in pairs if rules.player.max_hands > 1}
     for pair, found in splits.items():
         values[Move.SPLIT][openings == hand_of([pair, pair])] = found.value
-    # What the peek takes before any move is made.
+    # What the dealer's natural takes, whatever the moves.
     lost = showdown.dealt(cards) - showdown.played(cards)
     values = {move: weighted - lost for move, weighted in values.items()}
-    values[Move.SURRENDER] = _surrender(showdown, cards, lost)
+    values[Move.SURRENDER] = _surrender(showdown, cards)
     if rules.naturals:
+        held = tree.holdings[tree.openings][openings == NATURAL]
+        natural = natural_value(showdown, held, showdown.dealt(CARDS[NATURAL]))
         for move, weighted in values.items():
-            natural = natural_value(showdown) if move is Move.STAND else -np.inf
-            weighted[openings == NATURAL] = natural
-    orders = np.where(cards[:, :10].max(axis=1) == 2, 1, 2)[:, None]
-    values = {move: weighted * orders for move, weighted in values.items()}
-    ev = float(np.maximum.reduce(list(values.values())).sum())
-    return Analysis(ev, tree, BestPlay(values, play.hits), splits)
+            weighted[openings == NATURAL] = natural if move is Move.STAND else -np.inf
+    play = play._replace(values={move: weighted[:, None] for move, weighted in values.items()})
+    shares = np.outer(_shares(showdown, tree) * hands.orders(openings), hands.orders(ups))
+    return Part(ups, tree, play, shares, splits)
 
 
-def _surrender(showdown: Showdown, cards: Ints, lost: Floats) -> Floats:
-    if showdown.rules.player.surrender == "none":
-        return np.full_like(lost, -np.inf)
-    first = [surrender_comes_first(showdown.rules, up) for up in showdown.ups]
-    return np.where(first, -showdown.dealt(cards) / 2, surrender_value(showdown, cards) - lost)
+def _shares(showdown: Showdown, tree: Tree) -> Floats:
+    shares: dict[int, float] = {}
+    for low in CARD_VALUES:
+        first = showdown.draws.first(low)
+        for high in range(low, 11):
+            shares |= showdown.draws.after(first, high)
+    return tree.shares(shares)
+
+
+def _surrender(showdown: Showdown, cards: Ints) -> Floats:
+    rules, dealt = showdown.rules, showdown.dealt(cards)
+    if rules.player.surrender == "none":
+        return np.full_like(dealt, -np.inf)
+    totals = HARD[list(showdown.ups)]
+    first = [surrender_comes_first(rules, up) for up in totals.tolist()]
+    later = surrender_value(showdown, cards) - (dealt - showdown.asked(cards))
+    never = (totals == 1) & (rules.player.surrender == "early-ten")
+    return np.where(never, -np.inf, np.where(first, -dealt / 2, later))

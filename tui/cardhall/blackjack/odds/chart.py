@@ -2,18 +2,27 @@
 
 from types import MappingProxyType
 
-from cardhall.blackjack.chart import ACE_LAST, Cell, Chart, ChartMove, rows
-from cardhall.blackjack.hand import Move
-from cardhall.blackjack.odds.analysis import Analysis
-from cardhall.blackjack.odds.hands import CARDS, POINTS, SOFT
+import numpy as np
+
+from cardhall.blackjack.chart import Cell, Chart, ChartMove, Column, columns, rows
+from cardhall.blackjack.hand import Move, Total
+from cardhall.blackjack.odds.analysis import Analysis, Part
+from cardhall.blackjack.odds.hands import CARDS, HARD, POINTS, SOFT, Floats
 from cardhall.blackjack.rules import BlackjackRules
 
 _MAY_BE_REFUSED = (Move.DOUBLE, Move.SURRENDER)
 
 
 def chart_of(rules: BlackjackRules, analysis: Analysis) -> Chart:
-    """Each cell has the move that is best on average over the two-card hands in it."""
-    hands = analysis.openings
+    """Each cell has the move that is best on average over the deals in it."""
+    parts, hands = analysis.parts, analysis.parts[0].openings
+    moves = list(parts[0].play.values)
+    values = np.stack([np.hstack([_added(part, move) for part in parts]) for move in moves])
+    ups = [_column(rules, up) for part in parts for up in part.ups.tolist()]
+    by_column = {
+        column: values[..., [up == column for up in ups]].sum(axis=-1) for column in columns(rules)
+    }
+    values = np.stack(list(by_column.values()))
     paired = (CARDS[hands, :10] == 2) & (rules.player.max_hands > 1)
     cells = {}
     for kind, total in rows(rules):
@@ -22,11 +31,20 @@ def chart_of(rules: BlackjackRules, analysis: Analysis) -> Chart:
         else:
             members = (POINTS[hands] == total) & (SOFT[hands] == (kind == "soft"))
             members &= ~paired.any(axis=1)
-        sums = {move: v[members].sum(axis=0).tolist() for move, v in analysis.play.values.items()}
-        for up in ACE_LAST:
-            best, *others = sorted(sums, key=lambda move: -sums[move][up - 1])
+        ranked = np.argsort(-values[..., members].sum(axis=-1), kind="stable").tolist()
+        for column, places in zip(by_column, ranked, strict=True):
+            best, *others = (moves[place] for place in places)
             otherwise = next(move for move in others if move not in _MAY_BE_REFUSED)
-            cells[Cell(kind, total, up)] = ChartMove(
+            cells[Cell(kind, total, column)] = ChartMove(
                 best, otherwise if best in _MAY_BE_REFUSED else None
             )
     return Chart(MappingProxyType(cells))
+
+
+def _added(part: Part, move: Move) -> Floats:
+    """What each opening adds to a cell. One that is never dealt adds nothing."""
+    return np.where(part.shares > 0, part.play.values[move][:, 0], 0) * part.shares
+
+
+def _column(rules: BlackjackRules, up: int) -> Column:
+    return Total(int(POINTS[up]), bool(SOFT[up])) if rules.exposed else int(HARD[up])

@@ -2,20 +2,22 @@
 
 A *return* counts the stake in: 2 for a win, 1 for a push, 0 for a loss. A bust hand returns
 nothing, and a hand that stands returns 2 unless the dealer stops on a hand at least as good. So
-no bust hand, the player's or the dealer's, is ever listed.
+no bust hand, the player's or the dealer's, is ever listed, except a 22 that pushes.
 """
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from cardhall.blackjack.odds import hands
 from cardhall.blackjack.odds.hands import (
     BUST,
+    CARD,
     CARDS,
+    HARD,
     NATURAL,
-    NEXT,
     SIZE,
     SOFT,
     Flags,
@@ -23,10 +25,10 @@ from cardhall.blackjack.odds.hands import (
     Ints,
 )
 from cardhall.blackjack.odds.shoe import Composition
-from cardhall.blackjack.rules import BlackjackRules, Dealer, Payout
+from cardhall.blackjack.rules import BlackjackRules, Payout
 
-# To the dealer, every total below 17 is the same; and five cards that win are above them all.
-_LOW, _FIVE_CARDS = 16, 22
+# To the dealer, every total below 17 is the same; and a hand that wins outright is above all.
+_LOW, _OUTRIGHT = 16, 22
 # Numbers of orderings stay below 2 ** 24, so this keeps them exactly in half the memory.
 Tallies = NDArray[np.float32]
 
@@ -34,43 +36,67 @@ Tallies = NDArray[np.float32]
 def strengths(rules: BlackjackRules) -> Ints:
     """What each of the player's hands counts as, from 16 to 22."""
     totals = np.maximum(hands.showdown_totals(rules), _LOW)
-    return np.where(SIZE >= 5, _FIVE_CARDS, totals) if rules.payout.five_cards == "win" else totals
+    return np.where(hands.wins_outright(rules), _OUTRIGHT, totals)
 
 
-def ends_against(rules: BlackjackRules, strength: int, ups: tuple[int, ...]) -> tuple[Ints, Floats]:
+def ends_against(
+    rules: BlackjackRules, strength: int, ups: tuple[int, ...], *, wins: bool
+) -> tuple[Ints, Floats]:
     """The dealer's hands that bear on a strength, and what each adds to the player's return.
 
-    The axes of that: the player's number of cards (if it breaks ties), dealer's hand and up card.
+    The axes of that: the player's number of cards (if it breaks ties), dealer's hand and up.
+    With `wins`, the ups come a second time, for what it adds to the chance of a win.
     """
-    cards, worth = _ends(_dealer_rules(rules), strength)
-    worth = worth[..., np.array(ups) - 1]
-    matters = worth.any(axis=(0, 2))
-    return cards[matters], np.ascontiguousarray(worth[:, matters], np.float64)
+    ends = _kept_ends if len(ups) == 1 else _ends
+    places, worth = ends(_dealer_rules(rules), strength, ups, wins)
+    return _end_cards(rules)[places], worth.astype(np.float64)
 
 
 def finishes(rules: BlackjackRules, shoe: Composition, hand: int, up: int) -> dict[int, float]:
-    """The weight of each total from 17 to 21, naturals apart, if the player stands."""
-    rules = _dealer_rules(rules)
+    """The weight of each total from 17 to 21, naturals apart, if the player stands.
+
+    Where 22 pushes, it is there too.
+    """
     strength = min(int(strengths(rules)[hand]), 21)
-    ways = _ways(rules, *_chased(rules, strength, int(SIZE[hand])))[:, up - 1]
+    rules = _dealer_rules(rules)
+    column = np.searchsorted(hands.ups(rules), up)
+    ways = _ways(rules, *_chased(rules, strength, int(SIZE[hand])))[:, column]
     ends = np.flatnonzero(ways)
     if rules.naturals:
         ends = ends[ends != NATURAL]
-    weights = shoe.chance(CARDS[hand] + CARDS[ends]) * ways[ends]
-    sums = np.bincount(hands.showdown_totals(rules)[ends], weights, minlength=22)
-    return {total: float(sums[total]) for total in range(17, 22)}
+    weights = shoe.chance(CARDS[hand] + _end_cards(rules)[ends]) * ways[ends]
+    totals = np.append(hands.showdown_totals(rules), 22)[np.minimum(ends, BUST)]
+    sums = np.bincount(totals, weights, minlength=23)
+    return {total: float(sums[total]) for total in range(17, 22 + rules.dealer.pushes_on_22)}
+
+
+def may_be_natural(rules: BlackjackRules, ups: tuple[int, ...]) -> Flags:
+    part: Flags = (CARDS[list(ups)] <= CARDS[NATURAL]).all(axis=1)
+    return part & rules.naturals
 
 
 def _dealer_rules(rules: BlackjackRules) -> BlackjackRules:
     """Only what the dealer's hand depends on, so that tables share the lists below."""
     return BlackjackRules(
-        dealer=Dealer(soft_17=rules.dealer.soft_17, free_draw=rules.dealer.free_draw),
+        dealer=replace(rules.dealer, hole_card="exposed" if rules.exposed else "peek"),
         payout=Payout(
             blackjack="3:2" if rules.naturals else "none",
             ties=rules.payout.ties,
             five_cards=rules.payout.five_cards,
         ),
     )
+
+
+@cache
+def _twenty_twos() -> tuple[Ints, Ints, Ints]:
+    """`CARDS` and then the dealer's hands of 22; each hand one card short, and which it makes."""
+    short = np.flatnonzero((HARD >= 12) & (HARD <= 16))
+    found, made = np.unique(CARDS[short] + CARD[21 - HARD[short]], axis=0, return_inverse=True)
+    return np.vstack([CARDS, found]), short, BUST + made.ravel()
+
+
+def _end_cards(rules: BlackjackRules) -> Ints:
+    return _twenty_twos()[0] if rules.dealer.pushes_on_22 else CARDS
 
 
 def _lead(rules: BlackjackRules, strength: int, size: int) -> Ints:
@@ -98,28 +124,45 @@ def _draws(rules: BlackjackRules, strength: int, size: int) -> Flags:
 
 @lru_cache(maxsize=32)
 def _ways(rules: BlackjackRules, strength: int, size: int) -> Tallies:
-    """For each hand and up card, in how many orders the dealer can draw that hand and stop."""
-    draws = _draws(rules, strength, size)[:, None]
-    ways = np.zeros((BUST, 10), np.float32)
-    ways[NEXT[0]] = np.eye(10)
-    going_on = np.zeros((BUST + 1, 10), np.float32)
+    """For each of `_end_cards` and each up, in how many orders the dealer can draw it and stop."""
+    draws, ups = _draws(rules, strength, size)[:, None], hands.ups(rules)
+    ways = np.zeros((len(_end_cards(rules)), len(ups)), np.float32)
+    ways[ups] = np.eye(len(ups))
+    going_on = np.zeros((BUST + 1, len(ups)), np.float32)
     for hard, layer in hands.by_hard_total(np.arange(BUST)):
         ways[layer] += going_on.take(hands.PREVIOUS[layer, :hard].T, axis=0).sum(axis=0)
         going_on[layer] = ways[layer] * draws[layer]
-    return ways * ~draws
+    ways[:BUST] *= ~draws
+    if rules.dealer.pushes_on_22:
+        _, short, made = _twenty_twos()
+        np.add.at(ways, made, going_on[short])
+    return ways
 
 
-@lru_cache(maxsize=64)
-def _ends(rules: BlackjackRules, strength: int) -> tuple[Ints, Tallies]:
-    by_size = rules.payout.ties == "more-cards" and _LOW < strength < _FIVE_CARDS
+def _ends(
+    rules: BlackjackRules, strength: int, ups: tuple[int, ...], wins: bool
+) -> tuple[Ints, Tallies]:
+    by_size = rules.payout.ties == "more-cards" and _LOW < strength < _OUTRIGHT
     longest = SIZE[strengths(rules) == strength].max() if by_size else 0
-    worth = np.zeros((longest + 1, BUST, 10), np.float32)
-    if strength != _FIVE_CARDS:
-        for size in range(longest + 1):
-            ways = _ways(rules, *_chased(rules, strength, size))
-            worth[size] = ways * (_lead(rules, strength, size) - 1)[:, None]
-    worth[:, NEXT[0]] = 2 * np.eye(10)
-    if rules.naturals:
-        worth[:, NATURAL, (0, 9)] = -2
-    matters = worth.any(axis=(0, 2))
-    return CARDS[matters], worth[:, matters]
+    columns, count = np.searchsorted(hands.ups(rules), ups), len(_end_cards(rules))
+    worth = np.zeros((longest + 1, count, 1 + wins, len(ups)), np.float32)
+    # The dealer's 22s come last, and push.
+    lead = np.zeros((count, 1), np.float32)
+    for size in range(longest + 1 if strength != _OUTRIGHT else 0):
+        ways = _ways(rules, *_chased(rules, strength, size)).take(columns, axis=1)
+        lead[:BUST, 0] = _lead(rules, strength, size)
+        worth[size, :, 0] = ways * (lead - 1)
+        if wins:
+            worth[size, :, 1] = ways * np.maximum(lead - 1, -1)
+    for kind, won in enumerate((2, 1)[: 1 + wins]):
+        worth[:, NATURAL, kind, may_be_natural(rules, ups)] = -won
+        worth[:, ups, kind, range(len(ups))] += won
+    worth = worth.reshape(longest + 1, count, -1)
+    matters = np.asarray(worth.any(axis=(0, 2)))
+    # Against an exposed hand that is sure to win, no end would be left.
+    matters[ups[0]] = True
+    return np.flatnonzero(matters), worth[:, matters]
+
+
+# Those of a single decision are small, and are asked for again and again.
+_kept_ends = lru_cache(maxsize=256)(_ends)

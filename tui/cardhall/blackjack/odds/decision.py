@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from cardhall.blackjack.hand import Move
 from cardhall.blackjack.odds.dealer import finishes
-from cardhall.blackjack.odds.hands import BUST, CARD, CARDS, NATURAL, NEXT, hand_of
-from cardhall.blackjack.odds.play import Tree, natural_value, play_unsplit, surrender_value
-from cardhall.blackjack.odds.shoe import Composition
+from cardhall.blackjack.odds.hands import BUST, CARD, CARDS, NATURAL, NEXT, Floats, hand_of
+from cardhall.blackjack.odds.play import Tree, natural_value, surrender_value, unsplit
 from cardhall.blackjack.odds.showdown import Showdown
 from cardhall.blackjack.odds.split import split
 from cardhall.blackjack.position import Position, TooFewCards
@@ -20,41 +21,55 @@ class Prospects(NamedTuple):
 
 def prospects(position: Position) -> Prospects:
     """Of a hand about to be played: so, with a peek, against a dealer who has no natural."""
-    rules, hand = position.rules, hand_of(position.hand)
+    rules, hand, up = position.rules, hand_of(position.hand), hand_of(position.shown)
     _check_cards_last(position, 1, 20 if Move.HIT in position.moves else None)
-    shoe, pair = _shoe_before_the_deal(position), position.hand[0]
-    start = hand_of([pair]) if Move.SPLIT in position.moves else hand
-    showdown = Showdown(rules, shoe, (position.up,), start)
+    start = hand_of(position.hand[:1]) if Move.SPLIT in position.moves else hand
+    showdown = Showdown(rules, _counts_before_the_deal(position), position.tens, (up,), start)
     cards = CARDS[hand]
-    weight = showdown.played(cards)
-    weighted = {Move.SURRENDER: surrender_value(showdown, cards)}
+    weight = showdown.asked(cards)
     if hand == NATURAL and rules.naturals and position.held == 1:
-        weighted[Move.STAND] = natural_value(showdown)
+        holding = showdown.draws.holdings.of(position.cards)
+        weighted = {Move.STAND: natural_value(showdown, np.array([holding]), weight)}
     else:
-        play = play_unsplit(showdown, Tree(showdown, hand))
-        weighted |= {move: values[0] for move, values in play.values.items()}
-    if Move.SPLIT in position.moves:
-        apart = split(showdown, pair, position.held, position.waiting)
-        hands = 2 + position.waiting + apart.resplits.item()
-        _check_cards_last(position, hands, max(pair, apart.highest_draw()))
-        weighted[Move.SPLIT] = apart.value
-    ends = finishes(rules, shoe, hand, position.up)
+        # Where a natural takes the original bet only, the seat's first hand bears that loss.
+        lost = (weight - showdown.played(cards)) * (position.held == position.waiting + 1)
+        weighted = {move: value - lost for move, value in _played(showdown, position).items()}
+        weighted.setdefault(Move.SURRENDER, surrender_value(showdown, cards))
+    ends = finishes(rules, showdown.shoe, hand, up)
     dealer = {str(total): w / weight.item() for total, w in ends.items()}
     if position.hidden_natural and not rules.peeks:
         dealer["natural"] = position.hidden_natural
     dealer["bust"] = max(0.0, 1 - sum(dealer.values()))
-    busting = showdown.played(cards + CARD)[NEXT[hand] == BUST].sum()
+    busting = showdown.asked(cards + CARD)[NEXT[hand] == BUST].sum()
     values = {move: (weighted[move] / weight).item() for move in position.moves}
     return Prospects(values, (busting / weight).item(), dealer)
 
 
-def _shoe_before_the_deal(position: Position) -> Composition:
+def _played(showdown: Showdown, position: Position) -> dict[Move, Floats]:
+    """The weighted values, over the deals in which the moves count."""
+    hand, holdings, held = hand_of(position.hand), showdown.draws.holdings, position.held
+    tree = Tree(showdown, hand, split=held > 1)
+    standing, cases = unsplit(showdown, tree, own=position.own)
+    [opening] = np.flatnonzero(tree.holdings[tree.openings] == holdings.of(position.cards))
+    if position.doubled:
+        staked = (1 + position.own) * showdown.played(CARDS[hand])
+        stays, gives_up = (each[opening] for each in tree.after_a_double(standing, cases))
+        return {Move.STAND: stays - staked, Move.SURRENDER: gives_up - staked}
+    weighted = {move: values[opening] for move, values in tree.play(standing, cases).values.items()}
+    if Move.SPLIT in position.moves:
+        pair, starts = position.hand[0], [holdings.of([card]) for card in position.cards]
+        apart = split(showdown, pair, starts, own=position.own, held=held, waiting=position.waiting)
+        hands = 2 + position.waiting + apart.resplits.item()
+        _check_cards_last(position, hands, max(pair, apart.highest_draw()))
+        weighted[Move.SPLIT] = apart.value
+    return weighted
+
+
+def _counts_before_the_deal(position: Position) -> list[int] | None:
     if position.unseen is None:
-        return Composition(None)
-    dealt = [*position.hand, position.up]
-    return Composition(
-        [count + dealt.count(value) for value, count in enumerate(position.unseen, 1)]
-    )
+        return None
+    dealt = [*position.hand, *position.shown]
+    return [count + dealt.count(value) for value, count in enumerate(position.unseen, 1)]
 
 
 def _check_cards_last(position: Position, hands: int, draws_on: int | None) -> None:
@@ -73,9 +88,9 @@ def _check_cards_last(position: Position, hands: int, draws_on: int | None) -> N
         by_the_others = (draws_on + highest) * (hands - 1) - on_cloth
         # The dealer draws only if some hand is not bust.
         player_takes = by_the_others + min(21, draws_on + highest)
-        # The hole card is unseen, but is not there to be drawn.
-        player_runs_out = pips - highest <= by_the_others + draws_on
-    dealer_takes = (16 if rules.dealer.free_draw == "never" else 20) - position.up
+        # A hole card is unseen, but is not there to be drawn.
+        player_runs_out = pips - (0 if rules.exposed else highest) <= by_the_others + draws_on
+    dealer_takes = (16 if rules.dealer.free_draw == "never" else 20) - sum(position.shown)
     only_naturals = rules.peeks and position.hidden_natural == 1
     if player_runs_out or pips <= player_takes + dealer_takes or only_naturals:
         raise TooFewCards(sum(unseen))

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
+from cardhall.blackjack.legality import DOUBLE_ON
+from cardhall.blackjack.position import most_cards
 from cardhall.blackjack.rules import BlackjackRules
 
 Floats = NDArray[np.float64]
@@ -65,7 +67,35 @@ def showdown_totals(rules: BlackjackRules) -> Ints:
 def may_draw(rules: BlackjackRules) -> Flags:
     """Whether each hand has a decision, naturals and split aces apart."""
     below_21: Flags = (POINTS < 21) | (SOFT & rules.player.hit_soft_21)
-    return below_21 if rules.payout.five_cards == "none" else below_21 & (SIZE < 5)
+    return below_21 & (most_cards(rules) > SIZE) & ~wins_outright(rules)
+
+
+def wins_outright(rules: BlackjackRules) -> Flags:
+    payout = rules.payout
+    by_size = payout.five_cards == "win" or payout.charlie != "none"
+    wins: Flags = (most_cards(rules) <= SIZE) & by_size
+    return wins | (showdown_totals(rules) == 21) if payout.twenty_one_wins else wins
+
+
+def may_rescue(rules: BlackjackRules) -> Flags:
+    return (showdown_totals(rules) < 21) & ~wins_outright(rules)
+
+
+def doubles_free(rules: BlackjackRules) -> Flags:
+    totals = DOUBLE_ON["9-11"]
+    free: Flags = (SIZE == 2) & (totals[0] <= POINTS) & (totals[-1] >= POINTS)
+    return free & rules.player.free_doubles
+
+
+def ups(rules: BlackjackRules) -> Ints:
+    """Every hand that the dealer can show."""
+    return np.flatnonzero(1 + rules.exposed == SIZE)
+
+
+def orders(hands: Ints) -> Ints:
+    """In how many orders each of these hands of one or two cards can be dealt."""
+    values: Ints = np.count_nonzero(CARDS[hands, :10], axis=1)
+    return values
 
 
 def by_hard_total(hands: Ints) -> list[tuple[int, slice]]:

@@ -16,14 +16,14 @@ _CHUNK = 12_000
 
 
 class Composition:
-    def __init__(self, counts: Sequence[int] | None) -> None:
-        """`counts` has the number of cards of each value; `None` is the infinite deck."""
+    def __init__(self, counts: Sequence[int], *, infinite: bool) -> None:
+        """`counts` has the number of cards of each value. An infinite shoe keeps those shares."""
         drawn = np.arange(_MOST_CARDS)
         self._steps = np.ones((11, _MOST_CARDS))
-        if counts is None:
-            self._steps[:10] = np.array([1] * 9 + [4])[:, None] / 13
+        size = sum(counts)
+        if infinite:
+            self._steps[:10] = np.array(counts)[:, None] / size
         else:
-            size = sum(counts)
             self._steps[:10] = np.maximum(np.array(counts)[:, None] - drawn, 0) / size
             self._steps[10] = size / np.maximum(size - drawn, 1)
         self._factors = np.hstack([np.ones((11, 1)), self._steps.cumprod(axis=1)])
@@ -35,6 +35,14 @@ class Composition:
     def chance(self, cards: Ints) -> Floats:
         """For each set of cards, the chance that they come first, in one set order."""
         chances: Floats = self._factors[np.arange(11), cards].prod(axis=-1)
+        return chances
+
+    def chances_then(self, cards: Ints, values: Ints) -> Floats:
+        """As `chance`, with a last axis for each row of one or two values that follow them."""
+        chances = self.chance(cards)[..., None]
+        for place, column in enumerate(values.T - 1):
+            gone = cards[..., column] + place * (values[:, 0] == values[:, -1])
+            chances = chances * self._steps[10, cards[..., 10:] + place] * self._steps[column, gone]
         return chances
 
     def chances_together(self, these: Ints, those: Ints, out: Floats) -> None:

@@ -1,12 +1,16 @@
 """What each of the player's hands gets by standing."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from cardhall.blackjack import counting
 from cardhall.blackjack.odds import dealer
-from cardhall.blackjack.odds.hands import BUST, CARD, CARDS, NATURAL, SIZE, Floats, Ints
+from cardhall.blackjack.odds.hands import BUST, CARD_VALUES, CARDS, NATURAL, SIZE, Floats, Ints
+from cardhall.blackjack.odds.holdings import Draws, holdings_of
 from cardhall.blackjack.odds.shoe import Composition
+from cardhall.blackjack.position import most_cards
 from cardhall.blackjack.rules import BlackjackRules
 
 # OpenBLAS shares a product of more multiplications than this among threads, which for ours only
@@ -16,37 +20,58 @@ _ONE_THREAD = 2**18
 _ROWS = 96
 
 
+class Standing(NamedTuple):
+    """Weighted; by hand, case and up."""
+
+    returns: Floats
+    wins: Floats | None
+    """The chance of a win, under rules that can pay more for one than a loss would cost."""
+
+
 class _Alike(NamedTuple):
     """Hands of the player's that every hand of the dealer's treats the same."""
 
     hands: Ints
     ends: Ints
     worth: Floats
-    """By the dealer's hand and up card."""
+    """By the dealer's hand and up."""
     chances: Floats
     """By the player's hand and the dealer's."""
 
 
 class Showdown:
-    """Every hand that can grow from `start` against the dealer, who has one of some up cards.
+    """Every hand that can grow from `start` against the dealer, who shows one of some ups.
 
-    The shoe still holds the cards of `start`, and the up card.
+    `counts` has the shoe's number of cards of each value, those of `start` and the up among them;
+    `None` is the infinite deck. `tens` has its number of each rank of ten, without them.
     """
 
     def __init__(
-        self, rules: BlackjackRules, shoe: Composition, ups: tuple[int, ...], start: int
+        self,
+        rules: BlackjackRules,
+        counts: Sequence[int] | None,
+        tens: Sequence[int],
+        ups: tuple[int, ...],
+        start: int,
     ) -> None:
         self.rules = rules
-        self.shoe = shoe
+        infinite = counts is None
+        self.shoe = shoe = Composition(counts or counting.one_deck(rules), infinite=infinite)
+        # A hand that starts with a ten has room for only one more.
+        depletes = not (infinite or CARDS[start, 9])
+        self.draws = Draws(holdings_of(rules.payout.bonuses), tens, depletes=depletes)
         self.ups = ups
-        most = 21 if rules.payout.five_cards == "none" else 5
-        found = (CARDS[start] <= CARDS).all(axis=1) & (SIZE >= 2) & (most >= SIZE)
+        self._up_values = np.array([np.repeat(CARD_VALUES, CARDS[up, :10]) for up in ups])
+        self._may_be_natural = dealer.may_be_natural(rules, ups)
+        wins = bool(rules.player.free_doubles or rules.player.free_splits or rules.payout.bonuses)
+        self._columns = len(ups) * (1 + wins)
+        found = (CARDS[start] <= CARDS).all(axis=1) & (SIZE >= 2) & (most_cards(rules) >= SIZE)
         self.hands: Ints = np.flatnonzero(found & shoe.holds(CARDS))
         self._groups: list[_Alike] = []
         strengths = dealer.strengths(rules)[self.hands]
         parts = [
-            (self.hands[strengths == strength], *dealer.ends_against(rules, strength, ups))
-            for strength in np.flatnonzero(np.bincount(strengths)).tolist()
+            (self.hands[strengths == each], *dealer.ends_against(rules, each, ups, wins=wins))
+            for each in np.flatnonzero(np.bincount(strengths)).tolist()
         ]
         # Fresh memory costs more than the sums done in it, so it is taken once, in one piece.
         sizes = [len(held) * len(ends) for held, ends, _ in parts]
@@ -60,32 +85,38 @@ class Showdown:
                 self._groups.append(_Alike(held[part], ends, worth[size], chances[part]))
 
     def dealt(self, out: Ints) -> Floats:
-        """The chance of the cards `out`, and then of each up card."""
-        return self.shoe.chance(out[..., None, :] + CARD[np.array(self.ups) - 1])
+        """The chance of the cards `out`, and then of each up."""
+        return self.shoe.chances_then(out, self._up_values)
 
-    def natural(self, out: Ints) -> Floats:
-        """The part of `dealt` in which the dealer has a natural."""
-        possible = [self.rules.naturals and up in (1, 10) for up in self.ups]
-        return self.shoe.chance(out + CARDS[NATURAL])[..., None] * possible
+    def clear(self, out: Ints) -> Floats:
+        """The part of `dealt` in which the dealer has no natural."""
+        if not self._may_be_natural.any():
+            return self.dealt(out)
+        natural = self.shoe.chance(out + CARDS[NATURAL])[..., None]
+        return self.dealt(out) - natural * self._may_be_natural
+
+    def asked(self, out: Ints) -> Floats:
+        """The part of `dealt` in which the player gets to move."""
+        return self.clear(out) if self.rules.peeks or self.rules.exposed else self.dealt(out)
 
     def played(self, out: Ints) -> Floats:
-        """The part of `dealt` in which the player gets to play."""
-        return self.dealt(out) - self.natural(out) if self.rules.peeks else self.dealt(out)
+        """The part of `dealt` in which the moves count. In the rest, the opening bet is lost."""
+        return self.dealt(out) if self.rules.dealer.hole_card == "no-peek" else self.clear(out)
 
-    def standing(self, hands: Ints) -> Floats:
-        """The weighted return of standing, by hand and up card."""
-        returns = np.empty((BUST, len(self.ups)))
+    def standing(self, hands: Ints) -> Standing:
+        returns = np.empty((BUST, 1, self._columns))
         for group in self._groups:
-            returns[group.hands] = _product(group.chances, group.worth)
-        return returns[hands]
+            returns[group.hands, 0] = _product(group.chances, group.worth)
+        return self._apart(returns[hands])
 
-    def standing_after(self, hands: Ints, value: int, most: int) -> Floats:
-        """As `standing`, with a middle axis for 1 to `most` more cards of one value gone.
+    def standing_after(self, hands: Ints, value: int, weights: Floats) -> Standing:
+        """As `standing`. Each case's `weights` are for 1, 2 and so on more cards of one value gone.
 
         Those cards multiply a chance by a number that depends only on how many cards, and how
         many of that value, the two hands hold. So the dealer's hands are first summed in blocks.
         """
-        returns = np.empty((BUST, most, len(self.ups)))
+        most = weights.shape[1]
+        returns = np.empty((BUST, most, self._columns))
         wanted = np.bincount(hands, minlength=BUST) > 0
         runs = self.shoe.runs(value, most)
         key = np.zeros(11, np.int64)
@@ -107,13 +138,17 @@ class Showdown:
                 # Any other mode would fill a copy of `out` first.
                 group.chances.take(some, axis=0, mode="clip", out=picked)
                 picked.take(order, axis=1, mode="clip", out=chances)
-                sums = np.empty((len(blocks), len(some), len(self.ups)))
+                sums = np.empty((len(blocks), len(some), self._columns))
                 for block, (_, at) in zip(sums, blocks, strict=True):
                     np.matmul(chances[:, at], worth[at], out=block)
                 held = group.hands[some]
                 gone = (CARDS[held] @ key)[:, None] + [block for block, _ in blocks]
                 returns[held] = runs.take(gone, axis=0).transpose(0, 2, 1) @ sums.transpose(1, 0, 2)
-        return returns[hands]
+        return self._apart(weights @ returns[hands])
+
+    def _apart(self, columns: Floats) -> Standing:
+        returns, wins = np.split(columns, [len(self.ups)], axis=-1)
+        return Standing(returns, wins if wins.size else None)
 
 
 def _runs(values: Ints) -> list[tuple[int, slice]]:

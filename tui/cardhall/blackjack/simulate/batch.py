@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
-from cardhall.blackjack.hand import VALUES
 from cardhall.blackjack.odds.hands import Floats
 from cardhall.blackjack.rules import BlackjackRules
-from cardhall.cards import DECK
+from cardhall.cards import Card
 
 # SplitMix64 (Steele, Lea and Flood, 2014), with Stafford's thirteenth mixer.
 STRIDE, MIX_1, MIX_2 = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
@@ -32,6 +31,6 @@ class BatchPlayer(Protocol):
         """Each sitting's net, in hundredths."""
 
 
-def card_values(rules: BlackjackRules) -> list[int]:
+def fresh_shoe(rules: BlackjackRules) -> list[Card]:
     """The shoe before its first shuffle. The infinite deck is one deck, drawn with replacement."""
-    return [VALUES[card.rank] for card in DECK] * (rules.decks or 1)
+    return [*rules.deck] * (rules.decks or 1)

@@ -8,14 +8,13 @@ import numpy as np
 from cardhall.blackjack.game import GAME
 from cardhall.blackjack.odds.hands import Floats
 from cardhall.blackjack.rules import BlackjackRules
-from cardhall.blackjack.simulate.batch import MIX_1, MIX_2, STRIDE, Batch, Progress, card_values
+from cardhall.blackjack.simulate.batch import MIX_1, MIX_2, STRIDE, Batch, Progress, fresh_shoe
 from cardhall.blackjack.simulate.strategy import Strategy
-from cardhall.cards import RANKS, Card
+from cardhall.cards import Card
 from cardhall.game import Deal
 from cardhall.money import CHIP
 
 _64_BITS = 2**64 - 1
-_CARDS = {value: Card(rank) for value, rank in enumerate(RANKS[:10], 1)}
 
 
 class EnginePlayer:
@@ -51,36 +50,36 @@ class _Shoe(Sequence[Card]):
     """The cards of one round. Each is picked only when it is drawn, just as the kernel picks it."""
 
     def __init__(self, rules: BlackjackRules, seed: int) -> None:
-        self._values = card_values(rules)
+        self._cards = fresh_shoe(rules)
         self._infinite, self._cut = rules.decks is None, GAME.cut(rules)
         self._random = seed
-        self._top, self._end, self._discards = 0, len(self._values), 0
+        self._top, self._end, self._discards = 0, len(self._cards), 0
         self._drawn: list[Card] = []
 
     def next_round(self) -> None:
-        if self._top >= self._cut or self._end < len(self._values):
-            self._top, self._end = 0, len(self._values)
+        if self._top >= self._cut or self._end < len(self._cards):
+            self._top, self._end = 0, len(self._cards)
         self._discards = self._top
         self._drawn = []
 
     def __len__(self) -> int:
-        return len(self._values)
+        return len(self._cards)
 
     def __getitem__(self, place: Any) -> Any:
         while len(self._drawn) <= place:
-            self._drawn.append(_CARDS[self._draw()])
+            self._drawn.append(self._draw())
         return self._drawn[place]
 
-    def _draw(self) -> int:
+    def _draw(self) -> Card:
         if self._top == self._end:
             self._top, self._end = 0, self._discards
         self._random = bits = (self._random + STRIDE) & _64_BITS
         bits = (bits ^ bits >> 30) * MIX_1 & _64_BITS
         bits = (bits ^ bits >> 27) * MIX_2 & _64_BITS
-        values, top = self._values, self._top
+        cards, top = self._cards, self._top
         pick = top + (((bits ^ bits >> 31) >> 11) * (self._end - top) >> 53)
         if self._infinite:
-            return values[pick]
-        values[top], values[pick] = values[pick], values[top]
+            return cards[pick]
+        cards[top], cards[pick] = cards[pick], cards[top]
         self._top += 1
-        return values[top]
+        return cards[top]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from fractions import Fraction
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numba
@@ -9,65 +10,111 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardhall.blackjack.game import GAME
+from cardhall.blackjack.hand import VALUES
 from cardhall.blackjack.odds import hands
-from cardhall.blackjack.odds.hands import BUST, NATURAL, Floats
+from cardhall.blackjack.odds.hands import BUST, NATURAL, NEXT, Flags, Floats
+from cardhall.blackjack.odds.holdings import FACES, holdings_of
+from cardhall.blackjack.paytable import MOST_LINES
 from cardhall.blackjack.rules import BlackjackRules
-from cardhall.blackjack.simulate.batch import MIX_1, MIX_2, STRIDE, Batch, Progress, card_values
-from cardhall.blackjack.simulate.strategy import DOUBLE, HIT, SPLIT, SURRENDER, Strategy
+from cardhall.blackjack.simulate.batch import MIX_1, MIX_2, STRIDE, Batch, Progress, fresh_shoe
+from cardhall.blackjack.simulate.strategy import DOUBLE, DOUBLED, HIT, SPLIT, SURRENDER, Strategy
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Bytes = NDArray[np.uint8]
+Shorts = NDArray[np.uint16]
 # What a shoe keeps: its random state, the top card's place, the end, and where the discards end.
 RANDOM, TOP, END, DISCARDS = range(4)
-# What is kept of each of the seat's hands that waits on the dealer.
-HAND, STAKE = range(2)
+# What is kept of each of the seat's hands that waits on the dealer: its holding, the player's own
+# bets on it and its place among the prizes. `CARD` is a stack of the cards that were split off.
+HAND, OWN, PRIZE, CARD = range(4)
+# A card has its value less one in its low bits, and above them its column in `following`.
+VALUE, FACE_SHIFT = 15, 4
+# The prizes are those of `Holdings.ratios`, and then that of a double.
+DOUBLED_PRIZE = MOST_LINES + 1
 U = np.uint64
 
 
 class KernelRules(NamedTuple):
-    """The rules as plain numbers, and tables over `odds.hands`."""
+    """The rules as plain numbers, and tables over `odds.holdings`."""
 
     infinite: bool
     cut: int
     naturals: bool
     peeks: bool
+    exposed: bool
+    original_bets_only: bool
+    natural_wins_ties: bool
     surrender_holds: bool
+    free_splits: bool
+    rescue: bool
     hits_soft_17: bool
     chases_soft: bool
     chases_hard: bool
     more_cards_win: bool
     dealer_wins_ties: bool
-    five_cards_win: bool
-    following: NDArray[np.uint16]
+    empty: int
+    pushing: int
+    """One more place in the tables, for a dealer's 22 that pushes."""
+    following: Shorts
+    dealer_after: Shorts
     total: Bytes
     size: Bytes
-    soft: NDArray[np.bool_]
+    soft: Flags
+    natural: Flags
+    outright: Flags
+    doubles_free: Flags
+    bonus: Bytes
     moves: Bytes
     most_hands: Bytes
+    columns: Bytes
 
 
 class KernelPlayer:
     def __init__(self, rules: BlackjackRules, strategy: Strategy) -> None:
-        self._cards = np.array(card_values(rules), np.uint8) - 1
         self._natural_pays = rules.natural_pays
+        holdings = holdings_of(rules.payout.bonuses)
+        self._ratios = holdings.ratios
+        # Where only values count, the table is a fifth of the size, and stays in the cache.
+        by_face = holdings.uneven.any()
+        values = np.array([VALUES[card.rank] - 1 for card in fresh_shoe(rules)])
+        faces = np.array([FACES.index(card) for card in fresh_shoe(rules)]) if by_face else values
+        self._cards = (faces << FACE_SHIFT | values).astype(np.uint16)
+        pushing = len(holdings.hand)
+        pushes = (hands.HARD[:, None] + hands.CARD_VALUES == 22) & rules.dealer.pushes_on_22
+
+        def by_holding(of_hands: NDArray[Any], bust: int, kind: type[Any]) -> NDArray[Any]:
+            return np.append(of_hands, bust).astype(kind).take(np.append(holdings.hand, BUST))
+
         self._table = KernelRules(
             infinite=rules.decks is None,
             cut=GAME.cut(rules),
             naturals=rules.naturals,
             peeks=rules.peeks,
-            surrender_holds=rules.player.surrender == "early",
+            exposed=rules.exposed,
+            original_bets_only=rules.dealer.hole_card == "original-bets-only",
+            natural_wins_ties=rules.payout.natural_wins_ties,
+            surrender_holds=rules.player.surrender.startswith("early"),
+            free_splits=rules.player.free_splits,
+            rescue=rules.player.rescue,
             hits_soft_17=rules.dealer.soft_17 == "hit",
             chases_soft=rules.dealer.free_draw != "never",
             chases_hard=rules.dealer.free_draw == "always",
             more_cards_win=rules.payout.ties == "more-cards",
             dealer_wins_ties=rules.payout.ties == "dealer",
-            five_cards_win=rules.payout.five_cards == "win",
-            following=hands.NEXT.astype(np.uint16),
-            total=np.append(hands.showdown_totals(rules), 22).astype(np.uint8),
-            size=np.append(hands.SIZE, 0).astype(np.uint8),
-            soft=np.append(hands.SOFT, False),
+            empty=holdings.empty,
+            pushing=pushing,
+            following=np.ascontiguousarray(holdings.following if by_face else NEXT, np.uint16),
+            dealer_after=np.where(pushes, pushing, NEXT).astype(np.uint16),
+            total=by_holding(hands.showdown_totals(rules), 22, np.uint8),
+            size=by_holding(hands.SIZE, 0, np.uint8),
+            soft=by_holding(hands.SOFT, False, np.bool_),
+            natural=holdings.hand == NATURAL,
+            outright=by_holding(hands.wins_outright(rules), False, np.bool_),
+            doubles_free=by_holding(hands.doubles_free(rules), False, np.bool_),
+            bonus=holdings.bonus.astype(np.uint8),
             moves=strategy.moves,
             most_hands=strategy.most_hands,
+            columns=strategy.columns,
         )
         # Compiling now keeps it out of the time that a run reports.
         self.play(Batch(0, 0, 1, 1, None), lambda rounds: None)
@@ -75,14 +122,18 @@ class KernelPlayer:
     def play(self, batch: Batch, progress: Progress) -> Floats:
         nets = np.empty(batch.sittings)
         shoe = np.array([batch.seed, 0, len(self._cards), 0], np.uint64)
+        # The prizes of a hand that wins, and of a natural.
+        pays = np.full((2, DOUBLED_PRIZE + 1), 2.0 * batch.bet)
+        for row, least in zip(pays, (Fraction(1), self._natural_pays), strict=True):
+            row[: len(self._ratios)] = [int(batch.bet * max(r, least)) for r in self._ratios]
         _sittings(
             self._table,
             self._cards.copy(),
             shoe,
-            np.empty((4, 2), np.uint16),
+            np.empty((4, 4), np.uint16),
             batch.length,
             float(batch.bet),
-            float(int(batch.bet * self._natural_pays)),
+            pays,
             math.inf if batch.bankroll is None else float(batch.bankroll),
             nets,
         )
@@ -103,12 +154,12 @@ def _compiled(function: Function) -> Function:
 @_compiled
 def _sittings(
     table: KernelRules,
-    cards: Bytes,
+    cards: Shorts,
     shoe: NDArray[np.uint64],
-    waiting: NDArray[np.uint16],
+    kept: Shorts,
     length: int,
     bet: float,
-    natural: float,
+    pays: Floats,
     bankroll: float,
     nets: Floats,
 ) -> None:
@@ -120,65 +171,92 @@ def _sittings(
             if shoe[TOP] >= U(table.cut) or shoe[END] < U(len(cards)):
                 shoe[TOP], shoe[END] = 0, len(cards)
             shoe[DISCARDS] = shoe[TOP]
-            net += _round(table, cards, shoe, waiting, bet, natural, bankroll + net)
+            net += _round(table, cards, shoe, kept, bet, pays, bankroll + net)
         nets[sitting] = net
 
 
 @_compiled
 def _round(
     table: KernelRules,
-    cards: Bytes,
+    cards: Shorts,
     shoe: NDArray[np.uint64],
-    waiting: NDArray[np.uint16],
+    kept: Shorts,
     bet: float,
-    natural: float,
+    pays: Floats,
     balance: float,
 ) -> float:
-    first, up = _draw(table, cards, shoe), _draw(table, cards, shoe)
-    hand = table.following[table.following[0, first], _draw(table, cards, shoe)]
-    dealer = table.following[table.following[0, up], _draw(table, cards, shoe)]
+    card, up = _draw(table, cards, shoe), _draw(table, cards, shoe) & VALUE
+    second, hole = _draw(table, cards, shoe), _draw(table, cards, shoe) & VALUE
+    hand = _after(table, _after(table, table.empty, card), second)
+    dealer = table.dealer_after[table.dealer_after[0, up], hole]
     dealer_natural = table.naturals and dealer == NATURAL
-    if table.naturals and hand == NATURAL:
-        return 0.0 if dealer_natural else natural
+    if table.naturals and table.natural[hand]:
+        tied = dealer_natural and not table.natural_wins_ties
+        return 0.0 if tied else float(pays[1, table.bonus[0, hand]])
+    if table.exposed:
+        if dealer_natural:
+            return -bet
+        up = table.columns[dealer]
     move = table.moves[int(2 * bet > balance), 0, up, hand]
     if move == SURRENDER:
         return -bet if dealer_natural and not table.surrender_holds else -bet / 2
     if dealer_natural and table.peeks:
         return -bet
-    held = 2 if move == SPLIT else 1
-    staked, played, waits, won = held, 0, 0, 0
+    pair, split = card & VALUE, move == SPLIT
+    # Stakes are counted in bets. `paid` is what a split takes from the player.
+    paid = int(not table.free_splits or pair == 9)
+    held, staked, played, waits, net = 1, 1, 0, 0, 0.0
+    if split:
+        held, staked, kept[0, CARD] = 2, 1 + paid, second
     while played < held:
-        origin = 0
-        if held > 1:
+        origin, own = 0, paid if played else 1
+        if split:
             second = _draw(table, cards, shoe)
-            full = held >= table.most_hands[first, up]
-            if second == first and not full and (staked + 1) * bet <= balance:
-                held, staked = held + 1, staked + 1
+            paired, full = second & VALUE == pair, held >= table.most_hands[pair, up]
+            if paired and not full and (staked + paid) * bet <= balance:
+                kept[held - played - 1, CARD] = second
+                held, staked = held + 1, staked + paid
                 continue
-            hand = table.following[table.following[0, first], second]
-            origin = 2 * int(first) + 1 + int(second == first and full)
+            hand = _after(table, _after(table, table.empty, card), second)
+            origin = 4 * int(pair) + 1 + 2 * int(played > 0) + int(paired and full)
             move = table.moves[int((staked + 1) * bet > balance), origin, up, hand]
-        played, stake = played + 1, 1
-        if move == DOUBLE:
-            hand = table.following[hand, _draw(table, cards, shoe)]
-            staked, stake = staked + 1, 2
+            card = kept[max(held - played - 2, 0), CARD]
+        played += 1
         while move == HIT:
-            hand = table.following[hand, _draw(table, cards, shoe)]
-            move = table.moves[0, origin, up, hand]
-        if hand == BUST:
-            won -= stake
-        elif table.five_cards_win and table.size[hand] >= 5:
-            won += stake
+            hand = _after(table, hand, _draw(table, cards, shoe))
+            move = table.moves[int((staked + 1) * bet > balance), origin, up, hand]
+        if move == DOUBLE:
+            extra = int(not table.doubles_free[hand])
+            hand = _after(table, hand, _draw(table, cards, shoe))
+            staked, own, prize = staked + extra, own + extra, DOUBLED_PRIZE
+            if table.rescue and table.moves[DOUBLED, origin, up, hand] == SURRENDER:
+                net -= own * bet / 2
+                continue
         else:
-            waiting[waits, HAND], waiting[waits, STAKE] = hand, stake
+            prize = int(table.bonus[int(split), hand])
+        if hand == BUST:
+            net -= own * bet
+        elif table.outright[hand]:
+            net += pays[0, prize]
+        else:
+            kept[waits, HAND], kept[waits, OWN], kept[waits, PRIZE] = hand, own, prize
             waits += 1
     if dealer_natural:
-        return -staked * bet
-    while waits and _dealer_draws(table, dealer, waiting[0, HAND]):
-        dealer = table.following[dealer, _draw(table, cards, shoe)]
+        return -bet if table.original_bets_only else -staked * bet
+    while waits and _dealer_draws(table, dealer, kept[0, HAND]):
+        dealer = table.dealer_after[dealer, _draw(table, cards, shoe) & VALUE]
+    if dealer == table.pushing:
+        return net
     for place in range(waits):
-        won += int(waiting[place, STAKE]) * _lead(table, waiting[place, HAND], dealer)
-    return won * bet
+        lead = _lead(table, kept[place, HAND], dealer)
+        net += (lead > 0) * pays[0, kept[place, PRIZE]] - (lead < 0) * kept[place, OWN] * bet
+    return net
+
+
+@_compiled
+def _after(table: KernelRules, hand: int, card: int) -> int:
+    held: int = table.following[hand, card >> FACE_SHIFT]
+    return held
 
 
 @_compiled
@@ -202,8 +280,8 @@ def _lead(table: KernelRules, hand: int, dealer: int) -> int:
 
 
 @_compiled
-def _draw(table: KernelRules, cards: Bytes, shoe: NDArray[np.uint64]) -> int:
-    """A card's value less one. Picking each card as it is drawn makes a shuffle cost nothing."""
+def _draw(table: KernelRules, cards: Shorts, shoe: NDArray[np.uint64]) -> int:
+    """Picking each card as it is drawn makes a shuffle cost nothing."""
     if shoe[TOP] == shoe[END]:
         shoe[TOP], shoe[END] = 0, shoe[DISCARDS]
     shoe[RANDOM] = bits = shoe[RANDOM] + U(STRIDE)

@@ -43,7 +43,7 @@ class Simulator:
     ) -> None:
         """Compiled if Numba is installed, and then on every core, unless told otherwise."""
         analysis = analyse(rules, unseen(rules))
-        strategy = strategy_of(analysis)
+        strategy = strategy_of(rules, analysis)
         self.exact = analysis.ev
         self.compiled = compiled and _has_numba()
         self.cores = (cores or _cores()) if self.compiled else 1

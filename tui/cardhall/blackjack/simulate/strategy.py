@@ -7,65 +7,87 @@ from numpy.typing import NDArray
 
 from cardhall.blackjack.hand import VALUES, Move
 from cardhall.blackjack.legality import Question
+from cardhall.blackjack.odds import hands
 from cardhall.blackjack.odds.analysis import Analysis
-from cardhall.blackjack.odds.hands import BUST, Floats, hand_of
+from cardhall.blackjack.odds.hands import Flags, Floats, hand_of
+from cardhall.blackjack.odds.holdings import holdings_of
 from cardhall.blackjack.odds.play import BestPlay, Tree
+from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.view import BlackjackView
 
 MOVES = (Move.STAND, Move.HIT, Move.DOUBLE, Move.SPLIT, Move.SURRENDER)
 STAND, HIT, DOUBLE, SPLIT, SURRENDER = range(len(MOVES))
+# A hand is played with chips for another bet, or without; or it has doubled, and may be rescued.
+RICH, SHORT, DOUBLED = range(3)
 
 
 class Strategy(NamedTuple):
-    """It sees the hand's own cards and the up card. It does not count, and never insures."""
+    """It sees the hand's own cards and the dealer's. It does not count, and never insures."""
 
     moves: NDArray[np.uint8]
-    """Places in `MOVES`: by whether chips are short, `origin`, up card and hand."""
+    """Places in `MOVES`: by `RICH`, `SHORT` or `DOUBLED`, `origin`, up and holding."""
     most_hands: NDArray[np.uint8]
-    """How many hands to resplit to, by pair and up card."""
+    """How many hands to resplit to, by pair and up."""
+    columns: NDArray[np.uint8]
+    """For each hand that the dealer can show, its place among the ups."""
 
     def move(self, view: BlackjackView, *, short: bool = False) -> Move:
         """`short` says that the bankroll cannot cover another bet."""
         assert view.decision is not None
-        hands = view.seats[view.decision.seat].hands
-        values = [VALUES[card.rank] for card in hands[view.decision.hand].cards if card]
-        up, pair, paired = VALUES[view.showing[0].rank], values[0], values[0] == values[1]
+        held = view.seats[view.decision.seat].hands
+        hand, question = held[view.decision.hand], view.decision.question
+        cards = [card for card in hand.cards if card]
+        up = self.columns[hand_of(VALUES[card.rank] for card in view.dealer.cards if card)]
+        pair, second = (VALUES[card.rank] for card in cards[:2])
         came_from = 0
-        if len(hands) > 1:
-            full = len(hands) >= self.most_hands[pair - 1, up - 1]
-            if paired and len(values) == 2 and not (full or short):
+        if len(held) > 1:
+            full = len(held) >= self.most_hands[pair - 1, up]
+            if not full and Move.SPLIT in view.legal_moves:
                 return Move.SPLIT
-            came_from = origin(pair, bool(paired and full))
-        move = MOVES[int(self.moves[int(short), came_from, up - 1, hand_of(values)])]
-        if view.decision.question is Question.PLAY:
+            came_from = origin(pair, view.decision.hand > 0, bool(pair == second and full))
+        state = DOUBLED if question is Question.RESCUE else int(short)
+        holding = holdings_of(view.rules.payout.bonuses).of(cards)
+        move = MOVES[int(self.moves[state, came_from, up, holding])]
+        if question in (Question.PLAY, Question.RESCUE):
             return move
-        gives_up = view.decision.question is Question.SURRENDER and move is Move.SURRENDER
-        return move if gives_up else Move.DECLINE
+        return move if question is Question.SURRENDER and move is Move.SURRENDER else Move.DECLINE
 
 
-def origin(pair: int, paired_again: bool) -> int:
-    """Where a split hand's moves are. An unsplit hand's are at 0."""
-    return 2 * pair - 1 + paired_again
+def origin(pair: int, later: bool, paired_again: bool) -> int:
+    """Where a split hand's moves are: a seat's first, or a `later` one. Unsplit, they are at 0."""
+    return 4 * pair - 3 + 2 * later + paired_again
 
 
-def strategy_of(analysis: Analysis) -> Strategy:
+def strategy_of(rules: BlackjackRules, analysis: Analysis) -> Strategy:
+    ups, holdings = hands.ups(rules), holdings_of(rules.payout.bonuses)
+    columns = np.zeros(ups[-1] + 1, np.uint8)
+    columns[ups] = np.arange(len(ups))
     # A hand with no decision stands, and so does one that is bust.
-    moves = np.full((2, 21, 10, BUST + 1), STAND, np.uint8)
-    most_hands = np.ones((10, 10), np.uint8)
-    _fill(moves[:, 0], analysis.tree, analysis.play)
-    for pair, split in analysis.splits.items():
-        most_hands[pair - 1] = 2 + split.resplits
-        for again in (0, 1):
-            values = {move: v[:, again] for move, v in split.play.values.items()}
-            play = BestPlay(values, split.play.hits[:, again])
-            _fill(moves[:, origin(pair, bool(again))], split.tree, play)
-    return Strategy(moves, most_hands)
+    moves = np.zeros((3, origin(11, False, False), len(ups), len(holdings.hand)), np.uint8)
+    most_hands = np.ones((10, len(ups)), np.uint8)
+    for part in analysis.parts:
+        some = slice(columns[part.ups[0]], columns[part.ups[-1]] + 1)
+        _fill(moves[:, 0, some], rules, part.tree, part.play, 0)
+        for pair, (_, resplits, tree, play) in part.splits.items():
+            most_hands[pair - 1, some] = 2 + resplits
+            for case in range(4):
+                place = origin(pair, *map(bool, divmod(case, 2)))
+                _fill(moves[:, place, some], rules, tree, play, case % play.hits.shape[1])
+    return Strategy(moves, most_hands, columns)
 
 
-def _fill(moves: NDArray[np.uint8], tree: Tree, play: BestPlay) -> None:
+def _fill(
+    moves: NDArray[np.uint8], rules: BlackjackRules, tree: Tree, play: BestPlay, case: int
+) -> None:
+    moves[:DOUBLED, :, tree.holdings] = np.where(play.hits[:, case], HIT, STAND).T
+    doublers = tree.holdings[tree.doublers]
+    moves[RICH][:, doublers] = np.where(play.doubles[:, case].T, DOUBLE, moves[RICH][:, doublers])
+    if play.rescues is not None:
+        moves[DOUBLED][:, tree.holdings] = np.where(play.rescues[:, case], SURRENDER, STAND).T
     never = np.full_like(play.values[Move.STAND], -np.inf)
-    values: Floats = np.stack([play.values.get(move, never) for move in MOVES])
-    moves[..., tree.hands] = np.where(play.hits, HIT, STAND).T
-    moves[0][:, tree.hands[tree.openings]] = values.argmax(axis=0).T
-    values[[DOUBLE, SPLIT]] = -np.inf
-    moves[1][:, tree.hands[tree.openings]] = values.argmax(axis=0).T
+    values: Floats = np.stack([play.values.get(move, never)[:, case] for move in MOVES])
+    openings, held = tree.holdings[tree.openings], tree.hands[tree.openings]
+    moves[RICH][:, openings] = values.argmax(axis=0).T
+    free_splits: Flags = (held != hand_of([10, 10])) & rules.player.free_splits
+    values[DOUBLE, ~hands.doubles_free(rules)[held]] = values[SPLIT, ~free_splits] = -np.inf
+    moves[SHORT][:, openings] = values.argmax(axis=0).T

@@ -1,8 +1,8 @@
 """The strategy chart, filled in as far as the drills have got."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from cardhall.blackjack.chart import ACE_LAST, Cell, Chart, Kind, card_name
+from cardhall.blackjack.chart import Cell, Chart, Column, Kind, card_name, column_name
 from cardhall.blackjack.hand import Move
 from cardhall.history.notes import Progress
 from cardhall.ui.canvas import Canvas
@@ -10,6 +10,8 @@ from cardhall.ui.look import Look
 from cardhall.ui.themes import ink_on
 
 KINDS: tuple[Kind, ...] = ("hard", "soft", "pair")
+# So many columns fit the narrowest screen, and the panel beside the felt.
+MOST_COLUMNS = 10
 COLOURS = {
     Move.HIT: "#ffafaf",
     Move.STAND: "#ffd787",
@@ -24,6 +26,7 @@ def draw_section(
     look: Look,
     chart: Chart,
     kind: Kind,
+    ups: Sequence[Column],
     progress: Mapping[Cell, Progress] | None = None,
     asked: Cell | None = None,
 ) -> int:
@@ -32,13 +35,13 @@ def draw_section(
     totals = list(dict.fromkeys(cell.total for cell in chart.cells if cell.kind == kind))
     if not totals:
         return 0
-    for column, up in enumerate(ACE_LAST):
-        canvas.text(5 + 3 * column, 0, f"{card_name(up):>2}", theme.muted)
+    for column, up in enumerate(ups):
+        canvas.text(5 + 3 * column, 0, f"{column_name(up):>2}", theme.muted)
     canvas.area(0, 0, 6, 1).line(0, look.words(f"drills.kind.{kind}"), theme.accent, bold=True)
     for y, points in enumerate(totals, 1):
         name = f"{card_name(points)},{card_name(points)}".replace("10", "T")
         canvas.text(0, y, f"{name if kind == 'pair' else points:>4}", theme.muted)
-        for column, up in enumerate(ACE_LAST):
+        for column, up in enumerate(ups):
             cell, x = Cell(kind, points, up), 5 + 3 * column
             entry = chart.cells[cell]
             done = Progress(1, 0, 1) if progress is None else progress.get(cell, Progress())

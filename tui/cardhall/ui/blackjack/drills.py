@@ -12,7 +12,7 @@ from textual.containers import Horizontal
 from textual.widget import Widget
 
 from cardhall.blackjack import drill
-from cardhall.blackjack.chart import Cell, Chart
+from cardhall.blackjack.chart import Cell, Chart, Column, cautions, column_kind, column_name
 from cardhall.blackjack.coach import strategy_chart
 from cardhall.blackjack.hand import Move
 from cardhall.blackjack.legality import ANSWERS, Question
@@ -25,7 +25,7 @@ from cardhall.language import Phrase
 from cardhall.settings.presets import Preset
 from cardhall.ui import navigation as nav
 from cardhall.ui.background import in_background
-from cardhall.ui.blackjack.chart import KINDS, draw_section
+from cardhall.ui.blackjack.chart import KINDS, MOST_COLUMNS, draw_section
 from cardhall.ui.blackjack.counting_drill import CountingDrill
 from cardhall.ui.blackjack.felt import BlackjackFelt
 from cardhall.ui.blackjack.pane import move_binding
@@ -38,6 +38,8 @@ from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.buttons import Buttons
 from cardhall.ui.widgets.felt import Caption
 from cardhall.ui.widgets.picture import Picture
+
+_GRID_WIDTH = 36
 
 
 class StrategyDrill(Page):
@@ -139,9 +141,18 @@ class StrategyDrill(Page):
             return
 
         def sections(progress: dict[Cell, Progress] | None, canvas: Canvas, look: Look) -> int:
-            y = 0
-            for kind in KINDS:
-                y += draw_section(canvas.below(y), look, chart, kind, progress) + 1
+            y, groups = 0, chart.column_groups(MOST_COLUMNS)
+            across = max(1, (canvas.width + 2) // _GRID_WIDTH)
+            for first in range(0, len(groups), across):
+                top = y
+                for place, ups in enumerate(groups[first : first + across]):
+                    x, y = place * _GRID_WIDTH, top
+                    grid = canvas.area(x, 0, canvas.width - x, canvas.height)
+                    if len(groups) > 1:
+                        grid.text(0, y, look.words(_against(ups)), look.theme.text, bold=True)
+                        y += 1
+                    for kind in KINDS:
+                        y += draw_section(grid.below(y), look, chart, kind, ups, progress) + 1
             return y
 
         blocks: list[Block] = [
@@ -150,6 +161,7 @@ class StrategyDrill(Page):
             heading("drills.whole_chart"),
             partial(sections, None),
             paragraph("drills.legend"),
+            *(paragraph(caution.key) for caution in cautions(self._rules)),
         ]
         self.request(nav.OpenReader(Phrase("blackjack_ui.actions.chart"), blocks))
 
@@ -157,18 +169,28 @@ class StrategyDrill(Page):
         look, chart, cell = picture.look, self._chart, self._cell
         learnt = sum(progress.streak > 0 for progress in self._progress.values())
         note = f"{learnt}/{len(chart.cells)}" if chart else ""
-        inside = picture.panel(canvas, look.words("drills.progress"), note)
         if chart is None or cell is None:
+            picture.panel(canvas, look.words("drills.progress"), note)
             return
+        ups = next(group for group in chart.column_groups(MOST_COLUMNS) if cell.up in group)
+        title = _against(ups) if self._rules.exposed else Phrase("drills.progress")
+        inside = picture.panel(canvas, look.words(title), note)
         asked, y = None if self._answered else cell, 0
         for kind in KINDS if inside.height >= 38 else [cell.kind]:
-            y += draw_section(inside.below(y), look, chart, kind, self._progress, asked) + 1
+            y += draw_section(inside.below(y), look, chart, kind, ups, self._progress, asked) + 1
         if y + 1 < inside.height:
             inside.inset(1).paragraph(y, look.words("drills.letters"), look.theme.muted)
 
 
+def _against(ups: list[Column]) -> Phrase:
+    low, high = column_name(ups[0]), column_name(ups[-1])
+    return Phrase(f"drills.against.{column_kind(ups[0])}", low=low, high=high)
+
+
 def _name(cell: Cell) -> str:
-    return " ".join(map(str, cell))
+    """As the store has it."""
+    up = [cell.up] if isinstance(cell.up, int) else [column_kind(cell.up), cell.up.points]
+    return " ".join(map(str, [cell.kind, cell.total, *up]))
 
 
 DRILLS = StrategyDrill

@@ -1,4 +1,4 @@
-from cardhall.blackjack.chart import card_name
+from cardhall.blackjack.chart import card_name, column_words
 from cardhall.blackjack.coach import strategy_chart
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.language import Phrase
@@ -9,12 +9,13 @@ from cardhall.ui.game_ui import GameUI
 
 
 def _moved_cells(old: BlackjackRules, new: BlackjackRules) -> list[Phrase]:
+    """Of the cells that both charts have: an exposed hole card leaves none in common."""
     before = strategy_chart(old).cells
     return [
         Phrase(
             f"blackjack_ui.moved.{cell.kind}",
             total=card_name(cell.total),
-            up=card_name(cell.up),
+            up=column_words(cell.up),
             old=before[cell].code,
             new=entry.code,
         )
