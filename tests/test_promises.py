@@ -137,6 +137,7 @@ def test_ssh_players_have_their_hands_settings_presets_and_bankrolls(folder, tmp
             (tmp_path / "now.toml").write_text(server.run(name, command="export").stdout)
             assert_replays(run, tmp_path / "now.toml", name)
         with server.connect("bob", (120, 40)) as bob:
+            press(bob, "", "enter play", END, "Bob's Strip")
             bob.wait_until(lambda: re.search(r"Bob's Strip.*2:1.*2,970", bob.text))
         with server.connect("ann", (120, 40)) as ann:
             press(ann, "", "Annie", "", "Kitchen Table")

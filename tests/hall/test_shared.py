@@ -1,6 +1,7 @@
 import pytest
 
 from cardhall.errors import CardhallError
+from cardhall.game import Spot
 from cardhall.hall.commands import Leave, MakeMove, Say
 from cardhall.hall.hall import Sharing
 from cardhall.hall.options import Clocks, TableOptions
@@ -99,7 +100,7 @@ async def test_a_restart_refunds_an_unfinished_shared_hand(home):
     _, ann, bo = await gather(home)
     await both_bet(ann, bo, 500)
     ann = await sit(open_hall(home, "T 9 9 8", sharing=Sharing()), name="Ann")
-    assert (ann.now.purse.balance, ann.now.purse.last_bet) == (chips(1000), 500)
+    assert (ann.now.purse.balance, ann.now.purse.last_wager) == (chips(1000), (Spot(500),))
     await ann.bet(500)
     assert audit(home.database) == 0
 

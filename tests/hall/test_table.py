@@ -71,8 +71,13 @@ async def test_a_round_that_uses_up_the_whole_pack_is_called_off(home, monkeypat
         ("five-card", wager(15), "10"),
         ("five-card", wager(110), "110"),
         ("five-card", wager(), "10"),
-        ("five-card", PlaceWager(()), "one bet"),
-        ("five-card", PlaceWager((Spot(10), Spot(10))), "one bet"),
+        ("five-card", PlaceWager(()), "1 to 3 spots"),
+        ("five-card", PlaceWager((Spot(10),) * 4), "1 to 3 spots"),
+        ("five-card", PlaceWager((Spot(60), Spot(50))), "cannot cover a bet of 110"),
+        ("downtown", PlaceWager((Spot(10, {"pair": 5}),)), "it has pairs, poker"),
+        ("downtown", PlaceWager((Spot(10, {"pairs": 101}),)), "Perfect Pairs takes 1 to 100"),
+        ("downtown", PlaceWager((Spot(10, {"pairs": -1}),)), "Perfect Pairs takes 1 to 100"),
+        ("doudizhu", PlaceWager((Spot(0), Spot(0))), "bet"),
         ("five-card", PlaceWager((Spot(10, {"pair": 5}),)), "no side bets"),
         ("classic", wager(10), "bet"),
         ("doudizhu", wager(10), "bet"),
@@ -86,9 +91,9 @@ async def test_a_wager_that_the_table_does_not_take_is_refused(home, table, comm
 
 async def test_the_purse_offers_only_bets_that_it_covers(home):
     me = await sit(open_hall(home, "T 9 7 T"), preset(stakes__bankroll=62, stakes__step=15))
-    assert (me.now.purse.limits.max, me.now.purse.last_bet) == (55, 10)
+    assert (me.now.purse.limits.within(62).max, me.now.purse.last_wager) == (55, (Spot(10),))
     await me.play_out(40)
-    assert (me.now.purse.limits.max, me.now.purse.last_bet) == (10, 10)
+    assert me.now.purse.last_wager == (Spot(10),)
 
 
 async def test_dou_dizhu_resumes_with_the_same_bots_and_is_stored(home, run):

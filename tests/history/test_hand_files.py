@@ -77,7 +77,7 @@ def test_a_hand_file_is_read_as_leniently_as_a_preset(replay, content):
         ("A 4", "A" + " As" * 7, 1, "7 copies of As, and the shoe holds only 6"),
         ("bets = [10]", "bets = [10.5]", 1, "hand 1: bets: found 10.5"),
         ("bets = [10]", "bets = [10]\nbankrolls = [5]", 1, "cannot cover a bet of 10"),
-        ("bets = [10]", "bets = [10]\nbankrolls = []", 1, "as many bankrolls as bets"),
+        ("bets = [10]", "bets = [10]\nbankrolls = []", 1, "bankrolls needs one item for each bet"),
         ("net = [10]", f'seen = "{"T" * 25}"', 1, "hand 1: seen: there are 25 copies of T"),
         ('preset = "vegas-strip"', "", 1, "hand 1: preset: this key is missing; it takes the name"),
         ('"vegas-strip"', "3", 1, "hand 1: preset: found 3"),

@@ -35,6 +35,16 @@ ENGLISH = catalogue("en")
 TOPICS = {key.partition(".")[0] for key in ENGLISH}
 TABLES = {key.rpartition(".")[0] for key in ENGLISH}
 PRESETS = {f"presets.{n}.{key}" for n in Presets().built_in() for key in ("name", "description")}
+NAMES = {
+    f"names.{part.name}"
+    for found in Presets().valid()
+    if found.rules.game == "blackjack"
+    for part in (
+        *found.rules.payout.bonuses,
+        *(p for bet in found.rules.offered.values() for p in (bet, *bet.lines)),
+    )
+    if any(map(str.isalpha, part.name))
+}
 
 
 def assert_none(faults, what):
@@ -83,14 +93,14 @@ def keys_in(source):
 
 @pytest.mark.parametrize("language", TRANSLATIONS)
 def test_no_message_is_missing(language):
-    needed = {general(key) for key in ENGLISH} | PRESETS
+    needed = {general(key) for key in ENGLISH} | PRESETS | NAMES
     said = {key for key, text in catalogue(language).items() if text}
     assert_none(needed - said, f"Missing from locales/{language}")
 
 
 @pytest.mark.parametrize("language", TRANSLATIONS)
 def test_no_message_is_extra(language):
-    allowed = {*ENGLISH, *PRESETS, *(f"short.{key}" for key in ENGLISH)}
+    allowed = {*ENGLISH, *PRESETS, *NAMES, *(f"short.{key}" for key in ENGLISH)}
     assert_none(catalogue(language).keys() - allowed, f"Only in {language}")
 
 

@@ -271,3 +271,29 @@ def test_a_pass_is_understood_in_any_language(play, word):
 
 def test_blackjack_takes_bets_and_moves_as_people_type_them(play):
     assert "You win 25." in play("vegas-strip", "２５.0", "停牌", cards="T 9 T 9")
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["10 pairs 5, 25", "10 Perfect Pairs 5 and 25", "10 完美对子5、25", "10+pairs=5; 25 21+3 0"],
+)
+def test_spots_and_side_bets_are_typed_with_the_bet(play, typed):
+    said = play("downtown", "10 pairs", typed, "s", "s", cards="8s Kh 9d 8c Qs Tc")
+    assert '"10 pairs" is not an answer' in said
+    assert "Spot 1: Perfect Pairs wins 60: Coloured pair." in said
+    assert "Spot 2: Your hard 20 against the dealer's 9." in said
+    assert "1,075 chips. Your bet, from 10 to 500? Enter alone bets 10 pairs 5, 25." in said
+
+
+@pytest.mark.parametrize(
+    ("table", "cards", "answers", "sentence"),
+    [
+        ("double-exposure", "9 T 8 6", [], "Your hard 17 against the dealer's hard 16."),
+        ("free-bet", "5 6 6 T 2 6", ["free double"], "The dealer's 22 is a push."),
+        ("spanish-21", "6s 9 7s K 8s", ["h"], "6-7-8 in spades (6 7 8, all spades) pays 3 to 1."),
+        ("spanish-21", "5 9 6 K 3", ["d", "r"], "surrender and get 10 back?"),
+        ("downtown", "9 T 8 6", ["help"], "Perfect Pairs: House edge 22.33%."),
+    ],
+)
+def test_the_variants_are_told_in_words(play, table, cards, answers, sentence):
+    assert sentence in play(table, "", *answers, cards=cards)

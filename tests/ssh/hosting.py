@@ -237,6 +237,9 @@ def eventually(test):
 def press(terminal: Terminal, *steps: str) -> None:
     """Keys, and the text that they should bring up, in turn."""
     for keys, text in zip(steps[::2], steps[1::2], strict=True):
+        if keys == "\x1b":
+            # If the text were left from an earlier screen, the next key would be read as Alt.
+            terminal.wait_until(lambda text=text: text not in terminal.text, what=f"no {text!r}")
         terminal.send(keys)
         terminal.wait_for(text)
 

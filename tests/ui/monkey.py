@@ -36,7 +36,7 @@ KEYS = [
     "ctrl+p",
     "ctrl+s",
     "f1",
-    *"hhhhssspppdnyrcvxgelbotw0123456789jka?[]/３Ｈ牌",
+    *"hhhhssspppdnyrcvxgelbotw0123456789jka?[]/+-３Ｈ牌",
 ]
 PASTES = [
     "[bold red]x[/",
@@ -57,7 +57,17 @@ SIZES = [(80, 24)] * 4 + [
     (200, 17),
     (41, 60),
 ]
-TABLES = ["vegas-strip", "doudizhu", "five-card", "duel", "double-deck"]
+TABLES = [
+    "vegas-strip",
+    "doudizhu",
+    "five-card",
+    "duel",
+    "double-deck",
+    "downtown",
+    "spanish-21",
+    "free-bet",
+    "double-exposure",
+]
 
 
 def jump(app, rng):

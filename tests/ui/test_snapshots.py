@@ -6,7 +6,7 @@ from cardhall.hall.commands import Say
 from cardhall.history import ledger
 from cardhall.ui import navigation as nav
 from tests.support import preset, store_hands
-from tests.ui.deals import BOMB_GAME, ELEVEN_CARDS, FOUR_HANDS, WINNING_KEYS
+from tests.ui.deals import BOMB_GAME, ELEVEN_CARDS, FOUR_HANDS, THREE_SPOTS, WINNING_KEYS
 from tests.ui.driving import SIZES, app_beside_ann, choose, make_app, press, settle
 
 
@@ -50,6 +50,19 @@ def test_insurance(picture):
 
 def test_a_split(picture):
     assert picture("enter p d", cards="8s 6d 8h Tc 3d Kh Qs")
+
+
+def test_placing_spots_and_side_bets(picture):
+    assert picture("b 5 plus 3 5", table="downtown")
+
+
+@pytest.mark.parametrize("size", ["phone", "usual"])
+def test_three_spots_with_splits(picture, size):
+    assert picture("b 5 b 2 plus plus enter p p h", size, table="downtown", cards=THREE_SPOTS)
+
+
+def test_house_stakes(picture):
+    assert picture("enter p d", table="free-bet", cards="8s 6d 8h Tc 3d Kh 2s")
 
 
 def test_a_blackjack(picture):

@@ -6,10 +6,12 @@ the game's `GameRound`. Rounds are pure: no clock, no I/O and no random numbers.
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
 from random import Random
 from typing import Annotated, Any, ClassVar, Generic, Literal, Protocol, TypeVar
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from cardhall.cards import Card
 from cardhall.language import Phrase
@@ -34,22 +36,6 @@ ViewT = TypeVar("ViewT")
 ViewT_co = TypeVar("ViewT_co", covariant=True)
 
 
-class Limits(Struct, frozen=True):
-    """What a table with chips allows, in whole chips."""
-
-    min: int
-    max: int
-    step: int
-    bankroll: int
-    spots: int = 1
-    """How many seats one person may play."""
-
-    def nearest(self, bet: int) -> int:
-        """The allowed bet that is closest to this one."""
-        steps = (bet - self.min + self.step // 2) // self.step
-        return self.min + self.step * max(0, min(steps, (self.max - self.min) // self.step))
-
-
 class Spot(Struct, frozen=True):
     """One place to play a hand from, with its bets in whole chips."""
 
@@ -59,6 +45,56 @@ class Spot(Struct, frozen=True):
     @property
     def staked(self) -> int:
         return self.bet + sum(self.side_bets.values())
+
+
+class SideLimit(Struct, frozen=True):
+    name: str
+    max: int
+
+
+class Limits(Struct, frozen=True):
+    """What a table with chips allows, in whole chips."""
+
+    min: int
+    max: int
+    step: int
+    bankroll: int
+    spots: int = 1
+    """How many seats one person may play."""
+    side_bets: dict[str, SideLimit] = {}
+    """By id."""
+
+    def nearest(self, bet: int) -> int:
+        """The allowed bet that is closest to this one."""
+        steps = (bet - self.min + self.step // 2) // self.step
+        return self.min + self.step * max(0, min(steps, (self.max - self.min) // self.step))
+
+    def fit(self, spots: Sequence[Spot], purse: int) -> tuple[Spot, ...]:
+        """The allowed wager that is closest to this one, for someone with so many whole chips.
+
+        Side bets give way first, then the last spots, and then the first spot's bet.
+        """
+        allowed = [
+            Spot(
+                self.nearest(spot.bet),
+                {
+                    k: min(n, self.side_bets[k].max)
+                    for k, n in spot.side_bets.items()
+                    if k in self.side_bets
+                },
+            )
+            for spot in spots[: self.spots] or [Spot(0)]
+        ]
+        if sum(spot.staked for spot in allowed) > purse:
+            allowed = [Spot(spot.bet) for spot in allowed]
+        while allowed and sum(spot.bet for spot in allowed) > purse:
+            allowed.pop()
+        return tuple(allowed) or (Spot(self.within(purse).max),)
+
+    def within(self, purse: int) -> "Limits":
+        """With `max` lowered to what so many whole chips cover, but not below `min`."""
+        covered = min(self.max, max(purse, self.min))
+        return replace(self, max=covered - (covered - self.min) % self.step)
 
 
 class Deal(Struct, Generic[RulesT], frozen=True):
@@ -79,6 +115,15 @@ class Deal(Struct, Generic[RulesT], frozen=True):
     """For each seat, whole chips by side bet; nothing if no seat has one."""
     owners: Sequence[int] = ()
     """For each seat, the first that draws on the same bankroll; nothing if each has its own."""
+
+    @property
+    def spots(self) -> list[Spot]:
+        pairs = zip_longest(self.bets, self.side_bets)
+        return [Spot(bet, dict(beside or {})) for bet, beside in pairs]
+
+    def seats_with(self, seat: int) -> list[int]:
+        """Every seat of the person who plays this one."""
+        return [n for n, owner in enumerate(self.owners) if owner == self.owners[seat]] or [seat]
 
 
 class Event(Protocol):
@@ -190,6 +235,8 @@ class Game(ABC, Generic[RulesT, ViewT]):
     """Whether a player may ask for the best move when other people are in the hand."""
     file_keys: ClassVar[Mapping[str, object]] = {"moves": list[str]}
     """The keys of a hand file that hold this game's moves: `list[str]`, `list[bool]` or `bool`."""
+    later_keys: ClassVar[tuple[str, ...]] = ()
+    """Those of a preset that release 0.1 refuses. An export has them only if they are in use."""
 
     @abstractmethod
     def seats(self, rules: RulesT) -> range:

@@ -18,7 +18,7 @@ from cardhall.blackjack.summary import summary
 from cardhall.blackjack.view import BlackjackView, HandView
 from cardhall.cards import Card, check_copies, shuffled
 from cardhall.errors import CardhallError
-from cardhall.game import Deal, Game, Limits, Review, Spot
+from cardhall.game import Deal, Game, Limits, Review, SideLimit, Spot
 from cardhall.language import Phrase
 
 # The infinite deck is drawn anew for each round, in a number that seven seats do not get through.
@@ -31,6 +31,11 @@ class Blackjack(Game[BlackjackRules, BlackjackView]):
     move_kinds = tuple(move.value for move in Move)
     bot_levels = ("normal",)
     special = "blackjack"
+    later_keys = (
+        *("shoe.pip_tens", "dealer.pushes_on_22", "stakes.max_spots", "side_bets"),
+        *("player.double_any_cards", "player.rescue", "player.free_doubles", "player.free_splits"),
+        *("payout.charlie", "payout.twenty_one_wins", "payout.natural_wins_ties", "payout.bonuses"),
+    )
 
     def seats(self, rules: BlackjackRules) -> range:
         return seat_counts(rules)
@@ -39,7 +44,10 @@ class Blackjack(Game[BlackjackRules, BlackjackView]):
         stakes = rules.stakes
         if rules.for_points:
             return None
-        return Limits(stakes.min, stakes.max, stakes.step, stakes.bankroll, most_spots(rules))
+        beside = {key: SideLimit(bet.name, bet.max) for key, bet in rules.offered.items()}
+        return Limits(
+            stakes.min, stakes.max, stakes.step, stakes.bankroll, most_spots(rules), beside
+        )
 
     def wager_refusal(
         self, rules: BlackjackRules, spots: Sequence[Spot], bankroll: int

@@ -15,6 +15,10 @@ ACTIONS = {
     "accept": Action("y, i, e", "blackjack"),
     "decline": Action("n", "blackjack"),
     "coach": Action("c", "blackjack"),
+    "add_spot": Action("+, =", "blackjack"),
+    "drop_spot": Action("-", "blackjack"),
+    "next_bet": Action("b", "blackjack"),
+    "paytable": Action("t", "blackjack"),
     "other_drill": Action("c", "drills"),
     "chart": Action("g", "drills"),
 }

@@ -29,7 +29,7 @@ from cardhall.blackjack.stakes import stakes_of
 from cardhall.blackjack.view import BlackjackView, look
 from cardhall.errors import IllegalMove, OutOfCards, quoted
 from cardhall.game import Deal, Outcome
-from cardhall.language import Phrase
+from cardhall.language import Phrase, named
 
 # Yields each decision, and is sent the move that answers it.
 Script = Generator[Decision, Move, None]
@@ -92,7 +92,7 @@ class BlackjackRound:
         if len(payments) > 1:
             summary = Phrase("blackjack.log.split", count=len(payments))
         elif payments[0].bonus:
-            summary = Phrase("blackjack.log.bonus", name=payments[0].bonus.name)
+            summary = named(payments[0].bonus.name)
         elif result in (Result.WIN, Result.PUSH, Result.LOSE):
             mine = showdown_total(self._rules, state.seats[seat].hands[0])
             dealer = showdown_total(self._rules, state.dealer)

@@ -6,7 +6,7 @@ from cardhall.blackjack.events import Stake
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.errors import IllegalMove, quoted
 from cardhall.game import Deal, Spot
-from cardhall.language import Phrase
+from cardhall.language import Phrase, named
 from cardhall.money import CHIP, chips, format_chips
 
 
@@ -73,7 +73,7 @@ def _spot_refusal(rules: BlackjackRules, spot: Spot) -> Phrase | None:
             reason = "unknown_side_bet" if rules.offered else "no_side_bets"
             return _no(reason, found=quoted(name), known=", ".join(rules.offered))
         if not 1 <= amount <= offered.max:
-            return _no("side_limits", name=offered.name, bet=amount, max=offered.max)
+            return _no("side_limits", name=named(offered.name), bet=amount, max=offered.max)
     return None
 
 

@@ -1,8 +1,12 @@
-"""A table's rules in words: a few for the lobby and the cloth, and in full for the help."""
+"""Blackjack in words, for any front end: a table's rules, paytables, questions and scores."""
 
+from cardhall.blackjack.hand import Move
+from cardhall.blackjack.paytable import Line, SideBet
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.stakes import most_spots
-from cardhall.language import Phrase
+from cardhall.blackjack.view import BlackjackView
+from cardhall.language import Phrase, named
+from cardhall.money import format_chips
 
 
 def summary(rules: BlackjackRules) -> list[Phrase]:
@@ -22,6 +26,47 @@ def cloth(rules: BlackjackRules) -> tuple[list[Phrase], list[Phrase]]:
 
 def explanation(rules: BlackjackRules) -> list[Phrase]:
     return _rules_in_words(rules, "blackjack.explain", usual=True)
+
+
+def conditions(line: Line) -> list[Phrase]:
+    """What a paytable's line asks of the cards."""
+    said = []
+    for key, value in (("count", line.count), ("total", line.total)):
+        if value:
+            span = "–".join(map(str, value)) if isinstance(value, tuple) else value
+            said.append(Phrase(f"blackjack.paytable.{key}", number=span))
+    if line.ranks and line.ranks.islower():
+        said.append(Phrase(f"blackjack.paytable.ranks_{line.ranks}"))
+    elif line.ranks:
+        said.append(named(line.ranks.replace("T", "10")))
+    if line.suits:
+        said.append(Phrase(f"blackjack.paytable.suits_{line.suits}"))
+    return said
+
+
+def side_bet_terms(bet: SideBet, value: float) -> Phrase:
+    """`value` is what a chip on it expects."""
+    return Phrase(
+        "blackjack.paytable.terms",
+        cards=Phrase(f"blackjack.paytable.cards_{bet.size}"),
+        max=f"{bet.max:,}",
+        edge=Phrase(
+            f"blackjack.paytable.{'your' if value > 0 else 'house'}_edge", share=f"{abs(value):.2%}"
+        ),
+    )
+
+
+def offer(view: BlackjackView) -> Phrase:
+    """The question that the view's decision asks, unless that is how to play the hand."""
+    assert view.decision is not None
+    seat, hand, question = view.decision
+    stake = view.seats[seat].hands[hand].stake
+    amounts = {"half": format_chips(stake // 2), "bet": format_chips(stake)}
+    return Phrase(f"blackjack_ui.ask.{question}", **amounts)
+
+
+def move_label(view: BlackjackView, move: Move) -> Phrase:
+    return Phrase(f"blackjack_ui.free_{move}" if move in view.free else f"blackjack.move.{move}")
 
 
 def match_points(rounds: int, wins: int, losses: int) -> dict[str, int]:
@@ -47,9 +92,9 @@ def _rules_in_words(rules: BlackjackRules, topic: str, *, usual: bool) -> list[P
         "no_tens": not rules.shoe.pip_tens,
         "pays": rules.naturals,
         dealer.hole_card: rules.exposed or (rules.naturals and (not rules.peeks or usual)),
+        "pushes_on_22": dealer.pushes_on_22,
         "free_doubles": doubles and player.free_doubles,
         "free_splits": splits and player.free_splits,
-        "pushes_on_22": dealer.pushes_on_22,
         "twenty_one_wins": payout.twenty_one_wins,
         "natural_wins_ties": rules.naturals and payout.natural_wins_ties,
         "naturals_push": rules.naturals and not payout.natural_wins_ties and usual,

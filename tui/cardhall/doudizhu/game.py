@@ -24,6 +24,7 @@ class DouDizhu(Game[DouDizhuRules, DouDizhuView]):
     special = "spring"
     random_first_seat = True
     advises_among_people = False
+    later_keys = ("bidding.style", "bidding.doubling", "bidding.open_hand", "scoring.cap")
     file_keys = FILE_KEYS
 
     def seats(self, rules: DouDizhuRules) -> range:

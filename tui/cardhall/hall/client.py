@@ -66,7 +66,7 @@ class TableClient(Generic[RulesT, ViewT]):
         self._shown: HandState[ViewT] | None = None
         self._tally = Tally()
         self._for_chips = table.limits is not None
-        self._purse = Purse(0, 0, False)
+        self._purse = Purse(0, (), False)
         self._read_purse(table.limits)
         self._match = table.match_state(guest.person)
         """As of the last snapshot that was up to date, so that no step gives a result away."""
@@ -190,12 +190,14 @@ class TableClient(Generic[RulesT, ViewT]):
 
     def _count(self, hand: TableHand, own: tuple[int, ...], limits: Limits | None) -> None:
         self._switch_purse(limits)
-        for seat in own:
-            outcome, paid = hand.round.outcome(seat), hand.paid.get(seat)
-            result = RoundResult(hand.number, outcome.summary, outcome.net, paid and paid.result)
-            self._tally = self._tally.after(result)
-            if paid:
-                self._purse = self._purse._replace(balance=paid.balance)
+        outcomes, paid = [hand.round.outcome(seat) for seat in own], hand.paid.get(own[-1])
+        summary = Phrase("hall.several_spots", count=len(own)) if own[1:] else outcomes[0].summary
+        net = sum(outcome.net for outcome in outcomes)
+        self._tally = self._tally.after(
+            RoundResult(hand.number, summary, net, paid and paid.result)
+        )
+        if paid:
+            self._purse = self._purse._replace(balance=paid.balance)
 
     def _switch_purse(self, limits: Limits | None) -> None:
         """Chips and points do not add up, so a change from one to the other starts afresh."""
@@ -216,8 +218,8 @@ class TableClient(Generic[RulesT, ViewT]):
         purse, staked = self._purse, 0
         if state.own_seats and hand.deal.bankrolls and not state.over:
             seat, staked = state.own_seats[0], hand.game.staked(state.view)
-            purse = Purse(hand.deal.bankrolls[seat], hand.deal.bets[seat], False)
-        return _shown_purse(purse, limits, staked)
+            purse = Purse(hand.deal.bankrolls[seat], hand.wager_of(state.own_seats), False)
+        return self._shown_purse(purse, limits, staked)
 
     def _present(self) -> Snapshot[RulesT, ViewT]:
         table, hand, shown = self._table, self._latest, self._shown
@@ -239,7 +241,9 @@ class TableClient(Generic[RulesT, ViewT]):
             status = Status.READY
         elif limits and self._purse.balance < chips(limits.min):
             status = Status.BROKE
-        snapshot = self._snapshot(table.preset.rules, status, _shown_purse(self._purse, limits))
+        snapshot = self._snapshot(
+            table.preset.rules, status, self._shown_purse(self._purse, limits)
+        )
         seen = table.shoe.shoe.cards[seat.seen_from : table.shoe.dealt] if seat else ()
         return replace(snapshot, shoe=table.shoe_state, seen=seen)
 
@@ -269,10 +273,11 @@ class TableClient(Generic[RulesT, ViewT]):
             match=self._match,
         )
 
-
-def _shown_purse(purse: Purse, limits: Limits | None, staked: int = 0) -> Chips | Score:
-    if limits is None:
-        return Score(purse.balance)
-    covered = min(limits.max, max(purse.balance // CHIP, limits.min))
-    limits = replace(limits, max=covered - (covered - limits.min) % limits.step)
-    return Chips(purse.balance - staked, limits, limits.nearest(purse.last_bet))
+    def _shown_purse(self, purse: Purse, limits: Limits | None, staked: int = 0) -> Chips | Score:
+        if limits is None:
+            return Score(purse.balance)
+        free = self._table.spots_free(self.guest.person)
+        limits = replace(limits, spots=max(min(limits.spots, free), 1))
+        return Chips(
+            purse.balance - staked, limits, limits.fit(purse.last_wager, purse.balance // CHIP)
+        )

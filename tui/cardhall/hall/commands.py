@@ -11,7 +11,13 @@ class NoChips(Struct, frozen=True):
     """The wager in a game that is played for a score."""
 
 
-Wager = tuple[Spot, ...] | NoChips
+Spots = tuple[Spot, ...]
+Wager = Spots | NoChips
+
+
+def spots_of(wager: Wager) -> Spots:
+    """As a `Deal` has them."""
+    return (Spot(0),) if isinstance(wager, NoChips) else wager
 
 
 class PlaceWager(Struct, frozen=True, tag=True):

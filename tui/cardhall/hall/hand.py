@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from cardhall.game import Deal, GameRound
+from cardhall.game import Deal, GameRound, Spot
 from cardhall.games import AnyGame, game_of
 from cardhall.hall.people import Bot, Occupant, Person
 from cardhall.hall.snapshots import ShoeState
@@ -56,6 +56,9 @@ class TableHand(Struct, frozen=True, eq=False):
             else Sitter(who.name, who.id, seen_from=self.deal.seen_from[seat])
             for seat, who in enumerate(self.occupants)
         ]
+
+    def wager_of(self, seats: Sequence[int]) -> tuple[Spot, ...]:
+        return tuple(self.deal.spots[seat] for seat in seats)
 
     def seats_of(self, person: Person) -> tuple[int, ...]:
         places = enumerate(self.occupants)

@@ -1,20 +1,21 @@
 """One of a match's tables: the same people and bots play each hand, from the match's own chips."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Callable, Iterator
 from random import Random
 from typing import Protocol
 
 from cardhall.errors import CardhallError, IllegalMove
 from cardhall.game import Limits, Spot
-from cardhall.hall.commands import NoChips, Wager
+from cardhall.hall.commands import NoChips, Spots, Wager, spots_of
 from cardhall.hall.hand import TableHand
 from cardhall.hall.match_bets import match_bet
 from cardhall.hall.options import TableOptions
 from cardhall.hall.people import Bot, Guest, Occupant, Person
 from cardhall.hall.shared import SharedTable
 from cardhall.hall.snapshots import Company, MatchState, Member, Phase
-from cardhall.hall.table import RETRY_SECONDS, Job, Seat, Viewer, bet_of
+from cardhall.hall.table import RETRY_SECONDS, Job, Seat, Viewer, in_seats
 from cardhall.history.database import Database
 from cardhall.history.ledger import Purse, starting_balance
 from cardhall.history.match_ledger import MatchLedger
@@ -59,6 +60,10 @@ def _key(who: Occupant) -> int | str:
     return who.id if isinstance(who, Person) else who.name
 
 
+def _staked(bets: dict[Occupant, Spots]) -> dict[Occupant, int]:
+    return {who: sum(spot.staked for spot in spots) for who, spots in bets.items()}
+
+
 class MatchTable(SharedTable):
     """With `stored`, it carries on where it was, and its people are taken to have dropped."""
 
@@ -75,7 +80,7 @@ class MatchTable(SharedTable):
         self._match = match
         self._rivals: list[Bot] = []
         self._totals: dict[int | str, int] = {}
-        self._last_bets: dict[int | str, int] = {}
+        self._last_wagers: dict[int, Spots] = {}
         self._told: object = None
         if stored:
             self.begin(stored)
@@ -105,10 +110,12 @@ class MatchTable(SharedTable):
     def bets(self) -> dict[Occupant, int]:
         """Those that everyone can see. Each shows once all who bet before it have bet."""
         if self.hand and self.in_play:
-            made = dict(zip(map(_key, self.hand.occupants), self.hand.deal.bets, strict=True))
+            made = Counter[int | str]()
+            for who, spot in zip(self.hand.occupants, self.hand.deal.spots, strict=True):
+                made[_key(who)] += spot.staked
             return {who: made[_key(who)] for who in self.entrants if _key(who) in made}
-        placed = {person: bet_of(wager) for person, wager in super()._wagers().items()}
-        return self._bets_in_turn(placed) if self.limits and not self.done else {}
+        placed = {person: spots_of(wager) for person, wager in super()._wagers().items()}
+        return _staked(self._bets_in_turn(placed)) if self.limits and not self.done else {}
 
     def line_up(self, bots_elsewhere: int) -> StoredTable:
         """Those who are here, and bots, as they would start a match."""
@@ -125,7 +132,7 @@ class MatchTable(SharedTable):
         self._rivals = [Bot.named(who.name, who.level) for who in sitters if who.player is None]
         people = [Person(who.player, who.name) for who in sitters if who.player]
         self.seats = [self.seat_of(who) or Seat(Guest(who), dropped=True) for who in people]
-        self.played, self._last_bets = stored.played, {}
+        self.played, self._last_wagers = stored.played, {}
         for seat in self.seats:
             seat.missed, seat.wager = 0, None
 
@@ -145,7 +152,10 @@ class MatchTable(SharedTable):
         return self._match.phase != "playing" or self.done or not self.can_bet(person)
 
     def purse(self, person: Person, limits: Limits | None) -> Purse:
-        return Purse(self.total(person), self._last_bets.get(person.id, 0), False)
+        return Purse(self.total(person), self._last_wagers.get(person.id, ()), False)
+
+    def spots_free(self, person: Person) -> int:
+        return super().spots_free(person) - len(self._rivals)
 
     def take_seat(self, guest: Guest) -> None:
         if not self.seat_of(guest.person):
@@ -193,12 +203,16 @@ class MatchTable(SharedTable):
         first = self.played % max(len(everyone), 1)
         return filter(self.can_bet, everyone[first:] + everyone[:first])
 
-    def _bets_in_turn(self, placed: dict[Person, int]) -> dict[Occupant, int]:
-        bets: dict[Occupant, int] = {}
+    def _bets_in_turn(self, placed: dict[Person, Spots]) -> dict[Occupant, Spots]:
+        bets: dict[Occupant, Spots] = {}
         for who in self._in_turn():
             if isinstance(who, Person) and who not in placed:
                 break
-            bets[who] = placed[who] if isinstance(who, Person) else self._bot_bet(who, bets)
+            bets[who] = (
+                placed[who]
+                if isinstance(who, Person)
+                else (Spot(self._bot_bet(who, _staked(bets))),)
+            )
         return bets
 
     def _bot_bet(self, bot: Bot, shown: dict[Occupant, int]) -> int:
@@ -234,11 +248,11 @@ class MatchTable(SharedTable):
                 if self.hand.seats_of(seat.guest.person):
                     seat.note(Phrase("match.least_bet", bet=f"{self.limits.min:,}"))
 
-    def _new_hand(self, bets: dict[Occupant, int]) -> TableHand:
+    def _new_hand(self, bets: dict[Occupant, Spots]) -> TableHand:
         placed = {who: bet for who, bet in bets.items() if isinstance(who, Person)}
-        everyone = self._bets_in_turn(placed)
-        bankrolls = [self.total(who) for who in everyone] if self.limits else None
-        return self._start(list(everyone), list(everyone.values()), bankrolls, [])
+        occupants, spots = in_seats(self._bets_in_turn(placed))
+        bankrolls = [self.total(who) for who in occupants] if self.limits else None
+        return self._start(occupants, spots, bankrolls, [])
 
     async def _store(self, hand: TableHand) -> None:
         counts = hand.over and not hand.game.deals_again(hand.round.view(0))
@@ -247,8 +261,10 @@ class MatchTable(SharedTable):
         await super()._store(hand)
         if counts:
             self.played += 1
-            for who, bet, net in zip(hand.occupants, hand.deal.bets, hand.round.net, strict=True):
-                self._totals[_key(who)], self._last_bets[_key(who)] = self.total(who) + net, bet
+            for who, net in zip(hand.occupants, hand.round.net, strict=True):
+                self._totals[_key(who)] = self.total(who) + net
+                if isinstance(who, Person):
+                    self._last_wagers[who.id] = hand.wager_of(hand.seats_of(who))
 
     def _due_to_deal(self) -> bool:
         if self._match.phase != "playing" or self.done or not self._match.attended:

@@ -29,7 +29,8 @@ class PracticeTable(Table):
             Bot.named(names[seat], level) if names.get(seat) else Bot.numbered(seat, level)
             for seat in range(hand.round.seats)
         ]
-        occupants[hand.round.turn or 0] = guest.person
+        for seat in deal.seats_with(hand.round.turn or 0):
+            occupants[seat] = guest.person
         self.hand = replace(hand, occupants=tuple(occupants))
 
     async def _store(self, hand: TableHand) -> None:

@@ -73,10 +73,6 @@ class SharedTable(Table):
         self._kept: dict[Seat, asyncio.TimerHandle] = {}
 
     @property
-    def size(self) -> int:
-        return self.preset.game.seats(self.preset.rules)[-1]
-
-    @property
     def names(self) -> tuple[str, ...]:
         return tuple(seat.guest.person.name for seat in self.seats)
 

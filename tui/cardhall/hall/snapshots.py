@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from cardhall.cards import Card
 from cardhall.errors import CardhallError
-from cardhall.game import Limits, RulesT, ViewT
+from cardhall.game import Limits, RulesT, Spot, ViewT
 from cardhall.hall.options import TableOptions
 from cardhall.hall.people import BOTS, Bot, Occupant, Person
 from cardhall.language import Phrase, Words
@@ -103,9 +103,9 @@ class Chips(Struct, frozen=True, tag=True):
     balance: int
     """Hundredths, less what is on the table."""
     limits: Limits
-    """The table's, with `max` lowered to what the bankroll covers."""
-    last_bet: int
-    """The allowed bet that is nearest to the last one made."""
+    """The table's, with `spots` lowered to those that are free."""
+    last_wager: tuple[Spot, ...]
+    """The allowed wager that is nearest to the last one made."""
 
 
 class Score(Struct, frozen=True, tag=True):
@@ -237,14 +237,14 @@ class Snapshot(Struct, Generic[RulesT, ViewT], frozen=True, kw_only=True):
 def still(
     rules: RulesT,
     view: ViewT | None,
-    seat: int = 0,
+    own: Sequence[int] = (0,),
     names: Sequence[str] = (),
     commitment: str = "",
 ) -> Snapshot[RulesT, ViewT]:
     """A snapshot of a hand that is at no table: one in a replay, or in a drill."""
     shoe = ShoeState(0, 0, 0, commitment)
     people = tuple(Person(0, name, dict(BOTS).get(name, "")) for name in names)
-    hand = view and HandState(0, people, (seat,), shoe, view, Step("card", None), 0, None)
+    hand = view and HandState(0, people, tuple(own), shoe, view, Step("card", None), 0, None)
     return Snapshot(
         preset="",
         built_in=False,

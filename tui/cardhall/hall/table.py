@@ -15,7 +15,7 @@ from cardhall.errors import CardhallError, IllegalMove, OutOfCards
 from cardhall.game import Deal, Limits, Spot
 from cardhall.games import game_of
 from cardhall.hall.bots import automatic_move
-from cardhall.hall.commands import NoChips, Wager
+from cardhall.hall.commands import NoChips, Spots, Wager, spots_of
 from cardhall.hall.hand import TableHand
 from cardhall.hall.people import Bot, BotChoice, Guest, Occupant, Person
 from cardhall.hall.snapshots import Company, MatchState, Notice, ShoeState
@@ -130,6 +130,10 @@ class Table:
         return self.preset.game.limits(self.preset.rules)
 
     @property
+    def size(self) -> int:
+        return self.preset.game.seats(self.preset.rules)[-1]
+
+    @property
     def in_play(self) -> bool:
         return self.hand is not None and not self.hand.over
 
@@ -152,6 +156,11 @@ class Table:
 
     def purse(self, person: Person, limits: Limits | None) -> Purse:
         return self._ledger.purse(person.id, limits)
+
+    def spots_free(self, person: Person) -> int:
+        """Everyone else with a seat keeps one, and any more that they have bet on."""
+        others = (seat.wager for seat in self.seats if seat.guest.person.id != person.id)
+        return self.size - sum(len(spots_of(wager or NoChips())) for wager in others)
 
     def match_state(self, person: Person) -> MatchState | None:
         return None
@@ -247,10 +256,11 @@ class Table:
         purse = self.purse(person, self.limits)
         if purse.busy:
             return Phrase("hall.busy")
-        if not isinstance(wager, NoChips) and (len(wager) != 1 or wager[0].side_bets):
-            return Phrase("hall.one_spot")
-        spots = (Spot(0),) if isinstance(wager, NoChips) else wager
-        return self.preset.game.wager_refusal(self.preset.rules, spots, purse.balance)
+        spots, free = spots_of(wager), self.spots_free(person)
+        reason = self.preset.game.wager_refusal(self.preset.rules, spots, purse.balance)
+        return reason or (
+            Phrase("hall.spots_free", count=free) if len(spots) > max(free, 1) else None
+        )
 
     # The hand and the shoe. These run with the lock held.
 
@@ -279,7 +289,8 @@ class Table:
             else people.get(sitter.player) or Person(sitter.player, sitter.name)
             for sitter in hand.sitters
         ]
-        self.hand = self._start(occupants, hand.bets, hand.bankrolls, hand.moves)
+        spots = hand.deal(shoe.rules).spots
+        self.hand = self._start(occupants, spots, hand.bankrolls, hand.moves)
         if shoe.rules.game != self.preset.rules.game:
             self.preset = Preset(self.preset.key, shoe.rules)
 
@@ -288,15 +299,16 @@ class Table:
 
     async def _deal(self) -> None:
         """If it fails, everyone is told, and wagers again."""
+        self._make_room()
         waiting = self._wagers()
         try:
-            bets: dict[Occupant, int] = {}
+            bets: dict[Occupant, Spots] = {}
             for person, wager in waiting.items():
                 # Since the wager was placed, the same chips may have been staked somewhere else.
                 if reason := self._wager_refusal(person, wager):
                     self._notify(Notice.of("fault", reason), person)
                 else:
-                    bets[person] = bet_of(wager)
+                    bets[person] = spots_of(wager)
             if bets:
                 await self._store(self._new_hand(bets))
         except CardhallError as error:
@@ -307,6 +319,14 @@ class Table:
                     seat.wager = None
         self._ready_again()
 
+    def _make_room(self) -> None:
+        """Someone who has sat down since the wagers were placed gets one of the extra spots."""
+        for seat in reversed(self.seats):
+            person, free = seat.guest.person, max(self.spots_free(seat.guest.person), 1)
+            if isinstance(seat.wager, tuple) and len(seat.wager) > free:
+                seat.wager = seat.wager[:free]
+                self._notify(Notice.of("news", Phrase("hall.spots_free", count=free)), person)
+
     def _bots_beside(self, people: int, first: int = 0) -> list[Bot]:
         game, choice = self.preset.game, self.bots
         allowed = game.seats(self.preset.rules)
@@ -314,11 +334,13 @@ class Table:
         level = next((x for x in game.bot_levels if x == choice.level), game.bot_levels[-1])
         return [Bot.numbered(first + n, level) for n in range(wanted - people)]
 
-    def _new_hand(self, bets: dict[Occupant, int]) -> TableHand:
+    def _new_hand(self, bets: dict[Occupant, Spots]) -> TableHand:
         game, limits = self.preset.game, self.limits
-        occupants = [*bets, *self._bots_beside(len(bets))]
+        occupants, spots = in_seats(bets)
+        bots = self._bots_beside(len(spots))
+        occupants, spots = occupants + bots, spots + [Spot(limits.min if limits else 0)] * len(bots)
         first = self._rng.randrange(len(occupants)) if game.random_first_seat else 0
-        occupants = occupants[first:] + occupants[:first]
+        occupants, spots = occupants[first:] + occupants[:first], spots[first:] + spots[:first]
         bankrolls = None
         if limits:
             bankrolls = [
@@ -327,21 +349,30 @@ class Table:
                 else self.purse(who, limits).balance
                 for who in occupants
             ]
-        least = limits.min if limits else 0
-        return self._start(occupants, [bets.get(who, least) for who in occupants], bankrolls, [])
+        return self._start(occupants, spots, bankrolls, [])
 
     def _start(
         self,
         occupants: list[Occupant],
-        bets: list[int],
+        spots: list[Spot],
         bankrolls: list[int] | None,
         moves: list[str],
     ) -> TableHand:
         shoe, dealt = self.shoe.shoe, self.shoe.dealt
         seats = (self.seat_of(who) if isinstance(who, Person) else None for who in occupants)
         arrivals = [seat.seen_from if seat else 0 for seat in seats]
-        cards, earlier = shoe.order_from(dealt), shoe.cards[:dealt]
-        deal: Deal[Any] = Deal(self.shoe.rules, cards, bets, bankrolls, earlier, arrivals)
+        beside = [spot.side_bets for spot in spots]
+        owners = [occupants.index(who) for who in occupants]
+        deal: Deal[Any] = Deal(
+            self.shoe.rules,
+            shoe.order_from(dealt),
+            [spot.bet for spot in spots],
+            bankrolls,
+            shoe.cards[:dealt],
+            arrivals,
+            beside if any(beside) else (),
+            owners if len(set(owners)) < len(owners) else (),
+        )
         number = self.hand.number + 1 if self.hand else 1
         return TableHand.start(number, deal, occupants, self.shoe_state, moves)
 
@@ -456,6 +487,7 @@ class Table:
                 viewer.notify(notice)
 
 
-def bet_of(wager: Wager) -> int:
-    """As a `Deal` spells it."""
-    return 0 if isinstance(wager, NoChips) else wager[0].bet
+def in_seats(bets: dict[Occupant, Spots]) -> tuple[list[Occupant], list[Spot]]:
+    """Who is in each seat, and its bets."""
+    seats = [(who, spot) for who, spots in bets.items() for spot in spots]
+    return [who for who, _ in seats], [spot for _, spot in seats]

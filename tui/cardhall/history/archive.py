@@ -8,8 +8,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cardhall.cards import parse_cards
-from cardhall.game import Deal, Rules
+from cardhall.game import Rules
 from cardhall.games import GAMES, game_named
 from cardhall.history import rows
 from cardhall.history.bankrolls import IN_MATCH, OWN_RULES, preset_key
@@ -18,12 +17,16 @@ from cardhall.history.record import HandRecord, Proof
 from cardhall.language import Phrase
 
 LOCAL_PLAYER = "local"
-RESULTS = {"win": "net > 0", "push": "net = 0", "loss": "net < 0"}
+# A hand is won or lost without its side bets.
+RESULTS = {"win": "net > side_net", "push": "net = side_net", "loss": "net < side_net"}
 
 _BATCH = 200
 _PRESET_KEYS = f":preset, :preset || '{OWN_RULES}', :preset || '{IN_MATCH}'"
 _NO_LIMIT = 2**62
-_ENTRY = "results.id, time, preset, game, bet, net, balance, special, summary"
+_ENTRY = (
+    "results.id, time, preset, game, bet, net, balance, special, summary, hand, side_bet, side_net"
+)
+_ENTRY_COLUMNS = len(_ENTRY.split(","))
 _RECORD = "seat, seen_from, hands.json, rules.json, dealt, salt, cards, finished"
 _JOINS = (
     "JOIN hands ON hands.id = hand JOIN rules ON rules.id = rules JOIN shoes ON shoes.id = shoe"
@@ -73,7 +76,7 @@ EVERYTHING = Filter()
 
 
 class HistoryEntry(Struct, frozen=True):
-    """One line of the history. Amounts are hundredths; `bet` is 0 where there are no chips."""
+    """One spot of a hand. Amounts are hundredths; `bet` is 0 where there are no chips."""
 
     id: int
     time: datetime
@@ -84,10 +87,16 @@ class HistoryEntry(Struct, frozen=True):
     balance: int
     special: str | None
     summary: Phrase
+    hand: int
+    """The same for each spot of one round."""
+    side_bet: int
+    side_net: int
+    """The part of `net` that side bets made."""
 
     @property
     def result(self) -> str:
-        return "win" if self.net > 0 else "loss" if self.net < 0 else "push"
+        net = self.net - self.side_net
+        return "win" if net > 0 else "loss" if net < 0 else "push"
 
 
 def player_id(database: Database, identity: str = LOCAL_PLAYER) -> int:
@@ -152,7 +161,7 @@ class Archive(Struct, frozen=True):
                 return
             for row in batch:
                 with self.database.faults(), rows.decoding():
-                    hand = _entry(row[:9]), _record(row[1:3] + row[9:])
+                    hand = _entry(row[:_ENTRY_COLUMNS]), _record(row[1:3] + row[_ENTRY_COLUMNS:])
                 yield hand
             reached = batch[-1][0]
             low, high = (low, reached - 1) if newest_first else (reached + 1, high)
@@ -211,18 +220,19 @@ def _local(seconds: int) -> datetime:
 
 
 def _entry(row: tuple[Any, ...]) -> HistoryEntry:
-    number, seconds, preset, game, bet, net, balance, special, summary = row
+    number, seconds, preset, game, bet, net, balance, special, summary, *rest = row
     when, words = _local(seconds), rows.read_phrase(summary)
-    return HistoryEntry(number, when, preset_key(preset), game, bet, net, balance, special, words)
+    return HistoryEntry(
+        number, when, preset_key(preset), game, bet, net, balance, special, words, *rest
+    )
 
 
 def _record(row: tuple[Any, ...]) -> HandRecord:
     seconds, preset, seat, seen_from, hand_json, rules_json, dealt, salt, cards, finished = row
     hand, shoe = rows.read_hand(hand_json), rows.read_shoe(salt, cards)
-    deal = Deal(rows.read_rules(rules_json), parse_cards(hand.cards), hand.bets, hand.bankrolls)
     return HandRecord(
         preset_key(preset),
-        replace(deal, seen=shoe.cards[seen_from:dealt]),
+        replace(hand.deal(rows.read_rules(rules_json)), seen=shoe.cards[seen_from:dealt]),
         hand.moves,
         [sitter.name for sitter in hand.sitters],
         seat,

@@ -4,7 +4,7 @@ from typing import Any, Protocol
 
 from cardhall.errors import CardhallError
 from cardhall.game import GameRound
-from cardhall.history.archive import Archive, Filter
+from cardhall.history.archive import Archive, Filter, HistoryEntry
 from cardhall.history.hand_file import HandFile
 from cardhall.history.record import HandRecord
 from cardhall.language import Phrase
@@ -65,11 +65,13 @@ class StoredHands:
         return record, record.play()
 
     def move(self, later: bool) -> bool:
-        if later:
-            entry = self._archive.after(self._filter, self._entry.id)
-        else:
-            entry = next(
-                iter(self._archive.page(self._filter, before=self._entry.id, size=1)), None
-            )
+        """The other spots of this round are passed over: the replay shows them all."""
+        archive, which = self._archive, self._filter
+        entry: HistoryEntry | None = self._entry
+        while entry and entry.hand == self._entry.hand:
+            if later:
+                entry = archive.after(which, entry.id)
+            else:
+                entry = next(iter(archive.page(which, before=entry.id, size=1)), None)
         self._entry = entry or self._entry
         return entry is not None

@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Iterator
 from datetime import UTC
+from itertools import groupby
 from pathlib import PurePath
 from typing import Any
 
@@ -36,6 +37,8 @@ COLUMNS = [
     "balance",
     "cards",
     "moves",
+    "side_bet",
+    "side_net",
 ]
 _FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠")
 
@@ -55,6 +58,8 @@ def as_row(entry: HistoryEntry, record: HandRecord) -> dict[str, Any]:
         as_number(entry.balance),
         format_cards(record.deal.cards),
         list(map(record.game.bare_move, record.moves)),
+        as_number(entry.side_bet),
+        as_number(entry.side_net),
     ]
     return dict(zip(COLUMNS, values, strict=True))
 
@@ -87,11 +92,13 @@ def as_toml(hands: Hands) -> Iterator[str]:
     yield f"format = {FORMAT}\n"
     names: dict[tuple[str, Rules], str] = {}
     last_shoe: dict[str, str] = {}
-    for _, record in hands:
+    # A round with several spots is one hand of the file.
+    for _, spots in groupby(hands, lambda hand: hand[0].hand):
+        _, record = next(spots)
         version = record.preset, record.deal.rules
         if version not in names:
             names[version] = _free_name(record.preset, set(names.values()))
-            yield "\n" + tomli_w.dumps({"presets": {names[version]: nest(values_of(version[1]))}})
+            yield "\n" + tomli_w.dumps({"presets": {names[version]: _preset_keys(record)}})
         proof = record.proof
         if proof and proof.shoe and last_shoe.get(record.preset) != proof.commitment:
             last_shoe[record.preset] = proof.commitment
@@ -109,6 +116,12 @@ def _free_name(preset: str, taken: set[str]) -> str:
     return name
 
 
+def _preset_keys(record: HandRecord) -> dict[str, Any]:
+    values, defaults = values_of(record.deal.rules), values_of(record.game.rules_type())
+    unused = {key for key in record.game.later_keys if values[key] == defaults[key]}
+    return nest({key: value for key, value in values.items() if key not in unused})
+
+
 def _hand_keys(record: HandRecord) -> dict[str, Any]:
     deal, game = record.deal, record.game
     time = record.time
@@ -123,6 +136,10 @@ def _hand_keys(record: HandRecord) -> dict[str, Any]:
     # Without chips, `bets` only counts the seats, and is needed only where that number can vary.
     if game.limits(deal.rules) or len(deal.bets) != game.seats(deal.rules)[0]:
         keys["bets"] = list(deal.bets)
+    if deal.side_bets:
+        keys["side_bets"] = list(deal.side_bets)
+    if deal.owners:
+        keys["owners"] = [owner + 1 for owner in deal.owners]
     if deal.bankrolls:
         keys["bankrolls"] = [as_number(amount) for amount in deal.bankrolls]
     keys["cards"] = format_cards(deal.cards)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from cardhall.cards import format_cards
 from cardhall.errors import CardhallError
-from cardhall.game import Deal, GameRound, Limits, Rules
+from cardhall.game import Deal, GameRound, Limits, Rules, Spot
 from cardhall.games import game_of
 from cardhall.history import rows
 from cardhall.history.database import Database
@@ -30,7 +30,7 @@ class Purse(NamedTuple):
     """A bankroll, or the running score in a game without chips."""
 
     balance: int
-    last_bet: int
+    last_wager: tuple[Spot, ...]
     busy: bool
     """It is staked on an unfinished hand at another table."""
 
@@ -106,12 +106,18 @@ class Ledger:
         self, sitters: list[Sitter], deal: Deal[Any], hand: GameRound[Any], fresh: ShoeInPlay | None
     ) -> dict[int, Paid]:
         """Store a hand as it stands. If it is over, pay each seat, and bring any `fresh` shoe."""
-        bankrolls = list(deal.bankrolls) if deal.bankrolls else None
-        stored = StoredHand(sitters, list(deal.bets), bankrolls, list(map(str, hand.moves)))
+        stored = StoredHand(
+            sitters,
+            list(deal.bets),
+            list(deal.bankrolls) if deal.bankrolls else None,
+            list(map(str, hand.moves)),
+            side_bets=list(map(dict, deal.side_bets)),
+            owners=list(deal.owners),
+        )
         with self._database.writing() as connection:
             self._check_claim(connection)
             if not hand.moves:
-                self._hold(connection, stored, game_of(deal.rules).limits(deal.rules))
+                self._hold(connection, sitters, deal)
             if hand.turn is not None:
                 connection.execute(
                     "UPDATE tables SET unfinished = ? WHERE id = ?",
@@ -140,12 +146,15 @@ class Ledger:
         self, connection: sqlite3.Connection, player: int, limits: Limits | None
     ) -> Purse:
         row = connection.execute(
-            f"SELECT balance, last_bet, held_by FROM bankrolls WHERE {_PURSE}",
+            f"SELECT balance, last_bet, last_wager, held_by FROM bankrolls WHERE {_PURSE}",
             self._purse(player, limits),
         ).fetchone()
         if row is None:
-            return Purse(starting_balance(limits), 0, False)
-        return Purse(row[0], row[1], row[2] not in (None, self.id))
+            return Purse(starting_balance(limits), (), False)
+        balance, bet, wager, held_by = row
+        with rows.decoding():
+            last = rows.read_wager(wager) if wager else (Spot(bet),)
+        return Purse(balance, last, held_by not in (None, self.id))
 
     def _shuffle(self, connection: sqlite3.Connection, fresh: ShoeInPlay) -> None:
         self._finish_shoe(connection)
@@ -159,29 +168,28 @@ class Ledger:
         )
         connection.execute("UPDATE bankrolls SET held_by = NULL WHERE held_by = ?", [self.id])
 
-    def _hold(
-        self, connection: sqlite3.Connection, hand: StoredHand, limits: Limits | None
-    ) -> None:
+    def _hold(self, connection: sqlite3.Connection, sitters: list[Sitter], deal: Deal[Any]) -> None:
         """Tie each bankroll to this hand, so that no other table can stake the same chips."""
-        for seat, sitter in enumerate(hand.sitters):
+        limits = game_of(deal.rules).limits(deal.rules)
+        for seat, sitter in enumerate(sitters):
             if sitter.player is None:
                 continue
             key = self._purse(sitter.player, limits)
             purse = self._read_purse(connection, sitter.player, limits)
             if limits and (
-                purse.busy or not hand.bankrolls or purse.balance != hand.bankrolls[seat]
+                purse.busy or not deal.bankrolls or purse.balance != deal.bankrolls[seat]
             ):
                 raise CardhallError(Phrase("hall.busy"))
             connection.execute(
                 "INSERT INTO bankrolls"
-                " (player, preset, for_chips, start, balance, last_bet, held_by)"
+                " (player, preset, for_chips, start, balance, last_wager, held_by)"
                 " VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (player, preset, for_chips)"
-                " DO UPDATE SET last_bet = excluded.last_bet, held_by = excluded.held_by",
+                " DO UPDATE SET last_wager = excluded.last_wager, held_by = excluded.held_by",
                 [
                     *key,
                     starting_balance(limits),
                     starting_balance(limits),
-                    hand.bets[seat],
+                    rows.wager_text([deal.spots[own] for own in deal.seats_with(seat)]),
                     self.id if limits else None,
                 ],
             )
@@ -201,7 +209,7 @@ class Ledger:
             [rows.hand_text(stored), self.id],
         ).lastrowid
         results = {}
-        people = sum(sitter.player is not None for sitter in stored.sitters)
+        people = {sitter.player for sitter in stored.sitters} - {None}
         for seat, sitter in enumerate(stored.sitters):
             outcome = hand.outcome(seat)
             balance = self._credit(connection, sitter, outcome.net, limits)
@@ -221,7 +229,9 @@ class Ledger:
                 "moves": f",{','.join(sorted(outcome.moves))},",
                 "summary": rows.phrase_text(outcome.summary),
                 "seen_from": sitter.seen_from,
-                "shared": people > 1,
+                "shared": len(people) > 1,
+                "side_bet": outcome.side_bet,
+                "side_net": outcome.side_net,
             }
             insert = f"INSERT INTO results ({', '.join(row)}) VALUES (:{', :'.join(row)})"
             results[seat] = Paid(connection.execute(insert, row).lastrowid or 0, balance)

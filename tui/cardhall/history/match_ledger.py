@@ -31,9 +31,7 @@ class MatchLedger(Ledger):
                 "UPDATE tables SET claim = ? WHERE id = ?", [self._claim, self._stored]
             )
 
-    def _hold(
-        self, connection: sqlite3.Connection, hand: StoredHand, limits: Limits | None
-    ) -> None:
+    def _hold(self, connection: sqlite3.Connection, sitters: list[Sitter], deal: Deal[Any]) -> None:
         """No other table can stake these chips."""
 
     def _credit(

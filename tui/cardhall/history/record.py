@@ -36,6 +36,11 @@ class HandRecord(Struct, frozen=True):
     def game(self) -> AnyGame:
         return game_of(self.deal.rules)
 
+    @property
+    def seats(self) -> list[int]:
+        """That seat, and any others that the same person played."""
+        return self.deal.seats_with(self.seat)
+
     def play(self, *, to_the_end: bool = True) -> GameRound[Any]:
         """Put the hand through its engine. The `CardhallError` names the move at fault."""
         hand = self.game.start(self.deal)

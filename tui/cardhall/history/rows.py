@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
@@ -11,7 +11,7 @@ import msgspec
 
 from cardhall.cards import parse_cards
 from cardhall.errors import CardhallError
-from cardhall.game import Rules
+from cardhall.game import Deal, Rules, Spot
 from cardhall.games import game_named
 from cardhall.history.shoe import Shoe
 from cardhall.language import Phrase
@@ -27,13 +27,19 @@ class Sitter(msgspec.Struct, frozen=True, omit_defaults=True):
     """How far into the shoe the person sat down."""
 
 
-class StoredHand(msgspec.Struct, frozen=True):
+class StoredHand(msgspec.Struct, frozen=True, omit_defaults=True):
     sitters: list[Sitter]
     bets: list[int]
     bankrolls: list[int] | None
     moves: list[str]
     cards: str = ""
     """Left out while the hand is unfinished: the shoe has them."""
+    side_bets: list[dict[str, int]] = []
+    owners: list[int] = []
+
+    def deal(self, rules: Rules) -> Deal[Any]:
+        cards, beside = parse_cards(self.cards), self.side_bets
+        return Deal(rules, cards, self.bets, self.bankrolls, side_bets=beside, owners=self.owners)
 
 
 @contextmanager
@@ -73,6 +79,14 @@ def hand_text(hand: StoredHand) -> str:
 
 def read_hand(text: str) -> StoredHand:
     return msgspec.json.decode(text, type=StoredHand)
+
+
+def wager_text(spots: Sequence[Spot]) -> str:
+    return msgspec.json.encode(spots).decode()
+
+
+def read_wager(text: str) -> tuple[Spot, ...]:
+    return msgspec.json.decode(text, type=tuple[Spot, ...])
 
 
 def phrase_text(phrase: Phrase) -> str:

@@ -90,4 +90,9 @@ MIGRATIONS: list[tuple[str, ...]] = [
         """UPDATE results SET shared = 1
             WHERE hand IN (SELECT hand FROM results GROUP BY hand HAVING count(*) > 1)""",
     ),
+    (
+        "ALTER TABLE bankrolls ADD last_wager TEXT",
+        "ALTER TABLE results ADD side_bet INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE results ADD side_net INTEGER NOT NULL DEFAULT 0",
+    ),
 ]

@@ -35,6 +35,9 @@ class Statistics:
     """For each game played, its blackjacks or springs."""
     bet: int = 0
     net: int = 0
+    side_bet: int = 0
+    side_net: int = 0
+    """Side bets count in these two and in the plot, and in no other figure."""
     score: int = 0
     """The net of the hands played without chips."""
     longest_wins: int = 0
@@ -60,18 +63,30 @@ def statistics(archive: Archive, which: Filter) -> Statistics:
     balances, running, purses = array("q"), array("q", [0]), set()
     expected, reviewed_net = 0.0, 0
     with archive.database.reading_apart() as connection, rows.decoding():
-        for preset, game, bet, net, balance, special, expects in connection.execute(
-            "SELECT preset, game, bet, net, balance, special, expected FROM results"
-            f" WHERE {where} ORDER BY id",
+        for (
+            preset,
+            game,
+            bet,
+            whole,
+            balance,
+            special,
+            expects,
+            side_bet,
+            side_net,
+        ) in connection.execute(
+            "SELECT preset, game, bet, net, balance, special, expected, side_bet, side_net"
+            f" FROM results WHERE {where} ORDER BY id",
             values,
         ):
-            _count(total, bet, net)
+            _count(total, bet, net := whole - side_net)
+            total.side_bet += side_bet
+            total.side_net += side_net
             total.specials[game] += special is not None
             purses.add((preset, bet > 0))
             if not balances:
-                balances.append(balance - net)
+                balances.append(balance - whole)
             balances.append(balance)
-            running.append(total.net)
+            running.append(total.net + total.side_net)
             if bet and expects is None:
                 total.to_review += 1
             elif bet:

@@ -11,6 +11,7 @@ from msgspec import Struct
 from cardhall.language.host_paths import tell_host, without_folders
 
 LANGUAGES = {"en": "English", "zh": "简体中文", "ja": "日本語"}
+_NAMES = "names"
 
 
 class Phrase:
@@ -35,6 +36,11 @@ class Phrase:
         return Words()(self)
 
 
+def named(text: str) -> Phrase:
+    """A name from someone's file. It stays as written, unless a language's `names.toml` has it."""
+    return Phrase(f"{_NAMES}.{text}")
+
+
 class Words(Struct, frozen=True):
     """One reader's language, with a second one for buttons and results if they want it."""
 
@@ -56,6 +62,8 @@ class Words(Struct, frozen=True):
     def _fill(self, message: str, values: Mapping[str, object]) -> str:
         topic, _, key = message.partition(".")
         texts = messages(self.language, topic)
+        if topic == _NAMES:
+            return texts.get(key, key)
         if key not in texts:
             texts = messages("en", topic)
         text = texts.get(f"{key}_one", texts[key]) if values.get("count") == 1 else texts[key]

@@ -6,12 +6,22 @@ from functools import partial
 from cardhall.blackjack import counting, legality
 from cardhall.blackjack.coach import advise
 from cardhall.blackjack.hand import Move
+from cardhall.blackjack.paytable import Line
 from cardhall.blackjack.rules import BlackjackRules
-from cardhall.blackjack.summary import explanation, final_score, match_points
+from cardhall.blackjack.side_odds import side_bet_edges
+from cardhall.blackjack.summary import (
+    conditions,
+    explanation,
+    final_score,
+    match_points,
+    move_label,
+    offer,
+    side_bet_terms,
+)
 from cardhall.blackjack.view import BlackjackView, HandView
 from cardhall.cards import Card
 from cardhall.hall.snapshots import HandState, Snapshot, Tally
-from cardhall.language import Phrase
+from cardhall.language import Phrase, named
 from cardhall.money import format_chips
 from cardhall.plain.voice import NO, YES, Lines, Prompt, Voice, spellings
 
@@ -35,13 +45,15 @@ class BlackjackVoice(Voice[BlackjackRules, BlackjackView]):
         elif step.kind == "result":
             yield from self._results(state, snapshot.tally)
         elif step.kind == "move":
-            if step.seat is not None and step.seat != view.me:
+            if step.seat is not None and step.seat not in state.own_seats:
                 name, move = state.occupants[step.seat].name, f"blackjack.move.{step.move}"
                 yield self.words("plain.said", name=name, words=Phrase(move))
         elif view.cards_out > before.cards_out:
             yield self._drawn(state, before)
-        elif None in view.dealer.cards:
+        elif view.peeked and not before.peeked:
             yield self._say("peeked")
+        elif state.steps == opening + 1 and any(seat.side_bets for seat in view.seats):
+            yield from self._side_bets(state)
         else:
             if view.rules.shoe.face_down:
                 yield from self._hands(state, own=False)
@@ -50,10 +62,21 @@ class BlackjackVoice(Voice[BlackjackRules, BlackjackView]):
     def look(self, state: HandState[BlackjackView]) -> Lines:
         view = state.view
         if view.me is not None and not view.rules.for_points:
-            yield self._say("staked", amount=format_chips(view.seats[view.me].staked))
+            yield self._say(
+                "staked", amount=format_chips(sum(view.seats[n].staked for n in view.mine))
+            )
         yield from self._hands(state, own=False)
         yield from self._hands(state, own=True)
-        yield self._say("shows", card=self._card(view.dealer.cards[0]))
+        if view.rules.exposed:
+            yield self._holding(self._say("dealer"), view.dealer)
+        else:
+            yield self._say("shows", card=self._card(view.dealer.cards[0]))
+
+    def greeting(self, rules: BlackjackRules) -> Lines:
+        if offered := rules.offered:
+            names = [self.choice(named(bet.name), key) for key, bet in offered.items()]
+            example = f"{rules.stakes.min} {next(iter(offered))} 1"
+            yield self._say("side_bets", names=self.listed(names), example=example)
 
     def shuffled(self, snapshot: BlackjackSnapshot) -> Lines:
         hand = snapshot.hand
@@ -70,13 +93,14 @@ class BlackjackVoice(Voice[BlackjackRules, BlackjackView]):
         answers: dict[str, str] = {}
         # A move that is not on offer is understood too, so that the table can say why.
         for move in (*Move, *view.answers):
-            names = move.value, *spellings(f"blackjack.move.{move}"), *self._letters(move)
+            labels = (*spellings(f"blackjack.move.{move}"), *spellings(move_label(view, move)))
+            names = move.value, *labels, *self._letters(move)
             answers |= dict.fromkeys(names, move.value)
         if Move.DECLINE in view.answers:
             answers |= dict.fromkeys(YES, next(iter(view.answers)))
             answers |= dict.fromkeys(NO, Move.DECLINE)
         choices = [
-            self.choice(Phrase(f"blackjack.move.{move}"), next(iter(self._letters(move)), move))
+            self.choice(move_label(view, move), next(iter(self._letters(move)), move))
             for move in view.legal_moves
         ]
         asking = (*self._letters("coach"), *spellings("blackjack_ui.actions.coach"), "hint")
@@ -90,6 +114,11 @@ class BlackjackVoice(Voice[BlackjackRules, BlackjackView]):
         yield self._say("values")
         yield self.words(f"blackjack_ui.help.{'round_points' if rules.for_points else 'round'}")
         yield from map(self.words, explanation(rules))
+        yield from map(self._line, rules.payout.bonuses)
+        for key, bet in rules.offered.items():
+            terms = side_bet_terms(bet, side_bet_edges(rules)[key])
+            yield self.words("plain.explained", term=named(bet.name), meaning=terms)
+            yield from map(self._line, bet.lines)
         for word in _TERMS:
             term, meaning = (
                 Phrase(f"blackjack_ui.term.{word}"),
@@ -97,6 +126,7 @@ class BlackjackVoice(Voice[BlackjackRules, BlackjackView]):
             )
             yield self.words("plain.explained", term=term, meaning=meaning)
         yield self._say("typing")
+        yield from self.greeting(rules)
 
     def farewell(self, snapshot: BlackjackSnapshot) -> Lines:
         tally = snapshot.tally
@@ -105,6 +135,30 @@ class BlackjackVoice(Voice[BlackjackRules, BlackjackView]):
 
     def _say(self, key: str, **values: object) -> str:
         return self.words(f"plain.blackjack.{key}", **values)
+
+    def _line(self, line: Line) -> str:
+        high, _, low = line.pays.partition(":")
+        cards = self.commas(map(self.words, conditions(line)))
+        return self._say("line", name=named(line.name), cards=cards, high=high, low=low)
+
+    def _side_bets(self, state: HandState[BlackjackView]) -> Lines:
+        for place in state.own_seats:
+            for bet in state.view.seats[place].side_bets.values():
+                if bet.payment:
+                    line, net = bet.payment
+                    said = self._say(
+                        "side_bet_won" if line else "side_bet_lost",
+                        name=named(bet.name),
+                        line=named(line.name if line else ""),
+                        amount=format_chips(abs(net)),
+                    )
+                    yield self._on_spot(state.view, place, said)
+
+    def _on_spot(self, view: BlackjackView, place: int, said: str) -> str:
+        if not view.mine[1:]:
+            return said
+        spot = Phrase("table.spot", number=view.mine.index(place) + 1)
+        return self.words("plain.explained", term=spot, meaning=said)
 
     def _letters(self, action: str) -> list[str]:
         keys = self.preferences.keys_for(_ACTIONS.get(action, action))
@@ -126,7 +180,10 @@ class BlackjackVoice(Voice[BlackjackRules, BlackjackView]):
         """Whose hand it is; `None` for the player's only one."""
         if seat is None:
             return self._say("dealer")
-        name = None if seat in state.own_seats else state.occupants[seat].name
+        own = state.own_seats
+        name = None if seat in own else state.occupants[seat].name
+        if seat in own and own[1:]:
+            name = self.words("table.spot", number=own.index(seat) + 1)
         if len(state.view.seats[seat].hands) == 1:
             return name
         return self._say("other_hand" if name else "your_hand", name=name, number=hand + 1)
@@ -157,38 +214,42 @@ class BlackjackVoice(Voice[BlackjackRules, BlackjackView]):
     def _results(self, state: HandState[BlackjackView], tally: Tally) -> Lines:
         view = state.view
         for place, seat in enumerate(view.seats):
-            if place != view.me:
+            if place not in view.mine:
                 yield self.net(seat.net or 0, state.occupants[place].name)
-        assert view.me is not None
-        seat = view.seats[view.me]
-        net = seat.net or 0
-        for number, hand in enumerate(seat.hands):
-            assert hand.payment is not None
-            result = self.words(f"plain.result.{hand.payment.result}")
-            name = self._owner(state, view.me, number)
-            yield self.words("plain.explained", term=name, meaning=result) if name else result
-        if seat.insurance:
-            key = "insurance_won" if seat.insurance_net > 0 else "insurance_lost"
-            yield self._say(key, amount=format_chips(abs(seat.insurance_net)))
+        for place in view.mine:
+            yield from self._own_results(state, place)
         if view.rules.for_points:
             yield self._say("score", **match_points(tally.rounds, tally.wins, tally.losses))
         else:
-            yield self.net(net)
+            yield self.net(sum(view.seats[place].net or 0 for place in view.mine))
+
+    def _own_results(self, state: HandState[BlackjackView], place: int) -> Lines:
+        seat = state.view.seats[place]
+        for number, hand in enumerate(seat.hands):
+            assert hand.payment is not None
+            result = self.words(f"plain.result.{hand.payment.result}")
+            name = self._owner(state, place, number)
+            yield self.words("plain.explained", term=name, meaning=result) if name else result
+            if hand.payment.bonus:
+                yield self._line(hand.payment.bonus)
+        if seat.insurance:
+            key = "insurance_won" if seat.insurance_net > 0 else "insurance_lost"
+            yield self._say(key, amount=format_chips(abs(seat.insurance_net)))
 
     def _prompt(self, view: BlackjackView, decision: legality.Decision, choices: str) -> str:
         seat = view.seats[decision.seat]
         if decision.question is not legality.Question.PLAY:
-            amounts = {"half": format_chips(seat.bet // 2), "bet": format_chips(seat.bet)}
-            offer = Phrase(f"blackjack_ui.ask.{decision.question}", **amounts)
-            return self._say("offer", offer=offer, choices=choices)
-        return self._say(
+            asked = self._say("offer", offer=offer(view), choices=choices)
+            return self._on_spot(view, decision.seat, asked)
+        asked = self._say(
             "turn" if len(seat.hands) == 1 else "split_turn",
             number=decision.hand + 1,
             count=len(seat.hands),
             total=self._total(seat.hands[decision.hand]),
-            up=self.rank(view.showing[0]),
+            up=self._total(view.dealer) if view.rules.exposed else self.rank(view.showing[0]),
             choices=choices,
         )
+        return self._on_spot(view, decision.seat, asked)
 
     def _count(self, rules: BlackjackRules, seen: Sequence[Card]) -> Lines:
         if self.preferences.aids.count:

@@ -34,7 +34,7 @@ _EXAMPLES = {
 
 
 class DouDizhuVoice(Voice[DouDizhuRules, DouDizhuView]):
-    def greeting(self) -> Lines:
+    def greeting(self, rules: DouDizhuRules) -> Lines:
         trouble = expert_trouble()
         return [self.words(trouble)] if trouble else []
 

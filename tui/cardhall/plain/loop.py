@@ -6,23 +6,24 @@ from importlib import import_module
 from typing import Any
 
 from cardhall.errors import CardhallError, quoted
-from cardhall.game import Spot
 from cardhall.games import game_of
-from cardhall.hall.commands import Command, MakeMove, NoChips, PlaceWager, Refresh, StartAgain
+from cardhall.hall.commands import (
+    Command,
+    MakeMove,
+    NoChips,
+    PlaceWager,
+    Refresh,
+    Spots,
+    StartAgain,
+)
 from cardhall.hall.session import Session
 from cardhall.hall.snapshots import Chips, Notice, Snapshot, Status
 from cardhall.language import Phrase
-from cardhall.money import format_chips
+from cardhall.money import CHIP, format_chips
 from cardhall.plain.console import Console
 from cardhall.plain.voice import NO, YES, Lines, Prompt, Voice, spellings
-from cardhall.settings.numbers import read_whole
+from cardhall.plain.wagers import read_wager, spell_wager
 from cardhall.settings.presets import Preset
-
-
-def _read_bet(typed: str) -> str | None:
-    with suppress(ValueError):
-        return None if "e" in typed else str(read_whole(typed))
-    return None
 
 
 class _Quit(Exception):
@@ -62,7 +63,7 @@ class Sitting:
         if fault := self._session.settings_fault:
             self._report(Notice.of("fault", *fault.reasons))
         self._console.say(self._rules_in_brief(), self._words("plain.how"))
-        self._console.tell(self._voice.greeting())
+        self._console.tell(self._voice.greeting(self._now.rules))
         if self._now.in_play:
             self._console.say(self._words("plain.resumed"))
         self._tell(self._untold)
@@ -80,18 +81,23 @@ class Sitting:
             return PlaceWager(NoChips())
         if now.status is Status.BROKE:
             return self._game_over(now.purse)
-        return PlaceWager((Spot(int(self._ask(self._bet_question(now.purse)))),))
+        return PlaceWager(self._ask_wager(now.purse))
 
-    def _bet_question(self, purse: Chips) -> Prompt:
+    def _ask_wager(self, purse: Chips) -> Spots:
         prompt = self._words(
             "plain.bet",
             bankroll=format_chips(purse.balance),
             min=f"{purse.limits.min:,}",
-            max=f"{purse.limits.max:,}",
-            bet=f"{purse.last_bet:,}",
+            max=f"{purse.limits.within(purse.balance // CHIP).max:,}",
+            bet=spell_wager(purse.last_wager),
         )
         said = " ".join([*self._voice.before_bet(self._now), prompt])
-        return Prompt(said, {"": str(purse.last_bet)}, read=_read_bet)
+
+        def understood(typed: str) -> str | None:
+            return typed if read_wager(typed, purse.limits) else None
+
+        typed = self._ask(Prompt(said, {"": ""}, read=understood))
+        return read_wager(typed, purse.limits) or purse.last_wager
 
     def _game_over(self, purse: Chips) -> Command:
         words, voice = self._words, self._voice

@@ -57,7 +57,7 @@ class Voice(ABC, Generic[RulesT, ViewT]):
     @abstractmethod
     def help_lines(self, rules: RulesT) -> Lines: ...
 
-    def greeting(self) -> Lines:
+    def greeting(self, rules: RulesT) -> Lines:
         return ()
 
     def shuffled(self, snapshot: Snapshot[RulesT, ViewT]) -> Lines:

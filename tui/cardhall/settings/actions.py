@@ -71,7 +71,16 @@ ACTIONS: dict[str, Action] = {
 }
 
 # A settings file from before these were added may have given their keys to other actions.
-ADDED_LATER = ("lobby_chat", "match", "matches", "call")
+ADDED_LATER = (
+    "lobby_chat",
+    "match",
+    "matches",
+    "call",
+    "add_spot",
+    "drop_spot",
+    "next_bet",
+    "paytable",
+)
 
 _LIST = {"up", "down", *JUMPS, "enter"}
 # Keys that a place's widgets read for themselves.

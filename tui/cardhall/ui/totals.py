@@ -45,6 +45,9 @@ def draw_totals(total: Statistics, canvas: Canvas, look: Look) -> int:
             ("luck", total.luck),
         ):
             amount(key, value)
+    if total.side_bet:
+        label = words("history.total.side_bets", bet=format_chips(total.side_bet))
+        figure(label, format_change(total.side_net), look.tone(total.side_net))
     if total.to_review:
         figure(words("history.total.reviewing"), f"{total.to_review:,}", theme.muted)
     if total.score or not total.bet:

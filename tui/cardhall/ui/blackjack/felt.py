@@ -8,7 +8,13 @@ from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.summary import cloth
 from cardhall.blackjack.view import BlackjackView
 from cardhall.language import Words
-from cardhall.ui.blackjack.hands import draw_neighbour, draw_seat, total_in_words
+from cardhall.ui.blackjack.hands import (
+    SPOT_COLUMNS,
+    draw_neighbour,
+    draw_spots,
+    rows_wanted,
+    total_in_words,
+)
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.card_art import (
     LARGE,
@@ -22,6 +28,7 @@ from cardhall.ui.card_art import (
 )
 from cardhall.ui.text import as_many_as_fit, first_that_fits, width
 from cardhall.ui.themes import blend
+from cardhall.ui.widgets.draft import Draft
 from cardhall.ui.widgets.felt import Felt
 
 NEIGHBOUR_WIDTH = 16
@@ -30,6 +37,12 @@ NEIGHBOUR_WIDTH = 16
 class BlackjackFelt(Felt[BlackjackRules, BlackjackView]):
     flipping: reactive[bool] = reactive(False)
     """The hole card is halfway over."""
+    draft: reactive[Draft | None] = reactive(None)
+    """A wager to lay out, in place of the last hand."""
+
+    @property
+    def view(self) -> BlackjackView | None:
+        return None if self.draft else super().view
 
     @property
     def shoe_left(self) -> float | None:
@@ -41,13 +54,14 @@ class BlackjackFelt(Felt[BlackjackRules, BlackjackView]):
 
     def paint(self, canvas: Canvas) -> None:
         table, view = self.cloth(canvas), self.view
-        others = [n for n in range(len(view.seats)) if n != _main_seat(view)] if view else []
+        own = _main_seats(view) if view else []
+        others = [n for n in range(len(view.seats)) if n not in own] if view else []
         roomy = table.width >= 78 and table.height >= (32 if others else 25)
         size = size_within(self.look, LARGE if roomy else MEDIUM if table.height >= 15 else SMALL)
-        hands = len(view.seats[_main_seat(view)].hands) if view else 1
-        if size == MEDIUM and hands * 10 > table.width:
+        hands = len(view.seats[own[0]].hands) if view else 1
+        if (len(own) * SPOT_COLUMNS if own[1:] else hands * 10) > table.width:
             size = SMALL
-        mine = max(size.height + 2, hands)
+        mine = min(self._rows_for_player(own, size), table.height - size.height - 2)
         dealer = size.height + 1
         # Neighbours flank the dealer where they can, and otherwise get rows of their own.
         flanking = size == MEDIUM and table.width >= 52
@@ -62,7 +76,7 @@ class BlackjackFelt(Felt[BlackjackRules, BlackjackView]):
         self._print(table.area(0, y, table.width, printed))
         y += printed + gap + (extra > 1)
         self._band(table.area(0, y, table.width, band), others)
-        self._player(table.area(0, y + band, table.width, mine), size)
+        self._player(table.area(0, y + band, table.width, mine), own, size)
         if canvas.height < 17 and self.shoe_left is not None and table.width >= 38:
             gauge, room = self.shoe_gauge(4), (table.width - width(self._dealer_labels()[0])) // 2
             gauge = gauge if width(gauge) + 2 <= room else gauge.split()[-1]
@@ -105,13 +119,22 @@ class BlackjackFelt(Felt[BlackjackRules, BlackjackView]):
         if self.view:
             draw_neighbour(area, self.view, place, self.name_of(place), size, self.look)
 
-    def _player(self, area: Canvas, size: Size) -> None:
+    def _rows_for_player(self, own: list[int], size: Size) -> int:
+        if draft := self.draft:
+            return max(size.height + 3, len(draft.limits.side_bets) + 3, len(draft.spots))
+        return rows_wanted(self.view, own, size) if self.view else size.height + 2
+
+    def _player(self, area: Canvas, own: list[int], size: Size) -> None:
         view = self.view
-        if view is None or not view.seats[_main_seat(view)].hands[0].cards:
+        if self.draft:
+            from cardhall.ui.blackjack.betting import draw_places
+
+            draw_places(area.inset(1), self.draft, self.look)
+        elif view is None or not view.seats[own[0]].hands[0].cards:
             self._slots(area, size)
         if view:
-            place = _main_seat(view)
-            draw_seat(area.inset(1), view, place, self.name_of(place), size, self.look)
+            names = {place: self.name_of(place) for place in own}
+            draw_spots(area.inset(1), view, names, size, self.look)
 
     def _slots(self, area: Canvas, size: Size) -> None:
         left = (area.width - 2 * size.width - 1) // 2
@@ -153,8 +176,6 @@ def _printed_rules(rules: BlackjackRules, words: Words, room: int, framed: bool)
     return " · ".join(large).upper(), as_many_as_fit(small, room - 6 * framed)
 
 
-def _main_seat(view: BlackjackView) -> int:
+def _main_seats(view: BlackjackView) -> list[int]:
     """A watcher follows whoever is to move."""
-    if view.me is not None:
-        return view.me
-    return view.decision.seat if view.decision else 0
+    return view.mine or [view.decision.seat if view.decision else 0]

@@ -6,9 +6,12 @@ from cardhall.language import Phrase
 from cardhall.ui.blocks import Block, example, heading, paragraph, terms
 
 WORDS = ("hit", "stand", "bust", "push", "soft", "hole_card", "shoe", "edge", "count")
+BETTING = ("blackjack_ui.help.betting", "blackjack_ui.help.spots")
 
 
 def help_blocks(rules: BlackjackRules) -> list[Block]:
+    from cardhall.ui.blackjack.paytables import paytable_blocks
+
     return [
         heading("help.aim_title"),
         paragraph("blackjack_ui.help.aim"),
@@ -21,13 +24,10 @@ def help_blocks(rules: BlackjackRules) -> list[Block]:
         ),
         heading("help.rules_title"),
         terms([("•", rule) for rule in explanation(rules)]),
+        *paytable_blocks(rules),
         heading("blackjack_ui.help.words_title"),
         terms(
             [(Phrase(f"blackjack_ui.term.{w}"), Phrase(f"blackjack_ui.meaning.{w}")) for w in WORDS]
         ),
-        *(
-            []
-            if rules.for_points
-            else [heading("table.bet"), paragraph("blackjack_ui.help.betting")]
-        ),
+        *([] if rules.for_points else [heading("table.bet"), *map(paragraph, BETTING)]),
     ]

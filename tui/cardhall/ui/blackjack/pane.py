@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, ClassVar
 
 from msgspec.structs import replace
+from textual import events
 from textual.binding import BindingType
 from textual.widget import Widget
 
@@ -14,20 +15,21 @@ from cardhall.blackjack.coach import Advice, advise
 from cardhall.blackjack.hand import Move
 from cardhall.blackjack.legality import ANSWERS, Question
 from cardhall.blackjack.rules import BlackjackRules
-from cardhall.blackjack.summary import final_score, match_points
+from cardhall.blackjack.summary import final_score, match_points, move_label, offer
 from cardhall.blackjack.view import BlackjackView
-from cardhall.game import Spot
 from cardhall.hall.client import TableClient
 from cardhall.hall.commands import PlaceWager
 from cardhall.hall.snapshots import Chips, HandState, Status
-from cardhall.language import Phrase
-from cardhall.money import format_chips
+from cardhall.language import Phrase, named
+from cardhall.money import format_change
+from cardhall.ui import navigation as nav
 from cardhall.ui.background import in_background
 from cardhall.ui.blackjack.coach_panel import CoachPanel, advice_in_a_line
 from cardhall.ui.blackjack.felt import BlackjackFelt
 from cardhall.ui.offers import Offer, OfferBinding, rebindable
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.bet_slider import BetSlider
+from cardhall.ui.widgets.draft import Draft, Place
 from cardhall.ui.widgets.felt import Caption
 from cardhall.ui.widgets.table_pane import SNAPSHOT, TablePane
 
@@ -42,8 +44,14 @@ def move_binding(move: Move) -> OfferBinding:
 class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
     DEFAULT_CSS = stylesheet(__file__)
     BINDINGS: ClassVar[list[BindingType]] = [
+        # Dealing is the first button.
+        *TablePane.BINDINGS,
         *map(move_binding, (*ANSWERS[Question.PLAY], Move.INSURE, Move.EVEN_MONEY, Move.DECLINE)),
         rebindable("coach"),
+        rebindable("next_bet", button=True),
+        rebindable("add_spot", button=True),
+        rebindable("drop_spot", button=True),
+        rebindable("paytable"),
     ]
 
     felt: BlackjackFelt
@@ -53,6 +61,8 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
         self.slider, self.coach = BetSlider(), CoachPanel()
         self._asked: BlackjackView | None = None
         self._advice: tuple[BlackjackView, Advice] | None = None
+        self._laid_out_after: int | None = None
+        """The hand that has been cleared from the felt, to show a wager being changed."""
 
     def side_widgets(self) -> Iterable[Widget]:
         yield self.coach
@@ -79,6 +89,10 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
         now = self.snapshot
         if action == "coach":
             return now.status is Status.MOVING and self.look.preferences.aids.coach == "on-request"
+        if action == "paytable":
+            return bool(now.rules.offered or now.rules.payout.bonuses)
+        if action in ("next_bet", "add_spot", "drop_spot"):
+            return self.slider.display and now.status is Status.BETTING and self._may_change(action)
         if action != "move":
             return super().availability(action, *parameters)
         move = Move(parameters[0])
@@ -92,12 +106,15 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
 
     def describe(self, offer: Offer) -> Offer:
         """The moves of play say why they are refused under a question, but have no button."""
-        shown = ANSWERS[self._question][: 2 if self.snapshot.rules.for_points else None]
-        return (
-            offer
-            if offer.label.key not in _MOVES or _MOVES[offer.label.key] in shown
-            else replace(offer, button=False)
-        )
+        now, draft = self.snapshot, self.slider.draft
+        if move := _MOVES.get(offer.label.key):
+            shown = ANSWERS[self._question][: 2 if now.rules.for_points else None]
+            label = move_label(now.view, move) if now.view else offer.label
+            return replace(offer, button=move in shown, label=label)
+        if offer.name == "next_bet" and not (draft.spots[1:] or draft.chosen.side_bet):
+            return replace(offer, label=Phrase("blackjack_ui.to_side_bets"))
+        # One plain bet keeps its one button.
+        return replace(offer, button=bool(draft.places[1:])) if offer.name == "add_spot" else offer
 
     def other_offers(self) -> Iterable[Offer]:
         if self.snapshot.status in (Status.BETTING, Status.READY) and self.slider.display:
@@ -116,13 +133,11 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
         if self._question is Question.PLAY or view.decision is None:
             if advice:
                 return Caption(advice_in_a_line(advice, self.look))
+            if won := self._side_bets_won(view):
+                return Caption(won)
             return Caption(words("table.cut_card")) if cut and now.in_play else None
-        bet = view.seats[view.decision.seat].bet
-        question = words(
-            f"blackjack_ui.ask.{self._question}", half=format_chips(bet // 2), bet=format_chips(bet)
-        )
         best = f" ▸ {words(f'blackjack.move.{advice.best}')}" if advice else ""
-        return Caption(question + best)
+        return Caption(words(offer(view)) + best)
 
     def figure(self) -> str:
         tally = self.snapshot.tally
@@ -148,6 +163,7 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
             had_focus, self.slider.display = self.has_focus_within, wanted
             if had_focus:
                 self.home().focus()
+        self._lay_out_wager()
         self._update_coach()
         super().update_display()
 
@@ -160,7 +176,29 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
             # Nobody should stake an amount that they did not choose.
             self.explain(Phrase("blackjack_ui.nearest_bet", typed=typed, bet=f"{slider.bet:,}"))
         else:
-            await self.send(PlaceWager((Spot(slider.bet),)))
+            await self.send(PlaceWager(slider.draft.spots))
+
+    def action_next_bet(self) -> None:
+        self.slider.change(self.slider.draft.at_next())
+
+    def action_add_spot(self) -> None:
+        self.slider.change(self.slider.draft.with_another_spot())
+
+    def action_drop_spot(self) -> None:
+        self.slider.change(self.slider.draft.without_chosen_spot())
+
+    def action_paytable(self) -> None:
+        from cardhall.ui.blackjack.paytables import paytable_blocks
+
+        blocks = paytable_blocks(self.snapshot.rules)
+        self.post_message(nav.OpenReader(Phrase("blackjack.paytable.title"), blocks))
+
+    def on_mount(self) -> None:
+        self.watch(self.slider, "draft", self._draft_changed, init=False)
+
+    def on_click(self, event: events.Click) -> None:
+        if isinstance(place := self.felt.target_at(event), Place):
+            self.slider.change(self.slider.draft.at(place))
 
     def action_coach(self) -> None:
         if (view := self.snapshot.view) and self._asked != view:
@@ -171,6 +209,38 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
     def _question(self) -> Question:
         view = self.snapshot.view if self.snapshot.status is Status.MOVING else None
         return view.decision.question if view and view.decision else Question.PLAY
+
+    def _may_change(self, action: str) -> bool | Phrase:
+        draft = self.slider.draft
+        if action != "add_spot":
+            return bool((draft.places if action == "next_bet" else draft.spots)[1:])
+        if len(draft.spots) >= draft.limits.spots:
+            return bool(draft.spots[1:]) and Phrase("hall.spots_free", count=draft.limits.spots)
+        covered = draft.staked + draft.limits.min <= draft.purse
+        return covered or Phrase("blackjack_ui.no_chips_for_spot")
+
+    def _draft_changed(self, old: Draft, draft: Draft) -> None:
+        hand = self.snapshot.hand
+        if (old.purse, old.limits) == (draft.purse, draft.limits) and not self.slider.locked:
+            self._laid_out_after = hand.number if hand else None
+        self._lay_out_wager()
+        self.refresh_offers()
+
+    def _lay_out_wager(self) -> None:
+        now, draft = self.snapshot, self.slider.draft
+        betting = self.slider.display and now.status in (Status.BETTING, Status.READY)
+        cleared = now.hand is None or now.hand.number == self._laid_out_after
+        self.felt.draft = draft if betting and cleared and draft.places[1:] else None
+
+    def _side_bets_won(self, view: BlackjackView) -> str:
+        """With several spots, the felt has room for little more than the amounts."""
+        words, mine = self.look.words, view.mine
+        bets = (bet for place in mine for bet in view.seats[place].side_bets.values())
+        return " · ".join(
+            f"{words(named(bet.payment.line.name))} {format_change(bet.payment.net)}"
+            for bet in (bets if mine[1:] and not self.felt.draft else ())
+            if bet.payment and bet.payment.line
+        )
 
     def _update_coach(self) -> None:
         now, aids, coach = self.snapshot, self.look.preferences.aids, self.coach

@@ -112,7 +112,7 @@ class ReplayScreen(Page):
             place, move = next((n, m) for n, m in enumerate(self.moves.rows) if m.at >= at)
             view = hand.view(record.seat, at, reveal=self.reveal)
             seal = record.proof.commitment if record.proof else ""
-            felt.snapshot = still(record.deal.rules, view, record.seat, record.names, seal)
+            felt.snapshot = still(record.deal.rules, view, record.seats, record.names, seal)
             felt.caption = self._comment(move) if move.at == at < len(hand.events) else None
             self.moves.highlighted = place
         self._chances.refresh()
@@ -199,7 +199,7 @@ class ReplayScreen(Page):
             self._stage.mount(felt)
             self.felt, felt.can_focus = felt, False
         state, words = (
-            still(record.deal.rules, hand.view(record.seat), record.seat, record.names).hand,
+            still(record.deal.rules, hand.view(record.seat), record.seats, record.names).hand,
             self.look.words,
         )
         made = [(at, e.seat or 0) for at, e in enumerate(hand.events) if e.kind == "move"]
@@ -216,11 +216,15 @@ class ReplayScreen(Page):
         self._stops = [*(move.at for move in moves), *after, end]
 
     async def _review(self, record: HandRecord) -> None:
-        review = await asyncio.to_thread(record.game.review, record.deal, record.moves, record.seat)
-        estimates = [verdict for verdict in review.verdicts if verdict.chance is not None]
+        def judge() -> list[Verdict]:
+            reviews = (record.game.review(record.deal, record.moves, n) for n in record.seats)
+            return [verdict for review in reviews for verdict in review.verdicts]
+
+        verdicts = await asyncio.to_thread(judge)
+        estimates = [verdict for verdict in verdicts if verdict.chance is not None]
         worst = sorted(estimates, key=lambda verdict: -verdict.cost)[:WORST_FALLS]
         steps = list(self.moves.rows)
-        for verdict in review.verdicts:
+        for verdict in verdicts:
             exact = verdict.chance is None
             mistake = verdict.cost > 0 if exact else verdict in worst and verdict.cost >= LEAST_FALL
             steps[verdict.index] = replace(steps[verdict.index], verdict=verdict, mistake=mistake)

@@ -6,15 +6,18 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.reactive import reactive, var
 
-from cardhall.game import Limits
 from cardhall.hall.snapshots import Chips, Snapshot, Status
+from cardhall.language import named
+from cardhall.money import CHIP
 from cardhall.ui.canvas import Canvas
+from cardhall.ui.text import first_that_fits
 from cardhall.ui.themes import ink_on
+from cardhall.ui.widgets.draft import Draft, Place
 from cardhall.ui.widgets.painted import Painted
 
 
 class BetSlider(Painted, can_focus=True):
-    """Chooses a bet that the table allows and the bankroll covers."""
+    """Chooses each bet of a wager that the table allows and the bankroll covers."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("right,up", "step(1)", show=False),
@@ -28,10 +31,9 @@ class BetSlider(Painted, can_focus=True):
     ]
 
     snapshot: var[Snapshot[Any, Any] | None] = var(None)
-    limits: reactive[Limits] = reactive(Limits(1, 1, 1, 1))
-    bet: reactive[int] = reactive(1)
+    draft: reactive[Draft] = reactive(Draft())
     typed: reactive[str] = reactive("")
-    """Digits on their way to being a bet; `bet` follows as the nearest that is allowed."""
+    """Digits on their way to being a bet; the draft follows as the nearest that is allowed."""
     locked: reactive[bool] = reactive(False)
 
     def __init__(self) -> None:
@@ -42,26 +44,37 @@ class BetSlider(Painted, can_focus=True):
     def watch_snapshot(
         self, old: Snapshot[Any, Any] | None, now: Snapshot[Any, Any] | None
     ) -> None:
-        if now and isinstance(purse := now.purse, Chips):
-            self.limits, self.locked = purse.limits, now.status is not Status.BETTING
-            if old is None or not isinstance(old.purse, Chips):
-                self.bet = purse.last_bet
+        if not (now and isinstance(purse := now.purse, Chips)):
+            return
+        self.locked = now.status is not Status.BETTING
+        if old is None or not isinstance(old.purse, Chips):
+            staked = sum(spot.staked for spot in purse.last_wager) * now.in_play
+            self.draft = Draft(purse.limits, purse.balance // CHIP + staked, purse.last_wager)
+        elif now.in_play:
+            self.draft = self.draft.at(Place())
+        else:
+            self.draft = self.draft.under(purse.limits, purse.balance // CHIP)
 
-    def validate_bet(self, bet: int) -> int:
-        return self.limits.nearest(bet)
+    @property
+    def bet(self) -> int:
+        return self.draft.amount
 
-    def watch_limits(self, limits: Limits) -> None:
-        self.bet = limits.nearest(self.bet)
+    def change(self, draft: Draft) -> None:
+        if not self.locked:
+            self.typed, self.draft = "", draft
 
     def choose(self, bet: int) -> None:
-        if not self.locked:
-            self.typed, self.bet = "", bet
+        self.change(self.draft.with_amount(bet))
 
     def paint(self, canvas: Canvas) -> None:
-        theme, limits = self.look.theme, self.limits
+        theme, draft, limits = self.look.theme, self.draft, self.draft.allowed
         lit = theme.muted if self.locked else theme.accent
-        top = limits.nearest(limits.max)
-        x = canvas.text(1, 0, self.look.words("table.bet"), theme.text, bold=not self.locked)
+        top = limits.max
+        if draft.staked != self.bet:
+            total = self.look.words("table.in_all", amount=f"{draft.staked:,}")
+            end = canvas.right(0, f" {total} ", theme.muted if self.locked else theme.text)
+            canvas = canvas.area(0, 0, end, 1)
+        x = canvas.text(1, 0, self._label(canvas.width // 2), theme.text, bold=not self.locked)
         shown = f"{self.typed}▏" if self.typed else f"{self.bet:,}"
         amount = f" {shown:>{len(f'{top:,}') + 1}} "
         if self.locked:
@@ -78,14 +91,15 @@ class BetSlider(Painted, can_focus=True):
         canvas.text(start, 0, "━" * knob + "●", lit)
 
     def action_step(self, steps: int) -> None:
-        self.choose(self.bet + steps * self.limits.step)
+        self.choose(self.bet + steps * self.draft.allowed.step)
 
     def action_limit(self, highest: bool) -> None:
-        self.choose(self.limits.max if highest else self.limits.min)
+        self.choose(self.draft.allowed.max if highest else 0)
 
     def action_type(self, digit: str) -> None:
-        typed = (self.typed + digit).lstrip("0")
-        self._take_typed(typed if len(typed) <= len(str(self.limits.max)) + 1 else digit)
+        allowed = self.draft.allowed
+        typed = (self.typed + digit).lstrip("0") or "0" * (allowed.min == 0)
+        self._take_typed(typed if len(typed) <= len(str(allowed.max)) + 1 else digit)
 
     def action_erase(self) -> None:
         self._take_typed(self.typed[:-1])
@@ -110,10 +124,19 @@ class BetSlider(Painted, can_focus=True):
     def on_mouse_scroll_down(self) -> None:
         self.action_step(-1)
 
+    def _label(self, room: int) -> str:
+        words, draft = self.look.words, self.draft
+        spot = words("table.spot", number=draft.chosen.spot + 1) if draft.spots[1:] else ""
+        if side_bet := draft.limits.side_bets.get(draft.chosen.side_bet):
+            name = words(named(side_bet.name))
+            return first_that_fits(room, f"{spot} · {name}" if spot else name, name)
+        return spot or words("table.bet")
+
     def _take_typed(self, typed: str) -> None:
         if not self.locked:
-            self.typed, self.bet = typed, int(typed or self.bet)
+            self.typed, self.draft = typed, self.draft.with_amount(int(typed or self.bet))
 
     def _drag_to(self, x: int) -> None:
         share = (x - self._track.start) / max(len(self._track) - 1, 1)
-        self.choose(round(self.limits.min + share * (self.limits.max - self.limits.min)))
+        allowed = self.draft.allowed
+        self.choose(round(allowed.min + share * (allowed.max - allowed.min)))

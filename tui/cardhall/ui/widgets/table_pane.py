@@ -258,7 +258,7 @@ class TablePane(HasOffers, Generic[RulesT, ViewT]):
             self.home().focus()
         self.redisplay()
 
-    def on_click(self) -> None:
+    def on_click(self, event: events.Click) -> None:
         self.home().focus()
         self.skip_pause()
 
