@@ -52,10 +52,7 @@ def starts(home):
     with Terminal(CARDHALL, environment(home)) as terminal:
         wait_for(terminal, "Single Deck")
         drain(terminal, 2)
-        report(
-            "Memory: the very first lobby, which computes the edges",
-            f"{megabytes(terminal):.0f} MB",
-        )
+        report("Memory: the very first lobby", f"{megabytes(terminal):.0f} MB")
     runs = [
         {name: start(command, home, words) for name, (command, words) in apps.items()}
         for _ in range(11)

@@ -81,6 +81,9 @@ def test_a_tiny_shoe_that_cannot_run_out_has_its_odds(run):
         ("single-deck", "T 6", "5", leaving("T 6 5 2 2 3"), "may run out"),
         ("single-deck", "8 8", "7", leaving("8 8 7 T T"), "may run out"),
         ("single-deck", "9 9", "A", leaving("9 9 A T T J J Q"), "gives the dealer a blackjack"),
+        ("double-exposure", "T 6", "5", "", 'takes two, such as "K 6"'),
+        ("double-exposure", "T 6", "K A", "", "ends the round"),
+        ("spanish-21", "Th 6", "5", "", "10"),
         ("doudizhu", "T 6", "5", "", "this command is for blackjack"),
     ],
     ids=lambda value: value[:20],
@@ -96,6 +99,23 @@ def test_edge(run):
     assert f"House edge: {-ev:.4%}" in run("edge", "european").stdout
     assert "Player's edge: 0.52" in run("edge", "five-card").stdout
     assert "the dealer gains 42.46 points" in run("edge", "classic").stdout
+
+
+def test_edge_gives_each_side_bet(run):
+    found = json.loads(run("edge", "downtown", "--json").stdout)
+    # Of the 103 other cards, one is the same, two are of its colour, and four are of the other.
+    assert found["side_bets"]["pairs"] == pytest.approx((26 + 2 * 13 + 4 * 7) / 103 - 1)
+    text = run("edge", "downtown").stdout
+    assert "Perfect Pairs · House edge: 22.3301%\n  Perfect pair   25:1  0.9709%\n" in text
+
+
+def test_an_exposed_hole_card(run):
+    text = run("odds", "double-exposure", "--hand", "T 9", "--up", "K Q").stdout
+    assert "against the dealer's K Q" in text
+    assert "▸ Hit" in text
+    grids = json.loads(run("chart", "double-exposure", "--json").stdout)
+    assert (grids["hard"]["19"]["hard 20"], grids["hard"]["19"]["soft 18"]) == ("H", "S")
+    assert max(map(len, run("chart", "double-exposure").stdout.splitlines())) <= 80
 
 
 @pytest.mark.parametrize("command", ["edge", "chart"])

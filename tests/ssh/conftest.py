@@ -9,12 +9,10 @@ from tests.ssh.hosting import Inside
 
 
 @pytest.fixture
-def serve(tmp_path, caplog, monkeypatch):
+def serve(tmp_path, caplog):
     """Starts a server in this process. Anything that it logs as an error fails the test."""
     assert shutil.which("ssh"), "These tests need the OpenSSH client (Debian: openssh-client)."
     caplog.set_level(logging.INFO, "cardhall")
-    # A new store's first lobby would spend a second on house edges that no test here reads.
-    monkeypatch.setattr("cardhall.hall.session.known_edge", lambda *_: 0.0)
     with ExitStack() as stack:
         yield lambda *tops, **options: stack.enter_context(
             closing(Inside(tmp_path, *tops, **options))

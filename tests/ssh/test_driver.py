@@ -71,8 +71,7 @@ def test_the_methods_that_are_replaced_still_exist(name):
 
 
 @pytest.mark.parametrize("environ", [{}, {"TERM": "xterm", "LANG": "C"}])
-async def test_painting_directly_gives_what_the_compositor_would(home, environ, monkeypatch):
-    monkeypatch.setattr("cardhall.hall.session.known_edge", lambda *_: 0.0)
+async def test_painting_directly_gives_what_the_compositor_would(home, environ):
     async with remote(home, **environ) as terminal:
         before = None
         for key in ("\x1b[B", "\r", "\r", "h", "notice", "s"):

@@ -32,15 +32,15 @@ def write_preset(home, content):
 
 async def test_the_lobby_opens_despite_a_broken_preset_and_caches_the_edges(home):
     write_preset(home, 'name = "[red]x"\nshoe.decks = 99')
+    (home.presets / "three.toml").write_text('extends = "vegas-strip"\nshoe.decks = 3')
     app = make_app(home, None)
     async with app.run_test() as pilot:
         await choose(pilot, "mine")
         assert "✗ broken" in text(app)
         await press(pilot, "enter")
         assert "found 99" in text(app)
-        assert known_edge(app.session.hall.database, preset().rules) == pytest.approx(
-            -0.0026, abs=1e-4
-        )
+        three = app.session.presets.load("three")
+        assert known_edge(app.session.hall.database, three.rules) == three.game.edge(three.rules)
 
 
 async def test_a_name_is_shown_as_it_was_written(home):
@@ -145,12 +145,13 @@ async def test_a_drill_answers_at_once_and_remembers(home):
         await see(pilot, " 1/270 ")
 
 
-@pytest.mark.parametrize("name", ["vegas-strip", "classic"])
+@pytest.mark.parametrize("name", ["vegas-strip", "classic", "spanish-21", "double-exposure"])
 def test_every_cell_of_the_chart_can_be_drilled(name):
     rules = preset(name, **({"player__surrender": "early"} if name == "vegas-strip" else {})).rules
     for cell, entry in strategy_chart(rules).cells.items():
         view = drill.situation(rules, cell, Random(1))
         assert (cell_of(view), entry.best in view.legal_moves) == (cell, True)
+        assert set(view.showing) <= set(rules.deck)
 
 
 def test_drills_deal_mostly_what_the_player_gets_wrong():

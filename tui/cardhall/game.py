@@ -306,6 +306,10 @@ class Game(ABC, Generic[RulesT, ViewT]):
         """What the best play expects for one chip off a fresh shoe, if that can be known. Slow."""
         return None
 
+    def shipped_edge(self, rules: RulesT) -> float | None:
+        """The same at once, where it was worked out before the release."""
+        return None
+
     def side_edges(self, rules: RulesT) -> dict[str, float]:
         """What one chip on each side bet expects off a fresh shoe, by the bet's name."""
         return {}

@@ -20,10 +20,10 @@ class Line(NamedTuple):
 class BruteForce:
     """Takes the best move at each view, or the one that `policy` gives, if it gives one."""
 
-    def __init__(self, rules, shoe, policy=None, first_hand_only=False, discards=()):
+    def __init__(self, rules, shoe, policy=None, only_hand=None, discards=()):
         self.rules, self.shoe, self.discards = rules, Counter(shoe), Counter(discards)
         self.policy = policy or (lambda view: None)
-        self.first_hand_only = first_hand_only
+        self.only_hand = only_hand
         self.decisions = []
         """Each view that was met, with the value of each move that was tried there."""
 
@@ -69,6 +69,6 @@ class BruteForce:
 
     def _net(self, round_):
         stake = 100 if self.rules.for_points else 100 * BET
-        if self.first_hand_only:
-            return round_.view(0).seats[0].hands[0].payment.net / stake
+        if self.only_hand is not None and len(hands := round_.view(0).seats[0].hands) > 1:
+            return hands[self.only_hand].payment.net / stake
         return round_.net[0] / stake

@@ -7,16 +7,26 @@ import pytest
 from msgspec.structs import replace
 
 from cardhall.blackjack.coach import advise
-from cardhall.blackjack.counting import unseen
+from cardhall.blackjack.counting import unseen, unseen_tens
 from cardhall.blackjack.hand import Move
 from cardhall.blackjack.legality import Question
 from cardhall.blackjack.odds.analysis import analyse
 from cardhall.blackjack.simulate.strategy import strategy_of
-from cardhall.cards import parse_cards
+from cardhall.cards import Card, parse_cards
 from tests.blackjack.odds.brute_force import BruteForce
-from tests.blackjack.odds.tables import BY_VALUES, all_but, random_table, table
+from tests.blackjack.odds.tables import (
+    BY_SUITS,
+    BY_TENS,
+    BY_VALUES,
+    SPANISH,
+    all_but,
+    random_table,
+    table,
+)
 
 POINTS = {"mode": "points", "blackjack": "none", "double": "none"}
+NO_NATURALS = {"blackjack": "none"}
+OBO = "original-bets-only"
 
 
 def cards_of(counts):
@@ -45,7 +55,7 @@ def first_split(rules, shoe, deal, then, **options):
     """The view that offers the first split, and the split's value when `then` plays on."""
 
     def policy(view):
-        if view.decision.question is not Question.PLAY:
+        if view.decision.question not in (Question.PLAY, Question.RESCUE):
             return Move.DECLINE
         return Move.SPLIT if len(view.seats[0].hands) == 1 else then(view)
 
@@ -65,7 +75,7 @@ def check_two_hands(rules, shoe, deal):
     def second_stands(view):
         return Move.STAND if view.decision.hand else None
 
-    view, first = first_split(rules, shoe, deal, second_stands, first_hand_only=True)
+    view, first = first_split(rules, shoe, deal, second_stands, only_hand=0)
     assert advice_on(view, shoe).values[Move.SPLIT] == pytest.approx(2 * first, abs=1e-11)
 
 
@@ -94,6 +104,21 @@ def check_resplits(rules, shoe, deal):
         ({}, "A3 63 T6", "A A T"),
         ({"hole_card": "no-peek"}, "A3 66 T2", "A A T"),
         ({"blackjack": "6:5"}, "A3 63 T6", "A A T"),
+        ({"surrender": "early-ten"}, "A2 63 92 T3", "T T 6"),
+        ({"surrender": "early-ten", "hole_card": OBO}, "A2 52 62 T4", "5 T 6"),
+        ({"surrender": "late", "hole_card": OBO, "rescue": True}, "A2 42 72 T4", "4 A 7"),
+        ({"hole_card": "no-peek", "rescue": True, "double_any_cards": True}, "A2 43 T5", "4 T 4"),
+        ({"rescue": True, "free_draw": "always", "ties": "more-cards"}, "A1 43 72 T4", "4 7 7"),
+        ({"hole_card": "exposed", "ties": "dealer", "surrender": "late"}, "A2 53 82 T4", "8 T 5"),
+        ({"hole_card": "exposed", "free_draw": "soft", "blackjack": "none"}, "A3 63 T4", "T A 6"),
+        ({"pushes_on_22": True, "free_doubles": True}, "A1 42 63 T5", "4 6 6"),
+        ({"free_doubles": True, "hole_card": "no-peek"}, "A2 42 62 T4", "4 T 6"),
+        ({"charlie": 5, "double_any_cards": True, "rescue": True}, "A3 23 T6", "2 T 2"),
+        ({"twenty_one_wins": True, "hit_soft_21": True, "ties": "dealer"}, "A3 53 T5", "A 5 5"),
+        ({"natural_wins_ties": True, "bonuses": BY_VALUES}, "A2 33 72 T4", "3 A 7"),
+        ({"bonuses": BY_VALUES}, "A3 63 T6", "A A T"),
+        ({"bonuses": BY_TENS, "pip_tens": False}, "52 62 J2 Q1 K3", "5 K 6"),
+        ({"bonuses": BY_TENS, "hit_soft_21": True, **NO_NATURALS}, "A2 92 J2 Q2 K2", "A 9 Q"),
     ],
 )
 def test_every_decision_of_an_unsplit_hand(keys, shoe, deal):
@@ -120,6 +145,9 @@ def test_every_decision_under_random_rules(seed):
         ({"ties": "more-cards", "hole_card": "no-peek"}, "A2 84 T5", "8 T 8"),
         ({"hit_split_aces": True, "hit_soft_21": True, "ties": "more-cards"}, "A3 T8", "A T A"),
         ({"hit_split_aces": True, "double_after_split": False}, "A3 75 T4", "A 7 A"),
+        ({"rescue": True, "double_any_cards": True, "pushes_on_22": True}, "66 T7", "6 6 6"),
+        ({"bonuses": SPANISH, "twenty_one_wins": True}, "76 T7", "7 T 7"),
+        ({"bonuses": BY_TENS, "hit_split_aces": True}, "A2 91 J3 K5", "A 9 A"),
     ],
 )
 def test_a_split_into_two_hands(keys, shoe, deal):
@@ -134,6 +162,10 @@ def test_a_split_into_two_hands(keys, shoe, deal):
         ({"five_cards": "win", "max_hands": 3}, "36 61 T11", "3 6 3"),
         ({"resplit_aces": True, "hole_card": "no-peek"}, "A6 72 T11", "A T A"),
         ({"resplit_aces": True, "hit_split_aces": True, "max_hands": 3}, "A4 92 T10", "A 9 A"),
+        ({"free_splits": True, "pushes_on_22": True, "max_hands": 3}, "61 85 T11", "8 6 8"),
+        ({"free_splits": True, "resplit_aces": True, "hole_card": OBO}, "A6 72 T11", "A T A"),
+        ({"free_splits": True, "free_doubles": True, "max_hands": 3}, "21 94 T12", "9 T 9"),
+        ({"free_splits": True, "rescue": True, "max_hands": 3}, "21 84 T13", "8 T 8"),
     ],
 )
 def test_resplits(keys, shoe, deal):
@@ -141,6 +173,65 @@ def test_resplits(keys, shoe, deal):
     strategy = check_resplits(rules, cards_of(shoe), deal)
     places = ["A23456789T".index(card.rank) for card in (pair, up)]
     assert strategy.most_hands[*places] == rules.player.max_hands
+
+
+@pytest.mark.parametrize(
+    ("keys", "deal"),
+    [
+        ({"hole_card": OBO, "free_splits": True, "free_doubles": True}, "9 T 9"),
+        ({"hole_card": OBO, "rescue": True, "surrender": "late"}, "9 A 9"),
+        ({"hole_card": "no-peek", "free_splits": True, "rescue": True}, "9 T 9"),
+        ({"hole_card": "exposed", "free_splits": True, "bonuses": BY_VALUES}, "9 T 9 T"),
+    ],
+)
+def test_each_hand_of_a_split_is_valued_by_what_the_table_pays_it(keys, deal):
+    rules, shoe = table(max_hands=2, insurance=False, **keys), cards_of("A1 21 92 T9")
+    for hand in (0, 1):
+
+        def others_stand(view, hand=hand):
+            if len(view.seats[0].hands) == 1:
+                return Move.SPLIT
+            return None if view.decision.hand == hand else Move.STAND
+
+        brute = BruteForce(rules, shoe, others_stand, only_hand=hand)
+        brute.value(parse_cards(deal))
+        tried = [(view, values) for view, values in brute.decisions if len(values) > 1]
+        assert tried
+        for view, values in tried:
+            assert advice_on(view, shoe).values == pytest.approx(values, abs=1e-11), view
+
+
+@pytest.mark.parametrize(
+    ("bonuses", "deal"),
+    [(SPANISH, "6s Ts 7s Ts"), (SPANISH, "7h Ts 7h Ts"), (BY_SUITS, "6d Ts 7h Ts")],
+)
+def test_bonuses_for_suits_are_exact_where_the_suits_are_evenly_spread(bonuses, deal):
+    """So they are in the infinite deck. A dealer's 20 leaves few enough ways to try them all."""
+    rules = table(decks="infinite", hole_card="exposed", max_hands=1, double="none")
+    rules = replace(rules, payout=replace(rules.payout, bonuses=bonuses))
+    cards = parse_cards(deal)
+
+    def one_card(view):
+        return Move.STAND if len(view.seats[0].hands[0].cards) > 2 else None
+
+    brute = BruteForce(rules, rules.deck, one_card)
+    brute.value(cards)
+    view, values = brute.decisions[-1]
+    # What hitting on adds owes nothing to suits, so take it from the same hand without them.
+    bare = BruteForce(rules, rules.deck, one_card)
+    bare.value([Card(card.rank) for card in cards])
+    bare_view, bare_values = bare.decisions[-1]
+    gain = advise(view).values[Move.HIT] - advise(bare_view).values[Move.HIT]
+    assert gain == pytest.approx(values[Move.HIT] - bare_values[Move.HIT], abs=1e-11)
+    assert gain > 0.005
+
+
+def test_the_edge_counts_the_tens_that_a_bonus_tells_apart():
+    rules = table(max_hands=1, insurance=False, double="none", bonuses=BY_TENS)
+    shoe = cards_of("A1 92 J3 K4")
+    seen = all_but(rules, shoe)
+    analysis = analyse(rules, unseen(rules, seen), unseen_tens(rules, seen))
+    assert analysis.ev == pytest.approx(BruteForce(rules, shoe).value(), abs=1e-11)
 
 
 def test_a_resplit_is_charged_for_the_room_that_it_takes_from_waiting_hands():
@@ -162,6 +253,8 @@ def test_a_resplit_is_charged_for_the_room_that_it_takes_from_waiting_hands():
     [
         {"surrender": "early", "blackjack": "6:5", "ties": "dealer"},
         {"surrender": "late", "hole_card": "no-peek", "free_draw": "always"},
+        {"surrender": "early-ten", "hole_card": OBO, "natural_wins_ties": True, "rescue": True},
+        {"surrender": "late", "hole_card": "exposed", "natural_wins_ties": True, "charlie": 5},
     ],
 )
 def test_the_edge_of_a_whole_round(keys):

@@ -6,11 +6,11 @@ from random import Random
 
 import pytest
 
-from cardhall.blackjack import counting
+from cardhall.blackjack import counting, drill
 from cardhall.blackjack.advice import answer, described
 from cardhall.blackjack.coach import Cell, advise, cell_of, house_edge, strategy_chart
 from cardhall.blackjack.game import GAME
-from cardhall.blackjack.hand import Move
+from cardhall.blackjack.hand import Move, Total
 from cardhall.cards import DECK, parse_cards
 from cardhall.game import Deal
 from tests.blackjack.odds.tables import BUILT_IN, all_but, random_table, table, view_after
@@ -206,3 +206,50 @@ def test_hi_lo():
     assert counting.true_count(table(decks=2), seen) == 8
     assert counting.true_count(table(decks=1), DECK) == 0
     assert counting.running_count(table(decks="infinite"), seen) == 0
+
+
+def test_the_true_count_of_a_shoe_without_10s_is_0_when_it_is_like_a_fresh_one():
+    rules = BUILT_IN["spanish-21"]
+    assert counting.running_count(rules, rules.deck) == 4
+    assert counting.true_count(rules, rules.deck) == 0
+    assert counting.true_count(rules, rules.deck * 4 + rules.deck[1:6]) == pytest.approx(
+        (5 - 5 * 4 / 48) / (91 / 48)
+    )
+
+
+def test_a_bad_double_is_rescued_and_reviewed():
+    rules, cards = BUILT_IN["spanish-21"], "6 K 5 9 2"
+    view = view_after(rules, cards, "double")
+    assert advise(view).values[Move.SURRENDER] == -1
+    assert GAME.bot_move(view, "normal") == "surrender"
+    kept = GAME.review(Deal(rules, parse_cards(cards), [10]), ["double", "stand"], 0).verdicts[1]
+    assert (kept.best, str(kept.habit)) == ("surrender", "keeps a double on 13 against a 10")
+    assert not drill.cells_of_habits([(kept.habit, 1)], strategy_chart(rules))
+
+
+def test_a_review_takes_in_every_spot_of_one_person_and_no_side_bet():
+    rules, cards = BUILT_IN["downtown"], parse_cards("T 9 5 7 2 T 3 K")
+    deal = Deal(rules, cards, [10, 20, 40], side_bets=[{"pairs": 5}, {}, {}], owners=[0, 1, 0])
+    review = GAME.review(deal, ["stand"] * 3, 0)
+    last = advise(view_after(rules, "T 9 5 7 2 T 3 K", "stand", "stand", bets=[10, 20, 40])).values
+    assert [verdict.index for verdict in review.verdicts] == [0, 2]
+    assert review.verdicts[1].cost == pytest.approx(40 * (last[Move.HIT] - last[Move.STAND]))
+    assert review.expected == pytest.approx(50 * house_edge(rules))
+
+
+def test_an_exposed_hole_card_gives_a_column_to_each_total():
+    rules = BUILT_IN["double-exposure"]
+    chart, cell = strategy_chart(rules), Cell("hard", 19, Total(20, False))
+    assert chart.cells[cell].code == "H"
+    assert chart.cells[Cell("pair", 10, Total(16, False))].code == "P"
+    assert [len(group) for group in chart.column_groups(10)] == [8, 9, 9]
+    [verdict] = GAME.review(Deal(rules, parse_cards("T K 9 Q"), [10]), ["stand"], 0).verdicts
+    assert str(verdict.habit) == "stands on hard 19 against a hard 20"
+    assert drill.cells_of_habits([(verdict.habit, 2)], chart) == {cell: 2}
+
+
+def test_a_22_that_pushes_is_not_counted_among_the_dealers_busts():
+    rules = table(decks=1, hole_card="exposed", pushes_on_22=True)
+    seen = all_but(rules, parse_cards("T T 9 6 6 5 T T"))
+    dealer = advise(view_after(rules, "T T 9 6", seen=seen)).dealer
+    assert dealer == {"17": 0, "18": 0, "19": 0, "20": 0, "21": 0.25, "22": 0.25, "bust": 0.5}

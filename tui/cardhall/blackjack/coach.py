@@ -31,6 +31,7 @@ __all__ = [
     "advise",
     "cell_of",
     "house_edge",
+    "rules_of_play",
     "strategy_chart",
 ]
 
@@ -74,11 +75,11 @@ def advise(view: BlackjackView) -> Advice:
 
 def house_edge(rules: BlackjackRules) -> float:
     """The player's expectation for one chip off a fresh shoe: below 0 where the house gains."""
-    return _off_the_top(_rules_of_play(rules))[0]
+    return _off_the_top(rules_of_play(rules))[0]
 
 
 def strategy_chart(rules: BlackjackRules) -> Chart:
-    return _off_the_top(_rules_of_play(rules))[1]
+    return _off_the_top(rules_of_play(rules))[1]
 
 
 def _shoe(view: BlackjackView) -> tuple[Sequence[int] | None, list[int]]:
@@ -111,7 +112,7 @@ def _topped_up(position: Position, question: Question, discards: Sequence[int]) 
     return mean_advice(found)
 
 
-def _rules_of_play(rules: BlackjackRules) -> BlackjackRules:
+def rules_of_play(rules: BlackjackRules) -> BlackjackRules:
     """Tables that differ only in name, stakes, side bets or shuffling have the same values."""
     shoe = ShoeRules(decks=rules.shoe.decks, pip_tens=rules.shoe.pip_tens)
     return BlackjackRules(shoe=shoe, dealer=rules.dealer, player=rules.player, payout=rules.payout)

@@ -12,6 +12,7 @@ from cardhall.blackjack.hand import Move
 from cardhall.blackjack.review import review
 from cardhall.blackjack.round import BlackjackRound
 from cardhall.blackjack.rules import BlackjackRules
+from cardhall.blackjack.shipped_edges import EDGES, fingerprint
 from cardhall.blackjack.side_odds import side_bet_edges
 from cardhall.blackjack.stakes import most_spots, seat_counts, wager_refusal
 from cardhall.blackjack.summary import summary
@@ -101,6 +102,9 @@ class Blackjack(Game[BlackjackRules, BlackjackView]):
 
     def edge(self, rules: BlackjackRules) -> float:
         return house_edge(rules)
+
+    def shipped_edge(self, rules: BlackjackRules) -> float | None:
+        return EDGES.get(fingerprint(rules))
 
     def side_edges(self, rules: BlackjackRules) -> dict[str, float]:
         names = {key: bet.name for key, bet in rules.offered.items()}

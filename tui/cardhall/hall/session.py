@@ -155,7 +155,7 @@ class Session:
             limits = preset.game.limits(preset.rules)
             start = chips(limits.bankroll) if limits else None
             balance = balances.get((stored, limits is not None), start)
-            edge = known_edge(database, preset.rules)
+            edge = preset.game.shipped_edge(preset.rules) or known_edge(database, preset.rules)
             listings.append(PresetListing(key, preset, balance, edge, stored in unfinished))
         return listings
 
