@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from cardhall.cards import format_cards, parse_cards
 from cardhall.errors import CardhallError, plain
 from cardhall.history.hand_file import HandFile
+from cardhall.settings.draft import Draft
 from cardhall.settings.folders import shipped
 from cardhall.settings.keys import nest, values_of
 from cardhall.settings.preferences import Preferences, read_preferences
@@ -42,6 +43,12 @@ WORDS = [
     "bid 1",
     "doudizhu",
     "a/b",
+    "natural",
+    "same",
+    "A A A",
+    "10 J",
+    "hand",
+    "999999:1",
     "x" * 5000,
 ]
 SCALARS = st.one_of(
@@ -74,11 +81,43 @@ def read_settings(path):
         raise fault
 
 
+def read_paytables(path):
+    """What loads can be worked out, and reads back the same once it is shown."""
+    found = Presets().load(str(path))
+    assert all(ev >= -1.000001 for ev in found.game.side_edges(found.rules).values())
+    path.write_text(full_text(found.rules), "utf-8")
+    assert Presets().load(str(path)).rules == found.rules
+
+
+def check_draft(path):
+    draft, _ = Draft.open(Presets(path.parent / "presets"), preset())
+    checked = draft.check(path.read_text("utf-8", "replace"), {"shoe.decks": 3})
+    if checked.faults:
+        raise CardhallError(*(fault.reason for fault in checked.faults))
+    assert checked.rules.shoe.decks == 3
+
+
+PAYTABLES = """
+name = "Sides"
+shoe.pip_tens = false
+[payout]
+bonuses = [{ name = "Long", total = [18, 21], count = 5, pays = "3:2" }]
+[side_bets.poker]
+name = "21+3"
+cards = "hand+up"
+max = 50
+lines = [
+  { name = "Run", ranks = "run", suits = "colour", pays = "40:1" },
+  { name = "6-7-8", ranks = "6 7 8", total = 21, count = [2, 3], pays = "5:1" },
+]
+"""
 READERS = {
     "preset": (
         lambda path: Presets().load(str(path)),
         'extends = "european"\n' + full_text(preset().rules),
     ),
+    "paytables": (read_paytables, PAYTABLES),
+    "draft": (check_draft, PAYTABLES),
     "theme": (
         lambda path: load_theme(path.stem, path.parent),
         (shipped("themes") / "retro.toml").read_text(),

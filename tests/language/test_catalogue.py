@@ -154,7 +154,8 @@ def test_every_rule_has_a_label_and_help(game):
     needed |= {f"{game}.move.{move}" for move in game_named(game).move_kinds}
     for name, key in keys_of(game_named(game).rules_type).items():
         if not key.single:
-            needed.add(f"{game}.keys.{name}")
+            needed |= {f"{game}.{part}.{name}" for part in ("keys", "labels")}
+            needed.add(f"{game}_examples.{name}")
         elif table := name.rpartition(".")[0]:
             needed |= {f"{game}.labels.{name}", f"{game}.keys.{name}", f"{game}.tables.{table}"}
         else:

@@ -1,12 +1,12 @@
 """Values, names and slips as people type them: read as meant, or named as the cause."""
 
 import json
-import tomllib
 
 import pytest
+from msgspec.structs import replace
 
 from cardhall.errors import CardhallError
-from cardhall.settings import preset_files
+from cardhall.settings.draft import Draft
 from cardhall.settings.keys import values_of
 from cardhall.settings.preferences import read_preferences
 from cardhall.settings.presets import Preset, Presets
@@ -139,10 +139,10 @@ def test_files_saved_as_text_are_not_passed_over_in_silence(run, home):
     ],
 )
 def test_a_copy_gets_a_file_name_and_loses_the_description(home, name, file):
-    base = preset("double-deck")
-    saved = preset_files.save_as_new(Presets(home.presets), name, base.rules, base)
+    draft, opened = Draft.open(Presets(home.presets), base := preset("double-deck"))
+    saved = draft.save_as(name, opened.text)
     assert saved.files[0] == home.presets / f"{file}.toml"
-    assert tomllib.loads(saved.files[0].read_text()) == {"extends": "double-deck", "name": name}
+    assert saved.rules == replace(base.rules, name=name, description="")
 
 
 def test_the_command_line_derives_a_file_name_too(run):

@@ -1,7 +1,6 @@
 """Lists and tables at any depth, in a preset whose keys are the tests' own."""
 
 import json
-import tomllib
 from typing import Annotated, Literal
 
 import pytest
@@ -13,7 +12,7 @@ from cardhall.doudizhu import rules
 from cardhall.games import game_named
 from cardhall.language import messages
 from cardhall.settings.keys import keys_of
-from cardhall.settings.preset_files import save_as_new, save_over
+from cardhall.settings.preset_files import save_over
 from cardhall.settings.presets import Presets
 from tests.support import save
 
@@ -139,14 +138,6 @@ def test_what_is_shown_or_made_reads_back_the_same(run, presets, home):
     path = home.presets / "made.toml"
     save(path, path.read_text().replace("\n# ", "\n").replace('"base"', '"doudizhu"'))
     assert presets.load("made").rules == replace(base, name="made", description="")
-
-
-def test_a_copy_holds_only_the_tables_that_differ(presets):
-    base = presets.load("base")
-    changed = replace(base.rules, side_bets=(TOTALS,), extras=base.rules.extras | {"new": PAIRS})
-    saved = save_as_new(presets, "copy", changed, base)
-    assert saved.rules == replace(changed, name="copy", description="")
-    assert list(tomllib.loads(saved.files[0].read_text())["extras"]) == ["new"]
 
 
 @pytest.mark.parametrize(

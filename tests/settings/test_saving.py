@@ -87,7 +87,7 @@ def edit(home):
     def edit(meanwhile):
         path = save(home.presets / "mine.toml", 'extends = "european"\nshoe.decks = 2')
         own = Presets(home.presets).load("mine")
-        path.unlink() if meanwhile is None else save(path, meanwhile)
+        save(path, meanwhile)
         rules = build(type(own.rules), values_of(own.rules) | {"stakes.min": 50})
         return save_over(Presets(home.presets), own, rules)
 
@@ -98,11 +98,6 @@ def test_saving_a_preset_keeps_what_was_written_meanwhile(edit):
     saved = edit('# Fridays\nextends = "European"\n[stakes]\nmin = 20  # chips\nmax = 900\n')
     text = saved.files[0].read_text()
     assert text == '# Fridays\nextends = "European"\n[stakes]\nmin = 50  # chips\nmax = 900\n'
-
-
-def test_a_preset_that_was_deleted_meanwhile_is_written_again(edit):
-    saved = edit(None)
-    assert (saved.extends, saved.rules.shoe.decks, saved.rules.stakes.min) == ("european", 2, 50)
 
 
 @pytest.mark.parametrize(

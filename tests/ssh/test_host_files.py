@@ -3,7 +3,6 @@
 import logging
 
 import pytest
-from msgspec.structs import replace
 
 from cardhall.errors import CardhallError
 from cardhall.hall.hall import Sharing
@@ -11,6 +10,7 @@ from cardhall.hall.session import Session
 from cardhall.history.notes import leaderboard
 from cardhall.money import chips
 from cardhall.settings import preset_files
+from cardhall.settings.draft import Draft
 from cardhall.settings.folders import Home
 from cardhall.ssh import host_watcher
 from cardhall.ui.themes import load_theme, theme_names
@@ -163,7 +163,9 @@ async def test_a_file_that_the_host_extends_is_followed_and_out_of_reach(evening
     for reference in (str(base), "base", "../../../presets/friday.toml"):
         with pytest.raises(CardhallError, match="no preset"):
             presets.load(reference)
-    copy = preset_files.save_as_new(presets, "friday", replace(hosted.rules, name="A"), hosted)
+    draft, opened = Draft.open(presets, hosted)
+    assert tmp_path.name not in opened.text
+    copy = draft.save_as("friday", opened.text)
     assert (copy.files, copy.rules.shoe.decks) == ((presets.folder / "friday.toml",), 3)
 
 

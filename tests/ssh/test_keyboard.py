@@ -41,6 +41,11 @@ async def test_a_paste_is_cut_short_and_ends_even_without_its_mark(monkeypatch):
     assert await read(b"\x1b[200~", *[b"x" * 4096] * 9, wait=0.01) == ["x" * LONGEST_PASTE]
 
 
+async def test_a_paste_keeps_its_lines_and_only_so_many_wait():
+    assert await read(b"\x1b[200~a\rb\r\n\tc\x07\x1b[201~") == ["a\nb\n c"]
+    assert len(await read(*[b"\x1b[200~" + b"x" * 50_000 + b"\x1b[201~"] * 9)) == 2
+
+
 async def test_a_flood_keeps_its_end_and_a_drag_its_last_place():
     assert await read(b"x" * 5000, b"\x03") == ["x"] * (MOST_WAITING - 1) + ["\x03"]
     assert await read(b"\x1b[<32;1;1M\x1b[<32;2;1M", b"\x1b[<32;3;1M") == ["\x1b[<32;3;1M"]

@@ -197,11 +197,7 @@ async def test_the_editor_shows_what_a_change_costs_and_saves_a_copy_to_play(hom
         await press(pilot, "enter")
         assert "DEALER HITS SOFT 17" in text(app)
     saved = tomllib.loads((home.presets / "h17.toml").read_text())
-    assert (saved["extends"], saved["dealer"], "player" in saved) == (
-        "vegas-strip",
-        {"soft_17": "hit"},
-        False,
-    )
+    assert (saved["name"], saved["dealer"]["soft_17"]) == ("h17", "hit")
 
 
 async def test_the_editor_keeps_an_edit_made_meanwhile(home):

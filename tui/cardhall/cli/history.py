@@ -13,6 +13,7 @@ import click
 from cardhall.cli.common import Whole, complete_preset, stored_hands, user_presets, user_words
 from cardhall.errors import CardhallError, plain, quoted
 from cardhall.history.archive import Archive, Filter, move_names, result_names
+from cardhall.history.bankrolls import preset_key
 from cardhall.history.export import as_csv, as_csv_with_bom, as_row, as_toml
 from cardhall.language import Phrase
 from cardhall.money import format_change, format_chips
@@ -99,7 +100,7 @@ def _filter(
 
 def _preset_key(archive: Archive, reference: str) -> str:
     """A preset that has been deleted still has its hands."""
-    known = [key for key, _ in archive.balances()] + user_presets().names()
+    known = [preset_key(key) for key, _ in archive.balances()] + user_presets().names()
     path = os.path.realpath(reference)
     for key in (canonical(reference), path, canonical(Path(path).stem)):
         if key in known:

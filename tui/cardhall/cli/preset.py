@@ -1,18 +1,23 @@
-"""`cardhall preset`: list, show, check, make and edit house rules."""
+"""`cardhall preset`: list, show, check, make, edit, rename and delete house rules."""
 
 import json
 import os
+import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from cardhall.cli.common import complete_preset, user_presets, user_words
+from cardhall.cli.common import complete_preset, stored_hands, user_presets, user_words
 from cardhall.errors import CardhallError, plain
 from cardhall.history.folder_lock import refuse_half_restored
 from cardhall.language import Phrase
 from cardhall.settings import preset_files
 from cardhall.settings.folders import Home, meant
 from cardhall.settings.presets import DEFAULT_PRESET
+
+if TYPE_CHECKING:
+    from cardhall.settings.renaming import FileChange
 
 
 @click.group()
@@ -87,9 +92,42 @@ def edit(name: str) -> None:
 
 
 @preset.command()
+@click.argument("old", shell_complete=complete_preset)
+@click.argument("new")
+def rename(old: str, new: str) -> None:
+    """Rename one of your presets. Its chips and hands go with it."""
+    from cardhall.settings.renaming import plan_rename
+
+    guests = sorted(Home.default().players.glob("*/presets"))
+    _carry_out(change := plan_rename(user_presets(), old, new, guests))
+    click.echo(plain(user_words()("cli.renamed", old=change.old, new=change.new)))
+
+
+@preset.command()
+@click.argument("name", shell_complete=complete_preset)
+@click.option("--yes", "-y", is_flag=True, help="Do not ask. Without a terminal, it never does.")
+def delete(name: str, yes: bool) -> None:
+    """Delete one of your presets. Its hands stay in your history."""
+    from cardhall.settings.renaming import plan_delete
+
+    change, words = plan_delete(user_presets(), name), user_words()
+    if not yes and sys.stdin and sys.stdin.isatty():
+        click.confirm(plain(words("lobby.ask_delete", name=change.old)), abort=True, err=True)
+    _carry_out(change)
+    click.echo(plain(words("cli.deleted", name=change.old, path=change.target)))
+
+
+@preset.command()
 def schema() -> None:
     """Print the JSON Schema of a preset, for your editor."""
     click.echo(json.dumps(preset_files.schema(), indent=2))
+
+
+def _carry_out(change: "FileChange") -> None:
+    from cardhall.history.renaming import carry_out
+
+    with stored_hands() as archive:
+        carry_out(archive, change, host=True)
 
 
 def _check(reference: str) -> None:

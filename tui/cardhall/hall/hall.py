@@ -300,15 +300,15 @@ class Hall:
                 self.leave_table(guest)
 
         client: AnyClient = TableClient(table, guest, leave, presets)
-        table.on_chips = self._chips_changed
+        table.on_chips = self.chips_changed
         table.arrive(client)
         self.leave_table(guest)
         self._places[guest] = table, client
         return client
 
-    def _chips_changed(self, person: Person) -> None:
+    def chips_changed(self, person: Person) -> None:
         """A person's other windows show the same chips."""
-        for guest in self.guests:
+        for guest in {*self.guests, *self._places}:
             if guest.person.id == person.id:
                 guest.tell()
                 if guest in self._places:

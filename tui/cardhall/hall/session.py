@@ -13,7 +13,7 @@ from cardhall.hall.budget import CpuBudget
 from cardhall.hall.hall import AnyClient, Hall
 from cardhall.hall.people import BotChoice
 from cardhall.history.archive import LOCAL_PLAYER
-from cardhall.history.bankrolls import bankroll_key, is_mixed, preset_key
+from cardhall.history.bankrolls import bankroll_key, is_mixed, preset_key, start_afresh
 from cardhall.history.names import LONGEST_NAME, check_free, claim_name, tidy
 from cardhall.history.notes import known_edge
 from cardhall.language import Phrase, Words, is_utf8, language_of
@@ -25,6 +25,7 @@ from cardhall.settings.presets import Preset, Presets
 
 if TYPE_CHECKING:
     from cardhall.hall.devices import Devices
+    from cardhall.settings.renaming import FileChange
 
 T = TypeVar("T")
 
@@ -131,6 +132,31 @@ class Session:
     async def sit(self, preset: Preset) -> AnyClient:
         return await self.hall.sit_alone(self.guest, preset, self.presets)
 
+    async def start_afresh(self, preset: Preset) -> None:
+        database, person = self.hall.database, self.guest.person
+        await database.run(partial(start_afresh, database, person.id, preset))
+        self._tell_windows()
+
+    async def rename_preset(self, key: str, name: str) -> str:
+        """Gives its new key."""
+        from cardhall.settings.renaming import plan_rename
+
+        def plan() -> "FileChange":
+            guests = () if self.served else sorted(self.home.players.glob("*/presets"))
+            return plan_rename(self.presets, key, name, guests)
+
+        return (await self._change_presets(plan)).new or key
+
+    async def delete_preset(self, key: str) -> None:
+        from cardhall.settings.renaming import plan_delete
+
+        await self._change_presets(partial(plan_delete, self.presets, key))
+
+    def presets_changed(self) -> None:
+        """The person's other windows, and their tables, read them again."""
+        self.hall.host_files.uploads[self.presets.folder] += 1
+        self._tell_windows()
+
     async def in_bulk(self, work: Callable[[], T], *, rationed: bool = True) -> T:
         """Do long work in the background, and charge it to this person.
 
@@ -173,6 +199,18 @@ class Session:
 
     def close(self, *, dropped: bool = False) -> None:
         self.hall.exit(self.guest, dropped=dropped)
+
+    async def _change_presets(self, plan: Callable[[], "FileChange"]) -> "FileChange":
+        from cardhall.history.renaming import carry_out
+
+        change = await asyncio.to_thread(plan)
+        await self.hall.database.run(partial(carry_out, self.archive, change, host=not self.served))
+        self.presets_changed()
+        return change
+
+    def _tell_windows(self) -> None:
+        self.guest.tell()
+        self.hall.chips_changed(self.guest.person)
 
     def _follow_preferences(self) -> None:
         guest, preferences = self.guest, self.preferences

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from cardhall.game import Rules
 from cardhall.games import GAMES, game_named
 from cardhall.history import rows
-from cardhall.history.bankrolls import IN_MATCH, OWN_RULES, preset_key
+from cardhall.history.bankrolls import DELETED, IN_MATCH, OWN_RULES, preset_key
 from cardhall.history.database import Database
 from cardhall.history.record import HandRecord, Proof
 from cardhall.language import Phrase
@@ -21,7 +21,7 @@ LOCAL_PLAYER = "local"
 RESULTS = {"win": "net > side_net", "push": "net = side_net", "loss": "net < side_net"}
 
 _BATCH = 200
-_PRESET_KEYS = f":preset, :preset || '{OWN_RULES}', :preset || '{IN_MATCH}'"
+_PRESET_KEYS = ", ".join(f":preset || '{end}'" for end in ("", OWN_RULES, IN_MATCH, DELETED))
 _NO_LIMIT = 2**62
 _ENTRY = (
     "results.id, time, preset, game, bet, net, balance, special, summary, hand, side_bet, side_net"

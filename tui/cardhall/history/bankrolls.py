@@ -1,5 +1,6 @@
 """Which bankroll a preset plays from. Other rules under a built-in name have one of their own."""
 
+import time
 from collections.abc import Callable
 from functools import cache, partial
 
@@ -11,12 +12,17 @@ from cardhall.games import game_of
 from cardhall.history import rows
 from cardhall.history.database import Database
 from cardhall.language import Phrase
+from cardhall.money import chips
 from cardhall.settings.presets import Preset, Presets
 
 OWN_RULES = "@own"
 """Ends the stored key of such a bankroll. People and programs only see the name before it."""
 IN_MATCH = "@match"
 """Ends the key that a match's hands are stored under, which no bankroll has."""
+DELETED = "@deleted"
+"""Ends the key of a deleted preset's hands, so that a new one of that name starts afresh."""
+MOVED = "moved"
+"""The claim on a table whose preset has been renamed or deleted."""
 
 
 def bankroll_key(preset: Preset) -> str:
@@ -25,7 +31,7 @@ def bankroll_key(preset: Preset) -> str:
 
 
 def preset_key(stored: str) -> str:
-    return stored.removesuffix(IN_MATCH).removesuffix(OWN_RULES)
+    return stored.removesuffix(IN_MATCH).removesuffix(OWN_RULES).removesuffix(DELETED)
 
 
 def same_play(one: Rules, other: Rules) -> bool:
@@ -89,6 +95,26 @@ def separate(database: Database, player: int, preset: Preset) -> None:
                 f"UPDATE {table} SET preset = ? WHERE {owner} = ? AND preset = ?",
                 [bankroll_key(preset), *whose],
             )
+
+
+def start_afresh(database: Database, player: int, preset: Preset) -> None:
+    """Bring a bankroll to the starting amount, up or down, and record the difference."""
+    limits = preset.game.limits(preset.rules)
+    assert limits is not None
+    separate(database, player, preset)
+    start, whose = chips(limits.bankroll), [player, bankroll_key(preset)]
+    purse = "player = ? AND preset = ? AND for_chips"
+    with database.writing() as connection:
+        found = connection.execute(f"SELECT balance, held_by FROM bankrolls WHERE {purse}", whose)
+        balance, held_by = found.fetchone() or (start, None)
+        if held_by is not None:
+            raise CardhallError(Phrase("lobby.staked"))
+        if balance != start:
+            connection.execute(
+                "INSERT INTO top_ups (player, preset, time, amount) VALUES (?, ?, ?, ?)",
+                [*whose, int(time.time()), start - balance],
+            )
+            connection.execute(f"UPDATE bankrolls SET balance = ? WHERE {purse}", [start, *whose])
 
 
 @cache

@@ -13,6 +13,7 @@ from cardhall.errors import CardhallError
 from cardhall.game import Deal, GameRound, Limits, Rules, Spot
 from cardhall.games import game_of
 from cardhall.history import rows
+from cardhall.history.bankrolls import MOVED
 from cardhall.history.database import Database
 from cardhall.history.rows import Sitter, StoredHand
 from cardhall.history.shoe import Shoe
@@ -259,7 +260,7 @@ class Ledger:
     def _check_claim(self, connection: sqlite3.Connection) -> None:
         row = connection.execute("SELECT claim FROM tables WHERE id = ?", [self.id]).fetchone()
         if row is None or row[0] != self._claim:
-            raise TakenOver(Phrase("hall.taken_over"))
+            raise TakenOver(Phrase("hall.moved" if row == (MOVED,) else "hall.taken_over"))
 
     def _finish_shoe(self, connection: sqlite3.Connection) -> None:
         connection.execute(

@@ -54,6 +54,9 @@ class Statistics:
     luck: int = 0
     """Over the reviewed hands, `edge + mistakes + luck` is their net."""
     habits: list[Habit] = field(default_factory=list)
+    fresh_starts: int = 0
+    adjusted: int = 0
+    """What those added to bankrolls, or took from them. It is no part of `net`."""
 
 
 def statistics(archive: Archive, which: Filter) -> Statistics:
@@ -99,6 +102,9 @@ def statistics(archive: Archive, which: Filter) -> Statistics:
             values,
         ).fetchall()
         total.habits = [Habit(rows.read_phrase(h), n, round(c * CHIP)) for h, n, c in habits]
+        if which == Filter(which.preset, since=which.since, until=which.until):
+            top_ups = f"SELECT count(*), coalesce(sum(amount), 0) FROM top_ups WHERE {where}"
+            total.fresh_starts, total.adjusted = connection.execute(top_ups, values).fetchone()
     total.edge = round(expected * CHIP)
     total.mistakes = -round(sum(cost for *_, cost in habits) * CHIP)
     total.luck = reviewed_net - total.edge - total.mistakes

@@ -44,6 +44,9 @@ ACTIONS: dict[str, Action] = {
     "tables": Action("t", "lobby"),
     "lobby_chat": Action("/", "lobby"),
     "match": Action("n", "lobby"),
+    "rename": Action("r", "lobby"),
+    "delete": Action("x, delete", "lobby"),
+    "afresh": Action("ctrl+r", f"lobby {' '.join(GAMES)}"),
     "deal": Action("enter", _GAME_PLACES),
     "chat": Action("/", " ".join(GAMES)),
     **{name: action for game in _GAMES for name, action in game.ACTIONS.items()},
@@ -72,6 +75,9 @@ ACTIONS: dict[str, Action] = {
 
 # A settings file from before these were added may have given their keys to other actions.
 ADDED_LATER = (
+    "rename",
+    "delete",
+    "afresh",
     "lobby_chat",
     "match",
     "matches",

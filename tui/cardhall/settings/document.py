@@ -60,13 +60,18 @@ def read_document(
     """With `content`, the file is not opened: the path only names it."""
     # The error is made outside the handler, once the half-read data has been freed.
     with suppress(MemoryError):
-        text, encoding = _decode(path, read_bytes(path, megabytes) if content is None else content)
-        newline = "\r\n" if "\r\n" in text else "\n"
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        text, encoding, newline = read_text(path, megabytes, content)
         if before_parsing:
             before_parsing(text)
         return Document(path, *_parse(path, text), encoding, newline)
     raise CardhallError(Phrase("files.no_memory", path=path))
+
+
+def read_text(path: Path, megabytes: int = 1, content: bytes | None = None) -> tuple[str, str, str]:
+    """The text with line feeds, then the encoding and the line ending that the file has."""
+    text, encoding = _decode(path, read_bytes(path, megabytes) if content is None else content)
+    newline = "\r\n" if "\r\n" in text else "\n"
+    return text.replace("\r\n", "\n").replace("\r", "\n"), encoding, newline
 
 
 def read_bytes(path: Path, megabytes: int = 1) -> bytes:

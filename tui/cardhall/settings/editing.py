@@ -3,12 +3,10 @@
 Import this only to save: tomlkit is slow to load.
 """
 
-import os
 import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
 from difflib import SequenceMatcher
-from errno import EACCES
 from itertools import takewhile
 from typing import Any
 
@@ -24,7 +22,7 @@ from cardhall.settings.check import check_table
 from cardhall.settings.document import Document
 from cardhall.settings.folders import canonical
 from cardhall.settings.keys import as_written, differences, merged
-from cardhall.settings.writing import toml_value, write_atomically
+from cardhall.settings.writing import check_writable, toml_value, write_atomically
 
 
 def save_changes(
@@ -33,14 +31,35 @@ def save_changes(
     changes: Mapping[str, Any],
     inherited: Mapping[str, Any],
 ) -> None:
-    """Write new values of dotted keys. `inherited` has each key's value if the file lacks it.
+    check_writable(document.path)
+    text = changed_text(document, struct, changes, inherited)
+    write_atomically(document.path, text, encoding=document.encoding, newline=document.newline)
+
+
+def with_text_key(document: Document, name: str, value: str) -> str:
+    """The text with a key of its top level set, or without the key if the value is empty."""
+    with suppress(TOMLKitError, ValueError, TypeError, RecursionError):
+        top = tomlkit.parse(document.text.removesuffix("\n") + "\n" if document.text else "")
+        if not value:
+            _remove(top, name)
+        elif not _change(top, name, None, value):
+            _add(top, [name], value)
+        return top.as_string()
+    raise CardhallError(Phrase("files.cannot_edit", path=document.path, keys=name))
+
+
+def changed_text(
+    document: Document,
+    struct: type[Struct],
+    changes: Mapping[str, Any],
+    inherited: Mapping[str, Any],
+) -> str:
+    """With new values of dotted keys. `inherited` has each key's value if the file lacks it.
 
     A key that goes back to that value is removed, unless the file has comments that may be about
-    it. Nothing is written unless the result reads back as intended.
+    it. Raises unless the result reads back as intended.
     """
     path = document.path
-    if not os.access(path, os.W_OK):
-        raise CardhallError(Phrase("files.unwritable", path=path, why=os.strerror(EACCES)))
     own, _ = check_table(document.data, struct)
     needed = differences(changes, inherited)
     text, saved = document.text.removesuffix("\n") + "\n" if document.text else "", None
@@ -62,7 +81,7 @@ def save_changes(
     intended = merged(inherited, own) | dict(changes)
     if saved is None or as_written(merged(inherited, saved)) != as_written(intended):
         raise CardhallError(Phrase("files.cannot_edit", path=path, keys=", ".join(changes)))
-    write_atomically(path, text, encoding=document.encoding, newline=document.newline)
+    return text
 
 
 def _find(table: Any, name: str) -> list[tuple[Any, str]]:

@@ -19,7 +19,7 @@ def lines_of(text: str, places: Sequence[str]) -> list[int | None]:
     """The line of each place, or else of the nearest table around it. The TOML must be valid."""
     wanted = {outer for place in places for outer in _outwards(place)}
     missing, lines = set(places), dict[str, int]()
-    for place, line in _places(text) if places else ():
+    for place, line in places_in(text) if places else ():
         for outer in wanted.intersection(_outwards(place)):
             lines.setdefault(outer, line)
             missing.discard(outer)
@@ -33,7 +33,8 @@ def _outwards(place: str) -> list[str]:
     return [place, *reversed([place[: gap.start()] for gap in re.finditer(r"[.\[]", place)])]
 
 
-def _places(text: str) -> Iterator[tuple[str, int]]:
+def places_in(text: str) -> Iterator[tuple[str, int]]:
+    """Each place that is written, with its line, in order."""
     line, table, place, in_key = 1, "", "", True
     parts: list[str] = []
     brackets = 0

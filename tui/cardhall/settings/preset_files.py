@@ -9,20 +9,17 @@ from pathlib import Path
 from typing import Any
 from unicodedata import category, normalize
 
-import msgspec
-import tomli_w
-
 from cardhall.errors import CardhallError, plain, quoted
 from cardhall.game import Rules
 from cardhall.games import GAMES, game_named
-from cardhall.language import Phrase, Words
+from cardhall.language import Phrase, Words, messages
 from cardhall.settings.check import at_keys
 from cardhall.settings.document import read_bytes, read_document
 from cardhall.settings.folders import canonical
 from cardhall.settings.keys import FileKey, as_written, build, differences, keys_of, nest, values_of
 from cardhall.settings.presets import Preset, PresetLoader, Presets
 from cardhall.settings.schema import schema_of
-from cardhall.settings.writing import assignment, write_atomically
+from cardhall.settings.writing import assignment, toml_text, write_atomically
 
 # A slash between digits is a ratio: "H17 6/5".
 _PATH = re.compile(r"^[.~]|\\|(?<!\d)/|/(?!\d)")
@@ -37,27 +34,39 @@ def help_for(game: str, key: FileKey) -> Phrase:
 
 def full_text(rules: Rules) -> str:
     """Every key, resolved."""
-    return tomli_w.dumps(nest(values_of(rules)))
+    return toml_text(nest(values_of(rules)))
 
 
-def new_path(presets: Presets, name: str) -> Path:
+def short_text(rules: Rules) -> str:
+    """The keys that differ from the defaults."""
+    changed = differences(values_of(rules), inherited(rules, None))
+    return toml_text(nest({"game": rules.game} | changed))
+
+
+def example_of(game: str, key: FileKey, words: Words, number: int = 1) -> str:
+    """TOML to start from, for a key that takes tables, as it is written under the key's table."""
+    known = key.name in messages("en", topic := f"{game}_examples")
+    return words(f"{topic}.{key.name}", number=f"-{number}" * (number > 1)) if known else ""
+
+
+def new_path(presets: Presets, name: str, *, replacing: bool = False) -> Path:
     """Where a new preset goes: "El Cortez 2D" in el-cortez-2d.toml, if that is free."""
-    word = _file_name(name)
+    word = file_name(name)
     assert presets.folder is not None
     path = presets.own().get(word, presets.folder / f"{word}.toml")
     if word in presets.built_in():
         raise CardhallError(Phrase("files.built_in", name=word))
     if os.path.lexists(path):
         raise CardhallError(Phrase("files.exists", name=word, path=path))
-    if presets.most is not None and len(presets.own()) >= presets.most:
+    if presets.most is not None and len(presets.own()) - replacing >= presets.most:
         raise CardhallError(Phrase("files.too_many_presets", count=presets.most))
     return path
 
 
 def path_to_put(presets: Presets, name: str) -> Path:
     """The file of the person's own preset of that name, or else a new one."""
-    word, own = _file_name(name), presets.own()
-    path = own.get(canonical(_title(name))) or own.get(word) or new_path(presets, name)
+    word, own = file_name(name), presets.own()
+    path = own.get(canonical(title_of(name))) or own.get(word) or new_path(presets, name)
     if not may_replace(presets, path):
         raise CardhallError(Phrase("files.linked", path=path))
     return path
@@ -68,24 +77,25 @@ def may_replace(presets: Presets, path: Path) -> bool:
     return presets.paths or not os.path.islink(path)  # noqa: PTH114 (this one never raises)
 
 
-def put(presets: Presets, name: str, content: bytes) -> Preset:
-    """Save a file's bytes as they are, in place of any own preset of that name, if it is sound."""
-    path = path_to_put(presets, name)
+def put(presets: Presets, name: str, content: bytes, *, replacing: bool = True) -> Preset:
+    """Save a file's bytes as they are, `replacing` any own preset of that name, if it is sound."""
+    place = path_to_put if replacing else new_path
+    path = place(presets, name)
     checked = PresetLoader(presets, draft=read_document(path, content=content)).load(path.stem)
     with _COUNTING:
-        write_atomically(path_to_put(presets, name), content)
+        write_atomically(place(presets, name), content)
     return checked
 
 
 def get(presets: Presets, name: str) -> bytes:
     """A preset's file. The host's are written afresh: their files may name others on the host."""
-    loader, wanted = PresetLoader(presets), _title(name)
+    loader, wanted = PresetLoader(presets), title_of(name)
     path = loader.file_of(wanted)
     return read_bytes(path) if path else full_text(loader.load(wanted).rules).encode()
 
 
-def _file_name(name: str) -> str:
-    title = _title(name)
+def file_name(name: str) -> str:
+    title = title_of(name)
     kept = (
         c if c in "-_" or category(c)[0] in "LMN" else " "
         for c in canonical(title)
@@ -97,7 +107,7 @@ def _file_name(name: str) -> str:
     return word
 
 
-def _title(name: str) -> str:
+def title_of(name: str) -> str:
     return plain(normalize("NFC", name)).strip().removesuffix(".toml")
 
 
@@ -107,45 +117,48 @@ def create(presets: Presets, name: str, base: Preset, words: Words) -> Path:
     lines = [
         *_comment(words("files.template", name=path.stem)),
         assignment("extends", base.key),
-        assignment("name", _title(name)),
+        assignment("name", title_of(name)),
         assignment("description", ""),
     ]
     tables: dict[str, list[FileKey]] = {"": []}
     for key in keys_of(type(base.rules)).values():
-        if key.name not in keys_of(Rules):
+        if key.name not in keys_of(Rules) and not key.entry:
             tables.setdefault(key.name.rpartition(".")[0], []).append(key)
     for table, keys in tables.items():
         lines += ["", f"[{table}]"] if table else []
         for key in keys:
             lines += [""] if key is not keys[0] or not table else []
-            lines += _comment(words(help_for(base.game.name, key)))
-            lines += _comment(words("files.takes", allowed=key.allowed))
-            if (value := as_written(key.value_in(base.rules))) is not None:
-                lines.append(f"# {assignment(key.name.rpartition('.')[2], value)}")
+            lines += _explained(key, base, words)
+    # These have headers of their own, so nothing may follow them.
+    for key in keys_of(type(base.rules)).values():
+        lines += ["", *_explained(key, base, words)] if key.entry else []
     write_atomically(path, "\n".join(lines) + "\n")
     return path
 
 
-def save_as_new(presets: Presets, name: str, rules: Rules, base: Preset) -> Preset:
-    """Write rules as a new preset that extends `base`, where that can still be named."""
-    path = new_path(presets, name)
-    if rules.name == base.rules.name:
-        rules = msgspec.structs.replace(rules, name=_title(name))
-    if rules.description == base.rules.description:
-        rules = msgspec.structs.replace(rules, description="")
-    write_atomically(path, _new_text(presets, rules, base.key, base.key))
-    return presets.load(path.stem)
+def _explained(key: FileKey, base: Preset, words: Words) -> list[str]:
+    value = as_written(key.value_in(base.rules))
+    lines = _comment(words(help_for(base.game.name, key)))
+    if not value and (example := example_of(base.game.name, key, words)):
+        return [*lines, *_comment(words("files.example")), *_marked("## ", example)]
+    if key.entry:
+        # One line of it, uncommented without its header, would set a key of the table above.
+        return [*lines, *toml_text(nest({key.name: value})).splitlines()]
+    if key.single:
+        lines += _comment(words("files.takes", allowed=key.allowed))
+    if value is not None:
+        lines += _marked("# ", assignment(key.name.rpartition(".")[2], value))
+    return lines
+
+
+def _marked(mark: str, text: str) -> list[str]:
+    return [mark + line for line in text.splitlines()]
 
 
 def save_over(presets: Presets, own: Preset, rules: Rules) -> Preset:
     """Make the changes from `own` to `rules` in its file, and keep any made there meanwhile."""
-    path = own.files[0]
     try:
-        if os.path.lexists(path):
-            _edit(presets.load(own.key), own.rules, rules)
-        else:
-            parent = own.parent.key if own.parent else None
-            write_atomically(path, _new_text(presets, rules, parent, own.extends))
+        _edit(presets.load(own.key), own.rules, rules)
     except CardhallError as error:
         raise CardhallError(Phrase("files.preset_not_saved"), *error.reasons) from None
     return presets.load(own.key)
@@ -160,18 +173,10 @@ def _edit(now: Preset, before: Rules, after: Rules) -> None:
     changes = {name: value for name, value in values_of(after).items() if value != old[name]}
     if clashes := list(now.game.contradictions(build(type(after), values_of(now.rules) | changes))):
         raise at_keys(clashes)
-    save_changes(read_document(now.files[0]), type(after), changes, _inherited(after, now.parent))
+    save_changes(read_document(now.files[0]), type(after), changes, inherited(after, now.parent))
 
 
-def _new_text(presets: Presets, rules: Rules, parent_key: str | None, extends: str) -> str:
-    """What differs from the parent, or from the defaults if the parent can no longer be used."""
-    found = PresetLoader(presets).attempt(parent_key) if parent_key else None
-    parent = found if isinstance(found, Preset) and found.rules.game == rules.game else None
-    start = {"extends": extends} if parent else {"game": rules.game}
-    return tomli_w.dumps(nest(start | differences(values_of(rules), _inherited(rules, parent))))
-
-
-def _inherited(rules: Rules, parent: Preset | None) -> dict[str, Any]:
+def inherited(rules: Rules, parent: Preset | None) -> dict[str, Any]:
     values = values_of(parent.rules if parent else type(rules)(game=rules.game))
     return values | {"name": "", "description": ""}
 

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -76,7 +76,7 @@ class HostFiles(Struct):
     themes: Mapping[str, Mapping[str, Any]] = {}
     """Each one's checked values, by name."""
     uploads: Counter[Path | None] = field(default_factory=Counter)
-    """How many presets have been sent to each guest's folder."""
+    """How often each guest has changed their presets."""
 
 
 class Presets:
@@ -121,6 +121,12 @@ class Presets:
         misnamed = saved_as_text(self.folder) if self.folder else []
         return {name: loader.attempt(name) for name in [*self.names(), *misnamed]}
 
+    def broken(self, name: str) -> Preset:
+        """An own file that does not load, with the default rules, for an editor to open."""
+        if (path := self.own().get(name)) is None:
+            return self.load(name)
+        return Preset(name, game_named(GAMES[0]).rules_type(name=name), (path,))
+
     def valid(self) -> list[Preset]:
         """Every preset that is not broken."""
         return [found for found in self.load_all().values() if isinstance(found, Preset)]
@@ -155,6 +161,8 @@ class PresetLoader:
         self._presets = presets
         self._own, self._built_in = presets.own(), presets.built_in()
         self._hosted = presets.host.presets
+        self._draft = _Source(canonical(draft.path.stem), draft.path) if draft else None
+        self._as_far_as_good: dict[_Source, Preset] = {}
         if draft:
             self._own = {**self._own, canonical(draft.path.stem): draft.path}
         self._hand_file = inline.path if inline else Path()
@@ -183,6 +191,23 @@ class PresetLoader:
         """Even if the preset is broken. One of the host's has none."""
         source = self._find(reference)
         return None if source.key in self._hosted else source.path
+
+    def parent_of(self, reference: str) -> str | None:
+        """The key of the preset that it extends, even if either is broken."""
+        try:
+            source = self._find(reference)
+            parent = self._extended(source, folded(self._table(source)).get("extends"), {})
+        except CardhallError:
+            return None
+        return parent.key if parent and not parent.built_in else None
+
+    def draft(self) -> tuple[Preset, Sequence[Phrase | str]]:
+        """The draft with a default for each bad value, and all that is wrong with it."""
+        assert self._draft is not None
+        found = self._resolve(self._draft)
+        if isinstance(found, Preset):
+            return found, ()
+        return self._as_far_as_good[self._draft], found.reasons
 
     @cached_property
     def _names(self) -> list[str]:
@@ -296,11 +321,13 @@ class PresetLoader:
         rules = build(game.rules_type, values)
         if not earlier:
             problems += _contradictions(game, rules, problems)
+        files = (source.path, *(parent.files if parent else ()))
+        preset = Preset(source.key, rules, files, source.built_in, top.get("extends", ""), parent)
         if problems or earlier:
+            self._as_far_as_good[source] = preset
             reasons = (*earlier, *self._error(source, *problems).reasons)
             return CardhallError(*reasons[:MOST_PROBLEMS])
-        files = (source.path, *(parent.files if parent else ()))
-        return Preset(source.key, rules, files, source.built_in, top.get("extends", ""), parent)
+        return preset
 
 
 def _as_path(reference: str, beside: Path) -> Path | None:

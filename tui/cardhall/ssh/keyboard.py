@@ -5,7 +5,7 @@ import re
 import time
 from collections import deque
 
-from cardhall.ui.key_splitter import KeySplitter, Press
+from cardhall.ui.key_splitter import LONGEST_PASTE, KeySplitter, Press
 
 MOST_WAITING = 256
 
@@ -41,6 +41,8 @@ class Keyboard:
 
     def _add(self, presses: list[Press]) -> None:
         for press in presses:
+            if press.pasted and sum(len(other.text) for other in self.waiting) > LONGEST_PASTE:
+                continue
             if self.waiting and _DRAG.match(press.text) and _DRAG.match(self.waiting[-1].text):
                 self.waiting.pop()
             self.waiting.append(press)

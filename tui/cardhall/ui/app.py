@@ -31,7 +31,8 @@ class CardhallApp(ThemedApp):
 
     TITLE = "Cardhall"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("ctrl+c,ctrl+q", "quit", show=False, priority=True)
+        Binding("ctrl+q", "quit", show=False, priority=True),
+        Binding("ctrl+c", "interrupt", show=False, priority=True),
     ]
 
     def __init__(
@@ -59,6 +60,14 @@ class CardhallApp(ThemedApp):
     def on_unmount(self) -> None:
         if self._hall_changed in (listeners := self.session.guest.listeners):
             listeners.remove(self._hall_changed)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Ctrl+C copies text that is selected in the editor."""
+        copies = action == "interrupt" and self.editing_text
+        return not (copies and getattr(self.focused, "selected_text", ""))
+
+    async def action_interrupt(self) -> None:
+        await self.action_quit()
 
     def _hall_changed(self) -> None:
         if self.session.guest.announcements:
@@ -126,9 +135,11 @@ class CardhallApp(ThemedApp):
                     drills_for(preset if usable else session.presets.load(DEFAULT_PRESET))
                 )
             case nav.OpenEditor(preset):
+                from cardhall.settings.draft import Draft
                 from cardhall.ui.screens.editor import EditorScreen
 
-                await self._open(EditorScreen(preset))
+                opened = await asyncio.to_thread(Draft.open, session.presets, preset)
+                await self._open(EditorScreen(*opened))
             case nav.OpenSettings(key):
                 from cardhall.ui.screens.settings import SettingsScreen
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from cardhall.errors import plain
 
-LONGEST_PASTE = 1000
+LONGEST_PASTE = 20_001
 # The kitty keyboard protocol puts all that an input method commits into one sequence.
 LONGEST_SEQUENCE = 1024
 # Only silence tells the Escape key from the start of a sequence. Past that, there is no hurry.
@@ -89,6 +89,7 @@ class KeySplitter:
         return [Press(key, now) for key in keys[-self._most :]]
 
     def _end_paste(self) -> list[Press]:
-        text = (self._paste or b"").decode(errors="ignore")[:LONGEST_PASTE]
+        text = (self._paste or b"").decode(errors="ignore")
         self._paste = None
-        return [Press(plain(text), time.monotonic(), pasted=True)] if text else []
+        text = "\n".join(map(plain, re.split(r"\r\n|\r|\n", text)))[:LONGEST_PASTE]
+        return [Press(text, time.monotonic(), pasted=True)] if text else []

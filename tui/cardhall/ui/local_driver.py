@@ -131,12 +131,18 @@ class LocalDriver(LinuxDriver):
         report = _REPORT.fullmatch(press.text)
         for event in parser.feed(press.text) if report else events_of(press, parser):
             if isinstance(event, events.Key) and event.key == SUSPEND_KEY:
-                self._loop.call_soon_threadsafe(self._suspend)
+                self._loop.call_soon_threadsafe(self._undo_or_suspend, event)
             else:
                 self.process_message(event)
 
     def _exit(self) -> None:
         self._loop.call_soon_threadsafe(self._app.exit)
+
+    def _undo_or_suspend(self, key: events.Key) -> None:
+        if isinstance(self._app, ThemedApp) and self._app.editing_text:
+            self.process_message(key)
+        else:
+            self._suspend()
 
     def _suspend(self) -> None:
         """Stop the whole job, as the terminal would: a launcher, and the music too.

@@ -14,7 +14,7 @@ from textual.driver import Driver
 from textual.filter import LineFilter, Monochrome, NoColor
 from textual.reactive import var
 
-from cardhall.errors import CardhallError
+from cardhall.errors import CardhallError, plain
 from cardhall.hall.session import Session
 from cardhall.settings.folders import canonical, meant, stamp
 from cardhall.settings.keys import Value
@@ -26,6 +26,9 @@ from cardhall.ui.terminal_type import MANY_COLOURS, colours_of
 from cardhall.ui.text import sentence
 from cardhall.ui.themes import DEFAULT_THEME, Theme, load_theme, theme_file
 from cardhall.ui.widgets.painted import Painted
+
+LONGEST_LINE = 1000
+"""Of a paste into a box of one line."""
 
 
 class ThemedApp(App[None], HasLook, KeepsPresses):
@@ -56,9 +59,16 @@ class ThemedApp(App[None], HasLook, KeepsPresses):
     def has_music(self) -> bool:
         return bool(self.session.preferences.sound.music) and not self.session.remote
 
+    @property
+    def editing_text(self) -> bool:
+        """The keys go to a widget of many lines, which has the class -lines."""
+        return bool(self.screen_stack and self.focused and self.focused.has_class("-lines"))
+
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and not event.is_forwarded:
             self.presses.append((event.key, event.time))
+        elif isinstance(event, events.Paste) and not self.editing_text:
+            event.text = plain(event.text[:LONGEST_LINE])
         await super().on_event(event)
 
     async def caught_up(self) -> None:

@@ -48,6 +48,9 @@ def draw_totals(total: Statistics, canvas: Canvas, look: Look) -> int:
     if total.side_bet:
         label = words("history.total.side_bets", bet=format_chips(total.side_bet))
         figure(label, format_change(total.side_net), look.tone(total.side_net))
+    if total.fresh_starts:
+        label = words("history.total.afresh", count=total.fresh_starts)
+        figure(label, format_change(total.adjusted), theme.muted)
     if total.to_review:
         figure(words("history.total.reviewing"), f"{total.to_review:,}", theme.muted)
     if total.score or not total.bet:

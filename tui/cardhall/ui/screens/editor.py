@@ -1,202 +1,285 @@
-"""The preset editor: change a rule, and see at once what it does to the odds."""
+"""The preset editor: one text, as a form and as TOML, with what each change does to the odds."""
 
 import asyncio
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
+from msgspec.structs import replace
+from textual import events, on
 from textual.binding import BindingType
 from textual.containers import Container
-from textual.content import Content
-from textual.reactive import var
 from textual.widget import Widget
-from textual.widgets import Static
+from textual.widgets import OptionList, Static
 
 from cardhall.errors import CardhallError
-from cardhall.game import Rules
 from cardhall.language import Phrase
-from cardhall.settings import preset_files
-from cardhall.settings.folders import stamp
-from cardhall.settings.keys import FileKey, build, keys_of, values_of
+from cardhall.settings.draft import Checked, Draft
+from cardhall.settings.keys import FileKey, Value, build, keys_of, values_of
+from cardhall.settings.preset_files import help_for
 from cardhall.settings.presets import Preset
 from cardhall.ui import navigation as nav
 from cardhall.ui.background import in_background
-from cardhall.ui.fitted import Fitted, prose, spread, styled, tone, wrapped
-from cardhall.ui.game_ui import game_ui
-from cardhall.ui.offers import Offer, rebindable
+from cardhall.ui.fitted import prose
+from cardhall.ui.look import key_label
+from cardhall.ui.offers import Offer, OfferBinding, rebindable
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet
-from cardhall.ui.text import percent
 from cardhall.ui.widgets.dialogs import Ask, Choose, Tell
+from cardhall.ui.widgets.effect_panel import EffectPanel
 from cardhall.ui.widgets.form import Field, Form
-from cardhall.ui.widgets.text_panel import TextPanel
+from cardhall.ui.widgets.toml_view import LONGEST_TEXT, MOST_PARTS, TomlView, fits
 
+T = TypeVar("T")
 
-@dataclass(frozen=True)
-class Effect:
-    """What the latest change did. Edges are the house's."""
-
-    edge: float
-    change: float | None
-    moved: list[Phrase]
+# Seconds of quiet before the text is checked.
+FORM_PAUSE, TYPING_PAUSE = 0.1, 0.25
+TOO_LONG = Phrase("editor.too_long", count=LONGEST_TEXT, parts=MOST_PARTS)
 
 
 class EditorScreen(Page):
+    """The document is the text as last typed, with the changes made in the form since then."""
+
     DEFAULT_CSS = stylesheet(__file__)
-    BINDINGS: ClassVar[list[BindingType]] = [rebindable("save")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        rebindable("save"),
+        OfferBinding("tab,shift+tab", "other_view", "editor.to_text"),
+    ]
 
     place = "form"
-    rules: var[Rules] = var(Rules(game=""), init=False)
 
-    def __init__(self, preset: Preset) -> None:
+    def __init__(self, draft: Draft, opened: Checked) -> None:
         super().__init__()
-        self.set_reactive(EditorScreen.rules, preset.rules)
-        self.form = Form("editor.rules")
-        self._preset = preset
-        self._effect_panel, self._help = TextPanel(id="effect"), Static(id="help")
-        self._stamp = stamp(*preset.files[:1])
-        self._valid = preset.rules
-        """The last rules that held no contradiction."""
-        self._effect: Effect | None = None
-        self._working = True
+        self.form, self.toml = Form("editor.rules"), TomlView()
+        self._effect, self._help = EffectPanel(), Static(id="help")
+        self._draft = draft
+        self._checked = opened
+        self._typed = opened.text
+        self._changes: dict[str, Value] = {}
+        self._rules = self._saved_rules = opened.rules or draft.preset.rules
+        """What the form shows, which is ahead of the check."""
+        self._shown = ""
+        """The TOML view's text when it was last looked at."""
 
     def body(self) -> Iterable[Widget]:
-        yield Container(self.form, self._effect_panel)
+        yield Container(self.form, self.toml, self._effect)
         yield self._help
 
     def relabel(self) -> None:
         words = self.look.words
-        self.title = words("editor.title", table=self._preset.text("name", words))
-        self.status = (words("editor.unsaved"),) if self.rules != self._preset.rules else ()
-        self._effect_panel.update(words("editor.effect"), Fitted(self._lay_out_effect))
-        keys = keys_of(type(self.rules)).values()
-        # The rules first: they are what people come for.
-        ordered = sorted(
-            (k for k in keys if k.single and k.name != "game"), key=lambda key: "." not in key.name
-        )
-        self.form.set_rows([self._field(key) for key in ordered])
+        self.title = words("editor.title", table=self._draft.preset.text("name", words))
+        self.status = (words("editor.unsaved"),) if self._unsaved else ()
+        self._effect.relabel()
+        keys = [key for key in keys_of(type(self._rules)).values() if key.name != "game"]
+        # Lists and tables first, where they are seen; the name and description last.
+        keys.sort(key=lambda key: (key.single, key.single and "." not in key.name))
+        cursor = None if self.form.rows else sum(not key.single for key in keys)
+        if (rows := [self._field(key) for key in keys]) != self.form.rows:
+            self.form.set_rows(rows, cursor)
+        self._show_help()
 
     def other_offers(self) -> Iterable[Offer]:
-        yield Offer("↑↓", Phrase("form.choose"))
-        yield Offer("←→", Phrase("form.change"))
+        if self.has_class("-narrow"):
+            return []
+        if self._in_text:
+            return [Offer("^z", Phrase("editor.undo"))]
+        return [Offer("←→", Phrase("form.change"))]
+
+    def describe(self, offer: Offer) -> Offer:
+        """In the text, a key that types a character does nothing else."""
+        if self._in_text and offer.label.key == "editor.to_text":
+            return replace(offer, label=Phrase("editor.to_form"))
+        if self._in_text and offer.name:
+            keys = [key for key in self.look.preferences.keys_for(offer.name) if len(key) > 1]
+            return replace(offer, key=key_label(keys[0])) if keys else offer
+        return offer
 
     def availability(self, action: str, *parameters: Any) -> bool | Phrase:
-        return (
-            next(iter(self._clashes()), True) if action == "save" else super().availability(action)
-        )
+        if action == "other_view" and self.toml.disabled:
+            return TOO_LONG
+        return super().availability(action)
 
     def leave_warning(self) -> str | None:
-        return self.look.words("editor.discard") if self.rules != self._preset.rules else None
-
-    def watch_rules(self, rules: Rules) -> None:
-        if not self._clashes():
-            before, self._valid, self._working = self._valid, rules, True
-            in_background(self, "effect", partial(self._work_out, before, rules))
-        self.relabel()
-        self.refresh_offers()
+        return self.look.words("editor.discard") if self._unsaved else None
 
     def on_mount(self) -> None:
-        in_background(self, "effect", partial(self._work_out, None, self.rules))
+        self._take(self._checked, to_view=True)
+        if self._checked.faults:
+            self._show_line(self._checked.faults[0].line)
 
-    def on_option_list_option_highlighted(self) -> None:
-        if field := self.form.current:
-            self._help.update(prose(self.look.words(field.help)), layout=False)
+    def on_resize(self, event: events.Resize) -> None:
+        self.call_later(self.refresh_offers)
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        self.set_class(event.widget is self.toml, "-text")
+        self.refresh_offers()
+        self._show_help()
+
+    @on(OptionList.OptionHighlighted)
+    @on(TomlView.SelectionChanged)
+    def _show_help(self) -> None:
+        said = self.form.current.help if self.form.current else None
+        if self._in_text:
+            key = self._checked.key_at(self.toml.line)
+            said = help_for(self._rules.game, key) if key else Phrase("editor.typing")
+        self._help.update(prose(self.look.words(said) if said else ""), layout=False)
 
     def on_form_changed(self, message: Form.Changed) -> None:
-        values = values_of(self.rules) | {message.field.key.name: message.value}
-        self.rules = build(type(self.rules), values)
+        if self._checked.rules is None:
+            self.explain(Phrase("editor.mend_first"))
+            return
+        change = {message.field.key.name: message.value}
+        self._changes = self._changes | change
+        self._rules = build(type(self._rules), values_of(self._rules) | change)
+        self._check_soon(FORM_PAUSE)
+        self.relabel()
 
-    def _clashes(self) -> list[Phrase]:
-        found = self._preset.game.contradictions(self.rules)
-        return [Phrase("hands.at_key", key=key, reason=reason) for key, reason in found]
+    def on_text_area_changed(self) -> None:
+        self._notice_typing()
+        self.status = (self.look.words("editor.unsaved"),) if self._unsaved else ()
+        self._check_soon(TYPING_PAUSE)
+
+    def on_toml_view_full(self) -> None:
+        self.explain(TOO_LONG)
+
+    async def on_form_opened(self, message: Form.Opened) -> None:
+        """A list or a table is edited as TOML: one that is there, or a new one from an example."""
+        key, words = message.field.key, self.look.words
+        if (now := await self._check()).rules is None or self.toml.disabled:
+            self.explain(Phrase("editor.mend_first") if now.rules is None else TOO_LONG)
+            return
+        value: Any = key.value_in(now.rules)
+        if key.entry and value:
+            choices = [(getattr(value[entry], "name", "") or entry, entry) for entry in value]
+            question = Choose(words(message.field.label), [*choices, (words("editor.example"), "")])
+            question.open(self, lambda chosen: self.call_later(self._edit_as_text, key, chosen[0]))
+        else:
+            await self._edit_as_text(key, "")
+
+    def action_other_view(self) -> None:
+        if self._in_text:
+            self.remove_class("-text")
+            self.set_focus(self.form)
+        elif faults := self._checked.faults:
+            self._show_line(faults[0].line)
+        else:
+            self._show_line(None)
+
+    async def action_save(self) -> None:
+        words, file = self.look.words, self._draft.file
+        if faults := (await self._check()).faults:
+            self.explain(Phrase("editor.not_yet", reason=faults[0].reason))
+        elif file is None:
+            self._ask_name()
+        else:
+            choices = [
+                (words("editor.save_over", name=file.name), self._save_over),
+                (words("editor.save_new"), self._ask_name),
+            ]
+            Choose(words("actions.save"), choices).open(self, lambda chosen: chosen[0]())
+
+    @property
+    def _in_text(self) -> bool:
+        return self.has_class("-text")
+
+    @property
+    def _unsaved(self) -> bool:
+        return self._typed != self._draft.text or self._rules != self._saved_rules
 
     def _field(self, key: FileKey) -> Field:
-        game, table = self.rules.game, key.name.rpartition(".")[0]
-        value = key.value_in(self.rules)
+        game, table = self._rules.game, key.name.rpartition(".")[0]
+        value: Any = key.value_in(self._rules)
+        if key.single:
+            label = f"{game}.labels.{key.name}" if table else f"editor.{key.name}"
+            section = f"{game}.tables.{table}" if table else "editor.about"
+        else:
+            label, section = f"{game}.labels.{key.name}", "editor.extras"
         return Field(
             key,
-            value,
-            Phrase(f"{game}.labels.{key.name}" if table else f"editor.{key.name}"),
-            preset_files.help_for(game, key),
-            Phrase(f"{game}.tables.{table}" if table else "editor.about"),
-            changed=value != key.value_in(self._preset.rules),
+            value if key.single else len(value),
+            Phrase(label),
+            help_for(game, key),
+            Phrase(section),
+            changed=game != self._saved_rules.game or value != key.value_in(self._saved_rules),
         )
 
-    async def _work_out(self, before: Rules | None, after: Rules) -> None:
-        def effect() -> Effect | None:
-            game, compare = self._preset.game, game_ui(after.game).strategy_changes
-            if (ev := game.edge(after)) is None:
-                return None
-            was = game.edge(before) if before else None
-            moved = compare(before, after) if before and compare else []
-            return Effect(-ev, None if was is None else ev - was, moved)
+    def _notice_typing(self) -> None:
+        if (text := self.toml.text) != self._shown:
+            self._typed, self._shown, self._changes = text, text, {}
 
-        # A held arrow key would otherwise leave a queue of analyses that nobody waits for.
-        await asyncio.sleep(0.1 if before else 0)
-        self._effect, self._working = await asyncio.to_thread(effect), False
-        self._effect_panel.update(self.look.words("editor.effect"), Fitted(self._lay_out_effect))
+    def _check_soon(self, pause: float) -> None:
+        async def check() -> None:
+            await asyncio.sleep(pause)
+            await self._check()
 
-    def action_save(self) -> None:
-        words, preset, session = self.look.words, self._preset, self.session
-        another_persons = session.served and preset.key not in session.presets.own()
-        writable = preset.files and preset_files.may_replace(session.presets, preset.files[0])
-        if preset.for_everyone or not writable or another_persons:
-            self._ask_name()
-            return
-        choices = [
-            (words("editor.save_over", name=preset.files[0].name), self._save_over),
-            (words("editor.save_new"), self._ask_name),
-        ]
-        Choose(words("actions.save"), choices).open(self, lambda chosen: chosen[0]())
+        in_background(self, "check", check)
+
+    async def _check(self) -> Checked:
+        """Bring both views and the panel up to date with everything done so far."""
+        while True:
+            self._notice_typing()
+            text, changes = self._typed, self._changes
+            checked = await asyncio.to_thread(self._draft.check, text, changes)
+            self._notice_typing()
+            if (text, changes) == (self._typed, self._changes):
+                self._take(checked, to_view=bool(changes))
+                return checked
+
+    def _take(self, checked: Checked, *, to_view: bool) -> None:
+        self._checked, self._rules = checked, checked.rules or self._rules
+        if to_view and checked.text != self._shown:
+            self.toml.disabled = not fits(checked.text)
+            self.toml.show("" if self.toml.disabled else checked.text)
+            self._shown = self.toml.text
+        self.toml.mark({fault.line for fault in checked.faults if fault.line})
+        self._effect.follow(checked.rules, checked.faults)
+        self.relabel()
+
+    def _start_from(self, checked: Checked) -> None:
+        self._typed, self._changes = checked.text, {}
+        self._take(checked, to_view=True)
+
+    def _show_line(self, line: int | None) -> None:
+        if not self.toml.disabled:
+            self.add_class("-text")
+            self.set_focus(self.toml)
+        if line:
+            self.call_after_refresh(self.toml.go_to, line)
+
+    async def _edit_as_text(self, key: FileKey, entry: str) -> None:
+        reveal = partial(self._draft.reveal, await self._check(), key, entry, self.look.words)
+        if found := await self._attempt(reveal):
+            self._start_from(found[0])
+            self._show_line(found[1])
+
+    async def _attempt(self, work: Callable[[], T]) -> T | None:
+        try:
+            return await asyncio.to_thread(work)
+        except CardhallError as error:
+            self.app.post_message(nav.Report(error))
+            return None
 
     def _ask_name(self) -> None:
-        words, presets = self.look.words, self.session.presets
-        save = partial(preset_files.save_as_new, presets, rules=self.rules, base=self._preset)
-        read = partial(asyncio.to_thread, save)
+        words = self.look.words
+        read = partial(asyncio.to_thread, partial(self._draft.save_as, text=self._checked.text))
         question: Ask[Preset] = Ask(
             words("editor.save_new"), words("editor.ask_name"), read, "", 60
         )
-        question.open(self, lambda saved: self._offer_to_play(saved, []))
+        question.open(self, lambda saved: self.call_later(self._offer_to_play, saved, False))
 
     async def _save_over(self) -> None:
-        presets = self.session.presets
-        edited = stamp(*self._preset.files[:1]) != self._stamp
-        try:
-            saved = await asyncio.to_thread(
-                preset_files.save_over, presets, self._preset, self.rules
-            )
-        except CardhallError as error:
-            self.request(nav.Report(error))
-        else:
-            self._offer_to_play(saved, [Phrase("editor.edited_meanwhile")] if edited else [])
+        typed = self._typed != self._draft.text
+        if done := await self._attempt(partial(self._draft.save_over, self._checked, typed=typed)):
+            self.call_later(self._offer_to_play, *done)
 
-    def _offer_to_play(self, saved: Preset, notes: list[Phrase]) -> None:
-        self._preset, self._stamp, words = saved, stamp(saved.files[0]), self.look.words
-        self.app.last_preset, self.rules = saved.key, saved.rules
-        self.relabel()
+    async def _offer_to_play(self, saved: Preset, merged: bool) -> None:
+        if not (opened := await self._attempt(partial(Draft.open, self.session.presets, saved))):
+            return
+        self._draft, self._saved_rules, words = opened[0], saved.rules, self.look.words
+        self.app.last_preset = saved.key
+        self.session.presets_changed()
+        self._start_from(opened[1])
+        notes = [Phrase("editor.edited_meanwhile")] * merged
         said = " ".join(map(words, [Phrase("editor.saved", name=saved.files[0].name), *notes]))
         offer = Tell(words("editor.play_now"), said, "editor.play_now")
         offer.open(self, lambda _: self.app.post_message(nav.Sit(saved)))
-
-    def _lay_out_effect(self, room: int) -> Content:
-        words, effect = self.look.words, self._effect
-        if clashes := self._clashes():
-            return wrapped("\n".join(f"✗ {words(clash)}" for clash in clashes), room, "$error")
-        if self._working:
-            return wrapped(words("app.thinking"), room, "$text-muted")
-        if effect is None:
-            rules = self._preset.game.summary(self.rules)
-            return wrapped("\n".join(f"• {words(rule)}" for rule in rules), room)
-        edge = styled(percent(effect.edge, 3, signed=False), "bold $accent")
-        parts = [spread(room, styled(words("editor.edge")), edge)]
-        if effect.change is None:
-            parts.append(wrapped(words("editor.try_one"), room, "$text-muted"))
-        else:
-            change = round(effect.change, 5)
-            kind = "gains" if change > 0 else "costs" if change < 0 else "same"
-            cost = words(f"editor.{kind}", amount=f"{abs(change):.3%}")
-            moved = wrapped(words("editor.moved", count=len(effect.moved)), room, "$text-muted")
-            cells = wrapped("\n".join(map(words, effect.moved)), room)
-            parts += [wrapped(cost, room, tone(change)), moved + "\n" + cells]
-        return Content("\n" if self.has_class("-narrow") else "\n\n").join(parts)

@@ -25,6 +25,7 @@ from cardhall.language import Phrase
 from cardhall.settings.keys import Value
 from cardhall.settings.presets import Preset
 from cardhall.ui import navigation as nav
+from cardhall.ui.afresh import afresh_availability, ask_afresh
 from cardhall.ui.background import in_background
 from cardhall.ui.banner import draw_banner
 from cardhall.ui.blocks import Block
@@ -51,6 +52,9 @@ class Lobby(Page):
         rebindable("drills"),
         rebindable("edit"),
         rebindable("bots", listed=False),
+        rebindable("rename", listed=False),
+        rebindable("delete", listed=False),
+        rebindable("afresh", listed=False),
         rebindable("quit"),
     ]
 
@@ -97,7 +101,7 @@ class Lobby(Page):
         self._about.update(Fitted(self._lay_out_about), layout=False)
 
     def availability(self, action: str, *parameters: Any) -> bool | Phrase:
-        preset = self.preset
+        preset, listing = self.preset, self._list.current
         match action:
             case "back":
                 return False
@@ -106,7 +110,13 @@ class Lobby(Page):
             case "drills":
                 return bool(preset and has_drills(preset.rules.game))
             case "edit":
-                return preset is not None
+                return listing is not None
+            case "rename" | "delete":
+                return not (preset and preset.for_everyone) or Phrase("lobby.not_own")
+            case "afresh" if preset and listing:
+                return afresh_availability(preset, listing.balance, listing.unfinished)
+            case "afresh":
+                return False
             case "match":
                 return bool(preset) and (self._has_rivals() or Phrase("match.one_seat"))
             case "bots":
@@ -160,8 +170,42 @@ class Lobby(Page):
             self.request(nav.OpenDrills(self.preset))
 
     def action_edit(self) -> None:
-        if self.preset:
-            self.request(nav.OpenEditor(self.preset))
+        if listing := self._list.current:
+            self.request(nav.OpenEditor(self.preset or self.session.presets.broken(listing.key)))
+
+    def action_rename(self) -> None:
+        from cardhall.ui.widgets.dialogs import Ask
+
+        if (listing := self._list.current) is None:
+            return
+        words, name = self.look.words, self.preset.rules.name if self.preset else listing.key
+
+        async def rename(name: str) -> bool:
+            self.app.last_preset = await self.session.rename_preset(listing.key, name)
+            return True
+
+        ask: Ask[bool] = Ask(words("actions.rename"), words("lobby.ask_rename"), rename, name, 60)
+        ask.open(self, bool)
+
+    def action_delete(self) -> None:
+        from cardhall.ui.widgets.dialogs import Tell
+
+        if (listing := self._list.current) is None:
+            return
+        words, name = self.look.words, self.preset.rules.name if self.preset else listing.key
+
+        async def agreed(_: bool) -> None:
+            try:
+                await self.session.delete_preset(listing.key)
+            except CardhallError as error:
+                self.app.post_message(nav.Report(error, words("actions.delete")))
+
+        question = words("lobby.ask_delete", name=name)
+        Tell(words("actions.delete"), question, "lobby.delete").open(self, agreed)
+
+    def action_afresh(self) -> None:
+        if self.preset and (listing := self._list.current):
+            ask_afresh(self, self.preset, listing.balance or 0)
 
     def action_settings(self) -> None:
         self.request(nav.OpenSettings())
@@ -174,6 +218,7 @@ class Lobby(Page):
         rows, current = sorted(listings, key=_place_in_list), self._list.current
         wanted, self.app.last_preset = self.app.last_preset or (current and current.key), None
         self._list.set_rows(rows, next((n for n, r in enumerate(rows) if r.key == wanted), None))
+        self.on_option_list_option_highlighted()
 
     def on_mount(self) -> None:
         self.session.guest.listeners.append(self._hall_changed)
@@ -265,16 +310,23 @@ class Lobby(Page):
         latest = (line.said for line in self.session.hall.chat.lines[-rows:])
         return Content("\n".join([row for line in latest for row in wrap(line, room)][-rows:]))
 
+    def _button(self, action: str, label: str) -> Content:
+        button = styled(self.look.key(action), "bold $accent") + styled(f" {label}")
+        return button.stylize(Style.from_meta({"@click": f"screen.{action}"}))
+
     def _lay_out_about(self, room: int) -> Content:
         words, listing = self.look.words, self._list.current
         if listing is None:
             return Content()
         if isinstance(preset := listing.preset, CardhallError):
             return wrapped(preset.say(words), room, "$error")
-        button = Content()
-        if bots := self._next_bots():
-            button = styled(self.look.key("bots"), "bold $accent") + styled(f" {words(bots[0])}")
-            button = button.stylize(Style.from_meta({"@click": "screen.bots"}))
+        labels = {"bots": bots[0]} if (bots := self._next_bots()) else {}
+        for action in ("afresh", "delete", "rename"):
+            if self.availability(action) is True:
+                labels = {action: Phrase(f"lobby.{action}")} | labels
+        buttons = [self._button(action, words(label)) for action, label in labels.items()]
+        while (button := Content("  ").join(buttons)).cell_length > room:
+            del buttons[-1]
         about = (
             words("lobby.unfinished") if listing.unfinished else preset.text("description", words)
         )

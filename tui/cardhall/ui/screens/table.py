@@ -12,9 +12,10 @@ from textual.widget import Widget
 from cardhall.errors import CardhallError
 from cardhall.hall.commands import Leave, Refresh, Say
 from cardhall.hall.hall import AnyClient
-from cardhall.hall.snapshots import Snapshot, Status
+from cardhall.hall.snapshots import Chips, Snapshot, Status
 from cardhall.language import Phrase
 from cardhall.ui import navigation as nav
+from cardhall.ui.afresh import afresh_availability, ask_afresh
 from cardhall.ui.background import in_background
 from cardhall.ui.blocks import Block, heading, paragraph
 from cardhall.ui.game_ui import game_ui
@@ -33,6 +34,7 @@ class TableScreen(Page):
     BINDINGS: ClassVar[list[BindingType]] = [
         rebindable("deal", "end_practice", "table.end_practice"),
         rebindable("chat"),
+        rebindable("afresh", listed=False),
         OfferBinding("tab", "visit_log", "table.to_log"),
     ]
 
@@ -56,6 +58,12 @@ class TableScreen(Page):
 
     def availability(self, action: str, *parameters: Any) -> bool | Phrase:
         now, pane = self.pane.snapshot, self.pane
+        if action == "afresh":
+            preset = self.session.hall.preset_at(self.session.guest)
+            if now.practice or now.match or not (preset and isinstance(now.purse, Chips)):
+                return False
+            staked = bool(now.in_play and now.hand and now.hand.own_seats)
+            return afresh_availability(preset, None, staked)
         log_shows = pane.history.display and not (pane.compact or now.practice or now.match)
         return {
             "end_practice": now.status is Status.FINISHED,
@@ -96,6 +104,11 @@ class TableScreen(Page):
 
     def action_visit_log(self) -> None:
         (self.pane.home() if self.pane.history.has_focus else self.pane.history).focus()
+
+    def action_afresh(self) -> None:
+        preset, purse = self.session.hall.preset_at(self.session.guest), self.pane.snapshot.purse
+        if preset and isinstance(purse, Chips):
+            ask_afresh(self, preset, purse.balance)
 
     def action_chat(self) -> None:
         from cardhall.ui.widgets.talk import Talk

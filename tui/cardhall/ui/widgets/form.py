@@ -22,6 +22,7 @@ from cardhall.ui.widgets.row_list import RowList
 class Field:
     key: FileKey
     value: Value
+    """For a list or a table, how many items it has."""
     label: Phrase
     help: Phrase
     section: Phrase | None = None
@@ -31,7 +32,8 @@ class Field:
 
     @property
     def steps(self) -> bool:
-        return self.key.type is not str or bool(self.usual or self.key.usual)
+        usual = self.usual or self.key.usual
+        return self.key.single and (self.key.type is not str or bool(usual))
 
     @property
     def typed(self) -> bool:
@@ -39,6 +41,8 @@ class Field:
 
 
 def value_in_words(key: FileKey, value: Value, words: Words) -> str:
+    if not key.single:
+        return words("form.items", count=value) if value else words("form.add")
     if isinstance(value, bool):
         return words("form.value.on" if value else "form.value.off")
     if isinstance(value, float):
@@ -62,6 +66,12 @@ class Form(RowList[Field]):
     class Changed(Message):
         field: Field
         value: Value
+
+    @dataclass
+    class Opened(Message):
+        """A list or a table, which a form cannot change, has been chosen."""
+
+        field: Field
 
     def __init__(self, title: str) -> None:
         super().__init__()
@@ -111,5 +121,7 @@ class Form(RowList[Field]):
 
     def action_step(self, up: bool) -> None:
         field = self.current
-        if field and (value := field.key.step(field.value, up, field.usual)) != field.value:
+        if field and not field.key.single:
+            self.post_message(self.Opened(field))
+        elif field and (value := field.key.step(field.value, up, field.usual)) != field.value:
             self.post_message(self.Changed(field, value))

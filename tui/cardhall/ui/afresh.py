@@ -1,0 +1,35 @@
+"""Starting a bankroll afresh, from the lobby or the table."""
+
+from cardhall.errors import CardhallError
+from cardhall.language import Phrase
+from cardhall.money import chips, format_chips
+from cardhall.settings.presets import Preset
+from cardhall.ui import navigation as nav
+from cardhall.ui.screens.page import Page
+
+
+def afresh_availability(preset: Preset, balance: int | None, staked: bool) -> bool | Phrase:
+    if (limits := preset.game.limits(preset.rules)) is None:
+        return False
+    if staked:
+        return Phrase("lobby.staked")
+    return balance != chips(limits.bankroll) or Phrase("lobby.fresh_already")
+
+
+def ask_afresh(page: Page, preset: Preset, balance: int) -> None:
+    from cardhall.ui.widgets.dialogs import Tell
+
+    words, limits = page.look.words, preset.game.limits(preset.rules)
+    assert limits is not None
+    name, start = preset.text("name", words), format_chips(chips(limits.bankroll))
+
+    async def agreed(_: bool) -> None:
+        try:
+            await page.session.start_afresh(preset)
+        except CardhallError as error:
+            page.app.post_message(nav.Report(error))
+        else:
+            page.app.tell(words("lobby.started_afresh", start=start))
+
+    text = words("lobby.ask_afresh", name=name, balance=format_chips(balance), start=start)
+    Tell(words("actions.afresh"), text, "lobby.afresh").open(page, agreed)
