@@ -130,3 +130,21 @@ def test_the_number_is_bounded_even_when_they_come_together(guest, home):
 @pytest.mark.parametrize("command", ["preset", "preset list x", "preset get", "preset put --help"])
 def test_anything_else_gets_the_usage(command):
     assert PresetCommand.parse(command) is None
+
+
+def test_a_guest_pastes_a_side_bet_into_the_editor_and_reaches_no_file(serve):
+    server = serve()
+    secret = save(server.home / "secret.toml", "hunter2")
+    pairs = '[side_bets.x]\rlines = [{ name = "Pair", ranks = "same", pays = "11:1" }]\r'
+    with server.connect("ann") as ann:
+        ann.wait_for("enter play")
+        ann.send("e")
+        ann.wait_for("edit as TOML")
+        ann.send("\t")
+        ann.wait_for("tab form")
+        ann.send(f"\x1b[200~extends = '{secret}'\r\x1b[201~")
+        ann.wait_for("Line 1: extends: there is no preset")
+        assert "hunter2" not in ann.text
+        # F7 selects all. With six decks, 23 of 311 cards make a pair.
+        ann.send(f"\x1b[18~\x1b[200~{pairs}\x1b[201~")
+        ann.wait_for(f"{1 - 12 * 23 / 311:.3%}")

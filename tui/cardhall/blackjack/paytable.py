@@ -44,11 +44,14 @@ _Suits = Annotated[
     Literal["same", "colour", "spades", "hearts", "diamonds", "clubs"],
     aliases(
         {"same": "suited flush", "colour": "color coloured colored"}
-        | {suit: suit[:-1] for suit in SUIT_LETTERS}
+        | {suit: f"{suit[:-1]} {sign}" for suit, sign in zip(SUIT_LETTERS, "♠♥♦♣", strict=True)}
     ),
 ]
 _Number = Annotated[int, Meta(ge=1, le=31)]
-_Span = _Number | Annotated[tuple[_Number, ...], Meta(min_length=2, max_length=2)]
+_Span = Annotated[
+    _Number | Annotated[tuple[_Number, ...], Meta(min_length=2, max_length=2)],
+    Meta(extra={"allowed": "blackjack.allowed.span"}),
+]
 
 
 class Line(Struct, frozen=True, kw_only=True):
@@ -96,7 +99,9 @@ class Line(Struct, frozen=True, kw_only=True):
         return suits == {SUIT_LETTERS[self.suits]}
 
 
-Lines = Annotated[tuple[Line, ...], Meta(max_length=MOST_LINES)]
+Lines = Annotated[
+    tuple[Line, ...], Meta(max_length=MOST_LINES, extra={"allowed": "blackjack.allowed.lines"})
+]
 
 
 class SideBet(Struct, frozen=True, kw_only=True):

@@ -88,7 +88,7 @@ class _Checker:
             except CardhallError as error:
                 self.problems.append((place, Phrase("files.reason", reason=error.reasons[0])))
         elif not isinstance(found, dict):
-            self._not_a_table(found, place)
+            self._not_a_table(found, place, named=key.entry is not None and bool(key.entry.struct))
         elif key.struct:
             return self._struct(found, key.struct, place)
         elif key.entry:
@@ -127,8 +127,8 @@ class _Checker:
             entries[name] = self._value(found, entry, f"{place}.{name}")
         return entries
 
-    def _not_a_table(self, found: object, place: str) -> None:
-        header = f"[{_header(place)}]" if place.endswith("]") else _header(place)
+    def _not_a_table(self, found: object, place: str, *, named: bool = False) -> None:
+        header = f"[{_header(place)}]" if place.endswith("]") else _header(place) + ".ID" * named
         self.problems.append(
             (place, Phrase("files.not_a_table", found=describe(found), name=header))
         )

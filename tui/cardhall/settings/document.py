@@ -146,7 +146,17 @@ def _syntax_problem(path: Path, text: str, message: str) -> Phrase:
         fix = "odd_space"
     elif "twice" in why or "overwrite" in why:
         fix = "repeated"
-    elif re.match(r"""[^="']+=\s*[^\s"'\[{]""", line):
+    elif line.startswith("{") and "Unclosed array" in why:
+        fix = "comma"
+    elif line.startswith("{") and "key part" in why:
+        fix = "one_line"
+    elif re.match(r"""\[[\w.-]*[^\w.\]["'-].*\]""", line):
+        fix = "header"
+    elif (
+        re.search(r"=\s*\d+:\d", line)
+        or (line.startswith("{") and "Invalid value" in why)
+        or re.match(r"""[^="']+=\s*[^\s"'\[{]""", line)
+    ):
         fix = "quotes"
     else:
         fix = "syntax"

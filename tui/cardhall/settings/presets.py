@@ -1,6 +1,7 @@
 """Finds presets by name or path, and resolves them into rules."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
@@ -320,7 +321,7 @@ class PresetLoader:
         values |= {"game": game.name, "name": own.get("name") or plain(title)[:60]}
         rules = build(game.rules_type, values)
         if not earlier:
-            problems += _contradictions(game, rules, problems)
+            problems += [_where_written(p, own) for p in _contradictions(game, rules, problems)]
         files = (source.path, *(parent.files if parent else ()))
         preset = Preset(source.key, rules, files, source.built_in, top.get("extends", ""), parent)
         if problems or earlier:
@@ -348,6 +349,16 @@ def _game(found: object, parent: Preset | None) -> tuple[AnyGame, list[Problem]]
     if parent and parent.game.name != name:
         return game_named(name), [("game", Phrase("files.other_game", game=parent.game.name))]
     return game_named(name), []
+
+
+def _where_written(problem: Problem, own: Mapping[str, object]) -> Problem:
+    """A key that is only inherited has no line, so the blame goes to the one that it names."""
+    key, reason = problem
+    named = (name for name in own if re.search(rf"(?<![\w.]){re.escape(name)}\b", str(reason)))
+    if any(key.startswith(name) for name in own) or key.endswith("]"):
+        return problem
+    other = next((name for name in named if name not in keys_of(Rules)), None)
+    return (other, Phrase("hands.at_key", key=key, reason=reason)) if other else problem
 
 
 def _contradictions(game: AnyGame, rules: Rules, problems: list[Problem]) -> list[Problem]:

@@ -63,8 +63,9 @@ class CardhallApp(ThemedApp):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Ctrl+C copies text that is selected in the editor."""
-        copies = action == "interrupt" and self.editing_text
-        return not (copies and getattr(self.focused, "selected_text", ""))
+        if action != "interrupt" or not self.editing_text:
+            return True
+        return getattr(self.focused, "selected_text", "") == ""
 
     async def action_interrupt(self) -> None:
         await self.action_quit()

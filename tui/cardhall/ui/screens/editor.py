@@ -23,10 +23,10 @@ from cardhall.ui.background import in_background
 from cardhall.ui.fitted import prose
 from cardhall.ui.look import key_label
 from cardhall.ui.offers import Offer, OfferBinding, rebindable
+from cardhall.ui.screens.editor_effect import EffectPanel
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.dialogs import Ask, Choose, Tell
-from cardhall.ui.widgets.effect_panel import EffectPanel
 from cardhall.ui.widgets.form import Field, Form
 from cardhall.ui.widgets.toml_view import LONGEST_TEXT, MOST_PARTS, TomlView, fits
 

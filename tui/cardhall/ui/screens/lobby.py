@@ -25,13 +25,13 @@ from cardhall.language import Phrase
 from cardhall.settings.keys import Value
 from cardhall.settings.presets import Preset
 from cardhall.ui import navigation as nav
-from cardhall.ui.afresh import afresh_availability, ask_afresh
 from cardhall.ui.background import in_background
 from cardhall.ui.banner import draw_banner
 from cardhall.ui.blocks import Block
 from cardhall.ui.fitted import Fitted, prose, spread, styled, wrapped
 from cardhall.ui.game_ui import game_ui, has_drills
 from cardhall.ui.offers import OfferBinding, rebindable
+from cardhall.ui.screens.afresh import afresh_availability, ask_afresh
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.text import wrap

@@ -15,11 +15,11 @@ from cardhall.hall.hall import AnyClient
 from cardhall.hall.snapshots import Chips, Snapshot, Status
 from cardhall.language import Phrase
 from cardhall.ui import navigation as nav
-from cardhall.ui.afresh import afresh_availability, ask_afresh
 from cardhall.ui.background import in_background
 from cardhall.ui.blocks import Block, heading, paragraph
 from cardhall.ui.game_ui import game_ui
 from cardhall.ui.offers import Offer, OfferBinding, rebindable
+from cardhall.ui.screens.afresh import afresh_availability, ask_afresh
 from cardhall.ui.screens.page import Page
 from cardhall.ui.widgets.felt import RAIL_FROM
 from cardhall.ui.widgets.history_log import HistoryLog
