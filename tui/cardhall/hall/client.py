@@ -70,6 +70,7 @@ class TableClient(Generic[RulesT, ViewT]):
         self._read_purse(table.limits)
         self._match = table.match_state(guest.person)
         """As of the last snapshot that was up to date, so that no step gives a result away."""
+        self._company = table.company
         self._last: Snapshot[RulesT, ViewT] | None = None
         if table.hand and table.hand.over:
             # It ended before the person came, so only its result is shown, and not counted.
@@ -90,6 +91,7 @@ class TableClient(Generic[RulesT, ViewT]):
         Only the last offers anything to do.
         """
         self._stirred.clear()
+        self._company = self._table.company
         hands, self._unseen = self._unseen, []
         snapshots = [snapshot for hand in hands for snapshot in self._steps(hand)]
         if self._latest is None:
@@ -269,7 +271,7 @@ class TableClient(Generic[RulesT, ViewT]):
             tally=self._tally,
             practice=table.practice,
             no_advice=None if advises else Phrase("hall.no_advice"),
-            company=table.company,
+            company=self._company,
             match=self._match,
         )
 

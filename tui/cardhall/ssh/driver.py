@@ -63,8 +63,8 @@ class RemoteApp(CardhallApp, DirectPainter):
         self.fault: Exception | None = None
         self.ready = asyncio.Event()
         self.has_changes = asyncio.Event()
-        self.answered = asyncio.Event()
-        """Something has changed on the screen since the last key."""
+        self._changed_since_press = asyncio.Event()
+        self._press: events.Event | None = None
         self._steps: dict[Callable[[], object], None] = {}
         self._changed: dict[Painted, None] = {}
         self._frames = Frames(colours_of(session.environ))
@@ -76,10 +76,23 @@ class RemoteApp(CardhallApp, DirectPainter):
         self.ready.set()
 
     def take_press(self, press: Press) -> None:
-        self.answered.clear()
+        self._changed_since_press.clear()
         for event in events_of(press, self._mouse_parser):
-            event.time = press.time
+            event.time, self._press = press.time, event
             self.post_message(event.set_sender(self))
+
+    async def answered(self) -> None:
+        """Wait until the screen has changed, and the last press has had its effect.
+
+        At a shared table, the first change may be another player's doing.
+        """
+        await self._changed_since_press.wait()
+        await self.caught_up()
+        # A key goes to the focused widget, and back up to the app, which runs its binding.
+        key = self._press
+        while isinstance(key, events.Key) and key.is_forwarded and not key._stop_propagation:
+            await self.caught_up()
+        await self.caught_up()
 
     def take_size(self, size: tuple[int, int]) -> None:
         self._frames.forget()
@@ -94,7 +107,7 @@ class RemoteApp(CardhallApp, DirectPainter):
     def paint_soon(self, widget: Painted) -> None:
         self._changed[widget] = None
         self.has_changes.set()
-        self.answered.set()
+        self._changed_since_press.set()
 
     def before_next_frame(self, step: Callable[[], object]) -> None:
         self._steps[step] = None
@@ -128,7 +141,7 @@ class RemoteApp(CardhallApp, DirectPainter):
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
         if renderable and self.is_running and not self._batch_count:
             self._send_frame(self.console.render(renderable), screen)
-            self.answered.set()
+            self._changed_since_press.set()
 
     def _send_frame(self, segments: Iterable[Segment], screen: Screen[Any]) -> None:
         cursor = screen.outer_size.clamp_offset(self.cursor_position)
