@@ -26,7 +26,7 @@ from cardhall.blackjack.settle import (
     showdown_total,
 )
 from cardhall.blackjack.stakes import stakes_of
-from cardhall.blackjack.view import BlackjackView, look
+from cardhall.blackjack.view import BlackjackView, from_seat, look
 from cardhall.errors import IllegalMove, OutOfCards, quoted
 from cardhall.game import Deal, Outcome
 from cardhall.language import Phrase, named
@@ -81,10 +81,12 @@ class BlackjackRound:
     ) -> BlackjackView:
         if at is None or at >= len(self.events):
             return look(self._deal, self._state, self._decision, seat, reveal)
-        state = RoundState(self._stakes)
-        for event in self.events[:at]:
-            state.take(event)
-        return look(self._deal, state, self._asked.get(at), seat, reveal)
+        if reveal or self._rules.shoe.face_down or at in self._asked:
+            return look(self._deal, self._state_at(at), self._asked.get(at), seat, reveal)
+        # Between decisions everyone at the table sees the same.
+        if at not in self._shown:
+            self._shown[at] = look(self._deal, self._state_at(at), None, None, reveal)
+        return from_seat(self._deal, self._shown[at], seat)
 
     def outcome(self, seat: int) -> Outcome:
         state, payments = self._state, self._state.settlements[seat].hands
@@ -111,6 +113,12 @@ class BlackjackRound:
             side_net=state.settlements[seat].side_bets,
         )
 
+    def _state_at(self, at: int) -> RoundState:
+        state = RoundState(self._stakes)
+        for event in self.events[:at]:
+            state.take(event)
+        return state
+
     def _play_through(self, moves: Sequence[Move]) -> None:
         self.events: list[Event] = []
         self.moves: list[Move] = []
@@ -119,6 +127,7 @@ class BlackjackRound:
         self._script = self._round()
         self._decision: Decision | None = next(self._script, None)
         self._asked: dict[int, Decision] = {}
+        self._shown: dict[int, BlackjackView] = {}
         for move in moves:
             self._answer(move)
 

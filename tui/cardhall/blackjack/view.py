@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from cardhall.blackjack.events import Payment, RoundState, SidePayment
 from cardhall.blackjack.hand import Hand, Move, Total, total
@@ -121,11 +122,14 @@ def look(
         hand = state.seats[decision.seat].hands[decision.hand]
         free = frozenset(m for m, no in answers.items() if not no and is_free(rules, hand, m))
     dealer = _hand(rules, state.dealer, range(0) if all_up or rules.exposed else range(1, 2), None)
+    view = BlackjackView(rules, me, dealer, tuple(seats), decision, answers, state.peeked, (), free)
+    return from_seat(deal, view, me)
+
+
+def from_seat(deal: Deal[BlackjackRules], view: BlackjackView, me: int | None) -> BlackjackView:
+    """The same cards, for someone who may have sat down at another time."""
     missed = deal.seen_from[me] if deal.seen_from and me is not None else 0
-    earlier = tuple(deal.seen[missed:])
-    return BlackjackView(
-        rules, me, dealer, tuple(seats), decision, answers, state.peeked, earlier, free
-    )
+    return replace(view, me=me, earlier=tuple(deal.seen[missed:]))
 
 
 def _hand(rules: BlackjackRules, hand: Hand, hidden: range, payment: Payment | None) -> HandView:

@@ -70,7 +70,7 @@ class TableClient(Generic[RulesT, ViewT]):
         self._read_purse(table.limits)
         self._match = table.match_state(guest.person)
         """As of the last snapshot that was up to date, so that no step gives a result away."""
-        self._company = table.company
+        self._company, self._spots_free = table.company, 1
         self._last: Snapshot[RulesT, ViewT] | None = None
         if table.hand and table.hand.over:
             # It ended before the person came, so only its result is shown, and not counted.
@@ -92,6 +92,7 @@ class TableClient(Generic[RulesT, ViewT]):
         """
         self._stirred.clear()
         self._company = self._table.company
+        self._spots_free = self._table.spots_free(self.guest.person)
         hands, self._unseen = self._unseen, []
         snapshots = [snapshot for hand in hands for snapshot in self._steps(hand)]
         if self._latest is None:
@@ -278,8 +279,7 @@ class TableClient(Generic[RulesT, ViewT]):
     def _shown_purse(self, purse: Purse, limits: Limits | None, staked: int = 0) -> Chips | Score:
         if limits is None:
             return Score(purse.balance)
-        free = self._table.spots_free(self.guest.person)
-        limits = replace(limits, spots=max(min(limits.spots, free), 1))
+        limits = replace(limits, spots=max(min(limits.spots, self._spots_free), 1))
         return Chips(
             purse.balance - staked, limits, limits.fit(purse.last_wager, purse.balance // CHIP)
         )

@@ -58,7 +58,7 @@ class TableHand(Struct, frozen=True, eq=False):
         ]
 
     def wager_of(self, seats: Sequence[int]) -> tuple[Spot, ...]:
-        return tuple(self.deal.spots[seat] for seat in seats)
+        return tuple(spot for seat, spot in enumerate(self.deal.spots) if seat in seats)
 
     def seats_of(self, person: Person) -> tuple[int, ...]:
         places = enumerate(self.occupants)

@@ -16,6 +16,7 @@ from textual.color import TRANSPARENT
 from textual.driver import Driver
 from textual.filter import ANSIToTruecolor, LineFilter
 from textual.geometry import Region
+from textual.message import Message
 from textual.screen import Screen
 
 from cardhall.hall.session import Session
@@ -64,7 +65,7 @@ class RemoteApp(CardhallApp, DirectPainter):
         self.ready = asyncio.Event()
         self.has_changes = asyncio.Event()
         self._changed_since_press = asyncio.Event()
-        self._press: events.Event | None = None
+        self._press: Message | None = None
         self._steps: dict[Callable[[], object], None] = {}
         self._changed: dict[Painted, None] = {}
         self._frames = Frames(colours_of(session.environ))

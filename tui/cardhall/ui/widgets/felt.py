@@ -4,7 +4,8 @@ from functools import lru_cache
 from typing import Any, Generic
 
 from msgspec import Struct
-from textual.reactive import reactive
+from msgspec.structs import replace
+from textual.reactive import reactive, var
 
 from cardhall.game import RulesT, ViewT
 from cardhall.hall.snapshots import HandState, Snapshot
@@ -30,10 +31,21 @@ class Felt(Painted, Generic[RulesT, ViewT]):
 
     DEFAULT_CSS = "Felt { width: 1fr; height: 1fr; }"
 
-    snapshot: reactive[Snapshot[RulesT, ViewT] | None] = reactive(None)
+    snapshot: var[Snapshot[RulesT, ViewT] | None] = var(None)
     caption: reactive[Caption | None] = reactive(None)
     chat: reactive[str] = reactive("")
     """For the rail, where the screen has no other place for it."""
+
+    def watch_snapshot(
+        self, old: Snapshot[RulesT, ViewT] | None, now: Snapshot[RulesT, ViewT] | None
+    ) -> None:
+        """Other people's bets and chat bring many snapshots, and change nothing on the felt."""
+        if (
+            old is now
+            or not (old and now)
+            or replace(old, company=now.company, match=now.match) != now
+        ):
+            self.refresh()
 
     @property
     def view(self) -> ViewT | None:
