@@ -122,3 +122,13 @@ def test_no_other_module_of_the_server_imports_textual():
         nodes = ast.walk(ast.parse(path.read_text()))
         imports = [ast.unparse(n) for n in nodes if isinstance(n, ast.Import | ast.ImportFrom)]
         assert any("textual" in line for line in imports) == (path.name == "driver.py")
+
+
+async def test_a_key_is_not_answered_by_a_change_that_it_did_not_make(home):
+    async with remote(home) as terminal:
+        await terminal.press("\r")
+        app, pane = terminal.app, terminal.app.screen.pane
+        app.take_press(Press("\r", 0))
+        pane.felt.refresh()
+        await app.answered()
+        assert pane.snapshot.in_play
