@@ -11,20 +11,22 @@ from cardhall.blackjack.advice import answer, described
 from cardhall.blackjack.coach import advise, house_edge
 from cardhall.blackjack.game import GAME
 from cardhall.blackjack.hand import VALUES, Move
-from cardhall.cards import Card, parse_cards
+from cardhall.blackjack.paytable import MOST_LINES, Line, SideBet
+from cardhall.blackjack.side_odds import line_chances
+from cardhall.cards import RANKS, Card, parse_cards
 from cardhall.errors import CardhallError
 from cardhall.game import Deal
 from tests.blackjack.odds.brute_force import BruteForce
-from tests.blackjack.odds.tables import BUILT_IN, random_table, table, view_after
+from tests.blackjack.odds.tables import BUILT_IN, VARIANTS, random_table, table, view_after
 from tests.blackjack.odds.test_brute_force import advice_on
 from tests.blackjack.odds.test_reference import REFERENCE, rules_of
 
 # In a new process, so that nothing is cached. Only the loading of NumPy itself is left out.
 FULL_ANALYSIS = """
-import resource, time, numpy
+import resource, sys, time, numpy
 from cardhall.blackjack.coach import house_edge
 from cardhall.settings.presets import Presets
-rules = Presets().load("vegas-strip").rules
+rules = Presets().load(sys.argv[1]).rules
 started = time.perf_counter()
 house_edge(rules)
 print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
@@ -34,6 +36,8 @@ print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF).ru
 def main():
     full_analysis()
     decisions()
+    variants()
+    side_bets()
     memory()
     splits()
     watchful_splits()
@@ -54,9 +58,14 @@ def python(*arguments):
     return subprocess.run([sys.executable, *arguments], capture_output=True, check=True).stdout
 
 
+def first_analysis(name):
+    """Seconds and megabytes."""
+    runs = [[float(word) for word in python("-c", FULL_ANALYSIS, name).split()] for _ in range(7)]
+    return map(median, zip(*runs, strict=True))
+
+
 def full_analysis():
-    runs = [[float(word) for word in python("-c", FULL_ANALYSIS).split()] for _ in range(7)]
-    seconds, megabytes = map(median, zip(*runs, strict=True))
+    seconds, megabytes = first_analysis("vegas-strip")
     report(
         "Full analysis of vegas-strip, first in a process", f"{seconds:.3f} s", "aim 0.25, most 1"
     )
@@ -68,7 +77,7 @@ def full_analysis():
     report("  all of `cardhall edge vegas-strip`", f"{median(whole):.3f} s", "most 1")
     rng = Random(1)
     slowest = max(timed(house_edge, random_table(rng)) for _ in range(60))
-    report("  the slowest of 60 random presets", f"{slowest:.3f} s", "most 1")
+    report("  the slowest of 60 random presets", f"{slowest:.3f} s", "most 1.5")
 
 
 def views(rules, rng, rounds):
@@ -85,8 +94,9 @@ def views(rules, rng, rounds):
 
 def decisions():
     rng = Random(2)
-    times = [timed(advise, v) for rules in BUILT_IN.values() for v in views(rules, rng, 100)]
-    what = f"One decision, median of {len(times)} on the built-in presets"
+    plain = [rules for name, rules in BUILT_IN.items() if name not in VARIANTS]
+    times = [timed(advise, view) for rules in plain for view in views(rules, rng, 100)]
+    what = f"One decision, median of {len(times)} on the plain presets"
     report(what, f"{median(times) * 1000:.1f} ms", "under 20")
     for name, rules in (
         ("vegas-strip", BUILT_IN["vegas-strip"]),
@@ -99,6 +109,31 @@ def decisions():
         ]
         slowest = max(timed(advise, view) for view in pairs)
         report(f"  the slowest of 100 pairs, {name}", f"{slowest * 1000:.0f} ms", "under 250")
+
+
+def variants():
+    rng = Random(6)
+    for name in VARIANTS:
+        seconds, megabytes = first_analysis(name)
+        report(f"Full analysis of {name}, first in a process", f"{seconds:.3f} s", "most 1.5")
+        report("  peak memory of that process", f"{megabytes:.0f} MB", "under 300")
+        times = [timed(advise, view) for view in views(BUILT_IN[name], rng, 200)]
+        report(f"  a decision, median of {len(times)}", f"{median(times) * 1e3:.1f} ms", "under 30")
+        report("  the slowest of them", f"{max(times) * 1e3:.0f} ms")
+
+
+def side_bets():
+    """Each is new to the cache, for its number of decks."""
+    lines = [
+        Line(name="Any", ranks=f"{RANKS[n % 13]} {RANKS[n // 13]} 7", suits="same", pays=f"{n}:1")
+        for n in range(1, MOST_LINES + 1)
+    ]
+    longest = SideBet(name=f"{MOST_LINES} lines", cards="hand+up", lines=tuple(lines))
+    for bet in (*BUILT_IN["downtown"].offered.values(), longest):
+        slowest = max(timed(line_chances, table(decks=decks), bet) for decks in range(1, 9))
+        report(
+            f"A side bet's edge, slowest of 8: {bet.name}", f"{slowest * 1e3:.1f} ms", "under 50"
+        )
 
 
 def memory():

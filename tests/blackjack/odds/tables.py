@@ -17,6 +17,7 @@ BUILT_IN = {
     if isinstance(rules := Presets().load(name).rules, BlackjackRules)
 }
 _KEYS = {key.partition(".")[2]: key for key in keys_of(BlackjackRules)}
+VARIANTS = ("downtown", "macau", "spanish-21", "free-bet", "double-exposure")
 SPANISH = BUILT_IN["spanish-21"].payout.bonuses
 # Those that go by values alone, those that tell tens apart, and those that ask for suits.
 BY_VALUES = (

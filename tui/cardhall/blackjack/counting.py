@@ -41,12 +41,12 @@ def unseen(rules: BlackjackRules, seen: Iterable[Card] = ()) -> tuple[int, ...] 
     """How many cards of each value are left, aces first; `None` for the infinite deck."""
     if rules.decks is None:
         return None
-    gone = Counter(VALUES[card.rank] for card in seen)
+    gone = Counter([VALUES[card.rank] for card in seen])
     return tuple(rules.decks * n - gone[value] for value, n in enumerate(one_deck(rules), 1))
 
 
 def unseen_tens(rules: BlackjackRules, seen: Iterable[Card] = ()) -> tuple[int, ...]:
     """How many of each of `TENS` are left. For the infinite deck, those of one deck."""
-    gone = Counter(card.rank for card in seen if rules.decks)
+    gone = Counter([card.rank for card in seen] if rules.decks else ())
     each = [4 * (rules.decks or 1) * (rank != "T" or rules.shoe.pip_tens) for rank in TENS]
     return tuple(max(0, count - gone[rank]) for rank, count in zip(TENS, each, strict=True))

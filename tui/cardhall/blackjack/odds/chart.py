@@ -24,6 +24,7 @@ def chart_of(rules: BlackjackRules, analysis: Analysis) -> Chart:
     }
     values = np.stack(list(by_column.values()))
     paired = (CARDS[hands, :10] == 2) & (rules.player.max_hands > 1)
+    refused = np.array([-np.inf if move in _MAY_BE_REFUSED else 0 for move in moves])
     cells = {}
     for kind, total in rows(rules):
         if kind == "pair":
@@ -31,13 +32,11 @@ def chart_of(rules: BlackjackRules, analysis: Analysis) -> Chart:
         else:
             members = (POINTS[hands] == total) & (SOFT[hands] == (kind == "soft"))
             members &= ~paired.any(axis=1)
-        ranked = np.argsort(-values[..., members].sum(axis=-1), kind="stable").tolist()
-        for column, places in zip(by_column, ranked, strict=True):
-            best, *others = (moves[place] for place in places)
-            otherwise = next(move for move in others if move not in _MAY_BE_REFUSED)
-            cells[Cell(kind, total, column)] = ChartMove(
-                best, otherwise if best in _MAY_BE_REFUSED else None
-            )
+        sums = values[..., members].sum(axis=-1)
+        bests, others = (each.argmax(axis=1).tolist() for each in (sums, sums + refused))
+        for column, best, other in zip(by_column, bests, others, strict=True):
+            otherwise = None if best == other else moves[other]
+            cells[Cell(kind, total, column)] = ChartMove(moves[best], otherwise)
     return Chart(MappingProxyType(cells))
 
 

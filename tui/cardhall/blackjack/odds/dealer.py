@@ -47,9 +47,9 @@ def ends_against(
     The axes of that: the player's number of cards (if it breaks ties), dealer's hand and up.
     With `wins`, the ups come a second time, for what it adds to the chance of a win.
     """
-    ends = _kept_ends if len(ups) == 1 else _ends
+    ends = _small_ends if len(ups) == 1 else _large_ends
     places, worth = ends(_dealer_rules(rules), strength, ups, wins)
-    return _end_cards(rules)[places], worth.astype(np.float64)
+    return _end_cards(rules)[places], np.ascontiguousarray(worth, np.float64)
 
 
 def finishes(rules: BlackjackRules, shoe: Composition, hand: int, up: int) -> dict[int, float]:
@@ -73,6 +73,18 @@ def finishes(rules: BlackjackRules, shoe: Composition, hand: int, up: int) -> di
 def may_be_natural(rules: BlackjackRules, ups: tuple[int, ...]) -> Flags:
     part: Flags = (CARDS[list(ups)] <= CARDS[NATURAL]).all(axis=1)
     return part & rules.naturals
+
+
+def must_draw(rules: BlackjackRules) -> Flags:
+    points = hands.showdown_totals(rules)
+    must: Flags = (points < 17) | ((points == 17) & SOFT & (rules.dealer.soft_17 == "hit"))
+    return must
+
+
+def may_chase(rules: BlackjackRules) -> Flags:
+    """Whether the dealer draws to each hand, if the player's beats it."""
+    may = (rules.dealer.free_draw == "always") | (SOFT & (rules.dealer.free_draw == "soft"))
+    return may & (hands.showdown_totals(rules) < 21)
 
 
 def _dealer_rules(rules: BlackjackRules) -> BlackjackRules:
@@ -115,11 +127,7 @@ def _chased(rules: BlackjackRules, strength: int, size: int) -> tuple[int, int]:
 
 
 def _draws(rules: BlackjackRules, strength: int, size: int) -> Flags:
-    points = hands.showdown_totals(rules)
-    must = (points < 17) | ((points == 17) & SOFT & (rules.dealer.soft_17 == "hit"))
-    may = (rules.dealer.free_draw == "always") | (SOFT & (rules.dealer.free_draw == "soft"))
-    draws: Flags = must | (may & (points < 21) & (_lead(rules, strength, size) > 0))
-    return draws
+    return must_draw(rules) | (may_chase(rules) & (_lead(rules, strength, size) > 0))
 
 
 @lru_cache(maxsize=32)
@@ -164,5 +172,5 @@ def _ends(
     return np.flatnonzero(matters), worth[:, matters]
 
 
-# Those of a single decision are small, and are asked for again and again.
-_kept_ends = lru_cache(maxsize=256)(_ends)
+# Those of a decision are a tenth of the size of those of a whole analysis.
+_small_ends, _large_ends = lru_cache(maxsize=256)(_ends), lru_cache(maxsize=16)(_ends)

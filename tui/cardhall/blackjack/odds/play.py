@@ -163,10 +163,7 @@ def _padded(returns: Floats) -> Floats:
 
 def _summed(returns: Floats, places: Ints) -> Floats:
     """Over the first axis of `places`. The place after the last returns nothing."""
-    sums = np.zeros((places.shape[1], *returns.shape[1:]))
-    for some in places:
-        alive = np.flatnonzero(some < len(returns))
-        sums[alive] += returns[some[alive]]
+    sums: Floats = _padded(returns).take(places, axis=0).sum(axis=0)
     return sums
 
 

@@ -13,6 +13,8 @@ _MOST_CARDS = 48
 _GROUPS = ((0, 1), (2, 3, 4), (5, 6, 7, 8, 9), (10,))
 # So many chances at a time stay in the processor's cache.
 _CHUNK = 12_000
+# Among so few hands, it takes longer to find those that are alike than to work each one out.
+_FEW = 40
 
 
 class Composition:
@@ -69,8 +71,10 @@ class Composition:
 
     def _table(self, group: tuple[int, ...], these: Ints, those: Ints) -> tuple[Floats, Ints]:
         """A group's product for each of `those`, and the row of it that each of `these` takes."""
-        keys = these[:, group] @ _MOST_CARDS ** np.arange(len(group))
-        _, examples, rows = np.unique(keys, return_index=True, return_inverse=True)
+        examples = rows = np.arange(len(these))
+        if len(these) > _FEW:
+            keys = these[:, group] @ _MOST_CARDS ** np.arange(len(group))
+            _, examples, rows = np.unique(keys, return_index=True, return_inverse=True)
         table = np.ones((len(examples), len(those)))
         for column in group:
             counts = these[examples, column]

@@ -122,14 +122,17 @@ class Showdown:
         key = np.zeros(11, np.int64)
         key[[value - 1, 10]] = len(runs), 1
         runs = runs.reshape(-1, most)
+        ends = None
         for group in self._groups:
             if not (rows := np.flatnonzero(wanted[group.hands])).size:
                 continue
-            keys = group.ends @ key
-            order = np.argsort(keys, kind="stable")
-            blocks = _runs(keys[order])
-            worth = group.worth[order]
-            step = min(_ROWS, _ONE_THREAD // max(worth[at].size for _, at in blocks))
+            if group.ends is not ends:
+                ends, keys = group.ends, group.ends @ key
+                order = np.argsort(keys, kind="stable")
+                blocks = _runs(keys[order])
+                widest = max(at.stop - at.start for _, at in blocks)
+                step = min(_ROWS, _ONE_THREAD // (widest * self._columns))
+            worth = group.worth.take(order, axis=0)
             for start in range(0, len(rows), step):
                 some = rows[start : start + step]
                 picked, chances = self._scratch[:, : len(some) * len(order)].reshape(

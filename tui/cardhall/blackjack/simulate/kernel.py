@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from cardhall.blackjack.game import GAME
 from cardhall.blackjack.hand import VALUES
 from cardhall.blackjack.odds import hands
+from cardhall.blackjack.odds.dealer import may_chase, must_draw
 from cardhall.blackjack.odds.hands import BUST, NATURAL, NEXT, Flags, Floats
 from cardhall.blackjack.odds.holdings import FACES, holdings_of
 from cardhall.blackjack.paytable import MOST_LINES
@@ -22,11 +23,13 @@ from cardhall.blackjack.simulate.strategy import DOUBLE, DOUBLED, HIT, SPLIT, SU
 Function = TypeVar("Function", bound=Callable[..., Any])
 Bytes = NDArray[np.uint8]
 Shorts = NDArray[np.uint16]
-# What a shoe keeps: its random state, the top card's place, the end, and where the discards end.
-RANDOM, TOP, END, DISCARDS = range(4)
-# What is kept of each of the seat's hands that waits on the dealer: its holding, the player's own
-# bets on it and its place among the prizes. `CARD` is a stack of the cards that were split off.
-HAND, OWN, PRIZE, CARD = range(4)
+# What a shoe keeps: its random state, the top card's place, the end, where the discards end, and
+# the random bits for the next card.
+RANDOM, TOP, END, DISCARDS, BITS = range(5)
+# What a round keeps: the holdings that wait on the dealer, and a stack of the cards split off.
+HAND, CARD = range(2)
+# The outcomes of a hand that waits.
+LOSS, PUSH, WIN = range(3)
 # A card has its value less one in its low bits, and above them its column in `following`.
 VALUE, FACE_SHIFT = 15, 4
 # The prizes are those of `Holdings.ratios`, and then that of a double.
@@ -47,9 +50,6 @@ class KernelRules(NamedTuple):
     surrender_holds: bool
     free_splits: bool
     rescue: bool
-    hits_soft_17: bool
-    chases_soft: bool
-    chases_hard: bool
     more_cards_win: bool
     dealer_wins_ties: bool
     empty: int
@@ -59,7 +59,8 @@ class KernelRules(NamedTuple):
     dealer_after: Shorts
     total: Bytes
     size: Bytes
-    soft: Flags
+    must_draw: Flags
+    chases: Flags
     natural: Flags
     outright: Flags
     doubles_free: Flags
@@ -96,18 +97,16 @@ class KernelPlayer:
             surrender_holds=rules.player.surrender.startswith("early"),
             free_splits=rules.player.free_splits,
             rescue=rules.player.rescue,
-            hits_soft_17=rules.dealer.soft_17 == "hit",
-            chases_soft=rules.dealer.free_draw != "never",
-            chases_hard=rules.dealer.free_draw == "always",
             more_cards_win=rules.payout.ties == "more-cards",
             dealer_wins_ties=rules.payout.ties == "dealer",
             empty=holdings.empty,
             pushing=pushing,
             following=np.ascontiguousarray(holdings.following if by_face else NEXT, np.uint16),
             dealer_after=np.where(pushes, pushing, NEXT).astype(np.uint16),
-            total=by_holding(hands.showdown_totals(rules), 22, np.uint8),
+            total=by_holding(hands.showdown_totals(rules), 0, np.uint8),
             size=by_holding(hands.SIZE, 0, np.uint8),
-            soft=by_holding(hands.SOFT, False, np.bool_),
+            must_draw=by_holding(must_draw(rules), False, np.bool_),
+            chases=by_holding(may_chase(rules), False, np.bool_),
             natural=holdings.hand == NATURAL,
             outright=by_holding(hands.wins_outright(rules), False, np.bool_),
             doubles_free=by_holding(hands.doubles_free(rules), False, np.bool_),
@@ -121,7 +120,7 @@ class KernelPlayer:
 
     def play(self, batch: Batch, progress: Progress) -> Floats:
         nets = np.empty(batch.sittings)
-        shoe = np.array([batch.seed, 0, len(self._cards), 0], np.uint64)
+        shoe = np.array([batch.seed, 0, len(self._cards), 0, 0], np.uint64)
         # The prizes of a hand that wins, and of a natural.
         pays = np.full((2, DOUBLED_PRIZE + 1), 2.0 * batch.bet)
         for row, least in zip(pays, (Fraction(1), self._natural_pays), strict=True):
@@ -130,7 +129,8 @@ class KernelPlayer:
             self._table,
             self._cards.copy(),
             shoe,
-            np.empty((4, 4), np.uint16),
+            np.empty((4, 2), np.uint16),
+            np.zeros((4, 3)),
             batch.length,
             float(batch.bet),
             pays,
@@ -157,12 +157,14 @@ def _sittings(
     cards: Shorts,
     shoe: NDArray[np.uint64],
     kept: Shorts,
+    outcomes: Floats,
     length: int,
     bet: float,
     pays: Floats,
     bankroll: float,
     nets: Floats,
 ) -> None:
+    _mix(shoe)
     for sitting in range(len(nets)):
         net = 0.0
         for _ in range(length):
@@ -171,7 +173,7 @@ def _sittings(
             if shoe[TOP] >= U(table.cut) or shoe[END] < U(len(cards)):
                 shoe[TOP], shoe[END] = 0, len(cards)
             shoe[DISCARDS] = shoe[TOP]
-            net += _round(table, cards, shoe, kept, bet, pays, bankroll + net)
+            net += _round(table, cards, shoe, kept, outcomes, bet, pays, bankroll + net)
         nets[sitting] = net
 
 
@@ -181,6 +183,7 @@ def _round(
     cards: Shorts,
     shoe: NDArray[np.uint64],
     kept: Shorts,
+    outcomes: Floats,
     bet: float,
     pays: Floats,
     balance: float,
@@ -239,7 +242,8 @@ def _round(
         elif table.outright[hand]:
             net += pays[0, prize]
         else:
-            kept[waits, HAND], kept[waits, OWN], kept[waits, PRIZE] = hand, own, prize
+            kept[waits, HAND] = hand
+            outcomes[waits, LOSS], outcomes[waits, WIN] = -own * bet, pays[0, prize]
             waits += 1
     if dealer_natural:
         return -bet if table.original_bets_only else -staked * bet
@@ -248,8 +252,8 @@ def _round(
     if dealer == table.pushing:
         return net
     for place in range(waits):
-        lead = _lead(table, kept[place, HAND], dealer)
-        net += (lead > 0) * pays[0, kept[place, PRIZE]] - (lead < 0) * kept[place, OWN] * bet
+        # Looked up, because the processor cannot foresee which way a branch would go.
+        net += outcomes[place, PUSH + _lead(table, kept[place, HAND], dealer)]
     return net
 
 
@@ -261,22 +265,20 @@ def _after(table: KernelRules, hand: int, card: int) -> int:
 
 @_compiled
 def _dealer_draws(table: KernelRules, dealer: int, hand: int) -> bool:
-    total, soft = table.total[dealer], table.soft[dealer]
-    if total < 17 or (table.hits_soft_17 and total == 17 and soft):
-        return True
-    chases = table.chases_hard or (table.chases_soft and soft)
-    return bool(chases and total < 21 and _lead(table, hand, dealer) > 0)
+    return bool(
+        table.must_draw[dealer] or (table.chases[dealer] and _lead(table, hand, dealer) > 0)
+    )
 
 
 @_compiled
 def _lead(table: KernelRules, hand: int, dealer: int) -> int:
     """1 if the player's hand wins, 0 for a push, -1 if it loses."""
-    mine, theirs = table.total[hand], table.total[dealer] * (dealer != BUST)
+    mine, theirs = table.total[hand], table.total[dealer]
     lead = int(mine > theirs) - int(mine < theirs)
     if table.more_cards_win and lead == 0:
         mine, theirs = table.size[hand], table.size[dealer]
         return int(mine > theirs) - int(mine < theirs)
-    return -1 if table.dealer_wins_ties and lead == 0 else lead
+    return lead - int(table.dealer_wins_ties & (lead == 0))
 
 
 @_compiled
@@ -284,13 +286,20 @@ def _draw(table: KernelRules, cards: Shorts, shoe: NDArray[np.uint64]) -> int:
     """Picking each card as it is drawn makes a shuffle cost nothing."""
     if shoe[TOP] == shoe[END]:
         shoe[TOP], shoe[END] = 0, shoe[DISCARDS]
-    shoe[RANDOM] = bits = shoe[RANDOM] + U(STRIDE)
-    bits = (bits ^ bits >> U(30)) * U(MIX_1)
-    bits = (bits ^ bits >> U(27)) * U(MIX_2)
     top = shoe[TOP]
-    pick = top + (((bits ^ bits >> U(31)) >> U(11)) * (shoe[END] - top) >> U(53))
+    pick = top + (shoe[BITS] * (shoe[END] - top) >> U(53))
     card: int = cards[pick]
     if not table.infinite:
         cards[top], cards[pick] = card, cards[top]
         shoe[TOP] = top + U(1)
+    _mix(shoe)
     return card
+
+
+@_compiled
+def _mix(shoe: NDArray[np.uint64]) -> None:
+    """The bits are made one card ahead, so that the next decision does not wait for them."""
+    shoe[RANDOM] = bits = shoe[RANDOM] + U(STRIDE)
+    bits = (bits ^ bits >> U(30)) * U(MIX_1)
+    bits = (bits ^ bits >> U(27)) * U(MIX_2)
+    shoe[BITS] = (bits ^ bits >> U(31)) >> U(11)
