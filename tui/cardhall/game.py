@@ -195,6 +195,12 @@ class GameRound(Protocol[ViewT_co]):
     def outcome(self, seat: int) -> Outcome: ...
 
 
+def summary_of(hand: GameRound[Any], seats: Sequence[int]) -> Phrase:
+    """One person's finished hand, in a few words."""
+    several = Phrase("hall.several_spots", count=len(seats))
+    return several if seats[1:] else hand.outcome(seats[0]).summary
+
+
 class Verdict(Struct, frozen=True):
     """A second opinion on one decision."""
 

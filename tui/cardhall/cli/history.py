@@ -14,7 +14,7 @@ from cardhall.cli.common import Whole, complete_preset, stored_hands, user_prese
 from cardhall.errors import CardhallError, plain, quoted
 from cardhall.history.archive import Archive, Filter, move_names, result_names
 from cardhall.history.bankrolls import preset_key
-from cardhall.history.export import as_csv, as_csv_with_bom, as_row, as_toml
+from cardhall.history.export import FORMS, as_row, export_of
 from cardhall.language import Phrase
 from cardhall.money import format_change, format_chips
 from cardhall.settings.folders import canonical, meant
@@ -31,6 +31,9 @@ FILTERS = [
     ),
     click.option("--since", type=DAY, metavar="YYYY-MM-DD", help="From this day on."),
     click.option("--until", type=DAY, metavar="YYYY-MM-DD", help="Up to the end of this day."),
+    click.option(
+        "--id", "number", type=Whole(min=1, max=2**62), metavar="N", help="Only this hand."
+    ),
     click.option("--last", type=Whole(min=1), metavar="N", help="Only the newest N."),
 ]
 
@@ -57,7 +60,8 @@ def history(as_json: bool, last: int | None, **options: Any) -> None:
             bet = format_chips(entry.bet) if entry.bet else ""
             amounts = f"{bet:>7} {format_change(entry.net):>8} {format_chips(entry.balance):>10}"
             table = f"{Path(entry.preset).name:14}"
-            print(plain(f"{entry.time:%Y-%m-%d %H:%M}  {table} {amounts}  {words(entry.summary)}"))
+            when = f"{entry.time:%Y-%m-%d %H:%M}"
+            print(plain(f"{when}  {table} {amounts}  {words(entry.summary)}  #{entry.id}"))
         if entry is None and not as_json:
             click.echo(
                 words("cli.none_match" if archive.page(size=1) else "cli.no_hands"), err=True
@@ -69,20 +73,18 @@ def history(as_json: bool, last: int | None, **options: Any) -> None:
 @click.option(
     "--format",
     "form",
-    type=click.Choice(["toml", "csv"], case_sensitive=False),
+    type=click.Choice(FORMS, case_sensitive=False),
     default="toml",
     show_default=True,
-    help="A hand file for `cardhall replay`, or a table for a spreadsheet.",
+    help="A hand file for `cardhall replay`, a table for a spreadsheet, or a short line for each.",
 )
 @click.option("--bom", is_flag=True, help="Start the CSV with a byte-order mark, for Excel.")
 def export(form: str, bom: bool, last: int | None, **options: Any) -> None:
     """Print your hands, oldest first."""
     if bom and form != "csv":
         raise click.UsageError("--bom goes with --format csv.")
-    write = as_csv_with_bom if bom else as_csv if form == "csv" else as_toml
     with stored_hands() as archive:
-        hands = archive.stream(_filter(archive, **options), last)
-        for piece in write(hands):
+        for piece in export_of(archive, form, _filter(archive, **options), last, bom=bom):
             sys.stdout.buffer.write(piece.encode())
 
 
@@ -93,9 +95,11 @@ def _filter(
     move: str | None,
     since: datetime | None,
     until: datetime | None,
+    number: int | None,
 ) -> Filter:
     days = since.date() if since else None, until.date() if until else None
-    return Filter(None if preset is None else _preset_key(archive, preset), result, move, *days)
+    key = None if preset is None else _preset_key(archive, preset)
+    return Filter(key, result, move, *days, id=number)
 
 
 def _preset_key(archive: Archive, reference: str) -> str:

@@ -1,6 +1,7 @@
 """`cardhall replay`: step through hands, or check them."""
 
 import json
+import os
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -12,44 +13,58 @@ from cardhall.cli.common import CHECK_FAILED, stored_hands, user_words
 from cardhall.errors import CardhallError
 from cardhall.game import GameRound
 from cardhall.history.archive import EVERYTHING
-from cardhall.history.browse import FileHands, StoredHands
+from cardhall.history.browse import FileHands, Hands, ListedHands, StoredHands
 from cardhall.history.hand_file import HandFile, check_proof
+from cardhall.history.hand_line import is_line, read_line
 from cardhall.history.record import HandRecord
 from cardhall.language import Phrase
 from cardhall.money import as_number
 from cardhall.settings.folders import Home
 
+Source = HandFile | HandRecord
+
 
 @click.command()
-@click.argument("file", required=False, type=click.Path(path_type=Path, readable=False))
+@click.argument("source", metavar="[FILE|LINE]", required=False, type=click.Path(readable=False))
 @click.option("--check", is_flag=True, help="Verify each hand's moves, net and shuffle.")
 @click.option("--json", "as_json", is_flag=True, help="Print each hand's net, one to a line.")
 @click.pass_context
-def replay(ctx: click.Context, file: Path | None, check: bool, as_json: bool) -> None:
-    """Replay your latest hand, or the hands of FILE."""
+def replay(ctx: click.Context, source: str | None, check: bool, as_json: bool) -> None:
+    """Replay your latest hand, the hands of FILE, or a hand that was shared as a LINE."""
     if check and as_json:
         raise click.UsageError("Give --check or --json, not both.")
-    hands = HandFile(file, Home.default().presets) if file else None
+    hands = _read(source) if source is not None else None
     if not (check or as_json):
         _open(hands)
     elif not (_check(hands) if check else _print_nets(hands)):
         ctx.exit(CHECK_FAILED)
 
 
-def _open(file: HandFile | None) -> None:
+def _read(source: str) -> Source:
+    if is_line(source) and not os.path.lexists(source):
+        return read_line(source)
+    return HandFile(Path(source), Home.default().presets)
+
+
+def _open(source: Source | None) -> None:
     from cardhall.cli.screen import local_session, require_terminal, run_app
 
-    from_file = None if file is None else FileHands(file)
+    given: Hands | None = None
+    if source is not None:
+        given = FileHands(source) if isinstance(source, HandFile) else ListedHands([source])
     require_terminal()
     with local_session() as session:
-        hands = from_file or StoredHands(session.archive, EVERYTHING)
+        hands = given or StoredHands(session.archive, EVERYTHING)
         run_app(session, hands=hands)
 
 
 def _each(
-    file: HandFile | None, *, check: bool
+    file: Source | None, *, check: bool
 ) -> Iterator[Callable[[], tuple[HandRecord, GameRound[Any]]]]:
     """For each hand of the file, or else of the store, a function that plays it."""
+    if isinstance(file, HandRecord):
+        yield partial(_play_stored, file)
+        return
     if file is not None:
         for number in range(1, len(file) + 1):
             yield partial(file.check if check else file.play, number)
@@ -65,7 +80,7 @@ def _play_stored(record: HandRecord) -> tuple[HandRecord, GameRound[Any]]:
     return record, hand
 
 
-def _print_nets(file: HandFile | None) -> bool:
+def _print_nets(file: Source | None) -> bool:
     fine = True
     for number, play in enumerate(_each(file, check=False), 1):
         try:
@@ -76,7 +91,7 @@ def _print_nets(file: HandFile | None) -> bool:
     return fine
 
 
-def _check(file: HandFile | None) -> bool:
+def _check(file: Source | None) -> bool:
     words = user_words()
     count = faults = proved = waiting = 0
     for count, play in enumerate(_each(file, check=True), 1):
@@ -85,7 +100,9 @@ def _check(file: HandFile | None) -> bool:
         except CardhallError as error:
             faults += 1
             stored = Phrase("hands.at_stored", number=count, reason=error.reasons[0])
-            fault = CardhallError(stored) if file is None else file.fault(count, error)
+            fault = (
+                file.fault(count, error) if isinstance(file, HandFile) else CardhallError(stored)
+            )
             click.echo(fault.say(words), err=True)
         else:
             proved += bool(proof and proof.shoe)

@@ -8,7 +8,7 @@ from typing import Any, Generic
 from msgspec.structs import replace
 
 from cardhall.errors import CardhallError, IllegalMove
-from cardhall.game import Limits, RulesT, ViewT
+from cardhall.game import Limits, RulesT, ViewT, summary_of
 from cardhall.games import game_of
 from cardhall.hall.commands import (
     Command,
@@ -193,9 +193,8 @@ class TableClient(Generic[RulesT, ViewT]):
 
     def _count(self, hand: TableHand, own: tuple[int, ...], limits: Limits | None) -> None:
         self._switch_purse(limits)
-        outcomes, paid = [hand.round.outcome(seat) for seat in own], hand.paid.get(own[-1])
-        summary = Phrase("hall.several_spots", count=len(own)) if own[1:] else outcomes[0].summary
-        net = sum(outcome.net for outcome in outcomes)
+        summary, paid = summary_of(hand.round, own), hand.paid.get(own[-1])
+        net = sum(hand.round.net[seat] for seat in own)
         self._tally = self._tally.after(
             RoundResult(hand.number, summary, net, paid and paid.result)
         )

@@ -50,6 +50,7 @@ class Filter(Struct, frozen=True):
     """Both days are included, by the local clock."""
     unreviewed: bool = False
     match: int | None = None
+    id: int | None = None
 
     def where(self, player: int) -> tuple[str, dict[str, object]]:
         """An SQL condition on `results`, and its named values."""
@@ -57,6 +58,7 @@ class Filter(Struct, frozen=True):
         tests: dict[str, tuple[str, object]] = {
             "player": ("player = :player", player),
             "preset": (f"preset IN ({_PRESET_KEYS})", self.preset),
+            "only": ("results.id = :only", self.id),
             "match": ("match_id = :match", self.match),
             "special": ("special = :special", None if self.result in RESULTS else self.result),
             "move": ("instr(moves, :move)", self.move and f",{self.move},"),

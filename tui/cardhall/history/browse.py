@@ -1,5 +1,6 @@
-"""A place among a run of hands, stored or in a file, for a replay to move along."""
+"""A place among a run of hands, for a replay to move along."""
 
+from collections.abc import Sequence
 from typing import Any, Protocol
 
 from cardhall.errors import CardhallError
@@ -14,6 +15,14 @@ class Hands(Protocol):
     @property
     def label(self) -> Phrase: ...
 
+    @property
+    def id(self) -> int | None:
+        """That of the hand in the player's history, if it is there."""
+
+    @property
+    def secret(self) -> Phrase | None:
+        """Why the hand may not be shared yet."""
+
     def current(self) -> tuple[HandRecord, GameRound[Any]]:
         """Raises `CardhallError` if this hand is at fault."""
 
@@ -21,7 +30,36 @@ class Hands(Protocol):
         """Go to the next hand or the previous. Says whether there is one."""
 
 
+class ListedHands:
+    """Hands that are in no file and no history."""
+
+    id = None
+
+    def __init__(
+        self, records: Sequence[HandRecord], first: int = 0, secret: Phrase | None = None
+    ) -> None:
+        self.secret = secret
+        self._records = records
+        self._place = first
+
+    @property
+    def label(self) -> Phrase:
+        return Phrase("replay.of", number=self._place + 1, count=len(self._records))
+
+    def current(self) -> tuple[HandRecord, GameRound[Any]]:
+        record = self._records[self._place]
+        return record, record.play()
+
+    def move(self, later: bool) -> bool:
+        place = self._place + (1 if later else -1)
+        if found := 0 <= place < len(self._records):
+            self._place = place
+        return found
+
+
 class FileHands:
+    id = secret = None
+
     def __init__(self, file: HandFile) -> None:
         if not len(file):
             raise CardhallError(Phrase("hands.empty", path=file.path))
@@ -48,6 +86,8 @@ class FileHands:
 class StoredHands:
     """The hands that match a filter, starting at one of them or at the latest."""
 
+    secret = None
+
     def __init__(self, archive: Archive, which: Filter, result: int | None = None) -> None:
         self._archive = archive
         self._filter = which
@@ -59,6 +99,10 @@ class StoredHands:
     @property
     def label(self) -> Phrase:
         return Phrase("replay.played", time=f"{self._entry.time:%Y-%m-%d %H:%M}")
+
+    @property
+    def id(self) -> int:
+        return self._entry.id
 
     def current(self) -> tuple[HandRecord, GameRound[Any]]:
         record = self._archive.record(self._entry.id)

@@ -9,13 +9,16 @@ from pathlib import PurePath
 from typing import Any
 
 import tomli_w
+from msgspec.structs import replace
 
 from cardhall.cards import format_cards
-from cardhall.errors import plain
+from cardhall.errors import CardhallError, plain
 from cardhall.game import Rules
-from cardhall.history.archive import HistoryEntry
+from cardhall.history.archive import EVERYTHING, Archive, Filter, HistoryEntry
 from cardhall.history.hand_file import FORMAT
+from cardhall.history.hand_line import write_line
 from cardhall.history.record import HandRecord
+from cardhall.language import Phrase
 from cardhall.money import as_number
 from cardhall.settings.folders import canonical
 from cardhall.settings.keys import nest, values_of
@@ -23,6 +26,7 @@ from cardhall.settings.writing import toml_value
 
 Hands = Iterable[tuple[HistoryEntry, HandRecord]]
 
+FORMS = ("toml", "csv", "line")
 COLUMNS = [
     "id",
     "time",
@@ -87,14 +91,52 @@ def _csv_line(cells: Iterable[object]) -> str:
     return line.getvalue()
 
 
+def as_lines(hands: Hands) -> Iterator[str]:
+    return (f"{write_line(record)}\n" for record in _rounds(hands))
+
+
 def as_toml(hands: Hands) -> Iterator[str]:
+    return _hand_file(_rounds(hands))
+
+
+def shared_file(record: HandRecord) -> str:
+    """One hand for someone else. The earlier cards of a shoe that is still in play are left out."""
+    if record.proof and not record.proof.shoe:
+        record = replace(record, deal=replace(record.deal, seen=()))
+    return "".join(_hand_file([record]))
+
+
+def export_of(
+    archive: Archive,
+    form: str,
+    which: Filter = EVERYTHING,
+    last: int | None = None,
+    *,
+    bom: bool = False,
+) -> Iterable[str]:
+    hands = archive.stream(which, last)
+    if which.id is not None:
+        if (hand := next(hands, None)) is None:
+            raise CardhallError(Phrase("hands.no_such_id", id=which.id))
+        if form == "toml":
+            return [shared_file(hand[1])]
+        hands = iter([hand])
+    return {"toml": as_toml, "line": as_lines, "csv": as_csv_with_bom if bom else as_csv}[form](
+        hands
+    )
+
+
+def _rounds(hands: Hands) -> Iterator[HandRecord]:
+    """A round with several spots comes once."""
+    return (next(spots)[1] for _, spots in groupby(hands, lambda hand: hand[0].hand))
+
+
+def _hand_file(records: Iterable[HandRecord]) -> Iterator[str]:
     """Each preset and each revealed shoe is written just before the first hand that needs it."""
     yield f"format = {FORMAT}\n"
     names: dict[tuple[str, Rules], str] = {}
     last_shoe: dict[str, str] = {}
-    # A round with several spots is one hand of the file.
-    for _, spots in groupby(hands, lambda hand: hand[0].hand):
-        _, record = next(spots)
+    for record in records:
         version = record.preset, record.deal.rules
         if version not in names:
             names[version] = _free_name(record.preset, set(names.values()))
@@ -128,7 +170,7 @@ def _hand_keys(record: HandRecord) -> dict[str, Any]:
     # TOML has no seconds in an offset, and a few time zones had them until 1972.
     if time and (offset := time.utcoffset()) and offset.seconds % 60:
         time = time.astimezone(UTC)
-    keys: dict[str, Any] = {"time": time}
+    keys: dict[str, Any] = {"time": time} if time else {}
     if any(record.names):
         keys["names"] = list(record.names)
     if record.seat:

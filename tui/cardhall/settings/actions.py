@@ -60,6 +60,8 @@ ACTIONS: dict[str, Action] = {
     "speed": Action("s", "replay"),
     "reveal": Action("v", "replay"),
     "practise": Action("p", "replay"),
+    "share": Action("x", "replay"),
+    "open_line": Action("o", "history"),
     "by_preset": Action("p", "history"),
     "by_result": Action("r", "history"),
     "by_date": Action("d", "history"),
@@ -86,6 +88,8 @@ ADDED_LATER = (
     "drop_spot",
     "next_bet",
     "paytable",
+    "share",
+    "open_line",
 )
 
 _LIST = {"up", "down", *JUMPS, "enter"}

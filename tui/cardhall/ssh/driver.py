@@ -33,8 +33,8 @@ class RemoteDriver(Driver):
     """The connection sets the terminal up and restores it, so that it can even if the app fails."""
 
     def write(self, data: str) -> None:
-        """Frames do not come this way. Of the rest, a remote terminal needs only the bell."""
-        if data == "\a" and isinstance(self._app, RemoteApp):
+        """Frames do not come this way. A remote terminal needs the bell, and copied text."""
+        if data.startswith(("\a", "\x1b]52;")) and isinstance(self._app, RemoteApp):
             self._app.send(data)
 
     def start_application_mode(self) -> None:

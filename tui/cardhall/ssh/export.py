@@ -1,6 +1,7 @@
 """`ssh HOST export`: a player's hands, sent as fast as their client takes them."""
 
 import asyncio
+import re
 import time
 from collections.abc import Awaitable, Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
@@ -8,9 +9,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from cardhall.history.archive import Archive, player_id
+from cardhall.history.archive import Archive, Filter, player_id
 from cardhall.history.database import Database
-from cardhall.history.export import as_csv, as_csv_with_bom, as_toml
+from cardhall.history.export import FORMS, export_of
 from cardhall.ssh.channel import Channel
 
 # In characters. A reader that takes less than this in the idle time counts as idle.
@@ -20,19 +21,21 @@ READ_AHEAD = 2 * 1024 * 1024
 
 
 class Export(NamedTuple):
-    csv: bool = False
+    form: str = "toml"
     bom: bool = False
+    id: int | None = None
 
     @classmethod
     def parse(cls, command: str) -> "Export | None":
         words = command.replace("=", " ").lower().split()
-        bom = "--bom" in words[1:]
-        match [word for word in words if word != "--bom"]:
-            case ["export"] | ["export", "--format", "toml"] if not bom:
-                return cls()
-            case ["export", "--format", "csv"]:
-                return cls(csv=True, bom=bom)
-        return None
+        rest = [word for word in words[1:] if word != "--bom"]
+        options = dict(zip(rest[::2], rest[1::2], strict=False))
+        form, number = options.pop("--format", "toml"), options.pop("--id", None)
+        if words[:1] != ["export"] or options or len(rest) % 2 or form not in FORMS:
+            return None
+        if ("--bom" in words and form != "csv") or not re.fullmatch("[0-9]{1,18}", number or "1"):
+            return None
+        return cls(form, "--bom" in words, int(number) if number else None)
 
     async def send(
         self,
@@ -64,10 +67,9 @@ class Export(NamedTuple):
         self, store: Path | None, identity: str
     ) -> Generator[tuple[str, float], None, None]:
         text, start = "", time.thread_time()
-        write = as_csv_with_bom if self.bom else as_csv if self.csv else as_toml
         with closing(Database(store, fast=True)) as database:
-            hands = Archive(database, player_id(database, identity)).stream()
-            for piece in write(hands):
+            archive = Archive(database, player_id(database, identity))
+            for piece in export_of(archive, self.form, Filter(id=self.id), bom=self.bom):
                 text += piece
                 if len(text) >= BATCH:
                     yield text, time.thread_time() - start

@@ -130,6 +130,10 @@ class CardhallApp(ThemedApp):
                 from cardhall.ui.screens.replay import ReplayScreen
 
                 await self._open(ReplayScreen(request.hands))
+            case nav.Share(record, number):
+                from cardhall.ui.screens.share import ShareScreen
+
+                await self._open(ShareScreen(record, number))
             case nav.OpenDrills(preset):
                 usable = has_drills(preset.rules.game)
                 await self._open(

@@ -16,6 +16,7 @@ from cardhall.settings.presets import Preset
 
 if TYPE_CHECKING:
     from cardhall.history.browse import Hands
+    from cardhall.history.record import HandRecord
     from cardhall.ui.blocks import Block
 
 
@@ -68,6 +69,12 @@ class OpenStoredHand(Request):
 @dataclass(eq=False, repr=False)
 class OpenReplay(Request):
     hands: "Hands"
+
+
+@dataclass(eq=False, repr=False)
+class Share(Request):
+    record: "HandRecord"
+    id: int | None
 
 
 @dataclass(eq=False, repr=False)

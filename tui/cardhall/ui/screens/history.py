@@ -20,7 +20,9 @@ from cardhall.errors import CardhallError, quoted
 from cardhall.games import GAMES, game_named
 from cardhall.history.archive import EVERYTHING, RESULTS, Filter
 from cardhall.history.bankrolls import preset_key
+from cardhall.history.browse import ListedHands
 from cardhall.history.matches import MatchResult, match_results
+from cardhall.history.record import HandRecord
 from cardhall.history.statistics import Statistics, keep_reviews, review_some, statistics
 from cardhall.language import Phrase
 from cardhall.ui import navigation as nav
@@ -47,6 +49,7 @@ class HistoryScreen(Page):
         OfferBinding("enter", "replay", "history.replay"),
         rebindable("totals"),
         rebindable("matches"),
+        rebindable("open_line"),
         *(rebindable(f"by_{name}", f"filter('{name}')", listed=False) for name in FILTERS),
     ]
 
@@ -90,6 +93,21 @@ class HistoryScreen(Page):
         MatchList(await asyncio.to_thread(match_results, archive), archive.player).open(
             self, replay
         )
+
+    def action_open_line(self) -> None:
+        from cardhall.history.hand_line import LONGEST, read_line
+        from cardhall.ui.widgets.dialogs import Ask
+
+        def replay(record: HandRecord) -> None:
+            self.app.post_message(nav.OpenReplay(ListedHands([record])))
+
+        async def read(text: str) -> HandRecord:
+            return await asyncio.to_thread(read_line, text)
+
+        words = self.look.words
+        Ask[HandRecord](
+            words("actions.open_line"), words("history.ask_line"), read, "", LONGEST
+        ).open(self, replay)
 
     def watch_filter(self) -> None:
         self.totals = None

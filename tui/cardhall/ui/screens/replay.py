@@ -14,7 +14,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from cardhall.errors import CardhallError
-from cardhall.game import GameRound, Verdict
+from cardhall.game import GameRound, Verdict, summary_of
 from cardhall.hall.snapshots import still
 from cardhall.history.browse import Hands
 from cardhall.history.record import HandRecord
@@ -55,6 +55,7 @@ class ReplayScreen(Page):
         _control("to_end", "step(999)", "▸|"),
         _control("next_hand", "other_hand(True)", "▸▸"),
         rebindable("practise"),
+        rebindable("share"),
         rebindable("reveal"),
         rebindable("speed"),
     ]
@@ -92,6 +93,8 @@ class ReplayScreen(Page):
     def availability(self, action: str, *parameters: Any) -> bool | Phrase:
         if action == "practise" and self.stop >= len(self.moves.rows) - 1:
             return Phrase("replay.no_decision")
+        if action == "share":
+            return self._record is not None and (self._hands.secret or True)
         return super().availability(action)
 
     def describe(self, offer: Offer) -> Offer:
@@ -165,6 +168,10 @@ class ReplayScreen(Page):
             client = self.session.hall.practise(self.session.guest, self._record, self.stop)
             self.request(nav.OpenPractice(client))
 
+    def action_share(self) -> None:
+        if self._record:
+            self.request(nav.Share(self._record, self._hands.id))
+
     def _play_on(self) -> None:
         self.stop += 1
         if self.stop == len(self._stops) - 1:
@@ -210,7 +217,7 @@ class ReplayScreen(Page):
             for (at, seat), move in zip(made, hand.moves, strict=True)
         ]
         end = len(hand.events)
-        self.moves.set_rows([*moves, ListedMove(end, hand.outcome(record.seat).summary)], 0)
+        self.moves.set_rows([*moves, ListedMove(end, summary_of(hand, record.seats))], 0)
         # After the last move, each card is a step: the dealer's drawing is worth watching.
         after = range(made[-1][0] + 2 if made else min(4, end), end - 1)
         self._stops = [*(move.at for move in moves), *after, end]

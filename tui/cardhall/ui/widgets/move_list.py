@@ -7,6 +7,7 @@ from cardhall.game import Verdict
 from cardhall.language import Phrase
 from cardhall.money import CHIP, format_chips
 from cardhall.ui.fitted import spread, styled
+from cardhall.ui.text import width
 from cardhall.ui.widgets.row_list import RowList
 
 
@@ -36,5 +37,8 @@ class MoveList(RowList[ListedMove], can_focus=False):
             mark = styled(f"✗ −{cost_in_words(row.verdict)}", "bold $error")
         elif row.verdict and not row.verdict.cost:
             mark = styled("✓", "bold $success")
-        who = styled(row.who, "$text-muted", 8 if room > 24 else 4) + " " if row.who else Content()
-        return spread(room, who + styled(self.look.words(row.label)), mark)
+        label = styled(self.look.words(row.label))
+        names = max(width(other.who) for other in self.rows)
+        names = min(names, max(room - label.cell_length - mark.cell_length - 2, 4), room // 2)
+        who = styled(row.who, "$text-muted", names) + " " if row.who else Content()
+        return spread(room, who + label, mark)

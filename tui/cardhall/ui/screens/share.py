@@ -1,0 +1,63 @@
+"""Gives a hand to pass on: as a line, and as a file."""
+
+import asyncio
+import hashlib
+from collections.abc import Iterable
+from typing import Any, ClassVar
+
+from textual.binding import BindingType
+from textual.containers import VerticalScroll
+from textual.content import Content
+from textual.widget import Widget
+from textual.widgets import Static
+
+from cardhall.history.export import shared_file
+from cardhall.history.hand_line import write_line
+from cardhall.history.record import HandRecord
+from cardhall.language import Phrase
+from cardhall.settings.writing import write_atomically
+from cardhall.ui.fitted import prose
+from cardhall.ui.offers import OfferBinding
+from cardhall.ui.screens.page import Page
+from cardhall.ui.stylesheets import stylesheet
+
+
+class ShareScreen(Page):
+    """The line has no border or margin, so that selecting it in the terminal takes nothing else."""
+
+    DEFAULT_CSS = stylesheet(__file__)
+    BINDINGS: ClassVar[list[BindingType]] = [OfferBinding("enter", "save", "replay.share.save")]
+
+    place = "replay"
+
+    def __init__(self, record: HandRecord, number: int | None) -> None:
+        super().__init__()
+        self._record, self._number = record, number
+        self._line = write_line(record)
+        self._how, self._file = Static(), Static()
+
+    def body(self) -> Iterable[Widget]:
+        with VerticalScroll():
+            yield from (self._how, Static(Content(self._line), id="line"), self._file)
+
+    def relabel(self) -> None:
+        words, devices = self.look.words, self.session.devices
+        self.title = words("actions.share")
+        self._how.update(prose(words("replay.share.line", key=self.look.key("open_line"))))
+        if not self.session.served:
+            self._file.update(prose(words("replay.share.file")))
+        elif devices and self._number:
+            command = f"{devices.server.command()} export --id {self._number} > hand.toml"
+            self._file.update(prose(words("replay.share.fetch", command=command)))
+
+    def availability(self, action: str, *parameters: Any) -> bool | Phrase:
+        return not self.session.served if action == "save" else super().availability(action)
+
+    def on_mount(self) -> None:
+        self.app.copy_to_clipboard(self._line)
+
+    async def action_save(self) -> None:
+        name = self._number or hashlib.sha256(self._line.encode()).hexdigest()[:8]
+        path = self.session.home.data / "shared" / f"hand-{name}.toml"
+        await asyncio.to_thread(write_atomically, path, shared_file(self._record))
+        self._file.update(prose(self.look.words("replay.share.saved", path=path)))
