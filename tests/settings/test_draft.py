@@ -98,6 +98,11 @@ def test_what_is_inherited_is_written_out_to_be_edited(opened, base, key, entry)
     assert (now.rules, '\n  { name = "S' in now.text) == (before.rules, True)
 
 
+def test_a_list_with_a_bad_line_is_shown_and_not_replaced_by_the_example(opened):
+    draft, before = opened("mine", '[payout]\nbonuses = [\n{ name = "Mine", pays = "x" }]')
+    assert draft.reveal(before, KEYS["payout.bonuses"], "", Words()) == (before, 3)
+
+
 def test_saving_keeps_the_encoding_and_never_writes_over_a_change_made_elsewhere(opened):
     draft, _ = opened("mine", "# é\r\n".encode("utf-16"))
     now = draft.check("# é\nshoe.decks = 2\n")

@@ -133,6 +133,10 @@ def test_editor(picture):
     assert picture("right", row="On soft 17", start=nav.OpenEditor(preset()))
 
 
+def test_the_editors_text_with_an_error(picture):
+    assert picture("up enter down x", start=nav.OpenEditor(preset()))
+
+
 def test_settings(picture):
     assert picture("left", row="Theme", start=nav.OpenSettings())
 

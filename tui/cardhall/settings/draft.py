@@ -113,13 +113,19 @@ class Draft(Struct, frozen=True):
         assert now.rules is not None
         value: Any = key.value_in(now.rules)
         example = partial(_example, now.rules, key, words)
+        # A value that is written but bad has left the default here, and must not be written over.
+        faulty = (
+            fault.line for fault in now.faults if fault.line and now.key_at(fault.line) is key
+        )
+        if line := next(faulty, None):
+            return now, line
         if key.item:
             if not (value and now.line_of(key.name)):
                 document = read_document(self._path, content=now.text.encode())
                 changes = {key.name: value or example(1)[1]}
                 now = self.check(changed_text(document, type(now.rules), changes, {}))
             return now, now.line_of(key.name)
-        if not entry:
+        if entry not in value:
             examples = map(example, count(1))
             text, added = next(found for found in examples if found[1].keys().isdisjoint(value))
             now, entry = self.check(_below(now.text, text)), next(iter(added))

@@ -125,7 +125,7 @@ class EditorScreen(Page):
         self._help.update(prose(self.look.words(said) if said else ""), layout=False)
 
     def on_form_changed(self, message: Form.Changed) -> None:
-        if self._checked.rules is None:
+        if self._checked.rules is None or message.field.key.name not in values_of(self._rules):
             self.explain(Phrase("editor.mend_first"))
             return
         change = {message.field.key.name: message.value}
@@ -145,10 +145,9 @@ class EditorScreen(Page):
     async def on_form_opened(self, message: Form.Opened) -> None:
         """A list or a table is edited as TOML: one that is there, or a new one from an example."""
         key, words = message.field.key, self.look.words
-        if (now := await self._check()).rules is None or self.toml.disabled:
-            self.explain(Phrase("editor.mend_first") if now.rules is None else TOO_LONG)
+        if not self._opens(key, await self._check()):
             return
-        value: Any = key.value_in(now.rules)
+        value: Any = key.value_in(self._rules)
         if key.entry and value:
             choices = [(getattr(value[entry], "name", "") or entry, entry) for entry in value]
             question = Choose(words(message.field.label), [*choices, (words("editor.example"), "")])
@@ -219,9 +218,12 @@ class EditorScreen(Page):
         while True:
             self._notice_typing()
             text, changes = self._typed, self._changes
-            checked = await asyncio.to_thread(self._draft.check, text, changes)
+            checked = await self._attempt(partial(self._draft.check, text, changes))
             self._notice_typing()
-            if (text, changes) == (self._typed, self._changes):
+            if checked is None:
+                # The text cannot take these changes, so the form goes back to what the text says.
+                self._changes = {}
+            elif (text, changes) == (self._typed, self._changes):
                 self._take(checked, to_view=bool(changes))
                 return checked
 
@@ -246,9 +248,20 @@ class EditorScreen(Page):
         if line:
             self.call_after_refresh(self.toml.go_to, line)
 
+    def _opens(self, key: FileKey, now: Checked) -> bool:
+        """The text may have been spoilt, or given to another game, since the form was drawn."""
+        if now.rules is None or key.name not in keys_of(type(now.rules)):
+            self.explain(Phrase("editor.mend_first"))
+        elif self.toml.disabled:
+            self.explain(TOO_LONG)
+        else:
+            return True
+        return False
+
     async def _edit_as_text(self, key: FileKey, entry: str) -> None:
-        reveal = partial(self._draft.reveal, await self._check(), key, entry, self.look.words)
-        if found := await self._attempt(reveal):
+        now = await self._check()
+        reveal = partial(self._draft.reveal, now, key, entry, self.look.words)
+        if self._opens(key, now) and (found := await self._attempt(reveal)):
             self._start_from(found[0])
             self._show_line(found[1])
 

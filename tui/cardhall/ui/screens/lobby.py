@@ -324,6 +324,8 @@ class Lobby(Page):
         for action in ("afresh", "delete", "rename"):
             if self.availability(action) is True:
                 labels = {action: Phrase(f"lobby.{action}")} | labels
+        if "rename" in labels:
+            labels = {"edit": Phrase("actions.edit")} | labels
         buttons = [self._button(action, words(label)) for action, label in labels.items()]
         while (button := Content("  ").join(buttons)).cell_length > room:
             del buttons[-1]
