@@ -20,6 +20,7 @@ from cardhall.settings.preset_files import help_for
 from cardhall.settings.presets import Preset
 from cardhall.ui import navigation as nav
 from cardhall.ui.background import in_background
+from cardhall.ui.blocks import Block, paragraph
 from cardhall.ui.fitted import prose
 from cardhall.ui.look import key_label
 from cardhall.ui.offers import Offer, OfferBinding, rebindable
@@ -98,6 +99,9 @@ class EditorScreen(Page):
         if action == "other_view" and self.toml.disabled:
             return TOO_LONG
         return super().availability(action)
+
+    def help_blocks(self) -> list[Block]:
+        return [*super().help_blocks(), paragraph("editor.help")]
 
     def leave_warning(self) -> str | None:
         return self.look.words("editor.discard") if self._unsaved else None
