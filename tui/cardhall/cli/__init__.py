@@ -27,6 +27,7 @@ COMMANDS = {
     "chart": "odds",
     "simulate": "simulate",
     "bot": "bot",
+    "solve": "solve",
     "serve": "serve",
     "host": "host",
 }
