@@ -70,12 +70,12 @@ def play_blackjack(cardhall):
 
 
 def play_doudizhu(cardhall):
-    with cardhall.sit("doudizhu") as terminal:
-        terminal.wait_for("to deal")
+    with cardhall.sit("doudizhu-grab") as terminal:
+        terminal.wait_for("17 cards")
         terminal.send(CTRL_C)
         assert terminal.wait_for_exit() == 0
     # Outbid the bots, ask for a hint, lead a 5, and pass until one of them is out.
-    typed = "\n3\nhint\n5\n" + "pass\n" * 30
+    typed = "3\nhint\n5\n" + "pass\n" * 30
     said = cardhall.run("play", "doudizhu", "--plain", "--seed", "1", typed=typed)
     assert "chance to win" in said and "weights" not in said, said
     assert "The peasants win" in said, said

@@ -19,7 +19,7 @@ PICTURES = {
         },
     ),
     "doudizhu": (
-        "enter 3 3 enter q",
+        "3 3 enter q",
         {"table": "doudizhu", "cards": BOMB_GAME, "aids__tracker": True},
     ),
 }

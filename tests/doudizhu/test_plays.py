@@ -54,7 +54,7 @@ def test_other_cards_are_refused_with_a_reason(every_play):
         ("33334", "", "four of a rank carries two singles or two pairs"),
         ("33334444", "", "four of a rank cannot be carried, or be part of a plane"),
         ("34", "", "two cards must be a pair, or both jokers"),
-        ("BB", "", 'the hand lacks "B"'),
+        ("BB", "", "the hand lacks black joker"),
         ("", "", "choose at least one card"),
         ("pass", "", "the leader may not pass"),
         ("JJ", "QQ", "needs a pair above Q"),

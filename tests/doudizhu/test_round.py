@@ -70,7 +70,7 @@ def test_a_bid_of_3_ends_the_bidding_and_takes_the_kitty():
         (["3"], "the bidding is not over"),
         (["bid 3", "bid 0"], "the bidding is over"),
         (["bid 3", "333345"], "this table does not allow four with two"),
-        (["bid 3", "A"], 'the hand lacks "A"'),
+        (["bid 3", "A"], "the hand lacks A"),
         (["bid 0", "bid 0", "bid 0", "3"], "the hand is over"),
     ],
 )

@@ -7,6 +7,7 @@ import pytest
 
 from cardhall.game import Spot
 from cardhall.hall.commands import (
+    Autoplay,
     Command,
     Leave,
     MakeMove,
@@ -36,6 +37,7 @@ def through_bytes(value, kind):
         wager(),
         PlaceWager((Spot(10, {"pair": 5}), Spot(25))),
         MakeMove("hit"),
+        Autoplay(True),
         StartAgain(),
         Say("你好"),
         Refresh(),

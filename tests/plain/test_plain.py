@@ -155,13 +155,32 @@ def test_the_landlord_can_type_cards_as_they_are_told(play):
     cards = "3 4 5 6 7 8 9 T J Q K A 2 2 2 2 B " + "3 4 5 6 7 8 9 T J Q K A " * 2 + "3 4 5 6 7 8 9"
     cards += " T J Q K A R"
     plays = "3 4 5 6 7 8 9 10 jack queen king ace", "2222ka", "black joker, red joker"
-    said = play(
-        "doudizhu", "", "3", "p", "55", "tracker", "look", plays[2], *plays[:2], cards=cards
-    )
+    said = play("doudizhu", "3", "p", "55", "tracker", "look", plays[2], *plays[:2], cards=cards)
     assert "You are the landlord, for a bid of 3. The kitty was king, ace, red joker." in said
-    assert "the leader may not pass" in said and 'the hand lacks "5"' in said
+    assert "the leader may not pass" in said and "the hand lacks 5" in said
     assert "not seen: 3 (3 left), 4 (3 left)" in said and "Jack has 17 cards." in said
     assert "You play black joker, red joker: rocket." in said
+
+
+def test_the_online_questions_take_words_and_a_bot_can_finish_the_game(play):
+    def grab_if_asked(said):
+        return "抢" if "Grab (y)" in said.splitlines()[-1] else "look"
+
+    answers, cards = ("叫地主", grab_if_asked, "double", "n", "2222", "plays", "托管"), BOMB_GAME
+    said = play("doudizhu-grab", *answers, cards=cards, bots__level="easy")
+    assert "Call (y)" in said and "You: Double." in said and "You: Keep hidden." in said
+    assert "You: 2, 2, 2, 2." in said and re.search(r"Jack: doubled x[24], \d+\.", said)
+    assert "Your score is" in said and "Not allowed" not in said
+
+
+@pytest.mark.parametrize("by_itself", [True, False])
+def test_with_nothing_that_beats_the_play_no_answer_is_needed(play, by_itself):
+    cards = "3 3 4 4 5 5 6 6 7 7 8 8 9 9 T T J " + "2 2 2 2 B R A A A A K K K K Q Q Q"
+    said = play("doudizhu", "0", cards=cards, aids__auto_pass=by_itself, bots__level="easy")
+    assert ("You cannot beat that, and pass." in said, "Enter to pass" in said) == (
+        by_itself,
+        not by_itself,
+    )
 
 
 def follow_the_hint(said):

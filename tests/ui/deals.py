@@ -12,7 +12,7 @@ BOMB_GAME = " ".join(
         "R A A",
     ]
 )
-WINNING_KEYS = "enter 3 2 2 2 2 enter b r enter 3 4 5 6 7 8 9 t j q k a enter a a enter"
+WINNING_KEYS = "3 2 2 2 2 enter b r enter 3 4 5 6 7 8 9 t j q k a enter a a enter"
 
 # At Downtown: a coloured pair of eights that can be split twice, a straight with the 9, and a 20.
 THREE_SPOTS = "8s 8h Ks 9d 8c 7h Qs 7c 8d 3c 2h 5d 4s 9c 2s 3d"

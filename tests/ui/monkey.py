@@ -60,6 +60,7 @@ SIZES = [(80, 24)] * 4 + [
 TABLES = [
     "vegas-strip",
     "doudizhu",
+    "doudizhu-grab",
     "five-card",
     "duel",
     "double-deck",

@@ -2,7 +2,9 @@
 
 import pytest
 
+from cardhall.cards import SYMBOLS
 from cardhall.doudizhu.ranks import ranks_of
+from cardhall.settings.preferences import read_preferences
 from cardhall.ui.doudizhu.felt import DouDizhuFelt
 from tests.support import audit, preset
 from tests.ui.deals import BOMB_GAME, WINNING_KEYS
@@ -29,8 +31,9 @@ def chosen(app):
 
 async def test_a_whole_game_by_keyboard(home):
     async with make_app(home, "doudizhu", BOMB_GAME).run_test() as pilot:
-        await pilot.press(*WINNING_KEYS.split()[:2])
-        for play in " ".join(WINNING_KEYS.split()[2:]).split("enter")[:-1]:
+        await settle(pilot)
+        await pilot.press(*WINNING_KEYS.split()[:1])
+        for play in " ".join(WINNING_KEYS.split()[1:]).split("enter")[:-1]:
             await pilot.press(*play.split())
             await press(pilot, "enter")
         assert "Bid 3 × 4 for 2 bombs × 2 for a spring = stake 24" in text(pilot.app)
@@ -52,7 +55,6 @@ async def test_a_whole_game_by_mouse(home):
 
     async with app.run_test() as pilot:
         await settle(pilot)
-        await click(pilot, "Deal")
         await click(pilot, "Bid 3")
         await drag("3", "A")
         assert "✓ straight of 12" in text(app)
@@ -72,15 +74,15 @@ async def test_a_whole_game_by_mouse(home):
 )
 async def test_a_refused_play_says_why_and_changes_nothing(home, keys, reason):
     async with make_app(home, "doudizhu", BOMB_GAME).run_test() as pilot:
-        await press(pilot, f"enter 3 {keys}")
+        await press(pilot, f"3 {keys}")
         assert reason in text(pilot.app)
         assert stored_moves(home) == ["bid 3"]
 
 
 async def test_arrows_and_space_choose_and_the_choice_survives_a_pass(home):
-    app = make_app(home, "doudizhu", LOSING_GAME)
+    app = make_app(home, "doudizhu", LOSING_GAME, aids__auto_pass=False)
     async with app.run_test(size=SIZES["phone"]) as pilot:
-        await press(pilot, "enter p right space right space right space space")
+        await press(pilot, "p right space right space right space space")
         assert (chosen(app), "✓ pair" in text(app)) == ("33", True)
         assert "Nothing beats that" in text(app)
         await press(pilot, "p")
@@ -90,7 +92,7 @@ async def test_arrows_and_space_choose_and_the_choice_survives_a_pass(home):
 async def test_hint_goes_through_every_legal_play(home):
     app = make_app(home, "doudizhu", BOMB_GAME)
     async with app.run_test() as pilot:
-        await press(pilot, "enter 3")
+        await press(pilot, "3")
         await pilot.press(*"3456789tjqka")
         await press(pilot, "enter")
         legal, offered = app.screen.query_one(DouDizhuFelt).view.legal_moves(), set()
@@ -106,7 +108,7 @@ async def test_when_all_pass_the_cards_are_dealt_again(home, monkeypatch):
     game = preset("doudizhu").game
     monkeypatch.setattr(game, "bot_move", lambda view, level: "bid 0")
     async with make_app(home, "doudizhu").run_test() as pilot:
-        await press(pilot, "enter p")
+        await press(pilot, "p")
         await see(pilot, "Round 2")
 
 
@@ -120,11 +122,11 @@ async def test_there_are_no_hints_with_other_people(home):
 
 async def test_the_replay_shows_all_hands_on_request_and_plots_the_chance(home):
     async with make_app(home, "doudizhu", BOMB_GAME).run_test(size=SIZES["large"]) as pilot:
-        await pilot.press("enter", "3")
+        await press(pilot, "3")
         for play in ("2222", "br", "3456789tjqka", "aa"):
             await pilot.press(*play)
             await press(pilot, "enter")
-        await press(pilot, "tab enter right")
+        await press(pilot, "v right")
         felt = pilot.app.screen.query_one(DouDizhuFelt)
         assert felt.view.hands[1:] == (None, None)
         assert all(words in text(pilot.app) for words in ("Win chance, est.", "estimated"))
@@ -132,19 +134,24 @@ async def test_the_replay_shows_all_hands_on_request_and_plots_the_chance(home):
         assert [len(hand) for hand in felt.view.hands] == [20, 17, 17]
 
 
-async def test_nothing_stays_raised_after_a_play(home):
+async def test_the_very_card_that_was_raised_leaves_and_the_sorting_and_tracker_are_kept(home):
     app = make_app(home, "doudizhu", BOMB_GAME)
     async with app.run_test() as pilot:
-        await press(pilot, "enter 3 left left left space")
-        assert chosen(app) == "2"
+        await press(pilot, "3 s c right right right space")
+        felt = app.screen.query_one(DouDizhuFelt)
+        (raised,) = felt.chosen
         await press(pilot, "enter")
-        assert (stored_moves(home)[1], chosen(app)) == ("2", "")
+        assert (raised.rank, raised in felt.view.hand, chosen(app)) == ("2", False, "")
+        await press(pilot, "l")
+        assert f"2 {SYMBOLS[raised.suit]}" in text(app)
+    aids = read_preferences(home.settings)[0].aids
+    assert (aids.high_first, aids.tracker) == (True, True)
 
 
 async def test_at_the_usual_pace_ranks_are_chosen_while_the_bots_play(home):
     app = make_app(home, "doudizhu", BOMB_GAME, paced=True, bots__level="easy")
     async with app.run_test() as pilot:
-        await press(pilot, "enter space 3 2 enter")
+        await press(pilot, "space 3 2 enter")
         assert "Your lead" not in text(app)
         await press(pilot, "b r")
         assert (chosen(app), "Your lead" in text(app)) == ("BR", True)
@@ -154,6 +161,6 @@ async def test_at_the_usual_pace_ranks_are_chosen_while_the_bots_play(home):
 async def test_rebinding_one_key_leaves_those_that_shared_it(home):
     app = make_app(home, "doudizhu", BOMB_GAME, keys__pass="n", keys__deal="f")
     async with app.run_test() as pilot:
-        await press(pilot, "f 3 2 p f n")
+        await press(pilot, "3 2 p f n")
         assert "The leader may not pass" in text(app)
     assert stored_moves(home) == ["bid 3", "2", "pass", "pass"]

@@ -25,7 +25,7 @@ PICTURES = {
     "lobby": ("", {"table": None}),
     "blackjack": ("enter", {"cards": "8s 6d 8h Tc", "aids__coach": "always", "aids__count": True}),
     "doudizhu": (
-        "enter 3 3 4 5 6 7",
+        "3 3 4 5 6 7",
         {"table": "doudizhu", "cards": BOMB_GAME, "aids__tracker": True},
     ),
 }
@@ -47,8 +47,8 @@ TOUR = [
     ("enter", "app.cancel"),
     (nav.OpenTables(preset()), "shared.who"),
     ("o", "shared.which_rules"),
-    (nav.Sit(preset("doudizhu")), "actions.deal"),
-    ("enter 3", "doudizhu_ui.landlord"),
+    (nav.Sit(preset("doudizhu")), "doudizhu.said.no_bid"),
+    ("3", "doudizhu_ui.landlord"),
 ]
 
 

@@ -166,17 +166,17 @@ def test_a_question(picture):
 
 
 def test_bidding(picture):
-    assert picture("enter", table="doudizhu", cards=BOMB_GAME)
+    assert picture("", table="doudizhu", cards=BOMB_GAME)
 
 
 @pytest.mark.parametrize("size", SIZES)
 def test_selecting(picture, size):
-    keys = "enter 3 3 4 5 6 7 right"
+    keys = "3 3 4 5 6 7 right"
     assert picture(keys, size, table="doudizhu", cards=BOMB_GAME, aids__tracker=True)
 
 
 def test_a_bomb(picture):
-    assert picture("enter 3 2 2 2 2 enter", table="doudizhu", cards=BOMB_GAME)
+    assert picture("3 2 2 2 2 enter", table="doudizhu", cards=BOMB_GAME)
 
 
 @pytest.mark.parametrize("size", SIZES)

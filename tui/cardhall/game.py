@@ -239,6 +239,10 @@ class Game(ABC, Generic[RulesT, ViewT]):
     """Whether the hall draws lots for who is seat 0 in each hand."""
     advises_among_people: ClassVar[bool] = True
     """Whether a player may ask for the best move when other people are in the hand."""
+    deals_at_once: ClassVar[bool] = False
+    """Whether someone who sits down alone gets cards without asking."""
+    roles: ClassVar[Mapping[str, str]] = {}
+    """For each key of an `Outcome.summary`, that of a role whose wins are counted apart."""
     file_keys: ClassVar[Mapping[str, object]] = {"moves": list[str]}
     """The keys of a hand file that hold this game's moves: `list[str]`, `list[bool]` or `bool`."""
     later_keys: ClassVar[tuple[str, ...]] = ()
@@ -291,6 +295,10 @@ class Game(ABC, Generic[RulesT, ViewT]):
     @abstractmethod
     def bot_move(self, view: ViewT, level: str) -> str:
         """A bot's move from the view of the seat whose turn it is. May think for a while."""
+
+    def forced_move(self, view: ViewT) -> str | None:
+        """The move of a seat that has no choice, if players would have it made for them."""
+        return None
 
     def stand_in_move(self, view: ViewT) -> str:
         """The move made for a player who has run out of time or dropped."""

@@ -3,17 +3,18 @@
 import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext, suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from cardhall.history.archive import Archive, player_id
-from cardhall.history.database import Database
-from cardhall.history.folder_lock import refuse_half_restored, shared_use
 from cardhall.language import Words, language_of
 from cardhall.settings.folders import Home
 from cardhall.settings.numbers import read_whole
-from cardhall.settings.presets import Presets
+
+# Imported when they are used: a command that needs neither starts in half the time.
+if TYPE_CHECKING:
+    from cardhall.history.archive import Archive
+    from cardhall.settings.presets import Presets
 
 CHECK_FAILED = 1
 
@@ -29,7 +30,9 @@ class Whole(click.IntRange):
         return super().convert(value, param, ctx)
 
 
-def user_presets() -> Presets:
+def user_presets() -> "Presets":
+    from cardhall.settings.presets import Presets
+
     return Presets(Home.default().presets)
 
 
@@ -38,8 +41,12 @@ def user_words() -> Words:
 
 
 @contextmanager
-def stored_hands() -> Iterator[Archive]:
+def stored_hands() -> Iterator["Archive"]:
     """The local player's hands. Looking at them creates no database."""
+    from cardhall.history.archive import Archive, player_id
+    from cardhall.history.database import Database
+    from cardhall.history.folder_lock import refuse_half_restored, shared_use
+
     home = Home.default()
     path = home.database if os.path.lexists(home.database) else None
     refuse_half_restored(home)

@@ -13,8 +13,8 @@ from cardhall.cli.common import CHECK_FAILED, Whole, user_words
 from cardhall.doudizhu.endgames.solver import WORK_LIMIT, Solver, TooMuchWork
 from cardhall.doudizhu.events import HAND, KITTY
 from cardhall.doudizhu.plays import move_of
-from cardhall.doudizhu.ranks import PACK, ranks_of
-from cardhall.doudizhu.spelling import briefly, spelled
+from cardhall.doudizhu.ranks import PACK, ranks_of, spelled
+from cardhall.doudizhu.spelling import briefly
 from cardhall.errors import CardhallError, quoted
 from cardhall.language import Phrase, Words
 

@@ -15,7 +15,7 @@ from cardhall.doudizhu.bidding import (
     last_bidder,
     next_bidder,
 )
-from cardhall.doudizhu.plays import Play
+from cardhall.doudizhu.plays import Play, main_first
 from cardhall.doudizhu.ranks import PACK, fanned
 from cardhall.doudizhu.rules import DouDizhuRules
 from cardhall.doudizhu.scoring import Stake, stake_of
@@ -51,6 +51,12 @@ class Turn:
     play: Play | None
     """`None` is a pass."""
     cards: tuple[Card, ...] = ()
+
+    @property
+    def laid(self) -> list[Card]:
+        """The main cards, and then any that they carry."""
+        ranks = main_first(self.play) if self.play else []
+        return sorted(self.cards, key=lambda card: ranks.index(card.rank))
 
 
 class Settled(Struct, frozen=True):

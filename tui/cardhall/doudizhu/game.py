@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from random import Random
-from typing import Any
+from typing import Any, ClassVar
 
 from cardhall.cards import DECK, JOKERS, Card, check_copies, shuffled
 from cardhall.doudizhu.bidding import SEATS
@@ -25,6 +25,12 @@ class DouDizhu(Game[DouDizhuRules, DouDizhuView]):
     random_first_seat = True
     advises_among_people = False
     later_keys = ("bidding.style", "bidding.doubling", "bidding.open_hand", "scoring.cap")
+    deals_at_once = True
+    roles: ClassVar[Mapping[str, str]] = {
+        f"doudizhu.summary.{role}_{result}": f"doudizhu.wins_as.{role}"
+        for role in ("landlord", "peasant")
+        for result in ("won", "lost")
+    }
     file_keys = FILE_KEYS
 
     def seats(self, rules: DouDizhuRules) -> range:
@@ -69,10 +75,18 @@ class DouDizhu(Game[DouDizhuRules, DouDizhuView]):
 
         return hints(view, level)[0].move
 
+    def forced_move(self, view: DouDizhuView) -> str | None:
+        return PASS if view.must_pass else None
+
     def review(self, deal: Deal[DouDizhuRules], moves: Sequence[str], seat: int) -> Review:
         from cardhall.doudizhu.advice import review
 
-        return review(deal, list(map(bare, moves)), seat)
+        found, round, forced = review(deal, list(map(bare, moves)), seat), self.start(deal), set()
+        for index, move in enumerate(moves):
+            if round.turn == seat and round.view(seat).must_pass:
+                forced.add(index)
+            round.apply(move)
+        return Review([verdict for verdict in found.verdicts if verdict.index not in forced])
 
     def describe(self, move: str) -> Phrase:
         return described(move)

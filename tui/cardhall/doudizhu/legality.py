@@ -18,6 +18,7 @@ from cardhall.doudizhu.ranks import (
     fanned,
     ranks_of,
     read_ranks,
+    spelled,
     tally,
     without,
 )
@@ -105,7 +106,7 @@ def check_play(
     if not cards:
         return _no("nothing")
     if missing := without(cards, hand):
-        return _no("not_held", cards=quoted(missing))
+        return _no("not_held", cards=spelled(missing))
     if (play := play_of(cards)) is None:
         return _fault(cards)
     if play.kind in FOURS and not rules.plays.four_with_two:

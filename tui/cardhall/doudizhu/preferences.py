@@ -10,6 +10,10 @@ ACTIONS = {
     "hint": Action("h", "doudizhu"),
     "clear": Action("x, delete", "doudizhu"),
     "tracker": Action("c", "doudizhu"),
+    "sort": Action("s", "doudizhu"),
+    "plays": Action("l", "doudizhu"),
+    "hand_over": Action("g", "doudizhu"),
+    "review": Action("v", "doudizhu"),
 }
 # Each of the game's places, with the keys that choose cards there.
 RESERVED = {"doudizhu": {*"0123456789tjqkabr", *ARROWS, "space", "backspace"}}
@@ -22,3 +26,5 @@ class Pace(Struct, frozen=True, kw_only=True):
 
 class Aids(Struct, frozen=True, kw_only=True):
     tracker: bool = False
+    auto_pass: bool = True
+    high_first: bool = False

@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import reduce
 
-from cardhall.cards import SUITS, Card
+from cardhall.cards import JOKERS, SUITS, Card
+from cardhall.language import Phrase
 
 RANKS = "3456789TJQKA2BR"
 ACE, TWO, BLACK_JOKER, RED_JOKER = 11, 12, 13, 14
@@ -43,3 +45,12 @@ def ranks_of(cards: Iterable[Card]) -> str:
 def fanned(cards: Iterable[Card]) -> tuple[Card, ...]:
     """Cards from low to high."""
     return tuple(sorted(cards, key=lambda card: (RANKS.index(card.rank), SUITS.find(card.suit))))
+
+
+def spelled(ranks: str) -> Phrase:
+    """Ranks with spaces between, 10 for a ten, and the jokers by name, last."""
+    jokers = "".join(joker for joker in JOKERS if joker in ranks)
+    usual = " ".join(Card(rank).label for rank in ranks if rank not in JOKERS)
+    parts = [Phrase("doudizhu.cards.usual", cards=usual)] if usual or not jokers else []
+    parts += [Phrase(f"doudizhu.cards.{jokers}")] if jokers else []
+    return reduce(lambda some, more: Phrase("doudizhu.cards.beside", some=some, more=more), parts)

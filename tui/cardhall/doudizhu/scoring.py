@@ -30,6 +30,8 @@ class Stake:
     grabs: int = 0
     open_hand: bool = False
     cap: int | None = None
+    called: bool = False
+    """The base comes from a call, and nobody bid it."""
 
     @property
     def multiplier(self) -> int:
@@ -47,7 +49,7 @@ class Stake:
     @property
     def factors(self) -> list[Phrase]:
         """What multiplies to the total, in words."""
-        factors = [Phrase("doudizhu_ui.factor.bid", bid=self.bid)]
+        factors = [Phrase(f"doudizhu_ui.factor.{'base' if self.called else 'bid'}", bid=self.bid)]
         if self.grabs:
             factors.append(
                 Phrase("doudizhu_ui.factor.grabs", factor=1 << self.grabs, count=self.grabs)
@@ -73,7 +75,7 @@ def stake_of(
 ) -> Stake:
     """The stake after these bids and turns, the landlord's first."""
     scoring, bombs = rules.scoring, sum(play.explosive for play in plays if play)
-    spring = False
+    spring, called = False, rules.bidding.style == "grab"
     if over and plays:
         landlord, first, second = (sum(map(bool, plays[role::SEATS])) for role in range(SEATS))
         spring = first + second == 0 if landlord_won(plays) else landlord == 1
@@ -83,7 +85,8 @@ def stake_of(
         spring,
         bomb_factor=2**bombs if scoring.bombs_double else 1,
         spring_factor=2 if spring and scoring.spring_doubles else 1,
-        grabs=max(sum(bids) - 1, 0) if rules.bidding.style == "grab" else 0,
+        grabs=max(sum(bids) - 1, 0) if called else 0,
+        called=called,
         open_hand=open_hand,
         cap=None if scoring.cap == "none" else scoring.cap,
     )

@@ -1,27 +1,19 @@
 """Cards and moves as a person reads them, and a move as a program does."""
 
-from functools import reduce
+from collections.abc import Iterator
 
-from cardhall.cards import JOKERS, Card
 from cardhall.doudizhu.bidding import ANSWERS, BIDS
 from cardhall.doudizhu.legality import kind_name, read_suited
 from cardhall.doudizhu.plays import PASS, main_first, play_of
-from cardhall.doudizhu.ranks import ranks_of
+from cardhall.doudizhu.ranks import ranks_of, spelled
+from cardhall.doudizhu.rules import DouDizhuRules
+from cardhall.doudizhu.view import DouDizhuView
 from cardhall.language import Phrase
 
 
 def bare(move: str) -> str:
     """A legal move without any suits."""
     return ranks_of(cards) if move not in ANSWERS and (cards := read_suited(move)) else move
-
-
-def spelled(ranks: str) -> Phrase:
-    """Ranks with spaces between, 10 for a ten, and the jokers by name, last."""
-    jokers = "".join(joker for joker in JOKERS if joker in ranks)
-    usual = " ".join(Card(rank).label for rank in ranks if rank not in JOKERS)
-    parts = [Phrase("doudizhu.cards.usual", cards=usual)] if usual or not jokers else []
-    parts += [Phrase(f"doudizhu.cards.{jokers}")] if jokers else []
-    return reduce(lambda some, more: Phrase("doudizhu.cards.beside", some=some, more=more), parts)
 
 
 def briefly(move: str) -> Phrase:
@@ -39,3 +31,22 @@ def described(move: str) -> Phrase:
     if move not in ANSWERS and move != PASS and (play := play_of(bare(move))):
         return Phrase("doudizhu.said.play", cards=briefly(move), kind=kind_name(play))
     return briefly(move)
+
+
+def own_terms(view: DouDizhuView) -> Iterator[tuple[int, Phrase]]:
+    """Each peasant who plays for another amount than the stake, with how that comes about."""
+    stake = view.stake
+    for seat, doubles in view.doubles_between.items():
+        points = stake.between(doubles)
+        if points < stake.total << doubles:
+            key = "doubled_and_capped" if doubles else "capped"
+            yield seat, Phrase(f"doudizhu.terms.{key}", times=1 << doubles, points=points)
+        elif doubles:
+            yield seat, Phrase("doudizhu.terms.doubled", times=1 << doubles, points=points)
+
+
+def bidding_topics(rules: DouDizhuRules) -> list[str]:
+    """The paragraphs of the help that tell what comes before the first lead."""
+    bidding = rules.bidding
+    first = "grabbing" if bidding.style == "grab" else "bidding"
+    return [first, *["doubling"] * bidding.doubling, *["open_hand"] * bidding.open_hand]

@@ -54,6 +54,13 @@ class DouDizhuView:
             return bid_moves(self.rules.bidding, self.bids) if self.phase != "over" else ()
         return {"doubling": DOUBLES, "opening": OPENS}.get(self.phase, ())
 
+    @property
+    def doubles_between(self) -> dict[int, int]:
+        """For each peasant, how many doubles hold between that seat and the landlord."""
+        if (landlord := self.landlord) is None:
+            return {}
+        return {n: self.doubles[n] + self.doubles[landlord] for n in range(SEATS) if n != landlord}
+
     def last_answer(self, seat: int) -> str | None:
         return next((answer.move for answer in self.answers[::-1] if answer.seat == seat), None)
 
@@ -79,6 +86,12 @@ class DouDizhuView:
     def can_beat(self) -> bool:
         """Whether the hand holds any play that may follow the one that stands."""
         return bool(self._plays())
+
+    @property
+    def must_pass(self) -> bool:
+        """It is this seat's turn, and nothing that it holds beats the play."""
+        mine = self.turn is not None and self.turn == self.seat
+        return mine and self.to_beat is not None and not self.can_beat
 
     def legal_moves(self) -> list[str]:
         """Empty unless it is this seat's turn."""

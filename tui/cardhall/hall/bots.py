@@ -13,17 +13,17 @@ log = logging.getLogger(__package__)
 LONGEST_THOUGHT = 20.0
 
 
-async def automatic_move(hand: TableHand) -> tuple[str, bool]:
-    """The move of the bot whose turn it is, or of an absent person's stand-in.
+async def automatic_move(hand: TableHand, level: str | None = None) -> tuple[str, bool]:
+    """The move of the bot whose turn it is, or of a person's stand-in, which may have a `level`.
 
     Also says whether that bot failed, so that a weaker one had to choose.
     """
     game, who, view = hand.game, hand.to_move, hand.round.view(hand.round.turn)
     levels = game.bot_levels
     choosers: list[Callable[[], str]] = [partial(game.stand_in_move, view)]
-    if isinstance(who, Bot):
-        strongest = levels.index(who.level) if who.level in levels else len(levels) - 1
-        choosers[:0] = [partial(game.bot_move, view, level) for level in levels[strongest::-1]]
+    if (level := who.level if isinstance(who, Bot) else level) is not None:
+        strongest = levels.index(level) if level in levels else len(levels) - 1
+        choosers[:0] = [partial(game.bot_move, view, each) for each in levels[strongest::-1]]
     else:
         choosers.append(partial(game.bot_move, view, levels[0]))
     for failures, choose in enumerate(choosers):

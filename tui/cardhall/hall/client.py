@@ -11,6 +11,7 @@ from cardhall.errors import CardhallError, IllegalMove
 from cardhall.game import Limits, RulesT, ViewT, summary_of
 from cardhall.games import game_of
 from cardhall.hall.commands import (
+    Autoplay,
     Command,
     Leave,
     MakeMove,
@@ -137,6 +138,8 @@ class TableClient(Generic[RulesT, ViewT]):
                     await table.place_wager(person, wager)
                 case MakeMove(move):
                     await table.move(person, move)
+                case Autoplay(on):
+                    table.set_autoplay(person, on)
                 case StartAgain():
                     await table.start_again(person)
                 case Say() if self.guest.muted:
@@ -229,7 +232,8 @@ class TableClient(Generic[RulesT, ViewT]):
         self._match = table.match_state(self.guest.person)
         if hand and shown and not shown.over:
             rules = hand.deal.rules
-            status = Status.MOVING if shown.turn in shown.own_seats else Status.WAITING
+            asked = shown.turn in shown.own_seats and not table.moves_for(self.guest.person)
+            status = Status.MOVING if asked else Status.WAITING
             return self._snapshot(rules, status, self._during(hand, shown, hand.game.limits(rules)))
         limits = table.limits
         self._switch_purse(limits)
@@ -255,9 +259,10 @@ class TableClient(Generic[RulesT, ViewT]):
         table, me, shown = self._table, self.guest.person, self._shown
         people = {who.id for who in shown.occupants if isinstance(who, Person)} if shown else ()
         advises = len(people) < 2 or game_of(rules).advises_among_people
+        seat = table.seat_of(me)
         if table.closed:
             status = Status.CLOSED
-        elif table.seat_of(me) is None:
+        elif seat is None:
             status = Status.WATCHING
         return Snapshot(
             preset=table.preset.key,
@@ -270,6 +275,7 @@ class TableClient(Generic[RulesT, ViewT]):
             hand=shown,
             tally=self._tally,
             practice=table.practice,
+            autoplay=seat is not None and seat.autoplay,
             no_advice=None if advises else Phrase("hall.no_advice"),
             company=self._company,
             match=self._match,

@@ -30,6 +30,12 @@ class MakeMove(Struct, frozen=True, tag=True):
     move: str
 
 
+class Autoplay(Struct, frozen=True, tag=True):
+    """Hand the seat to a bot for the rest of the hand, or take it back."""
+
+    on: bool
+
+
 class StartAgain(Struct, frozen=True, tag=True):
     """Top up a bankroll that cannot cover a bet."""
 
@@ -54,4 +60,6 @@ class Leave(Struct, frozen=True, tag=True):
     """At one's own table, an unfinished hand is kept. At a shared one, it is played out."""
 
 
-Command = PlaceWager | MakeMove | StartAgain | Say | TakeSeat | StartMatch | Refresh | Leave
+Command = (
+    PlaceWager | MakeMove | Autoplay | StartAgain | Say | TakeSeat | StartMatch | Refresh | Leave
+)

@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from cardhall.errors import CardhallError
 from cardhall.hall.chat import Chat, Rate
 from cardhall.hall.client import TableClient
+from cardhall.hall.commands import NoChips
 from cardhall.hall.options import Clocks, TableOptions
 from cardhall.hall.people import BotChoice, Guest, Person
 from cardhall.hall.practice import PracticeTable
@@ -105,10 +106,15 @@ class Hall:
         return self._places[guest][0].preset if guest in self._places else None
 
     async def sit_alone(
-        self, guest: Guest, preset: Preset, presets: Presets | None = None
+        self, guest: Guest, preset: Preset, presets: Presets | None = None, *, ready: bool = False
     ) -> AnyClient:
-        """The person's own table, as they left it. With `presets`, it follows the preset's file."""
+        """The person's own table, as they left it. With `presets`, it follows the preset's file.
+
+        Someone who is `ready` has no bet to choose, and is dealt to without asking.
+        """
         table = await self.database.run(partial(self._own_table, guest, preset))
+        if ready and not table.in_play:
+            table.seats[0].wager = NoChips()
         return self._seat_alone(guest, table, preset, presets)
 
     def sit_alone_now(self, guest: Guest, preset: Preset) -> AnyClient:

@@ -49,6 +49,14 @@ class TableHand(Struct, frozen=True, eq=False):
         return None if self.round.turn is None else self.occupants[self.round.turn]
 
     @property
+    def among_people(self) -> bool:
+        return len({who.id for who in self.occupants if isinstance(who, Person)}) > 1
+
+    @property
+    def forced_move(self) -> str | None:
+        return None if self.over else self.game.forced_move(self.round.view(self.round.turn))
+
+    @property
     def sitters(self) -> list[Sitter]:
         return [
             Sitter(who.name, None, who.level)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec import Struct, field
 
-from cardhall.language import Phrase
+from cardhall.language import Phrase, Words
 
 # Model-written names, from the deck.
 BOTS = (("Jack", "♞"), ("Queenie", "♛"), ("Rex", "♚"), ("Deuce", "♜"), ("Trey", "♝"), ("Pip", "♟"))
@@ -14,6 +14,9 @@ class Person(Struct, frozen=True, tag=True):
     id: int
     name: str = ""
     avatar: str = ""
+
+    def shown(self, words: Words) -> str:
+        return self.name
 
 
 class Bot(Struct, frozen=True, tag=True):
@@ -32,6 +35,11 @@ class Bot(Struct, frozen=True, tag=True):
         """From a stored hand, which keeps no avatars."""
         return cls(name, dict(BOTS).get(name.partition(" ")[0], ""), level)
 
+    def shown(self, words: Words) -> str:
+        """Its name in the reader's language. The store and files have the English one."""
+        name, gap, number = self.name.partition(" ")
+        return words(f"hall.bot.{name}") + gap + number if name in dict(BOTS) else self.name
+
 
 Occupant = Person | Bot
 
@@ -48,6 +56,10 @@ class Guest(Struct, eq=False):
 
     person: Person
     bots: BotChoice = BotChoice()
+    skips_forced_moves: bool = False
+    """Their tables make any move for them that they have no choice about."""
+    bot_pause: float = 0
+    """The seconds that their screen takes over a bot's move."""
     listeners: list[Callable[[], object]] = field(default_factory=list)
     """Called when people come, go or change tables, and when this person's chips change."""
     muted: bool = False

@@ -130,7 +130,8 @@ class Session:
             guest.tell()
 
     async def sit(self, preset: Preset) -> AnyClient:
-        return await self.hall.sit_alone(self.guest, preset, self.presets)
+        ready = preset.game.deals_at_once
+        return await self.hall.sit_alone(self.guest, preset, self.presets, ready=ready)
 
     async def start_afresh(self, preset: Preset) -> None:
         database, person = self.hall.database, self.guest.person
@@ -217,6 +218,8 @@ class Session:
         name = guest.person.name if self.hall.sharing else self._name
         guest.person = replace(guest.person, name=name, avatar=preferences.avatar)
         guest.bots = BotChoice(preferences.bots.seats, preferences.bots.level)
+        guest.skips_forced_moves = preferences.aids.auto_pass
+        guest.bot_pause = preferences.pace.bot_ms / 1000
 
     @property
     def _name(self) -> str:

@@ -3,7 +3,6 @@
 import asyncio
 import time
 from collections.abc import Callable
-from contextvars import Context
 from functools import reduce
 from random import Random
 
@@ -17,6 +16,7 @@ from cardhall.hall.options import TableOptions
 from cardhall.hall.people import Bot, BotChoice, Guest, Occupant, Person
 from cardhall.hall.snapshots import Company, Member, Notice
 from cardhall.hall.table import Job, Seat, Table, Viewer
+from cardhall.hall.timers import later
 from cardhall.history.database import Database, StoreError
 from cardhall.history.ledger import Ledger
 from cardhall.language import Phrase
@@ -35,11 +35,6 @@ class _Wait(Struct):
     @property
     def deadline(self) -> float:
         return min(self.ends, self.dropped_ends or self.ends)
-
-
-def later(seconds: float, act: Callable[..., object], *values: object) -> asyncio.TimerHandle:
-    """Even a cancelled timer keeps its context, and with it the app of whoever moved last."""
-    return asyncio.get_running_loop().call_later(seconds, act, *values, context=Context())
 
 
 class SharedTable(Table):
@@ -153,6 +148,8 @@ class SharedTable(Table):
         person, hand = seat.guest.person, self.hand
         if seat.gone or seat.dropped or seat.away:
             return Member(person, "left" if seat.gone else "away")
+        if seat.autoplay:
+            return Member(person, "autoplay")
         if hand and hand.round.turn in hand.seats_of(person):
             return Member(person, "thinking")
         return Member(person, "here" if seat.wager is None else "ready")

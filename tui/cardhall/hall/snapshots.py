@@ -10,7 +10,7 @@ from cardhall.cards import Card
 from cardhall.errors import CardhallError
 from cardhall.game import Limits, RulesT, Spot, ViewT
 from cardhall.hall.options import TableOptions
-from cardhall.hall.people import BOTS, Bot, Occupant, Person
+from cardhall.hall.people import Bot, Occupant, Person
 from cardhall.language import Phrase, Words
 from cardhall.settings.presets import Preset
 
@@ -140,7 +140,7 @@ class Member(Struct, frozen=True):
     """Someone with a seat at a shared table."""
 
     who: Occupant
-    state: Literal["here", "ready", "thinking", "away", "left", "bot"]
+    state: Literal["here", "ready", "thinking", "autoplay", "away", "left", "bot"]
     """The moves of one who is away or has left are made by a stand-in."""
 
 
@@ -202,6 +202,8 @@ class Snapshot(Struct, Generic[RulesT, ViewT], frozen=True, kw_only=True):
     """The cards of finished rounds that the person has seen from this shoe."""
     tally: Tally = Tally()
     practice: bool = False
+    autoplay: bool = False
+    """The person has handed their seat to a bot."""
     no_advice: Phrase | None = None
     """Why the person may not ask for the best move in this hand."""
     company: Company | None = None
@@ -243,7 +245,10 @@ def still(
 ) -> Snapshot[RulesT, ViewT]:
     """A snapshot of a hand that is at no table: one in a replay, or in a drill."""
     shoe = ShoeState(0, 0, 0, commitment)
-    people = tuple(Person(0, name, dict(BOTS).get(name, "")) for name in names)
+    people = tuple(
+        bot if (bot := Bot.named(name, "")).avatar and seat not in own else Person(0, name)
+        for seat, name in enumerate(names)
+    )
     hand = view and HandState(0, people, tuple(own), shoe, view, Step("card", None), 0, None)
     return Snapshot(
         preset="",

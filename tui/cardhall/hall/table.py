@@ -19,6 +19,7 @@ from cardhall.hall.commands import NoChips, Spots, Wager, spots_of
 from cardhall.hall.hand import TableHand
 from cardhall.hall.people import Bot, BotChoice, Guest, Occupant, Person
 from cardhall.hall.snapshots import Company, MatchState, Notice, ShoeState
+from cardhall.hall.timers import TurnPause
 from cardhall.history.bankrolls import bankroll_key
 from cardhall.history.database import Database
 from cardhall.history.ledger import Ledger, Purse, ShoeInPlay, TakenOver
@@ -63,6 +64,8 @@ class Seat(Struct, eq=False):
     """The connection was lost, and the seat is being kept."""
     missed: int = 0
     """Bets and turns in a row for which the clock ran out."""
+    autoplay: bool = False
+    """The person has handed the seat to a bot, until the hand ends."""
     played_for: list[Phrase] = field(default_factory=list)
     """The stand-in's moves that the person has yet to be told of."""
 
@@ -113,6 +116,7 @@ class Table:
         self._lock = asyncio.Lock()
         self._worker: asyncio.Task[None] | None = None
         self._bot_failed_in = 0
+        self._pause = TurnPause(self._changed)
 
         shoe, unfinished = self._ledger.resume()
         # A seeded game needs a shoe of its own, and leaves none behind: a seed is no secret.
@@ -169,6 +173,14 @@ class Table:
         """Whether the person, though seated, has no hand to come."""
         return False
 
+    def moves_for(self, person: Person) -> bool:
+        """Whether the person, whose turn it is, need not be asked for a move."""
+        seat, hand = self.seat_of(person), self.hand
+        if seat is None or hand is None:
+            return False
+        # Among people a forced move waits a while, and the person may make it sooner.
+        return seat.autoplay or (not hand.among_people and _forced_move(seat, hand) is not None)
+
     def arrive(self, viewer: Viewer) -> None:
         self.viewers.append(viewer)
         self._tell()
@@ -223,6 +235,16 @@ class Table:
             await self._apply(hand, move)
             self._changed()
 
+    def set_autoplay(self, person: Person, on: bool) -> None:
+        seat, hand = self._own_seat(person), self.hand
+        own = hand.seats_of(person) if hand and self.in_play else ()
+        if on and not own:
+            raise IllegalMove(Phrase("hall.no_hand_to_hand_over"))
+        if on and not seat.autoplay and hand and hand.round.turn in own:
+            self._pause.skip(hand)
+        seat.autoplay, seat.missed = on, 0
+        self._changed()
+
     async def start_again(self, person: Person) -> None:
         async with self._lock:
             self._own_seat(person)
@@ -241,6 +263,7 @@ class Table:
 
     async def stop(self) -> None:
         self.closed = True
+        self._pause.skip(None)
         if self._worker:
             self._worker.cancel()
             await asyncio.wait([self._worker])
@@ -405,9 +428,11 @@ class Table:
 
     def _ready_again(self) -> None:
         hand = self.hand
-        if hand and hand.over and not self.practice and hand.game.deals_again(hand.round.view(0)):
+        if hand and hand.over:
+            again = not self.practice and hand.game.deals_again(hand.round.view(0))
             for seat in self.seats:
-                if seat.present and hand.seats_of(seat.guest.person):
+                seat.autoplay &= again
+                if again and seat.present and hand.seats_of(seat.guest.person):
                     seat.wager = NoChips()
 
     async def _write(self, write: Callable[[], Any]) -> Any:
@@ -431,15 +456,40 @@ class Table:
 
     def _hand_job(self) -> Job | None:
         if self.hand and (who := self.hand.to_move):
+            if job := self._move_left_to_table(self.hand, who):
+                return job
             due = self._moves_automatically(who)
             return partial(self._move_automatically, self.hand) if due else None
         return self._deal if self._due_to_deal() else None
 
-    async def _move_automatically(self, hand: TableHand) -> None:
-        move, failed = await automatic_move(hand)
+    def _move_left_to_table(self, hand: TableHand, who: Occupant) -> Job | None:
+        """That of a person who is there, and has asked for it to be made."""
+        seat = self.seat_of(who) if isinstance(who, Person) else None
+        if seat is None or not seat.present:
+            return None
+        if seat.autoplay:
+            due = self._pause.has_ended(hand, seat.guest.bot_pause)
+            return partial(self._autoplay, hand, seat) if due else None
+        if (move := _forced_move(seat, hand)) and self._pause.has_ended(hand, 0):
+            return partial(self._apply, hand, move)
+        return None
+
+    async def _autoplay(self, hand: TableHand, seat: Seat) -> None:
+        # Among people, the strongest bot would be a hint by another name.
+        level = None if hand.among_people else self.bots.level or hand.game.bot_levels[-1]
+        move = await self._bot_move(hand, level)
+        if seat.autoplay and not self.closed:
+            await self._apply(hand, move)
+
+    async def _bot_move(self, hand: TableHand, level: str | None = None) -> str:
+        move, failed = await automatic_move(hand, level)
         if failed and self._bot_failed_in != hand.number:
             self._bot_failed_in = hand.number
             self._notify(Notice.of("warning", Phrase("hall.bot_failed")))
+        return move
+
+    async def _move_automatically(self, hand: TableHand) -> None:
+        move = await self._bot_move(hand)
         if not self.closed:
             await self._apply(hand, move)
             if isinstance(who := hand.to_move, Person):
@@ -485,6 +535,10 @@ class Table:
         for viewer in self.viewers:
             if person is None or viewer.guest.person.id == person.id:
                 viewer.notify(notice)
+
+
+def _forced_move(seat: Seat, hand: TableHand) -> str | None:
+    return hand.forced_move if seat.guest.skips_forced_moves else None
 
 
 def in_seats(bets: dict[Occupant, Spots]) -> tuple[list[Occupant], list[Spot]]:

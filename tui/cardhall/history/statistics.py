@@ -3,11 +3,13 @@
 import time
 from array import array
 from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
 from cardhall.game import Review
+from cardhall.games import game_named
 from cardhall.history import rows
 from cardhall.history.archive import Archive, Filter
 from cardhall.language import Phrase
@@ -33,6 +35,8 @@ class Statistics:
     losses: int = 0
     specials: Counter[str] = field(default_factory=Counter)
     """For each game played, its blackjacks or springs."""
+    roles: dict[str, tuple[int, int]] = field(default_factory=dict)
+    """Wins and hands in each of the games' roles, by the key of its label."""
     bet: int = 0
     net: int = 0
     side_bet: int = 0
@@ -96,6 +100,10 @@ def statistics(archive: Archive, which: Filter) -> Statistics:
                 total.reviewed += 1
                 expected += expects
                 reviewed_net += net
+        for game in map(game_named, total.specials):
+            if game.roles:
+                query = f"SELECT summary, sum(net > 0), count(*) FROM results WHERE {where}"
+                _count_roles(total, game.roles, connection.execute(f"{query} GROUP BY 1", values))
         habits = connection.execute(
             "SELECT habit, count(*), sum(cost) FROM results JOIN mistakes ON result = id"
             f" WHERE {where} GROUP BY habit ORDER BY 3 DESC",
@@ -113,6 +121,15 @@ def statistics(archive: Archive, which: Filter) -> Statistics:
     count = min(len(points), PLOT_POINTS)
     total.plot = [points[i * (len(points) - 1) // max(count - 1, 1)] for i in range(count)]
     return total
+
+
+def _count_roles(
+    total: Statistics, roles: Mapping[str, str], summaries: Iterable[tuple[str, int, int]]
+) -> None:
+    for summary, wins, hands in summaries:
+        if role := roles.get(rows.read_phrase(summary).key):
+            won, played = total.roles.get(role, (0, 0))
+            total.roles[role] = won + wins, played + hands
 
 
 def _count(total: Statistics, bet: int, net: int) -> None:

@@ -46,7 +46,10 @@ class BlackjackVoice(Voice[BlackjackRules, BlackjackView]):
             yield from self._results(state, snapshot.tally)
         elif step.kind == "move":
             if step.seat is not None and step.seat not in state.own_seats:
-                name, move = state.occupants[step.seat].name, f"blackjack.move.{step.move}"
+                name, move = (
+                    state.occupants[step.seat].shown(self.words),
+                    f"blackjack.move.{step.move}",
+                )
                 yield self.words("plain.said", name=name, words=Phrase(move))
         elif view.cards_out > before.cards_out:
             yield self._drawn(state, before)
@@ -181,7 +184,7 @@ class BlackjackVoice(Voice[BlackjackRules, BlackjackView]):
         if seat is None:
             return self._say("dealer")
         own = state.own_seats
-        name = None if seat in own else state.occupants[seat].name
+        name = None if seat in own else state.occupants[seat].shown(self.words)
         if seat in own and own[1:]:
             name = self.words("table.spot", number=own.index(seat) + 1)
         if len(state.view.seats[seat].hands) == 1:
@@ -215,7 +218,7 @@ class BlackjackVoice(Voice[BlackjackRules, BlackjackView]):
         view = state.view
         for place, seat in enumerate(view.seats):
             if place not in view.mine:
-                yield self.net(seat.net or 0, state.occupants[place].name)
+                yield self.net(seat.net or 0, state.occupants[place].shown(self.words))
         for place in view.mine:
             yield from self._own_results(state, place)
         if view.rules.for_points:

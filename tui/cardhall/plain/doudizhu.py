@@ -10,13 +10,15 @@ from cardhall.doudizhu.events import Answer, Turn
 from cardhall.doudizhu.game import GAME
 from cardhall.doudizhu.legality import kind_name
 from cardhall.doudizhu.plays import PASS, play_of
+from cardhall.doudizhu.ranks import spelled
 from cardhall.doudizhu.rules import DouDizhuRules
+from cardhall.doudizhu.spelling import bidding_topics, own_terms
 from cardhall.doudizhu.view import DouDizhuView
 from cardhall.hall.snapshots import HandState, Score, Snapshot
 from cardhall.language import Phrase
 from cardhall.money import format_chips
 from cardhall.plain.doudizhu_input import ANSWER_WORDS, BID_WORDS, PASS_WORDS, read_play
-from cardhall.plain.voice import NO, YES, Lines, Prompt, Voice, spellings
+from cardhall.plain.voice import AUTOPLAY, NO, YES, Lines, Prompt, Voice, spellings
 
 HINTS_TOLD = 3
 _EXAMPLES = {
@@ -50,7 +52,10 @@ class DouDizhuVoice(Voice[DouDizhuRules, DouDizhuView]):
             if view.landlord is not None and isinstance(snapshot.purse, Score):
                 yield self._say("score", score=format_chips(snapshot.purse.total))
         elif event.kind == "move" and view.history:
-            yield self._turn(state, view.history[-1])
+            if before and before.must_pass and self.preferences.aids.auto_pass:
+                yield self._say("passed_for_you")
+            else:
+                yield self._turn(state, view.history[-1])
         elif event.kind == "move":
             yield self._answer(state, view.answers[-1])
             if len(view.answers) == len(view.bids):
@@ -63,7 +68,8 @@ class DouDizhuVoice(Voice[DouDizhuRules, DouDizhuView]):
             yield from (self._answer(state, answer) for answer in view.answers)
             return
         yield from self._landlord(state)
-        yield self._say("stake", stake=view.stake.total)
+        stake = view.stake
+        yield self._say("stake", stake=stake.total, base=stake.bid, times=stake.multiplier)
         yield from (self._answer(state, a) for a in view.answers if a.move == DOUBLES[1])
         yield from self._open_hand(state)
         for seat, count in enumerate(view.counts):
@@ -72,12 +78,15 @@ class DouDizhuVoice(Voice[DouDizhuRules, DouDizhuView]):
 
     def question(self, state: HandState[DouDizhuView]) -> Prompt:
         view = state.view
-        said = [self._say("hand", count=len(view.hand), cards=self._cards(view.hand))]
+        order = -1 if self.preferences.aids.high_first else 1
+        said = [self._say("hand", count=len(view.hand), cards=self._cards(view.hand[::order]))]
         asides = dict.fromkeys(self._spellings("hint", "h"), partial(self._hints, view))
         asides |= dict.fromkeys(self._spellings("tracker", "c"), partial(self._unseen, view))
+        asides |= dict.fromkeys(self._spellings("plays", "log"), partial(self._plays, state))
         passing = (*self._spellings("pass", "p"), *PASS_WORDS)
+        answers = dict.fromkeys((AUTOPLAY, "auto", *self._spellings("hand_over", "g")), AUTOPLAY)
         if question := view.question:
-            answers = dict.fromkeys((*passing, *NO), question[0])
+            answers |= dict.fromkeys((*passing, *NO), question[0])
             keys = dict(zip(question, "0123" if question == BIDS else "ny", strict=True))
             for place, move in enumerate(question):
                 more = BID_WORDS[place] if question == BIDS else ANSWER_WORDS.get(move, ())
@@ -90,20 +99,20 @@ class DouDizhuVoice(Voice[DouDizhuRules, DouDizhuView]):
         if self.preferences.aids.tracker:
             said[:0] = self._unseen(view)
         if standing := view.to_beat:
-            name, cards = self._name(state, standing.seat), self._cards(standing.cards)
+            name, cards = self._name(state, standing.seat), self._cards(standing.laid)
             said.append(self._say("beat" if view.can_beat else "stuck", name=name, cards=cards))
         else:
             said.append(self._say("lead"))
-        answers = dict.fromkeys(passing if view.can_beat else (*passing, ""), PASS)
+        answers |= dict.fromkeys(passing if view.can_beat else (*passing, ""), PASS)
         return Prompt(" ".join(said), answers, asides, read_play)
 
     def help_lines(self, rules: DouDizhuRules) -> Lines:
-        for topic in ("aim", "ranks", "bidding", "turns"):
+        for topic in ("aim", "ranks", *bidding_topics(rules), "turns"):
             yield self.words(f"doudizhu_ui.help.{topic}")
         for kind, cards in _EXAMPLES.items():
             if kind != "four_with" or rules.plays.four_with_two:
                 text = Phrase(f"doudizhu_ui.help.{kind}")
-                yield self._say("example", text=text, cards=" ".join(cards))
+                yield self._say("example", text=text, cards=spelled(cards))
         yield self.words("doudizhu_ui.help.score")
         yield self._say("typing")
 
@@ -114,7 +123,11 @@ class DouDizhuVoice(Voice[DouDizhuRules, DouDizhuView]):
         return action, letter, *spellings(f"doudizhu_ui.actions.{action}")
 
     def _name(self, state: HandState[DouDizhuView], seat: int) -> str:
-        return self.words("table.you") if seat in state.own_seats else state.occupants[seat].name
+        return (
+            self.words("table.you")
+            if seat in state.own_seats
+            else state.occupants[seat].shown(self.words)
+        )
 
     def _cards(self, cards: Iterable[Card]) -> str:
         return self.commas(map(self.rank, cards))
@@ -156,7 +169,7 @@ class DouDizhuVoice(Voice[DouDizhuRules, DouDizhuView]):
         if turn.play is None:
             return self.words("plain.said", name=name, words=GAME.describe(PASS))
         key = "you_play" if turn.seat == view.seat else "plays" if left else "plays_out"
-        cards, kind = self._cards(turn.cards), kind_name(turn.play)
+        cards, kind = self._cards(turn.laid), kind_name(turn.play)
         return self._say(key, name=name, cards=cards, kind=kind, count=left)
 
     def _result(self, state: HandState[DouDizhuView]) -> Lines:
@@ -173,6 +186,9 @@ class DouDizhuVoice(Voice[DouDizhuRules, DouDizhuView]):
         )
         sums = self._say("times").join(map(self.words, stake.factors))
         yield self._say("result", winner=winner, factors=sums, stake=stake.total)
+        for seat, terms in own_terms(view):
+            name = self._name(state, seat)
+            yield self.words("plain.said", name=name, words=terms)
         yield self.net(view.net[view.seat])
 
     def _hints(self, view: DouDizhuView) -> Lines:
@@ -182,6 +198,14 @@ class DouDizhuVoice(Voice[DouDizhuRules, DouDizhuView]):
             return
         for move, chance in options[:HINTS_TOLD]:
             yield self._say("chance", play=self._move(move), chance=f"{chance:.0%}")
+
+    def _plays(self, state: HandState[DouDizhuView]) -> Lines:
+        made = [turn for turn in state.view.history if turn.play]
+        for turn in made:
+            name = self._name(state, turn.seat)
+            yield self.words("plain.said", name=name, words=self._cards(turn.laid))
+        if not made:
+            yield self.words("doudizhu_ui.no_plays")
 
     def _unseen(self, view: DouDizhuView) -> Lines:
         copies = (

@@ -8,6 +8,7 @@ from typing import Any
 from cardhall.errors import CardhallError, quoted
 from cardhall.games import game_of
 from cardhall.hall.commands import (
+    Autoplay,
     Command,
     MakeMove,
     NoChips,
@@ -21,7 +22,7 @@ from cardhall.hall.snapshots import Chips, Notice, Snapshot, Status
 from cardhall.language import Phrase
 from cardhall.money import CHIP, format_chips
 from cardhall.plain.console import Console
-from cardhall.plain.voice import NO, YES, Lines, Prompt, Voice, spellings
+from cardhall.plain.voice import AUTOPLAY, NO, YES, Lines, Prompt, Voice, spellings
 from cardhall.plain.wagers import read_wager, spell_wager
 from cardhall.settings.presets import Preset
 
@@ -38,6 +39,8 @@ class Sitting:
         self._console = console
         self._words = session.words
         self._loop = asyncio.Runner()
+        # Lines stay where they are, so nothing has to wait for them to be read.
+        session.guest.bot_pause = 0
         self._client = self._loop.run(session.sit(preset))
         self._untold = self._client.receive()
         self._now: Snapshot[Any, Any] = self._untold[-1]
@@ -71,7 +74,8 @@ class Sitting:
     def _next_command(self) -> Command:
         now = self._now
         if now.hand and now.status is Status.MOVING:
-            return MakeMove(self._ask(self._voice.question(now.hand)))
+            answer = self._ask(self._voice.question(now.hand))
+            return Autoplay(True) if answer == AUTOPLAY else MakeMove(answer)
         if now.shoe.dealt == 0 and now.shoe.commitment != self._shoe_told:
             self._shoe_told = now.shoe.commitment
             self._console.tell(self._voice.shuffled(now))

@@ -14,6 +14,8 @@ from cardhall.settings.preferences import Preferences
 
 Lines = Iterable[str]
 
+AUTOPLAY = "autoplay"
+"""The answer that hands the seat to a bot."""
 YES = ("y", "yes", "是", "好", "要", "はい")
 NO = ("n", "no", "否", "不", "不要", "いいえ")
 

@@ -47,11 +47,14 @@ def example(cards: str, caption: str | Phrase, *, small: bool = False) -> Block:
 
     def draw(canvas: Canvas, look: Look) -> int:
         size = SMALL if small or canvas.width < 50 else MEDIUM
-        wide = min(40 if size == SMALL else MEDIUM.width + INDEX * 5, canvas.width)
+        wide = min(
+            50 if len(hand) > 10 else 40 if size == SMALL else MEDIUM.width + INDEX * 5,
+            canvas.width,
+        )
         if size == SMALL:
-            draw_line(canvas.area(0, 0, wide, 1), hand, look.theme, centred=False)
+            draw_line(canvas.area(0, 0, wide, 1), hand, look.theme, centred=False, words=look.words)
         else:
-            draw_fan(canvas.area(0, 0, wide, size.height), hand, size, look.theme)
+            draw_fan(canvas.area(0, 0, wide, size.height), hand, size, look.theme, words=look.words)
         beside = canvas.width - wide >= 24
         words = (
             canvas.area(wide + 1, size.height // 3, canvas.width - wide - 1, 9)

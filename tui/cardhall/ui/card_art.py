@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from cardhall.cards import SYMBOLS, Card
+from cardhall.cards import JOKERS, SYMBOLS, Card
+from cardhall.language import Words
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.look import Look
+from cardhall.ui.text import width
 from cardhall.ui.themes import Theme, blend, ink_on
 
 
@@ -32,7 +34,9 @@ _PIPS = {
     "9": ("1357", "4"),
     "T": ("1357", "26"),
 }
-_COURT = {"J": "♞", "Q": "♛", "K": "♚", "B": "★", "R": "★"}
+_COURT = {"J": "♞", "Q": "♛", "K": "♚"}
+_JESTER = ("●╮●╭●", " ╰┴╯ ", " (☺) ")
+_ENGLISH = Words()
 
 
 def size_within(look: Look, largest: Size) -> Size:
@@ -47,7 +51,21 @@ def ink_of(card: Card, theme: Theme) -> str:
 
 
 def mark_of(card: Card) -> str:
-    return "★" if card.rank in "BR" else SYMBOLS[card.suit]
+    return {"B": "☆", "R": "★"}.get(card.rank) or SYMBOLS[card.suit]
+
+
+def name_on(card: Card, words: Words) -> str:
+    """What is printed in its corner."""
+    return words(f"cards.joker.{card.rank}") if card.rank in JOKERS else card.label
+
+
+def brief_name(card: Card, words: Words, room: int) -> str:
+    """In so many cells. A ten takes two in any case, and so does a joker in Chinese."""
+    if card.rank not in JOKERS:
+        return card.label + mark_of(card) * (room > 1)
+    name, mark = name_on(card, words), mark_of(card)
+    sign = card.rank if name.isascii() else name[0]
+    return next((n for n in (name + mark, name, sign + mark) if width(n) <= room), sign)
 
 
 def draw_card(
@@ -60,22 +78,26 @@ def draw_card(
     *,
     face: str = "",
     covered: bool = False,
+    words: Words = _ENGLISH,
 ) -> Canvas:
     """`None` is a card face down. A `covered` one shows only its left side. Gives its area."""
-    canvas.paste(x, y, _card(card, size, theme, face or theme.card_face, covered))
+    name = name_on(card, words) if card else ""
+    canvas.paste(x, y, _card(card, name, size, theme, face or theme.card_face, covered))
     return canvas.area(x, y, *size)
 
 
 @lru_cache(maxsize=512)
-def _card(card: Card | None, size: Size, theme: Theme, face: str, covered: bool) -> Canvas:
+def _card(
+    card: Card | None, name: str, size: Size, theme: Theme, face: str, covered: bool
+) -> Canvas:
     area = Canvas(*size, face)
     if card is None:
         _back(area, theme)
     elif size.height == 1:
-        rank = card.label if size.width >= SMALL.width else card.rank
-        rank = rank if covered else rank.ljust(size.width - 1)
-        name = (rank + mark_of(card)).ljust(size.width)[: size.width]
+        name = (name.ljust(size.width - 1) + mark_of(card)).ljust(size.width)
         area.text(0, 0, name, ink_of(card, theme), face, bold=True)
+    elif card.rank in JOKERS:
+        _joker(area, card, name, ink_of(card, theme), face, covered)
     else:
         _face(area, card, ink_of(card, theme), face, covered)
     return area
@@ -88,7 +110,13 @@ def draw_slot(canvas: Canvas, x: int, y: int, size: Size, theme: Theme) -> None:
 
 
 def draw_fan(
-    canvas: Canvas, cards: Sequence[Card | None], size: Size, theme: Theme, *, edge_on: int = -1
+    canvas: Canvas,
+    cards: Sequence[Card | None],
+    size: Size,
+    theme: Theme,
+    *,
+    edge_on: int = -1,
+    words: Words = _ENGLISH,
 ) -> None:
     """Centre cards in an area, overlapping or shrinking them as far as it takes to show them all.
 
@@ -99,7 +127,7 @@ def draw_fan(
     fitting = [s for s in sizes if s.width + INDEX * under <= canvas.width]
     if not fitting:
         rows = -(-len(cards) * SMALL.width // max(canvas.width, 1))
-        draw_line(canvas.below(max((canvas.height - rows) // 2, 0)), cards, theme)
+        draw_line(canvas.below(max((canvas.height - rows) // 2, 0)), cards, theme, words=words)
         return
     size = fitting[0]
     step = min(size.width + 1, (canvas.width - size.width) // max(under, 1))
@@ -112,24 +140,64 @@ def draw_fan(
             draw_card(canvas, x + size.width // 2 - 1, top, None, Size(3, size.height), theme)
         else:
             covered = step <= size.width // 2 + 1 and place < under
-            draw_card(canvas, x, top, card, size, theme, covered=covered)
+            draw_card(canvas, x, top, card, size, theme, covered=covered, words=words)
 
 
 def draw_line(
-    canvas: Canvas, cards: Sequence[Card | None], theme: Theme, *, centred: bool = True
+    canvas: Canvas,
+    cards: Sequence[Card | None],
+    theme: Theme,
+    *,
+    centred: bool = True,
+    words: Words = _ENGLISH,
 ) -> None:
     """One-line cards, on as many rows as there are. When cramped they lose gaps, then suits."""
-    for step, wide in ((4, 3), (3, 3), (2, 2), (1, 1)):
-        across = max((canvas.width + step - wide) // step, 1)
-        if across * max(canvas.height, 1) >= len(cards):
+    for wide, gap in ((3, 1), (3, 0), (2, 0), (1, 0)):
+        rows = _in_rows([(card, _on_a_line(card, wide, gap, words)) for card in cards], gap, canvas)
+        if len(rows) <= max(canvas.height, 1):
             break
-    for start in range(0, len(cards), across):
-        row = cards[start : start + across]
-        left = (canvas.width - step * len(row) + step - wide) // 2 if centred else 0
-        for place, card in enumerate(row):
-            face = shaded(theme) if step == wide and place % 2 else ""
-            x, y = left + step * place, start // across
-            draw_card(canvas, x, y, card, Size(wide, 1), theme, face=face, covered=step == wide)
+    for y, row in enumerate(rows):
+        x = (canvas.width - sum(width(name) + gap for _, name in row) + gap) // 2 * centred
+        for place, (card, name) in enumerate(row):
+            if card:
+                face = shaded(theme) if place % 2 and not gap else theme.card_face
+                canvas.text(x, y, name, ink_of(card, theme), face, bold=True)
+            else:
+                draw_card(canvas, x, y, None, Size(wide, 1), theme)
+            x += width(name) + gap
+
+
+def line_width(cards: Sequence[Card | None], words: Words) -> int:
+    """What `draw_line` takes where there is room."""
+    return sum(width(_on_a_line(card, SMALL.width, 1, words)) + 1 for card in cards) - 1
+
+
+def _on_a_line(card: Card | None, wide: int, gap: int, words: Words) -> str:
+    if card is None:
+        return " " * wide
+    if card.rank in JOKERS:
+        name = brief_name(card, words, 6 if gap else wide)
+        return name + " " * (wide - width(name))
+    if card.rank == "T" and not gap:
+        # A suit or a space keeps it from running into the digits beside it.
+        return card.label + (mark_of(card) or " ") if wide > 1 else f" {card.label} "
+    if gap:
+        return (card.label.ljust(wide - 1) + mark_of(card)).ljust(wide)
+    return brief_name(card, words, wide).ljust(wide)
+
+
+def _in_rows(
+    named: Sequence[tuple[Card | None, str]], gap: int, canvas: Canvas
+) -> list[list[tuple[Card | None, str]]]:
+    rows: list[list[tuple[Card | None, str]]] = []
+    x = 0
+    for card, name in named:
+        if not rows or x + width(name) > canvas.width:
+            rows.append([])
+            x = 0
+        rows[-1].append((card, name))
+        x += width(name) + gap
+    return rows
 
 
 def shaded(theme: Theme) -> str:
@@ -154,6 +222,26 @@ def _face(area: Canvas, card: Card, ink: str, face: str, covered: bool) -> None:
         area.text(1, bottom, mark, ink)
     else:
         area.text(area.width // 2, 2, mark, ink)
+
+
+def _joker(area: Canvas, card: Card, name: str, ink: str, face: str, covered: bool) -> None:
+    """Its name runs down the edge where it fits, and otherwise across. The letter is its key."""
+    area.fill(face)
+    inside, mark = area.frame(blend(face, ink, 0.6)), mark_of(card)
+    lines = list(name) if len(name) <= inside.height else [mark, name]
+    if inside.height > len(lines):
+        inside.text(0, inside.height - 1, card.rank, blend(face, ink, 0.7))
+    for y, line in enumerate(lines):
+        inside.text(0, y, line, ink, bold=True)
+    if covered:
+        return
+    if area.height >= LARGE.height:
+        picture = area.area(4, 2, 7, 5)
+        picture.fill(blend(face, "#e0b040", 0.22))
+        for y, row in enumerate(_JESTER, 1):
+            picture.text(1, y, row, ink, bold=True)
+        picture.frame(blend(face, ink, 0.7))
+    inside.right(inside.height - 1 if inside.height > 2 else 0, mark, ink)
 
 
 def _picture(area: Canvas, card: Card, ink: str, face: str) -> None:

@@ -15,7 +15,7 @@ from cardhall.ui.terminal_type import MANY_COLOURS
 from cardhall.ui.themes import contrast, ink_on
 
 _STAND_INS = {
-    "+": "╭╮╰╯┌┐└┘├┤┬┴┼╔╗╚╝",
+    "+": "╭╮╰╯┌┐└┘├┤┬┴┼╔╗╚╝☆",
     "-": "─−–—―‐·╌□▔",
     "=": "━═",
     "|": "│┃║▏▕▎▊▌▐",
@@ -27,7 +27,7 @@ _STAND_INS = {
     "^": "▲↑",
     "v": "▼↓",
     "o": "◉●○•°",
-    "*": "★☆✓◆◇✦",
+    "*": "★✓◆◇✦",
     "x": "×✗╳",
     "~": "≈",
     " ": "±",

@@ -29,6 +29,8 @@ def draw_totals(total: Statistics, canvas: Canvas, look: Look) -> int:
 
     figure(words("history.total.hands"), f"{total.hands:,}")
     figure(words("history.total.results"), f"{total.wins:,} · {total.pushes:,} · {total.losses:,}")
+    for role, (wins, hands) in total.roles.items():
+        figure(words(role), f"{wins:,}/{hands:,} · {percent(wins / hands, 0, signed=False)}")
     for game, count in total.specials.items():
         figure(words(f"{game}.special"), f"{count:,}")
     figure(words("history.total.streaks"), f"{total.longest_wins} · {total.longest_losses}")

@@ -1,50 +1,38 @@
 """The Dou Dizhu table: an opponent in each top corner, the kitty between them, the hand below."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from textual import events
-from textual.message import Message
 from textual.reactive import reactive
 
-from cardhall.cards import Card
+from cardhall.cards import JOKERS, Card
+from cardhall.doudizhu.bidding import SEATS
 from cardhall.doudizhu.game import GAME
+from cardhall.doudizhu.plays import PASS
 from cardhall.doudizhu.rules import DouDizhuRules
+from cardhall.doudizhu.spelling import briefly, own_terms
 from cardhall.doudizhu.view import DouDizhuView
 from cardhall.money import format_change
 from cardhall.ui.canvas import Canvas
-from cardhall.ui.card_art import (
-    INDEX,
-    LARGE,
-    MEDIUM,
-    SMALL,
-    Size,
-    draw_card,
-    draw_line,
-    size_within,
+from cardhall.ui.card_art import LARGE, MEDIUM, SMALL, Size, brief_name, draw_card, draw_line
+from cardhall.ui.doudizhu.choosing import ShowsHand
+from cardhall.ui.doudizhu.hand import (
+    LEFT,
+    MIDDLE,
+    RIGHT,
+    SHORT,
+    arranged,
+    draw_hand,
+    draw_run,
+    fans_within,
+    hand_size,
 )
-from cardhall.ui.doudizhu.hand import NARROW, draw_hand, draw_overlapped
 from cardhall.ui.text import first_that_fits, sentence, width, wrap_evenly
-from cardhall.ui.themes import Theme, blend, ink_on
+from cardhall.ui.themes import blend, ink_on
 from cardhall.ui.widgets.felt import Felt, draw_badge
 
-SHORT = Size(5, 4)
 
-
-class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], can_focus=True):
-    chosen: reactive[tuple[Card, ...]] = reactive(())
-    cursor: reactive[Card | None] = reactive(None)
+class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], ShowsHand, can_focus=True):
     tracker: reactive[bool] = reactive(False)
-
-    @dataclass
-    class Swept(Message):
-        """The mouse is down, and has gone from one card to another, or stayed on the first."""
-
-        first: Card
-        last: Card
-        starting: bool
-
-    _pressed: Card | None = None
 
     def paint(self, canvas: Canvas) -> None:
         table, view = self.cloth(canvas), self.view
@@ -52,38 +40,23 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], can_focus=True):
             self._empty(table)
             return
         large = table.width >= 72 and table.height >= 32
-        size = size_within(self.look, LARGE if large else MEDIUM if table.height >= 18 else SMALL)
-        size = NARROW if size == SMALL or table.width < 46 else size
+        size = hand_size(
+            self.look, table, LARGE if large else MEDIUM if table.height >= 18 else SMALL
+        )
         played = MEDIUM if large else SHORT if table.height >= 18 else SMALL
         me = view.seat or 0
         # From the bottom up: the player's line, the hand, the tracker, their play.
         bottom = table.height - size.height - 2 - large
         self._own_seat(table.below(bottom), view, me, size)
-        if self.tracker and view.landlord is not None and view.phase == "playing":
+        if self.tracker and view.landlord is not None and view.phase != "over":
             bottom -= 2
             self._tracker(table.area(0, bottom, table.width, 2), view)
         mine = played if large else SMALL
         bottom -= mine.height
-        self._last_turn(table.area(0, bottom, table.width, mine.height), view, me, mine, 0)
-        top = (
-            self._opponents(table.inset(1 if table.width > 44 else 0, large), view, me, played)
-            + large
-        )
+        self._last_turn(table.area(0, bottom, table.width, mine.height), view, me, mine, MIDDLE)
+        upper = table.area(0, 0, table.width, bottom - 1).inset(table.width > 44, large)
+        top = self._opponents(upper, view, me, played) + large
         self._middle(table.area(0, top, table.width, bottom - top), view)
-
-    def on_mouse_down(self, event: events.MouseDown) -> None:
-        if isinstance(card := self.target_at(event), Card):
-            self._pressed = card
-            self.capture_mouse()
-            self.post_message(self.Swept(card, card, starting=True))
-
-    def on_mouse_move(self, event: events.MouseMove) -> None:
-        if self._pressed and isinstance(card := self.target_at(event), Card):
-            self.post_message(self.Swept(self._pressed, card, starting=False))
-
-    def on_mouse_up(self) -> None:
-        self._pressed = None
-        self.release_mouse()
 
     def _empty(self, table: Canvas) -> None:
         theme, words = self.look.theme, self.look.words
@@ -98,40 +71,54 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], can_focus=True):
 
     def _opponents(self, area: Canvas, view: DouDizhuView, me: int, played: Size) -> int:
         """The next to play sits on the right. Gives the rows used."""
-        half, theme = area.width // 2, self.look.theme
-        corner = (area.width - 14) // 2
-        shown = any(view.hands[(me + step) % 3] for step in (1, 2))
+        half, centre = area.width // 2, 24 if area.width >= 72 else 14
+        corner = (area.width - centre) // 2
+        seats = {LEFT: (me + 2) % SEATS, RIGHT: (me + 1) % SEATS}
+        shown = any(view.hands[seat] for seat in seats.values())
         # Hands that are on show take the room of the larger cards, unless there is room for both.
         fan, played = played, SMALL if shown and played != MEDIUM else played
-        held = fan.height + (fan != SMALL) if shown or fan == MEDIUM else 0
-        rows = 2 + held
-        for side, seat in ((-1, (me + 2) % 3), (1, (me + 1) % 3)):
-            label = area.area(0 if side < 0 else area.width - corner, 0, corner, 2)
-            self._name_plate(label, view, seat, side)
-            own = area.area(
-                0 if side < 0 else area.width - half + 1, 2, half - 1, rows - 2 + played.height
-            )
-            cards = view.hands[seat] or [None] * (view.counts[seat] if played == MEDIUM else 0)
+        spare = area.height - 3 - shown
+        held = fan.height + (fan == MEDIUM) if shown or fan == MEDIUM else 0
+        held = max(held, min(spare, 2)) if shown else held
+        if not all(fans_within(view.hands[seat] or (), fan, half - 1) for seat in seats.values()):
+            fan = SMALL
+        # A long play on a narrow table needs a second line.
+        lines = played.height + (played == SMALL and area.width < 56 and spare > held + 1)
+        for side, seat in seats.items():
+            x = 0 if side == LEFT else area.width - corner
+            self._name_plate(area.area(x, 0, corner, 2), view, seat, side)
+            own = area.area(0 if side == LEFT else area.width - half + 1, 2, half - 1, held + lines)
+            backs = [None] * (view.counts[seat] if played == MEDIUM else 0)
+            cards: Sequence[Card | None] = arranged(view.hands[seat] or (), self.look) or backs
             if cards:
-                _draw_run(own.area(0, 0, own.width, held), cards, fan, side, theme)
-            self._last_turn(own.below(rows - 2), view, seat, played, side)
-        kitty = area.area(corner, 0, 14, 2)
-        draw_line(kitty.area(0, 0, 14, 1), view.kitty or [None] * view.kitty_count, theme)
-        if view.stake.total:
-            kitty.centre(
-                1,
-                self.look.words("doudizhu_ui.stake", stake=view.stake.total),
-                theme.felt_print,
-                bold=True,
-            )
-        return rows + played.height
+                draw_run(own.area(0, 0, own.width, held), cards, fan, side, self.look)
+            self._last_turn(own.below(held), view, seat, played, side)
+        self._kitty(area.area(corner, 0, centre, 2), view)
+        return 2 + held + lines
+
+    def _kitty(self, area: Canvas, view: DouDizhuView) -> None:
+        words, stake, theme = self.look.words, view.stake, self.look.theme
+        backs = [None] * view.kitty_count
+        cards: Sequence[Card | None] = arranged(view.kitty, self.look) or backs
+        draw_line(area.area(1, 0, area.width - 2, 1), cards, theme, words=words)
+        if stake.total:
+            area.centre(1, self._stake(view, area.width), theme.felt_print, bold=True)
+
+    def _stake(self, view: DouDizhuView, room: int) -> str:
+        """With the seat's own doubles. The landlord's may differ from one peasant to the other."""
+        pairs = view.doubles_between.items()
+        own = {n for seat, n in pairs if view.seat in (seat, view.landlord)} or {0}
+        times = "/".join(str(view.stake.multiplier << n) for n in sorted(own))
+        keys = "doudizhu_ui.stake", "doudizhu_ui.stake_briefly"
+        texts = (self.look.words(key, base=view.stake.bid, times=times) for key in keys)
+        return first_that_fits(room, *texts)
 
     def _name_plate(self, area: Canvas, view: DouDizhuView, seat: int, side: int) -> None:
         theme, words = self.look.theme, self.look.words
         name, role = f"{self.avatar_of(seat)} {self.name_of(seat)}", self._role(view, seat)
         count = view.counts[seat]
         cards, brief = words("doudizhu_ui.cards", count=count), str(count)
-        bid = self._bid(view, seat) if view.landlord is not None else ""
+        marks = self._marks(view, seat)
         if view.net:
             cards, brief = (
                 f"{cards} · {format_change(view.net[seat])}",
@@ -142,7 +129,8 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], can_focus=True):
         first = first_that_fits(
             area.width - 2 * turn, " · ".join(filter(None, (name, role))), short
         )
-        second = first_that_fits(area.width, " · ".join(filter(None, (cards, bid))), cards, brief)
+        doubled = f"{cards} ×2" if view.doubles[seat] and not view.net else cards
+        second = first_that_fits(area.width, " · ".join([cards, *marks]), doubled, brief)
         face = theme.accent if turn else None
         lines = [
             (f"▸ {first}" if turn else first, ink_on(face) if face else theme.felt_text, face),
@@ -151,7 +139,7 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], can_focus=True):
             else (second, theme.felt_text, None),
         ]
         for y, (text, ink, on) in enumerate(lines):
-            area.text(0 if side < 0 else area.width - width(text), y, text, ink, on, bold=not y)
+            area.text(0 if side == LEFT else area.width - width(text), y, text, ink, on, bold=not y)
 
     def _role(self, view: DouDizhuView, seat: int) -> str:
         if view.landlord is None:
@@ -163,33 +151,25 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], can_focus=True):
             else words("doudizhu_ui.peasant")
         )
 
-    def _bid(self, view: DouDizhuView, seat: int) -> str:
-        return self.look.words(GAME.describe(move)) if (move := view.last_answer(seat)) else ""
+    def _marks(self, view: DouDizhuView, seat: int) -> list[str]:
+        """What a seat said that holds for the whole game."""
+        marks = ["doubled"] * view.doubles[seat]
+        marks += ["open"] * (view.stake.open_hand and seat == view.landlord)
+        return [self.look.words(f"doudizhu_ui.mark.{mark}") for mark in marks]
 
     def _last_turn(
         self, area: Canvas, view: DouDizhuView, seat: int, size: Size, side: int
     ) -> None:
-        """A seat's bid, play or pass. It is cleared away when the turn comes round again."""
-        turn = view.last_turns[seat]
+        """A seat's answer, play or pass. It is cleared away when the turn comes round again."""
+        turn, theme = view.last_turns[seat], self.look.theme
         if view.turn == seat:
             return
         if turn and turn.play:
-            _draw_run(area, turn.cards, size, side, self.look.theme)
-            return
-        said = (
-            self.look.words("doudizhu.said.pass")
-            if turn
-            else ""
-            if view.history
-            else self._bid(view, seat)
-        )
-        if said:
-            x = {-1: 0, 0: (area.width - width(said) - 2) // 2, 1: area.width - width(said) - 2}[
-                side
-            ]
-            area.text(
-                x, (area.height - 1) // 2, f" {said} ", self.look.theme.text, self.look.theme.panel
-            )
+            draw_run(area, turn.laid, size, side, self.look)
+        elif move := PASS if turn else None if view.history else view.last_answer(seat):
+            said = f" {self.look.words(briefly(move))} "
+            x = (area.width - width(said)) * (side + 1) // 2
+            area.text(x, (area.height - 1) // 2, said, theme.text, theme.panel)
 
     def _middle(self, area: Canvas, view: DouDizhuView) -> None:
         if view.net is None or view.landlord is None or self.caption:
@@ -203,28 +183,36 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], can_focus=True):
         factors = map(words, stake.factors)
         sums = words("doudizhu_ui.worked_out", factors=" × ".join(factors), stake=stake.total)
         paid = words(f"doudizhu_ui.paid.{side}", stake=stake.total, double=2 * stake.total)
-        lines = (
-            [sums, paid]
-            if area.height > 2 and width(sums) <= area.width
-            else wrap_evenly(sums, area.width)
-        )
+        terms = [words("plain.said", name=self.name_of(n), words=why) for n, why in own_terms(view)]
+        shares = " ".join(terms) or sentence(paid)
+        for parts in ([sums, shares], [shares if terms else sums], [self._stake(view, area.width)]):
+            lines = [line for part in parts for line in wrap_evenly(part, area.width)]
+            if len(lines) < area.height:
+                break
         y = max((area.height - 1 - len(lines)) // 2, 0)
         key = f"doudizhu_ui.won.{side}"
         won = first_that_fits(area.width - 6, words.both(key), words(key))
         draw_badge(area, y, f"{won}  {format_change(view.net[me])}", view.net[me], self.look)
         for row, line in enumerate(lines, y + 1):
-            area.centre(row, sentence(line) if line == paid else line, self.look.theme.felt_text)
+            area.centre(row, line, self.look.theme.felt_text)
 
     def _tracker(self, area: Canvas, view: DouDizhuView) -> None:
-        theme = self.look.theme
-        step = 3 if area.width >= 45 else 2
-        box = area.area((area.width - 15 * step - 1) // 2, 0, 15 * step + 1, 2)
+        theme, words = self.look.theme, self.look.words
+        step = 3 if area.width >= 52 else 2
+        ranks = arranged([Card(rank) for rank in view.unseen], self.look)
+        names = [
+            brief_name(card, words, 4) if card.rank in JOKERS else card.label for card in ranks
+        ]
+        steps = [max(step, width(name) + 1) for name in names]
+        box = area.area((area.width - sum(steps) - 1) // 2, 0, sum(steps) + 1, 2)
         box.fill(theme.panel)
-        for place, (rank, count) in enumerate(view.unseen.items()):
-            label = Card(rank).label if step == 3 else rank
-            box.text(place * step, 0, label.rjust(step), theme.muted)
+        x, unseen = 0, view.unseen
+        for card, name, wide in zip(ranks, names, steps, strict=True):
+            column, count = box.area(x, 0, wide, 2), unseen[card.rank]
+            column.right(0, name, theme.muted)
             ink = theme.accent if count == 4 else theme.text
-            box.text(place * step, 1, str(count or "·").rjust(step), ink, bold=count > 0)
+            column.right(1, str(count or "·"), ink, bold=count > 0)
+            x += wide
 
     def _own_seat(self, area: Canvas, view: DouDizhuView, me: int, size: Size) -> None:
         theme, words = self.look.theme, self.look.words
@@ -246,30 +234,14 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], can_focus=True):
             text = f"✓ {words(kind)}" if kind else words("doudizhu_ui.not_a_play")
             end = line.right(0, text, theme.felt_print, bold=kind is not None) - 1
         label = first_that_fits(
-            end - 2, " · ".join(filter(None, (name, role, cards))), role or name
+            end - 2,
+            " · ".join(filter(None, (name, role, cards, *self._marks(view, me)))),
+            " · ".join(filter(None, (name, role))),
+            role or name,
         )
         if view.turn == me:
             line.text(0, 0, f"▸ {label}", ink_on(theme.accent), theme.accent, bold=True)
         else:
             line.text(0, 0, label, theme.felt_text, bold=True)
         if hand:
-            draw_hand(area, hand, size, theme, self.chosen, self.cursor)
-
-
-def _draw_run(
-    area: Canvas, cards: Sequence[Card | None], size: Size, side: int, theme: Theme
-) -> None:
-    """Cards against the left edge (-1), the right (1), or in the middle (0)."""
-    under = len(cards) - 1
-    step = INDEX if cards[0] and size.width + INDEX * under <= area.width else 2
-    wide = size.width + step * under
-    if size == SMALL or wide > area.width:
-        size, wide = SMALL, min(4 * len(cards) - 1, area.width)
-    x = (area.width - wide) * (side + 1) // 2
-    if size == SMALL:
-        draw_line(area.area(x, 0, wide, area.height), cards, theme, centred=side >= 0)
-        return
-    for place, card in enumerate(cards):
-        draw_overlapped(
-            area, x + step * place, 0, card, size, theme, step if place < under else None
-        )
+            draw_hand(area, arranged(hand, self.look), size, self.look, self.chosen, self.cursor)

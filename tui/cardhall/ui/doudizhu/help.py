@@ -2,6 +2,7 @@
 
 from cardhall.doudizhu.game import GAME
 from cardhall.doudizhu.rules import DouDizhuRules
+from cardhall.doudizhu.spelling import bidding_topics
 from cardhall.ui.blocks import Block, example, heading, paragraph, terms
 
 EXAMPLES = {
@@ -23,7 +24,7 @@ def help_blocks(rules: DouDizhuRules) -> list[Block]:
         paragraph("doudizhu_ui.help.aim"),
         example("3s 4h 5c Td Js Qh Kc Ad 2s B R", "doudizhu_ui.help.ranks", small=True),
         heading("help.round_title"),
-        paragraph("doudizhu_ui.help.bidding"),
+        *(paragraph(f"doudizhu_ui.help.{topic}") for topic in bidding_topics(rules)),
         paragraph("doudizhu_ui.help.turns"),
         heading("doudizhu_ui.help.plays_title"),
         *(example(EXAMPLES[kind], f"doudizhu_ui.help.{kind}", small=True) for kind in kinds),
@@ -35,4 +36,5 @@ def help_blocks(rules: DouDizhuRules) -> list[Block]:
         terms([("•", rule) for rule in GAME.summary(rules)]),
         heading("doudizhu_ui.help.choosing_title"),
         paragraph("doudizhu_ui.help.choosing"),
+        paragraph("doudizhu_ui.help.flow"),
     ]

@@ -7,32 +7,37 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 from textual.binding import Binding, BindingType
+from textual.widget import Widget
 
-from cardhall.cards import Card
 from cardhall.doudizhu.advice import Hint, expert_trouble, hints
 from cardhall.doudizhu.bidding import ANSWERS, BIDS, CALLS, DOUBLES, GRABS, OPENS
-from cardhall.doudizhu.game import GAME
 from cardhall.doudizhu.legality import kind_name
 from cardhall.doudizhu.plays import PASS, Kind
 from cardhall.doudizhu.rules import DouDizhuRules
 from cardhall.doudizhu.spelling import briefly
 from cardhall.doudizhu.view import DouDizhuView
 from cardhall.hall.client import TableClient
-from cardhall.hall.commands import MakeMove
+from cardhall.hall.commands import Autoplay, MakeMove
 from cardhall.hall.snapshots import HandState, Status
 from cardhall.language import Phrase
+from cardhall.ui import navigation as nav
 from cardhall.ui.background import in_background
+from cardhall.ui.doudizhu.choosing import CHOOSING, ChoosesCards
 from cardhall.ui.doudizhu.felt import DouDizhuFelt
-from cardhall.ui.doudizhu.selection import RANK_KEYS, Selection
+from cardhall.ui.doudizhu.hand import arranged
+from cardhall.ui.doudizhu.play_log import PlayLog, play_blocks
+from cardhall.ui.doudizhu.selection import Selection
 from cardhall.ui.offers import Offer, OfferBinding, rebindable
 from cardhall.ui.widgets.felt import Caption, name_of
-from cardhall.ui.widgets.table_pane import TablePane
+from cardhall.ui.widgets.table_pane import SNAPSHOT, TablePane
 
 HINTS_SHOWN = 3
+# Of a bot's pause: how long a play that cannot be beaten stands before the table passes.
+BEAT = 0.6
 _DECISION: dict[str, Any] = {"button": True, "decides": True}
 
 
-class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView]):
+class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView], ChoosesCards):
     # Twenty cards want all of an 80-column screen.
     SIDE_FROM = 100
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -53,12 +58,12 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView]):
         rebindable("pass", f"move('{PASS}')", **_DECISION),
         rebindable("hint", button=True),
         rebindable("clear", button=True),
+        rebindable("review", button=True),
         rebindable("tracker"),
-        *(Binding(key, f"add_rank('{rank}')", show=False) for key, rank in RANK_KEYS.items()),
-        Binding("left", "cursor(-1)", show=False),
-        Binding("right", "cursor(1)", show=False),
-        Binding("space,up,down", "raise_card", show=False),
-        Binding("backspace", "undo", show=False),
+        rebindable("plays"),
+        rebindable("hand_over"),
+        rebindable("sort"),
+        *CHOOSING,
     ]
 
     felt: DouDizhuFelt
@@ -68,38 +73,56 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView]):
         self.selection = Selection()
         self._hints: tuple[DouDizhuView, list[Hint]] | None = None
         self._hinted = -1
-        self._tracker: bool | None = None
+
+    def side_widgets(self) -> Iterable[Widget]:
+        yield PlayLog().data_bind(SNAPSHOT)
 
     def pause(self, before: DouDizhuView | None, hand: HandState[DouDizhuView]) -> int:
         preferences, step = self.look.preferences, hand.step
         if step.kind == "card" and not preferences.display.reduced_motion:
             return preferences.pace.doudizhu_deal_ms
+        if before and before.must_pass and self.snapshot.status is not Status.MOVING:
+            return round(preferences.pace.bot_ms * BEAT)
         return preferences.pace.bot_ms * (step.kind == "move" and hand.is_bot(step.seat))
 
     def availability(self, action: str, *parameters: Any) -> bool | Phrase:
         now = self.snapshot
         if action in self.ACTIONS:
             return super().availability(action)
-        if (view := now.view) is None or view.seat is None or not now.in_play:
+        if (view := now.view) is None:
             return False
-        bidding = view.phase != "playing"
+        if action == "plays":
+            return view.landlord is not None
+        if action == "review":
+            return self._result_to_review() is not None
+        if action in ("tracker", "sort"):
+            return now.in_play
+        if view.seat is None or not now.in_play:
+            return False
+        if action == "hand_over":
+            return True
+        if now.autoplay:
+            return False
+        playing = view.phase == "playing"
         if action == "move":
             move = parameters[0]
-            asked = move in view.question if move in ANSWERS else not bidding
+            asked = move in view.question if move in ANSWERS else playing
+            asked &= move not in OPENS or view.landlord == view.seat
             return asked and (now.no_move or view.refusal(move) or True)
         if action == "hint":
             return now.no_advice or now.no_move or True
-        if action == "play" and not bidding:
-            stuck = Phrase("doudizhu_ui.cannot_beat", key=self.look.key("pass"))
-            return now.no_move or view.can_beat or stuck
-        return not bidding
+        if action == "play" and playing:
+            return now.no_move or view.can_beat or self._cannot_beat()
+        return playing if action in ("play", "clear") else view.landlord is not None
 
     def describe(self, offer: Offer) -> Offer:
+        if offer.name == "hand_over" and self.snapshot.autoplay:
+            return replace(offer, label=Phrase("doudizhu_ui.take_back"), button=True)
         bid = offer.label.key == "doudizhu.said.bid"
-        return replace(offer, label=GAME.describe(BIDS[int(offer.key)])) if bid else offer
+        return replace(offer, label=briefly(BIDS[int(offer.key)])) if bid else offer
 
     def other_offers(self) -> Iterable[Offer]:
-        if self.availability("add_rank"):
+        if self.availability("clear"):
             yield Offer("3…A", Phrase("doudizhu_ui.type_ranks"))
 
     def prompt(self) -> Caption | None:
@@ -107,62 +130,62 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView]):
         if (view := now.view) and view.phase == "over" and view.landlord is None:
             passed = "doudizhu.summary.all_passed" if now.practice else "doudizhu_ui.all_passed"
             return Caption(words(passed))
+        if now.status is Status.READY and now.company is None:
+            return None
         if (usual := super().prompt()) or view is None or not now.in_play:
             return usual
         moving = now.status is Status.MOVING
         if self._hints and self._hints[0] == view and moving and self._hinted >= 0:
             return Caption(self._hints_in_words(self._hints[1]))
         calls = self._calls(view)
-        said = [*calls, self._your_turn(view)] if moving else calls
+        said = [*calls]
+        if now.autoplay:
+            said += (
+                [] if calls else [Phrase("doudizhu_ui.autoplay", key=self.look.key("hand_over"))]
+            )
+        elif moving or (view.must_pass and self.look.preferences.aids.auto_pass):
+            said.append(self._your_turn(view))
         return Caption("  ".join(map(words, said)), warning=bool(calls)) if said else None
 
     def update_display(self) -> None:
         view, selection, felt = self.snapshot.view, self.selection, self.felt
-        selection.follow(view.hand if view and view.phase != "over" else ())
+        selection.follow(arranged(view.hand, self.look) if view and view.phase != "over" else ())
         felt.chosen, felt.cursor = tuple(selection.cards), selection.cursor
-        usual = self.look.preferences.aids.tracker
-        felt.tracker = usual if self._tracker is None else self._tracker
+        felt.tracker = self.look.preferences.aids.tracker
         super().update_display()
+
+    def chose(self) -> None:
+        """The player's own choice replaces any hint."""
+        self._hinted = -1
+        self.update_display()
 
     def on_mount(self) -> None:
         in_background(self, "expert", self._check_expert)
 
-    def on_dou_dizhu_felt_swept(self, message: DouDizhuFelt.Swept) -> None:
-        self.selection.sweep(message.first, message.last, starting=message.starting)
-        self._chose()
-
-    def action_add_rank(self, rank: str) -> None:
-        if not self.selection.add_rank(rank):
-            self.explain(Phrase("doudizhu_ui.no_such_card", rank=Card(rank).label))
-        self._chose()
-
-    def action_cursor(self, step: int) -> None:
-        self.selection.move_cursor(step)
-        self._chose()
-
-    def action_raise_card(self) -> None:
-        if cursor := self.selection.cursor:
-            self.selection.sweep(cursor, cursor)
-        else:
-            self.selection.move_cursor(1)
-        self._chose()
-
-    def action_undo(self) -> None:
-        del self.selection.cards[-1:]
-        self._chose()
-
-    def action_clear(self) -> None:
-        self.selection.choose("")
-        self._chose()
-
     async def action_play(self) -> None:
-        # A play names only ranks, so the very cards that were raised may still be in the hand.
-        if await self.send(MakeMove(self.selection.ranks)):
+        if await self.send(MakeMove(self.selection.move)):
+            self.action_clear()
+
+    async def action_hand_over(self) -> None:
+        if await self.send(Autoplay(not self.snapshot.autoplay)):
             self.action_clear()
 
     def action_tracker(self) -> None:
-        self._tracker = not self.felt.tracker
-        self.update_display()
+        aids = self.look.preferences.aids
+        self.post_message(nav.ChangeSettings({"aids.tracker": not aids.tracker}))
+
+    def action_sort(self) -> None:
+        aids = self.look.preferences.aids
+        self.post_message(nav.ChangeSettings({"aids.high_first": not aids.high_first}))
+
+    def action_plays(self) -> None:
+        if hand := self.snapshot.hand:
+            self.post_message(
+                nav.OpenReader(Phrase("doudizhu_ui.actions.plays"), play_blocks(hand))
+            )
+
+    def action_review(self) -> None:
+        self.post_message(nav.OpenStoredHand(self._result_to_review()))
 
     def action_hint(self) -> None:
         view = self.snapshot.view
@@ -175,16 +198,26 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView]):
             self.selection.choose("" if move == PASS or move in ANSWERS else move)
             self.update_display()
 
-    def _chose(self) -> None:
-        """The player's own choice replaces any hint."""
-        self._hinted = -1
-        self.update_display()
+    def _result_to_review(self) -> int | None:
+        """The history's id of the game whose result is on show."""
+        hand, latest = self.snapshot.hand, self.snapshot.tally.latest
+        played = hand and hand.over and hand.view.history
+        return (
+            latest[0].history_id
+            if hand and played and latest and latest[0].number == hand.number
+            else None
+        )
+
+    def _cannot_beat(self) -> Phrase:
+        if self.look.preferences.aids.auto_pass:
+            return Phrase("doudizhu_ui.passing")
+        return Phrase("doudizhu_ui.cannot_beat", key=self.look.key("pass"))
 
     def _your_turn(self, view: DouDizhuView) -> Phrase:
         if view.question:
             return Phrase(f"doudizhu_ui.ask.{view.question[1].partition(' ')[0]}")
         if not view.can_beat:
-            return Phrase("doudizhu_ui.cannot_beat", key=self.look.key("pass"))
+            return self._cannot_beat()
         if view.to_beat is None or view.to_beat.play is None:
             return Phrase("doudizhu_ui.your_lead")
         name = self._seat_name(view.to_beat.seat)
@@ -218,7 +251,7 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView]):
         start = self._hinted // shown * shown
         parts = []
         for place, (move, chance) in enumerate(options[start : start + shown], start):
-            name = words(GAME.describe(move)) if move == PASS or chance is None else move
+            name = words(briefly(move))
             estimate = "" if chance is None else f" ({chance:.0%})"
             parts.append(f"{'▸' * (place == self._hinted)}{name}{estimate}")
         key = "doudizhu_ui.hint" if options[0].chance is None else "doudizhu_ui.hint_chances"

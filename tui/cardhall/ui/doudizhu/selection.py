@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from cardhall.cards import Card
+from cardhall.cards import JOKERS, Card, format_cards
+from cardhall.doudizhu.ranks import fanned, ranks_of
 
 RANK_KEYS = {key: key.upper() for key in "23456789tjqkabr"} | {"0": "T"}
 
@@ -18,7 +19,13 @@ class Selection:
 
     @property
     def ranks(self) -> str:
-        return "".join(card.rank for card in self.hand if card in self.cards)
+        return ranks_of(self.cards)
+
+    @property
+    def move(self) -> str:
+        """With suits where the hand has them, so that these very cards leave."""
+        known = all(card.suit or card.rank in JOKERS for card in self.cards)
+        return format_cards(self.cards) if known else self.ranks
 
     def follow(self, hand: Sequence[Card]) -> None:
         """Cards stay chosen for as long as they are held."""
@@ -28,7 +35,7 @@ class Selection:
             self.cursor = None
 
     def add_rank(self, rank: str) -> bool:
-        card = next((c for c in self.hand if c.rank == rank and c not in self.cards), None)
+        card = next((c for c in fanned(self.hand) if c.rank == rank and c not in self.cards), None)
         if card:
             self.cards.append(card)
         return card is not None

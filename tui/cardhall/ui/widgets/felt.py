@@ -120,7 +120,7 @@ def name_of(hand: HandState[Any] | None, seat: int, words: Words) -> str:
     """A hand file may name only some of its seats."""
     if hand and seat in hand.own_seats and hand.own_seats[1:]:
         return words("table.spot", number=hand.own_seats.index(seat) + 1)
-    if hand and seat < len(hand.occupants) and (name := hand.occupants[seat].name):
+    if hand and seat < len(hand.occupants) and (name := hand.occupants[seat].shown(words)):
         return name
     return words("table.you" if hand and seat in hand.own_seats else "table.seat", number=seat + 1)
 

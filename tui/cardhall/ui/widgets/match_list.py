@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from textual.content import Content
 from textual.widget import Widget
 
+from cardhall.hall.people import Bot
 from cardhall.history.matches import MatchResult
+from cardhall.history.rows import Sitter
 from cardhall.ui.fitted import spread, styled
 from cardhall.ui.widgets.dialogs import Dialog
 from cardhall.ui.widgets.row_list import RowList
@@ -33,8 +35,13 @@ class MatchRows(RowList[MatchResult]):
         outcome = words(result, place=row.place_of(own), count=len(row.entrants))
         title = styled(f"{row.started:%Y-%m-%d %H:%M}  ", "$text-muted")
         title += styled(row.preset.text("name", words), "bold")
+
+        def name(sitter: Sitter) -> str:
+            shown = sitter.name if sitter.player else Bot.named(sitter.name, "").shown(words)
+            return shown or words("table.you")
+
         totals = (
-            f"{entrant.sitter.name or words('table.you')} {figure_of(entrant.total, for_chips)}"
+            f"{name(entrant.sitter)} {figure_of(entrant.total, for_chips)}"
             for entrant in row.entrants
         )
         first = spread(room, title, styled(outcome, "$accent"))

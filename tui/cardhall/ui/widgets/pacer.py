@@ -66,7 +66,10 @@ class Pacer:
     @property
     def _bot_to_move(self) -> bool:
         hand = self._shown.hand
-        return hand is not None and hand.is_bot(hand.turn)
+        if hand is None:
+            return False
+        forced = hand.turn in hand.own_seats and self._shown.status is Status.WAITING
+        return hand.is_bot(hand.turn) or (forced and not self._shown.autoplay)
 
     def _catch_up_with_people(self) -> None:
         """Another person's move shows at once, with all before it: the clock has gone on."""
@@ -97,7 +100,8 @@ class Pacer:
         if self._waiting:
             # Nothing is on offer until the screen has caught up, and the chat does not wait.
             status = Status.WAITING if shown.seated else shown.status
-            shown = replace(shown, status=status, company=self._waiting[-1].company)
+            latest = self._waiting[-1]
+            shown = replace(shown, status=status, company=latest.company, autoplay=latest.autoplay)
         if self._owner.is_attached:
             self._show(shown)
 

@@ -10,7 +10,15 @@ from cardhall.ui.text import fit, width
 from cardhall.ui.widgets.painted import Painted
 from cardhall.ui.widgets.standings import figure_of, is_mine, leading
 
-MARKS = {"here": "·", "ready": "✓", "thinking": "▸", "away": "z", "left": "×", "bot": "♟"}
+MARKS = {
+    "here": "·",
+    "ready": "✓",
+    "thinking": "▸",
+    "autoplay": "♟",
+    "away": "z",
+    "left": "×",
+    "bot": "♟",
+}
 GAP = 2
 
 
@@ -43,7 +51,10 @@ class SeatBar(Painted):
 
         def label(rank: Rank) -> str:
             total = figure_of(rank.total, isinstance(now.purse, Chips))
-            name, bet = rank.who.name or words("table.you"), f" ◉{rank.bet:,}" if rank.bet else ""
+            name, bet = (
+                rank.who.shown(words) or words("table.you"),
+                f" ◉{rank.bet:,}" if rank.bet else "",
+            )
             return f"{rank.place}. {fit(name, 10)} {total}{bet}{marks.get(rank.who, '')}"
 
         shown = list(self.ranks)
@@ -65,7 +76,7 @@ class SeatBar(Painted):
 
     def _draw_members(self, bar: Canvas) -> None:
         words, theme, watching = self.look.words, self.look.theme, self._watching()
-        marked = [f"{MARKS[member.state]} {member.who.name}" for member in self.members]
+        marked = [f"{MARKS[member.state]} {member.who.shown(words)}" for member in self.members]
         labels = [
             label if member.state == "here" else f"{label} {words(f'table.state.{member.state}')}"
             for label, member in zip(marked, self.members, strict=True)

@@ -7,7 +7,7 @@ from textual.reactive import reactive, var
 
 from cardhall.hall.people import Person
 from cardhall.hall.snapshots import Chips, MatchState, Rank, Snapshot
-from cardhall.language import Phrase
+from cardhall.language import Phrase, Words
 from cardhall.money import format_change, format_chips
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.widgets.painted import Painted
@@ -27,7 +27,7 @@ def leading(ranks: Sequence[Rank], me: Person, count: int) -> list[Rank]:
     return [*ranks[: max(count - len(own), 0)], *own]
 
 
-def match_prompt(now: Snapshot[Any, Any], match: MatchState, key: str) -> Phrase:
+def match_prompt(now: Snapshot[Any, Any], match: MatchState, key: str, words: Words) -> Phrase:
     """For someone who has no hand to play."""
     if match.phase == "gathering":
         if match.starter == now.me:
@@ -38,10 +38,10 @@ def match_prompt(now: Snapshot[Any, Any], match: MatchState, key: str) -> Phrase
     first = [rank for rank in match.ranks if rank.place == 1]
     total = figure_of(first[0].total, isinstance(now.purse, Chips))
     if len(first) > 1:
-        names = ", ".join(rank.who.name or "☺" for rank in first)
+        names = ", ".join(rank.who.shown(words) or "☺" for rank in first)
         return Phrase("match.tied", names=names, total=total)
     won = "match.you_won" if is_mine(first[0], now.me) else "match.won"
-    return Phrase(won, name=first[0].who.name, total=total)
+    return Phrase(won, name=first[0].who.shown(words), total=total)
 
 
 class Standings(Painted):
@@ -64,5 +64,5 @@ class Standings(Painted):
             end = inside.right(y, total, ink, bold=True) - 1
             if rank.bet:
                 end = inside.area(0, y, end, 1).right(0, f"◉{rank.bet:,}", look.theme.muted) - 1
-            name = rank.who.name or look.words("table.you")
+            name = rank.who.shown(look.words) or look.words("table.you")
             inside.area(0, y, end, 1).line(0, f"{rank.place} {name}", ink, bold=mine)

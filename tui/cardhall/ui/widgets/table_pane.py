@@ -97,7 +97,7 @@ class TablePane(HasOffers, Generic[RulesT, ViewT]):
 
             over = now.match.phase == "over"
             if over or (now.status is Status.STANDING_BY and not now.away):
-                return Caption(words(match_prompt(now, now.match, key)))
+                return Caption(words(match_prompt(now, now.match, key, words)))
         if now.away:
             return Caption(words("table.you_are_away", key=key), warning=True)
         if now.status is Status.WATCHING and not now.in_play and self.availability("take_seat"):
