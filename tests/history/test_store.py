@@ -7,15 +7,18 @@ from datetime import datetime, timedelta
 from pathlib import Path, PureWindowsPath
 
 import pytest
+from msgspec.structs import replace
 
 from cardhall.errors import CardhallError
+from cardhall.game import Standard
 from cardhall.hall.commands import MakeMove, StartAgain
 from cardhall.hall.hall import Hall
 from cardhall.hall.snapshots import Status
 from cardhall.history import database, ledger
 from cardhall.history.archive import EVERYTHING, Filter
 from cardhall.history.database import Database, StoreError, file_uri
-from cardhall.history.statistics import keep_reviews, review_some, statistics
+from cardhall.history.reviews import keep_reviews, review_some
+from cardhall.history.statistics import statistics
 from cardhall.money import chips
 from cardhall.settings.presets import Preset
 from tests.support import DATA, audit, open_hall, preset, sit, store_hands, wager
@@ -241,14 +244,32 @@ async def test_statistics_add_up_and_split_the_net(home):
     assert (total.specials, total.bet, total.net) == ({"blackjack": 1}, chips(120), chips(-10))
     assert (total.longest_wins, total.longest_losses) == (2, 3)
     assert total.plot == [chips(n) for n in (1000, 1030, 1050, 1030, 1010, 1010, 990)]
-    assert (str(total.habits[0].what), total.habits[0].times) == (
-        "stands on soft 18 against a 9",
-        2,
-    )
-    assert total.mistakes == -total.habits[0].cost == pytest.approx(-40 * 8.4, abs=25)
-    assert total.edge == round(12_000 * preset().game.edge(preset().rules))
-    assert total.edge + total.mistakes + total.luck == total.net
+    judged, (habit,) = total.judged, total.judged.habits
+    assert (str(habit.what), habit.times) == ("stands on soft 18 against a 9", 2)
+    assert judged.mistakes == -habit.cost == pytest.approx(-40 * 8.4, abs=25)
+    assert judged.edge == round(12_000 * preset().game.edge(preset().rules))
+    assert judged.edge + judged.mistakes + judged.luck == total.net
+    assert (judged.decisions, judged.accuracy) == (5, 0.6)
+    for which in (Filter(result="mistakes"), Filter(habit=habit.what)):
+        assert [(entry.id, entry.mistakes) for entry in archive.page(which)] == [(4, 1), (3, 1)]
     assert statistics(archive, Filter(result="loss")).net == chips(-60)
+
+
+async def test_reviews_by_another_standard_are_made_again(home):
+    # Sixteen in three cards is a hit by the chart, and a stand with these cards.
+    store_hands(home, "4 K 5 7 7 5", [(100, "hit hit")])
+    archive = (await sit(open_hall(home))).archive
+    for kind, mistakes in (("perfect", 1), ("chart", 0)):
+        archive = replace(archive, standard=Standard(kind))
+        before = statistics(archive, EVERYTHING)
+        assert (before.to_review, before.judged.habits, archive.page()[0].mistakes) == (1, [], 0)
+        keep_reviews(archive, review_some(archive, Filter(result="mistakes"), 60))
+        judged = statistics(archive, EVERYTHING).judged
+        assert (judged.wrong, len(judged.habits), judged.more > 0) == (
+            mistakes,
+            mistakes,
+            not mistakes,
+        )
 
 
 def test_one_player_never_reads_anothers_hands(home):

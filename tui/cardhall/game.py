@@ -13,8 +13,10 @@ from typing import Annotated, Any, ClassVar, Generic, Literal, Protocol, TypeVar
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from cardhall.cards import Card
+from cardhall.cards import Card, parse_cards
 from cardhall.language import Phrase
+
+WORST_FALLS, LEAST_FALL = 3, 0.05
 
 
 def aliases(spellings: Mapping[Any, str]) -> Meta:
@@ -201,6 +203,17 @@ def summary_of(hand: GameRound[Any], seats: Sequence[int]) -> Phrase:
     return several if seats[1:] else hand.outcome(seats[0]).summary
 
 
+class Standard(Struct, frozen=True):
+    """What a player's moves are judged against, in a game that gives a choice."""
+
+    kind: Literal["chart", "count", "perfect"] = "chart"
+    system: Any = None
+    """The way of counting, for "count"."""
+
+
+CHART = Standard()
+
+
 class Verdict(Struct, frozen=True):
     """A second opinion on one decision."""
 
@@ -213,6 +226,9 @@ class Verdict(Struct, frozen=True):
     """The decision in general words, to group mistakes by: "stands on soft 18 against a 9"."""
     chance: float | None = None
     """An estimate of the seat's chance to win, where values cannot be exact."""
+    perfect: str = ""
+    more: float = 0
+    """What the `perfect` move had beyond `best`, for a player who is not judged against it."""
 
 
 class Review(Struct, frozen=True):
@@ -222,6 +238,27 @@ class Review(Struct, frozen=True):
     expected: float | None = None
     """Chips that the best play expects from this bet, where that is known exactly."""
 
+    @property
+    def mistakes(self) -> list[Verdict]:
+        """Estimates are noisy, so only the few largest falls in the chance to win count."""
+        falls = [v for v in self.verdicts if v.chance is not None and v.cost >= LEAST_FALL]
+        worst = sorted(falls, key=lambda verdict: -verdict.cost)[:WORST_FALLS]
+        return [v for v in self.verdicts if (v.cost > 0 if v.chance is None else v in worst)]
+
+
+class DailyHand(Struct, frozen=True):
+    """One hand of a day's challenge."""
+
+    cards: str
+    bets: tuple[int, ...]
+    seat: int = 0
+    """The player's. The strongest bots take the others."""
+    opening: tuple[str, ...] = ()
+    """Moves that are made for everyone, before the player takes over."""
+
+    def deal(self, rules: RulesT) -> Deal[RulesT]:
+        return Deal(rules, parse_cards(self.cards), self.bets)
+
 
 class Game(ABC, Generic[RulesT, ViewT]):
     """One game's whole face to the rest of Cardhall. It holds no state."""
@@ -229,6 +266,8 @@ class Game(ABC, Generic[RulesT, ViewT]):
     name: ClassVar[str]
     """The value of a preset's `game` key, and the game's topic in the message catalogue."""
     rules_type: type[RulesT]
+    daily_preset: ClassVar[str]
+    """The built-in preset of its daily deal."""
     move_kinds: ClassVar[tuple[str, ...]]
     """What the history can be filtered by."""
     bot_levels: ClassVar[tuple[str, ...]]
@@ -328,9 +367,19 @@ class Game(ABC, Generic[RulesT, ViewT]):
         """What one chip on each side bet expects off a fresh shoe, by the bet's name."""
         return {}
 
-    def review(self, deal: Deal[RulesT], moves: Sequence[str], seat: int) -> Review:
+    def review(
+        self, deal: Deal[RulesT], moves: Sequence[str], seat: int, standard: Standard = CHART
+    ) -> Review:
         """Judge a seat's decisions from what it could see at each. May think for a while."""
         return Review(())
+
+    @abstractmethod
+    def daily_hands(self, rules: RulesT, rng: Random) -> list[DailyHand]:
+        """A day's challenge. May think for a while."""
+
+    @abstractmethod
+    def daily_score(self, rules: RulesT, hand: DailyHand, moves: Sequence[str]) -> int:
+        """Hundredths, with the luck of the cards taken out: 0 is par. May think for a while."""
 
     def write_moves(self, moves: Sequence[str]) -> dict[str, Any]:
         """The moves, under the `file_keys` of a hand file."""

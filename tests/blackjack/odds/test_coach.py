@@ -227,14 +227,14 @@ def test_a_bad_double_is_rescued_and_reviewed():
     assert not drill.cells_of_habits([(kept.habit, 1)], strategy_chart(rules))
 
 
-def test_a_review_takes_in_every_spot_of_one_person_and_no_side_bet():
+def test_a_review_is_of_one_spot_and_no_side_bet():
     rules, cards = BUILT_IN["downtown"], parse_cards("T 9 5 7 2 T 3 K")
     deal = Deal(rules, cards, [10, 20, 40], side_bets=[{"pairs": 5}, {}, {}], owners=[0, 1, 0])
-    review = GAME.review(deal, ["stand"] * 3, 0)
+    review = GAME.review(deal, ["stand"] * 3, 2)
     last = advise(view_after(rules, "T 9 5 7 2 T 3 K", "stand", "stand", bets=[10, 20, 40])).values
-    assert [verdict.index for verdict in review.verdicts] == [0, 2]
-    assert review.verdicts[1].cost == pytest.approx(40 * (last[Move.HIT] - last[Move.STAND]))
-    assert review.expected == pytest.approx(50 * house_edge(rules))
+    assert [verdict.index for verdict in review.verdicts] == [2]
+    assert review.verdicts[0].cost == pytest.approx(40 * (last[Move.HIT] - last[Move.STAND]))
+    assert review.expected == pytest.approx(40 * house_edge(rules))
 
 
 def test_an_exposed_hole_card_gives_a_column_to_each_total():

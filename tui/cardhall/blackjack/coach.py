@@ -43,6 +43,16 @@ def advise(view: BlackjackView) -> Advice:
 
     Where the shoe may run out, they are an average over shoes topped up with a few discards.
     """
+    position, discards = position_of(view)
+    assert view.decision is not None
+    try:
+        return answer(position, view.decision.question)
+    except TooFewCards:
+        return _topped_up(position, view.decision.question, discards)
+
+
+def position_of(view: BlackjackView) -> tuple[Position, list[int]]:
+    """With the values of the discards."""
     decision = view.decision
     if decision is None or not view.answers:
         raise ValueError("the view has no decision of its own")
@@ -67,10 +77,7 @@ def advise(view: BlackjackView) -> Advice:
         own=not hand.house_stake,
         doubled=hand.doubled,
     )
-    try:
-        return answer(position, decision.question)
-    except TooFewCards:
-        return _topped_up(position, decision.question, discards)
+    return position, discards
 
 
 def house_edge(rules: BlackjackRules) -> float:

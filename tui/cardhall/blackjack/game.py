@@ -19,7 +19,7 @@ from cardhall.blackjack.summary import summary
 from cardhall.blackjack.view import BlackjackView, HandView
 from cardhall.cards import Card, check_copies, shuffled
 from cardhall.errors import CardhallError
-from cardhall.game import Deal, Game, Limits, Review, SideLimit, Spot
+from cardhall.game import CHART, DailyHand, Deal, Game, Limits, Review, SideLimit, Spot, Standard
 from cardhall.language import Phrase
 
 # The infinite deck is drawn anew for each round, in a number that seven seats do not get through.
@@ -29,6 +29,7 @@ INFINITE_DRAW = 160
 class Blackjack(Game[BlackjackRules, BlackjackView]):
     name = "blackjack"
     rules_type = BlackjackRules
+    daily_preset = "vegas-strip"
     move_kinds = tuple(move.value for move in Move)
     bot_levels = ("normal",)
     special = "blackjack"
@@ -114,8 +115,24 @@ class Blackjack(Game[BlackjackRules, BlackjackView]):
             for key, ev in side_bet_edges(rules).items()
         }
 
-    def review(self, deal: Deal[BlackjackRules], moves: Sequence[str], seat: int) -> Review:
-        return review(deal, moves, seat)
+    def review(
+        self,
+        deal: Deal[BlackjackRules],
+        moves: Sequence[str],
+        seat: int,
+        standard: Standard = CHART,
+    ) -> Review:
+        return review(deal, moves, seat, standard)
+
+    def daily_hands(self, rules: BlackjackRules, rng: Random) -> list[DailyHand]:
+        from cardhall.blackjack.daily import choose_hands
+
+        return choose_hands(rules, lambda: self.shuffle(rules, rng))
+
+    def daily_score(self, rules: BlackjackRules, hand: DailyHand, moves: Sequence[str]) -> int:
+        from cardhall.blackjack.daily import score
+
+        return score(rules, hand, moves)
 
     def read_moves(self, rules: BlackjackRules, keys: Mapping[str, Any]) -> list[str]:
         return ["-".join(m.lower().replace("_", " ").split()) for m in keys.get("moves", ())]

@@ -35,4 +35,5 @@ class Pace(Struct, frozen=True, kw_only=True):
 
 class Aids(Struct, frozen=True, kw_only=True):
     coach: Literal["off", "on-request", "always"] = "on-request"
+    standard: Literal["chart", "perfect"] = "chart"
     count: bool = False

@@ -1,6 +1,8 @@
-"""Judges a person's decisions in a round, each by what they could see at the time."""
+"""Judges a seat's decisions in a round, each by what the seat could see at the time."""
 
 from collections.abc import Sequence
+
+from msgspec.structs import replace
 
 from cardhall.blackjack.chart import card_name, column_words, situation
 from cardhall.blackjack.coach import advise, house_edge
@@ -8,28 +10,35 @@ from cardhall.blackjack.hand import Move
 from cardhall.blackjack.legality import Question
 from cardhall.blackjack.round import BlackjackRound
 from cardhall.blackjack.rules import BlackjackRules
+from cardhall.blackjack.standards import standard_move
 from cardhall.blackjack.view import BlackjackView
-from cardhall.game import Deal, Review, Verdict
+from cardhall.game import Deal, Review, Standard, Verdict
 from cardhall.language import Phrase
 from cardhall.money import CHIP
 
 
-def review(deal: Deal[BlackjackRules], moves: Sequence[str], seat: int) -> Review:
-    """Of every spot that the seat's person plays. What it expects leaves side bets out."""
+def review(
+    deal: Deal[BlackjackRules], moves: Sequence[str], seat: int, standard: Standard
+) -> Review:
+    """What it expects leaves side bets out."""
     round_ = BlackjackRound(deal)
-    dealt = round_.view(seat)
     # A round for points has a stake of one.
-    bets = {spot: dealt.seats[spot].bet / CHIP for spot in dealt.mine}
+    bet = round_.view(seat).seats[seat].bet / CHIP
     verdicts = []
     for index, made in enumerate(moves):
-        view = round_.view(seat) if round_.turn in bets else None
+        view = round_.view(seat) if round_.turn == seat else None
         round_.apply(made)
-        if view and view.decision:
+        if view:
             advice, move = advise(view), Move(made)
-            cost = bets[view.decision.seat] * (advice.values[advice.best] - advice.values[move])
-            best = advice.best if cost else move
-            verdicts.append(Verdict(index, best.value, cost, habit(view, move)))
-    return Review(verdicts, sum(bets.values()) * house_edge(deal.rules))
+            values, due = advice.values, standard_move(view, standard) or advice.best
+            # A move that does as well as the standard's, with the cards seen, is no mistake either.
+            best = max(move, due, key=values.__getitem__)
+            cost, more = (
+                bet * (values[a] - values[b]) for a, b in ((best, move), (advice.best, best))
+            )
+            verdict = Verdict(index, best.value, cost, habit(view, move))
+            verdicts.append(replace(verdict, perfect=advice.best.value, more=more))
+    return Review(verdicts, bet * house_edge(deal.rules))
 
 
 def habit(view: BlackjackView, move: Move) -> Phrase:

@@ -12,13 +12,14 @@ from cardhall.doudizhu.round import DouDizhuRound
 from cardhall.doudizhu.rules import DouDizhuRules
 from cardhall.doudizhu.spelling import bare, described
 from cardhall.doudizhu.view import DouDizhuView
-from cardhall.game import Deal, Game, Review, Spot
+from cardhall.game import CHART, DailyHand, Deal, Game, Review, Spot, Standard
 from cardhall.language import Phrase
 
 
 class DouDizhu(Game[DouDizhuRules, DouDizhuView]):
     name = "doudizhu"
     rules_type = DouDizhuRules
+    daily_preset = "doudizhu"
     move_kinds = ("bid", "grab", "double", "open", "play", "chain", "bomb", "rocket", PASS)
     bot_levels = ("easy", "normal", "expert")
     special = "spring"
@@ -78,7 +79,9 @@ class DouDizhu(Game[DouDizhuRules, DouDizhuView]):
     def forced_move(self, view: DouDizhuView) -> str | None:
         return PASS if view.must_pass else None
 
-    def review(self, deal: Deal[DouDizhuRules], moves: Sequence[str], seat: int) -> Review:
+    def review(
+        self, deal: Deal[DouDizhuRules], moves: Sequence[str], seat: int, standard: Standard = CHART
+    ) -> Review:
         from cardhall.doudizhu.advice import review
 
         found, round, forced = review(deal, list(map(bare, moves)), seat), self.start(deal), set()
@@ -110,6 +113,16 @@ class DouDizhu(Game[DouDizhuRules, DouDizhuView]):
 
     def write_moves(self, moves: Sequence[str]) -> dict[str, Any]:
         return write_moves(moves)
+
+    def daily_hands(self, rules: DouDizhuRules, rng: Random) -> list[DailyHand]:
+        from cardhall.doudizhu.daily import choose_hands
+
+        return choose_hands(rules, lambda: self.shuffle(rules, rng), rng)
+
+    def daily_score(self, rules: DouDizhuRules, hand: DailyHand, moves: Sequence[str]) -> int:
+        from cardhall.doudizhu.daily import score
+
+        return score(rules, hand, moves)
 
     def read_moves(self, rules: DouDizhuRules, keys: Mapping[str, Any]) -> list[str]:
         return read_moves(rules.bidding, keys)

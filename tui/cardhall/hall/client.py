@@ -69,7 +69,7 @@ class TableClient(Generic[RulesT, ViewT]):
         self._for_chips = table.limits is not None
         self._purse = Purse(0, (), False)
         self._read_purse(table.limits)
-        self._match = table.match_state(guest.person)
+        self._match, self._daily = table.match_state(guest.person), table.daily_state
         """As of the last snapshot that was up to date, so that no step gives a result away."""
         self._company, self._spots_free = table.company, 1
         self._last: Snapshot[RulesT, ViewT] | None = None
@@ -229,7 +229,7 @@ class TableClient(Generic[RulesT, ViewT]):
     def _present(self) -> Snapshot[RulesT, ViewT]:
         table, hand, shown = self._table, self._latest, self._shown
         seat = table.seat_of(self.guest.person)
-        self._match = table.match_state(self.guest.person)
+        self._match, self._daily = table.match_state(self.guest.person), table.daily_state
         if hand and shown and not shown.over:
             rules = hand.deal.rules
             asked = shown.turn in shown.own_seats and not table.moves_for(self.guest.person)
@@ -239,7 +239,7 @@ class TableClient(Generic[RulesT, ViewT]):
         self._switch_purse(limits)
         self._read_purse(limits)
         status = Status.BETTING
-        if table.practice:
+        if table.finished:
             status = Status.FINISHED
         elif table.stands_by(self.guest.person):
             status = Status.STANDING_BY
@@ -259,6 +259,7 @@ class TableClient(Generic[RulesT, ViewT]):
         table, me, shown = self._table, self.guest.person, self._shown
         people = {who.id for who in shown.occupants if isinstance(who, Person)} if shown else ()
         advises = len(people) < 2 or game_of(rules).advises_among_people
+        no_advice = None if advises else Phrase("hall.no_advice")
         seat = table.seat_of(me)
         if table.closed:
             status = Status.CLOSED
@@ -276,9 +277,10 @@ class TableClient(Generic[RulesT, ViewT]):
             tally=self._tally,
             practice=table.practice,
             autoplay=seat is not None and seat.autoplay,
-            no_advice=None if advises else Phrase("hall.no_advice"),
+            no_advice=Phrase("daily.no_aids") if self._daily else no_advice,
             company=self._company,
             match=self._match,
+            daily=self._daily,
         )
 
     def _shown_purse(self, purse: Purse, limits: Limits | None, staked: int = 0) -> Chips | Score:

@@ -134,8 +134,11 @@ class Hall:
         return client
 
     def practise(self, guest: Guest, record: HandRecord, moves: int) -> AnyClient:
-        """A stored hand from just before one of its moves. The guest keeps any seat they have."""
-        table = PracticeTable(record, moves, guest)
+        """A stored hand from just before one of its moves."""
+        return self.visit(guest, PracticeTable(record, moves, guest))
+
+    def visit(self, guest: Guest, table: Table) -> AnyClient:
+        """A table where no bankroll is at stake. The guest keeps any seat that they have."""
         client: AnyClient = TableClient(table, guest, lambda: table.leave(client))
         table.arrive(client)
         return client

@@ -9,10 +9,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cardhall.errors import CardhallError, plain
+from cardhall.game import Standard
 from cardhall.hall.budget import CpuBudget
 from cardhall.hall.hall import AnyClient, Hall
 from cardhall.hall.people import BotChoice
-from cardhall.history.archive import LOCAL_PLAYER
+from cardhall.history.archive import LOCAL_PLAYER, Archive
 from cardhall.history.bankrolls import bankroll_key, is_mixed, preset_key, start_afresh
 from cardhall.history.names import LONGEST_NAME, check_free, claim_name, tidy
 from cardhall.history.notes import known_edge
@@ -77,7 +78,12 @@ class Session:
         self._suggested_name = plain(name).strip()[:LONGEST_NAME]
         self.guest = hall.register(identity, self._name)
         self._follow_preferences()
-        self.archive = hall.archive(self.guest)
+
+    @property
+    def archive(self) -> Archive:
+        return Archive(
+            self.hall.database, self.guest.person.id, Standard(self.preferences.aids.standard)
+        )
 
     @property
     def remote(self) -> bool:

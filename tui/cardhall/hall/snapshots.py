@@ -52,7 +52,7 @@ class Status(StrEnum):
     STANDING_BY = "standing by"
     """The match has no hand for the person: not yet, or not any more."""
     FINISHED = "finished"
-    """The practice hand is over."""
+    """The practice hand, or the daily deal, is over."""
     CLOSED = "closed"
 
 
@@ -186,6 +186,12 @@ class MatchState(Struct, frozen=True):
     """The person has asked for a rematch."""
 
 
+class DailyState(Struct, frozen=True):
+    hands: int
+    scores: tuple[int, ...]
+    """Hundredths, for each finished hand."""
+
+
 class Snapshot(Struct, Generic[RulesT, ViewT], frozen=True, kw_only=True):
     preset: str
     built_in: bool
@@ -208,6 +214,7 @@ class Snapshot(Struct, Generic[RulesT, ViewT], frozen=True, kw_only=True):
     """Why the person may not ask for the best move in this hand."""
     company: Company | None = None
     match: MatchState | None = None
+    daily: DailyState | None = None
     notices: tuple[Notice, ...] = ()
 
     @property

@@ -18,7 +18,7 @@ from cardhall.hall.bots import automatic_move
 from cardhall.hall.commands import NoChips, Spots, Wager, spots_of
 from cardhall.hall.hand import TableHand
 from cardhall.hall.people import Bot, BotChoice, Guest, Occupant, Person
-from cardhall.hall.snapshots import Company, MatchState, Notice, ShoeState
+from cardhall.hall.snapshots import Company, DailyState, MatchState, Notice, ShoeState
 from cardhall.hall.timers import TurnPause
 from cardhall.history.bankrolls import bankroll_key
 from cardhall.history.database import Database
@@ -149,6 +149,15 @@ class Table:
 
     @property
     def company(self) -> Company | None:
+        return None
+
+    @property
+    def finished(self) -> bool:
+        """No hand follows the latest."""
+        return self.practice
+
+    @property
+    def daily_state(self) -> DailyState | None:
         return None
 
     @property

@@ -1,14 +1,16 @@
 """One player's stored hands: finding them, and reading them back."""
 
 import sqlite3
+import zlib
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cardhall.game import Rules
+from cardhall.game import CHART, Rules, Standard
 from cardhall.games import GAMES, game_named
 from cardhall.history import rows
 from cardhall.history.bankrolls import DELETED, IN_MATCH, OWN_RULES, preset_key
@@ -20,13 +22,18 @@ LOCAL_PLAYER = "local"
 # A hand is won or lost without its side bets.
 RESULTS = {"win": "net > side_net", "push": "net = side_net", "loss": "net < side_net"}
 
+MISTAKES = "mistakes"
+REVIEWED = "standard IS :standard"
+
 _BATCH = 200
 _PRESET_KEYS = ", ".join(f":preset || '{end}'" for end in ("", OWN_RULES, IN_MATCH, DELETED))
+_WITH_HABIT = "SELECT 1 FROM mistakes AS made WHERE made.result = results.id AND habit = :habit"
 _NO_LIMIT = 2**62
-_ENTRY = (
-    "results.id, time, preset, game, bet, net, balance, special, summary, hand, side_bet, side_net"
+_ENTRY_COLUMNS = (
+    *("results.id", "time", "preset", "game", "bet", "net", "balance", "special", "summary"),
+    *("hand", "side_bet", "side_net", f"iif({REVIEWED}, mistake_count, 0)"),
 )
-_ENTRY_COLUMNS = len(_ENTRY.split(","))
+_ENTRY = ", ".join(_ENTRY_COLUMNS)
 _RECORD = "seat, seen_from, hands.json, rules.json, dealt, salt, cards, finished"
 _JOINS = (
     "JOIN hands ON hands.id = hand JOIN rules ON rules.id = rules JOIN shoes ON shoes.id = shoe"
@@ -44,6 +51,7 @@ def move_names() -> list[str]:
 class Filter(Struct, frozen=True):
     preset: str | None = None
     result: str | None = None
+    """One of `result_names`, or `MISTAKES`."""
     move: str | None = None
     since: date | None = None
     until: date | None = None
@@ -51,16 +59,23 @@ class Filter(Struct, frozen=True):
     unreviewed: bool = False
     match: int | None = None
     id: int | None = None
+    habit: Phrase | None = None
+    """Only hands with this mistake."""
 
-    def where(self, player: int) -> tuple[str, dict[str, object]]:
+    def where(self, archive: "Archive") -> tuple[str, dict[str, object]]:
         """An SQL condition on `results`, and its named values."""
         first, last = self.since and _held(self.since), self.until and _held(self.until)
+        by_result = RESULTS | {MISTAKES: f"{REVIEWED} AND mistake_count"}
         tests: dict[str, tuple[str, object]] = {
-            "player": ("player = :player", player),
+            "player": ("player = :player", archive.player),
             "preset": (f"preset IN ({_PRESET_KEYS})", self.preset),
             "only": ("results.id = :only", self.id),
             "match": ("match_id = :match", self.match),
-            "special": ("special = :special", None if self.result in RESULTS else self.result),
+            "special": ("special = :special", None if self.result in by_result else self.result),
+            "habit": (
+                f"{REVIEWED} AND EXISTS ({_WITH_HABIT})",
+                self.habit and rows.phrase_text(self.habit),
+            ),
             "move": ("instr(moves, :move)", self.move and f",{self.move},"),
             "first": ("time >= :first", first and _start_of(first)),
             "last": ("time < :last", last and _start_of(last + timedelta(1))),
@@ -68,10 +83,11 @@ class Filter(Struct, frozen=True):
         given = {name: test for name, test in tests.items() if test[1] is not None}
         conditions = [
             *(condition for condition, _ in given.values()),
-            RESULTS.get(self.result or "", "1"),
-            "bet AND expected IS NULL" if self.unreviewed else "1",
+            by_result.get(self.result or "", "1"),
+            f"NOT {REVIEWED}" if self.unreviewed else "1",
         ]
-        return " AND ".join(conditions), {name: value for name, (_, value) in given.items()}
+        values = {name: value for name, (_, value) in given.items()}
+        return " AND ".join(conditions), values | {"standard": archive.standard_key}
 
 
 EVERYTHING = Filter()
@@ -94,6 +110,8 @@ class HistoryEntry(Struct, frozen=True):
     side_bet: int
     side_net: int
     """The part of `net` that side bets made."""
+    mistakes: int
+    """0 until it has been reviewed."""
 
     @property
     def result(self) -> str:
@@ -120,6 +138,13 @@ class Archive(Struct, frozen=True):
 
     database: Database
     player: int
+    standard: Standard = CHART
+    """Reviews that were made by another do not count."""
+
+    @property
+    def standard_key(self) -> str:
+        kind, system = self.standard.kind, self.standard.system
+        return f"{kind} {zlib.crc32(msgspec.json.encode(system)):x}" if system else kind
 
     def page(
         self, which: Filter = EVERYTHING, *, before: int | None = None, size: int = 100
@@ -147,7 +172,7 @@ class Archive(Struct, frozen=True):
 
         They are read in batches. A read left open would keep the write-ahead log growing.
         """
-        where, values = which.where(self.player)
+        where, values = which.where(self)
         with self.database.reading_apart() as connection:
             low = _nth_newest(connection, where, values, last) if last else 0
             high = _nth_newest(connection, where, values, 1)
@@ -163,7 +188,8 @@ class Archive(Struct, frozen=True):
                 return
             for row in batch:
                 with self.database.faults(), rows.decoding():
-                    hand = _entry(row[:_ENTRY_COLUMNS]), _record(row[1:3] + row[_ENTRY_COLUMNS:])
+                    split = len(_ENTRY_COLUMNS)
+                    hand = _entry(row[:split]), _record(row[1:3] + row[split:])
                 yield hand
             reached = batch[-1][0]
             low, high = (low, reached - 1) if newest_first else (reached + 1, high)
@@ -187,7 +213,7 @@ class Archive(Struct, frozen=True):
             return {preset: rows.read_rules(rules) for preset, rules in found}
 
     def _entries(self, which: Filter, order: str, result: int, size: int) -> list[HistoryEntry]:
-        where, values = which.where(self.player)
+        where, values = which.where(self)
         with self.database.reading_apart() as connection, rows.decoding():
             found = connection.execute(
                 f"SELECT {_ENTRY} FROM results WHERE {where} AND id {order} LIMIT :size",

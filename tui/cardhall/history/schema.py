@@ -95,4 +95,21 @@ MIGRATIONS: list[tuple[str, ...]] = [
         "ALTER TABLE results ADD side_bet INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE results ADD side_net INTEGER NOT NULL DEFAULT 0",
     ),
+    (
+        # A review stands only under the standard that it was made by, so older ones are made again.
+        "ALTER TABLE results ADD standard TEXT",
+        "ALTER TABLE results ADD decisions INTEGER",
+        "ALTER TABLE results ADD mistake_count INTEGER",
+        "ALTER TABLE results ADD more REAL",
+        """CREATE TABLE daily_deals (
+            day TEXT NOT NULL, game TEXT NOT NULL, hands INTEGER NOT NULL, json TEXT NOT NULL,
+            PRIMARY KEY (day, game)
+        )""",
+        """CREATE TABLE daily_hands (
+            day TEXT NOT NULL, game TEXT NOT NULL, player INTEGER NOT NULL REFERENCES players,
+            number INTEGER NOT NULL, moves TEXT NOT NULL, score INTEGER,
+            PRIMARY KEY (day, game, player, number)
+        )""",
+        "CREATE INDEX daily_hands_by_player ON daily_hands (player)",
+    ),
 ]

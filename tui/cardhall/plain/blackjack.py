@@ -9,6 +9,7 @@ from cardhall.blackjack.hand import Move
 from cardhall.blackjack.paytable import Line
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.side_odds import side_bet_edges
+from cardhall.blackjack.standards import departure
 from cardhall.blackjack.summary import (
     conditions,
     explanation,
@@ -275,7 +276,11 @@ class BlackjackVoice(Voice[BlackjackRules, BlackjackView]):
             for move, value in sorted(advice.values.items(), key=lambda item: -item[1])
         )
         best = Phrase(f"blackjack.move.{advice.best}")
-        return self._say("coach", best=best, values=self.commas(values))
+        said, why = (
+            self._say("coach", best=best, values=self.commas(values)),
+            departure(view, advice),
+        )
+        return f"{said} {self.words(why)}" if why else said
 
 
 VOICE = BlackjackVoice

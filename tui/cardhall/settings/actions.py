@@ -29,7 +29,7 @@ _SPELLINGS = {
 _GAMES = game_preferences()
 _GAME_PLACES = " ".join(place for game in _GAMES for place in game.RESERVED)
 
-ANYWHERE = f"lobby history replay form tables {_GAME_PLACES}"
+ANYWHERE = f"lobby daily history replay form tables {_GAME_PLACES}"
 ACTIONS: dict[str, Action] = {
     "help": Action("?, f1", ANYWHERE),
     "back": Action("escape", ANYWHERE),
@@ -44,6 +44,7 @@ ACTIONS: dict[str, Action] = {
     "tables": Action("t", "lobby"),
     "lobby_chat": Action("/", "lobby"),
     "match": Action("n", "lobby"),
+    "daily": Action("y", "lobby"),
     "rename": Action("r", "lobby"),
     "delete": Action("x, delete", "lobby"),
     "afresh": Action("ctrl+r", f"lobby {' '.join(GAMES)}"),
@@ -62,6 +63,7 @@ ACTIONS: dict[str, Action] = {
     "practise": Action("p", "replay"),
     "share": Action("x", "replay"),
     "open_line": Action("o", "history"),
+    "habits": Action("b", "history"),
     "by_preset": Action("p", "history"),
     "by_result": Action("r", "history"),
     "by_date": Action("d", "history"),
@@ -93,13 +95,15 @@ ADDED_LATER = (
     "next_bet",
     "paytable",
     "share",
+    "daily",
+    "habits",
     "open_line",
 )
 
 _LIST = {"up", "down", *JUMPS, "enter"}
 # Keys that a place's widgets read for themselves.
 RESERVED: dict[str, set[str]] = {
-    **dict.fromkeys(("lobby", "history", "tables"), _LIST),
+    **dict.fromkeys(("lobby", "daily", "history", "tables"), _LIST),
     "form": {*_LIST, *ARROWS, "space"},
     **{place: keys for game in _GAMES for place, keys in game.RESERVED.items()},
 }

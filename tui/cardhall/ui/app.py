@@ -117,6 +117,10 @@ class CardhallApp(ThemedApp):
                 from cardhall.ui.screens.table import TableScreen
 
                 await self.push_screen(TableScreen(client))
+            case nav.OpenDaily():
+                from cardhall.ui.screens.daily import DailyScreen
+
+                await self._open(DailyScreen())
             case nav.OpenHistory():
                 from cardhall.ui.screens.history import HistoryScreen
 

@@ -32,6 +32,10 @@ class OpenDevices(Request):
     pass
 
 
+class OpenDaily(Request):
+    pass
+
+
 class OpenHistory(Request):
     pass
 
@@ -80,6 +84,7 @@ class Share(Request):
 @dataclass(eq=False, repr=False)
 class OpenDrills(Request):
     preset: Preset
+    habit: Phrase | None = None
 
 
 @dataclass(eq=False, repr=False)

@@ -76,6 +76,7 @@ def _elsewhere(app: ThemedApp, presets: list[Preset]) -> Iterator[tuple[Phrase, 
     default = next((preset for preset in presets if preset.key == DEFAULT_PRESET), None)
     at_hand = session.hall.preset_at(session.guest) or default
     yield Phrase("app.lobby"), nav.OpenLobby()
+    yield Phrase("actions.daily"), nav.OpenDaily()
     yield Phrase("actions.history"), nav.OpenHistory()
     yield Phrase("app.replay_latest"), nav.OpenStoredHand()
     yield Phrase("actions.settings"), nav.OpenSettings()

@@ -1,6 +1,8 @@
 """Draws the statistics of a run of hands."""
 
+from cardhall.history.reviews import Habit
 from cardhall.history.statistics import Statistics
+from cardhall.language import Words
 from cardhall.money import format_change, format_chips
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.look import Look
@@ -40,13 +42,25 @@ def draw_totals(total: Statistics, canvas: Canvas, look: Look) -> int:
             words("history.total.return", bet=format_chips(total.bet)), share, look.tone(total.net)
         )
         amount("net", total.net)
-    if total.reviewed:
-        for key, value in (
-            ("edge", total.edge),
-            ("mistakes", total.mistakes),
-            ("luck", total.luck),
-        ):
-            amount(key, value)
+    judged = total.judged
+    if judged.hands:
+        for key in ("edge", "mistakes", "luck"):
+            amount(key, getattr(judged, key))
+    if judged.decisions:
+        figure(
+            words("history.total.accuracy", count=judged.decisions),
+            percent(judged.accuracy, signed=False),
+        )
+    if trend := judged.trend:
+        figure(words("history.total.trend"), percent(trend[-1], 0, signed=False))
+        left = width(words("history.total.trend")) + 1
+        bars = canvas.area(left, y - 1, min(canvas.width - left - 5, 2 * len(trend)), 1)
+        span = min(*trend, 0.9), 1
+        draw_bars(
+            bars, trend, lambda n: look.tone(trend[n] - judged.accuracy), span=span, stretch=True
+        )
+    if judged.more:
+        figure(words("history.total.more"), format_change(judged.more), theme.muted)
     if total.side_bet:
         label = words("history.total.side_bets", bet=format_chips(total.side_bet))
         figure(label, format_change(total.side_net), look.tone(total.side_net))
@@ -61,16 +75,20 @@ def draw_totals(total: Statistics, canvas: Canvas, look: Look) -> int:
         tall = 9 if roomy else 4
         _plot(canvas.area(0, y + roomy, canvas.width, tall), total, look)
         y += tall + 2 * roomy
-    if total.habits and y + 2 < canvas.height:
+    if judged.habits and y + 2 < canvas.height:
         canvas.line(y, words("history.total.habits"), theme.accent, bold=True)
         y += 1
-    for habit in total.habits[:MOST_HABITS]:
-        cost = format_chips(habit.cost if habit.cost < 1000 else round(habit.cost, -2))
-        text = sentence(words("history.total.habit", what=habit.what, count=habit.times, cost=cost))
+    for habit in judged.habits[:MOST_HABITS]:
+        text = habit_in_words(habit, words)
         if y + len(wrap(text, canvas.width)) > canvas.height:
             break
         y = canvas.paragraph(y, text, theme.text)
     return y + 1
+
+
+def habit_in_words(habit: Habit, words: Words) -> str:
+    cost = format_chips(habit.cost if habit.cost < 1000 else round(habit.cost, -2))
+    return sentence(words("history.total.habit", what=habit.what, count=habit.times, cost=cost))
 
 
 def _plot(canvas: Canvas, total: Statistics, look: Look) -> None:

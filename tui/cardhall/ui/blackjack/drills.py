@@ -103,7 +103,9 @@ class StrategyDrill(Page):
         self._progress = {
             cell: stored[_name(cell)] for cell in chart.cells if _name(cell) in stored
         }
-        self._misplayed = drill.cells_of_habits(((h.what, h.times) for h in played.habits), chart)
+        self._misplayed = drill.cells_of_habits(
+            ((h.what, h.times) for h in played.judged.habits), chart
+        )
         self._chart = chart
         self.action_next()
 

@@ -14,7 +14,9 @@ from cardhall.blackjack import counting
 from cardhall.blackjack.coach import Advice, advise
 from cardhall.blackjack.hand import Move
 from cardhall.blackjack.legality import ANSWERS, Question
+from cardhall.blackjack.preferences import Aids
 from cardhall.blackjack.rules import BlackjackRules
+from cardhall.blackjack.standards import departure
 from cardhall.blackjack.summary import final_score, match_points, move_label, offer
 from cardhall.blackjack.view import BlackjackView
 from cardhall.hall.client import TableClient
@@ -61,6 +63,8 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
         self.slider, self.coach = BetSlider(), CoachPanel()
         self._asked: BlackjackView | None = None
         self._advice: tuple[BlackjackView, Advice] | None = None
+        self._departure: Phrase | None = None
+        """Why that advice is not the chart's."""
         self._laid_out_after: int | None = None
         """The hand that has been cleared from the felt, to show a wager being changed."""
 
@@ -88,7 +92,8 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
     def availability(self, action: str, *parameters: Any) -> bool | Phrase:
         now = self.snapshot
         if action == "coach":
-            return now.status is Status.MOVING and self.look.preferences.aids.coach == "on-request"
+            asks = now.status is Status.MOVING and self.look.preferences.aids.coach == "on-request"
+            return asks and (now.no_advice or True)
         if action == "paytable":
             return bool(now.rules.offered or now.rules.payout.bonuses)
         if action in ("next_bet", "add_spot", "drop_spot"):
@@ -130,6 +135,9 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
         if now.status is Status.BETTING and now.shoe.dealt == 0 and now.shoe.cut:
             return Caption(words("table.cut_and_shuffled" if cut else "table.shuffled"))
         advice = self.coach.advice if self.compact else None
+        if self.coach.advice and self._departure:
+            best = words(f"blackjack.move.{self.coach.advice.best}")
+            return Caption(f"▸ {best} · {words(self._departure)}")
         if self._question is Question.PLAY or view.decision is None:
             if advice:
                 return Caption(advice_in_a_line(advice, self.look))
@@ -243,7 +251,8 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
         )
 
     def _update_coach(self) -> None:
-        now, aids, coach = self.snapshot, self.look.preferences.aids, self.coach
+        now, coach = self.snapshot, self.coach
+        aids = Aids(coach="off") if now.no_advice else self.look.preferences.aids
         coach.display = (aids.coach != "off" or aids.count) and now.seated
         deciding = now.status is Status.MOVING and aids.coach != "off"
         if deciding and aids.coach == "always":
@@ -267,5 +276,8 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
 
     async def _consult(self, view: BlackjackView) -> None:
         self.update_display()
-        self._advice = view, await asyncio.to_thread(advise, view)
+        advice = await asyncio.to_thread(advise, view)
+        self._advice, self._departure = (view, advice), None
+        self.update_display()
+        self._departure = await asyncio.to_thread(departure, view, advice)
         self.update_display()

@@ -95,6 +95,8 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView], ChoosesCards):
             return view.landlord is not None
         if action == "review":
             return self._result_to_review() is not None
+        if now.daily and action in ("tracker", "hand_over"):
+            return Phrase("daily.no_aids")
         if action in ("tracker", "sort"):
             return now.in_play
         if view.seat is None or not now.in_play:
@@ -151,7 +153,7 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView], ChoosesCards):
         view, selection, felt = self.snapshot.view, self.selection, self.felt
         selection.follow(arranged(view.hand, self.look) if view and view.phase != "over" else ())
         felt.chosen, felt.cursor = tuple(selection.cards), selection.cursor
-        felt.tracker = self.look.preferences.aids.tracker
+        felt.tracker = self.look.preferences.aids.tracker and not self.snapshot.daily
         super().update_display()
 
     def chose(self) -> None:

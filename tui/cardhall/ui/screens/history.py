@@ -17,22 +17,25 @@ from textual.reactive import var
 from textual.widget import Widget
 
 from cardhall.errors import CardhallError, quoted
+from cardhall.game import Standard
 from cardhall.games import GAMES, game_named
-from cardhall.history.archive import EVERYTHING, RESULTS, Filter
+from cardhall.history.archive import EVERYTHING, MISTAKES, RESULTS, Filter, HistoryEntry
 from cardhall.history.bankrolls import preset_key
 from cardhall.history.browse import ListedHands
 from cardhall.history.matches import MatchResult, match_results
 from cardhall.history.record import HandRecord
-from cardhall.history.statistics import Statistics, keep_reviews, review_some, statistics
+from cardhall.history.reviews import keep_reviews, review_some
+from cardhall.history.statistics import Statistics, statistics
 from cardhall.language import Phrase
+from cardhall.settings.presets import Preset
 from cardhall.ui import navigation as nav
 from cardhall.ui.background import in_background
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.offers import OfferBinding, rebindable
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet
-from cardhall.ui.text import fit, width
-from cardhall.ui.totals import draw_totals
+from cardhall.ui.text import fit, sentence, width
+from cardhall.ui.totals import draw_totals, habit_in_words
 from cardhall.ui.widgets.hand_list import HandList
 from cardhall.ui.widgets.key_bar import KeyBar
 from cardhall.ui.widgets.picture import Picture
@@ -48,6 +51,7 @@ class HistoryScreen(Page):
     BINDINGS: ClassVar[list[BindingType]] = [
         OfferBinding("enter", "replay", "history.replay"),
         rebindable("totals"),
+        rebindable("habits"),
         rebindable("matches"),
         rebindable("open_line"),
         *(rebindable(f"by_{name}", f"filter('{name}')", listed=False) for name in FILTERS),
@@ -63,6 +67,7 @@ class HistoryScreen(Page):
         self._filters = KeyBar(id="filters")
         self._totals = Picture(self._draw_totals, id="totals")
         self._more = False
+        self._standard: Standard | None = None
 
     def body(self) -> Iterable[Widget]:
         yield self._filters
@@ -74,6 +79,39 @@ class HistoryScreen(Page):
             for key in {preset_key(stored) for stored, _ in self.session.archive.balances()}:
                 self.list.names[key] = self._name_of(key)
         self.watch_totals(self.totals)
+        if self._standard != (standard := self.session.archive.standard):
+            self._standard = standard
+            self.watch_filter()
+
+    def availability(self, action: str, *parameters: Any) -> bool | Phrase:
+        if action == "habits" and not (self.totals and self.totals.judged.habits):
+            return Phrase("history.no_habits")
+        return super().availability(action)
+
+    def action_habits(self) -> None:
+        from cardhall.ui.widgets.dialogs import Choose
+
+        words, habits = self.look.words, self.totals.judged.habits if self.totals else []
+
+        async def act(habit: Phrase, drill: bool) -> None:
+            which = replace(self.filter, result=None, habit=habit)
+            if not drill:
+                self.filter = which
+            elif found := await asyncio.to_thread(self._preset_of_latest, which):
+                self.app.post_message(nav.OpenDrills(found, habit))
+
+        def chosen(answer: tuple[Phrase]) -> None:
+            ways = [(words("history.habit_hands"), False), (words("history.habit_drill"), True)]
+            question = Choose(sentence(words(answer[0])), ways).remove_class("-slim")
+            self.call_after_refresh(question.open, self, lambda way: act(answer[0], way[0]))
+
+        choices = [(habit_in_words(habit, words), habit.what) for habit in habits]
+        Choose(words("history.total.habits"), choices).remove_class("-slim").open(self, chosen)
+
+    def _preset_of_latest(self, which: Filter) -> Preset | None:
+        """With the rules that the hand was played under."""
+        records = (record for _, record in self.session.archive.stream(which, 1))
+        return next((Preset(record.preset, record.deal.rules) for record in records), None)
 
     def action_replay(self) -> None:
         self.list.action_select()
@@ -117,6 +155,7 @@ class HistoryScreen(Page):
     def watch_totals(self, totals: Statistics | None) -> None:
         self.status = (self.look.words("history.count", count=totals.hands),) if totals else ()
         self._totals.refresh()
+        self.refresh_offers()
 
     def watch_offers(self) -> None:
         """The filters have a bar of their own, which says what each lets through."""
@@ -130,9 +169,6 @@ class HistoryScreen(Page):
             label = Phrase("files.reason", reason=text)
             shown.append(replace(offer, label=label, listed=True))
         self._filters.offers = tuple(shown)
-
-    def on_mount(self) -> None:
-        self.watch_filter()
 
     @on(events.Resize)
     def _fit_filters(self) -> None:
@@ -157,21 +193,34 @@ class HistoryScreen(Page):
         session, archive, which = self.session, self.session.archive, self.filter
         self.workers.cancel_group(self, "more")
         page = await asyncio.to_thread(archive.page, which, size=PAGE)
-        for key in {entry.preset for entry in page} - self.list.names.keys():
-            self.list.names[key] = self._name_of(key)
-        self.list.filtered, self._more = which != EVERYTHING, len(page) == PAGE
-        self.list.set_rows(page, 0)
+        self.list.filtered, self.list.highlighted = which != EVERYTHING, 0
+        self._show_hands(page, PAGE)
         await self.wait_for_refresh()
         add_up = partial(statistics, archive, which)
         self.totals = await session.in_bulk(add_up, rationed=False)
-        while self.totals and self.totals.to_review:
-            # Adding up takes longer the more hands there are, so it is done less often.
-            for _ in range(5 + self.totals.hands // 5000):
-                reviews = await session.in_bulk(partial(review_some, archive, which, REVIEW_SLICE))
-                if not reviews:
-                    break
-                await archive.database.run(partial(keep_reviews, archive, reviews))
+        while await self._review_a_while(which):
             self.totals = await session.in_bulk(add_up)
+            size = max(len(self.list.rows), PAGE)
+            if (page := await asyncio.to_thread(archive.page, which, size=size)) != self.list.rows:
+                self._show_hands(page, size)
+
+    def _show_hands(self, page: list[HistoryEntry], size: int) -> None:
+        for key in {entry.preset for entry in page} - self.list.names.keys():
+            self.list.names[key] = self._name_of(key)
+        self._more = len(page) == size
+        self.list.set_rows(page)
+
+    async def _review_a_while(self, which: Filter) -> bool:
+        """Says whether any hand was left to review."""
+        session, archive, found = self.session, self.session.archive, False
+        # Adding up takes longer the more hands there are, so it is done less often.
+        for _ in range(5 + (self.totals.hands if self.totals else 0) // 5000):
+            reviews = await session.in_bulk(partial(review_some, archive, which, REVIEW_SLICE))
+            if not reviews:
+                break
+            await archive.database.run(partial(keep_reviews, archive, reviews))
+            found = True
+        return found
 
     async def _load_more(self) -> None:
         archive, last = self.session.archive, self.list.rows[-1].id
@@ -185,6 +234,8 @@ class HistoryScreen(Page):
         if name == "date":
             days = (f"{day:%y-%m-%d}" if day else "" for day in (which.since, which.until))
             return "…".join(days) if which.since or which.until else None
+        if name == "result" and which.habit:
+            return self.look.words(which.habit)
         value: str | None = getattr(which, name)
         return value and next((text for text, v in self._choices(name) if v == value), value)
 
@@ -198,7 +249,10 @@ class HistoryScreen(Page):
         if name == "move":
             return [(words(f"{g.name}.move.{move}"), move) for g in games for move in g.move_kinds]
         specials = [(words(f"{game.name}.special"), game.special) for game in games]
-        return [*((words(f"history.result.{result}"), result) for result in RESULTS), *specials]
+        return [
+            *((words(f"history.result.{result}"), result) for result in (MISTAKES, *RESULTS)),
+            *specials,
+        ]
 
     def action_filter(self, name: str) -> None:
         from cardhall.ui.widgets.dialogs import Ask, Choose
@@ -210,7 +264,7 @@ class HistoryScreen(Page):
 
         def chosen(answer: tuple[Any]) -> None:
             if name != "date":
-                narrow(**{name: answer[0]})
+                narrow(**{name: answer[0]}, **({"habit": None} if name == "result" else {}))
             elif answer[0] == "other":
                 question = Ask(words("actions.by_date"), words("history.ask_days"), read_days)
                 question.open(self, lambda days: narrow(since=days[0], until=days[1]))

@@ -46,6 +46,7 @@ class Lobby(Page):
         OfferBinding("enter", "play", "lobby.play"),
         rebindable("tables"),
         rebindable("lobby_chat", "chat", "actions.chat", listed=False),
+        rebindable("daily"),
         rebindable("match"),
         rebindable("history"),
         rebindable("settings"),
@@ -161,6 +162,9 @@ class Lobby(Page):
             self.session.hall.say(self.session.guest, text)
 
         Talk(say).open(self, bool)
+
+    def action_daily(self) -> None:
+        self.request(nav.OpenDaily())
 
     def action_history(self) -> None:
         self.request(nav.OpenHistory())

@@ -36,8 +36,6 @@ from cardhall.ui.widgets.picture import Picture
 from cardhall.ui.widgets.row_list import RowList
 
 SPEEDS = (1, 2, 4, 0.5)
-# Estimates are noisy: only the few largest falls in the chance to win are called mistakes.
-WORST_FALLS, LEAST_FALL = 3, 0.05
 
 
 def _control(name: str, action: str, sign: str) -> OfferBinding:
@@ -223,20 +221,17 @@ class ReplayScreen(Page):
         self._stops = [*(move.at for move in moves), *after, end]
 
     async def _review(self, record: HandRecord) -> None:
-        def judge() -> list[Verdict]:
-            reviews = (record.game.review(record.deal, record.moves, n) for n in record.seats)
-            return [verdict for review in reviews for verdict in review.verdicts]
-
-        verdicts = await asyncio.to_thread(judge)
-        estimates = [verdict for verdict in verdicts if verdict.chance is not None]
-        worst = sorted(estimates, key=lambda verdict: -verdict.cost)[:WORST_FALLS]
         steps = list(self.moves.rows)
-        for verdict in verdicts:
-            exact = verdict.chance is None
-            mistake = verdict.cost > 0 if exact else verdict in worst and verdict.cost >= LEAST_FALL
-            steps[verdict.index] = replace(steps[verdict.index], verdict=verdict, mistake=mistake)
+        judge = partial(record.game.review, record.deal, record.moves)
+        for seat in record.seats:
+            review = await asyncio.to_thread(judge, seat, self.session.archive.standard)
+            for verdict in review.verdicts:
+                mistake = verdict in review.mistakes
+                steps[verdict.index] = replace(
+                    steps[verdict.index], verdict=verdict, mistake=mistake
+                )
         self.moves.set_rows(steps)
-        self._chances.display = bool(estimates)
+        self._chances.display = any(s.verdict and s.verdict.chance is not None for s in steps)
         self.watch_stop()
 
     def _comment(self, step: ListedMove) -> Caption:
@@ -247,11 +242,14 @@ class ReplayScreen(Page):
         if verdict is None or self._record is None:
             return Caption(words(said))
         kind = "mistake" if step.mistake else "best" if not verdict.cost else "near"
+        kind = "more" if verdict.more and not step.mistake else kind
         text = words(
             f"replay.{'exact' if verdict.chance is None else 'estimate'}.{kind}",
             move=step.label,
             best=self._record.game.describe(verdict.best),
             cost=cost_in_words(verdict),
+            perfect=self._record.game.describe(verdict.perfect or verdict.best),
+            more=cost_in_words(replace(verdict, cost=verdict.more)),
             chance=f"{verdict.chance or 0:.0%}",
         )
         return Caption(text, warning=step.mistake)

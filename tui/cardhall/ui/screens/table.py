@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from msgspec.structs import replace
 from textual.binding import BindingType
 from textual.timer import Timer
 from textual.widget import Widget
@@ -70,6 +71,10 @@ class TableScreen(Page):
             "chat": now.company is not None,
             "visit_log": bool(now.tally.rounds and log_shows),
         }.get(action, super().availability(action))
+
+    def describe(self, offer: Offer) -> Offer:
+        daily = self.pane.snapshot.daily and offer.label.key == "table.end_practice"
+        return replace(offer, label=Phrase("daily.to_results")) if daily else offer
 
     def help_blocks(self) -> list[Block]:
         now = self.pane.snapshot

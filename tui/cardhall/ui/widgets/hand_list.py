@@ -37,8 +37,11 @@ class HandList(RowList[HistoryEntry]):
         left = left.stylize("$text-muted") + styled(words(row.summary))
         net = format_change(row.net) if row.net else words("table.push")
         figures = styled(net, f"bold {tone(row.net)}")
+        marks = (
+            styled("✗" * min(row.mistakes, 3) + " ", "bold $error") if row.mistakes else Content()
+        )
         if wide:
             bet = styled(f"◉ {format_chips(row.bet)}" if row.bet else "", "$text-muted")
             balance = styled(format_chips(row.balance).rjust(self._widths[1]), "$text-muted")
             figures = bet + figures.right(self._widths[0]) + balance
-        return spread(room, left, figures)
+        return spread(room, left, marks + figures)

@@ -39,6 +39,11 @@ from cardhall.ui.widgets.pacer import Pacer
 PATIENCE = 0.5
 
 
+def daily_mark(game: str, score: int) -> Phrase:
+    kind = "above" if score > 0 else "below" if score < 0 else "par"
+    return Phrase(f"{game}.daily.{kind}", amount=format_chips(abs(score)))
+
+
 class TablePane(HasOffers, Generic[RulesT, ViewT]):
     """A game's subclass gives its felt, bindings, prompts and pace, and any widgets of its own."""
 
@@ -92,6 +97,8 @@ class TablePane(HasOffers, Generic[RulesT, ViewT]):
     def prompt(self) -> Caption | None:
         now, words = self.snapshot, self.look.words
         key = self.look.key("deal")
+        if now.daily and now.hand and now.hand.number == len(now.daily.scores):
+            return Caption(words(daily_mark(now.rules.game, now.daily.scores[-1])))
         if now.match and not now.in_play:
             from cardhall.ui.widgets.standings import match_prompt
 
@@ -132,6 +139,13 @@ class TablePane(HasOffers, Generic[RulesT, ViewT]):
     def status(self) -> tuple[str, ...]:
         """For the title bar. It takes over the bankroll when the side panel is gone."""
         now, words = self.snapshot, self.look.words
+        if now.daily and now.hand:
+            hand = words("daily.hand", number=now.hand.number, count=now.daily.hands)
+            return (
+                words("daily.title"),
+                hand,
+                words("daily.score", score=format_change(sum(now.daily.scores))),
+            )
         if now.practice:
             return (words("table.practice"),)
         parts = [words("table.round", number=now.hand.number)] if now.hand else []
@@ -219,6 +233,7 @@ class TablePane(HasOffers, Generic[RulesT, ViewT]):
 
     def compose(self) -> ComposeResult:
         self.set_class(self.snapshot.company is None, "-alone")
+        self.set_class(self.snapshot.daily is not None, "-daily")
         if self.snapshot.company or self.snapshot.match:
             # These are imported only where they are shown, to keep start-up short.
             from cardhall.ui.widgets.chat_panel import ChatPanel

@@ -1,0 +1,83 @@
+"""The daily deal, for one person: how they stand, sitting down, and their hands afterwards."""
+
+import asyncio
+from datetime import date
+from functools import partial
+from random import SystemRandom
+
+from msgspec import Struct
+
+from cardhall.errors import CardhallError
+from cardhall.games import GAMES, game_named
+from cardhall.hall.daily_table import DailyTable
+from cardhall.hall.hall import AnyClient, Hall
+from cardhall.hall.people import Guest
+from cardhall.history.browse import ListedHands
+from cardhall.history.daily import Daily, streak
+from cardhall.history.notes import Standing
+from cardhall.history.record import HandRecord
+from cardhall.language import Phrase
+from cardhall.settings.presets import Preset, Presets
+
+
+class DailyListing(Struct, frozen=True):
+    game: str
+    hands: int
+    """0 until someone has sat down to it."""
+    scores: list[int]
+    """The person's, for each hand that they have finished."""
+    ranking: list[Standing]
+
+    @property
+    def finished(self) -> bool:
+        return 0 < self.hands == len(self.scores)
+
+
+class DailyDeals:
+    """Those of one day, by the clock of the machine that keeps the hall."""
+
+    def __init__(self, hall: Hall, guest: Guest, day: date | None = None) -> None:
+        self.day = day or date.today()
+        self._hall, self._guest = hall, guest
+
+    @property
+    def streak(self) -> int:
+        return streak(self._hall.database, self._guest.person.id, self.day)
+
+    def listings(self) -> list[DailyListing]:
+        listings = []
+        for daily in map(self._daily, GAMES):
+            attempts = daily.attempts(self._guest.person.id)
+            scores = [attempt.score for attempt in attempts if attempt.score is not None]
+            listings.append(DailyListing(daily.game, len(daily.hands()), scores, daily.ranking()))
+        return listings
+
+    async def sit(self, game: str) -> AnyClient:
+        daily, preset = self._daily(game), await asyncio.to_thread(_preset, game)
+        if not daily.hands():
+            # A seed is no secret, so a seeded sitting does not choose the day's cards.
+            hands = await asyncio.to_thread(preset.game.daily_hands, preset.rules, SystemRandom())
+            await daily.database.run(partial(daily.offer, hands))
+        table = await asyncio.to_thread(DailyTable, daily, preset, self._guest)
+        if table.finished:
+            raise CardhallError(Phrase("daily.played"))
+        return self._hall.visit(self._guest, table)
+
+    def played(self, game: str) -> ListedHands:
+        """The hands that the person has finished. Others have yet to play them."""
+        daily, preset = self._daily(game), _preset(game)
+        records = [
+            HandRecord(preset.key, hand.deal(preset.rules), attempt.moves, seat=hand.seat)
+            for hand, attempt in zip(
+                daily.hands(), daily.attempts(self._guest.person.id), strict=False
+            )
+            if attempt.score is not None
+        ]
+        return ListedHands(records, secret=Phrase("daily.secret"))
+
+    def _daily(self, game: str) -> Daily:
+        return Daily(self._hall.database, self.day, game)
+
+
+def _preset(game: str) -> Preset:
+    return Presets().load(game_named(game).daily_preset)

@@ -1,0 +1,76 @@
+"""A table for the daily deal: the same hands for everyone, played once, with no aids."""
+
+import asyncio
+from functools import partial
+
+from cardhall.errors import IllegalMove
+from cardhall.game import DailyHand
+from cardhall.hall.commands import Spots, Wager
+from cardhall.hall.hand import TableHand
+from cardhall.hall.people import Bot, Guest, Occupant, Person
+from cardhall.hall.snapshots import DailyState, ShoeState
+from cardhall.hall.table import Seat, Table
+from cardhall.history.daily import Attempt, Daily
+from cardhall.history.database import Database
+from cardhall.language import Phrase
+from cardhall.settings.presets import Preset
+
+
+class DailyTable(Table):
+    """Its ledger is in memory, so no bankroll moves. Making one reads the store."""
+
+    practice = True
+
+    def __init__(self, daily: Daily, preset: Preset, guest: Guest) -> None:
+        super().__init__(Database(), preset, None)
+        self.seats = [Seat(guest)]
+        self._daily, self._database = daily, daily.database
+        self._hands, attempts = daily.hands(), daily.attempts(guest.person.id)
+        self._scores = [attempt.score for attempt in attempts if attempt.score is not None]
+        if not self.finished:
+            unfinished = attempts[len(self._scores) :]
+            self.hand = self._next_hand(unfinished[0].moves if unfinished else None)
+
+    @property
+    def finished(self) -> bool:
+        return len(self._scores) == len(self._hands)
+
+    @property
+    def daily_state(self) -> DailyState:
+        return DailyState(len(self._hands), tuple(self._scores))
+
+    @property
+    def shoe_state(self) -> ShoeState:
+        return ShoeState(0, 0, 0, "")
+
+    def set_autoplay(self, person: Person, on: bool) -> None:
+        raise IllegalMove(Phrase("daily.no_aids"))
+
+    @property
+    def _due(self) -> DailyHand:
+        return self._hands[len(self._scores)]
+
+    def _wager_refusal(self, person: Person, wager: Wager) -> Phrase | None:
+        return Phrase("daily.played") if self.finished else None
+
+    def _new_hand(self, bets: dict[Occupant, Spots]) -> TableHand:
+        return self._next_hand(None)
+
+    def _next_hand(self, moves: list[str] | None) -> TableHand:
+        due, level = self._due, self.preset.game.bot_levels[-1]
+        occupants: list[Occupant] = [Bot.numbered(n, level) for n in range(len(due.bets) - 1)]
+        occupants.insert(due.seat, self.seats[0].guest.person)
+        deal, number = due.deal(self.preset.rules), len(self._scores) + 1
+        return TableHand.start(number, deal, occupants, self.shoe_state, moves or due.opening)
+
+    async def _store(self, hand: TableHand) -> None:
+        moves, score = list(map(str, hand.round.moves)), None
+        if hand.over:
+            score = await asyncio.to_thread(
+                hand.game.daily_score, hand.deal.rules, self._due, moves
+            )
+        if len(moves) > len(self._due.opening):
+            player, attempt = self.seats[0].guest.person.id, Attempt(moves, score)
+            await self._write(partial(self._daily.save, player, len(self._scores), attempt))
+        self.hand = hand
+        self._scores += [] if score is None else [score]
