@@ -11,6 +11,7 @@ from cardhall.blackjack.advice import answer, described
 from cardhall.blackjack.coach import Cell, advise, cell_of, house_edge, strategy_chart
 from cardhall.blackjack.game import GAME
 from cardhall.blackjack.hand import Move, Total
+from cardhall.blackjack.systems import HI_LO
 from cardhall.cards import DECK, parse_cards
 from cardhall.game import Deal
 from tests.blackjack.odds.tables import BUILT_IN, all_but, random_table, table, view_after
@@ -186,7 +187,7 @@ def test_habits_in_words(cards, moves, habits):
 
 
 def test_hi_lo():
-    assert [counting.tag(card) for card in DECK[:13]] == [
+    assert [HI_LO.tag(card) for card in DECK[:13]] == [
         -1,
         1,
         1,
@@ -213,7 +214,7 @@ def test_the_true_count_of_a_shoe_without_10s_is_0_when_it_is_like_a_fresh_one()
     assert counting.running_count(rules, rules.deck) == 4
     assert counting.true_count(rules, rules.deck) == 0
     assert counting.true_count(rules, rules.deck * 4 + rules.deck[1:6]) == pytest.approx(
-        (5 - 5 * 4 / 48) / (91 / 48)
+        (5 - 5 * 4 / 48) / (91 / 52)
     )
 
 

@@ -1,35 +1,39 @@
 """What the cards already seen say about those still to come."""
 
+import math
 from collections import Counter
 from collections.abc import Collection, Iterable
 
 from cardhall.blackjack.hand import VALUES
 from cardhall.blackjack.rules import BlackjackRules
+from cardhall.blackjack.systems import HI_LO, System
 from cardhall.cards import Card
 
 TENS = "TJQK"
 
 
-def tag(card: Card) -> int:
-    """Hi-Lo: +1 for 2 to 6, 0 for 7 to 9, and -1 for aces and ten-value cards."""
-    value = VALUES[card.rank]
-    return -1 if value in (1, 10) else int(value <= 6)
-
-
-def running_count(rules: BlackjackRules, seen: Iterable[Card]) -> int:
+def running_count(rules: BlackjackRules, seen: Iterable[Card], system: System = HI_LO) -> int:
     """Always 0 with the infinite deck, which has no memory."""
-    return sum(map(tag, seen)) if rules.decks else 0
+    return system.start_with(rules.decks) + sum(map(system.tag, seen)) if rules.decks else 0
 
 
-def true_count(rules: BlackjackRules, seen: Collection[Card]) -> float:
-    """The running count for each deck of unseen cards; 0 where they are like a fresh shoe.
+def true_count(rules: BlackjackRules, seen: Collection[Card], system: System = HI_LO) -> float:
+    """The running count for each 52 unseen cards; 0 where they are like a fresh shoe.
 
-    A deck without 10s counts up to +4 and not to 0, so that much for each deck seen is taken off.
+    Where a deck does not add up to 0, as Hi-Lo's does not without 10s, that much for each deck
+    seen is taken off.
     """
     deck = rules.deck
     left = (rules.decks or 0) * len(deck) - len(seen)
-    usual = sum(map(tag, deck)) * len(seen)
-    return (running_count(rules, seen) * len(deck) - usual) / left if left > 0 else 0.0
+    excess = sum(map(system.tag, seen)) * len(deck) - sum(map(system.tag, deck)) * len(seen)
+    return 52 * excess / (left * len(deck)) if left > 0 else 0.0
+
+
+def count(rules: BlackjackRules, seen: Collection[Card], system: System = HI_LO) -> int:
+    """What indices and ramps go by: the true count rounded down, or an unbalanced running count."""
+    if system.balanced:
+        return math.floor(true_count(rules, seen, system))
+    return running_count(rules, seen, system)
 
 
 def one_deck(rules: BlackjackRules) -> tuple[int, ...]:
@@ -49,4 +53,4 @@ def unseen_tens(rules: BlackjackRules, seen: Iterable[Card] = ()) -> tuple[int, 
     """How many of each of `TENS` are left. For the infinite deck, those of one deck."""
     gone = Counter([card.rank for card in seen] if rules.decks else ())
     each = [4 * (rules.decks or 1) * (rank != "T" or rules.shoe.pip_tens) for rank in TENS]
-    return tuple(max(0, count - gone[rank]) for rank, count in zip(TENS, each, strict=True))
+    return tuple(max(0, full - gone[rank]) for rank, full in zip(TENS, each, strict=True))

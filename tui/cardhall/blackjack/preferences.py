@@ -1,8 +1,8 @@
 """Blackjack's part of settings.toml. This is imported at every start, so it imports no engine."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from cardhall.controls import ARROWS, JUMPS, Action, Milliseconds
 
@@ -33,7 +33,20 @@ class Pace(Struct, frozen=True, kw_only=True):
     deal_ms: Milliseconds = 100
 
 
+def _tidy_ramp(found: object) -> object:
+    from cardhall.blackjack.ramp import read_ramp
+
+    return str(read_ramp(found)) if isinstance(found, str) else found
+
+
+_RAMPS = ("flat", "1:2,2:3,3:4", "2:2,3:4,4:6,5:8", "2:2,3:4,4:8,5:12")
+
+
 class Aids(Struct, frozen=True, kw_only=True):
     coach: Literal["off", "on-request", "always"] = "on-request"
     standard: Literal["chart", "perfect"] = "chart"
     count: bool = False
+    system: Annotated[str, Meta(max_length=60)] = "hi-lo"
+    ramp: Annotated[str, Meta(max_length=400, extra={"read": _tidy_ramp, "usual": _RAMPS})] = (
+        _RAMPS[-1]
+    )

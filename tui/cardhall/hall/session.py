@@ -23,6 +23,7 @@ from cardhall.settings.folders import Home
 from cardhall.settings.keys import Value
 from cardhall.settings.preferences import read_preferences, save_preferences
 from cardhall.settings.presets import Preset, Presets
+from cardhall.settings.systems import HI_LO, System, load_system
 
 if TYPE_CHECKING:
     from cardhall.hall.devices import Devices
@@ -67,6 +68,8 @@ class Session:
         self.presets = Presets(home.presets, paths=not self.served, host=hall.host_files)
         stored, self.settings_fault = read_preferences(home.settings)
         self.preferences = stored.changed(overrides) if overrides else stored
+        self.system, self.system_fault = self._read_system()
+        """The counting system that the settings name, or Hi-Lo and what is wrong with that one."""
         self.devices: Devices | None = None
         """Only a guest of the server has any."""
         self.unnamed = False
@@ -120,6 +123,13 @@ class Session:
                 claim = partial(claim_name, database, self.guest.person.id, self._name)
                 self.show_name(await database.run(claim))
             await asyncio.to_thread(save_preferences, self.home.settings, changes)
+
+    async def reread_system(self) -> None:
+        """After a change to the setting, or to the system's file."""
+        wanted = self.preferences.aids.system
+        found = await asyncio.to_thread(self._read_system)
+        if wanted == self.preferences.aids.system:
+            self.system, self.system_fault = found
 
     def check_name(self, name: str) -> None:
         """Raises if another player has it."""
@@ -214,6 +224,12 @@ class Session:
         await self.hall.database.run(partial(carry_out, self.archive, change, host=not self.served))
         self.presets_changed()
         return change
+
+    def _read_system(self) -> tuple[System, CardhallError | None]:
+        try:
+            return load_system(self.preferences.aids.system, self.home.systems), None
+        except CardhallError as error:
+            return HI_LO, CardhallError(*error.reasons, Phrase("systems.hi_lo_holds"))
 
     def _tell_windows(self) -> None:
         self.guest.tell()

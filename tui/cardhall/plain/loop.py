@@ -63,7 +63,7 @@ class Sitting:
         self._console.tell(self._farewell())
 
     def _greet(self) -> None:
-        if fault := self._session.settings_fault:
+        for fault in filter(None, (self._session.settings_fault, self._session.system_fault)):
             self._report(Notice.of("fault", *fault.reasons))
         self._console.say(self._rules_in_brief(), self._words("plain.how"))
         self._console.tell(self._voice.greeting(self._now.rules))

@@ -45,6 +45,10 @@ class Home(Struct, frozen=True):
         return self.config / "themes"
 
     @property
+    def systems(self) -> Path:
+        return self.config / "systems"
+
+    @property
     def settings(self) -> Path:
         return self.config / "settings.toml"
 
@@ -67,7 +71,7 @@ class Home(Struct, frozen=True):
 
 @cache
 def shipped(folder: str) -> Path:
-    """`config` or `themes`: inside the package once installed, at the top of a checkout before."""
+    """A folder of built-in files: in the package once installed, atop a checkout before."""
     package = Path(__file__).parents[1]
     return package / folder if (package / folder).is_dir() else package.parents[1] / folder
 

@@ -48,7 +48,7 @@ class ThemedApp(App[None], HasLook, KeepsPresses):
         """Where the lobby's cursor should go."""
         self.animation_level = "none"
         self.presses = deque(maxlen=8)
-        self._faults = [session.settings_fault] if session.settings_fault else []
+        self._faults = [fault for fault in (session.settings_fault, session.system_fault) if fault]
         self._watched: tuple[Path, ...] = ()
         self._theme_stamp: object = None
         self._host_themes = session.hall.host_files.themes
@@ -95,6 +95,8 @@ class ThemedApp(App[None], HasLook, KeepsPresses):
         self.session.change(changes)
         self.apply_settings(self._load_theme(self._warn) if "theme" in changes else None)
         self.run_worker(self._save(changes), group="settings")
+        if "aids.system" in changes:
+            self.run_worker(self._follow_system(), group="settings")
 
     def apply_settings(self, theme: Theme | None = None) -> None:
         self._set_look(theme or self.look.theme)
@@ -145,6 +147,12 @@ class ThemedApp(App[None], HasLook, KeepsPresses):
             await asyncio.shield(self.session.save(changes))
         except CardhallError as error:
             self._warn(error)
+
+    async def _follow_system(self) -> None:
+        await self.session.reread_system()
+        if fault := self.session.system_fault:
+            self._warn(fault)
+        self.apply_settings()
 
     def _warn(self, error: CardhallError) -> None:
         self.tell(error.say(self.look.words), warning=True)

@@ -9,7 +9,7 @@ from textual.reactive import reactive
 from textual.timer import Timer
 from textual.widget import Widget
 
-from cardhall.blackjack.counting import tag
+from cardhall.blackjack.systems import HI_LO
 from cardhall.cards import DECK, Card
 from cardhall.history.notes import Progress
 from cardhall.language import Phrase
@@ -48,7 +48,7 @@ class CountingFelt(Felt[Any, Any]):
             for place, card in enumerate(cards):
                 x, y = left + 4 * (place % across), top + 2 * (place // across)
                 draw_card(table, x, y, card, SMALL, theme)
-                table.text(x, y + 1, signed(tag(card)).rjust(3), theme.felt_text)
+                table.text(x, y + 1, signed(HI_LO.tag(card)).rjust(3), theme.felt_text)
             top += 2 * rows - size.height
         elif cards:
             draw_fan(table.area(0, top, table.width, size.height), cards, size, theme)
@@ -122,7 +122,7 @@ class CountingDrill(Page):
         self.felt.guess = (self.felt.guess or 0) + step
 
     def action_check(self) -> None:
-        count, felt = sum(map(tag, self._cards)), self.felt
+        count, felt = sum(map(HI_LO.tag, self._cards)), self.felt
         right = felt.guess == count
         self._tally = self._tally.after(right)
         key = "drills.count_right" if right else "drills.count_wrong"

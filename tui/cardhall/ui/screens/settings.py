@@ -12,6 +12,7 @@ from cardhall.cards import parse_cards
 from cardhall.language import Phrase
 from cardhall.settings.actions import action_label
 from cardhall.settings.keys import FileKey
+from cardhall.settings.systems import system_files
 from cardhall.ui import navigation as nav
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.card_art import LARGE, MEDIUM, draw_fan, size_within
@@ -74,10 +75,15 @@ class SettingsScreen(Page):
             action_label(leaf) if table == "keys" else label_of(key),
             help_of(key),
             Phrase(f"settings.section.{table or 'you'}"),
-            theme_names(self.session.home.themes, self.session.hall.host_files.themes)
-            if key.name == "theme"
-            else (),
+            self._names(key),
         )
+
+    def _names(self, key: FileKey) -> tuple[str, ...]:
+        """For a key that names a file, those to choose among."""
+        home = self.session.home
+        if key.name == "theme":
+            return theme_names(home.themes, self.session.hall.host_files.themes)
+        return tuple(system_files(home.systems)) if key.name == "aids.system" else ()
 
 
 def _draw_preview(canvas: Canvas, picture: Picture) -> None:
