@@ -9,7 +9,7 @@ from cardhall.hall.options import TableOptions
 from cardhall.hall.people import BotChoice
 from cardhall.hall.session import Session
 from cardhall.history.archive import Filter
-from cardhall.history.notes import Progress, drill_progress, keep_drill
+from cardhall.history.progress import Progress, drill_progress, keep_drill
 from cardhall.history.statistics import statistics
 from cardhall.settings.folders import Home
 from cardhall.settings.presets import Presets

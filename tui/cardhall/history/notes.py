@@ -1,24 +1,12 @@
-"""Small things that the store remembers besides hands: house edges, drills, the leaderboard."""
+"""Small things that the store remembers besides hands: house edges and the leaderboard."""
 
 from typing import NamedTuple
 
 from cardhall.game import Rules
 from cardhall.history import rows
-from cardhall.history.archive import Archive
 from cardhall.history.bankrolls import bankroll_key, ranked_rules
 from cardhall.history.database import Database
 from cardhall.settings.presets import Preset
-
-
-class Progress(NamedTuple):
-    """How a player has done in the drills on one situation."""
-
-    asked: int = 0
-    missed: int = 0
-    streak: int = 0
-
-    def after(self, right: bool) -> "Progress":
-        return Progress(self.asked + 1, self.missed + (not right), self.streak + 1 if right else 0)
 
 
 class Standing(NamedTuple):
@@ -40,23 +28,6 @@ def keep_edge(database: Database, rules: Rules, edge: float) -> None:
     with database.writing() as connection:
         number = rows.rules_id(connection, rules)
         connection.execute("UPDATE rules SET edge = ? WHERE id = ?", [edge, number])
-
-
-def drill_progress(archive: Archive, preset: str) -> dict[str, Progress]:
-    with archive.database.reading() as connection:
-        found = connection.execute(
-            "SELECT situation, asked, missed, streak FROM drills WHERE player = ? AND preset = ?",
-            [archive.player, preset],
-        )
-        return {situation: Progress(*counts) for situation, *counts in found}
-
-
-def keep_drill(archive: Archive, preset: str, situation: str, progress: Progress) -> None:
-    with archive.database.writing() as connection:
-        connection.execute(
-            "INSERT OR REPLACE INTO drills VALUES (?, ?, ?, ?, ?, ?)",
-            [archive.player, preset, situation, *progress],
-        )
 
 
 def leaderboard(

@@ -10,7 +10,7 @@ from cardhall.language import Phrase
 from cardhall.settings.presets import HOSTED, Presets
 from cardhall.settings.renaming import FileChange
 
-_BY_PLAYER = ("bankrolls", "top_ups", "results", "drills")
+_BY_PLAYER = ("bankrolls", "top_ups", "results", "drills", "lessons")
 _WHOSE = "preset = :old AND {0} = coalesce(:player, {0})"
 _MATCHES = (
     "SELECT id FROM matches WHERE preset = :old AND NOT built_in AND host = coalesce(:player, host)"

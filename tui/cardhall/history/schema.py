@@ -112,4 +112,14 @@ MIGRATIONS: list[tuple[str, ...]] = [
         )""",
         "CREATE INDEX daily_hands_by_player ON daily_hands (player)",
     ),
+    (
+        "ALTER TABLE drills ADD due INTEGER",
+        "ALTER TABLE drills ADD reviews INTEGER NOT NULL DEFAULT 0",
+        "UPDATE drills SET due = 0 WHERE missed > 0 AND streak < 2",
+        """CREATE TABLE lessons (
+            player INTEGER NOT NULL REFERENCES players, preset TEXT NOT NULL,
+            lesson TEXT NOT NULL, best INTEGER NOT NULL, passed INTEGER NOT NULL,
+            PRIMARY KEY (player, preset, lesson)
+        )""",
+    ),
 ]

@@ -138,10 +138,10 @@ class CardhallApp(ThemedApp):
                 from cardhall.ui.screens.share import ShareScreen
 
                 await self._open(ShareScreen(record, number))
-            case nav.OpenDrills(preset):
+            case nav.OpenDrills(preset, habit):
                 usable = has_drills(preset.rules.game)
                 await self._open(
-                    drills_for(preset if usable else session.presets.load(DEFAULT_PRESET))
+                    drills_for(preset if usable else session.presets.load(DEFAULT_PRESET), habit)
                 )
             case nav.OpenEditor(preset):
                 from cardhall.settings.draft import Draft

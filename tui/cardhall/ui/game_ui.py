@@ -36,7 +36,8 @@ def has_drills(game: str) -> bool:
     return find_spec(f"cardhall.ui.{game}.drills") is not None
 
 
-def drills_for(preset: Preset) -> Screen[None]:
-    """The `DRILLS` screen of the module `ui.<game>.drills`."""
-    screen: Screen[None] = import_module(f"cardhall.ui.{preset.rules.game}.drills").DRILLS(preset)
+def drills_for(preset: Preset, habit: Phrase | None) -> Screen[None]:
+    """The screen that `DRILLS`, of the module `ui.<game>.drills`, makes."""
+    module = import_module(f"cardhall.ui.{preset.rules.game}.drills")
+    screen: Screen[None] = module.DRILLS(preset, habit)
     return screen

@@ -83,6 +83,8 @@ class Share(Request):
 
 @dataclass(eq=False, repr=False)
 class OpenDrills(Request):
+    """The course; or with a `habit` from the review, a drill of it."""
+
     preset: Preset
     habit: Phrase | None = None
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from cardhall.blackjack.chart import Cell, Chart, Column, Kind, card_name, column_name
 from cardhall.blackjack.hand import Move
-from cardhall.history.notes import Progress
+from cardhall.history.progress import Progress
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.look import Look
 from cardhall.ui.themes import ink_on

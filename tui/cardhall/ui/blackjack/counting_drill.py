@@ -11,7 +11,7 @@ from textual.widget import Widget
 
 from cardhall.blackjack.systems import HI_LO
 from cardhall.cards import DECK, Card
-from cardhall.history.notes import Progress
+from cardhall.history.progress import Progress
 from cardhall.language import Phrase
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.card_art import LARGE, MEDIUM, SMALL, draw_card, draw_fan, size_within
@@ -84,7 +84,7 @@ class CountingDrill(Page):
         yield Buttons().data_bind(HasOffers.offers)
 
     def relabel(self) -> None:
-        words, (asked, missed, _) = self.look.words, self._tally
+        words, (asked, missed, *_) = self.look.words, self._tally
         self.title = words("drills.counting")
         self.status = (words("drills.right", right=asked - missed, count=asked),) if asked else ()
         self.refresh_offers()
@@ -124,7 +124,7 @@ class CountingDrill(Page):
     def action_check(self) -> None:
         count, felt = sum(map(HI_LO.tag, self._cards)), self.felt
         right = felt.guess == count
-        self._tally = self._tally.after(right)
+        self._tally = self._tally.after(right, 0)
         key = "drills.count_right" if right else "drills.count_wrong"
         felt.caption = Caption(self.look.words(key, total=signed(count)), warning=not right)
         felt.cards, felt.tagged, felt.guess = tuple(self._cards), True, None

@@ -19,7 +19,7 @@ from cardhall.blackjack.legality import ANSWERS, Question
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.hall.snapshots import still
 from cardhall.history.archive import Filter
-from cardhall.history.notes import Progress, drill_progress, keep_drill
+from cardhall.history.progress import Progress, drill_progress, keep_drill, today
 from cardhall.history.statistics import statistics
 from cardhall.language import Phrase
 from cardhall.settings.presets import Preset
@@ -54,8 +54,9 @@ class StrategyDrill(Page):
     place = "drills"
     WIDE = 78
 
-    def __init__(self, preset: Preset) -> None:
+    def __init__(self, preset: Preset, habit: Phrase | None) -> None:
         super().__init__()
+        self._habit = habit
         assert isinstance(preset.rules, BlackjackRules)
         self._preset, self._rules = preset, preset.rules
         self.felt = BlackjackFelt()
@@ -73,7 +74,7 @@ class StrategyDrill(Page):
         yield Buttons().data_bind(HasOffers.offers)
 
     def relabel(self) -> None:
-        words, (asked, missed, streak) = self.look.words, self._tally
+        words, (asked, missed, streak, _, _) = self.look.words, self._tally
         self.title = words("drills.title", table=self._preset.text("name", words))
         right = words("drills.right", right=asked - missed, count=asked)
         self.status = (words("drills.streak", count=streak), right) if asked else ()
@@ -106,6 +107,7 @@ class StrategyDrill(Page):
         self._misplayed = drill.cells_of_habits(
             ((h.what, h.times) for h in played.judged.habits), chart
         )
+        self._misplayed += drill.cells_of_habits([(self._habit, 99)] if self._habit else [], chart)
         self._chart = chart
         self.action_next()
 
@@ -123,9 +125,9 @@ class StrategyDrill(Page):
         best, words = self._chart.cells[self._cell].best, self.look.words
         right = move == best
         progress = self._progress[self._cell] = self._progress.get(self._cell, Progress()).after(
-            right
+            right, today()
         )
-        self._tally, self._answered = self._tally.after(right), True
+        self._tally, self._answered = self._tally.after(right, 0), True
         verdict = words(
             "drills.correct" if right else "drills.wrong", best=Phrase(f"blackjack.move.{best}")
         )
