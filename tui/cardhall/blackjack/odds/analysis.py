@@ -59,7 +59,7 @@ def analyse(
 
 def _part(showdown: Showdown) -> Part:
     rules, tree, ups = showdown.rules, Tree(showdown, 0), np.array(showdown.ups)
-    play = tree.play(*unsplit(showdown, tree))
+    play = tree.play(showdown, *unsplit(showdown, tree))
     openings = tree.hands[tree.openings]
     cards = CARDS[openings]
     values = {move: weighted[:, 0] for move, weighted in play.values.items()}

@@ -53,9 +53,10 @@ def _played(showdown: Showdown, position: Position) -> dict[Move, Floats]:
     [opening] = np.flatnonzero(tree.holdings[tree.openings] == holdings.of(position.cards))
     if position.doubled:
         staked = (1 + position.own) * showdown.played(CARDS[hand])
-        stays, gives_up = (each[opening] for each in tree.after_a_double(standing, cases))
-        return {Move.STAND: stays - staked, Move.SURRENDER: gives_up - staked}
-    weighted = {move: values[opening] for move, values in tree.play(standing, cases).values.items()}
+        stays, gives_up = tree.after_a_double(showdown, standing, cases)
+        return {Move.STAND: stays[opening] - staked, Move.SURRENDER: gives_up[opening] - staked}
+    play = tree.play(showdown, standing, cases)
+    weighted = {move: values[opening] for move, values in play.values.items()}
     if Move.SPLIT in position.moves:
         pair, starts = position.hand[0], [holdings.of([card]) for card in position.cards]
         apart = split(showdown, pair, starts, own=position.own, held=held, waiting=position.waiting)

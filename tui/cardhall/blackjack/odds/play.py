@@ -46,7 +46,8 @@ class Tree:
     """The holdings of those of a showdown's hands that grow from `start`, by hard total."""
 
     def __init__(self, showdown: Showdown, start: int, *, split: bool = False) -> None:
-        self._showdown, self._split = showdown, split
+        # The showdown is large, and is not kept: an analysis holds on to its trees.
+        self._draws, self._split = showdown.draws, split
         rules, known = showdown.rules, showdown.draws.holdings
         one_card = split and start == hands.hand_of([1]) and not rules.player.hit_split_aces
         found = showdown.hands[(CARDS[showdown.hands] >= CARDS[start]).all(axis=1)]
@@ -71,22 +72,22 @@ class Tree:
         """For each of the `openings`."""
         return np.array([shares.get(held, 0.0) for held in self.holdings[self.openings].tolist()])
 
-    def play(self, standing: Standing, cases: Cases) -> BestPlay:
+    def play(self, showdown: Showdown, standing: Standing, cases: Cases) -> BestPlay:
         """The best play, from what standing gets on each of the `hands`."""
         own, openings, doublers = cases.own[:, None], self.openings, self.doublers
         stays = standing.returns
         if standing.wins is not None:
-            pays = self._showdown.draws.holdings.pays(Fraction(1), split=self._split)
+            pays = self._draws.holdings.pays(Fraction(1), split=self._split)
             stays = own * stays + (pays[self.holdings, None, None] - own) * standing.wins
-        doubling, rescues = self._doubling(standing, cases)
+        doubling, rescues = self._doubling(showdown, standing, cases)
         best = _padded(stays)
         best[doublers] = np.maximum(stays[doublers], doubling)
         hitting = np.empty_like(stays)
         barred = np.where(self._may_draw, 0, -np.inf)[:, None, None]
-        for layer, drawn in self._draws(best):
+        for layer, drawn in self._hitting(best):
             hitting[layer] = drawn + barred[layer]
             np.maximum(best[layer], hitting[layer], out=best[layer])
-        staked = own * cases.weigh(self._showdown.played, self.hands[openings])
+        staked = own * cases.weigh(showdown.played, self.hands[openings])
         doubled = np.full_like(staked, -np.inf)
         first = SIZE[self.hands[doublers]] == SIZE[self.hands[openings[0]]]
         doubled[np.searchsorted(openings, doublers[first])] = doubling[first]
@@ -98,17 +99,19 @@ class Tree:
             rescues,
         )
 
-    def after_a_double(self, standing: Standing, cases: Cases) -> tuple[Floats, Floats]:
+    def after_a_double(
+        self, showdown: Showdown, standing: Standing, cases: Cases
+    ) -> tuple[Floats, Floats]:
         """What standing and surrendering return, where the player paid for the double."""
         own = cases.own[:, None] + 1
         stays = own * standing.returns
         if standing.wins is not None:
             stays += (2 - own) * standing.wins
-        return stays, own / 2 * cases.weigh(self._showdown.clear, self.hands)
+        return stays, own / 2 * cases.weigh(showdown.clear, self.hands)
 
-    def _draws(self, best: Floats) -> Iterator[tuple[slice, Floats]]:
+    def _hitting(self, best: Floats) -> Iterator[tuple[slice, Floats]]:
         """From high totals to low: some holdings, and what `best` then gives after one card."""
-        draws = self._showdown.draws
+        draws = self._draws
         for place in reversed(range(44)):
             layer, (hard, uneven) = slice(*self._edges[place : place + 2]), divmod(place, 2)
             if layer.start == layer.stop:
@@ -120,14 +123,16 @@ class Tree:
             else:
                 yield layer, best.take(self._next[: 21 - hard, layer], axis=0).sum(axis=0)
 
-    def _doubling(self, standing: Standing, cases: Cases) -> tuple[Floats, Flags | None]:
+    def _doubling(
+        self, showdown: Showdown, standing: Standing, cases: Cases
+    ) -> tuple[Floats, Flags | None]:
         """The return of a double less its second stake, for each of the `doublers`."""
-        rules, held = self._showdown.rules, self.hands[self.doublers]
+        rules, held = showdown.rules, self.hands[self.doublers]
         after = self._next[:, self.doublers]
         paid = ~hands.doubles_free(rules)[held, None, None]
-        cost = paid * cases.weigh(self._showdown.played, held)
+        cost = paid * cases.weigh(showdown.played, held)
         if rules.player.rescue:
-            stays, gives_up = self.after_a_double(standing, cases)
+            stays, gives_up = self.after_a_double(showdown, standing, cases)
             rescues = (gives_up > stays) & hands.may_rescue(rules)[self.hands, None, None]
             return _summed(np.where(rescues, gives_up, stays), after) - cost, rescues
         own = cases.own[:, None] + paid

@@ -88,7 +88,7 @@ def split(
         np.arange(1, 1 + terms)[:, None] * CARD[pair - 1],
     )
     tree = Tree(showdown, hand_of([pair]), split=True)
-    play = tree.play(showdown.standing_after(tree.hands, pair, cases.weights), cases)
+    play = tree.play(showdown, showdown.standing_after(tree.hands, pair, cases.weights), cases)
     parts = []
     for kind in kinds:
         seconds = {value: draws.after(kind.start, value) for value in CARD_VALUES}

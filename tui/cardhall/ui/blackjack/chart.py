@@ -35,14 +35,16 @@ def draw_section(
     totals = list(dict.fromkeys(cell.total for cell in chart.cells if cell.kind == kind))
     if not totals:
         return 0
+    # The dealer's totals can start with two digits, which a wide title would run into.
+    left = 5 if len(ups) == MOST_COLUMNS else 7
     for column, up in enumerate(ups):
-        canvas.text(5 + 3 * column, 0, f"{column_name(up):>2}", theme.muted)
+        canvas.text(left + 3 * column, 0, f"{column_name(up):>2}", theme.muted)
     canvas.area(0, 0, 6, 1).line(0, look.words(f"drills.kind.{kind}"), theme.accent, bold=True)
     for y, points in enumerate(totals, 1):
         name = f"{card_name(points)},{card_name(points)}".replace("10", "T")
         canvas.text(0, y, f"{name if kind == 'pair' else points:>4}", theme.muted)
         for column, up in enumerate(ups):
-            cell, x = Cell(kind, points, up), 5 + 3 * column
+            cell, x = Cell(kind, points, up), left + 3 * column
             entry = chart.cells[cell]
             done = Progress(1, 0, 1) if progress is None else progress.get(cell, Progress())
             if cell == asked:

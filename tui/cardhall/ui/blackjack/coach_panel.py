@@ -70,6 +70,11 @@ class CoachPanel(Painted):
                 self._chance(area, y, f"  {names[end]}", chance)
                 area.text(6, y, "━" * round(chance * (area.width - 11)), theme.accent)
             return
+        if area.width < 3 * len(ends) and "22" in ends:
+            pushes = ends.pop("22")
+            if area.height > 3:
+                area = area.below(1)
+                self._chance(area, 0, "  22", pushes)
         wide = area.width // len(ends)
         for place, (end, chance) in enumerate(ends.items()):
             column = area.area(area.width - wide * (len(ends) - place), 1, wide, 2)

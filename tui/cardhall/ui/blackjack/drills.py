@@ -39,7 +39,7 @@ from cardhall.ui.widgets.buttons import Buttons
 from cardhall.ui.widgets.felt import Caption
 from cardhall.ui.widgets.picture import Picture
 
-_GRID_WIDTH = 36
+_GRID_WIDTH = 37
 
 
 class StrategyDrill(Page):
@@ -146,7 +146,7 @@ class StrategyDrill(Page):
 
         def sections(progress: dict[Cell, Progress] | None, canvas: Canvas, look: Look) -> int:
             y, groups = 0, chart.column_groups(MOST_COLUMNS)
-            across = max(1, (canvas.width + 2) // _GRID_WIDTH)
+            across = max(1, (canvas.width + 3) // _GRID_WIDTH)
             for first in range(0, len(groups), across):
                 top = y
                 for place, ups in enumerate(groups[first : first + across]):
