@@ -12,8 +12,14 @@ BET = 1000
 
 
 def rate(simulator, rounds):
-    """In rounds a second, the middle of three runs."""
-    return rounds / sorted(simulator.mean(rounds, BET, seed).seconds for seed in range(3))[1]
+    """In rounds a second, the middle of three runs. On one core, they are seconds of CPU."""
+    clock = time.process_time if simulator.cores == 1 else time.perf_counter
+    seconds = []
+    for seed in range(3):
+        started = clock()
+        simulator.mean(rounds, BET, seed)
+        seconds.append(clock() - started)
+    return rounds / sorted(seconds)[1]
 
 
 def main():

@@ -49,10 +49,12 @@ def starts(home):
         "table": ([*CARDHALL, "play"], "Choose your bet"),
         "lobby": (CARDHALL, "Single Deck"),
     }
-    with Terminal(CARDHALL, environment(home)) as terminal:
-        wait_for(terminal, "Single Deck")
-        drain(terminal, 2)
-        report("Memory: the very first lobby", f"{megabytes(terminal):.0f} MB")
+    for which in ("The very first lobby", "A later one"):
+        with Terminal(CARDHALL, environment(home)) as terminal:
+            wait_for(terminal, "Single Deck")
+            drain(terminal, 2)
+            used = f"{megabytes(terminal):.0f} MB, {cpu_seconds(terminal):.2f} s"
+            report(f"{which}: memory, and CPU until quiet", used)
     runs = [
         {name: start(command, home, words) for name, (command, words) in apps.items()}
         for _ in range(11)

@@ -31,10 +31,13 @@ def prospects(position: Position) -> Prospects:
         holding = showdown.draws.holdings.of(position.cards)
         weighted = {Move.STAND: natural_value(showdown, np.array([holding]), weight)}
     else:
-        # Where a natural takes the original bet only, the seat's first hand bears that loss.
-        lost = (weight - showdown.played(cards)) * (position.held == position.waiting + 1)
-        weighted = {move: value - lost for move, value in _played(showdown, position).items()}
-        weighted.setdefault(Move.SURRENDER, surrender_value(showdown, cards))
+        weighted = _played(showdown, position)
+        if rules.dealer.hole_card == "original-bets-only" and position.held == position.waiting + 1:
+            # The seat's first hand bears the one bet that a natural takes.
+            lost = weight - showdown.played(cards)
+            weighted = {move: value - lost for move, value in weighted.items()}
+        if Move.SURRENDER in position.moves and not position.doubled:
+            weighted[Move.SURRENDER] = surrender_value(showdown, cards)
     ends = finishes(rules, showdown.shoe, hand, up)
     dealer = {str(total): w / weight.item() for total, w in ends.items()}
     if position.hidden_natural and not rules.peeks:

@@ -169,7 +169,7 @@ def _padded(returns: Floats) -> Floats:
 def _summed(returns: Floats, places: Ints) -> Floats:
     """Over the first axis of `places`. The place after the last returns nothing."""
     padded = _padded(returns)
-    sums = padded.take(places[0], axis=0)
+    sums: Floats = padded.take(places[0], axis=0)
     for some in places[1:]:
         sums += padded.take(some, axis=0)
     return sums

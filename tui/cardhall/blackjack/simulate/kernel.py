@@ -42,7 +42,6 @@ class KernelRules(NamedTuple):
 
     infinite: bool
     cut: int
-    naturals: bool
     peeks: bool
     exposed: bool
     original_bets_only: bool
@@ -52,9 +51,10 @@ class KernelRules(NamedTuple):
     rescue: bool
     more_cards_win: bool
     dealer_wins_ties: bool
-    empty: int
     pushing: int
     """One more place in the tables, for a dealer's 22 that pushes."""
+    firsts: Shorts
+    """The holding of each card alone."""
     following: Shorts
     dealer_after: Shorts
     total: Bytes
@@ -80,6 +80,7 @@ class KernelPlayer:
         values = np.array([VALUES[card.rank] - 1 for card in fresh_shoe(rules)])
         faces = np.array([FACES.index(card) for card in fresh_shoe(rules)]) if by_face else values
         self._cards = (faces << FACE_SHIFT | values).astype(np.uint16)
+        following = np.ascontiguousarray(holdings.following if by_face else NEXT, np.uint16)
         pushing = len(holdings.hand)
         pushes = (hands.HARD[:, None] + hands.CARD_VALUES == 22) & rules.dealer.pushes_on_22
 
@@ -89,7 +90,6 @@ class KernelPlayer:
         self._table = KernelRules(
             infinite=rules.decks is None,
             cut=GAME.cut(rules),
-            naturals=rules.naturals,
             peeks=rules.peeks,
             exposed=rules.exposed,
             original_bets_only=rules.dealer.hole_card == "original-bets-only",
@@ -99,15 +99,15 @@ class KernelPlayer:
             rescue=rules.player.rescue,
             more_cards_win=rules.payout.ties == "more-cards",
             dealer_wins_ties=rules.payout.ties == "dealer",
-            empty=holdings.empty,
+            firsts=following[holdings.empty].copy(),
             pushing=pushing,
-            following=np.ascontiguousarray(holdings.following if by_face else NEXT, np.uint16),
+            following=following,
             dealer_after=np.where(pushes, pushing, NEXT).astype(np.uint16),
             total=by_holding(hands.showdown_totals(rules), 0, np.uint8),
             size=by_holding(hands.SIZE, 0, np.uint8),
             must_draw=by_holding(must_draw(rules), False, np.bool_),
             chases=by_holding(may_chase(rules), False, np.bool_),
-            natural=holdings.hand == NATURAL,
+            natural=(holdings.hand == NATURAL) & rules.naturals,
             outright=by_holding(hands.wins_outright(rules), False, np.bool_),
             doubles_free=by_holding(hands.doubles_free(rules), False, np.bool_),
             bonus=holdings.bonus.astype(np.uint8),
@@ -190,10 +190,10 @@ def _round(
 ) -> float:
     card, up = _draw(table, cards, shoe), _draw(table, cards, shoe) & VALUE
     second, hole = _draw(table, cards, shoe), _draw(table, cards, shoe) & VALUE
-    hand = _after(table, _after(table, table.empty, card), second)
+    hand = _after(table, table.firsts[card >> FACE_SHIFT], second)
     dealer = table.dealer_after[table.dealer_after[0, up], hole]
-    dealer_natural = table.naturals and dealer == NATURAL
-    if table.naturals and table.natural[hand]:
+    dealer_natural = table.natural[dealer]
+    if table.natural[hand]:
         tied = dealer_natural and not table.natural_wins_ties
         return 0.0 if tied else float(pays[1, table.bonus[0, hand]])
     if table.exposed:
@@ -207,20 +207,21 @@ def _round(
         return -bet
     pair, split = card & VALUE, move == SPLIT
     # Stakes are counted in bets. `paid` is what a split takes from the player.
-    paid = int(not table.free_splits or pair == 9)
-    held, staked, played, waits, net = 1, 1, 0, 0, 0.0
+    held, staked, paid, played, waits, net = 1, 1, 1, 0, 0, 0.0
     if split:
+        paid = int(not table.free_splits or pair == 9)
         held, staked, kept[0, CARD] = 2, 1 + paid, second
     while played < held:
-        origin, own = 0, paid if played else 1
+        origin, own = 0, 1
         if split:
+            own = paid if played else 1
             second = _draw(table, cards, shoe)
             paired, full = second & VALUE == pair, held >= table.most_hands[pair, up]
             if paired and not full and (staked + paid) * bet <= balance:
                 kept[held - played - 1, CARD] = second
                 held, staked = held + 1, staked + paid
                 continue
-            hand = _after(table, _after(table, table.empty, card), second)
+            hand = _after(table, table.firsts[card >> FACE_SHIFT], second)
             origin = 4 * int(pair) + 1 + 2 * int(played > 0) + int(paired and full)
             move = table.moves[int((staked + 1) * bet > balance), origin, up, hand]
             card = kept[max(held - played - 2, 0), CARD]
