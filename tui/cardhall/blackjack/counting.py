@@ -10,6 +10,8 @@ from cardhall.blackjack.systems import HI_LO, System
 from cardhall.cards import Card
 
 TENS = "TJQK"
+FARTHEST = 250
+"""Indices and simulations take any count beyond this, either way, to be this."""
 
 
 def running_count(rules: BlackjackRules, seen: Iterable[Card], system: System = HI_LO) -> int:

@@ -31,6 +31,7 @@ from cardhall.history.ledger import clear_shared_tables
 from cardhall.history.names import claim_name
 from cardhall.history.record import HandRecord
 from cardhall.language import Phrase, Words
+from cardhall.settings.folders import Home
 from cardhall.settings.presets import HostFiles, Preset, Presets
 
 # Matches are imported when they are first needed, to keep start-up short.
@@ -60,6 +61,8 @@ class Hall:
         self, database: Database, *, rng: Random | None = None, sharing: Sharing | None = None
     ) -> None:
         self.database = database
+        self.cache = Home.at(database.path.parent).cache if database.path else None
+        """One for everyone. A hall whose store is in memory keeps nothing."""
         self.sharing = sharing
         self.rng = rng
         self.host_files = HostFiles()

@@ -57,6 +57,11 @@ class Home(Struct, frozen=True):
         return self.data / "cardhall.db"
 
     @property
+    def cache(self) -> Path:
+        """What can be worked out again. Backups leave it out."""
+        return self.data / "cache"
+
+    @property
     def host_key(self) -> Path:
         return self.data / "ssh_host_key"
 

@@ -4,10 +4,10 @@ from types import MappingProxyType
 
 import numpy as np
 
-from cardhall.blackjack.chart import Cell, Chart, ChartMove, Column, columns, rows
+from cardhall.blackjack.chart import Cell, Chart, ChartMove, Column, Kind, columns, rows
 from cardhall.blackjack.hand import Move, Total
 from cardhall.blackjack.odds.analysis import Analysis, Part
-from cardhall.blackjack.odds.hands import CARDS, HARD, POINTS, SOFT, Floats
+from cardhall.blackjack.odds.hands import CARDS, HARD, POINTS, SIZE, SOFT, Floats
 from cardhall.blackjack.rules import BlackjackRules
 
 _MAY_BE_REFUSED = (Move.DOUBLE, Move.SURRENDER)
@@ -18,7 +18,7 @@ def chart_of(rules: BlackjackRules, analysis: Analysis) -> Chart:
     parts, hands = analysis.parts, analysis.parts[0].openings
     moves = list(parts[0].play.values)
     values = np.stack([np.hstack([_added(part, move) for part in parts]) for move in moves])
-    ups = [_column(rules, up) for part in parts for up in part.ups.tolist()]
+    ups = [column_of(rules, up) for part in parts for up in part.ups.tolist()]
     by_column = {
         column: values[..., [up == column for up in ups]].sum(axis=-1) for column in columns(rules)
     }
@@ -45,5 +45,12 @@ def _added(part: Part, move: Move) -> Floats:
     return np.where(part.shares > 0, part.play.values[move][:, 0], 0) * part.shares
 
 
-def _column(rules: BlackjackRules, up: int) -> Column:
+def row_of(rules: BlackjackRules, hand: int) -> tuple[Kind, int]:
+    """Of an unsplit hand, whether or not the chart has that row."""
+    if SIZE[hand] == 2 == CARDS[hand, :10].max() and rules.player.max_hands > 1:
+        return "pair", int(HARD[hand]) // 2
+    return "soft" if SOFT[hand] else "hard", int(POINTS[hand])
+
+
+def column_of(rules: BlackjackRules, up: int) -> Column:
     return Total(int(POINTS[up]), bool(SOFT[up])) if rules.exposed else int(HARD[up])

@@ -34,12 +34,16 @@ class BestPlay(NamedTuple):
 
     values: dict[Move, Floats]
     """Net, for each of a tree's `openings`; minus infinity where the move is not allowed."""
-    hits: Flags
-    """For each of its `holdings`: whether hitting is allowed and beats standing."""
+    hit_gains: Floats
+    """For each of its `holdings`: what hitting gains over standing."""
     doubles: Flags
     """For each of its `doublers`: whether doubling beats both."""
     rescues: Flags | None
     """For each of its `holdings`: whether to surrender if a double ends there."""
+
+    @property
+    def hits(self) -> Flags:
+        return self.hit_gains > 0
 
 
 class Tree:
@@ -94,7 +98,7 @@ class Tree:
         values = {Move.STAND: stays[openings], Move.HIT: hitting[openings], Move.DOUBLE: doubled}
         return BestPlay(
             {move: returns - staked for move, returns in values.items()},
-            hitting > stays,
+            hitting - stays,
             doubling > np.maximum(stays[doublers], hitting[doublers]),
             rescues,
         )

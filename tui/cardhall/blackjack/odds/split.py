@@ -42,7 +42,7 @@ class Split(NamedTuple):
 
     def highest_draw(self) -> int:
         """The highest hard total on which a hand takes a third card or more; 0 if none does."""
-        hands, (_, hits, doubles, _) = self.tree.hands, self.play
+        hands, hits, doubles = self.tree.hands, self.play.hits, self.play.doubles
         drawing = [
             hands[hits.any(axis=(1, 2))],
             hands[self.tree.doublers[doubles.any(axis=(1, 2))]],
@@ -110,7 +110,7 @@ def _best_limit(room: int, tree: Tree, play: BestPlay, parts: Floats) -> Split:
     chosen = (slice(None), len(parts) * resplits + np.arange(len(parts))[:, None], np.arange(ups))
     values = {move: weighted[chosen] for move, weighted in play.values.items()}
     rescues: Flags | None = None if play.rescues is None else play.rescues[chosen]
-    kept = BestPlay(values, play.hits[chosen], play.doubles[chosen], rescues)
+    kept = BestPlay(values, play.hit_gains[chosen], play.doubles[chosen], rescues)
     return Split(value, resplits, tree, kept)
 
 

@@ -1,0 +1,63 @@
+"""How often a decision is made at each count, and what the true count then really is.
+
+The count of the other cards seen is taken to be normally distributed, over whole numbers.
+"""
+
+import numpy as np
+
+from cardhall.blackjack import counting
+from cardhall.blackjack.counting import FARTHEST
+from cardhall.blackjack.odds.hands import Floats
+from cardhall.blackjack.odds.tilted import tag_variance
+from cardhall.blackjack.rules import BlackjackRules
+from cardhall.blackjack.systems import System
+
+COUNTS = np.arange(-FARTHEST, FARTHEST + 1)
+# For one player and the dealer.
+_CARDS_A_ROUND = 5.4
+_DEVIATIONS = 5
+
+
+class Depths:
+    """The rounds of a shoe, from its first to the cut card."""
+
+    def __init__(self, rules: BlackjackRules, system: System, tilts: Floats) -> None:
+        decks, self._deck = rules.decks or 1, len(rules.deck)
+        self._size = size = decks * self._deck
+        self._deck_tags = int(np.dot(system.tags, counting.one_deck(rules)))
+        self._start = None if system.balanced else system.start_with(decks)
+        self._tilts = tilts
+        depths = np.arange(0, max(size * rules.shoe.penetration, 1), _CARDS_A_ROUND)
+        self._depths = np.round(depths).astype(int)[:, None]
+        self._variance = tag_variance(rules, system)
+        # Tags such as -2, 0 and 2 leave gaps among the running counts.
+        self._base, self._step = system.tags[0], np.gcd.reduce(np.diff(system.tags))
+
+    def weights(self, cards: int, tags: int) -> Floats:
+        """By count and tilted shoe, for a decision with so many cards out and their tags' sum.
+
+        A row adds up to the chance of its count. Its entries interpolate among the shoes.
+        """
+        size, rest = self._size, self._size - cards
+        depths = self._depths[self._depths[:, 0] < rest - 1]
+        own_excess = tags - self._deck_tags * cards / self._deck
+        mean = depths * (self._deck_tags / self._deck - own_excess / rest)
+        deviation = np.sqrt(self._variance * depths * (rest - depths) / (rest - 1)) + 1e-3
+        reach = int(_DEVIATIONS * deviation.max() / self._step) + 1
+        nearest = np.round((mean - self._base * depths) / self._step).astype(int)
+        others = self._base * depths + self._step * (nearest + np.arange(-reach, reach + 1))
+        chances = np.exp(-(((others - mean) / deviation) ** 2) / 2)
+        chances /= chances.sum(axis=1, keepdims=True) * len(depths)
+        running, seen = others + tags, depths + cards
+        excess = running * self._deck - self._deck_tags * seen
+        true = 52 * excess / ((size - seen) * self._deck)
+        counts = np.floor(true).astype(int) if self._start is None else self._start + running
+        # The tilt of the whole shoe that has this true count once the cards are out.
+        tilt = (true * rest - 52 * own_excess) / size
+        place = (tilt - self._tilts[0]) / (self._tilts[1] - self._tilts[0])
+        lower = np.clip(np.floor(place).astype(int), 0, len(self._tilts) - 2)
+        rows = np.clip(counts, -FARTHEST, FARTHEST) + FARTHEST
+        weights = np.zeros((len(COUNTS), len(self._tilts)))
+        np.add.at(weights, (rows, lower), chances * (lower + 1 - place))
+        np.add.at(weights, (rows, lower + 1), chances * (place - lower))
+        return weights
