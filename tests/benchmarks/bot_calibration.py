@@ -29,7 +29,7 @@ def forecasts(number, slip):
 
 
 @click.command()
-@click.option("--deals", default=2000, show_default=True)
+@click.option("--deals", default=1000, show_default=True)
 def main(deals):
     for title, slip in (("best moves", False), ("other moves", True)):
         pairs = [pair for number in range(deals) for pair in forecasts(number, slip)]

@@ -4,7 +4,6 @@ from functools import partial
 from statistics import fmean, stdev
 
 from cardhall.doudizhu.game import GAME
-from cardhall.money import CHIP
 from tests.doudizhu.tables import played, shuffled
 
 
@@ -12,29 +11,27 @@ def bot(level):
     return partial(GAME.bot_move, level=level)
 
 
-def benchmark_deal(number):
+def benchmark_deal(number, **rules):
     """Training draws its deals from another generator, and nothing is tuned on these."""
-    return shuffled(f"benchmark {number}")
+    return shuffled(f"benchmark {number}", **rules)
 
 
 def finish(round, players):
     while round.turn is not None:
-        round.apply(players[round.turn](round.view(round.turn)))
+        view = round.view(round.turn)
+        round.apply(players[round.turn](view) if view.can_beat else "pass")
     return round
 
 
 def play_out(number, landlord, peasants):
-    """A game without bidding: the first seat is the landlord, at a stake of 1."""
-    round = played(benchmark_deal(number), "bid 1", "bid 0", "bid 0")
-    return finish(round, [landlord, peasants, peasants])
+    """The landlord's score in a game without bidding: 2, doubled by bombs and not by a spring."""
+    round = finish(played(benchmark_deal(number), "bid 3"), [landlord, peasants, peasants])
+    return 2 * round.view(0).stake.bomb_factor * (1 if round.net[0] > 0 else -1)
 
 
 def duplicate(player, opponent, deals):
     """For each deal, the score of the player's side as the landlord and as the peasants."""
-    return [
-        (play_out(n, player, opponent).net[0] / CHIP, -play_out(n, opponent, player).net[0] / CHIP)
-        for n in range(deals)
-    ]
+    return [(play_out(n, player, opponent), -play_out(n, opponent, player)) for n in range(deals)]
 
 
 def interval(samples):

@@ -1,9 +1,10 @@
 import pytest
 
-from cardhall.doudizhu.bots.levels import bid, ranked
+from cardhall.doudizhu.bots.levels import ranked
 from cardhall.doudizhu.bots.position import pack
 from cardhall.doudizhu.bots.split import best_split
-from tests.doudizhu.tables import position
+from cardhall.doudizhu.game import GAME
+from tests.doudizhu.tables import played, position, stacked
 
 both_levels = pytest.mark.parametrize("level", ["easy", "normal"])
 
@@ -29,8 +30,8 @@ def test_the_search_finds_the_fewest_plays(hand, plays):
 
 @both_levels
 def test_bids_follow_the_strength_of_the_cards(level):
-    assert bid("3456789TJKKAA22BR", [2], level) == 3
-    assert bid("3344568899TJJQQKA", [], level) == 0
+    assert GAME.bot_move(played(stacked("3456789TJKKAA22BR")).view(0), level) == "bid 3"
+    assert GAME.bot_move(played(stacked("3344568899TJJQQKA")).view(0), level) == "bid 0"
 
 
 @both_levels

@@ -229,6 +229,8 @@ class Verdict(Struct, frozen=True):
     perfect: str = ""
     more: float = 0
     """What the `perfect` move had beyond `best`, for a player who is not judged against it."""
+    missed: Literal["win", "double"] | None = None
+    """What `best` was certain to get, and the move made was not."""
 
 
 class Review(Struct, frozen=True):
@@ -240,9 +242,10 @@ class Review(Struct, frozen=True):
 
     @property
     def mistakes(self) -> list[Verdict]:
-        """Estimates are noisy, so only the few largest falls in the chance to win count."""
+        """Estimates are noisy, so only the largest few falls count, and what was certain."""
         falls = [v for v in self.verdicts if v.chance is not None and v.cost >= LEAST_FALL]
         worst = sorted(falls, key=lambda verdict: -verdict.cost)[:WORST_FALLS]
+        worst += (verdict for verdict in self.verdicts if verdict.missed)
         return [v for v in self.verdicts if (v.cost > 0 if v.chance is None else v in worst)]
 
 

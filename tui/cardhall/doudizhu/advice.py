@@ -1,12 +1,12 @@
 """What the bots can tell a player. Each of these may think, so call it from a thread."""
 
 from collections.abc import Sequence
+from typing import Literal
 
-from cardhall.doudizhu.bidding import BIDS
 from cardhall.doudizhu.bots import levels
+from cardhall.doudizhu.bots.certain import certain_doubles
 from cardhall.doudizhu.bots.levels import EXPERT, Hint, expert_trouble
 from cardhall.doudizhu.bots.position import Position
-from cardhall.doudizhu.ranks import ranks_of
 from cardhall.doudizhu.round import DouDizhuRound
 from cardhall.doudizhu.rules import DouDizhuRules
 from cardhall.doudizhu.view import DouDizhuView
@@ -21,23 +21,33 @@ def hints(view: DouDizhuView, level: str = EXPERT) -> list[Hint]:
         return []
     if view.phase == "playing":
         return levels.ranked(Position.of(view), level)
-    best = view.legal_moves()[0]
-    if view.phase == "bidding" and view.rules.bidding.style == "points":
-        best = BIDS[levels.bid(ranks_of(view.hand), view.bids, level)]
-    elif view.phase == "bidding":
-        # A call is worth a bid of 1, and a grab one of 3.
-        wish = levels.bid(ranks_of(view.hand), (), level)
-        best = view.legal_moves()[wish >= (3 if any(view.bids) else 1)]
+    best = levels.answer(view, level)
     return [Hint(move) for move in sorted(view.legal_moves(), key=lambda move: move != best)]
 
 
 def review(deal: Deal[DouDizhuRules], moves: Sequence[str], seat: int) -> Review:
-    """A verdict on each of the seat's plays and passes; none without the expert's weights."""
+    """A verdict on each of the seat's plays, and passes by choice; none without the weights."""
     round, verdicts = DouDizhuRound(deal), []
     for index, move in enumerate(moves):
-        options = hints(round.view(seat)) if round.turn == seat else []
+        view = round.view(seat) if round.turn == seat else None
         round.apply(move)
-        if options and (chance := options[0].chance) is not None:
-            made = dict(options)[round.moves[-1]] or 0.0
-            verdicts.append(Verdict(index, options[0].move, chance - made, chance=chance))
-    return Review(verdicts)
+        if view and view.phase == "playing" and not view.must_pass:
+            verdicts.append(_judge(view, round.moves[-1], index))
+    return Review([verdict for verdict in verdicts if verdict])
+
+
+def _judge(view: DouDizhuView, move: str, index: int) -> Verdict | None:
+    options = hints(view)
+    best, chance = options[0]
+    if chance is None:
+        return None
+    cost = chance - (dict(options)[move] or 0.0)
+    missed: Literal["win", "double"] | None = None
+    if chance == 1 and move != best:
+        # Searched alone, the move cannot be blamed for work that went to the others.
+        made, better = (certain_doubles(Position.of(view), choice) for choice in (move, best))
+        if made is None:
+            missed = "win"
+        else:
+            cost, missed = 0, "double" if made < (better or 0) else None
+    return Verdict(index, best, cost, chance=chance, missed=missed)

@@ -84,12 +84,7 @@ class DouDizhu(Game[DouDizhuRules, DouDizhuView]):
     ) -> Review:
         from cardhall.doudizhu.advice import review
 
-        found, round, forced = review(deal, list(map(bare, moves)), seat), self.start(deal), set()
-        for index, move in enumerate(moves):
-            if round.turn == seat and round.view(seat).must_pass:
-                forced.add(index)
-            round.apply(move)
-        return Review([verdict for verdict in found.verdicts if verdict.index not in forced])
+        return review(deal, list(map(bare, moves)), seat)
 
     def describe(self, move: str) -> Phrase:
         return described(move)

@@ -1,40 +1,54 @@
-"""The `expert` bot: a network trained by self-play scores every legal move."""
+"""The `expert` bot's play: a certain win if it has one, and otherwise its network's choice."""
 
-from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
-from cardhall.doudizhu.bots import features
+from cardhall.doudizhu.bots import features, habits
+from cardhall.doudizhu.bots.certain import certain_wins
+from cardhall.doudizhu.bots.manners import faults
 from cardhall.doudizhu.bots.network import Array, Networks, sigmoid
-from cardhall.doudizhu.bots.position import LANDLORD, Position, move_of, pack
+from cardhall.doudizhu.bots.position import Position, move_of, pack
+from cardhall.doudizhu.bots.split import best_split
 from cardhall.doudizhu.plays import Play
 
-BID_CHANCES = (0.4, 0.46, 0.52)
-"""The least chance to win as the landlord with which to bid 1, 2 and 3."""
-BID_TELLS = (0.2, -0.1, -0.3)
-"""What another seat's pass, 1 or 2 says of its cards, as a change in the log-odds of winning."""
-
-
-def bid(hand: str, bids: Sequence[int], networks: Networks) -> int:
-    row = [0] * features.HAND_SLOTS
-    features.describe_dealt(row, pack(hand))
-    chance = sigmoid(networks.bidder([row])[0, LANDLORD] + sum(BID_TELLS[made] for made in bids))
-    wish = sum(bool(chance >= least) for least in BID_CHANCES)
-    return wish if wish > max(bids, default=0) else 0
+MOST_CHANCE = 0.99
+"""Only a certain win is given a higher chance."""
+CLOSE = 0.15
+"""Results that differ by less than this, in stakes, hardly differ."""
+LOST = 0.05
+"""Below this chance the network has little to go on, and the `normal` bot's habits decide."""
 
 
 def weigh(position: Position, networks: Networks) -> list[tuple[Play | None, float]]:
-    """Every legal move, best first, with the estimated chance to win after it."""
+    """Every legal move, best first, with the chance to win after it."""
+    chances = estimate(position, networks)
+    order = list(chances)
+    proofs = certain_wins(position, order)
+    certain = [play for play in order if play in proofs]
+    certain.sort(key=lambda play: (proofs[play], position.goes_out(play)), reverse=True)
+    rest = [play for play in order if play not in proofs]
+    # The order tells close moves apart better than the chances do, so it caps them.
+    capped = np.minimum.accumulate([chances[play] for play in rest])
+    return [*((play, 1.0) for play in certain), *zip(rest, map(float, capped), strict=True)]
+
+
+def estimate(position: Position, networks: Networks) -> dict[Play | None, float]:
+    """The network's chance for each move, in its order of preference, mended by good manners."""
     options = position.options
-    preferences, odds = outputs(position, networks).T
-    chances = sigmoid(odds)
-    for n, play in enumerate(options):
-        if position.goes_out(play):
-            preferences[n], chances[n] = np.inf, 1
+    preferences, odds, bonuses = outputs(position, networks).T
+    chances = np.minimum(sigmoid(odds), MOST_CHANCE)
+    results = 2 * chances - 1 + bonuses
     order = np.argsort(-preferences, kind="stable")
-    # The preferences tell close moves apart better than the chances do, so they cap them.
-    capped = np.minimum.accumulate(chances[order])
-    return [(options[n], float(chance)) for n, chance in zip(order, capped, strict=True)]
+    # Whether to double the stake is never a matter of manners.
+    quiet = [n for n in order if not ((play := options[n]) and play.explosive)]
+    if quiet and (top := order[0]) == quiet[0]:
+        close = [options[n] for n in quiet if results[n] > results[top] - CLOSE]
+        if chances[top] < LOST:
+            close = [play for play in habits.ranked(position, habits.NORMAL) if play in close]
+        first = options.index(min(close, key=partial(faults, position)))
+        order = np.array(sorted(order, key=lambda n: n != first))
+    return {options[n]: float(chances[n]) for n in order}
 
 
 def outputs(position: Position, networks: Networks) -> Array:
@@ -43,6 +57,6 @@ def outputs(position: Position, networks: Networks) -> Array:
     table = [0] * features.TABLE_SLOTS
     features.describe_table(table, record, hand)
     rows = [[0] * features.MOVE_SLOTS for _ in position.options]
-    for row, play in zip(rows, position.options, strict=True):
-        features.describe_move(row, record, hand, move_of(play))
+    for row, move in zip(rows, map(move_of, position.options), strict=True):
+        features.describe_move(row, record, hand, move, best_split(hand - move.cards))
     return networks.player(rows, table)

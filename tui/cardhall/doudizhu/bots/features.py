@@ -18,14 +18,14 @@ from cardhall.doudizhu.bots.packed import (
     ranks_in,
     runs,
 )
-from cardhall.doudizhu.bots.split import best_split
+from cardhall.doudizhu.bots.split import Split, best_split
 from cardhall.doudizhu.plays import SHAPES, Kind
 from cardhall.doudizhu.ranks import TWO
 
 Row = MutableSequence[int]
 
 VALUES = 97
-HAND_SLOTS, TABLE_SLOTS = 31, 48
+HAND_SLOTS, TABLE_SLOTS, QUESTION_SLOTS = 31, 48, 6
 MOVE_SLOTS = HAND_SLOTS + 7
 
 KINDS = {kind: number for number, kind in enumerate(Kind, 1)}
@@ -36,7 +36,7 @@ SINGLE, PAIR, BOMB, ROCKET = (KINDS[k] for k in (Kind.SINGLE, Kind.PAIR, Kind.BO
 # A *record* is all that the table has seen. These fields have one entry for each role,
 PLAYED, LEFT, DUCKED_SINGLE, DUCKED_PAIR, LED_KIND, LED_RANK, LAST_SINGLE = range(0, 21, 3)
 # and these have one in all. KIND, RANK and LENGTH are of the play to beat.
-TURN, PASSES, KIND, RANK, LENGTH, KITTY, RECORD_SIZE = range(21, 28)
+TURN, PASSES, KIND, RANK, LENGTH, KITTY, BOMBS, RECORD_SIZE = range(21, 29)
 
 
 class Move(NamedTuple):
@@ -65,6 +65,7 @@ def note(record: Row, move: Move) -> None:
         record[LEFT + role] -= move.size
         record[KIND], record[RANK], record[LENGTH] = move.kind, move.rank, move.length
         record[PASSES] = 0
+        record[BOMBS] += move.kind >= BOMB
         return
     # To duck is to let an opponent's play stand. The lowest one ducked says the most.
     if kind <= PAIR and (role == 0 or role == record[PASSES] + 1):
@@ -134,8 +135,8 @@ def describe_table(row: Row, record: Row, hand: int) -> None:
     )
 
 
-def describe_move(row: Row, record: Row, hand: int, move: Move) -> None:
-    """Fill `MOVE_SLOTS` with a move and the hand that it leaves."""
+def describe_move(row: Row, record: Row, hand: int, move: Move, split: Split) -> None:
+    """Fill `MOVE_SLOTS` with a move and the hand that it leaves, whose best split is `split`."""
     role, unseen = record[TURN], unseen_by(record, hand)
     foe, rest, width = longest_foe(record, role), hand - move.cards, WIDTHS[move.kind]
     beaten = mine = 0
@@ -146,7 +147,7 @@ def describe_move(row: Row, record: Row, hand: int, move: Move) -> None:
     family = 5 if move.kind >= BOMB else 4 if move.length > 1 else min(move.kind, 3)
     after, before = record[LEFT + (role + 1) % 3], record[LEFT + (role + 2) % 3]
     close = min(after, 3) - 1 + 3 * (min(before, 3) - 1)
-    describe_hand(row, 0, rest, unseen, foe)
+    describe_hand(row, 0, rest, split, unseen, foe)
     put(
         row,
         HAND_SLOTS,
@@ -170,9 +171,8 @@ def answers(hand: int, foes: int, move: Move) -> int:
     return 0 if not own else 2 if own > theirs >> 1 else 1
 
 
-def describe_hand(row: Row, at: int, hand: int, foes: int, foe_size: int) -> int:
+def describe_hand(row: Row, at: int, hand: int, split: Split, foes: int, foe_size: int) -> int:
     """Fill `HAND_SLOTS` with a hand's best split, and how it stands up to the foes' cards."""
-    split = best_split(hand)
     for slot in range(at + RANK_COUNT, at + HAND_SLOTS):
         row[slot] = 0
     lowest, highest = at + RANK_COUNT, at + RANK_COUNT + 6
@@ -227,5 +227,5 @@ def describe_hand(row: Row, at: int, hand: int, foes: int, foe_size: int) -> int
 
 
 def describe_dealt(row: Row, hand: int) -> None:
-    """Fill `HAND_SLOTS` with the 17 cards that a seat bids on."""
-    describe_hand(row, 0, hand, ALL_CARDS - hand, 17)
+    """Fill `HAND_SLOTS` with a hand before the first lead."""
+    describe_hand(row, 0, hand, best_split(hand), ALL_CARDS - hand, 17)

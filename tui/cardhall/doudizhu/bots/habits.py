@@ -3,20 +3,26 @@
 A move's worth is the burden that it sheds (see `split`), plus what the habits add to that.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from cardhall.doudizhu.bidding import BIDS
+from cardhall.doudizhu.bots.manners import wasted_kickers
 from cardhall.doudizhu.bots.packed import above, bombs_in, runs
 from cardhall.doudizhu.bots.position import LANDLORD, Position, pack
 from cardhall.doudizhu.bots.split import Split, best_split
 from cardhall.doudizhu.plays import FOURS, SHAPES, Kind, Play, plays_in
-from cardhall.doudizhu.ranks import RANKS, TWO, without
+from cardhall.doudizhu.ranks import RANKS, TWO, ranks_of, without
 from cardhall.doudizhu.scoring import SEATS
+from cardhall.doudizhu.view import DouDizhuView
 
 WINS, RUNS_OUT, URGENT, WASTE = 10_000, 1000, 100, 30
 BID_BURDENS = (34, 26, 17)
 """The most burden with which to bid 1, 2 and 3."""
+YES_BURDENS = {"call": 26, "grab": 8, "double": 15, "open": -20}
+"""The most burden with which to say each of these."""
+PEASANT_CAUTION = 20
+"""How much less burden a peasant needs to double: the landlord chose that role."""
 
 
 @dataclass(frozen=True)
@@ -35,10 +41,16 @@ EASY = Style(counts_cards=False, eagerness=-1.5, length=-0.5, lowness=0)
 NORMAL = Style(counts_cards=True, eagerness=9, length=1.5, lowness=0.5)
 
 
-def bid(hand: str, bids: Sequence[int]) -> int:
-    burden = best_split(pack(hand)).burden
-    wish = sum(burden <= most for most in BID_BURDENS)
-    return wish if wish > max(bids, default=0) else 0
+def answer(view: DouDizhuView) -> str:
+    """The move to make before the first lead."""
+    burden = split_of(ranks_of(view.hand)).burden
+    if view.phase == "bidding" and view.rules.bidding.style == "points":
+        wish = sum(burden <= most for most in BID_BURDENS)
+        return BIDS[wish if wish > max(view.bids, default=0) else 0]
+    no, yes = view.legal_moves()
+    if view.landlord not in (None, view.seat):
+        burden += PEASANT_CAUTION
+    return yes if burden <= YES_BURDENS[yes] else no
 
 
 def ranked(position: Position, style: Style) -> list[Play | None]:
@@ -58,7 +70,7 @@ class _Judge:
 
     def __post_init__(self) -> None:
         role, counts = self.position.role, self.position.counts
-        self.foes = counts[1:] if role == LANDLORD else counts[:1]
+        self.foes = self.position.foe_counts
         self.partner = 0 if role == LANDLORD else counts[SEATS - role]
         """How many cards the partner holds."""
         self._runs_out: dict[str, bool] = {}
@@ -84,9 +96,8 @@ class _Judge:
         """Bombs broken, and 2s and jokers thrown away as kickers."""
         if play.explosive:
             return 0
-        hand, mains = pack(self.position.hand), RANKS[play.rank : play.rank + play.length]
-        broken = bombs_in(hand) - bombs_in(hand - pack(play.cards))
-        return broken + sum(rank in RANKS[TWO:] and rank not in mains for rank in play.cards)
+        hand = pack(self.position.hand)
+        return bombs_in(hand) - bombs_in(hand - pack(play.cards)) + wasted_kickers(play)
 
     def _leading(self, play: Play, rest: str) -> float:
         worth = self.style.length * len(play.cards) - self.style.lowness * play.rank

@@ -1,11 +1,11 @@
 """The three levels behind one face. NumPy is imported only when the expert is first asked."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from cardhall.doudizhu.bots import habits
 from cardhall.doudizhu.bots.position import Position
 from cardhall.doudizhu.plays import move_of
+from cardhall.doudizhu.view import DouDizhuView
 from cardhall.language import Phrase
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ _STYLES = {"easy": habits.EASY, "normal": habits.NORMAL, EXPERT: habits.NORMAL}
 class Hint(NamedTuple):
     move: str
     chance: float | None = None
-    """The expert's estimate that the seat's side wins after this move."""
+    """The expert's estimate that the seat's side wins after this move; 1 if it is certain."""
 
 
 def ranked(position: Position, level: str) -> list[Hint]:
@@ -31,12 +31,13 @@ def ranked(position: Position, level: str) -> list[Hint]:
     return [Hint(move_of(play)) for play in habits.ranked(position, _STYLES[level])]
 
 
-def bid(hand: str, bids: Sequence[int], level: str) -> int:
+def answer(view: DouDizhuView, level: str) -> str:
+    """The move to make before the first lead."""
     if networks := _networks(level):
-        from cardhall.doudizhu.bots import expert
+        from cardhall.doudizhu.bots import bidder
 
-        return expert.bid(hand, bids, networks)
-    return habits.bid(hand, bids)
+        return bidder.answer(view, networks)
+    return habits.answer(view)
 
 
 def expert_trouble() -> Phrase | None:

@@ -1,6 +1,7 @@
 """The expert's networks, and their file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -11,13 +12,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cardhall.doudizhu.bots.features import HAND_SLOTS, MOVE_SLOTS, TABLE_SLOTS, VALUES
+from cardhall.doudizhu.bots.features import (
+    HAND_SLOTS,
+    MOVE_SLOTS,
+    QUESTION_SLOTS,
+    TABLE_SLOTS,
+    VALUES,
+)
 from cardhall.errors import CardhallError
 from cardhall.language import Phrase
 
 Array = NDArray[Any]
 
 WEIGHTS = Path(__file__).with_name("expert.npz")
+RESULT, ODDS, BIDDER_OUTPUTS = range(4, 7)
+"""The bidder's last two outputs. One for each bid comes before them."""
 
 
 @dataclass(frozen=True)
@@ -41,9 +50,9 @@ class Network:
 @dataclass(frozen=True)
 class Networks:
     player: Network
-    """For each move: a preference, and the log-odds of winning."""
+    """For each move: a preference, the log-odds of winning, and what bombs add to the result."""
     bidder: Network
-    """For 17 cards: the log-odds of winning in each role."""
+    """The expected score of each bid; then the side's result in stakes, and its log-odds."""
 
 
 def sigmoid(logits: Array) -> Array:
@@ -60,12 +69,24 @@ def save(path: Path, **networks: Sequence[Array]) -> None:
 
 def load(path: Path) -> Networks:
     """Read and check a file of weights."""
+    with _opened(path) as file:
+        return Networks(
+            _network(file, "player", MOVE_SLOTS + TABLE_SLOTS, (3,)),
+            _network(file, "bidder", QUESTION_SLOTS + HAND_SLOTS, (BIDDER_OUTPUTS,)),
+        )
+
+
+def load_player(path: Path) -> Network:
+    """The player alone, for more training. That of Cardhall 0.1 has only two outputs."""
+    with _opened(path) as file:
+        return _network(file, "player", MOVE_SLOTS + TABLE_SLOTS, (2, 3))
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
     try:
         with path.open("rb") as stream, np.load(stream, allow_pickle=False) as file:
-            return Networks(
-                _network(file, "player", MOVE_SLOTS + TABLE_SLOTS, 2),
-                _network(file, "bidder", HAND_SLOTS, 3),
-            )
+            yield file
     except FileNotFoundError:
         raise CardhallError(Phrase("bots.weights.missing", path=str(path))) from None
     # Damage surfaces as any of a dozen errors, from zipfile, zlib or NumPy's header parser.
@@ -90,11 +111,11 @@ def _read_once(path: Path) -> Networks | Phrase:
         return next(reason for reason in error.reasons if isinstance(reason, Phrase))
 
 
-def _network(file: Any, name: str, slots: int, outputs: int) -> Network:
+def _network(file: Any, name: str, slots: int, outputs: Sequence[int]) -> Network:
     count = sum(key.startswith(name) for key in file)
     layers = [file[f"{name}{n}"].astype(np.float32) for n in range(count)]
     fits = all(len(upper) == lower.shape[1] + 1 for lower, upper in pairwise(layers))
-    ends = (len(layers[0]), layers[-1].shape[1:]) == (slots * VALUES, (outputs,))
+    ends = len(layers[0]) == slots * VALUES and layers[-1].shape[1:] in zip(outputs)
     if not (fits and ends and all(np.isfinite(layer).all() for layer in layers)):
         raise ValueError(name)
     return Network(layers)

@@ -36,11 +36,16 @@ class Position:
     plays: tuple[Play | None, ...]
     """Every turn so far, from the landlord's lead. `None` is a pass."""
     rules: DouDizhuRules = field(default_factory=DouDizhuRules)
+    open_hand: str = ""
+    """The landlord's cards, if they lie face up."""
 
     @classmethod
     def of(cls, view: DouDizhuView) -> "Position":
         plays = tuple(turn.play for turn in view.history)
-        return cls(ranks_of(view.hand), ranks_of(view.kitty), plays, view.rules)
+        shown = view.hands[view.landlord or 0] if view.stake.open_hand else None
+        return cls(
+            ranks_of(view.hand), ranks_of(view.kitty), plays, view.rules, ranks_of(shown or ())
+        )
 
     @property
     def role(self) -> int:
@@ -66,9 +71,23 @@ class Position:
         dealt = (HAND + len(self.kitty), HAND, HAND)
         return tuple(size - len(cards) for size, cards in zip(dealt, self.played, strict=True))
 
+    def is_foe(self, role: int) -> bool:
+        return (role == LANDLORD) != (self.role == LANDLORD)
+
+    @cached_property
+    def foe_counts(self) -> tuple[int, ...]:
+        return self.counts[1:] if self.role == LANDLORD else self.counts[:1]
+
     @cached_property
     def unseen(self) -> str:
         return without(PACK, self.hand + "".join(self.played))
+
+    @property
+    def known(self) -> str:
+        """The unseen cards that the landlord must hold."""
+        if self.role == LANDLORD:
+            return ""
+        return self.open_hand or without(self.kitty, self.played[LANDLORD])
 
     @cached_property
     def options(self) -> tuple[Play | None, ...]:

@@ -31,17 +31,20 @@ from cardhall.doudizhu.bots.features import (
 from cardhall.doudizhu.bots.network import Array
 from cardhall.doudizhu.bots.packed import at_least, holds
 from cardhall.doudizhu.bots.position import move_of, pack
-from cardhall.doudizhu.bots.split import best_split
+from cardhall.doudizhu.bots.split import Split, best_split
 from cardhall.doudizhu.plays import plays_in
 from cardhall.doudizhu.ranks import PACK, RANKS
-from cardhall.doudizhu.training.jit import compiled, share
+from cardhall.doudizhu.training.jit import compiled, share, vectorised
 
-share(packed, split, features)
+share(packed, features)
+share(split, allocating=True)
 
 OPEN_SLOTS = 3 * HAND_SLOTS + 10
 """Slots in a description with all hands open, which only the critic gets."""
 MOST_MOVES = 200
 """More than a hand has, once its kickers are pruned."""
+SPLITS_KEPT = 16381
+"""A prime, so that hands spread evenly over the cache."""
 
 
 class Book(NamedTuple):
@@ -51,6 +54,8 @@ class Book(NamedTuple):
     """Rows of a `Move`'s fields."""
     groups: Array
     """Plays that differ only in their kickers: the main cards, and the range of the moves."""
+    splits: Array
+    """A cache: rows of a hand and the fields of its best `Split`."""
 
 
 def write_book() -> Book:
@@ -61,7 +66,8 @@ def write_book() -> Book:
         last = moves[-1]
         main = pack(RANKS[rank : rank + length]) * WIDTHS[last.kind]
         groups.append((last.cards if last.kind == ROCKET else main, start, len(moves)))
-    return Book(np.array(moves, np.int64), np.array(groups, np.int64))
+    splits = np.full((SPLITS_KEPT, 1 + len(Split._fields)), -1, np.int64)
+    return Book(np.array(moves, np.int64), np.array(groups, np.int64), splits)
 
 
 @compiled
@@ -70,9 +76,18 @@ def move_at(moves: Array, n: int) -> Move:
 
 
 @compiled
+def split_of(splits: Array, hand: int) -> Split:
+    n = hand % SPLITS_KEPT
+    if splits[n, 0] != hand:
+        splits[n, 0] = hand
+        splits[n, 1], splits[n, 2], splits[n, 3], splits[n, 4], splits[n, 5] = best_split(hand)
+    return Split(splits[n, 1], splits[n, 2], splits[n, 3], splits[n, 4], splits[n, 5])
+
+
+@compiled
 def list_moves(book: Book, record: Any, hand: int, found: Array) -> int:
     """Write the moves worth scoring to `found`, and count them. A move that goes out is alone."""
-    moves, groups = book
+    moves, groups, splits = book
     kind, count = record[KIND], 0
     if kind:
         found[0], count = 0, 1
@@ -99,7 +114,7 @@ def list_moves(book: Book, record: Any, hand: int, found: Array) -> int:
                 found[count] = n
                 count += 1
                 continue
-            burden = best_split(hand - moves[n, 0]).burden
+            burden = split_of(splits, hand - moves[n, 0]).burden
             if burden < least:
                 first, least, second, next_least = n, burden, first, least
             elif burden < next_least:
@@ -112,8 +127,8 @@ def list_moves(book: Book, record: Any, hand: int, found: Array) -> int:
 
 
 @compiled
-def deal(packs: Array, hands: Array, records: Any, dealt: Any) -> None:
-    """Start a game from each shuffled pack of ranks, and describe each role's first 17 cards."""
+def deal(packs: Array, hands: Array, records: Any) -> None:
+    """Start a game from each shuffled pack of ranks."""
     for game in range(len(packs)):
         kitty = 0
         for n in range(54):
@@ -121,8 +136,6 @@ def deal(packs: Array, hands: Array, records: Any, dealt: Any) -> None:
                 hands[game, n // 17] += 1 << 4 * packs[game, n]
             else:
                 kitty += 1 << 4 * packs[game, n]
-        for role in range(3):
-            describe_dealt(dealt[game, role], hands[game, role])
         hands[game, 0] += kitty
         open_record(records[game], kitty)
 
@@ -173,13 +186,23 @@ def describe_choices(
         record = records[games[n]]
         hand = hands[games[n], record[TURN]]
         describe_table(tables[n], record, hand)
-        describe_open(opened[n], record, hands[games[n]])
+        describe_open(opened[n], record, hands[games[n]], book.splits)
         for row in range(starts[n], starts[n + 1]):
-            describe_move(moves[row], record, hand, move_at(book.moves, found[row]))
+            move = move_at(book.moves, found[row])
+            describe_move(moves[row], record, hand, move, split_of(book.splits, hand - move.cards))
 
 
 @compiled
-def describe_open(row: Any, record: Any, hands: Array) -> None:
+def describe_deals(book: Book, hands: Array, records: Array, opened: Array, held: Array) -> None:
+    """Describe games that have not begun: for the critic, and each role's hand for the bidder."""
+    for game in range(len(hands)):
+        describe_open(opened[game], records[game], hands[game], book.splits)
+        for role in range(3):
+            describe_dealt(held[game, role], hands[game, role])
+
+
+@compiled
+def describe_open(row: Any, record: Any, hands: Array, splits: Array) -> None:
     """Fill `OPEN_SLOTS` with all three hands, each against the cards that its foes really hold."""
     peasants = 0
     for count in range(1, 5):
@@ -188,7 +211,8 @@ def describe_open(row: Any, record: Any, hands: Array) -> None:
     at = 0
     for role in range(3):
         foes = hands[0] if role else peasants
-        at = describe_hand(row, at, hands[role], foes, longest_foe(record, role))
+        split = split_of(splits, hands[role])
+        at = describe_hand(row, at, hands[role], split, foes, longest_foe(record, role))
         answer = 1 + answers(hands[role], foes, standing) if standing.kind else 0
         at = put(row, at, (record[LEFT + role], 1 + answer + 4 * situation(record)))
     width = WIDTHS[standing.kind]
@@ -196,7 +220,7 @@ def describe_open(row: Any, record: Any, hands: Array) -> None:
     put(row, at, (turn, standing.kind, standing.rank + 16 * width, turn + 10 * width))
 
 
-@compiled
+@vectorised
 def pick(logits: Array, starts: Array, dice: Array, explore: float) -> tuple[Array, Array]:
     """Each move's probability, and one row drawn for each decision."""
     policy = np.empty_like(logits)
@@ -217,18 +241,18 @@ def pick(logits: Array, starts: Array, dice: Array, explore: float) -> tuple[Arr
     return policy, rows
 
 
-@compiled
+@vectorised
 def look_back(
-    games: Array, values: Array, trust: Array, won: Array, decay: float
-) -> tuple[Array, Array, Array]:
-    """The landlord's λ-return after each move, before it, and at the start of each game.
+    games: Array, values: Array, trust: Array, results: Array, decay: float
+) -> tuple[Array, Array]:
+    """The landlord's λ-return after each move and before it.
 
     `trust` is near 0 for a move made only to explore, which must not count against earlier ones.
     """
-    after, before = np.empty_like(values), np.empty_like(values)
-    ahead = won.copy()
+    after, before = np.empty(len(values)), np.empty(len(values))
+    ahead = results.astype(np.float64)
     for n in range(len(games) - 1, -1, -1):
         after[n] = ahead[games[n]]
         before[n] = values[n] + trust[n] * (after[n] - values[n])
         ahead[games[n]] = values[n] + decay * (before[n] - values[n])
-    return after, before, ahead
+    return after, before

@@ -7,19 +7,39 @@ import numpy as np
 
 from cardhall.doudizhu.bots.features import VALUES
 from cardhall.doudizhu.bots.network import Array
-from cardhall.doudizhu.training.jit import vectorised
+from cardhall.doudizhu.training.jit import BLOCK, add_rows, vectorised
 
 F32 = np.float32
 
 
 @vectorised
-def _gather(table: Array, first_slot: int, rows: Array, sums: Array) -> None:
+def _gather(table: Array, first_slot: int, rows: Array, bases: Array, owners: Array) -> Array:
+    """For each row, its owner's base plus the vectors that its slots pick."""
+    sums = np.empty((len(rows), table.shape[1]), F32)
+    entries, ones = np.empty(rows.shape[1], np.int64), np.ones(rows.shape[1], F32)
     for n in range(len(rows)):
+        count = 0
         for slot in range(rows.shape[1]):
-            if rows[n, slot]:
-                entry = (first_slot + slot) * VALUES + rows[n, slot]
-                for unit in range(table.shape[1]):
-                    sums[n, unit] += table[entry, unit]
+            entries[count] = (first_slot + slot) * VALUES + rows[n, slot]
+            count += rows[n, slot] > 0
+        for unit in range(0, table.shape[1], BLOCK):
+            add_rows(sums, n, bases, owners[n], table, entries, ones, count, unit)
+    return sums
+
+
+@vectorised
+def _dense(inputs: Array, layer: Array) -> Array:
+    """ReLU, then a layer. Three in four units are off, and skipping them beats BLAS."""
+    sums = np.empty((len(inputs), layer.shape[1]), F32)
+    entries, factors = np.empty(len(layer), np.int64), np.empty(len(layer), F32)
+    for n in range(len(inputs)):
+        count = 0
+        for unit in range(inputs.shape[1]):
+            entries[count], factors[count] = unit, inputs[n, unit]
+            count += inputs[n, unit] > 0
+        for unit in range(0, layer.shape[1], BLOCK):
+            add_rows(sums, n, layer, len(layer) - 1, layer, entries, factors, count, unit)
+    return sums
 
 
 @vectorised
@@ -54,10 +74,18 @@ def _adam(
             means[row, unit], squares[row, unit], slopes[row, unit] = mean, square, 0
 
 
+def _aligned(array: Array) -> Array:
+    """A copy that starts on a cache line, so that no vector load spans two."""
+    spare = np.empty(array.size + 16, F32)
+    copy = spare[-spare.ctypes.data % 64 // 4 :][: array.size].reshape(array.shape)
+    copy[:] = array
+    return copy
+
+
 class Learner:
     """The network of `bots.network`: a table of vectors that are summed, then dense layers.
 
-    A dense layer's last row is its bias.
+    A dense layer's last row is its bias. Every width but the last is a multiple of `BLOCK`.
     """
 
     def __init__(self, slots: int, widths: Sequence[int], rng: np.random.Generator) -> None:
@@ -66,9 +94,10 @@ class Learner:
             layer = rng.normal(0, (2 / inputs) ** 0.5, (inputs + 1, outputs)).astype(F32)
             layer[-1] = 0
             self.layers.append(layer)
+        self.layers = list(map(_aligned, self.layers))
         self.layers[-1] *= 0.1
         self.means, self.squares, self._slopes = (
-            [np.zeros_like(layer) for layer in self.layers] for _ in range(3)
+            [_aligned(0 * layer) for layer in self.layers] for _ in range(3)
         )
 
     @property
@@ -76,19 +105,26 @@ class Learner:
         """All that a checkpoint must hold."""
         return [*self.layers, *self.means, *self.squares]
 
+    def adopt(self, layers: Sequence[Array]) -> None:
+        """Start from trained layers. Units and outputs that they lack keep their random inputs."""
+        self.layers[0][: len(layers[0]), : layers[0].shape[1]] = layers[0]
+        for own, layer in zip(self.layers[1:], layers[1:], strict=True):
+            own[:, : layer.shape[1]] = 0
+            own[: len(layer) - 1, : layer.shape[1]], own[-1, : layer.shape[1]] = (
+                layer[:-1],
+                layer[-1],
+            )
+
     def forward(self, rows: Array, shared: tuple[Array, Array] | None = None) -> list[Array]:
-        """Every layer's output. `shared` gives more slots, and which of those go with each row."""
-        table = self.layers[0]
-        sums = np.zeros((len(shared[0] if shared else rows), table.shape[1]), F32)
+        """Every layer's sums. `shared` gives more slots, and which of those go with each row."""
+        table, *hidden, last = self.layers
+        bases, owners = np.zeros((1, table.shape[1]), F32), np.zeros(len(rows), np.int64)
         if shared:
-            _gather(table, rows.shape[1], shared[0], sums)
-            sums = sums[shared[1]]
-        _gather(table, 0, rows, sums)
-        outputs = [sums]
-        for layer in self.layers[1:]:
-            outputs.append(np.maximum(outputs[-1], F32(0), out=outputs[-1]) @ layer[:-1])
-            outputs[-1] += layer[-1]
-        return outputs
+            bases, owners = _gather(table, rows.shape[1], shared[0], bases, owners), shared[1]
+        outputs = [_gather(table, 0, rows, bases, owners)]
+        for layer in hidden:
+            outputs.append(_dense(outputs[-1], layer))
+        return [*outputs, np.maximum(outputs[-1], F32(0)) @ last[:-1] + last[-1]]
 
     def learn(
         self,
@@ -101,9 +137,10 @@ class Learner:
         """Take one step down `slope`, the loss's gradient at the last of `outputs`."""
         slope = slope.astype(F32)
         for n in range(len(self.layers) - 1, 0, -1):
-            self._slopes[n][:-1], self._slopes[n][-1] = outputs[n - 1].T @ slope, slope.sum(0)
+            inputs = np.maximum(outputs[n - 1], F32(0), out=outputs[n - 1])
+            self._slopes[n][:-1], self._slopes[n][-1] = inputs.T @ slope, slope.sum(0)
             slope = slope @ self.layers[n][:-1].T
-            slope *= outputs[n - 1] > 0
+            slope *= inputs > 0
         touched = np.zeros(len(self.layers[0]), bool)
         _scatter(self._slopes[0], touched, 0, rows, slope)
         if shared:

@@ -1,8 +1,9 @@
 """Plays a batch of games, then learns from it.
 
-The *player* scores each move from one seat's view, with two outputs: a preference, trained by
-policy gradient, and the chance to win. The *critic* sees all hands and judges each move's result,
-which takes the luck of the deal out of that gradient. The *bidder* learns what 17 cards are worth.
+The *player* scores each move from one seat's view, with three outputs: a preference, trained by
+policy gradient, the chance to win, and the *bonus*, which is what bombs add to a result of 1 or -1.
+The *critic* sees all hands and judges each move, which takes the luck of the deal out of that
+gradient.
 """
 
 from collections.abc import Iterator
@@ -11,8 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cardhall.doudizhu.bots.features import (
-    BOMB,
-    HAND_SLOTS,
+    BOMBS,
     MOVE_SLOTS,
     RECORD_SIZE,
     TABLE_SLOTS,
@@ -29,15 +29,13 @@ EXPLORE = 0.015
 """How often a move is drawn blindly, so that the chances of bad moves are learned too."""
 DECAY = 0.75
 """λ: how far a move is judged by what followed rather than by the critic."""
-BOMB_STAKE = 0.02
-"""What doubling the stake is worth beside the chance to win, in a game that is sure to be won."""
-CHANCE_WEIGHT = 0.3
+CHANCE_WEIGHT, BONUS_WEIGHT = 0.3, 0.03
+CRITIC_BONUS_WEIGHT = 0.3
 LIKELY = 0.01
 """Moves less likely than this are left out of the backward pass."""
 # The width of each network's layers.
-PLAYER = (192, 96, 64, 2)
-CRITIC = (192, 48, 32, 1)
-BIDDER = (48, 16, 3)
+PLAYER = (192, 128, 64, 3)
+CRITIC = (192, 64, 64, 2)
 
 
 class Choices(NamedTuple):
@@ -54,16 +52,19 @@ class Choices(NamedTuple):
     opened: Array
 
 
+def shuffled_packs(count: int, rng: np.random.Generator) -> Array:
+    """Rows of ranks: each role's 17, and then the kitty."""
+    return rng.permuted(np.tile([RANKS.index(rank) for rank in PACK], (count, 1)), axis=1)
+
+
 class Games:
     """Games in play, side by side."""
 
-    def __init__(self, book: Book, count: int, rng: np.random.Generator) -> None:
-        self.book = book
+    def __init__(self, book: Book, packs: Array) -> None:
+        self.book, count = book, len(packs)
         self.hands = np.zeros((count, 3), np.int64)
         self.records = np.zeros((count, RECORD_SIZE), np.int64)
-        self.dealt = np.zeros((count, 3, HAND_SLOTS), np.uint8)
-        packs = rng.permuted(np.tile([RANKS.index(rank) for rank in PACK], (count, 1)), axis=1)
-        kernels.deal(packs, self.hands, self.records, self.dealt)
+        kernels.deal(packs, self.hands, self.records)
 
     def decisions(self) -> Iterator[Choices]:
         """Runs until every game has ended. Call `move` after each."""
@@ -95,7 +96,7 @@ class Played(NamedTuple):
 
     games: Array
     peasant: Array
-    bombed: Array
+    stake: Array
     trust: Array
     tables: Array
     opened: Array
@@ -112,22 +113,40 @@ class Trainer:
         self.book = kernels.write_book()
         self.player = Learner(MOVE_SLOTS + TABLE_SLOTS, PLAYER, rng)
         self.critic = Learner(OPEN_SLOTS, CRITIC, rng)
-        self.bidder = Learner(HAND_SLOTS, BIDDER, rng)
 
-    def train(self, batch: int, rate: float, heat: float) -> Array:
-        """Play and learn one batch. `heat` rewards an open mind. Returns figures to report."""
+    def train(self, batch: int, rates: tuple[float, float], heat: float, share: float) -> Array:
+        """Play and learn one batch, at the player's and the critic's rates. Returns figures.
+
+        `heat` rewards an open mind. `share` of the reward is the score; the rest is for winning.
+        """
         rng = np.random.default_rng([self.seed, batch])
-        games = Games(self.book, BATCH, rng)
+        games = Games(self.book, shuffled_packs(BATCH, rng))
         played = self._play(games, rng)
         outputs = self.critic.forward(played.opened)
-        values = sigmoid(outputs[-1][:, 0])
-        won = games.landlord_won
-        after, before, start = kernels.look_back(played.games, values, played.trust, won, DECAY)
-        self.critic.learn(played.opened, outputs, (values - before)[:, None], rate)
-        self._teach_bidder(games.dealt.reshape(-1, HAND_SLOTS), start, rate)
-        own_values, own_after = (np.where(played.peasant, 1 - v, v) for v in (values, after))
-        entropy = self._teach_player(played, own_values, own_after, rate, heat)
-        return np.array([won.mean(), np.mean((values - won[played.games]) ** 2), entropy])
+        chances = sigmoid(outputs[-1][:, 0])
+        scores = 2 * chances - 1 + outputs[-1][:, 1]
+        won, stake = games.landlord_won, played.stake
+        scored = (2 * won - 1) * 2.0 ** games.records[:, BOMBS]
+        chance_after, chance_before = kernels.look_back(
+            played.games, chances, played.trust, won, DECAY
+        )
+        # The networks count in the stake as it stands, and a game's score in the first stake.
+        score_after, score_before = (
+            returns / stake
+            for returns in kernels.look_back(
+                played.games, scores * stake, played.trust, scored, DECAY
+            )
+        )
+        bonus_error = outputs[-1][:, 1] - (score_before - (2 * chance_before - 1))
+        slope = np.stack([chances - chance_before, CRITIC_BONUS_WEIGHT * bonus_error], axis=1)
+        self.critic.learn(played.opened, outputs, slope, rates[1])
+        side = np.where(played.peasant, -1, 1)
+        gain = share * (score_after - scores) / 2 + (1 - share) * (chance_after - chances)
+        chance = played.peasant + side * chance_after
+        bonus = side * score_after - (2 * chance - 1)
+        entropy = self._teach_player(played, side * gain, chance, bonus, rates[0], heat)
+        error = np.mean((chances - won[played.games]) ** 2)
+        return np.array([won.mean(), games.records[:, BOMBS].mean(), error, entropy])
 
     def _play(self, games: Games, rng: np.random.Generator) -> Played:
         steps, decided = [], 0
@@ -142,7 +161,7 @@ class Trainer:
                 Played(
                     games=c.games,
                     peasant=games.records[c.games, TURN] > 0,
-                    bombed=self.book.moves[c.found[rows], 2] >= BOMB,
+                    stake=2.0 ** games.records[c.games, BOMBS],
                     trust=np.minimum(1, policy[rows] / ((1 - EXPLORE) * policy[rows] + blind)),
                     tables=c.tables,
                     opened=c.opened,
@@ -157,25 +176,17 @@ class Trainer:
         return Played(*map(np.concatenate, zip(*steps, strict=True)))
 
     def _teach_player(
-        self, played: Played, values: Array, after: Array, rate: float, heat: float
+        self, played: Played, gain: Array, chance: Array, bonus: Array, rate: float, heat: float
     ) -> float:
         owners, shared = played.owners, (played.tables, played.owners)
         policy = played.policy / np.bincount(owners, played.policy)[owners]
         surprise = -np.log(policy)
         entropy = np.bincount(owners, policy * surprise)
-        gain = played.trust * (after - values + BOMB_STAKE * played.bombed * (2 * after - 1))
         outputs = self.player.forward(played.moves, shared)
         slope = np.empty_like(outputs[-1])
-        slope[:, 0] = gain[owners] * (policy - played.taken)
+        slope[:, 0] = (played.trust * gain)[owners] * (policy - played.taken)
         slope[:, 0] += heat * policy * (entropy[owners] - surprise)
-        slope[:, 1] = CHANCE_WEIGHT * played.taken * (sigmoid(outputs[-1][:, 1]) - after[owners])
+        slope[:, 1] = CHANCE_WEIGHT * played.taken * (sigmoid(outputs[-1][:, 1]) - chance[owners])
+        slope[:, 2] = BONUS_WEIGHT * played.taken * (outputs[-1][:, 2] - bonus[owners])
         self.player.learn(played.moves, outputs, slope, rate, shared)
         return float(entropy.mean())
-
-    def _teach_bidder(self, dealt: Array, landlord_wins: Array, rate: float) -> None:
-        """Its outputs are the chance to win with these cards in each role."""
-        outputs = self.bidder.forward(dealt)
-        targets = np.stack([landlord_wins, 1 - landlord_wins, 1 - landlord_wins], axis=1)
-        roles = np.tile(np.eye(3), (len(landlord_wins), 1))
-        slope = roles * (sigmoid(outputs[-1]) - targets.reshape(-1, 1))
-        self.bidder.learn(dealt, outputs, slope, rate)

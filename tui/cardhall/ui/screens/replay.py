@@ -243,6 +243,7 @@ class ReplayScreen(Page):
             return Caption(words(said))
         kind = "mistake" if step.mistake else "best" if not verdict.cost else "near"
         kind = "more" if verdict.more and not step.mistake else kind
+        kind = f"missed_{verdict.missed}" if verdict.missed else kind
         text = words(
             f"replay.{'exact' if verdict.chance is None else 'estimate'}.{kind}",
             move=step.label,

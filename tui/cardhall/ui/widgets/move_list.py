@@ -33,7 +33,9 @@ class MoveList(RowList[ListedMove], can_focus=False):
 
     def lay_out(self, row: ListedMove, room: int) -> Content:
         mark = Content()
-        if row.verdict and row.mistake:
+        if row.verdict and row.verdict.missed:
+            mark = styled(self.look.words(f"replay.missed.{row.verdict.missed}"), "bold $error")
+        elif row.verdict and row.mistake:
             mark = styled(f"✗ −{cost_in_words(row.verdict)}", "bold $error")
         elif row.verdict and not row.verdict.cost:
             mark = styled("✓", "bold $success")
