@@ -22,7 +22,7 @@ from cardhall.ssh.keys import GuestList
 from cardhall.ssh.limits import ConnectionLimits
 from cardhall.ssh.server import serving
 from tests.support import Stacked
-from tests.terminal import CARDHALL, ENTER, Terminal, environment
+from tests.terminal import ESCAPE, CARDHALL, ENTER, Terminal, environment
 
 UNPACED = """
 [pace]
@@ -237,10 +237,14 @@ def eventually(test):
 def press(terminal: Terminal, *steps: str) -> None:
     """Keys, and the text that they should bring up, in turn."""
     for keys, text in zip(steps[::2], steps[1::2], strict=True):
-        if keys == "\x1b":
-            # If the text were left from an earlier screen, the next key would be read as Alt.
-            terminal.wait_until(lambda text=text: text not in terminal.text, what=f"no {text!r}")
+        # A key that follows Escape too closely is read as Alt, so Escape must be seen to act.
+        shown_already = keys == ESCAPE and text in terminal.text
+        if shown_already:
+            terminal.settle()
+        before = terminal.text
         terminal.send(keys)
+        if shown_already:
+            terminal.wait_until(lambda before=before: terminal.text != before, what="Escape to act")
         terminal.wait_for(text)
 
 
