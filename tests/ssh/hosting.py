@@ -22,7 +22,7 @@ from cardhall.ssh.keys import GuestList
 from cardhall.ssh.limits import ConnectionLimits
 from cardhall.ssh.server import serving
 from tests.support import Stacked
-from tests.terminal import ESCAPE, CARDHALL, ENTER, Terminal, environment
+from tests.terminal import CARDHALL, ENTER, ESCAPE, Terminal, environment
 
 UNPACED = """
 [pace]

@@ -41,6 +41,8 @@ class PresetListing(Struct, frozen=True):
     edge: float | None = None
     """The player's expectation, if it has been worked out; the house's edge is its opposite."""
     unfinished: bool = False
+    latest: bool = False
+    """The person's last hand was played there."""
 
 
 class Session:
@@ -188,6 +190,7 @@ class Session:
         """Reads every preset. Safe on any thread."""
         database, listings = self.hall.database, []
         balances, unfinished = self.archive.balances(), self.archive.unfinished()
+        latest = [entry.preset for entry in self.archive.page(size=1)]
         for key, preset in self.presets.load_all().items():
             if isinstance(preset, CardhallError):
                 listings.append(PresetListing(key, preset))
@@ -199,7 +202,9 @@ class Session:
             start = chips(limits.bankroll) if limits else None
             balance = balances.get((stored, limits is not None), start)
             edge = preset.game.shipped_edge(preset.rules) or known_edge(database, preset.rules)
-            listings.append(PresetListing(key, preset, balance, edge, stored in unfinished))
+            listings.append(
+                PresetListing(key, preset, balance, edge, stored in unfinished, key in latest)
+            )
         return listings
 
     def interrupted(self) -> Preset | None:

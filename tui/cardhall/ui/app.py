@@ -121,10 +121,14 @@ class CardhallApp(ThemedApp):
                 from cardhall.ui.screens.daily import DailyScreen
 
                 await self._open(DailyScreen())
-            case nav.OpenHistory():
+            case nav.OpenHistory(which, then):
                 from cardhall.ui.screens.history import HistoryScreen
 
-                await self._open(HistoryScreen())
+                await self._open(HistoryScreen(which, then))
+            case nav.OpenMatch(preset):
+                from cardhall.ui.screens.match_setup import offer_match
+
+                await offer_match(self, preset)
             case nav.OpenStoredHand(result, which):
                 from cardhall.history.browse import StoredHands
 

@@ -36,8 +36,18 @@ class OpenDaily(Request):
     pass
 
 
+@dataclass(eq=False, repr=False)
 class OpenHistory(Request):
-    pass
+    which: Filter = EVERYTHING
+    then: str = ""
+    """An action of that screen, to start with."""
+
+
+@dataclass(eq=False, repr=False)
+class OpenMatch(Request):
+    """Against bots."""
+
+    preset: Preset
 
 
 @dataclass(eq=False, repr=False)

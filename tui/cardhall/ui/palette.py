@@ -9,11 +9,12 @@ from textual.await_complete import AwaitComplete
 from textual.command import CommandPalette, DiscoveryHit, Hit, Hits, Provider
 from textual.widgets import Input, OptionList
 
-from cardhall.language import Phrase
+from cardhall.language import Phrase, Words
 from cardhall.settings.presets import DEFAULT_PRESET, Preset
 from cardhall.ui import navigation as nav
 from cardhall.ui.fitted import styled
 from cardhall.ui.offers import Offer
+from cardhall.ui.places import destinations
 from cardhall.ui.setting_fields import label_of, settings_keys
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.themed_app import ThemedApp
@@ -53,8 +54,12 @@ async def palette_for(app: ThemedApp, offers: Iterable[Offer]) -> Palette:
     words = app.look.words
     here = [o for o in offers if o.binding and not o.refusal and o.name != "menu"]
     commands: Commands = {words(offer.label): offer.choose for offer in here}
-    for label, request in _elsewhere(app, await asyncio.to_thread(app.session.presets.valid)):
+    known_as = {words("actions.afresh"): _in_two_languages(words, "places.afresh_words")}
+    for label, other_words, request in _elsewhere(
+        app, await asyncio.to_thread(app.session.presets.valid)
+    ):
         commands.setdefault(words(label), partial(app.post_message, request))
+        known_as[words(label)] = other_words and _in_two_languages(words, other_words)
     commands.setdefault(words("actions.quit"), app.exit)
 
     class Everything(Provider):
@@ -64,30 +69,38 @@ async def palette_for(app: ThemedApp, offers: Iterable[Offer]) -> Palette:
 
         async def search(self, query: str) -> Hits:
             match = self.matcher(query).match
-            found = [(score, name) for name in commands if (score := match(name))]
+            scores = {name: match(name) for name in commands}
+            # Another word for a command ranks above letters that are only scattered in a name.
+            whole = match(query) * 0.9
+            for name, others in known_as.items():
+                if name in scores and any(
+                    word.startswith(query.strip().lower()) for word in others.split()
+                ):
+                    scores[name] = max(scores[name], whole)
+            found = [(score, name) for name, score in scores.items() if score]
             for score, name in found or [(1, words("app.nothing_found"))]:
                 yield Hit(score, styled(name), commands.get(name, tuple), text=name)
 
     return Palette([Everything], placeholder=words("app.search"))
 
 
-def _elsewhere(app: ThemedApp, presets: list[Preset]) -> Iterator[tuple[Phrase, nav.Request]]:
+def _in_two_languages(words: Words, key: str) -> str:
+    """English works too, so that nobody has to turn an input method on."""
+    return f"{words(key)} {Words()(key)}"
+
+
+def _elsewhere(app: ThemedApp, presets: list[Preset]) -> Iterator[tuple[Phrase, str, nav.Request]]:
+    """Each with its label, and the message that has other words for it."""
     session = app.session
-    default = next((preset for preset in presets if preset.key == DEFAULT_PRESET), None)
-    at_hand = session.hall.preset_at(session.guest) or default
-    yield Phrase("app.lobby"), nav.OpenLobby()
-    yield Phrase("actions.daily"), nav.OpenDaily()
-    yield Phrase("actions.history"), nav.OpenHistory()
-    yield Phrase("app.replay_latest"), nav.OpenStoredHand()
-    yield Phrase("actions.settings"), nav.OpenSettings()
-    if session.devices:
-        yield Phrase("accounts.devices"), nav.OpenDevices()
-    if at_hand:
-        yield Phrase("actions.edit"), nav.OpenEditor(at_hand)
-        yield Phrase("actions.drills"), nav.OpenDrills(at_hand)
-    if session.hall.sharing:
-        yield Phrase("actions.tables"), nav.OpenTables(at_hand)
+    usual = min(presets, key=lambda preset: preset.key != DEFAULT_PRESET)
+    at_hand = session.hall.preset_at(session.guest) or getattr(app.screen, "preset", None) or usual
+    yield Phrase("app.lobby"), "places.lobby_words", nav.OpenLobby()
+    for place in destinations(session, at_hand).values():
+        for each in place:
+            yield each.says("label"), each.says("words").key, each.request
+    yield Phrase("actions.settings"), "places.settings_words", nav.OpenSettings()
+    yield Phrase("actions.edit"), "places.edit_words", nav.OpenEditor(at_hand)
     for preset in presets:
-        yield Phrase("app.play", name=preset.text("name", app.look.words)), nav.Sit(preset)
+        yield Phrase("app.play", name=preset.text("name", app.look.words)), "", nav.Sit(preset)
     for key in settings_keys(session):
-        yield Phrase("app.setting", name=label_of(key)), nav.OpenSettings(key.name)
+        yield Phrase("app.setting", name=label_of(key)), "", nav.OpenSettings(key.name)

@@ -61,8 +61,11 @@ class HistoryScreen(Page):
     filter: var[Filter] = var(EVERYTHING, init=False)
     totals: var[Statistics | None] = var(None, init=False)
 
-    def __init__(self) -> None:
+    def __init__(self, which: Filter = EVERYTHING, then: str = "") -> None:
         super().__init__()
+        self.set_reactive(HistoryScreen.filter, which)
+        if then:
+            self.call_after_refresh(self.run_action, then)
         self.list = HandList()
         self._filters = KeyBar(id="filters")
         self._totals = Picture(self._draw_totals, id="totals")

@@ -1,13 +1,13 @@
-"""The lobby: every preset, with its rules in a line."""
+"""The lobby: each game's tables, and the places for friends, for learning and for the past."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from msgspec.structs import replace
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.message import Message
 from textual.reactive import var
@@ -17,9 +17,7 @@ from textual.widgets import Static
 
 from cardhall.errors import CardhallError
 from cardhall.games import GAMES
-from cardhall.hall.options import TableOptions
-from cardhall.hall.people import BotChoice
-from cardhall.hall.session import PresetListing
+from cardhall.hall.session import PresetListing, Session
 from cardhall.history.notes import keep_edge
 from cardhall.language import Phrase
 from cardhall.settings.keys import Value
@@ -29,29 +27,35 @@ from cardhall.ui.background import in_background
 from cardhall.ui.banner import draw_banner
 from cardhall.ui.blocks import Block
 from cardhall.ui.fitted import Fitted, prose, spread, styled, wrapped
-from cardhall.ui.game_ui import game_ui, has_drills
-from cardhall.ui.offers import OfferBinding, rebindable
+from cardhall.ui.game_ui import game_ui
+from cardhall.ui.offers import Offer, OfferBinding, rebindable
+from cardhall.ui.places import Destination, destinations
 from cardhall.ui.screens.afresh import afresh_availability, ask_afresh
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.text import wrap
+from cardhall.ui.widgets.lobby_list import TABS, LobbyList, Row
 from cardhall.ui.widgets.picture import Picture
-from cardhall.ui.widgets.preset_list import PresetList
 from cardhall.ui.widgets.row_list import RowList
+
+if TYPE_CHECKING:
+    from cardhall.ui.today import Reminder
 
 
 class Lobby(Page):
     DEFAULT_CSS = stylesheet(__file__)
     BINDINGS: ClassVar[list[BindingType]] = [
         OfferBinding("enter", "play", "lobby.play"),
-        rebindable("tables"),
-        rebindable("lobby_chat", "chat", "actions.chat", listed=False),
-        rebindable("daily"),
-        rebindable("match"),
-        rebindable("history"),
-        rebindable("settings"),
-        rebindable("drills"),
+        Binding("left,shift+tab", "turn(-1)", show=False, priority=True),
+        Binding("right,tab", "turn(1)", show=False, priority=True),
+        rebindable("tables", "go('tables')"),
         rebindable("edit"),
+        rebindable("settings"),
+        rebindable("lobby_chat", "chat", "actions.chat", listed=False),
+        *(
+            rebindable(name, f"go('{name}')", listed=False)
+            for name in ("daily", "match", "history", "drills")
+        ),
         rebindable("bots", listed=False),
         rebindable("rename", listed=False),
         rebindable("delete", listed=False),
@@ -69,7 +73,11 @@ class Lobby(Page):
     def __init__(self, listings: list[PresetListing]) -> None:
         super().__init__()
         self.set_reactive(Lobby.listings, listings)
-        self._list = PresetList()
+        self._list = LobbyList()
+        self._today = Static(id="today")
+        self._reminders: list[Reminder] = []
+        self._chosen = min(listings, key=_place_in_list)
+        """The table under the cursor, or that was last under it."""
         self._about, self._company = Static(id="about"), Static(id="company")
         self._chat = Static(id="chat")
         self._balances: object = None
@@ -77,11 +85,11 @@ class Lobby(Page):
 
     @property
     def preset(self) -> Preset | None:
-        current = self._list.current
-        return current.preset if current and isinstance(current.preset, Preset) else None
+        return self._chosen.preset if isinstance(self._chosen.preset, Preset) else None
 
     def body(self) -> Iterable[Widget]:
         yield Picture(lambda canvas, picture: draw_banner(canvas, picture.look), id="banner")
+        yield self._today
         yield self._list
         yield self._about
         if self.session.hall.sharing:
@@ -96,33 +104,37 @@ class Lobby(Page):
             chat = f"{self.look.key('lobby_chat')} {words('actions.chat')}"
             places = " · ".join([chat, *hall.whereabouts(words)])
             self._company.update(prose(places[:1000]), layout=False)
-            self._chat.display = bool(hall.chat.lines)
+            self.set_class(bool(hall.chat.lines), "-talking")
             self._chat.update(Fitted(self._lay_out_chat), layout=False)
         self.status = tuple(status)
+        self._today.update(Fitted(self._lay_out_today), layout=False)
         self._about.update(Fitted(self._lay_out_about), layout=False)
 
     def availability(self, action: str, *parameters: Any) -> bool | Phrase:
-        preset, listing = self.preset, self._list.current
+        preset, listing = self.preset, self._chosen
         match action:
             case "back":
                 return False
-            case "tables" | "chat":
+            case "chat" | "go" if parameters in ((), ("tables",)):
                 return self.session.hall.sharing is not None
-            case "drills":
-                return bool(preset and has_drills(preset.rules.game))
-            case "edit":
-                return listing is not None
+            case "edit" | "rename" | "delete" | "afresh" | "bots" if self._list.tab not in GAMES:
+                return False
             case "rename" | "delete":
                 return not (preset and preset.for_everyone) or Phrase("lobby.not_own")
-            case "afresh" if preset and listing:
-                return afresh_availability(preset, listing.balance, listing.unfinished)
             case "afresh":
-                return False
-            case "match":
-                return bool(preset) and (self._has_rivals() or Phrase("match.one_seat"))
+                return preset is not None and afresh_availability(
+                    preset, listing.balance, listing.unfinished
+                )
             case "bots":
                 return self._next_bots() is not None
         return super().availability(action)
+
+    def describe(self, offer: Offer) -> Offer:
+        opens = offer.label.key == "lobby.play" and self._list.tab not in GAMES
+        return replace(offer, label=Phrase("lobby.open")) if opens else offer
+
+    def other_offers(self) -> Iterable[Offer]:
+        yield Offer("←→", Phrase("lobby.places"))
 
     def help_blocks(self) -> list[Block]:
         rules = self.preset.rules if self.preset else None
@@ -134,26 +146,24 @@ class Lobby(Page):
     def action_play(self) -> None:
         self._list.action_select()
 
-    def action_tables(self) -> None:
-        self.request(nav.OpenTables(self.preset))
+    def action_turn(self, steps: int) -> None:
+        self.action_show(TABS[(TABS.index(self._list.tab) + steps) % len(TABS)])
 
-    def action_match(self) -> None:
-        from cardhall.ui.widgets.dialogs import Choose
+    def action_show(self, tab: str) -> None:
+        self._list.tab = tab
+        rows = self._rows()
+        keys = [row.key if isinstance(row, PresetListing) else "" for row in rows]
+        self._list.set_rows(rows, keys.index(self._chosen.key) if self._chosen.key in keys else 0)
+        self.on_option_list_option_highlighted()
 
-        hall, guest, words = self.session.hall, self.session.guest, self.look.words
+    def action_go(self, action: str) -> None:
+        """Drills that are due are those of their own table."""
+        due = [each.request for each in self._reminders if each.action == action == "drills"]
+        usual = (each for place in self._destinations().values() for each in place)
+        self.request([*due, *(each.request for each in usual if each.action == action)][0])
 
-        def chosen(answer: tuple[bool]) -> None:
-            if answer[0]:
-                self.app.post_message(nav.OpenTable(partial(hall.resume_match, guest)))
-            else:
-                self.call_after_refresh(self._set_up_match)
-
-        if stored := hall.unfinished_match(guest):
-            going_on = words("match.go_on", name=stored.terms.preset.text("name", words))
-            choices = [(going_on, True), (words("match.give_up"), False)]
-            Choose(words("actions.match"), choices).open(self, chosen)
-        else:
-            self._set_up_match()
+    def action_remind(self, number: int) -> None:
+        self.request(self._reminders[number].request)
 
     def action_chat(self) -> None:
         from cardhall.ui.widgets.talk import Talk
@@ -166,50 +176,26 @@ class Lobby(Page):
     def action_daily(self) -> None:
         self.request(nav.OpenDaily())
 
-    def action_history(self) -> None:
-        self.request(nav.OpenHistory())
-
-    def action_drills(self) -> None:
-        if self.preset:
-            self.request(nav.OpenDrills(self.preset))
-
     def action_edit(self) -> None:
-        if listing := self._list.current:
-            self.request(nav.OpenEditor(self.preset or self.session.presets.broken(listing.key)))
+        self.request(nav.OpenEditor(self.preset or self.session.presets.broken(self._chosen.key)))
 
     def action_rename(self) -> None:
-        from cardhall.ui.widgets.dialogs import Ask
+        from cardhall.ui.screens.own_presets import ask_rename
 
-        if (listing := self._list.current) is None:
-            return
-        words, name = self.look.words, self.preset.rules.name if self.preset else listing.key
-
-        async def rename(name: str) -> bool:
-            self.app.last_preset = await self.session.rename_preset(listing.key, name)
-            return True
-
-        ask: Ask[bool] = Ask(words("actions.rename"), words("lobby.ask_rename"), rename, name, 60)
-        ask.open(self, bool)
+        ask_rename(
+            self, self._chosen.key, self.preset.rules.name if self.preset else self._chosen.key
+        )
 
     def action_delete(self) -> None:
-        from cardhall.ui.widgets.dialogs import Tell
+        from cardhall.ui.screens.own_presets import ask_delete
 
-        if (listing := self._list.current) is None:
-            return
-        words, name = self.look.words, self.preset.rules.name if self.preset else listing.key
-
-        async def agreed(_: bool) -> None:
-            try:
-                await self.session.delete_preset(listing.key)
-            except CardhallError as error:
-                self.app.post_message(nav.Report(error, words("actions.delete")))
-
-        question = words("lobby.ask_delete", name=name)
-        Tell(words("actions.delete"), question, "lobby.delete").open(self, agreed)
+        ask_delete(
+            self, self._chosen.key, self.preset.rules.name if self.preset else self._chosen.key
+        )
 
     def action_afresh(self) -> None:
-        if self.preset and (listing := self._list.current):
-            ask_afresh(self, self.preset, listing.balance or 0)
+        if self.preset:
+            ask_afresh(self, self.preset, self._chosen.balance or 0)
 
     def action_settings(self) -> None:
         self.request(nav.OpenSettings())
@@ -219,10 +205,10 @@ class Lobby(Page):
             self.request(nav.ChangeSettings(bots[1]))
 
     def watch_listings(self, listings: list[PresetListing]) -> None:
-        rows, current = sorted(listings, key=_place_in_list), self._list.current
-        wanted, self.app.last_preset = self.app.last_preset or (current and current.key), None
-        self._list.set_rows(rows, next((n for n, r in enumerate(rows) if r.key == wanted), None))
-        self.on_option_list_option_highlighted()
+        wanted, self.app.last_preset = self.app.last_preset or self._chosen.key, None
+        self._chosen = min(listings, key=lambda row: (row.key != wanted, _place_in_list(row)))
+        if self._list.tab in GAMES:
+            self.action_show(self.preset.rules.game if self.preset else self._list.tab)
 
     def on_mount(self) -> None:
         self.session.guest.listeners.append(self._hall_changed)
@@ -249,31 +235,30 @@ class Lobby(Page):
                 in_background(self, "listings", partial(self._update, True))
 
     def on_option_list_option_highlighted(self) -> None:
+        if isinstance(row := self._list.current, PresetListing):
+            self._chosen = row
         self._about.update(Fitted(self._lay_out_about), layout=False)
         self.refresh_offers()
 
     def on_row_list_selected(self, message: RowList.Selected) -> None:
+        if isinstance(message.row, Destination):
+            self.request(message.row.request)
+            return
         try:
             self.request(nav.Sit(self.session.presets.load(message.row.key)))
         except CardhallError as error:
             self.request(nav.Report(error))
 
-    def _has_rivals(self) -> bool:
-        return self.preset is not None and self.preset.game.seats(self.preset.rules)[-1] > 1
+    def _rows(self) -> Sequence[Row]:
+        """A broken preset may be of any game."""
+        if (tab := self._list.tab) not in GAMES:
+            return self._destinations()[tab]
+        rows = sorted(self.listings, key=_place_in_list)
+        return [r for r in rows if not isinstance(r.preset, Preset) or r.preset.rules.game == tab]
 
-    def _set_up_match(self) -> None:
-        from cardhall.ui.widgets.table_setup import TableSetup
-
-        hall, guest, words = self.session.hall, self.session.guest, self.look.words
-        if (preset := self.preset) is None:
-            return
-
-        def chosen(options: TableOptions) -> None:
-            self.app.post_message(nav.OpenTable(partial(hall.match_alone, guest, preset, options)))
-
-        usual = TableOptions(bots=BotChoice(guest.bots.seats or 2, guest.bots.level), hands=10)
-        title = words("match.against_bots", name=preset.text("name", words))
-        TableSetup(title, preset, usual, alone=True).open(self, chosen)
+    def _destinations(self) -> dict[str, list[Destination]]:
+        sound = (row.preset for row in self.listings if isinstance(row.preset, Preset))
+        return destinations(self.session, self.preset or next(sound))
 
     def _hall_changed(self) -> None:
         self.post_message(self.HallChanged())
@@ -285,6 +270,8 @@ class Lobby(Page):
         if reread:
             self.set_reactive(Lobby.listings, await asyncio.to_thread(session.listings))
             self.mutate_reactive(Lobby.listings)
+        self._reminders = await asyncio.to_thread(_reminders, session)
+        self._today.update(Fitted(self._lay_out_today), layout=False)
         for listing in self.listings:
             if not isinstance(preset := listing.preset, Preset) or listing.edge is not None:
                 continue
@@ -314,14 +301,26 @@ class Lobby(Page):
         latest = (line.said for line in self.session.hall.chat.lines[-rows:])
         return Content("\n".join([row for line in latest for row in wrap(line, room)][-rows:]))
 
+    def _lay_out_today(self, room: int) -> Content:
+        parts = [
+            (
+                styled(self.look.key(each.action), "bold $accent")
+                + styled(f" {self.look.words(each.says)}", "$text-muted" if each.done else "")
+            ).stylize(Style.from_meta({"@click": f"screen.remind({number})"}))
+            for number, each in enumerate(self._reminders)
+        ]
+        while (line := Content("   ").join(parts)).cell_length > room and parts[1:]:
+            del parts[-1]
+        return line
+
     def _button(self, action: str, label: str) -> Content:
         button = styled(self.look.key(action), "bold $accent") + styled(f" {label}")
         return button.stylize(Style.from_meta({"@click": f"screen.{action}"}))
 
     def _lay_out_about(self, room: int) -> Content:
-        words, listing = self.look.words, self._list.current
-        if listing is None:
-            return Content()
+        words, listing, narrow = self.look.words, self._list.current, self.has_class("-narrow")
+        if not isinstance(listing, PresetListing):
+            return wrapped(words(listing.says("about")) if listing and narrow else "", room)
         if isinstance(preset := listing.preset, CardhallError):
             return wrapped(preset.say(words), room, "$error")
         labels = {"bots": bots[0]} if (bots := self._next_bots()) else {}
@@ -333,19 +332,34 @@ class Lobby(Page):
         buttons = [self._button(action, words(label)) for action, label in labels.items()]
         while (button := Content("  ").join(buttons)).cell_length > room:
             del buttons[-1]
-        about = (
-            words("lobby.unfinished") if listing.unfinished else preset.text("description", words)
-        )
-        first = spread(room, styled(about if room - button.cell_length > 32 else ""), button)
+        # The list has room for the whole of a built-in table's description.
+        about = preset.text("description", words) if narrow or not preset.built_in else ""
+        about = words("lobby.unfinished") if listing.unfinished else about
         rules = " · ".join(map(words, preset.game.summary(preset.rules)))
-        return first + "\n" + wrapped(rules, room, "$text-muted")
+        if about:
+            said = styled(about if room - button.cell_length > 24 else "")
+            return spread(room, said, button) + "\n" + wrapped(rules, room, "$text-muted")
+        first, *rest = wrapped(rules, room - button.cell_length - 2, "$text-muted").split()
+        return Content("\n").join([spread(room, first, button), *rest])
+
+
+def _reminders(session: Session) -> "list[Reminder]":
+    """Imported here, after the first frame and off the event loop."""
+    from cardhall.ui.today import reminders
+
+    return reminders(session)
 
 
 def _place_in_list(listing: PresetListing) -> tuple[int, ...]:
-    """The host's; built-in tables game by game, those for chips first; then the person's own."""
+    """The last one played, the host's, the person's own, the built-in, and then the broken."""
     preset = listing.preset
-    if isinstance(preset, Preset) and preset.hosted:
-        return (-1,)
-    if not isinstance(preset, Preset) or not preset.built_in:
-        return (len(GAMES),)
-    return GAMES.index(preset.rules.game), preset.game.limits(preset.rules) is None
+    if not isinstance(preset, Preset):
+        return (2,)
+    for_points = preset.game.limits(preset.rules) is None
+    return (
+        not listing.latest,
+        not preset.hosted,
+        preset.built_in,
+        GAMES.index(preset.rules.game),
+        for_points,
+    )

@@ -1,0 +1,117 @@
+"""The lobby's list: a game's tables, or a place's destinations, under a row of tabs."""
+
+from collections.abc import Iterable
+
+from textual.content import Content
+from textual.style import Style
+
+from cardhall.errors import CardhallError
+from cardhall.games import GAMES
+from cardhall.hall.session import PresetListing
+from cardhall.money import format_change, format_chips
+from cardhall.ui.fitted import spread, styled
+from cardhall.ui.places import PLACES, Destination
+from cardhall.ui.text import as_many_as_fit, percent, width
+from cardhall.ui.widgets.row_list import RowList
+
+TABS = (*GAMES, *PLACES)
+WIDEST_NAME = 24
+
+Row = PresetListing | Destination
+
+
+class LobbyList(RowList[Row]):
+    ONE_CLICK = False
+
+    tab = TABS[0]
+    _name_width = _chips_width = 0
+
+    def show_heading(self) -> None:
+        """Without the room for every tab, the present one stands between two arrows."""
+        words, room = self.look.words, self.outer_size.width - 6
+        names = {tab: words(f"{tab}.title" if tab in GAMES else f"places.{tab}") for tab in TABS}
+        tabs = {tab: f" {name} " for tab, name in names.items()}
+        if width("".join(tabs.values())) + len(tabs) > room:
+            at = TABS.index(self.tab)
+            tabs = {
+                TABS[at - 1]: " ◂ ",
+                self.tab: tabs[self.tab],
+                TABS[(at + 1) % len(TABS)]: " ▸ ",
+            }
+        self.border_title = Content(" ").join(
+            styled(label, "bold reverse" if tab == self.tab else "not bold $text").stylize(
+                Style.from_meta({"@click": f"screen.show('{tab}')"})
+            )
+            for tab, label in tabs.items()
+        )
+        self.border_subtitle = styled(words("lobby.columns") if self.tab in GAMES else "")
+
+    def row_height(self) -> int:
+        return 2 if self.size.height >= 20 else 1
+
+    def add_rows(self, rows: Iterable[Row]) -> None:
+        super().add_rows(rows)
+        tables = [row for row in self.rows if isinstance(row, PresetListing)]
+        self._chips_width = max([7, *(len(_chips(row)) for row in tables)]) + 1
+        self._name_width = min(
+            max(map(width, map(self._name_of, self.rows)), default=0), WIDEST_NAME
+        )
+
+    def lay_out(self, row: Row, room: int) -> Content:
+        if isinstance(row, PresetListing):
+            return self._lay_out_table(row, room)
+        key = styled(self.look.key(row.action) if row.action else "", "bold $accent")
+        about, name = self.look.words(row.says("about")), self._name_of(row)
+        if self.row_height() > 1:
+            return spread(room, styled(name, "bold"), key) + "\n" + styled(about, "$text-muted")
+        fits = self._name_width + width(about) + 4 <= room
+        line = styled(name, "bold", self._name_width) + styled(f"  {about}" * fits, "$text-muted")
+        return spread(room, line, key)
+
+    def _name_of(self, row: Row) -> str:
+        if isinstance(row, Destination):
+            return self.look.words(row.says("label"))
+        return (
+            row.key
+            if isinstance(row.preset, CardhallError)
+            else row.preset.text("name", self.look.words)
+        )
+
+    def _lay_out_table(self, row: PresetListing, room: int) -> Content:
+        words, preset, tall = self.look.words, row.preset, self.row_height() > 1
+        if isinstance(preset, CardhallError):
+            line = spread(room, styled(row.key, "bold"), styled(f"✗ {words('lobby.broken')}"))
+            return line.stylize("$error")
+        for_chips = preset.game.limits(preset.rules) is not None
+        edge = "" if row.edge is None else percent(-row.edge, 2, signed=False)
+        chips = styled(
+            _chips(row).rjust(self._chips_width), "$accent" if for_chips else "$text-muted"
+        )
+        figures = styled(edge.rjust(6)) + chips
+        name, indent = self._name_of(row), self._name_width + 2
+        if (between := room - indent - figures.cell_length) <= 24:
+            return spread(room, styled(name, "bold"), figures)
+        rules, about = (
+            list(map(words, preset.game.summary(preset.rules))),
+            preset.text("description", words),
+        )
+        if row.unfinished:
+            middle = styled(f"● {words('lobby.in_play')}", "$accent")
+        else:
+            middle = styled(about or as_many_as_fit(rules, between), "" if tall else "$text-muted")
+        line = spread(room, styled(name, "bold", self._name_width) + "  " + middle, figures)
+        if tall:
+            line += Content("\n" + " " * indent) + styled(
+                as_many_as_fit(rules, room - indent), "$text-muted"
+            )
+        return line
+
+
+def _chips(row: PresetListing) -> str:
+    if row.balance is None or isinstance(preset := row.preset, CardhallError):
+        return ""
+    return (
+        format_chips(row.balance)
+        if preset.game.limits(preset.rules)
+        else format_change(row.balance)
+    )
