@@ -15,9 +15,7 @@ from click.testing import CliRunner
 from cardhall.cli import cardhall
 from tests.released import EXPORTS, RELEASE, admit_players, copy_release, fixed_key
 from tests.ssh.hosting import Server, open_table, press
-from tests.terminal import CARDHALL, CTRL_C, ESCAPE, Terminal, environment
-
-END = "\x1b[F"
+from tests.terminal import CARDHALL, CTRL_C, DOWN, ESCAPE, LEFT, RIGHT, Terminal, environment
 
 
 @pytest.fixture
@@ -118,7 +116,8 @@ def test_the_screen_has_the_theme_the_keys_the_drills_and_the_review(folder):
         colours = {cell.bg for line in screen.screen.buffer.values() for cell in line.values()}
         assert "5a1226" in colours
         press(screen, ESCAPE, "enter play")
-        assert "975" in row(screen, "Vegas Strip") and "−12" in row(screen, "Dou Dizhu")
+        assert "975" in row(screen, "Vegas Strip")
+        press(screen, RIGHT, "Bombs double", "", "−12", LEFT, "Vegas Strip")
         press(screen, "d", "3/330", ESCAPE, "enter play")
         press(screen, "h", "−41.96", "", "Stands on hard 10 against a 6")
         screen.send(CTRL_C)
@@ -137,9 +136,8 @@ def test_ssh_players_have_their_hands_settings_presets_and_bankrolls(folder, tmp
             (tmp_path / "now.toml").write_text(server.run(name, command="export").stdout)
             assert_replays(run, tmp_path / "now.toml", name)
         with server.connect("bob", (120, 40)) as bob:
-            press(bob, "", "enter play", END, "Bob's Strip")
-            bob.wait_until(lambda: re.search(r"Bob's Strip.*2:1.*2,970", bob.text))
+            bob.wait_until(lambda: re.search(r"(?s)▸ Bob's Strip[^\n]*2,970.*pays 2:1", bob.text))
         with server.connect("ann", (120, 40)) as ann:
             press(ann, "", "Annie", "", "Kitchen Table")
-            open_table(ann, choose=END)
+            open_table(ann, choose=DOWN)
             press(ann, "", "Kitchen Table", "", "690")

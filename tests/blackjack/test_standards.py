@@ -2,9 +2,13 @@
 
 import pytest
 
+from cardhall.blackjack.chart import Cell
 from cardhall.blackjack.coach import advise
 from cardhall.blackjack.game import GAME
+from cardhall.blackjack.hand import Move
+from cardhall.blackjack.index_plays import Choice, Indices
 from cardhall.blackjack.standards import chart_move, departure
+from cardhall.blackjack.systems import HI_LO
 from cardhall.cards import parse_cards
 from cardhall.game import Deal, Standard
 from tests.support import deal, preset
@@ -12,11 +16,13 @@ from tests.support import deal, preset
 VEGAS = preset().rules
 # Twelve against a 3 is a hit by the chart, and a stand once the low cards have gone.
 LOW_CARDS = parse_cards("2 3 4 5 6 " * 10)
+TWELVE = Cell("hard", 12, 3)
+INDICES = Indices(choices={TWELVE: (Choice(Move.STAND, usual=False, at=2),)})
 
 
 def judged(move, kind):
     hand = Deal(VEGAS, parse_cards("T 3 2 T 9 9"), [100], seen=LOW_CARDS)
-    return GAME.review(hand, [move], 0, Standard(kind)).verdicts[0]
+    return GAME.review(hand, [move], 0, Standard(kind, HI_LO, lambda rules: INDICES)).verdicts[0]
 
 
 def test_the_charts_move_is_no_mistake_and_what_more_there_was_is_kept_apart():
@@ -24,6 +30,11 @@ def test_the_charts_move_is_no_mistake_and_what_more_there_was_is_kept_apart():
     assert (chart.best, chart.cost, chart.perfect) == ("hit", 0, "stand")
     assert (perfect.best, perfect.more) == ("stand", 0)
     assert chart.more == perfect.cost > 1
+
+
+def test_a_counter_is_held_to_the_index():
+    assert (judged("hit", "count").best, judged("stand", "count").cost) == ("stand", 0)
+    assert judged("hit", "count").cost == judged("hit", "perfect").cost
 
 
 def test_a_move_that_beats_the_chart_is_no_mistake_either():

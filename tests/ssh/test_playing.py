@@ -6,10 +6,9 @@ import tomllib
 
 from cardhall.hall.options import Clocks
 from tests.ssh.hosting import join_table, open_table, press, sit_down
-from tests.terminal import CTRL_C, DOWN, ENTER, ESCAPE
+from tests.terminal import CTRL_C, DOWN, ENTER, ESCAPE, RIGHT
 
 WIN = "T 9 K 9"
-END = "\x1b[F"
 
 
 def test_a_round_by_key_and_mouse_is_small_and_can_be_exported(serve, tmp_path, run):
@@ -118,7 +117,7 @@ def test_a_dropped_player_has_their_seat_back_and_one_who_stays_away_stands(serv
 def test_a_dou_dizhu_table_needs_its_code_and_a_bot_takes_the_last_seat(serve):
     server = serve()
     with server.connect("ann") as ann, server.connect("bob") as bob:
-        open_table(ann, choose=END, coded=True)
+        open_table(ann, choose=RIGHT, coded=True)
         code = ann.wait_until(lambda: re.search(r"Code (\w{5})", ann.text))[1]
         press(bob, "", "enter play", "t", "needs a code", ENTER, "Type the code")
         press(bob, "WRONG" + ENTER, "No table has that code", ESCAPE, "enter join")

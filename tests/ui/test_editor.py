@@ -52,7 +52,6 @@ async def test_the_lobby_renames_starts_afresh_and_deletes(home):
     app = make_app(home, None)
     async with app.run_test() as pilot:
         await settle(pilot)
-        await press(pilot, "end")
         await press(pilot, "r z enter")
         assert "1,010" in next(line for line in text(app).splitlines() if "▸ z" in line)
         await press(pilot, "ctrl+r")

@@ -21,7 +21,18 @@ from cardhall.settings.preferences import Preferences
 from cardhall.settings.presets import Presets
 from cardhall.ui import navigation as nav
 from tests.support import DATA, audit, preset, store_hands
-from tests.ui.driving import by_palette, choose, click, make_app, press, see, send_key, settle, text
+from tests.ui.driving import (
+    by_palette,
+    choose,
+    click,
+    lines,
+    make_app,
+    press,
+    see,
+    send_key,
+    settle,
+    text,
+)
 
 
 def write_preset(home, content):
@@ -55,10 +66,43 @@ async def test_the_lobby_chooses_the_bots(home):
     async with make_app(home, None).run_test() as pilot:
         await press(pilot, "b")
         await click(pilot, "Bots: 1")
-        await choose(pilot, "Dou Dizhu")
+        await click(pilot, "Dou Dizhu")
         await press(pilot, "b")
     assert tomllib.loads(home.settings.read_text())["bots"] == {"seats": 2}
     assert pilot.app.session.preferences.bots.level == "expert"
+
+
+async def test_the_lobby_opens_on_the_last_table_and_shows_what_is_waiting(home):
+    async with make_app(home, None, "T 9 8 7 K 7 J T").run_test() as pilot:
+        await press(pilot, "n enter escape")
+    store_hands(home, "A 9 K 7", [10], "macau")
+    async with make_app(home, None).run_test() as pilot:
+        await see(pilot, "n Unfinished match   y Today's deal is waiting")
+        assert [line[3:8] for line in lines(pilot.app) if line.startswith("│▸")] == ["Macau"]
+        assert text(pilot.app).index("Macau") < text(pilot.app).index("Vegas Strip")
+        await click(pilot, "Today's deal")
+        await press(pilot, "enter")
+        await see(pilot, "Hand 1 of 10")
+
+
+@pytest.mark.parametrize(
+    ("word", "shown"),
+    [("invite", "cardhall host invite"), ("reset", "from 1,015 to 1,000"), ("streak", "Ten hands")],
+)
+async def test_the_palette_finds_things_by_other_words(home, word, shown):
+    store_hands(home, "A 9 K 7", [10])
+    async with make_app(home, None).run_test() as pilot:
+        await by_palette(pilot, word)
+        await see(pilot, shown)
+
+
+async def test_a_habit_opens_its_hands(home):
+    store_hands(home, "A 9 7 T  T 9 T T  T 9 2 T", [10] * 3)
+    async with make_app(home, None).run_test() as pilot:
+        await press(pilot, "h")
+        assert text(pilot.app).count("✗") == 2
+        await press(pilot, "b enter enter")
+        assert (text(pilot.app).count("✗"), "12 v 19" in text(pilot.app)) == (1, True)
 
 
 async def test_the_start_returns_to_an_unfinished_hand(home):
@@ -99,7 +143,7 @@ async def test_replay_steps_marks_and_reveals(home):
     app = make_app(home, None, start=nav.OpenStoredHand())
     async with app.run_test() as pilot:
         await settle(pilot)
-        assert re.search(r"✗ Stand cost 0\.8\d\. Best: Hit", text(app))
+        assert re.search(r"✗ Stand cost 0\.8\d\. Right: Hit", text(app))
         await press(pilot, "v")
         assert "Dealer · hard 19" in text(app)
         await press(pilot, "end")
@@ -234,9 +278,15 @@ async def test_every_screen_and_setting_is_in_the_menu(home):
     async with make_app(home).run_test() as pilot:
         await press(pilot, "ctrl+p")
         commands = [option.hit.text for option in pilot.app.screen.query_one("OptionList").options]
-    assert {"Lobby", "History", "Settings", "Edit", "Drills", "Help", "Play Dou Dizhu"} <= set(
-        commands
-    )
+    assert {
+        "Lobby",
+        "History",
+        "Settings",
+        "Edit",
+        "Blackjack course",
+        "Help",
+        "Play Dou Dizhu",
+    } <= set(commands)
     assert sum(label.startswith("Setting: ") for label in commands) == len(keys_of(Preferences))
 
 

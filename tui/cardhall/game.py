@@ -5,7 +5,7 @@ the game's `GameRound`. Rounds are pure: no clock, no I/O and no random numbers.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import zip_longest
 from random import Random
 from typing import Annotated, Any, ClassVar, Generic, Literal, Protocol, TypeVar
@@ -209,6 +209,8 @@ class Standard(Struct, frozen=True):
     kind: Literal["chart", "count", "perfect"] = "chart"
     system: Any = None
     """The way of counting, for "count"."""
+    indices: Callable[[Any], Any] | None = None
+    """Gives that system's indices for some rules, from wherever they are kept. May be slow."""
 
 
 CHART = Standard()

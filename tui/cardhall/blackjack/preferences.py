@@ -44,7 +44,7 @@ _RAMPS = ("flat", "1:2,2:3,3:4", "2:2,3:4,4:6,5:8", "2:2,3:4,4:8,5:12")
 
 class Aids(Struct, frozen=True, kw_only=True):
     coach: Literal["off", "on-request", "always"] = "on-request"
-    standard: Literal["chart", "perfect"] = "chart"
+    standard: Literal["chart", "count", "perfect"] = "chart"
     count: bool = False
     system: Annotated[str, Meta(max_length=60)] = "hi-lo"
     ramp: Annotated[str, Meta(max_length=400, extra={"read": _tidy_ramp, "usual": _RAMPS})] = (

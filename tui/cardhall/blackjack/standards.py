@@ -1,6 +1,7 @@
 """The move that the chart or a count calls for, and why the coach may call for another."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -9,6 +10,7 @@ from cardhall.blackjack.advice import Advice, answer
 from cardhall.blackjack.chart import situation
 from cardhall.blackjack.coach import position_of, strategy_chart
 from cardhall.blackjack.hand import Move
+from cardhall.blackjack.indices import indices, known
 from cardhall.blackjack.legality import Question
 from cardhall.blackjack.position import Position, TooFewCards
 from cardhall.blackjack.view import BlackjackView
@@ -22,7 +24,14 @@ _SHOE = 400
 
 def standard_move(view: BlackjackView, standard: Standard) -> Move | None:
     """`None` where the standard is perfect play."""
-    return None if standard.kind == "perfect" else chart_move(view)
+    if standard.kind == "perfect":
+        return None
+    if standard.kind == "count":
+        rules, system = view.rules, standard.system
+        found = known(rules, system) or (standard.indices or partial(indices, system=system))(rules)
+        count = counting.count(rules, (*view.earlier, *view.showing), system)
+        return found.move_for(view, count) or chart_move(view)
+    return chart_move(view)
 
 
 def chart_move(view: BlackjackView) -> Move:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -86,9 +86,9 @@ class Session:
 
     @property
     def archive(self) -> Archive:
-        return Archive(
-            self.hall.database, self.guest.person.id, Standard(self.preferences.aids.standard)
-        )
+        kind = self.preferences.aids.standard
+        standard = Standard(kind, self.system, self._indices) if kind == "count" else Standard(kind)
+        return Archive(self.hall.database, self.guest.person.id, standard)
 
     @property
     def remote(self) -> bool:
@@ -229,6 +229,11 @@ class Session:
         await self.hall.database.run(partial(carry_out, self.archive, change, host=not self.served))
         self.presets_changed()
         return change
+
+    def _indices(self, rules: Any) -> object:
+        from cardhall.settings.kept_indices import kept_indices
+
+        return kept_indices(self.hall.cache, rules, self.system)
 
     def _read_system(self) -> tuple[System, CardhallError | None]:
         try:
