@@ -25,4 +25,4 @@ class System(Struct, frozen=True):
 
 
 HI_LO = System("Hi-Lo", (-1, 1, 1, 1, 1, 1, 0, 0, 0, -1))
-"""For when no file can be read. A test holds it equal to systems/hi-lo.toml."""
+"""For when no file can be read. A test holds it equal to config/systems/hi-lo.toml."""

@@ -31,7 +31,7 @@ class SystemFile(Struct, frozen=True, kw_only=True):
 
 def system_files(folder: Path | None) -> dict[str, Path]:
     """A person's own takes the place of a built-in one of the same name."""
-    return {**toml_files(shipped("systems")), **(toml_files(folder) if folder else {})}
+    return {**toml_files(shipped("config") / "systems"), **(toml_files(folder) if folder else {})}
 
 
 def load_system(name: str, folder: Path | None = None) -> System:
