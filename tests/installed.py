@@ -79,6 +79,10 @@ def play_doudizhu(cardhall):
     said = cardhall.run("play", "doudizhu", "--plain", "--seed", "1", typed=typed)
     assert "chance to win" in said and "weights" not in said, said
     assert "The peasants win" in said, said
+    with Terminal([cardhall.program], cardhall.environment(), cwd=cardhall.folder) as terminal:
+        terminal.wait_for("enter play")
+        terminal.send("p")
+        terminal.wait_for("only one lead wins")
 
 
 def main():

@@ -20,6 +20,7 @@ from tests.ui.driving import make_app, press, send_key, settle
         (nav.OpenLobby(), ""),
         (nav.Sit(preset()), ""),
         (nav.Sit(preset("doudizhu")), ""),
+        (nav.OpenPuzzles(), ""),
         (nav.OpenHistory(), ""),
         (nav.OpenSettings(), ""),
         (nav.OpenDrills(preset()), "c"),

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from cardhall.cards import JOKERS, Card, format_cards, parse_cards
@@ -117,6 +117,13 @@ def check_play(
 def kind_name(play: Play) -> Phrase:
     """What players call it: "straight of 6"."""
     return Phrase(f"doudizhu.kind.{play.kind}", length=play.length)
+
+
+def name_of_cards(cards: Iterable[Card], rules: DouDizhuRules) -> Phrase | None:
+    """The kind of play that they would make as a lead."""
+    ranks = ranks_of(cards)
+    checked = check_play(ranks, ranks, None, rules)
+    return kind_name(checked) if isinstance(checked, Play) else None
 
 
 def rank_name(rank: int) -> Phrase | str:

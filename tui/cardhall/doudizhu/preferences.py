@@ -6,17 +6,26 @@ from cardhall.controls import ARROWS, Action, Milliseconds
 
 ACTIONS = {
     "call": Action("y", "doudizhu"),
-    "pass": Action("p", "doudizhu"),
-    "hint": Action("h", "doudizhu"),
-    "clear": Action("x, delete", "doudizhu"),
+    "pass": Action("p", "doudizhu puzzles"),
+    "hint": Action("h", "doudizhu puzzles"),
+    "clear": Action("x, delete", "doudizhu puzzles"),
     "tracker": Action("c", "doudizhu"),
-    "sort": Action("s", "doudizhu"),
+    "sort": Action("s", "doudizhu puzzles"),
     "plays": Action("l", "doudizhu"),
     "hand_over": Action("g", "doudizhu"),
     "review": Action("v", "doudizhu"),
+    "undo": Action("u", "puzzles"),
+    "where_lost": Action("w", "puzzles"),
+    "again": Action("n", "puzzles"),
+    "choose_puzzle": Action("l", "puzzles"),
+    "previous_puzzle": Action("[, pageup", "puzzles"),
+    "next_puzzle": Action("], pagedown", "puzzles"),
 }
 # Each of the game's places, with the keys that choose cards there.
-RESERVED = {"doudizhu": {*"0123456789tjqkabr", *ARROWS, "space", "backspace"}}
+RESERVED = {
+    place: {*"0123456789tjqkabr", *ARROWS, "space", "backspace"}
+    for place in ("doudizhu", "puzzles")
+}
 
 
 class Pace(Struct, frozen=True, kw_only=True):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from cardhall.cards import Card
 from cardhall.doudizhu.bidding import DOUBLES, OPENS, SEATS, bid_moves
 from cardhall.doudizhu.events import Answer, Phase, RoundState, Turn
-from cardhall.doudizhu.legality import check_move, check_play, kind_name, open_answers
+from cardhall.doudizhu.legality import check_move, name_of_cards, open_answers
 from cardhall.doudizhu.plays import PASS, Play, plays_in
 from cardhall.doudizhu.ranks import PACK, RANKS, fanned, ranks_of, tally, without
 from cardhall.doudizhu.rules import DouDizhuRules
@@ -114,9 +114,7 @@ class DouDizhuView:
 
     def name_of(self, selection: Iterable[Card]) -> Phrase | None:
         """The kind of play that some of the hand's cards make here, whoever's turn it is."""
-        cards = ranks_of(selection)
-        checked = check_play(cards, cards, None, self.rules)
-        return kind_name(checked) if isinstance(checked, Play) else None
+        return name_of_cards(selection, self.rules)
 
     def _standing(self) -> Play | None:
         return self.to_beat.play if self.to_beat else None

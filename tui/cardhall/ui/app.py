@@ -18,7 +18,7 @@ from cardhall.hall.hall import AnyClient
 from cardhall.hall.session import Session
 from cardhall.settings.presets import DEFAULT_PRESET
 from cardhall.ui import navigation as nav
-from cardhall.ui.game_ui import drills_for, has_drills
+from cardhall.ui.game_ui import drills_for, has_drills, puzzles_for
 from cardhall.ui.screens.page import Page
 from cardhall.ui.text import sentence
 from cardhall.ui.themed_app import ThemedApp
@@ -147,6 +147,8 @@ class CardhallApp(ThemedApp):
                 await self._open(
                     drills_for(preset if usable else session.presets.load(DEFAULT_PRESET), habit)
                 )
+            case nav.OpenPuzzles():
+                await self._open(puzzles_for(session.archive))
             case nav.OpenEditor(preset):
                 from cardhall.settings.draft import Draft
                 from cardhall.ui.screens.editor import EditorScreen

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 from textual.screen import Screen
 
+from cardhall.games import GAMES
 from cardhall.hall.hall import AnyClient
+from cardhall.history.archive import Archive
 from cardhall.language import Phrase
 from cardhall.settings.presets import Preset
 from cardhall.ui.blocks import Block
@@ -40,4 +42,11 @@ def drills_for(preset: Preset, habit: Phrase | None) -> Screen[None]:
     """The screen that `DRILLS`, of the module `ui.<game>.drills`, makes."""
     module = import_module(f"cardhall.ui.{preset.rules.game}.drills")
     screen: Screen[None] = module.DRILLS(preset, habit)
+    return screen
+
+
+def puzzles_for(archive: Archive) -> Screen[None]:
+    """The `PUZZLES` screen of the first game that has a module `ui.<game>.puzzles`."""
+    module = next(filter(find_spec, (f"cardhall.ui.{game}.puzzles" for game in GAMES)))
+    screen: Screen[None] = import_module(module).PUZZLES(archive)
     return screen

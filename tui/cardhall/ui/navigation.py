@@ -36,6 +36,10 @@ class OpenDaily(Request):
     pass
 
 
+class OpenPuzzles(Request):
+    pass
+
+
 @dataclass(eq=False, repr=False)
 class OpenHistory(Request):
     which: Filter = EVERYTHING

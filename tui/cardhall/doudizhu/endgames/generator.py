@@ -14,6 +14,7 @@ from cardhall.doudizhu.ranks import PACK, RANKS, in_order, without
 
 HAND_SIZES, AGAINST_SIZES = range(5, 15), range(3, 11)
 LEAST_LEADS, LEAST_TURNS = 4, 3
+TURNS_SEEN = 3
 MOST_CHANGES = 12
 MOST_WORK = 20_000
 """So that the opponent answers at once, on a busy server too."""
@@ -51,11 +52,13 @@ def measure(hand: str, against: str) -> Puzzle | None:
 
     @cache
     def chance(position: Position) -> float:
-        """That of a player who makes the nth most natural move in proportion to 1/n²."""
-        weights = {play: 1 / n**2 for n, play in enumerate(solver.options(position), 1)}
+        """That of a player who sees a quick loss coming, and otherwise tends to natural moves."""
+        afters = {play: position.after(play) for play in solver.options(position)}
+        safe = (p for p, after in afters.items() if not solver.wins_within(after, TURNS_SEEN))
+        weights = {play: 1 / n**2 for n, play in enumerate(safe, 1)}
         found = 0.0
         for play in solver.winning(position):
-            after = position.after(play)
+            after = afters[play]
             found += weights[play] * (1 if after.over else chance(after.after(solver.best(after))))
         return found / sum(weights.values())
 

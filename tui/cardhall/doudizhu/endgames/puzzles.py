@@ -9,7 +9,7 @@ from msgspec import Struct, json
 FILE = Path(__file__).with_name("puzzles.jsonl")
 GRADES = ("beginner", "easy", "medium", "hard", "master")
 # The difficulty at which each grade after the first begins.
-_BOUNDS = (2.5, 4, 6, 9)
+_BOUNDS = (1.5, 3, 4.5, 6.5)
 
 
 class Puzzle(Struct, frozen=True):
@@ -18,7 +18,7 @@ class Puzzle(Struct, frozen=True):
     turns: int
     """How many the win takes, against the longest defence."""
     difficulty: float
-    """A player who tends to natural moves finds the win once in 2 to this power tries."""
+    """The generator's model of a player finds the win once in 2 to this power tries."""
 
     @property
     def grade(self) -> int:

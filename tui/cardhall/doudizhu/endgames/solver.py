@@ -61,6 +61,9 @@ class Solver:
         """Whether the side to move wins against any defence."""
         return not position.over and self._wins(*_as_numbers(position))
 
+    def wins_within(self, position: Position, turns: int) -> bool:
+        return self.wins(position) and self._wins_within(*_as_numbers(position), turns)
+
     def winning(self, position: Position) -> list[Play | None]:
         return [play for play in self.options(position) if not self.wins(position.after(play))]
 
@@ -75,8 +78,7 @@ class Solver:
 
     def turns(self, position: Position) -> int:
         """How many turns the side to move needs, in a position that it wins."""
-        numbers = _as_numbers(position)
-        return next(turns for turns in count(1) if self._wins_within(*numbers, turns))
+        return next(turns for turns in count(1) if self.wins_within(position, turns))
 
     def line(self, position: Position) -> Iterator[Play | None]:
         """The best moves of both sides, to the end."""

@@ -10,6 +10,7 @@ from textual.reactive import reactive
 from cardhall.cards import Card
 from cardhall.doudizhu.ranks import spelled
 from cardhall.language import Phrase
+from cardhall.ui.canvas import Canvas
 from cardhall.ui.doudizhu.selection import RANK_KEYS, Selection
 from cardhall.ui.offers import HasOffers
 from cardhall.ui.widgets.painted import Painted
@@ -38,6 +39,14 @@ class ShowsHand(Painted):
         starting: bool
 
     _pressed: Card | None = None
+
+    def draw_choice(self, line: Canvas, kind: Phrase | None) -> int:
+        """Name the raised cards at the right of a line. Gives the room that is left."""
+        if not self.chosen:
+            return line.width
+        words = self.look.words
+        text = f"✓ {words(kind)}" if kind else words("doudizhu_ui.not_a_play")
+        return line.right(0, text, self.look.theme.felt_print, bold=kind is not None) - 1
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if isinstance(card := self.target_at(event), Card):

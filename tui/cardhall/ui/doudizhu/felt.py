@@ -228,11 +228,7 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], ShowsHand, can_focus=True)
             else ""
         )
         line = area.inset(area.width > 44).below(y)
-        end = line.width
-        if self.chosen:
-            kind = view.name_of(self.chosen)
-            text = f"✓ {words(kind)}" if kind else words("doudizhu_ui.not_a_play")
-            end = line.right(0, text, theme.felt_print, bold=kind is not None) - 1
+        end = self.draw_choice(line, view.name_of(self.chosen))
         label = first_that_fits(
             end - 2,
             " · ".join(filter(None, (name, role, cards, *self._marks(view, me)))),

@@ -86,7 +86,8 @@ def draw_run(area: Canvas, cards: Sequence[Card | None], size: Size, side: int, 
     places = accumulate(steps, initial=(area.width - sum(steps)) * (side + 1) // 2)
     for place, (card, x) in enumerate(zip(cards, places, strict=False)):
         covered = place < len(cards) - 1
-        draw_card(area, x, 0, card, size, look.theme, covered=covered, words=look.words)
+        whole = size if covered else Size(steps[-1], size.height)
+        draw_card(area, x, 0, card, whole, look.theme, covered=covered, words=look.words)
 
 
 def fans_within(cards: Sequence[Card], size: Size, room: int) -> bool:
@@ -95,9 +96,11 @@ def fans_within(cards: Sequence[Card], size: Size, room: int) -> bool:
 
 def _steps(cards: Sequence[Card | None], size: Size, room: int, widest: int) -> list[int]:
     """The columns that show of each card. A ten and a joker need one more than the others."""
+    # The last card shows whole, and a joker's name takes the width of a medium one.
+    last = max(size.width, MEDIUM.width * any(c and c.rank in JOKERS for c in cards[-1:]))
     for step in range(widest, 1, -1):
         needs = (INDEX if card and card.rank in "T" + JOKERS else 2 for card in cards[:-1])
-        steps = [*(max(step, need) for need in needs), size.width]
+        steps = [*(max(step, need) for need in needs), last]
         if sum(steps) <= room:
             break
     return steps

@@ -17,8 +17,16 @@ EXAMPLES = {
 }
 
 
-def help_blocks(rules: DouDizhuRules) -> list[Block]:
+def play_examples(rules: DouDizhuRules) -> list[Block]:
     kinds = [kind for kind in EXAMPLES if kind != "four_with" or rules.plays.four_with_two]
+    return [
+        *(example(EXAMPLES[kind], f"doudizhu_ui.help.{kind}", small=True) for kind in kinds),
+        example("7s 7h 7d 7c", "doudizhu_ui.help.bomb"),
+        example("B R", "doudizhu_ui.help.rocket"),
+    ]
+
+
+def help_blocks(rules: DouDizhuRules) -> list[Block]:
     return [
         heading("help.aim_title"),
         paragraph("doudizhu_ui.help.aim"),
@@ -27,9 +35,7 @@ def help_blocks(rules: DouDizhuRules) -> list[Block]:
         *(paragraph(f"doudizhu_ui.help.{topic}") for topic in bidding_topics(rules)),
         paragraph("doudizhu_ui.help.turns"),
         heading("doudizhu_ui.help.plays_title"),
-        *(example(EXAMPLES[kind], f"doudizhu_ui.help.{kind}", small=True) for kind in kinds),
-        example("7s 7h 7d 7c", "doudizhu_ui.help.bomb"),
-        example("B R", "doudizhu_ui.help.rocket"),
+        *play_examples(rules),
         heading("doudizhu_ui.help.score_title"),
         paragraph("doudizhu_ui.help.score"),
         heading("help.rules_title"),

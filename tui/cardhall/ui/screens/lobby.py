@@ -54,7 +54,7 @@ class Lobby(Page):
         rebindable("lobby_chat", "chat", "actions.chat", listed=False),
         *(
             rebindable(name, f"go('{name}')", listed=False)
-            for name in ("daily", "match", "history", "drills")
+            for name in ("daily", "match", "history", "drills", "puzzles")
         ),
         rebindable("bots", listed=False),
         rebindable("rename", listed=False),
@@ -172,9 +172,6 @@ class Lobby(Page):
             self.session.hall.say(self.session.guest, text)
 
         Talk(say).open(self, bool)
-
-    def action_daily(self) -> None:
-        self.request(nav.OpenDaily())
 
     def action_edit(self) -> None:
         self.request(nav.OpenEditor(self.preset or self.session.presets.broken(self._chosen.key)))

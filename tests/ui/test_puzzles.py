@@ -1,0 +1,30 @@
+"""The puzzle screen."""
+
+from cardhall.doudizhu.endgames.puzzles import Puzzle
+from cardhall.ui.doudizhu import puzzle_panels, puzzle_progress, puzzles
+from tests.ui.driving import by_palette, make_app, press, settle, text
+
+PUZZLES = [Puzzle("388KA", "69TAR", 5, 1), Puzzle("34567TA", "89TTA2B", 4, 2)]
+
+
+async def test_a_loss_is_traced_hints_win_and_the_progress_is_kept(home, monkeypatch):
+    for module in (puzzles, puzzle_panels, puzzle_progress):
+        monkeypatch.setattr(module, "shipped", lambda: PUZZLES)
+    app = make_app(home, None)
+    async with app.run_test() as pilot:
+        await settle(pilot)
+        await press(pilot, "p 8 enter u")
+        assert "only one lead wins" in text(app)
+        await press(pilot, "a enter h")
+        assert "The win has gone" in text(app)
+        await press(pilot, "w")
+        assert "Turn 1 lost it: A." in text(app)
+        await press(pilot, "h")
+        assert "Hint: pair." in text(app)
+        while "Solved" not in text(app):
+            await press(pilot, "h h")
+            await press(pilot, "p" if "Hint: Pass" in text(app) else "enter")
+        assert "✓ 1/2" in text(app)
+        await press(pilot, "escape")
+        await by_palette(pilot, "puzzles")
+        assert "Easy · 2/2" in text(app) and "1/1" in text(app)
