@@ -173,6 +173,9 @@ def test_every_setting_and_action_has_a_label_and_help():
 
 def test_every_choice_in_a_form_has_a_word():
     forms = [Preferences, *(game_named(game).rules_type for game in GAMES)]
-    choices = {c for form in forms for key in keys_of(form).values() for c in key.choices}
+    keys = [key for form in forms for key in keys_of(form).values()]
+    own = {key: labels for key in keys if (labels := (key.meta.extra or {}).get("labels"))}
+    choices = {choice for key in keys if key not in own for choice in key.choices}
     needed = {f"form.value.{choice}" for choice in choices - set(GAMES) if choice[0].isalpha()}
+    needed |= {f"{labels}.{choice}" for key, labels in own.items() for choice in key.choices}
     assert_none(needed - ENGLISH.keys(), "Missing from locales/en")

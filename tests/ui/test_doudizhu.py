@@ -2,10 +2,11 @@
 
 import pytest
 
-from cardhall.cards import SYMBOLS
+from cardhall.cards import SYMBOLS, parse_cards
 from cardhall.doudizhu.ranks import ranks_of
 from cardhall.settings.preferences import read_preferences
 from cardhall.ui.doudizhu.felt import DouDizhuFelt
+from cardhall.ui.doudizhu.selection import Selection
 from tests.support import audit, preset
 from tests.ui.deals import BOMB_GAME, WINNING_KEYS
 from tests.ui.driving import (
@@ -146,6 +147,13 @@ async def test_the_very_card_that_was_raised_leaves_and_the_sorting_and_tracker_
         assert f"2 {SYMBOLS[raised.suit]}" in text(app)
     aids = read_preferences(home.settings)[0].aids
     assert (aids.high_first, aids.tracker) == (True, True)
+
+
+def test_a_pair_can_be_chosen_from_a_hand_that_has_no_suits():
+    selection = Selection()
+    selection.follow(parse_cards("7 7 7h 9 B"))
+    selection.choose("77B")
+    assert (selection.move, len(set(selection.hand))) == ("77B", 5)
 
 
 async def test_at_the_usual_pace_ranks_are_chosen_while_the_bots_play(home):

@@ -13,6 +13,7 @@ class Bidding(Struct, frozen=True, kw_only=True):
     style: Annotated[
         Literal["points", "grab"],
         game.aliases({"points": "point 叫分", "grab": "grabs call callandgrab 抢地主 叫地主"}),
+        Meta(extra={"labels": "doudizhu.style"}),
     ] = "points"
     doubling: bool = False
     open_hand: bool = False

@@ -42,7 +42,8 @@ class FileKey:
     """One key of a file, or the items of one. It takes one value, a list, a table, or several.
 
     Its `meta.extra` may have `read`, which turns other spellings into the usual one; `aliases`;
-    `units`; `usual` values for a form; and `allowed`, the message that says what the key takes.
+    `units`; `usual` values for a form; `labels`, the messages that name its choices;
+    and `allowed`, the message that says what the key takes.
     """
 
     name: str

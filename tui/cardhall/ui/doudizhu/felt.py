@@ -26,6 +26,7 @@ from cardhall.ui.doudizhu.hand import (
     fans_within,
     hand_size,
 )
+from cardhall.ui.doudizhu.selection import told_apart
 from cardhall.ui.text import first_that_fits, sentence, width, wrap_evenly
 from cardhall.ui.themes import blend, ink_on
 from cardhall.ui.widgets.felt import Felt, draw_badge
@@ -74,14 +75,17 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], ShowsHand, can_focus=True)
         half, centre = area.width // 2, 24 if area.width >= 72 else 14
         corner = (area.width - centre) // 2
         seats = {LEFT: (me + 2) % SEATS, RIGHT: (me + 1) % SEATS}
-        shown = any(view.hands[seat] for seat in seats.values())
-        # Hands that are on show take the room of the larger cards, unless there is room for both.
-        fan, played = played, SMALL if shown and played != MEDIUM else played
-        spare = area.height - 3 - shown
-        held = fan.height + (fan == MEDIUM) if shown or fan == MEDIUM else 0
-        held = max(held, min(spare, 2)) if shown else held
-        if not all(fans_within(view.hands[seat] or (), fan, half - 1) for seat in seats.values()):
-            fan = SMALL
+        shown = [hand for seat in seats.values() if (hand := view.hands[seat])]
+        fan, spare = played, area.height - 3 - bool(shown)
+        held = fan.height + 1 if fan == MEDIUM else 0
+        if shown:
+            # Where hands and plays cannot both have large cards, a game in play needs its plays.
+            crowded = spare < 2 * fan.height and fan != MEDIUM
+            fanned = all(fans_within(hand, fan, half - 1) for hand in shown)
+            if fan == SMALL or not fanned or (crowded and view.phase != "over"):
+                fan, held = SMALL, max(held, min(spare, 2))
+            held = max(held, fan.height)
+            played = played if spare > held + played.height or played == MEDIUM else SMALL
         # A long play on a narrow table needs a second line.
         lines = played.height + (played == SMALL and area.width < 56 and spare > held + 1)
         for side, seat in seats.items():
@@ -130,7 +134,8 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], ShowsHand, can_focus=True)
             area.width - 2 * turn, " · ".join(filter(None, (name, role))), short
         )
         doubled = f"{cards} ×2" if view.doubles[seat] and not view.net else cards
-        second = first_that_fits(area.width, " · ".join([cards, *marks]), doubled, brief)
+        fuller = (" · ".join([cards, *marks[:n]]) for n in (2, 1))
+        second = first_that_fits(area.width, *fuller, doubled, brief)
         face = theme.accent if turn else None
         lines = [
             (f"▸ {first}" if turn else first, ink_on(face) if face else theme.felt_text, face),
@@ -240,4 +245,6 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], ShowsHand, can_focus=True)
         else:
             line.text(0, 0, label, theme.felt_text, bold=True)
         if hand:
-            draw_hand(area, arranged(hand, self.look), size, self.look, self.chosen, self.cursor)
+            held = arranged(hand, self.look)
+            held = told_apart(held) if self.snapshot and self.snapshot.practice else held
+            draw_hand(area, held, size, self.look, self.chosen, self.cursor)

@@ -137,8 +137,8 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView], ChoosesCards):
         if (usual := super().prompt()) or view is None or not now.in_play:
             return usual
         moving = now.status is Status.MOVING
-        if self._hints and self._hints[0] == view and moving and self._hinted >= 0:
-            return Caption(self._hints_in_words(self._hints[1]))
+        if moving and (hinted := self._hint_on_show()):
+            return Caption(self._hints_in_words(hinted))
         calls = self._calls(view)
         said = [*calls]
         if now.autoplay:
@@ -165,7 +165,10 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView], ChoosesCards):
         in_background(self, "expert", self._check_expert)
 
     async def action_play(self) -> None:
-        if await self.send(MakeMove(self.selection.move)):
+        """A hint to pass raises no card, and is taken in the same way as any other."""
+        hinted = self._hint_on_show()
+        passes = hinted is not None and hinted[self._hinted].move == PASS
+        if await self.send(MakeMove(PASS if passes else self.selection.move)):
             self.action_clear()
 
     async def action_hand_over(self) -> None:
@@ -200,6 +203,10 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView], ChoosesCards):
             self.selection.choose("" if move == PASS or move in ANSWERS else move)
             self.update_display()
 
+    def _hint_on_show(self) -> list[Hint] | None:
+        showing = self._hints and self._hints[0] == self.snapshot.view and self._hinted >= 0
+        return self._hints[1] if self._hints and showing else None
+
     def _result_to_review(self) -> int | None:
         """The history's id of the game whose result is on show."""
         hand, latest = self.snapshot.hand, self.snapshot.tally.latest
@@ -223,7 +230,8 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView], ChoosesCards):
         if view.to_beat is None or view.to_beat.play is None:
             return Phrase("doudizhu_ui.your_lead")
         name = self._seat_name(view.to_beat.seat)
-        return Phrase("doudizhu_ui.your_turn", name=name, kind=kind_name(view.to_beat.play))
+        key = "your_turn" if view.landlord in (view.seat, view.to_beat.seat) else "after_partner"
+        return Phrase(f"doudizhu_ui.{key}", name=name, kind=kind_name(view.to_beat.play))
 
     def _seat_name(self, seat: int) -> str:
         return name_of(self.snapshot.hand, seat, self.look.words)

@@ -2,10 +2,19 @@
 
 from collections.abc import Sequence
 
-from cardhall.cards import JOKERS, Card, format_cards
+from cardhall.cards import DECK, Card, format_cards
 from cardhall.doudizhu.ranks import fanned, ranks_of
 
 RANK_KEYS = {key: key.upper() for key in "23456789tjqkabr"} | {"0": "T"}
+
+
+def told_apart(hand: Sequence[Card]) -> list[Card]:
+    """A hand file may leave suits out, and cards that are to be chosen among need them."""
+    cards = list(hand)
+    for place, card in enumerate(cards):
+        spare = (other for other in DECK if other.rank == card.rank and other not in cards)
+        cards[place] = card if card.suit else next(spare, card)
+    return cards
 
 
 class Selection:
@@ -15,6 +24,7 @@ class Selection:
         self.hand: Sequence[Card] = ()
         self.cards: list[Card] = []
         self.cursor: Card | None = None
+        self._suited = True
         self._before_sweep: list[Card] = []
 
     @property
@@ -24,12 +34,12 @@ class Selection:
     @property
     def move(self) -> str:
         """With suits where the hand has them, so that these very cards leave."""
-        known = all(card.suit or card.rank in JOKERS for card in self.cards)
-        return format_cards(self.cards) if known else self.ranks
+        return format_cards(self.cards) if self._suited else self.ranks
 
-    def follow(self, hand: Sequence[Card]) -> None:
+    def follow(self, given: Sequence[Card]) -> None:
         """Cards stay chosen for as long as they are held."""
-        self.hand = hand
+        self.hand = hand = told_apart(given)
+        self._suited = list(given) == hand
         self.cards = [card for card in self.cards if card in hand]
         if self.cursor not in hand:
             self.cursor = None

@@ -49,6 +49,8 @@ def value_in_words(key: FileKey, value: Value, words: Words) -> str:
         return f"{value:.0%}" if round(value, 2) == value else str(value)
     if isinstance(value, int):
         return f"{value:,}"
+    if own := (key.meta.extra or {}).get("labels"):
+        return words(f"{own}.{value}")
     named = value in (*key.choices, *key.usual) and f"value.{value}" in messages("en", "form")
     return words(f"form.value.{value}") if named else value or "—"
 
