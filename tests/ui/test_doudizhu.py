@@ -75,6 +75,7 @@ async def test_a_whole_game_by_mouse(home):
 )
 async def test_a_refused_play_says_why_and_changes_nothing(home, keys, reason):
     async with make_app(home, "doudizhu", BOMB_GAME).run_test() as pilot:
+        await settle(pilot)
         await press(pilot, f"3 {keys}")
         assert reason in text(pilot.app)
         assert stored_moves(home) == ["bid 3"]
@@ -83,6 +84,7 @@ async def test_a_refused_play_says_why_and_changes_nothing(home, keys, reason):
 async def test_arrows_and_space_choose_and_the_choice_survives_a_pass(home):
     app = make_app(home, "doudizhu", LOSING_GAME, aids__auto_pass=False)
     async with app.run_test(size=SIZES["phone"]) as pilot:
+        await settle(pilot)
         await press(pilot, "p right space right space right space space")
         assert (chosen(app), "✓ pair" in text(app)) == ("33", True)
         assert "Nothing beats that" in text(app)
@@ -93,6 +95,7 @@ async def test_arrows_and_space_choose_and_the_choice_survives_a_pass(home):
 async def test_hint_goes_through_every_legal_play(home):
     app = make_app(home, "doudizhu", BOMB_GAME)
     async with app.run_test() as pilot:
+        await settle(pilot)
         await press(pilot, "3")
         await pilot.press(*"3456789tjqka")
         await press(pilot, "enter")
@@ -109,6 +112,7 @@ async def test_when_all_pass_the_cards_are_dealt_again(home, monkeypatch):
     game = preset("doudizhu").game
     monkeypatch.setattr(game, "bot_move", lambda view, level: "bid 0")
     async with make_app(home, "doudizhu").run_test() as pilot:
+        await settle(pilot)
         await press(pilot, "p")
         await see(pilot, "Round 2")
 
@@ -116,6 +120,7 @@ async def test_when_all_pass_the_cards_are_dealt_again(home, monkeypatch):
 async def test_there_are_no_hints_with_other_people(home):
     app = app_beside_ann(home, "doudizhu", BOMB_GAME, lambda ann: ann.bet())
     async with app.run_test() as pilot:
+        await settle(pilot)
         await press(pilot, "enter h")
         assert "no hints in a game with other people" in text(app)
         assert "s left" in lines(app)[0]
@@ -123,6 +128,7 @@ async def test_there_are_no_hints_with_other_people(home):
 
 async def test_the_replay_shows_all_hands_on_request_and_plots_the_chance(home):
     async with make_app(home, "doudizhu", BOMB_GAME).run_test(size=SIZES["large"]) as pilot:
+        await settle(pilot)
         await press(pilot, "3")
         for play in ("2222", "br", "3456789tjqka", "aa"):
             await pilot.press(*play)
@@ -138,6 +144,7 @@ async def test_the_replay_shows_all_hands_on_request_and_plots_the_chance(home):
 async def test_the_very_card_that_was_raised_leaves_and_the_sorting_and_tracker_are_kept(home):
     app = make_app(home, "doudizhu", BOMB_GAME)
     async with app.run_test() as pilot:
+        await settle(pilot)
         await press(pilot, "3 s c right right right space")
         felt = app.screen.query_one(DouDizhuFelt)
         (raised,) = felt.chosen
@@ -159,6 +166,7 @@ def test_a_pair_can_be_chosen_from_a_hand_that_has_no_suits():
 async def test_at_the_usual_pace_ranks_are_chosen_while_the_bots_play(home):
     app = make_app(home, "doudizhu", BOMB_GAME, paced=True, bots__level="easy")
     async with app.run_test() as pilot:
+        await settle(pilot)
         await press(pilot, "space 3 2 enter")
         assert "Your lead" not in text(app)
         await press(pilot, "b r")
@@ -169,6 +177,7 @@ async def test_at_the_usual_pace_ranks_are_chosen_while_the_bots_play(home):
 async def test_rebinding_one_key_leaves_those_that_shared_it(home):
     app = make_app(home, "doudizhu", BOMB_GAME, keys__pass="n", keys__deal="f")
     async with app.run_test() as pilot:
+        await settle(pilot)
         await press(pilot, "3 2 p f n")
         assert "The leader may not pass" in text(app)
     assert stored_moves(home) == ["bid 3", "2", "pass", "pass"]

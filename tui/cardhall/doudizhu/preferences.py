@@ -16,7 +16,7 @@ ACTIONS = {
     "review": Action("v", "doudizhu"),
     "undo": Action("u", "puzzles"),
     "where_lost": Action("w", "puzzles"),
-    "again": Action("n", "puzzles"),
+    "again": Action("z", "puzzles"),
     "choose_puzzle": Action("l", "puzzles"),
     "previous_puzzle": Action("[, pageup", "puzzles"),
     "next_puzzle": Action("], pagedown", "puzzles"),

@@ -1,25 +1,25 @@
-"""Which puzzles a player has solved. It is stored as their drills are."""
+"""Which puzzles a player has solved. Each is stored as a lesson's mark."""
 
 from functools import partial
 
 from cardhall.doudizhu.endgames.puzzles import GRADES, Puzzle, shipped
 from cardhall.history.archive import Archive
-from cardhall.history.notes import Progress, drill_progress, keep_drill
+from cardhall.history.progress import Mark, keep_mark, marks
 from cardhall.language import Phrase
 
-# In place of a preset's key. A solve counts as asked, and one that had help as missed too.
+# In place of a preset's key. A mark's `best` is 1 once a solve has had no help.
 _STORED_AS = "@endgames"
 
 
 class PuzzleProgress:
     def __init__(self, archive: Archive) -> None:
         self._archive = archive
-        self._solves = drill_progress(archive, _STORED_AS)
+        self._marks = marks(archive, _STORED_AS)
 
     def mark(self, puzzle: Puzzle) -> str:
         """★ once it has been solved without help, and ✓ with."""
-        asked, missed, _ = self._solves.get(puzzle.name, Progress())
-        return "★" if asked > missed else "✓" if asked else ""
+        mark = self._marks.get(puzzle.name)
+        return "" if mark is None else "★" if mark.best else "✓"
 
     def of_grade(self, grade: int) -> tuple[Phrase, int, int]:
         """Its name, how many are solved, and how many there are."""
@@ -38,8 +38,6 @@ class PuzzleProgress:
         return self.next_unsolved(max(solved, default=-1) + 1)
 
     async def keep(self, puzzle: Puzzle, *, helped: bool) -> None:
-        solves = self._solves[puzzle.name] = self._solves.get(puzzle.name, Progress()).after(
-            not helped
-        )
+        mark = self._marks[puzzle.name] = Mark(int(not helped or self.mark(puzzle) == "★"), True)
         archive = self._archive
-        await archive.database.run(partial(keep_drill, archive, _STORED_AS, puzzle.name, solves))
+        await archive.database.run(partial(keep_mark, archive, _STORED_AS, puzzle.name, mark))
