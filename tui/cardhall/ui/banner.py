@@ -23,7 +23,7 @@ def draw_banner(canvas: Canvas, look: Look) -> None:
         draw_card(felt, margin + step * place, top, card, size, theme, covered=place < 2)
     for place, other in enumerate([None, *parse_cards("2d R")]):
         x = felt.width - margin - size.width - step * (2 - place)
-        draw_card(felt, x, top, other, size, theme, covered=place < 2)
+        draw_card(felt, x, top, other, size, theme, covered=place < 2, words=look.words)
     middle, y = felt.inset(margin + size.width + 2 * step), (felt.height - 4) // 2
     if look.ascii:
         middle.centre(y + 1, "C A R D H A L L", theme.felt_print, bold=True)

@@ -241,7 +241,8 @@ def _joker(area: Canvas, card: Card, name: str, ink: str, face: str, covered: bo
         for y, row in enumerate(_JESTER, 1):
             picture.text(1, y, row, ink, bold=True)
         picture.frame(blend(face, ink, 0.7))
-    inside.right(inside.height - 1 if inside.height > 2 else 0, mark, ink)
+    if inside.height > 2 or mark not in lines:
+        inside.right(inside.height - 1, mark, ink)
 
 
 def _picture(area: Canvas, card: Card, ink: str, face: str) -> None:
