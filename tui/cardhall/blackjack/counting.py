@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Collection, Iterable
+from operator import mul
 
 from cardhall.blackjack.hand import VALUES
 from cardhall.blackjack.rules import BlackjackRules
@@ -25,17 +26,30 @@ def true_count(rules: BlackjackRules, seen: Collection[Card], system: System = H
     Where a deck does not add up to 0, as Hi-Lo's does not without 10s, that much for each deck
     seen is taken off.
     """
-    deck = rules.deck
-    left = (rules.decks or 0) * len(deck) - len(seen)
-    excess = sum(map(system.tag, seen)) * len(deck) - sum(map(system.tag, deck)) * len(seen)
-    return 52 * excess / (left * len(deck)) if left > 0 else 0.0
+    return _true_count(rules, system, sum(map(system.tag, seen)), len(seen))
 
 
 def count(rules: BlackjackRules, seen: Collection[Card], system: System = HI_LO) -> int:
     """What indices and ramps go by: the true count rounded down, or an unbalanced running count."""
-    if system.balanced:
-        return math.floor(true_count(rules, seen, system))
-    return running_count(rules, seen, system)
+    return count_after(rules, system, sum(map(system.tag, seen)), len(seen))
+
+
+def count_after(rules: BlackjackRules, system: System, tags: int, cards: int) -> int:
+    """As `count`, from how many cards have been seen and what their tags add up to."""
+    if system.balanced or not rules.decks:
+        return math.floor(_true_count(rules, system, tags, cards))
+    return system.start_with(rules.decks) + tags
+
+
+def deck_total(rules: BlackjackRules, system: System) -> int:
+    return sum(map(mul, system.tags, one_deck(rules)))
+
+
+def _true_count(rules: BlackjackRules, system: System, tags: int, cards: int) -> float:
+    deck = len(rules.deck)
+    left = (rules.decks or 0) * deck - cards
+    excess = tags * deck - deck_total(rules, system) * cards
+    return 52 * excess / (left * deck) if left > 0 else 0.0
 
 
 def one_deck(rules: BlackjackRules) -> tuple[int, ...]:

@@ -136,7 +136,7 @@ def _mean(mean: "Mean", simulator: "Simulator", seed: int, words: Words) -> list
 
 
 def _sittings(sittings: "Sittings", words: Words) -> list[list[str]]:
-    _, count, length, bet, bankroll = sittings.plan
+    _, count, length, bet, bankroll, _ = sittings.plan
     title = words(
         "odds.sittings.title_points" if bankroll is None else "odds.sittings.title",
         sittings=f"{count:,}",

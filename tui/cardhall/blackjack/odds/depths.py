@@ -24,7 +24,7 @@ class Depths:
     def __init__(self, rules: BlackjackRules, system: System, tilts: Floats) -> None:
         decks, self._deck = rules.decks or 1, len(rules.deck)
         self._size = size = decks * self._deck
-        self._deck_tags = int(np.dot(system.tags, counting.one_deck(rules)))
+        self._deck_tags = counting.deck_total(rules, system)
         self._start = None if system.balanced else system.start_with(decks)
         self._tilts = tilts
         depths = np.arange(0, max(size * rules.shoe.penetration, 1), _CARDS_A_ROUND)

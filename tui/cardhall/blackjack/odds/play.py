@@ -69,7 +69,7 @@ class Tree:
         self._places[self.holdings] = np.arange(len(self.hands))
         self._next = self._places[NEXT[self.hands]].T
         self._may_draw = hands.may_draw(rules)[self.hands] & (not one_card)
-        self.doublers: Ints = np.flatnonzero(self._may_draw & _may_double(rules, self.hands, split))
+        self.doublers: Ints = np.flatnonzero(self._may_draw & may_double(rules, self.hands, split))
         """The places of those that may double."""
 
     def shares(self, shares: Shares) -> Floats:
@@ -179,7 +179,7 @@ def _summed(returns: Floats, places: Ints) -> Floats:
     return sums
 
 
-def _may_double(rules: BlackjackRules, held: Ints, split: bool) -> Flags:
+def may_double(rules: BlackjackRules, held: Ints, split: bool) -> Flags:
     player = rules.player
     allowed = player.double != "none" and (player.double_after_split or not split)
     totals = DOUBLE_ON.get(player.double, range(22))

@@ -1,15 +1,18 @@
 """Plays a batch on the real engine: slow, and the measure of the kernel."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from cardhall.blackjack.counting import FARTHEST, count_after
 from cardhall.blackjack.game import GAME
 from cardhall.blackjack.odds.hands import Floats
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.simulate.batch import MIX_1, MIX_2, STRIDE, Batch, Progress, fresh_shoe
 from cardhall.blackjack.simulate.strategy import Strategy
+from cardhall.blackjack.systems import System
 from cardhall.cards import Card
 from cardhall.game import Deal
 from cardhall.money import CHIP
@@ -22,8 +25,8 @@ class EnginePlayer:
         self._rules = rules
         self._strategy = strategy
 
-    def play(self, batch: Batch, progress: Progress) -> Floats:
-        shoe = _Shoe(self._rules, batch.seed)
+    def play(self, batch: Batch, progress: Progress, sums: Floats | None = None) -> Floats:
+        shoe = _Shoe(self._rules, batch.seed, self._strategy.system)
         nets = np.empty(batch.sittings)
         for sitting in range(batch.sittings):
             net = 0
@@ -31,34 +34,53 @@ class EnginePlayer:
                 balance = None if batch.bankroll is None else batch.bankroll + net
                 if balance is None or balance >= batch.bet:
                     shoe.next_round()
-                    net += self._round(shoe, batch.bet, balance)
+                    units = batch.ramp.units(count := shoe.count())
+                    if balance is not None:
+                        units = min(units, balance // batch.bet)
+                        balance = balance // units if units else None
+                    won = self._round(shoe, batch.bet, balance)
+                    net += units * won
+                    if sums is not None:
+                        sums[count + FARTHEST] += 1, won, won**2
                 progress(1)
             nets[sitting] = net
         return nets
 
-    def _round(self, cards: Sequence[Card], bet: int, balance: int | None) -> int:
+    def _round(self, shoe: "_Shoe", bet: int, balance: int | None) -> int:
+        """One unit's round, with its share of the bankroll."""
         bets = [0 if self._rules.for_points else bet // CHIP]
-        round_ = GAME.start(Deal(self._rules, cards, bets, None if balance is None else [balance]))
+        round_ = GAME.start(Deal(self._rules, shoe, bets, None if balance is None else [balance]))
         while round_.turn is not None:
             view = round_.view(0)
-            short = balance is not None and view.seats[0].staked + bet > balance
-            round_.apply(self._strategy.move(view, short=short))
+            spare = math.inf if balance is None else (balance - view.seats[0].staked) / bet
+            round_.apply(self._strategy.move(view, shoe.count(view.showing), spare))
         return round_.net[0]
 
 
 class _Shoe(Sequence[Card]):
     """The cards of one round. Each is picked only when it is drawn, just as the kernel picks it."""
 
-    def __init__(self, rules: BlackjackRules, seed: int) -> None:
+    def __init__(self, rules: BlackjackRules, seed: int, system: System | None) -> None:
+        self._rules, self._system, self._tags = rules, system, 0
         self._cards = fresh_shoe(rules)
         self._infinite, self._cut = rules.decks is None, GAME.cut(rules)
         self._random = seed
         self._top, self._end, self._discards = 0, len(self._cards), 0
         self._drawn: list[Card] = []
 
+    def count(self, showing: Sequence[Card] = ()) -> int:
+        """Of earlier rounds' cards and these; 0 for a player who does not count."""
+        if self._system is None:
+            return 0
+        tags = self._tags + sum(map(self._system.tag, showing))
+        count = count_after(self._rules, self._system, tags, self._discards + len(showing))
+        return max(-FARTHEST, min(count, FARTHEST))
+
     def next_round(self) -> None:
+        if self._system:
+            self._tags += sum(map(self._system.tag, self._drawn))
         if self._top >= self._cut or self._end < len(self._cards):
-            self._top, self._end = 0, len(self._cards)
+            self._top, self._end, self._tags = 0, len(self._cards), 0
         self._discards = self._top
         self._drawn = []
 

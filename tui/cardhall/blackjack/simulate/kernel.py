@@ -9,23 +9,43 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from cardhall.blackjack.counting import FARTHEST, deck_total
 from cardhall.blackjack.game import GAME
 from cardhall.blackjack.hand import VALUES
+from cardhall.blackjack.legality import surrender_comes_first
 from cardhall.blackjack.odds import hands
 from cardhall.blackjack.odds.dealer import may_chase, must_draw
-from cardhall.blackjack.odds.hands import BUST, NATURAL, NEXT, Flags, Floats
+from cardhall.blackjack.odds.hands import BUST, NATURAL, NEXT, Flags, Floats, Ints
 from cardhall.blackjack.odds.holdings import FACES, holdings_of
 from cardhall.blackjack.paytable import MOST_LINES
 from cardhall.blackjack.rules import BlackjackRules
-from cardhall.blackjack.simulate.batch import MIX_1, MIX_2, STRIDE, Batch, Progress, fresh_shoe
-from cardhall.blackjack.simulate.strategy import DOUBLE, DOUBLED, HIT, SPLIT, SURRENDER, Strategy
+from cardhall.blackjack.simulate.batch import (
+    MIX_1,
+    MIX_2,
+    STRIDE,
+    Batch,
+    Progress,
+    fresh_shoe,
+    no_sums,
+    units_by_count,
+)
+from cardhall.blackjack.simulate.strategy import (
+    DOUBLE,
+    DOUBLED,
+    HIT,
+    SPARE_TO_INSURE,
+    SPLIT,
+    SURRENDER,
+    Strategy,
+)
+from cardhall.blackjack.systems import HI_LO
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Bytes = NDArray[np.uint8]
 Shorts = NDArray[np.uint16]
-# What a shoe keeps: its random state, the top card's place, the end, where the discards end, and
-# the random bits for the next card.
-RANDOM, TOP, END, DISCARDS, BITS = range(5)
+# What a shoe keeps: its random state, the top card's place, the end, where the discards end,
+# the random bits for the next card, and the sum of the tags of the cards drawn.
+RANDOM, TOP, END, DISCARDS, BITS, TAGS = range(6)
 # What a round keeps: the holdings that wait on the dealer, and a stack of the cards split off.
 HAND, CARD = range(2)
 # The outcomes of a hand that waits.
@@ -34,6 +54,8 @@ LOSS, PUSH, WIN = range(3)
 VALUE, FACE_SHIFT = 15, 4
 # The prizes are those of `Holdings.ratios`, and then that of a double.
 DOUBLED_PRIZE = MOST_LINES + 1
+# An index that no count reaches.
+NEVER = FARTHEST + 1
 U = np.uint64
 
 
@@ -65,9 +87,22 @@ class KernelRules(NamedTuple):
     outright: Flags
     doubles_free: Flags
     bonus: Bytes
-    moves: Bytes
+    moves: Shorts
     most_hands: Bytes
     columns: Bytes
+    plans: Bytes
+    counts: bool
+    balanced: bool
+    start: int
+    tags: NDArray[np.uint64]
+    """Those below 0 are in two's complement."""
+    shoe_size: int
+    deck_size: int
+    deck_total: int
+    insurance: int
+    even_money: bool
+    surrender_first: bool
+    """Against an ace, surrender is offered before insurance."""
 
 
 class KernelPlayer:
@@ -87,6 +122,7 @@ class KernelPlayer:
         def by_holding(of_hands: NDArray[Any], bust: int, kind: type[Any]) -> NDArray[Any]:
             return np.append(of_hands, bust).astype(kind).take(np.append(holdings.hand, BUST))
 
+        system = strategy.system or HI_LO
         self._table = KernelRules(
             infinite=rules.decks is None,
             cut=GAME.cut(rules),
@@ -114,13 +150,24 @@ class KernelPlayer:
             moves=strategy.moves,
             most_hands=strategy.most_hands,
             columns=strategy.columns,
+            plans=strategy.plans,
+            counts=strategy.system is not None,
+            balanced=system.balanced,
+            start=system.start_with(rules.decks or 1),
+            tags=np.array(system.tags, np.int64).view(np.uint64),
+            shoe_size=len(self._cards),
+            deck_size=len(rules.deck),
+            deck_total=deck_total(rules, system),
+            insurance=NEVER if strategy.insurance is None else strategy.insurance,
+            even_money=rules.natural_pays == Fraction(3, 2),
+            surrender_first=surrender_comes_first(rules, 1),
         )
         # Compiling now keeps it out of the time that a run reports.
         self.play(Batch(0, 0, 1, 1, None), lambda rounds: None)
 
-    def play(self, batch: Batch, progress: Progress) -> Floats:
+    def play(self, batch: Batch, progress: Progress, sums: Floats | None = None) -> Floats:
         nets = np.empty(batch.sittings)
-        shoe = np.array([batch.seed, 0, len(self._cards), 0, 0], np.uint64)
+        shoe = np.array([batch.seed, 0, len(self._cards), 0, 0, 0], np.uint64)
         # The prizes of a hand that wins, and of a natural.
         pays = np.full((2, DOUBLED_PRIZE + 1), 2.0 * batch.bet)
         for row, least in zip(pays, (Fraction(1), self._natural_pays), strict=True):
@@ -135,7 +182,9 @@ class KernelPlayer:
             float(batch.bet),
             pays,
             math.inf if batch.bankroll is None else float(batch.bankroll),
+            units_by_count(batch.ramp),
             nets,
+            no_sums() if sums is None else sums,
         )
         progress(batch.sittings * batch.length)
         return nets
@@ -143,7 +192,12 @@ class KernelPlayer:
 
 def _compiled(function: Function) -> Function:
     # Nothing here allocates, so there is no need to count references, which would triple the time.
-    options: dict[str, Any] = {"nogil": True, "_nrt": False, "forceinline": True}
+    options: dict[str, Any] = {
+        "nogil": True,
+        "_nrt": False,
+        "forceinline": True,
+        "error_model": "numpy",
+    }
     try:
         return cast(Function, numba.njit(function, cache=True, **options))
     except RuntimeError:
@@ -162,7 +216,9 @@ def _sittings(
     bet: float,
     pays: Floats,
     bankroll: float,
+    ramp: Ints,
     nets: Floats,
+    sums: Floats,
 ) -> None:
     _mix(shoe)
     for sitting in range(len(nets)):
@@ -171,9 +227,22 @@ def _sittings(
             if bankroll + net < bet:
                 break
             if shoe[TOP] >= U(table.cut) or shoe[END] < U(len(cards)):
-                shoe[TOP], shoe[END] = 0, len(cards)
+                shoe[TOP], shoe[END], shoe[TAGS] = 0, len(cards), 0
             shoe[DISCARDS] = shoe[TOP]
-            net += _round(table, cards, shoe, kept, outcomes, bet, pays, bankroll + net)
+            row, units, balance = FARTHEST, 1.0, bankroll + net
+            if table.counts:
+                row += _count(table, shoe, 0, 0)
+                units = float(ramp[row])
+                if balance < math.inf:
+                    units = min(units, np.floor(balance / bet))
+                    # A round that is sat out is played by someone who has the chips for it.
+                    balance = np.floor(balance / units) if units else math.inf
+            won = _round(table, cards, shoe, kept, outcomes, bet, pays, balance)
+            net += units * won
+            if table.counts:
+                sums[row, 0] += 1
+                sums[row, 1] += won
+                sums[row, 2] += won * won
         nets[sitting] = net
 
 
@@ -193,21 +262,35 @@ def _round(
     hand = _after(table, table.firsts[card >> FACE_SHIFT], second)
     dealer = table.dealer_after[table.dealer_after[0, up], hole]
     dealer_natural = table.natural[dealer]
+    insures = (
+        table.insurance != NEVER
+        and up == 0
+        and balance >= (1 + SPARE_TO_INSURE) * bet
+        and _count(table, shoe, hole, 1) >= table.insurance
+    )
+    # What insurance comes to, and then the hands.
+    net = (bet if dealer_natural else -bet / 2) if insures else 0.0
     if table.natural[hand]:
-        tied = dealer_natural and not table.natural_wins_ties
-        return 0.0 if tied else float(pays[1, table.bonus[0, hand]])
+        won = float(pays[1, table.bonus[0, hand]])
+        if table.natural_wins_ties:
+            return won
+        return bet if insures and table.even_money else net + (0.0 if dealer_natural else won)
     if table.exposed:
         if dealer_natural:
             return -bet
         up = table.columns[dealer]
-    move = table.moves[int(2 * bet > balance), 0, up, hand]
+    move = _move(table, shoe, hole, table.moves[int(2 * bet > balance), 0, up, hand])
     if move == SURRENDER:
-        return -bet if dealer_natural and not table.surrender_holds else -bet / 2
+        lost = bet if dealer_natural and not table.surrender_holds else bet / 2
+        return -lost if table.surrender_first else net - lost
     if dealer_natural and table.peeks:
-        return -bet
+        return net - bet
+    insured = net
+    if insures:
+        balance -= bet / 2
     pair, split = card & VALUE, move == SPLIT
     # Stakes are counted in bets. `paid` is what a split takes from the player.
-    held, staked, paid, played, waits, net = 1, 1, 1, 0, 0, 0.0
+    held, staked, paid, played, waits = 1, 1, 1, 0, 0
     if split:
         paid = int(not table.free_splits or pair == 9)
         held, staked, kept[0, CARD] = 2, 1 + paid, second
@@ -223,12 +306,14 @@ def _round(
                 continue
             hand = _after(table, table.firsts[card >> FACE_SHIFT], second)
             origin = 4 * int(pair) + 1 + 2 * int(played > 0) + int(paired and full)
-            move = table.moves[int((staked + 1) * bet > balance), origin, up, hand]
+            short = int((staked + 1) * bet > balance)
+            move = _move(table, shoe, hole, table.moves[short, origin, up, hand])
             card = kept[max(held - played - 2, 0), CARD]
         played += 1
         while move == HIT:
             hand = _after(table, hand, _draw(table, cards, shoe))
-            move = table.moves[int((staked + 1) * bet > balance), origin, up, hand]
+            short = int((staked + 1) * bet > balance)
+            move = _move(table, shoe, hole, table.moves[short, origin, up, hand])
         if move == DOUBLE:
             extra = int(not table.doubles_free[hand])
             hand = _after(table, hand, _draw(table, cards, shoe))
@@ -247,7 +332,7 @@ def _round(
             outcomes[waits, LOSS], outcomes[waits, WIN] = -own * bet, pays[0, prize]
             waits += 1
     if dealer_natural:
-        return -bet if table.original_bets_only else -staked * bet
+        return insured - (bet if table.original_bets_only else staked * bet)
     while waits and _dealer_draws(table, dealer, kept[0, HAND]):
         dealer = table.dealer_after[dealer, _draw(table, cards, shoe) & VALUE]
     if dealer == table.pushing:
@@ -256,6 +341,29 @@ def _round(
         # Looked up, because the processor cannot foresee which way a branch would go.
         net += outcomes[place, PUSH + _lead(table, kept[place, HAND], dealer)]
     return net
+
+
+@_compiled
+def _move(table: KernelRules, shoe: NDArray[np.uint64], hole: int, plan: int) -> int:
+    if plan <= SURRENDER:
+        return np.int64(plan).item()
+    count = _count(table, shoe, hole, int(not table.exposed))
+    return np.int64(table.plans[plan, count + FARTHEST]).item()
+
+
+@_compiled
+def _count(table: KernelRules, shoe: NDArray[np.uint64], hole: int, hidden: int) -> int:
+    """As `counting.count_after`. `hidden` is 1 while the `hole` card is drawn and not seen."""
+    tags = np.int64(shoe[TAGS]).item() - hidden * np.int64(table.tags[hole]).item()
+    seen = np.int64(shoe[TOP]).item() - hidden
+    if not table.balanced:
+        count = table.start + tags
+    elif shoe[END] < U(table.shoe_size) or seen == table.shoe_size:
+        count = 0
+    else:
+        excess = tags * table.deck_size - table.deck_total * seen
+        count = math.floor(52 * excess / ((table.shoe_size - seen) * table.deck_size))
+    return max(-FARTHEST, min(count, FARTHEST))
 
 
 @_compiled
@@ -293,6 +401,7 @@ def _draw(table: KernelRules, cards: Shorts, shoe: NDArray[np.uint64]) -> int:
     if not table.infinite:
         cards[top], cards[pick] = card, cards[top]
         shoe[TOP] = top + U(1)
+    shoe[TAGS] += table.tags[card & VALUE]
     _mix(shoe)
     return card
 

@@ -12,15 +12,23 @@ from random import Random
 import numpy as np
 
 from cardhall.blackjack.counting import unseen
+from cardhall.blackjack.index_plays import Indices
 from cardhall.blackjack.odds.analysis import analyse
+from cardhall.blackjack.odds.chart import chart_of
 from cardhall.blackjack.odds.hands import Floats
 from cardhall.blackjack.rules import BlackjackRules
-from cardhall.blackjack.simulate.batch import Batch, BatchPlayer, Progress
+from cardhall.blackjack.simulate.batch import Batch, BatchPlayer, Progress, no_sums
+from cardhall.blackjack.simulate.counted import counted
 from cardhall.blackjack.simulate.engine import EnginePlayer
 from cardhall.blackjack.simulate.strategy import strategy_of
+from cardhall.blackjack.simulate.tally import Tally
+from cardhall.blackjack.systems import System
 
 # Batches and their seeds do not depend on the number of cores, so neither does the result.
 BATCH_ROUNDS = 2**17
+
+# Each sitting's net, and the sums by count.
+_Played = tuple[Floats, Floats]
 
 
 @dataclass(frozen=True)
@@ -39,11 +47,23 @@ def _unwatched(rounds: int) -> None:
 
 class Simulator:
     def __init__(
-        self, rules: BlackjackRules, *, cores: int | None = None, compiled: bool = True
+        self,
+        rules: BlackjackRules,
+        *,
+        system: System | None = None,
+        indices: Indices | None = None,
+        cores: int | None = None,
+        compiled: bool = True,
     ) -> None:
-        """Compiled if Numba is installed, and then on every core, unless told otherwise."""
+        """Compiled if Numba is installed, and then on every core, unless told otherwise.
+
+        With a `system`, the player counts, and plays the chart and any `indices`.
+        """
         analysis = analyse(rules, unseen(rules))
         strategy = strategy_of(rules, analysis)
+        if system:
+            chart = chart_of(rules, analysis)
+            strategy = counted(rules, strategy, chart, system, indices or Indices())
         self.exact = analysis.ev
         self.compiled = compiled and _has_numba()
         self.cores = (cores or _cores()) if self.compiled else 1
@@ -56,40 +76,49 @@ class Simulator:
     def mean(self, rounds: int, bet: int, seed: int, progress: Progress = _unwatched) -> Mean:
         """The net of a round, for a player who bets so many hundredths and never runs short."""
         started, total, squares = time.perf_counter(), 0.0, 0.0
-        for nets in self._play(Batch(seed, rounds, 1, bet, None), progress):
+        for nets, _ in self._play(Batch(seed, rounds, 1, bet, None), progress):
             total += float(nets.sum())
             squares += float(np.square(nets, out=nets).sum())
         spread = max(0.0, squares - total**2 / rounds)
         stderr = math.sqrt(spread / (rounds - 1) / rounds) / bet if rounds > 1 else None
         return Mean(rounds, total / rounds / bet, stderr, time.perf_counter() - started)
 
+    def tally(self, rounds: int, bet: int, seed: int, progress: Progress = _unwatched) -> Tally:
+        """As `mean`, by the count before each round. It needs a `system`."""
+        started, whole = time.perf_counter(), Batch(seed, rounds, 1, bet, None)
+        sums = sum((sums for _, sums in self._play(whole, progress)), no_sums())
+        return Tally(sums / [1, bet, bet**2], time.perf_counter() - started)
+
     def sittings(self, whole: Batch, progress: Progress = _unwatched) -> Counter[int]:
         """How many sittings ended on each net."""
         ends: Counter[int] = Counter()
-        for nets in self._play(whole, progress):
+        for nets, _ in self._play(whole, progress):
             values, counts = np.unique(nets, return_counts=True)
             ends.update(dict(zip(map(int, values.tolist()), counts.tolist(), strict=True)))
         return ends
 
-    def _play(self, whole: Batch, progress: Progress) -> Iterator[Floats]:
+    def _play(self, whole: Batch, progress: Progress) -> Iterator[_Played]:
         batches = _batches(whole)
         if self.cores == 1:
-            yield from (self.player.play(batch, progress) for batch in batches)
+            yield from (self._one(batch, progress) for batch in batches)
             return
-        running: deque[Future[Floats]] = deque()
+        running: deque[Future[_Played]] = deque()
 
-        def oldest() -> Floats:
-            nets = running.popleft().result()
+        def oldest() -> _Played:
+            nets, sums = running.popleft().result()
             progress(len(nets) * whole.length)
-            return nets
+            return nets, sums
 
         with ThreadPoolExecutor(self.cores) as pool:
             for batch in batches:
-                running.append(pool.submit(self.player.play, batch, _unwatched))
+                running.append(pool.submit(self._one, batch, _unwatched))
                 if len(running) > 2 * self.cores:
                     yield oldest()
             while running:
                 yield oldest()
+
+    def _one(self, batch: Batch, progress: Progress) -> _Played:
+        return self.player.play(batch, progress, sums := no_sums()), sums
 
 
 def _batches(whole: Batch) -> Iterator[Batch]:

@@ -29,7 +29,7 @@ class Sittings:
     @property
     def ruin(self) -> float:
         """The share that ended unable to cover the bet."""
-        _, sittings, _, bet, bankroll = self.plan
+        _, sittings, _, bet, bankroll, _ = self.plan
         if bankroll is None:
             return 0.0
         return sum(n for net, n in self.ends.items() if bankroll + net < bet) / sittings

@@ -1,39 +1,52 @@
 """The best strategy off a fresh shoe, as tables that both the engine and the kernel can follow."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cardhall.blackjack.counting import FARTHEST
 from cardhall.blackjack.hand import VALUES, Move
-from cardhall.blackjack.legality import Question
+from cardhall.blackjack.legality import ANSWERS, Question
 from cardhall.blackjack.odds import hands
 from cardhall.blackjack.odds.analysis import Analysis
 from cardhall.blackjack.odds.hands import Flags, Floats, hand_of
 from cardhall.blackjack.odds.holdings import holdings_of
 from cardhall.blackjack.odds.play import BestPlay, Tree
 from cardhall.blackjack.rules import BlackjackRules
+from cardhall.blackjack.systems import System
 from cardhall.blackjack.view import BlackjackView
 
 MOVES = (Move.STAND, Move.HIT, Move.DOUBLE, Move.SPLIT, Move.SURRENDER)
 STAND, HIT, DOUBLE, SPLIT, SURRENDER = range(len(MOVES))
 # A hand is played with chips for another bet, or without; or it has doubled, and may be rescued.
 RICH, SHORT, DOUBLED = range(3)
+SPARE_TO_INSURE = 1.5
+"""In bets: a player insures only if that leaves the chips to double."""
 
 
 class Strategy(NamedTuple):
-    """It sees the hand's own cards and the dealer's. It does not count, and never insures."""
+    """It sees the hand's own cards and the dealer's. Only a counter's sees the count too."""
 
-    moves: NDArray[np.uint8]
-    """Places in `MOVES`: by `RICH`, `SHORT` or `DOUBLED`, `origin`, up and holding."""
+    moves: NDArray[np.uint16]
+    """Rows of `plans`: by `RICH`, `SHORT` or `DOUBLED`, `origin`, up and holding."""
     most_hands: NDArray[np.uint8]
     """How many hands to resplit to, by pair and up."""
     columns: NDArray[np.uint8]
     """For each hand that the dealer can show, its place among the ups."""
+    plans: NDArray[np.uint8]
+    """Places in `MOVES`, by count from `-FARTHEST`. The first rows are each of `MOVES` always."""
+    system: System | None = None
+    insurance: int | None = None
+    """The count from which to insure."""
 
-    def move(self, view: BlackjackView, *, short: bool = False) -> Move:
-        """`short` says that the bankroll cannot cover another bet."""
+    def move(self, view: BlackjackView, count: int = 0, spare: float = math.inf) -> Move:
+        """`spare` is how many more bets the bankroll covers."""
         assert view.decision is not None
+        if view.decision.question in (Question.INSURANCE, Question.EVEN_MONEY):
+            insures = self.insurance is not None and count >= self.insurance
+            return ANSWERS[view.decision.question][not (insures and spare >= SPARE_TO_INSURE)]
         held = view.seats[view.decision.seat].hands
         hand, question = held[view.decision.hand], view.decision.question
         cards = [card for card in hand.cards if card]
@@ -45,12 +58,12 @@ class Strategy(NamedTuple):
             if not full and Move.SPLIT in view.legal_moves:
                 return Move.SPLIT
             came_from = origin(pair, view.decision.hand > 0, bool(pair == second and full))
-        state = DOUBLED if question is Question.RESCUE else int(short)
+        state = DOUBLED if question is Question.RESCUE else int(spare < 1)
         holding = holdings_of(view.rules.payout.bonuses).of(cards)
-        move = MOVES[int(self.moves[state, came_from, up, holding])]
+        move = MOVES[int(self.plans[self.moves[state, came_from, up, holding], count + FARTHEST])]
         if question in (Question.PLAY, Question.RESCUE):
             return move
-        return move if question is Question.SURRENDER and move is Move.SURRENDER else Move.DECLINE
+        return move if move is Move.SURRENDER else Move.DECLINE
 
 
 def origin(pair: int, later: bool, paired_again: bool) -> int:
@@ -63,7 +76,7 @@ def strategy_of(rules: BlackjackRules, analysis: Analysis) -> Strategy:
     columns = np.zeros(ups[-1] + 1, np.uint8)
     columns[ups] = np.arange(len(ups))
     # A hand with no decision stands, and so does one that is bust.
-    moves = np.zeros((3, origin(11, False, False), len(ups), len(holdings.hand)), np.uint8)
+    moves = np.zeros((3, origin(11, False, False), len(ups), len(holdings.hand)), np.uint16)
     most_hands = np.ones((10, len(ups)), np.uint8)
     for part in analysis.parts:
         some = slice(columns[part.ups[0]], columns[part.ups[-1]] + 1)
@@ -73,11 +86,12 @@ def strategy_of(rules: BlackjackRules, analysis: Analysis) -> Strategy:
             for case in range(4):
                 place = origin(pair, *map(bool, divmod(case, 2)))
                 _fill(moves[:, place, some], rules, tree, play, case % play.hits.shape[1])
-    return Strategy(moves, most_hands, columns)
+    plans = np.arange(len(MOVES), dtype=np.uint8)[:, None].repeat(2 * FARTHEST + 1, axis=1)
+    return Strategy(moves, most_hands, columns, plans)
 
 
 def _fill(
-    moves: NDArray[np.uint8], rules: BlackjackRules, tree: Tree, play: BestPlay, case: int
+    moves: NDArray[np.uint16], rules: BlackjackRules, tree: Tree, play: BestPlay, case: int
 ) -> None:
     moves[:DOUBLED, :, tree.holdings] = np.where(play.hits[:, case], HIT, STAND).T
     doublers = tree.holdings[tree.doublers]
