@@ -15,7 +15,7 @@ FORMAT = 1
 MANIFEST = "manifest.json"
 DATABASE = "cardhall.db"
 DATABASE_COMPANIONS = tuple(f"{DATABASE}-{ending}" for ending in ("wal", "shm", "journal"))
-FOLDERS = ("presets", "themes", "players")
+FOLDERS = ("presets", "systems", "themes", "players")
 # For every entry but the database. Cardhall reads no preset, theme or settings of over 1 MB.
 MOST_MEGABYTES = 100
 MOST_BYTES = MOST_MEGABYTES * 1_000_000
@@ -37,8 +37,8 @@ class Manifest(Version):
 
 def places(home: Home) -> dict[str, Path]:
     """Each top-level name of a backup, and where it is in these folders."""
-    paths = [home.database, home.host_key, home.players, home.settings, home.presets, home.themes]
-    return {path.name: path for path in paths}
+    own = [home.settings, home.presets, home.systems, home.themes]
+    return {path.name: path for path in (home.database, home.host_key, home.players, *own)}
 
 
 def entry_name(parts: tuple[str, ...]) -> str:

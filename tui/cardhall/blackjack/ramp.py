@@ -22,6 +22,10 @@ class Ramp(Struct, frozen=True):
     """Each count, rising, with the units bet from there up. Below the first, the bet is 1."""
     leave_below: int | None = None
 
+    @property
+    def top(self) -> int:
+        return max([1, *(units for _, units in self.steps)])
+
     def units(self, count: int) -> int:
         """0 where the player sits out."""
         if self.leave_below is not None and count < self.leave_below:

@@ -25,6 +25,7 @@ COMMANDS = {
     "odds": "odds",
     "edge": "odds",
     "chart": "odds",
+    "indices": "indices",
     "simulate": "simulate",
     "bot": "bot",
     "solve": "solve",

@@ -1,19 +1,33 @@
 """What the commands that print blackjack's figures share."""
 
 import os
+import shutil
 import unicodedata
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 import click
 
 from cardhall.blackjack.rules import BlackjackRules
+from cardhall.blackjack.systems import System
 from cardhall.cli.common import complete_preset, user_presets, user_words
 from cardhall.errors import CardhallError, plain, quoted
 from cardhall.language import Phrase
+from cardhall.settings.folders import Home
+from cardhall.settings.systems import load_system, read_system, system_files
 from cardhall.ui.terminal_type import colours_of
 
 preset_argument = click.argument("preset", shell_complete=complete_preset)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+system_option = click.option(
+    "--system",
+    "system_name",
+    metavar="NAME",
+    help="The counting system: a name, or a TOML file. [default: hi-lo]",
+    shell_complete=lambda ctx, param, typed: [
+        name for name in system_files(Home.default().systems) if name.startswith(typed)
+    ],
+)
 
 
 def blackjack_preset(reference: str) -> tuple[BlackjackRules, str]:
@@ -25,6 +39,22 @@ def blackjack_preset(reference: str) -> tuple[BlackjackRules, str]:
     # NumPy has yet to load. Our products are too small to share, so spare OpenBLAS its threads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     return preset.rules, plain(preset.text("name", user_words()))
+
+
+def counting_system(reference: str | None) -> System:
+    """By name, or by the path of its file."""
+    reference, folder = "hi-lo" if reference is None else reference.strip(), Home.default().systems
+    is_file = reference.lower().endswith(".toml")
+    if os.path.dirname(reference) or (is_file and os.path.lexists(reference)):  # noqa: PTH120
+        return read_system(Path(os.path.expanduser(reference)))  # noqa: PTH111 (never raises)
+    return load_system(reference[: -len(".toml")] if is_file else reference, folder)
+
+
+def notes(texts: Iterable[str]) -> list[str]:
+    from cardhall.ui.text import wrap
+
+    room = min(shutil.get_terminal_size().columns, 100)
+    return [faint(line) for text in texts for line in wrap(text, room)]
 
 
 def show(*sections: Iterable[str]) -> None:

@@ -1,4 +1,4 @@
-"""`cardhall simulate`: many rounds of blackjack, played by the best strategy."""
+"""`cardhall simulate`: many rounds of blackjack, with a flat bet or by the count."""
 
 import json
 import os
@@ -9,20 +9,24 @@ from typing import TYPE_CHECKING
 
 import click
 
+from cardhall.blackjack import lab
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.stakes import wager_refusal
-from cardhall.cli import figures
+from cardhall.cli import figures, ramps
 from cardhall.cli.common import Whole, user_words
 from cardhall.cli.figures import change, columns, faint, heading, percent
 from cardhall.errors import CardhallError
 from cardhall.game import Spot
 from cardhall.language import Phrase, Words
 from cardhall.money import CHIP, as_number, chips, format_change, format_chips
+from cardhall.settings.folders import Home
 from cardhall.ui.terminal_type import is_dumb
 
 if TYPE_CHECKING:
+    from cardhall.blackjack.simulate.batch import Batch
     from cardhall.blackjack.simulate.run import Mean, Simulator
     from cardhall.blackjack.simulate.sittings import Sittings
+    from cardhall.blackjack.simulate.tally import Figures, Tally
 
 USUAL_SITTING = 100
 MOST = {"--rounds": 10**15, "--sitting": 10**7, "--bankroll": 999_999_999}
@@ -30,29 +34,45 @@ MOST = {"--rounds": 10**15, "--sitting": 10**7, "--bankroll": 999_999_999}
 
 @click.command()
 @figures.preset_argument
-@click.option("--rounds", required=True, type=Whole(), metavar="N", help="How many rounds to play.")
+@click.option("--rounds", type=Whole(), metavar="N", help="How many. Needed unless counting.")
 @click.option("--seed", type=Whole(), metavar="N", help="Gives the same result every time.")
 @click.option(
     "--bankroll", type=Whole(), metavar="CHIPS", help="A sitting's. [default: the preset's]"
 )
 @click.option("--bet", type=Whole(), metavar="CHIPS", help="Every round's. [default: the smallest]")
 @click.option("--sitting", type=Whole(), metavar="N", help="A sitting's rounds. [default: 100]")
+@click.option("--ramp", metavar="RAMP", help='Units to bet by count: "2:2,3:4,4:8", or best.')
+@click.option("--spread", type=Whole(), metavar="N", help="The best ramp's top bet. [default: 12]")
+@figures.system_option
+@click.option("--indices", is_flag=True, help="Play the indices, and insure by the count.")
+@click.option("--leave-below", type=Whole(), metavar="N", help="Sit out below this count.")
 @figures.json_option
 def simulate(
     preset: str,
-    rounds: int,
+    rounds: int | None,
     seed: int | None,
     bankroll: int | None,
     bet: int | None,
     sitting: int | None,
+    ramp: str | None,
+    spread: int | None,
+    system_name: str | None,
+    indices: bool,
+    leave_below: int | None,
     as_json: bool,
 ) -> None:
     """Play many rounds of a blackjack preset, and print the mean.
 
     With --bankroll, --bet or --sitting, as many rounds are then played in sittings, for the risk
     of ruin and a histogram of the results.
+
+    With --ramp, --system, --indices or --leave-below, the player counts cards. --bet is then one
+    unit.
     """
     rules, name = figures.blackjack_preset(preset)
+    counter = ramps.counter_from(rules, ramp, system_name, indices, leave_below, spread)
+    if rounds is None and counter is None:
+        raise click.MissingParameter(param_type="option", param_hint="'--rounds'")
     for option, number in {
         "--rounds": rounds,
         "--sitting": sitting,
@@ -62,23 +82,22 @@ def simulate(
             most = f"{MOST[option]:,}"
             raise CardhallError(Phrase("odds.refusal.range", option=option, most=most))
     stake, purse = _stakes(rules, bet, bankroll)
+    rounds = rounds or _usual_rounds()
     asked = (bankroll, bet, sitting) != (None, None, None)
     length = sitting or min(USUAL_SITTING, rounds)
     if length > rounds:
         raise CardhallError(Phrase("odds.refusal.sitting", length=length, rounds=rounds))
 
     from cardhall.blackjack.simulate.batch import Batch
-    from cardhall.blackjack.simulate.run import Simulator
     from cardhall.blackjack.simulate.sittings import Sittings
 
-    words, simulator = user_words(), Simulator(rules)
+    words, simulator = user_words(), _simulator(rules, counter)
     if not simulator.compiled:
         click.echo(words("odds.simulate.slow"), err=True)
     seed = secrets.randbelow(10**9) if seed is None else seed
     plan = Batch(seed, rounds // length if asked else 0, length, stake, purse)
-    work = rounds + plan.sittings * length
     with click.progressbar(
-        length=work,
+        length=rounds + plan.sittings * length,
         label=words("odds.simulate.playing"),
         file=sys.stderr,
         hidden=not sys.stderr.isatty() or is_dumb(os.environ),
@@ -86,16 +105,46 @@ def simulate(
         empty_char="▱",
         bar_template="%(label)s  %(bar)s  %(info)s",
     ) as progress:
-        mean = simulator.mean(rounds, stake, seed, progress.update)
+        if counter:
+            tally = simulator.tally(rounds, stake, seed, progress.update)
+            plan = plan._replace(ramp=counter.ramp_after(tally))
+            fields = ramps.fields(tally, counter.system, plan.ramp, _in_units(plan))
+            sections = _counted(rules, counter, tally, simulator, plan, words)
+        else:
+            mean = simulator.mean(rounds, stake, seed, progress.update)
+            fields, sections = asdict(mean), [_mean(mean, simulator, seed, words)]
         sittings = Sittings(plan, simulator.sittings(plan, progress.update)) if asked else None
+    if warning := lab.over_the_limit(rules, plan.ramp, stake // CHIP):
+        click.echo(words(warning), err=True)
     if as_json:
-        click.echo(json.dumps(asdict(mean) | (_fields(sittings) if sittings else {})))
+        click.echo(json.dumps(fields | (_fields(sittings) if sittings else {})))
         return
     figures.show(
         [heading(words("odds.simulate.title", name=name, rounds=f"{rounds:,}", count=rounds))],
-        _mean(mean, simulator, seed, words),
+        *sections,
         *(_sittings(sittings, words) if sittings else ()),
+        figures.notes([words("lab.assumes")]) if counter else (),
     )
+
+
+def _usual_rounds() -> int:
+    from cardhall.blackjack.simulate.run import has_numba
+
+    return lab.COMPILED_ROUNDS if has_numba() else lab.ENGINE_ROUNDS
+
+
+def _simulator(rules: BlackjackRules, counter: ramps.Counter | None) -> "Simulator":
+    from cardhall.blackjack.simulate.run import Simulator
+    from cardhall.settings.kept_indices import kept_indices
+
+    if counter is None:
+        return Simulator(rules)
+    found = kept_indices(Home.default().cache, rules, counter.system) if counter.indices else None
+    return Simulator(rules, system=counter.system, indices=found)
+
+
+def _in_units(plan: "Batch") -> float | None:
+    return None if plan.bankroll is None else plan.bankroll / plan.bet
 
 
 def _stakes(rules: BlackjackRules, bet: int | None, bankroll: int | None) -> tuple[int, int | None]:
@@ -120,29 +169,63 @@ def _fields(sittings: "Sittings") -> dict[str, object]:
 
 
 def _mean(mean: "Mean", simulator: "Simulator", seed: int, words: Words) -> list[str]:
-    error = "" if mean.stderr is None else percent(mean.stderr, 4)
-    rate = f"{mean.rounds / max(mean.seconds, 1e-9):,.0f}"
+    exact = words("odds.simulate.exact"), change(simulator.exact, 4)
     rows = [
-        ("mean", change(mean.ev, 4), error and words("odds.simulate.error", error=error)),
-        ("exact", change(simulator.exact, 4), words("odds.simulate.exact_note")),
-        (
-            "seconds",
-            f"{mean.seconds:,.2f}",
-            words("odds.simulate.speed", rate=rate, count=simulator.cores),
-        ),
-        ("seed", str(seed), ""),
+        _mean_row(mean, words),
+        (*exact, words("odds.simulate.exact_note")),
+        *_run_rows(mean, simulator, seed, words),
     ]
-    return columns([(words(f"odds.simulate.{k}"), v, faint(note)) for k, v, note in rows], "<><")
+    return columns([(name, value, faint(note)) for name, value, note in rows], "<><")
+
+
+def _counted(
+    rules: BlackjackRules,
+    counter: ramps.Counter,
+    tally: "Tally",
+    simulator: "Simulator",
+    plan: "Batch",
+    words: Words,
+) -> list[list[str]]:
+    found = tally.figures(plan.ramp)
+    rows = [
+        *lab.figure_rows(found, _in_units(plan), words),
+        _mean_row(found, words),
+        *_run_rows(tally, simulator, plan.seed, words),
+    ]
+    notes = filter(None, [lab.count_note(rules, counter.system), lab.doubt(found)])
+    return [
+        [ramps.method(counter, plan.ramp, words)],
+        columns([(name, value, faint(note)) for name, value, note in rows], "<><"),
+        ramps.plot(tally, plan.ramp, words),
+        figures.notes(map(words, notes)),
+    ]
+
+
+def _mean_row(mean: "Mean | Figures", words: Words) -> tuple[str, ...]:
+    error = "" if mean.stderr is None else percent(mean.stderr, 4)
+    note = error and words("odds.simulate.error", error=error)
+    return words("odds.simulate.mean"), change(mean.ev, 4), note
+
+
+def _run_rows(
+    run: "Mean | Tally", simulator: "Simulator", seed: int, words: Words
+) -> list[tuple[str, ...]]:
+    rate = f"{run.rounds / max(run.seconds, 1e-9):,.0f}"
+    speed = words("odds.simulate.speed", rate=rate, count=simulator.cores)
+    return [
+        (words("odds.simulate.seconds"), f"{run.seconds:,.2f}", speed),
+        (words("odds.simulate.seed"), str(seed), ""),
+    ]
 
 
 def _sittings(sittings: "Sittings", words: Words) -> list[list[str]]:
-    _, count, length, bet, bankroll, _ = sittings.plan
+    _, count, length, bet, bankroll, ramp = sittings.plan
     title = words(
         "odds.sittings.title_points" if bankroll is None else "odds.sittings.title",
         sittings=f"{count:,}",
         count=count,
         length=f"{length:,}",
-        bet=format_chips(bet),
+        bet="–".join(map(format_chips, sorted({bet, bet * ramp.top}))),
         bankroll=format_chips(bankroll or 0),
     )
     facts = {} if bankroll is None else {"ruin": heading(percent(sittings.ruin, 2))}

@@ -41,7 +41,7 @@ class EnginePlayer:
                     won = self._round(shoe, batch.bet, balance)
                     net += units * won
                     if sums is not None:
-                        sums[count + FARTHEST] += 1, won, won**2
+                        sums[count + FARTHEST] += 1, won, float(won) ** 2
                 progress(1)
             nets[sitting] = net
         return nets

@@ -65,7 +65,7 @@ class Simulator:
             chart = chart_of(rules, analysis)
             strategy = counted(rules, strategy, chart, system, indices or Indices())
         self.exact = analysis.ev
-        self.compiled = compiled and _has_numba()
+        self.compiled = compiled and has_numba()
         self.cores = (cores or _cores()) if self.compiled else 1
         self.player: BatchPlayer = EnginePlayer(rules, strategy)
         if self.compiled:
@@ -129,7 +129,7 @@ def _batches(whole: Batch) -> Iterator[Batch]:
         yield whole._replace(seed=seeds.getrandbits(64), sittings=min(step, whole.sittings - done))
 
 
-def _has_numba() -> bool:
+def has_numba() -> bool:
     try:
         import numba  # noqa: F401
     except ImportError:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,14 +14,21 @@ from cardhall.blackjack.simulate.batch import units_by_count
 from cardhall.blackjack.systems import System
 
 _HI_LO_REACH = 12
+# A plot's end rows hold at least this share of the rounds, and this many if there are enough.
+_RARE, _FEW_ROUNDS = 0.002, 2000
 _SCALES = 2000
 
 
 class CountRow(NamedTuple):
-    at: int
+    """The rounds at one count, or at several in a row."""
+
+    first: int
+    last: int
+    open_below: bool
+    open_above: bool
+    """It gathers all the counts at that end."""
     share: float
     ev: float
-    stderr: float
 
 
 @dataclass(frozen=True)
@@ -81,15 +89,36 @@ class Tally:
         variance = max(0.0, float(units**2 @ squares) - win**2)
         return Figures(self.rounds, win, math.sqrt(variance), float(units @ rounds))
 
-    def by_count(self, low: int, high: int) -> list[CountRow]:
-        """Each count that came up. `low` and `high` take in all beyond them."""
-        sums = np.zeros_like(self.sums)
-        np.add.at(sums, np.clip(np.arange(len(sums)), low + FARTHEST, high + FARTHEST), self.sums)
-        return [
-            CountRow(at, n / self.rounds, net / n, math.sqrt(square) / n)
-            for at, (n, net, square) in enumerate(sums.tolist(), -FARTHEST)
-            if n
-        ]
+    def by_count(self, system: System, ramp: Ramp) -> dict[int, CountRow]:
+        """Each count that came up, to ±12 for each level of a balanced system.
+
+        The last count either way takes in all beyond it, and lies beyond the ramp's steps.
+        """
+        reach = _HI_LO_REACH * max(map(abs, system.tags)) if system.balanced else FARTHEST
+        changes = (np.flatnonzero(np.diff(units_by_count(ramp))) - FARTHEST).tolist()
+        low, high = min([-reach, *changes]), max([reach, *(count + 1 for count in changes)])
+        return {max(row.first, low): row for row in self._rows(range(low + 1, high + 1))}
+
+    def plotted(self, most: int) -> list[CountRow]:
+        """At most so many rows of equal width, with the rare counts gathered at each end."""
+        passed = self.sums[:, 0].cumsum()
+        rare = min(max(_RARE * self.rounds, _FEW_ROUNDS), self.rounds / 20)
+        low, high = (np.searchsorted(passed, [rare, self.rounds - rare]) - FARTHEST).tolist()
+        step = next(s for s in range(1, len(passed)) if high // s - low // s < most)
+        return self._rows(range(low // step * step + step, high + 1, step))
+
+    def _rows(self, edges: range) -> list[CountRow]:
+        """A row starts at each of the `edges`, and one more has the counts below them."""
+        came_up = (np.flatnonzero(self.sums[:, 0]) - FARTHEST).tolist()
+        rows = []
+        for first, after in pairwise([-FARTHEST, *edges, FARTHEST + 1]):
+            rounds, net, _ = self.sums[first + FARTHEST : after + FARTHEST].sum(axis=0).tolist()
+            if rounds:
+                lowest, highest = first == -FARTHEST, after > FARTHEST
+                ends = came_up[0] if lowest else first, came_up[-1] if highest else after - 1
+                opens = lowest and ends[0] < ends[1], highest and ends[0] < ends[1]
+                rows.append(CountRow(*ends, *opens, rounds / self.rounds, net / rounds))
+        return rows
 
     def best_ramp(self, spread: int, leave_below: int | None = None) -> Ramp:
         """The rising ramp of 1 to `spread` units with the highest SCORE over these rounds.
@@ -110,14 +139,6 @@ class Tally:
         rises = np.diff(best, prepend=1) > 0
         steps = zip(counts[played][rises].tolist(), best[rises].tolist(), strict=True)
         return Ramp(tuple(steps), leave_below)
-
-
-def usual_ends(system: System, ramp: Ramp) -> tuple[int, int]:
-    """The counts worth a row: ±12 for each level of a balanced system, and every step of a ramp."""
-    reach = _HI_LO_REACH * max(map(abs, system.tags)) if system.balanced else FARTHEST
-    steps = [at for at, _ in ramp.steps] + ([] if ramp.leave_below is None else [ramp.leave_below])
-    low, high = min([-reach, *(at - 1 for at in steps)]), max([reach, *steps])
-    return max(low, -FARTHEST), min(high, FARTHEST)
 
 
 def _rising(nets: Floats, squares: Floats) -> Floats:
