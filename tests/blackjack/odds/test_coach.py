@@ -6,9 +6,10 @@ from random import Random
 
 import pytest
 
-from cardhall.blackjack import counting, drill
+from cardhall.blackjack import counting
 from cardhall.blackjack.advice import answer, described
 from cardhall.blackjack.coach import Cell, advise, cell_of, house_edge, strategy_chart
+from cardhall.blackjack.course.cells import cells_of_habits
 from cardhall.blackjack.game import GAME
 from cardhall.blackjack.hand import Move, Total
 from cardhall.blackjack.systems import HI_LO
@@ -225,7 +226,7 @@ def test_a_bad_double_is_rescued_and_reviewed():
     assert GAME.bot_move(view, "normal") == "surrender"
     kept = GAME.review(Deal(rules, parse_cards(cards), [10]), ["double", "stand"], 0).verdicts[1]
     assert (kept.best, str(kept.habit)) == ("surrender", "keeps a double on 13 against a 10")
-    assert not drill.cells_of_habits([(kept.habit, 1)], strategy_chart(rules))
+    assert not cells_of_habits([(kept.habit, 1)], strategy_chart(rules))
 
 
 def test_a_review_is_of_one_spot_and_no_side_bet():
@@ -246,7 +247,7 @@ def test_an_exposed_hole_card_gives_a_column_to_each_total():
     assert [len(group) for group in chart.column_groups(10)] == [8, 9, 9]
     [verdict] = GAME.review(Deal(rules, parse_cards("T K 9 Q"), [10]), ["stand"], 0).verdicts
     assert str(verdict.habit) == "stands on hard 19 against a hard 20"
-    assert drill.cells_of_habits([(verdict.habit, 2)], chart) == {cell: 2}
+    assert cells_of_habits([(verdict.habit, 2)], chart) == {cell: 2}
 
 
 def test_a_22_that_pushes_is_not_counted_among_the_dealers_busts():

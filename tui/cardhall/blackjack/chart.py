@@ -1,7 +1,7 @@
 """The basic-strategy chart: its cells, and what they can say."""
 
-from collections.abc import Mapping
-from itertools import groupby
+from collections.abc import Mapping, Sequence
+from itertools import groupby, takewhile
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -43,16 +43,33 @@ class Chart(Struct, frozen=True):
     cells: Mapping[Cell, ChartMove]
     """Row by row, as printed: hard totals, soft totals, then pairs."""
 
-    def column_groups(self, most: int) -> list[list[Column]]:
+    def column_groups(self, most: int = 99) -> list[list[Column]]:
         """The columns of each grid: the up cards; or the dealer's hard totals, then the soft.
 
         A group of more than `most` is halved.
         """
         groups = []
-        for _, alike in groupby(dict.fromkeys(cell.up for cell in self.cells), column_kind):
+        for _, alike in groupby(self._columns(), column_kind):
             half = len(group := list(alike)) // 2
             groups += [group] if len(group) <= most else [group[:half], group[half:]]
         return groups
+
+    def totals(self, kind: Kind) -> list[int]:
+        up = next(iter(self.cells)).up
+        every = ACE_LAST if kind == "pair" else range(4, 22)
+        return [points for points in every if Cell(kind, points, up) in self.cells]
+
+    def bands(self, kind: Kind, ups: Sequence[Column]) -> list[list[int]]:
+        """The totals, with those together that follow each other and are played alike."""
+
+        def moves(points: int) -> object:
+            return points if kind == "pair" else [self.cells[Cell(kind, points, up)] for up in ups]
+
+        return [list(alike) for _, alike in groupby(self.totals(kind), moves)]
+
+    def _columns(self) -> list[Column]:
+        row = next(iter(self.cells))[:2]
+        return [cell.up for cell in takewhile(lambda cell: cell[:2] == row, self.cells)]
 
 
 def columns(rules: BlackjackRules) -> list[Column]:
@@ -122,6 +139,12 @@ def column_words(column: Column) -> str | Phrase:
     if isinstance(column, int):
         return card_name(column)
     return Phrase(f"odds.total.{column_kind(column)}", total=column.points)
+
+
+def cell_words(cell: Cell) -> Phrase:
+    """Such as "soft 18 against 9"."""
+    held = card_name(cell.total) if cell.kind == "pair" else cell.total
+    return Phrase(f"drills.cell.{cell.kind}", total=held, up=column_words(cell.up))
 
 
 def card_name(value: int) -> str:

@@ -111,6 +111,11 @@ class BlackjackRules(Rules, frozen=True, kw_only=True):
         return None if isinstance(self.shoe.decks, str) else self.shoe.decks
 
     @property
+    def remembers(self) -> bool:
+        """Whether one round's cards stay out for the next, so that a count means something."""
+        return self.decks is not None and self.shoe.penetration > 0
+
+    @property
     def naturals(self) -> bool:
         return self.payout.blackjack != "none"
 

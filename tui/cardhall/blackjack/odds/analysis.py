@@ -42,7 +42,7 @@ class Analysis(NamedTuple):
 
 
 def analyse(
-    rules: BlackjackRules, counts: Sequence[int] | None, tens: Sequence[int] | None = None
+    rules: BlackjackRules, counts: Sequence[float] | None, tens: Sequence[int] | None = None
 ) -> Analysis:
     """`counts` has the number of cards of each value; `None` is the infinite deck.
 

@@ -18,7 +18,7 @@ _FEW = 40
 
 
 class Composition:
-    def __init__(self, counts: Sequence[int], *, infinite: bool) -> None:
+    def __init__(self, counts: Sequence[float], *, infinite: bool) -> None:
         """`counts` has the number of cards of each value. An infinite shoe keeps those shares."""
         drawn = np.arange(_MOST_CARDS)
         self._steps = np.ones((11, _MOST_CARDS))

@@ -49,7 +49,7 @@ class Showdown:
     def __init__(
         self,
         rules: BlackjackRules,
-        counts: Sequence[int] | None,
+        counts: Sequence[float] | None,
         tens: Sequence[int],
         ups: tuple[int, ...],
         start: int,

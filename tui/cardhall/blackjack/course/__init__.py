@@ -1,0 +1,1 @@
+"""The course: lessons made from a table's rules, their exercises, and the reasons for answers."""

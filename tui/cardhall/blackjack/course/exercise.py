@@ -1,0 +1,72 @@
+"""One question of a drill, with its answer."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+
+from msgspec import Struct, field
+
+from cardhall.blackjack.chart import Cell
+from cardhall.blackjack.hand import Move
+from cardhall.blackjack.view import BlackjackView
+from cardhall.cards import Card
+from cardhall.errors import CardhallError, quoted
+from cardhall.language import Phrase
+
+Answer = Move | float
+
+
+class Exercise(Struct, frozen=True, kw_only=True):
+    """It shows one of `view`, `cards`, `passing` and `tray`, or only its question."""
+
+    answer: Answer
+    reasons: tuple[Phrase, ...]
+    question: Phrase | None = None
+    """Without one: how to play the hand."""
+    view: BlackjackView | None = None
+    cards: tuple[Card, ...] = ()
+    passing: tuple[Card, ...] = ()
+    """Cards that go by before the question is put."""
+    tray: int | None = None
+    """How many cards are in the discard tray."""
+    hides_scale: bool = False
+    within: float = 0
+    """How far off a number may be."""
+    is_count: bool = False
+    """The number is written with its sign."""
+    cell: Cell | None = None
+    """Where the answer is the chart's."""
+    values: Mapping[Move, float] = field(default_factory=dict)
+    against: Mapping[Move, Phrase] = field(default_factory=dict)
+    """What is wrong with a move, where the reasons for the right one do not say."""
+
+    def accepts(self, given: Answer) -> bool:
+        if isinstance(given, Move) or isinstance(self.answer, Move):
+            return given == self.answer
+        return round(abs(given - self.answer), 9) <= self.within
+
+    def explain(self, given: Answer) -> list[Phrase]:
+        fault = self.against.get(given) if isinstance(given, Move) else None
+        return [*([fault] if fault else []), *self.reasons]
+
+
+def as_typed(text: str) -> str:
+    """With plain digits, signs and decimal point, whatever the keyboard made of them."""
+    text = unicodedata.normalize("NFKC", text)
+    return re.sub("[,。]", ".", re.sub("[−–—ー]", "-", text))
+
+
+def read_number(text: str) -> float:
+    number = "".join(as_typed(text).split())
+    if not re.fullmatch(r"[+-]?([0-9]{1,9}\.?[0-9]{0,9}|\.[0-9]{1,9})", number):
+        raise CardhallError(Phrase("drills.not_a_number", found=quoted(text)))
+    return float(number) + 0.0
+
+
+def figure(number: float) -> str:
+    """To two decimals at most."""
+    return f"{round(number, 2) + 0.0:.2f}".rstrip("0").rstrip(".").replace("-", "−")
+
+
+def signed(number: float) -> str:
+    return "+" * (round(number, 2) > 0) + figure(number)

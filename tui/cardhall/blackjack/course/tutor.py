@@ -1,0 +1,70 @@
+"""Watches a counter at the table: asks for the count now and then, and judges their bets."""
+
+from collections.abc import Collection
+from random import Random
+from typing import NamedTuple
+
+from cardhall.blackjack import counting
+from cardhall.blackjack.course.exercise import signed
+from cardhall.blackjack.ramp import Ramp
+from cardhall.blackjack.rules import BlackjackRules
+from cardhall.blackjack.systems import System
+from cardhall.blackjack.view import BlackjackView
+from cardhall.cards import Card
+from cardhall.game import Limits
+from cardhall.language import Phrase
+from cardhall.money import CHIP
+
+# The fewest and the most rounds from one question to the next.
+QUIZ_GAP = 3, 6
+
+
+class Verdict(NamedTuple):
+    right: bool
+    said: Phrase
+
+
+def ramp_bet(limits: Limits, ramp: Ramp, count: int) -> int:
+    """In whole chips: a unit is the smallest bet, and the limits hold."""
+    return limits.nearest(ramp.units(count) * limits.min)
+
+
+class Tutor:
+    def __init__(self) -> None:
+        self.answers: list[Verdict] = []
+        self.bets: list[Verdict] = []
+        self._rng = Random()
+        self._quiz_after = self._rng.randint(*QUIZ_GAP)
+
+    def wants_count(self, rounds: int) -> bool:
+        """Once the player has finished so many."""
+        return rounds >= self._quiz_after
+
+    def put_off(self, rounds: int) -> None:
+        self._quiz_after = rounds + self._rng.randint(*QUIZ_GAP)
+
+    def judge_count(
+        self, rules: BlackjackRules, seen: Collection[Card], system: System, given: float
+    ) -> Verdict:
+        running = counting.running_count(rules, seen, system)
+        right = given == running
+        key = "drills.quiz.right" if right else "drills.quiz.wrong"
+        self.answers.append(Verdict(right, Phrase(key, total=signed(running), given=signed(given))))
+        return self.answers[-1]
+
+    def judge_bet(
+        self, view: BlackjackView, limits: Limits, balance: int, system: System, ramp: Ramp
+    ) -> Verdict:
+        """Each spot's, by the count before the deal. `balance` is what is left beside the bets."""
+        bets = [view.seats[place].bet // CHIP for place in view.mine]
+        count = counting.count(view.rules, view.earlier, system)
+        affordable = limits.within((balance // CHIP + sum(bets)) // len(bets))
+        wanted = ramp_bet(affordable, ramp, count)
+        right = set(bets) == {wanted}
+        key = "drills.ramp.right" if right else "drills.ramp.wrong"
+        self.bets.append(Verdict(right, Phrase(key, at=signed(count), bet=f"{wanted:,}")))
+        return self.bets[-1]
+
+
+def score(verdicts: Collection[Verdict]) -> str:
+    return f"{sum(verdict.right for verdict in verdicts)}/{len(verdicts)}"
