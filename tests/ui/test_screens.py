@@ -1,18 +1,11 @@
-"""The lobby, history, replay, drills, editor, settings and menu."""
+"""The lobby, history, replay, editor, settings and menu."""
 
 import asyncio
 import re
 import tomllib
-from collections import Counter
-from random import Random
 
 import pytest
 
-from cardhall.blackjack import drill
-from cardhall.blackjack.chart import Cell, cell_of
-from cardhall.blackjack.coach import strategy_chart
-from cardhall.cards import parse_cards
-from cardhall.game import Deal
 from cardhall.history.browse import FileHands
 from cardhall.history.hand_file import HandFile
 from cardhall.history.notes import known_edge
@@ -175,58 +168,6 @@ async def test_a_file_replays_across_games_and_past_a_bad_hand(home, tmp_path):
         await see(pilot, "too few moves")
         await press(pilot, "enter pagedown pagedown end")
         assert ("Hand 3 of 4" in text(app), "The peasants win" in text(app)) == (True, True)
-
-
-async def test_a_drill_answers_at_once_and_remembers(home):
-    async with make_app(home, None, start=nav.OpenDrills(preset("classic"))).run_test() as pilot:
-        await settle(pilot)
-        best = (
-            strategy_chart(preset("classic").rules).cells[cell_of(pilot.app.screen.felt.view)].best
-        )
-        await press(pilot, best[0])
-        assert "✓ Right" in text(pilot.app)
-    async with make_app(home, None, start=nav.OpenDrills(preset("classic"))).run_test() as pilot:
-        await see(pilot, " 1/270 ")
-
-
-@pytest.mark.parametrize("name", ["vegas-strip", "classic", "spanish-21", "double-exposure"])
-def test_every_cell_of_the_chart_can_be_drilled(name):
-    rules = preset(name, **({"player__surrender": "early"} if name == "vegas-strip" else {})).rules
-    for cell, entry in strategy_chart(rules).cells.items():
-        view = drill.situation(rules, cell, Random(1))
-        assert (cell_of(view), entry.best in view.legal_moves) == (cell, True)
-        assert set(view.showing) <= set(rules.deck)
-
-
-def test_drills_deal_mostly_what_the_player_gets_wrong():
-    chart, rng = strategy_chart(preset().rules), Random(1)
-    hands = [
-        ("A 9 7 T", Cell("soft", 18, 9)),
-        ("A 6 A T", Cell("pair", 1, 6)),
-        ("T A 2 8", Cell("hard", 12, 1)),
-    ]
-    habits = []
-    for cards, _ in hands:
-        record = Deal(preset(player__insurance=False).rules, parse_cards(cards + " T"), [10])
-        habits.append((preset().game.review(record, ["stand"], 0).verdicts[0].habit, 1))
-    missed = drill.cells_of_habits(habits, chart)
-    assert set(missed) == {cell for _, cell in hands}
-    dealt = Counter(drill.choose(chart, missed, {}, None, rng) for _ in range(500))
-    assert sum(dealt[cell] for cell in missed) > 300
-
-
-async def test_the_counting_drill_knows_the_count(home):
-    app = make_app(home, None, start=nav.OpenDrills(preset()), display__reduced_motion=True)
-    async with app.run_test() as pilot:
-        await press(pilot, "c")
-        count = 0
-        for _ in range(5):
-            await press(pilot, "enter")
-            count += sum(
-                (card.rank in "23456") - (card.rank in "ATJQK") for card in app.screen.felt.cards
-            )
-        await pilot.press(*["right" if count > 0 else "left"] * abs(count), "enter")
-        await see(pilot, "✓ Right")
 
 
 async def test_the_editor_shows_what_a_change_costs_and_saves_a_copy_to_play(home):
