@@ -19,6 +19,7 @@ ACTIONS = {
     "drop_spot": Action("-", "blackjack"),
     "next_bet": Action("b", "blackjack"),
     "paytable": Action("t", "blackjack"),
+    "show_chart": Action("g", "blackjack"),
     "other_drill": Action("c", "drills"),
     "chart": Action("g", "drills"),
 }
@@ -46,6 +47,8 @@ class Aids(Struct, frozen=True, kw_only=True):
     coach: Literal["off", "on-request", "always"] = "on-request"
     standard: Literal["chart", "count", "perfect"] = "chart"
     count: bool = False
+    quiz: bool = False
+    judge_bets: bool = False
     system: Annotated[str, Meta(max_length=60)] = "hi-lo"
     ramp: Annotated[str, Meta(max_length=400, extra={"read": _tidy_ramp, "usual": _RAMPS})] = (
         _RAMPS[-1]

@@ -1,15 +1,18 @@
 """Blackjack in sentences."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 
 from cardhall.blackjack import counting, legality
 from cardhall.blackjack.coach import advise
+from cardhall.blackjack.course.exercise import read_number
+from cardhall.blackjack.course.tutor import Tutor
 from cardhall.blackjack.hand import Move
 from cardhall.blackjack.paytable import Line
+from cardhall.blackjack.ramp import read_ramp
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.side_odds import side_bet_edges
-from cardhall.blackjack.standards import departure
+from cardhall.blackjack.standards import chart_move, departure
 from cardhall.blackjack.summary import (
     conditions,
     explanation,
@@ -21,7 +24,8 @@ from cardhall.blackjack.summary import (
 )
 from cardhall.blackjack.view import BlackjackView, HandView
 from cardhall.cards import Card
-from cardhall.hall.snapshots import HandState, Snapshot, Tally
+from cardhall.errors import CardhallError
+from cardhall.hall.snapshots import Chips, HandState, Snapshot, Tally
 from cardhall.language import Phrase, named
 from cardhall.money import format_chips
 from cardhall.plain.voice import NO, YES, Lines, Prompt, Voice, spellings
@@ -42,6 +46,7 @@ class BlackjackVoice(Voice[BlackjackRules, BlackjackView]):
         view, step, opening = state.view, state.step, 2 * (len(state.occupants) + 1)
         if before is None or state.steps <= opening:
             if state.steps == opening:
+                yield from self._judge_bet(state, snapshot)
                 yield from self.look(state)
         elif step.kind == "result":
             yield from self._results(state, snapshot.tally)
@@ -91,6 +96,22 @@ class BlackjackVoice(Voice[BlackjackRules, BlackjackView]):
     def before_bet(self, snapshot: BlackjackSnapshot) -> Lines:
         return self._count(snapshot.rules, snapshot.seen)
 
+    def quiz(self, snapshot: BlackjackSnapshot) -> Prompt | None:
+        rules, rounds, tutor = snapshot.rules, snapshot.tally.rounds, self._tutor
+        if not (self.preferences.aids.quiz and snapshot.seen and tutor.wants_count(rounds)):
+            return None
+        tutor.put_off(rounds)
+
+        def judged(typed: str) -> str | None:
+            try:
+                given = read_number(typed)
+            except CardhallError:
+                return None
+            right, said = tutor.judge_count(rules, snapshot.seen, self.system, given)
+            return self._say("count_right" if right else "count_wrong", **said.values)
+
+        return Prompt(self.words("drills.quiz.ask", system=self.system.name), {"": ""}, read=judged)
+
     def question(self, state: HandState[BlackjackView]) -> Prompt:
         view = state.view
         assert view.decision is not None
@@ -111,7 +132,10 @@ class BlackjackVoice(Voice[BlackjackRules, BlackjackView]):
         if self.preferences.aids.coach == "on-request":
             choices.append(self.choice(Phrase("blackjack_ui.actions.coach"), asking[0]))
         prompt = [*self._aids(view), self._prompt(view, view.decision, self.commas(choices))]
-        return Prompt(" ".join(prompt), answers, dict.fromkeys(asking, partial(self._ask, view)))
+        charting = (*self._letters("show_chart"), *spellings("blackjack_ui.actions.show_chart"))
+        asides = dict.fromkeys(charting, partial(self._chart, view))
+        asides |= dict.fromkeys(asking, partial(self._ask, view))
+        return Prompt(" ".join(prompt), answers, asides)
 
     def help_lines(self, rules: BlackjackRules) -> Lines:
         yield self.words("blackjack_ui.help.aim")
@@ -257,8 +281,24 @@ class BlackjackVoice(Voice[BlackjackRules, BlackjackView]):
 
     def _count(self, rules: BlackjackRules, seen: Sequence[Card]) -> Lines:
         if self.preferences.aids.count:
-            true = f"{counting.true_count(rules, seen):.1f}"
-            yield self._say("count", running=counting.running_count(rules, seen), true=true)
+            system = self.system
+            yield self._say(
+                "count" if system.balanced else "running_count",
+                running=counting.running_count(rules, seen, system),
+                true=f"{counting.true_count(rules, seen, system):.1f}",
+            )
+
+    def _judge_bet(self, state: HandState[BlackjackView], snapshot: BlackjackSnapshot) -> Lines:
+        aids, purse = self.preferences.aids, snapshot.purse
+        if aids.judge_bets and snapshot.rules.remembers and isinstance(purse, Chips):
+            right, said = self._tutor.judge_bet(
+                state.view, purse.limits, purse.balance, self.system, read_ramp(aids.ramp)
+            )
+            yield self._say("bet_right" if right else "bet_wrong", **said.values)
+
+    @cached_property
+    def _tutor(self) -> Tutor:
+        return Tutor()
 
     def _aids(self, view: BlackjackView) -> Lines:
         yield from self._count(view.rules, (*view.earlier, *view.showing))
@@ -268,6 +308,9 @@ class BlackjackVoice(Voice[BlackjackRules, BlackjackView]):
     def _ask(self, view: BlackjackView) -> Lines:
         off = self.preferences.aids.coach == "off"
         return [self._say("coach_off") if off else self._advice(view)]
+
+    def _chart(self, view: BlackjackView) -> Lines:
+        return [self._say("chart", move=move_label(view, chart_move(view)))]
 
     def _advice(self, view: BlackjackView) -> str:
         advice = advise(view)

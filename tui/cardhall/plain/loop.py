@@ -45,7 +45,7 @@ class Sitting:
         self._untold = self._client.receive()
         self._now: Snapshot[Any, Any] = self._untold[-1]
         self._voice: Voice[Any, Any] = import_module(f"{__package__}.{self._client.game}").VOICE(
-            self._words, session.preferences
+            self._words, session.preferences, session.system
         )
         self._told: Snapshot[Any, Any] | None = None
         self._shoe_told = ""
@@ -79,6 +79,8 @@ class Sitting:
         if now.shoe.dealt == 0 and now.shoe.commitment != self._shoe_told:
             self._shoe_told = now.shoe.commitment
             self._console.tell(self._voice.shuffled(now))
+        if (quiz := self._voice.quiz(now)) and (verdict := self._ask(quiz)):
+            self._console.say(verdict)
         if not isinstance(now.purse, Chips):
             deal = dict.fromkeys(("", *YES, *spellings("actions.deal")), "")
             self._ask(Prompt(self._words("plain.deal"), deal))

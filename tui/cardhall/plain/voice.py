@@ -11,6 +11,7 @@ from cardhall.hall.snapshots import HandState, Snapshot
 from cardhall.language import LANGUAGES, Phrase, Words
 from cardhall.money import format_chips
 from cardhall.settings.preferences import Preferences
+from cardhall.settings.systems import System
 
 Lines = Iterable[str]
 
@@ -39,7 +40,8 @@ def spellings(message: str | Phrase) -> list[str]:
 class Voice(ABC, Generic[RulesT, ViewT]):
     """Puts one game's snapshots into sentences."""
 
-    def __init__(self, words: Words, preferences: Preferences) -> None:
+    def __init__(self, words: Words, preferences: Preferences, system: System) -> None:
+        self.system = system
         self.words = words
         self.preferences = preferences
 
@@ -65,6 +67,10 @@ class Voice(ABC, Generic[RulesT, ViewT]):
     def shuffled(self, snapshot: Snapshot[RulesT, ViewT]) -> Lines:
         """What is said of a fresh shoe, before the first bet on it."""
         return ()
+
+    def quiz(self, snapshot: Snapshot[RulesT, ViewT]) -> Prompt | None:
+        """A question between hands. What it makes of the answer is said to the player."""
+        return None
 
     def before_bet(self, snapshot: Snapshot[RulesT, ViewT]) -> Lines:
         """What the prompt for a bet begins with."""

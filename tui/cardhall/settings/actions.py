@@ -102,6 +102,7 @@ ADDED_LATER = (
     "drop_spot",
     "next_bet",
     "paytable",
+    "show_chart",
     "share",
     "daily",
     "habits",

@@ -1,4 +1,4 @@
-"""The coach's panel: what each move is worth, and the count."""
+"""The coach's panel: what each move is worth."""
 
 from textual.reactive import reactive
 
@@ -26,16 +26,11 @@ class CoachPanel(Painted):
     advice: reactive[Advice | None] = reactive(None)
     waiting: reactive[str] = reactive("")
     """What to say while there is no advice."""
-    count: reactive[tuple[int, float] | None] = reactive(None)
 
     def paint(self, canvas: Canvas) -> None:
         look, advice = self.look, self.advice
         theme, words = look.theme, look.words
         inside = self.panel(canvas, words("blackjack_ui.coach.title")).inset(1)
-        if self.count:
-            running, true = f"{self.count[0]:+}", f"{self.count[1]:+.1f}"
-            count = words("blackjack_ui.coach.count", running=running, true=true).replace("-", "−")
-            canvas.inset(1).right(canvas.height - 1, f" {count} ", theme.text)
         if advice is None:
             inside.paragraph(0, self.waiting, theme.muted)
             return

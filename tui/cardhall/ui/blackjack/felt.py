@@ -61,12 +61,13 @@ class BlackjackFelt(Felt[BlackjackRules, BlackjackView]):
         hands = len(view.seats[own[0]].hands) if view else 1
         if (len(own) * SPOT_COLUMNS if own[1:] else hands * 10) > table.width:
             size = SMALL
-        mine = min(self._rows_for_player(own, size), table.height - size.height - 2)
-        dealer = size.height + 1
         # Neighbours flank the dealer where they can, and otherwise get rows of their own.
         flanking = size == MEDIUM and table.width >= 52
         band = 0 if flanking or not others else 7 if size == LARGE else (len(others) + 1) // 2
-        band = min(band, max(table.height - dealer - mine - 1, 0))
+        if band and size == MEDIUM and table.height < 2 * MEDIUM.height + 4 + band:
+            size = SMALL
+        dealer = size.height + 1
+        mine = min(self._rows_for_player(own, size), table.height - dealer - band - 1)
         spare = table.height - dealer - band - mine
         printed = min(spare, 5 if spare >= 9 else 3 if spare >= 3 else 2)
         gap, extra = divmod(spare - printed, 4)
@@ -113,7 +114,7 @@ class BlackjackFelt(Felt[BlackjackRules, BlackjackView]):
                 )
             else:
                 half = area.width // 2
-                self._neighbour(area.area(order % 2 * half, order // 2, half, 1), place, SMALL)
+                self._neighbour(area.area(order % 2 * half, order // 2, half - 1, 1), place, SMALL)
 
     def _neighbour(self, area: Canvas, place: int, size: Size) -> None:
         if self.view:

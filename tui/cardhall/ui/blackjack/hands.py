@@ -1,12 +1,22 @@
 """Draws a player's hands, with their totals, stakes and results."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from cardhall.blackjack.view import BlackjackView, HandView, SeatView
+from cardhall.cards import Card
 from cardhall.money import CHIP, format_change, format_chips
 from cardhall.ui.blackjack.stakes import draw_chip_stack, draw_side_bets, draw_stake
 from cardhall.ui.canvas import Canvas
-from cardhall.ui.card_art import INDEX, LARGE, MEDIUM, SLIM, SMALL, Size, draw_fan, draw_line
+from cardhall.ui.card_art import (
+    INDEX,
+    LARGE,
+    MEDIUM,
+    SLIM,
+    SMALL,
+    Size,
+    draw_fan,
+    draw_line,
+)
 from cardhall.ui.look import Look
 from cardhall.ui.text import first_that_fits, width
 from cardhall.ui.themes import blend, ink_on
@@ -14,6 +24,7 @@ from cardhall.ui.themes import blend, ink_on
 LEAST_COLUMNS = 9
 # With several spots, a hand is drawn as cards only if it can have this many columns.
 SPOT_COLUMNS = 13
+_NAME_AND_TOTAL = 8
 
 
 def total_in_words(hand: HandView, look: Look) -> str:
@@ -127,7 +138,7 @@ def _is_asked(view: BlackjackView, place: int, number: int | None) -> bool:
 def draw_neighbour(
     canvas: Canvas, view: BlackjackView, place: int, name: str, size: Size, look: Look
 ) -> None:
-    """Another player's seat: a line of words, and its cards below if there is room."""
+    """Another player's seat: a line of words with its cards below, or both on one line."""
     seat, theme = view.seats[place], look.theme
     totals = "/".join("?" if None in h.cards else str(h.total.points or "") for h in seat.hands)
     if seat.net is not None:
@@ -135,13 +146,26 @@ def draw_neighbour(
     else:
         amount = "" if view.rules.for_points else f"◉{format_chips(seat.staked)}"
     turn = view.decision is not None and view.decision.seat == place
-    room = canvas.width - turn
-    short = name[: max(room - width(f" {totals} {amount}"), 3)]
-    label = first_that_fits(room, f"{name} {totals} {amount}", f"{short} {totals} {amount}".strip())
-    _label(canvas, label, turn, look, quiet=True)
     cards = [card for hand in seat.hands for card in hand.cards]
     if canvas.height > 1:
         draw_fan(canvas.below(1), cards, size, theme)
+    else:
+        # The cards come first: the words get what is left.
+        words = canvas.width // 2 if canvas.width >= 4 * _NAME_AND_TOTAL else _NAME_AND_TOTAL
+        wide = min(max(canvas.width - words, _narrowest(cards)), canvas.width)
+        draw_line(canvas.area(canvas.width - wide, 0, wide, 1), cards, theme, centred=False)
+        canvas = canvas.area(0, 0, canvas.width - wide - 1, 1)
+        amount = amount if width(f"{name} {totals} {amount}") + turn <= canvas.width else ""
+    room = canvas.width - turn
+    figures = f"{totals} {amount}".strip()
+    short = name[: max(room - width(figures) - 1, 3)]
+    label = first_that_fits(room, f"{name} {figures}", f"{short} {figures}", short)
+    _label(canvas, label, turn, look, quiet=True)
+
+
+def _narrowest(cards: Sequence[Card | None]) -> int:
+    """The columns of a line of cards without their suits."""
+    return sum(3 if card and card.rank == "T" else 1 for card in cards)
 
 
 def _needs(seat: SeatView, size: Size) -> list[int]:

@@ -10,7 +10,6 @@ from textual import events
 from textual.binding import BindingType
 from textual.widget import Widget
 
-from cardhall.blackjack import counting
 from cardhall.blackjack.coach import Advice, advise
 from cardhall.blackjack.hand import Move
 from cardhall.blackjack.legality import ANSWERS, Question
@@ -20,14 +19,15 @@ from cardhall.blackjack.standards import departure
 from cardhall.blackjack.summary import final_score, match_points, move_label, offer
 from cardhall.blackjack.view import BlackjackView
 from cardhall.hall.client import TableClient
-from cardhall.hall.commands import PlaceWager
+from cardhall.hall.commands import Command, PlaceWager
 from cardhall.hall.snapshots import Chips, HandState, Status
 from cardhall.language import Phrase, named
 from cardhall.money import format_change
 from cardhall.ui import navigation as nav
 from cardhall.ui.background import in_background
 from cardhall.ui.blackjack.coach_panel import CoachPanel, advice_in_a_line
-from cardhall.ui.blackjack.felt import BlackjackFelt
+from cardhall.ui.blackjack.count_bar import CountBar
+from cardhall.ui.blackjack.table_chart import ChartedFelt
 from cardhall.ui.offers import Offer, OfferBinding, rebindable
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.bet_slider import BetSlider
@@ -50,17 +50,19 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
         *TablePane.BINDINGS,
         *map(move_binding, (*ANSWERS[Question.PLAY], Move.INSURE, Move.EVEN_MONEY, Move.DECLINE)),
         rebindable("coach"),
+        rebindable("show_chart"),
+        rebindable("back", "hide_chart", listed=False),
         rebindable("next_bet", button=True),
         rebindable("add_spot", button=True),
         rebindable("drop_spot", button=True),
         rebindable("paytable"),
     ]
 
-    felt: BlackjackFelt
+    felt: ChartedFelt
 
     def __init__(self, client: TableClient[BlackjackRules, BlackjackView]) -> None:
-        super().__init__(client, BlackjackFelt())
-        self.slider, self.coach = BetSlider(), CoachPanel()
+        super().__init__(client, ChartedFelt())
+        self.slider, self.coach, self.counter = BetSlider(), CoachPanel(), CountBar()
         self._asked: BlackjackView | None = None
         self._advice: tuple[BlackjackView, Advice] | None = None
         self._departure: Phrase | None = None
@@ -72,6 +74,7 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
         yield self.coach
 
     def controls(self) -> Iterable[Widget]:
+        yield self.counter.data_bind(SNAPSHOT)
         yield self.slider.data_bind(SNAPSHOT)
 
     def home(self) -> Widget:
@@ -94,6 +97,10 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
         if action == "coach":
             asks = now.status is Status.MOVING and self.look.preferences.aids.coach == "on-request"
             return asks and (now.no_advice or True)
+        if action == "show_chart":
+            return now.no_advice or True
+        if action == "hide_chart":
+            return self.felt.charted
         if action == "paytable":
             return bool(now.rules.offered or now.rules.payout.bonuses)
         if action in ("next_bet", "add_spot", "drop_spot"):
@@ -116,6 +123,10 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
             shown = ANSWERS[self._question][: 2 if now.rules.for_points else None]
             label = move_label(now.view, move) if now.view else offer.label
             return replace(offer, button=move in shown, label=label)
+        if offer.name == "show_chart" and self.felt.charted:
+            return replace(
+                offer, label=Phrase(f"drills.{'next' if self.felt.more else 'close'}_sheet")
+            )
         if offer.name == "next_bet" and not (draft.spots[1:] or draft.chosen.side_bet):
             return replace(offer, label=Phrase("blackjack_ui.to_side_bets"))
         # One plain bet keeps its one button.
@@ -171,11 +182,20 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
             had_focus, self.slider.display = self.has_focus_within, wanted
             if had_focus:
                 self.home().focus()
+        if now.no_advice:
+            self.felt.close_chart()
         self._lay_out_wager()
         self._update_coach()
         super().update_display()
 
+    async def send(self, command: Command) -> bool:
+        self.felt.close_chart()
+        return await super().send(command)
+
     async def action_deal(self) -> None:
+        if self.counter.quiz_is_due:
+            self.counter.ask(partial(setattr, self, "remark"))
+            return
         slider = self.slider
         typed, slider.typed = slider.typed, ""
         if not slider.display:
@@ -185,6 +205,13 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
             self.explain(Phrase("blackjack_ui.nearest_bet", typed=typed, bet=f"{slider.bet:,}"))
         else:
             await self.send(PlaceWager(slider.draft.spots))
+
+    def action_show_chart(self) -> None:
+        self.home().focus()
+        self.felt.turn_sheet()
+
+    def action_hide_chart(self) -> None:
+        self.felt.close_chart()
 
     def action_next_bet(self) -> None:
         self.slider.change(self.slider.draft.at_next())
@@ -203,6 +230,7 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
 
     def on_mount(self) -> None:
         self.watch(self.slider, "draft", self._draft_changed, init=False)
+        self.watch(self.felt, "sheet", self._sheet_turned, init=False)
 
     def on_click(self, event: events.Click) -> None:
         if isinstance(place := self.felt.target_at(event), Place):
@@ -234,6 +262,10 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
         self._lay_out_wager()
         self.refresh_offers()
 
+    def _sheet_turned(self) -> None:
+        self.set_class(self.felt.charted, "-charted")
+        self.call_after_refresh(self.refresh_offers)
+
     def _lay_out_wager(self) -> None:
         now, draft = self.snapshot, self.slider.draft
         betting = self.slider.display and now.status in (Status.BETTING, Status.READY)
@@ -253,7 +285,7 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
     def _update_coach(self) -> None:
         now, coach = self.snapshot, self.coach
         aids = Aids(coach="off") if now.no_advice else self.look.preferences.aids
-        coach.display = (aids.coach != "off" or aids.count) and now.seated
+        coach.display = aids.coach != "off" and now.seated
         deciding = now.status is Status.MOVING and aids.coach != "off"
         if deciding and aids.coach == "always":
             self.action_coach()
@@ -261,18 +293,13 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
         coach.advice = known[1] if known else None
         thinking = deciding and self._asked == now.view
         waiting = "app.thinking" if thinking else f"blackjack_ui.coach.{aids.coach}"
-        coach.waiting = self.look.words(waiting, key=self.look.key("coach"))
+        coach.waiting = (
+            self.look.words(waiting, key=self.look.key("coach")) if coach.display else ""
+        )
         coach.set_class(aids.coach == "always" or self._asked is not None, "-open")
         # A short side panel has no room for the log, the chat and the open coach together.
         crowded = now.company and coach.has_class("-open") and self.size.height < 30
         self.history.display = not crowded
-        coach.count = None
-        if aids.count:
-            seen = (*now.view.earlier, *now.view.showing) if now.view and now.in_play else now.seen
-            coach.count = (
-                counting.running_count(now.rules, seen),
-                counting.true_count(now.rules, seen),
-            )
 
     async def _consult(self, view: BlackjackView) -> None:
         self.update_display()
