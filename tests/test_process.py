@@ -50,7 +50,7 @@ def test_a_signal_loses_nothing(start, how):
     with start("play", "--seed", "3") as terminal:
         terminal.wait_for("Choose your bet")
         terminal.send(ENTER)
-        terminal.wait_for("h hit")
+        terminal.wait_for("h Hit")
         terminal.settle()
         table = terminal.lines[1:21]
         terminal.process.send_signal(how)

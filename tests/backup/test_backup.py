@@ -97,8 +97,8 @@ def test_a_backup_has_the_latest_hand_of_a_server_that_plays_or_was_killed(
         with server.connect("ann") as ann:
             sit_down(ann)
             press(ann, ENTER, "Round 1")
-            while "enter deal" not in ann.text or "Your rounds will" in ann.text:
-                ann.send("s" if "s stand" in ann.text else "n")
+            while "enter Deal" not in ann.text or "Your rounds will" in ann.text:
+                ann.send("s" if "s Stand" in ann.text else "n")
                 ann.settle()
             assert run("backup", tmp_path / "playing.zip").exit_code == 0
             refused(run("restore", tmp_path / "playing.zip"), "in use")

@@ -32,6 +32,7 @@ READING_TIME = 1.1
 TARGET_MS, BYSTANDER_MS = 100, 50
 UNREVIEWED, READERS = 200_000, 8
 SEATS = 7
+BUTTONS = -2
 END_OF_FRAME = b"\x1b[?2026l"
 _MOVE = re.compile(r"\x1b\[(\d+);(\d+)H")
 _OTHER = re.compile(r"\x1b\[[0-?]*[@-GI-~]")
@@ -45,7 +46,7 @@ class Player(asyncssh.SSHClientSession):
         self.received = 0
         self.changed = asyncio.Event()
         self._unread = b""
-        self._footer_since = 0.0
+        self._buttons_since = 0.0
 
     def connection_made(self, chan):
         self.channel = chan
@@ -58,8 +59,8 @@ class Player(asyncssh.SSHClientSession):
         for row, column, text in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
             y, x = int(row) - 1, int(column) - 1
             self.rows[y] = self.rows[y][:x] + text + self.rows[y][x + len(text) :]
-        if self.rows[-1] != before[-1]:
-            self._footer_since = time.monotonic()
+        if self.rows[BUTTONS] != before[BUTTONS]:
+            self._buttons_since = time.monotonic()
         if self.rows != before:
             self.changed.set()
 
@@ -74,25 +75,25 @@ class Player(asyncssh.SSHClientSession):
         await self.until(lambda: any(then in row for row in self.rows))
 
     def move(self):
-        """The key that this player would press now, if the footer offers one."""
-        footer = self.rows[-1]
-        if "s stand" in footer:
+        """The key that this player would press now, if a button offers one."""
+        buttons = self.rows[BUTTONS]
+        if "s Stand" in buttons:
             low = any(re.search(r" · hard (\d|1[01])\b", row) for row in self.rows[10:])
-            return "h" if low and "h hit" in footer else "s"
-        return "n" if " n " in footer else "\r" if "enter " in footer else None
+            return "h" if low and "h Hit" in buttons else "s"
+        return "n" if " n " in buttons else "\r" if "enter " in buttons else None
 
     async def play(self, seconds, waits, shared):
-        """At a shared table others change the cloth too, so the player's own footer is watched."""
+        """At a shared table others change the cloth too, so only the buttons are watched."""
         end = time.monotonic() + seconds
         beat = time.monotonic() + random.uniform(0, BEAT)
         while beat < end:
             await asyncio.sleep(beat - time.monotonic())
             await self.until(self.move)
-            if (early := self._footer_since + READING_TIME - time.monotonic()) > 0:
+            if (early := self._buttons_since + READING_TIME - time.monotonic()) > 0:
                 await asyncio.sleep(early)
                 continue
             key = self.move()
-            part = slice(-1, None) if shared and key != "h" else slice(None)
+            part = slice(BUTTONS, None) if shared and key != "h" else slice(None)
             before, start = self.rows[part], time.monotonic()
             self.channel.write(key.encode())
             try:
@@ -133,11 +134,11 @@ class Hall:
 
     async def sit_alone(self, settings=""):
         player = await self.connect(settings)
-        await player.press("\r", "enter deal")
+        await player.press("\r", "enter Deal")
         return player
 
     async def sit_together(self, number, match=False):
-        player, seated = await self.connect(), "Standings" if match else "enter deal"
+        player, seated = await self.connect(), "Standings" if match else "enter Deal"
         await player.press("t", "o open")
         if number % SEATS:
             await player.press("\x1b[F\r", "Time for a turn")
@@ -196,7 +197,7 @@ async def warm_hall() -> AsyncIterator[Hall]:
         hall = Hall(server)
         first = await hall.connect()
         await asyncio.sleep(4)
-        await first.press("\r", "enter deal")
+        await first.press("\r", "enter Deal")
         await first.play(3 * BEAT, [], False)
         await hall.empty()
         yield hall

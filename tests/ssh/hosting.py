@@ -249,15 +249,15 @@ def press(terminal: Terminal, *steps: str) -> None:
 
 
 def sit_down(terminal: Terminal) -> None:
-    press(terminal, "", "enter play", ENTER, "enter deal")
+    press(terminal, "", "enter play", ENTER, "enter Deal")
 
 
 def open_table(terminal: Terminal, *, choose: str = "", coded: bool = False) -> None:
     press(terminal, "", "enter play", choose + "t", "o open", "o", "Which rules?")
-    press(terminal, ENTER, "Who may come", " " * coded + ENTER, "enter deal")
+    press(terminal, ENTER, "Who may come", " " * coded + ENTER, "enter Deal")
 
 
 def join_table(terminal: Terminal) -> None:
     press(
-        terminal, "", "enter play", "t", "enter join", ENTER, "Time for a turn", ENTER, "enter deal"
+        terminal, "", "enter play", "t", "enter join", ENTER, "Time for a turn", ENTER, "enter Deal"
     )

@@ -13,7 +13,7 @@ def test_a_device_is_added_is_the_same_player_and_is_removed(serve):
     server = serve(WIN)
     with server.connect("ann") as ann:
         sit_down(ann)
-        press(ann, ENTER, "s stand", "s", "1,010", "\x10", "Search for")
+        press(ann, ENTER, "s Stand", "s", "1,010", "\x10", "Search for")
         press(ann, "devices" + ENTER, "this device", ENTER, "It works once")
         code = re.search(r"(join-\S+)@", ann.text)[1]
         server.key("laptop", 'name = "Stranger"')

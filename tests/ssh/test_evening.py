@@ -19,7 +19,7 @@ def play_until(words, *terminals):
         assert time.monotonic() < deadline, "\n".join(terminal.text for terminal in terminals)
         for terminal in terminals:
             before = terminal.text
-            key = "s" if "s stand" in before else ENTER if "enter deal" in before else ""
+            key = "s" if "s Stand" in before else ENTER if "enter Deal" in before else ""
             if key and words not in before:
                 terminal.send(key)
                 terminal.wait_until(lambda: terminal.text != before)  # noqa: B023 (used at once)

@@ -76,7 +76,7 @@ def test_the_host_speaks_mutes_and_kicks_in_mid_hand(serve):
         assert ann.text.count("bob: first") == 1
         ann.send(ENTER)
         bob.send(ENTER)
-        press(ann, "", "s stand")
+        press(ann, "", "s Stand")
         server.rows("kick", "bob")
         assert bob.wait_for_exit() == 1
         assert bob.restored and b"The host has disconnected you" in bob.raw

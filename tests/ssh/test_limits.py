@@ -87,7 +87,7 @@ def test_a_fault_ends_one_game_and_shows_no_traceback(serve, monkeypatch, caplog
         with server.connect("bob") as again:
             again.wait_for("bob · hard 15")
             press(ann, "s", "▸ bob")
-            press(again, "", "s stand", "s", "Lose")
+            press(again, "", "s Stand", "s", "Lose")
     assert "KeyError: 'secret'" in caplog.text
     caplog.clear()
 
@@ -100,7 +100,7 @@ def test_a_flood_and_a_huge_paste_play_nothing_and_stop_nobody(serve):
         bob.send("\x1b[200~" + "\rs" * 250_000 + "\x1b[201~")
         bob.send(b"\xff\xc3(\x1b[48;9999;9999;0;0t\x1b[99999999999u\x1b[1;2;3s")
         bob.send((LEFT + RIGHT) * 5000)
-        press(ann, ENTER, "s stand", "s", "Win +10")
+        press(ann, ENTER, "s Stand", "s", "Win +10")
         bob.send(CTRL_C)
         assert bob.wait_for_exit() == 0 and bob.restored
     assert "[[hand]]" not in server.run("bob", command="export").stdout
@@ -158,8 +158,8 @@ def test_nothing_keeps_the_app_of_a_player_who_has_left(serve, monkeypatch):
             open_table(bob)
             join_table(ann)
             ann.send(ENTER)
-            press(bob, ENTER, "s stand", "s", "▸ ann")
-            press(ann, "", "s stand", "s", "Lose")
+            press(bob, ENTER, "s Stand", "s", "▸ ann")
+            press(ann, "", "s Stand", "s", "Lose")
             assert len(apps) == 2
         eventually(lambda: remaining() == 1)
     eventually(lambda: remaining() == 0)
@@ -255,7 +255,7 @@ def test_a_locked_store_holds_up_only_those_who_write(serve):
             press(ann, ENTER, "Waiting to store")
             press(bob, DOWN, "▸ Atlantic City", "h", "enter replay")
             assert "Waiting to store" in ann.text
-        press(ann, "", "s stand", "s", "Win +10")
+        press(ann, "", "s Stand", "s", "Win +10")
 
 
 def test_one_key_in_two_windows_shows_the_same_chips(serve):
@@ -263,6 +263,6 @@ def test_one_key_in_two_windows_shows_the_same_chips(serve):
     with server.connect("ann") as first, server.connect("ann") as second:
         for window in (first, second):
             press(window, "", "enter play", "\x10", "Search", "play five", "Play Five Card")
-            press(window, ENTER, "enter deal")
-        press(second, "100" + ENTER, "s stand", "s", "Game over")
+            press(window, ENTER, "enter Deal")
+        press(second, "100" + ENTER, "s Stand", "s", "Game over")
         assert first.wait_for("Game over")

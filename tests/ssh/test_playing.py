@@ -71,9 +71,9 @@ def test_a_dropped_hand_is_there_on_return(serve):
     server = serve(WIN)
     with server.connect("ann") as ann:
         sit_down(ann)
-        press(ann, ENTER, "s stand")
+        press(ann, ENTER, "s Stand")
     with server.connect("ann") as ann:
-        press(ann, "", "ann · hard 20", "", "s stand", "s", "1,010")
+        press(ann, "", "ann · hard 20", "", "s Stand", "s", "1,010")
 
 
 def test_two_share_a_shoe_and_a_third_watches_only_public_cards(serve):
@@ -96,7 +96,7 @@ def test_two_share_a_shoe_and_a_third_watches_only_public_cards(serve):
         press(bob, "/", "\n Chat", "[b]\u202e好\x1b[200~\x1b[2Jx\x1b[201~" + ENTER, "bob: [b]好")
         ann.wait_for("bob: [b]好[2Jx")
         press(ann, "s", "▸ bob")
-        press(bob, "", "s stand", "s", "990")
+        press(bob, "", "s Stand", "s", "990")
         ann.wait_for("1,010")
 
 
@@ -110,7 +110,7 @@ def test_a_dropped_player_has_their_seat_back_and_one_who_stays_away_stands(serv
             press(bob, ENTER, "bob · hard 15")
         with server.connect("bob") as bob:
             bob.wait_for("bob · hard 15")
-        press(ann, "", "s stand", "s", "Win +10")
+        press(ann, "", "s Stand", "s", "Win +10")
     assert tomllib.loads(server.run("bob", command="export").stdout)["hand"][0]["net"] == [10, -10]
 
 
@@ -123,10 +123,10 @@ def test_a_dou_dizhu_table_needs_its_code_and_a_bot_takes_the_last_seat(serve):
         press(bob, "WRONG" + ENTER, "No table has that code", ESCAPE, "enter join")
         bob.wait_until(lambda: "Type the code" not in bob.text)
         press(bob, "c", "Type the code", code.lower() + ENTER, "Bombs double")
-        press(bob, ENTER, "enter deal")
+        press(bob, ENTER, "enter Deal")
         ann.send(ENTER)
         bob.send(ENTER)
         ann.wait_for("Bid to be the landlord")
         bob.wait_for("17 cards")
-        assert "h hint" not in ann.text
+        assert "h Hint" not in ann.text
         assert "Jack" in ann.text and "Queenie" not in ann.text

@@ -268,7 +268,7 @@ async def test_chips_and_points_are_not_mixed_when_the_rules_change(home):
         await settle(pilot)
         assert "990" in text(app)
         await press(pilot, "s enter s")
-        assert all(words in text(app) for words in ("You 1 · Dealer 0", "1 round", "next seal"))
+        assert all(words in text(app) for words in ("You 1 · Dealer 0", "1 round"))
 
 
 async def test_at_the_usual_pace_each_enter_after_a_result_deals(home):
@@ -284,7 +284,7 @@ async def test_at_the_usual_pace_a_key_that_hurries_the_dealer_does_not_deal_aga
     app = make_app(home, cards="T 2 9 2 2 2 2 2 2 3", paced=True, pace__deal_ms=10_000)
     async with app.run_test() as pilot:
         await press(pilot, "enter space s enter")
-        assert all(words in text(app) for words in ("Round 1", "Win +10", "enter deal"))
+        assert all(words in text(app) for words in ("Round 1", "Win +10", "enter Deal"))
 
 
 async def test_the_cut_card_and_the_shuffle_are_shown_before_the_next_bet(home):
@@ -295,7 +295,7 @@ async def test_the_cut_card_and_the_shuffle_are_shown_before_the_next_bet(home):
         await press(pilot, "enter")
         assert "The cut card is out" in text(pilot.app)
         await press(pilot, "s")
-        assert all(words in text(pilot.app) for words in ("shuffled", "enter deal", "Win +10"))
+        assert all(words in text(pilot.app) for words in ("shuffled", "enter Deal", "Win +10"))
 
 
 @pytest.mark.parametrize("size", SIZES.values())

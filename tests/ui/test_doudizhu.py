@@ -63,7 +63,7 @@ async def test_a_whole_game_by_mouse(home):
         await drag("B", "B")
         assert chosen(app) == "B"
         await click(pilot, "Clear")
-        while "enter deal" not in text(app):
+        while "enter Deal" not in text(app):
             await click(pilot, "Hint")
             await click(pilot, "Play" if chosen(app) else "Pass")
         assert "The landlord wins" in text(app)

@@ -248,10 +248,9 @@ def still(
     view: ViewT | None,
     own: Sequence[int] = (0,),
     names: Sequence[str] = (),
-    commitment: str = "",
 ) -> Snapshot[RulesT, ViewT]:
     """A snapshot of a hand that is at no table: one in a replay, or in a drill."""
-    shoe = ShoeState(0, 0, 0, commitment)
+    shoe = ShoeState(0, 0, 0, "")
     people = tuple(
         bot if (bot := Bot.named(name, "")).avatar and seat not in own else Person(0, name)
         for seat, name in enumerate(names)

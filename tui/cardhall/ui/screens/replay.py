@@ -112,8 +112,7 @@ class ReplayScreen(Page):
         if felt and record and hand:
             place, move = next((n, m) for n, m in enumerate(self.moves.rows) if m.at >= at)
             view = hand.view(record.seat, at, reveal=self.reveal)
-            seal = record.proof.commitment if record.proof else ""
-            felt.snapshot = still(record.deal.rules, view, record.seats, record.names, seal)
+            felt.snapshot = still(record.deal.rules, view, record.seats, record.names)
             felt.caption = self._comment(move) if move.at == at < len(hand.events) else None
             self.moves.highlighted = place
         self._chances.refresh()

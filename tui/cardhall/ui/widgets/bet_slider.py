@@ -81,11 +81,9 @@ class BetSlider(Painted, can_focus=True):
             x = canvas.text(x + 1, 0, amount, theme.muted)
         else:
             x = canvas.text(x + 1, 0, amount, ink_on(theme.accent), theme.accent, bold=True)
-        low, high = f"{limits.min:,} ", f" {top:,} "
-        if canvas.width - x < max(len(low + high) + 10, 25):
-            low, high = "", " "
-        start = canvas.text(x + 2, 0, low, theme.muted)
-        self._track = range(start, max(canvas.right(0, high, theme.muted), start + 1))
+        start, span = x + 2, f" {limits.min:,}–{top:,} "
+        span = span if canvas.width - start >= len(span) + 10 else " "
+        self._track = range(start, max(canvas.right(0, span, theme.muted), start + 1))
         knob = round((len(self._track) - 1) * (self.bet - limits.min) / max(top - limits.min, 1))
         canvas.text(start, 0, "─" * len(self._track), theme.inner_border)
         canvas.text(start, 0, "━" * knob + "●", lit)

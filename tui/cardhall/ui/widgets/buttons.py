@@ -19,9 +19,13 @@ class Buttons(Painted):
     def watch_offers(self, offers: tuple[Offer, ...]) -> None:
         self.buttons = [offer for offer in offers if offer.button]
 
+    def shows_keys(self, offers: list[Offer]) -> bool:
+        """Whether these buttons would have room for their keys."""
+        return self.size.height == 2 or self._labels(offers, self.size.width)[2]
+
     def paint(self, canvas: Canvas) -> None:
         offers = self.buttons
-        labels, gap = self._labels(offers, canvas.width)
+        labels, gap, _ = self._labels(offers, canvas.width)
         x = (canvas.width - sum(width(label) + gap for label in labels) + gap) // 2
         theme = self.look.theme
         for offer, label in zip(offers, labels, strict=True):
@@ -43,8 +47,8 @@ class Buttons(Painted):
             event.stop()
             offer.choose()
 
-    def _labels(self, offers: list[Offer], room: int) -> tuple[list[str], int]:
-        """The most generous spelling that fits. Only a button that works shows its key."""
+    def _labels(self, offers: list[Offer], room: int) -> tuple[list[str], int, bool]:
+        """The most generous spelling that fits, its gap, and whether it has the keys."""
         look = self.look
         keys = [" " * width(o.key) if o.refusal else o.key for o in offers]
         both, names = ([say(o.label) for o in offers] for say in (look.words.both, look.words))
@@ -70,8 +74,8 @@ class Buttons(Painted):
                     end[0] + text[1:-1] + end[1] for text, end in zip(labels, ends, strict=True)
                 ]
             if sum(width(label) + gap for label in labels) - gap <= room:
-                return labels, gap
-        return [fit(label, room // len(offers) - 1) for label in labels], gap
+                return labels, gap, keyed
+        return [fit(label, room // len(offers) - 1) for label in labels], gap, False
 
 
 def _names_its_key(offer: Offer, text: str) -> bool:

@@ -75,7 +75,7 @@ class Felt(Painted, Generic[RulesT, ViewT]):
             edge.right(0, f" {self.shoe_gauge(8)} ", theme.muted)
         if railed and self.chat:
             edge.text(0, canvas.height - 1, f" {fit(self.chat, edge.width - 2)} ", theme.text)
-        elif railed and (now := self.snapshot) and now.shoe.commitment:
+        elif railed and (now := self.snapshot) and now.company and now.shoe.commitment:
             of_next = now.hand and now.hand.shoe.commitment != now.shoe.commitment
             digest = now.shoe.commitment[:12]
             seal = words("table.next_seal" if of_next else "table.seal", digest=digest)

@@ -1,4 +1,4 @@
-"""The footer: the keys that work now. Each can be clicked."""
+"""The footer: the keys that work now and that no button shows. Each can be clicked."""
 
 from textual import events
 from textual.reactive import reactive, var
@@ -6,6 +6,7 @@ from textual.reactive import reactive, var
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.offers import Offer
 from cardhall.ui.text import width
+from cardhall.ui.widgets.buttons import Buttons
 from cardhall.ui.widgets.painted import Painted
 
 USUAL = ("help", "menu", "quit", "back")
@@ -42,8 +43,10 @@ class KeyBar(Painted):
         return label[:1].lower() + label[1:]
 
     def _fitting(self, room: int) -> list[Offer]:
-        offers = list(self.listed)
-        # The least needed first. A button shows its own key, and the menu has everything.
+        row = self.parent.query_one_optional(Buttons) if self.parent else None
+        keyed = row is not None and row.shows_keys([o for o in self.offers if o.button])
+        offers = [offer for offer in self.listed if not (keyed and offer.button)]
+        # The least needed first. A button can be clicked, and the menu has everything.
         own = [offer for offer in offers if offer.name not in USUAL]
         plain = [offer for offer in own if not offer.button]
         usual = [offer for action in USUAL for offer in offers if offer.name == action]

@@ -49,21 +49,22 @@ class SeatBar(Painted):
             m.who: f" {MARKS[m.state]}" for m in self.members if m.state not in ("here", "bot")
         }
 
-        def label(rank: Rank) -> str:
+        def label(rank: Rank, longest: int = 10) -> str:
             total = figure_of(rank.total, isinstance(now.purse, Chips))
             name, bet = (
                 rank.who.shown(words) or words("table.you"),
                 f" ◉{rank.bet:,}" if rank.bet else "",
             )
-            return f"{rank.place}. {fit(name, 10)} {total}{bet}{marks.get(rank.who, '')}"
+            return f"{rank.place}. {fit(name, longest)} {total}{bet}{marks.get(rank.who, '')}"
 
         shown = list(self.ranks)
         while len(shown) > 2 and sum(width(label(r)) + GAP for r in shown) > bar.width + GAP:
             shown = leading(self.ranks, now.me, len(shown) - 1)
+        whole = sum(width(label(r, bar.width)) + GAP for r in shown) <= bar.width + GAP
         x = 0
         for rank in shown:
-            mine = is_mine(rank, now.me)
-            x = bar.text(x, 0, label(rank), theme.accent if mine else theme.text, bold=mine) + GAP
+            mine, text = is_mine(rank, now.me), label(rank, bar.width) if whole else label(rank)
+            x = bar.text(x, 0, text, theme.accent if mine else theme.text, bold=mine) + GAP
         self._draw_watchers(bar, x)
 
     def _watching(self) -> list[str]:

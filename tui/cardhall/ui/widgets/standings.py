@@ -10,6 +10,7 @@ from cardhall.hall.snapshots import Chips, MatchState, Rank, Snapshot
 from cardhall.language import Phrase, Words
 from cardhall.money import format_change, format_chips
 from cardhall.ui.canvas import Canvas
+from cardhall.ui.text import width
 from cardhall.ui.widgets.painted import Painted
 
 
@@ -62,7 +63,8 @@ class Standings(Painted):
             ink = look.theme.accent if mine else look.theme.text
             total = figure_of(rank.total, isinstance(now.purse, Chips))
             end = inside.right(y, total, ink, bold=True) - 1
-            if rank.bet:
-                end = inside.area(0, y, end, 1).right(0, f"◉{rank.bet:,}", look.theme.muted) - 1
-            name = rank.who.shown(look.words) or look.words("table.you")
-            inside.area(0, y, end, 1).line(0, f"{rank.place} {name}", ink, bold=mine)
+            name = f"{rank.place} {rank.who.shown(look.words) or look.words('table.you')}"
+            # The bet is on the felt too, so the name comes first.
+            if rank.bet and width(name + (bet := f" ◉{rank.bet:,}")) <= end:
+                inside.area(0, y, end, 1).right(0, bet, look.theme.muted)
+            inside.area(0, y, end, 1).line(0, name, ink, bold=mine)
