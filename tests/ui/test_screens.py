@@ -205,13 +205,13 @@ async def test_the_editor_will_not_save_a_contradiction(home):
     assert not home.presets.exists()
 
 
-async def test_a_rebound_key_plays_and_shows_in_the_footer(home):
+async def test_a_rebound_key_plays_and_shows_on_its_button(home):
     app = make_app(home, cards="2 9 3 8 4")
     async with app.run_test() as pilot:
         await press(pilot, "enter")
         await by_palette(pilot, "key for hit")
         await press(pilot, "enter j enter escape j")
-        assert ("hard 9" in text(app), "j hit" in text(app)) == (True, True)
+        assert ("hard 9" in text(app), "j Hit" in text(app)) == (True, True)
     assert tomllib.loads(home.settings.read_text()) == {"keys": {"hit": "j"}}
 
 

@@ -22,7 +22,7 @@ async def test_the_mouse_places_a_side_bet_and_adds_a_spot(home):
     app = make_app(home, "downtown", "8s 8h 9d 8c 7h Qs")
     async with app.run_test() as pilot:
         await click(pilot, "21+3")
-        await click(pilot, "─ 100")
+        await click(pilot, "─ 0–100")
         await click(pilot, "Add spot")
         await click(pilot, "Deal")
         assert "Straight +1,000" in text(app)

@@ -36,6 +36,8 @@ ACTIONS: dict[str, Action] = {
     "menu": Action("ctrl+p", ANYWHERE),
     "mute": Action("m", ANYWHERE),
     "quit": Action("q", "lobby"),
+    "previous_place": Action("left", "lobby"),
+    "next_place": Action("right", "lobby"),
     "history": Action("h", "lobby"),
     "drills": Action("d", "lobby"),
     "puzzles": Action("p", "lobby"),
@@ -80,6 +82,8 @@ ACTIONS: dict[str, Action] = {
 
 # A settings file from before these were added may have given their keys to other actions.
 ADDED_LATER = (
+    "previous_place",
+    "next_place",
     "rename",
     "delete",
     "afresh",

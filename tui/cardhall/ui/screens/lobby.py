@@ -46,8 +46,9 @@ class Lobby(Page):
     DEFAULT_CSS = stylesheet(__file__)
     BINDINGS: ClassVar[list[BindingType]] = [
         OfferBinding("enter", "play", "lobby.play"),
-        Binding("left,shift+tab", "turn(-1)", show=False, priority=True),
-        Binding("right,tab", "turn(1)", show=False, priority=True),
+        rebindable("previous_place", "turn(-1)", listed=False, priority=True),
+        rebindable("next_place", "turn(1)", listed=False, priority=True),
+        Binding("tab", "turn(1)", show=False, priority=True),
         rebindable("tables", "go('tables')"),
         rebindable("edit"),
         rebindable("settings"),
@@ -134,7 +135,7 @@ class Lobby(Page):
         return replace(offer, label=Phrase("lobby.open")) if opens else offer
 
     def other_offers(self) -> Iterable[Offer]:
-        yield Offer("←→", Phrase("lobby.places"))
+        yield Offer(self.look.key("previous_place") + self.look.key("next_place"), Phrase("lobby.places"))
 
     def help_blocks(self) -> list[Block]:
         rules = self.preset.rules if self.preset else None
