@@ -47,11 +47,11 @@ async def test_a_whole_game_by_mouse(home):
 
     async def drag(first, last):
         y, row = next(
-            (y, line) for y, line in enumerate(lines(app)) if y > 12 and f"│{first}" in line
+            (y, line) for y, line in enumerate(lines(app)) if y > 12 and f"▐{first}" in line
         )
-        await pilot.mouse_down(offset=(row.index(f"│{first}") + 1, y))
-        await pilot.hover(offset=(row.index(f"│{last}") + 1, y))
-        await pilot.mouse_up(offset=(row.index(f"│{last}") + 1, y))
+        await pilot.mouse_down(offset=(row.index(f"▐{first}") + 1, y))
+        await pilot.hover(offset=(row.index(f"▐{last}") + 1, y))
+        await pilot.mouse_up(offset=(row.index(f"▐{last}") + 1, y))
         await settle(pilot)
 
     async with app.run_test() as pilot:

@@ -34,7 +34,7 @@ _PIPS = {
     "9": ("1357", "4"),
     "T": ("1357", "26"),
 }
-_COURT = {"J": "♞", "Q": "♛", "K": "♚"}
+COURT = {"J": "♞", "Q": "♛", "K": "♚"}
 _JESTER = ("●╮●╭●", " ╰┴╯ ", " (☺) ")
 _ENGLISH = Words()
 
@@ -202,7 +202,7 @@ def _in_rows(
 
 def shaded(theme: Theme) -> str:
     """The face of every other card, where cards touch and have no edges."""
-    return blend(theme.card_face, theme.spades, 0.08)
+    return blend(theme.card_face, theme.spades, 0.13)
 
 
 def _face(area: Canvas, card: Card, ink: str, face: str, covered: bool) -> None:
@@ -215,9 +215,9 @@ def _face(area: Canvas, card: Card, ink: str, face: str, covered: bool) -> None:
         return
     area.text(area.width - 1 - len(label), bottom, label, ink, bold=True)
     if area.height >= LARGE.height:
-        _picture(area, card, ink, face)
-    elif card.rank in _COURT:
-        area.text(area.width // 2, 2, _COURT[card.rank], ink)
+        draw_picture(area, card, ink, face)
+    elif card.rank in COURT:
+        area.text(area.width // 2, 2, COURT[card.rank], ink)
         area.text(area.width - 2, 1, mark, ink)
         area.text(1, bottom, mark, ink)
     else:
@@ -236,27 +236,25 @@ def _joker(area: Canvas, card: Card, name: str, ink: str, face: str, covered: bo
     if covered:
         return
     if area.height >= LARGE.height:
-        picture = area.area(4, 2, 7, 5)
-        picture.fill(blend(face, "#e0b040", 0.22))
-        for y, row in enumerate(_JESTER, 1):
-            picture.text(1, y, row, ink, bold=True)
-        picture.frame(blend(face, ink, 0.7))
+        draw_picture(area, card, ink, face)
     if inside.height > 2 or mark not in lines:
         inside.right(inside.height - 1, mark, ink)
 
 
-def _picture(area: Canvas, card: Card, ink: str, face: str) -> None:
-    mark = mark_of(card)
-    if card.rank in _COURT:
-        picture = area.area(3, 2, 7, 5)
+def draw_picture(area: Canvas, card: Card, ink: str, face: str) -> None:
+    """The middle of a large card."""
+    mark, court = mark_of(card), COURT.get(card.rank)
+    if card.rank not in _PIPS:
+        picture = area.area(3 if court else 4, 2, 7, 5)
         picture.fill(blend(face, "#e0b040", 0.22))
-        for y, row in enumerate((f"{mark:<5}", f"  {_COURT[card.rank]}  ", f"{mark:>5}"), 1):
+        rows = (f"{mark:<5}", f"  {court}  ", f"{mark:>5}") if court else _JESTER
+        for y, row in enumerate(rows, 1):
             picture.text(1, y, row, ink, bold=True)
         picture.frame(blend(face, ink, 0.7))
         return
     sides, middle = _PIPS[card.rank]
-    for x, rows in ((4, sides), (8, sides), (6, middle)):
-        for row in rows:
+    for x, column in ((4, sides), (8, sides), (6, middle)):
+        for row in column:
             area.text(x, int(row), mark or "•", ink)
     if card.rank == "A":
         area.area(4, 3, 5, 3).frame(blend(face, ink, 0.45))

@@ -1,4 +1,4 @@
-"""The Dou Dizhu table: an opponent in each top corner, the kitty between them, the hand below."""
+"""The Dou Dizhu table: an opponent in each top corner, the plays in the middle, the hand below."""
 
 from collections.abc import Sequence
 
@@ -7,29 +7,38 @@ from textual.reactive import reactive
 from cardhall.cards import JOKERS, Card
 from cardhall.doudizhu.bidding import SEATS
 from cardhall.doudizhu.game import GAME
-from cardhall.doudizhu.plays import PASS
+from cardhall.doudizhu.legality import kind_name
 from cardhall.doudizhu.rules import DouDizhuRules
-from cardhall.doudizhu.spelling import briefly, own_terms
+from cardhall.doudizhu.spelling import own_terms
 from cardhall.doudizhu.view import DouDizhuView
 from cardhall.money import format_change
 from cardhall.ui.canvas import Canvas
-from cardhall.ui.card_art import LARGE, MEDIUM, SMALL, Size, brief_name, draw_card, draw_line
+from cardhall.ui.card_art import LARGE, MEDIUM, brief_name, draw_card, draw_line
 from cardhall.ui.doudizhu.choosing import ShowsHand
 from cardhall.ui.doudizhu.hand import (
-    LEFT,
-    MIDDLE,
-    RIGHT,
     SHORT,
+    TALL,
     arranged,
     draw_hand,
     draw_run,
-    fans_within,
     hand_size,
+    size_for,
+)
+from cardhall.ui.doudizhu.seats import (
+    draw_count,
+    draw_plate,
+    draw_turn,
+    draw_word,
+    labels_of,
+    marks_of,
 )
 from cardhall.ui.doudizhu.selection import told_apart
 from cardhall.ui.text import first_that_fits, sentence, width, wrap_evenly
-from cardhall.ui.themes import blend, ink_on
+from cardhall.ui.themes import blend
 from cardhall.ui.widgets.felt import Felt, draw_badge
+
+# The rows above the player's hand from which hidden hands and the kitty are whole cards.
+ROOMY = 20
 
 
 class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], ShowsHand, can_focus=True):
@@ -40,24 +49,18 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], ShowsHand, can_focus=True)
         if view is None:
             self._empty(table)
             return
-        large = table.width >= 72 and table.height >= 32
-        size = hand_size(
-            self.look, table, LARGE if large else MEDIUM if table.height >= 18 else SMALL
-        )
-        played = MEDIUM if large else SHORT if table.height >= 18 else SMALL
-        me = view.seat or 0
-        # From the bottom up: the player's line, the hand, the tracker, their play.
-        bottom = table.height - size.height - 2 - large
-        self._own_seat(table.below(bottom), view, me, size)
+        table, me = table.inset(table.width > 44), view.seat or 0
+        bottom = self._own_seat(table, view, me)
+        roomy = table.width >= 72 and bottom >= ROOMY
         if self.tracker and view.landlord is not None and view.phase != "over":
             bottom -= 2
             self._tracker(table.area(0, bottom, table.width, 2), view)
-        mine = played if large else SMALL
-        bottom -= mine.height
-        self._last_turn(table.area(0, bottom, table.width, mine.height), view, me, mine, MIDDLE)
-        upper = table.area(0, 0, table.width, bottom - 1).inset(table.width > 44, large)
-        top = self._opponents(upper, view, me, played) + large
-        self._middle(table.area(0, top, table.width, bottom - top), view)
+        top = self._opponents(table.area(0, 0, table.width, bottom), view, me, roomy)
+        middle = table.area(0, top, table.width, bottom - top)
+        if view.net and view.landlord is not None:
+            self._result(middle, view, view.net, view.landlord)
+        else:
+            self._turns(middle, view, me)
 
     def _empty(self, table: Canvas) -> None:
         theme, words = self.look.theme, self.look.words
@@ -70,43 +73,63 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], ShowsHand, can_focus=True)
             table.centre(y + 7, first_that_fits(table.width, rules, ""), theme.felt_print)
         self.draw_caption(table.area(0, y + 8, table.width, 2))
 
-    def _opponents(self, area: Canvas, view: DouDizhuView, me: int, played: Size) -> int:
-        """The next to play sits on the right. Gives the rows used."""
-        half, centre = area.width // 2, 24 if area.width >= 72 else 14
-        corner = (area.width - centre) // 2
-        seats = {LEFT: (me + 2) % SEATS, RIGHT: (me + 1) % SEATS}
-        shown = [hand for seat in seats.values() if (hand := view.hands[seat])]
-        fan, spare = played, area.height - 3 - bool(shown)
-        held = fan.height + 1 if fan == MEDIUM else 0
-        if shown:
-            # Where hands and plays cannot both have large cards, a game in play needs its plays.
-            crowded = spare < 2 * fan.height and fan != MEDIUM
-            fanned = all(fans_within(hand, fan, half - 1) for hand in shown)
-            if fan == SMALL or not fanned or (crowded and view.phase != "over"):
-                fan, held = SMALL, max(held, min(spare, 2))
-            held = max(held, fan.height)
-            played = played if spare > held + played.height or played == MEDIUM else SMALL
-        # A long play on a narrow table needs a second line.
-        lines = played.height + (played == SMALL and area.width < 56 and spare > held + 1)
-        for side, seat in seats.items():
-            x = 0 if side == LEFT else area.width - corner
-            self._name_plate(area.area(x, 0, corner, 2), view, seat, side)
-            own = area.area(0 if side == LEFT else area.width - half + 1, 2, half - 1, held + lines)
-            backs = [None] * (view.counts[seat] if played == MEDIUM else 0)
-            cards: Sequence[Card | None] = arranged(view.hands[seat] or (), self.look) or backs
-            if cards:
-                draw_run(own.area(0, 0, own.width, held), cards, fan, side, self.look)
-            self._last_turn(own.below(held), view, seat, played, side)
-        self._kitty(area.area(corner, 0, centre, 2), view)
-        return 2 + held + lines
+    def _own_seat(self, table: Canvas, view: DouDizhuView, me: int) -> int:
+        """The hand, and the line under it. Gives the first row that they take."""
+        words, hand, size = self.look.words, view.hands[me], hand_size(self.look, table)
+        line, count = table.below(table.height - 1), view.counts[me]
+        end = self.draw_choice(line, view.name_of(self.chosen))
+        more = [words("doudizhu_ui.cards", count=count)] * bool(count and not hand)
+        labels = self._labels(view, me, *more, *marks_of(view, me, words))
+        draw_plate(line.area(0, 0, end, 1), self.look, *labels, turn=view.turn == me)
+        if view.net and not count:
+            return table.height - 1
+        top = table.height - size.height - 2 - (table.height >= 34)
+        if hand:
+            held = arranged(hand, self.look)
+            held = told_apart(held) if self.snapshot and self.snapshot.practice else held
+            draw_hand(table.below(top), held, size, self.look, self.chosen, self.cursor)
+        elif count:
+            draw_run(table.below(top + 1), [None] * count, size, self.look)
+        return top + (view.phase == "over")
 
-    def _kitty(self, area: Canvas, view: DouDizhuView) -> None:
-        words, stake, theme = self.look.words, view.stake, self.look.theme
-        backs = [None] * view.kitty_count
-        cards: Sequence[Card | None] = arranged(view.kitty, self.look) or backs
-        draw_line(area.area(1, 0, area.width - 2, 1), cards, theme, words=words)
-        if stake.total:
-            area.centre(1, self._stake(view, area.width), theme.felt_print, bold=True)
+    def _labels(self, view: DouDizhuView, seat: int, *more: str) -> list[str]:
+        name = f"{self.avatar_of(seat)} {self.name_of(seat)}"
+        return labels_of(view, seat, name, self.look.words, *more)
+
+    def _opponents(self, area: Canvas, view: DouDizhuView, me: int, roomy: bool) -> int:
+        """The next to play sits on the right. Gives the rows used."""
+        look, seats = self.look, ((me + 2) % SEATS, (me + 1) % SEATS)
+        centre = 24 if area.width >= 72 else 14
+        corner, shown = (area.width - centre) // 2, any(view.hands[seat] for seat in seats)
+        size = size_for(SHORT.height if roomy else min((area.height - 3) // 3, SHORT.height), look)
+        size = max(size, size_for(2, look)) if area.height >= 7 else size
+        whole = roomy and not shown
+        hands: list[Sequence[Card | None]] = [
+            arranged(view.hands[seat] or (), look) or [None] * (view.counts[seat] * roomy)
+            for seat in seats
+        ]
+        # The longer hand gets more of the row.
+        share = min(max(len(hands[0]) / max(sum(map(len, hands)), 1), 0.25), 0.75)
+        left = corner + 1 if whole else round(share * area.width) - 1
+        rooms = left, left if whole else area.width - left - 2
+        for right, seat in enumerate(seats):
+            plate = area.area((area.width - corner) * right, 0, corner, 2)
+            labels, room = self._labels(view, seat), rooms[right]
+            draw_plate(plate, look, *labels, turn=view.turn == seat, right=bool(right))
+            backs = not hands[right]
+            draw_count(plate.below(1), view, seat, look, backs=backs, right=bool(right))
+            if cards := hands[right]:
+                own = area.area((area.width - room) * right, 2, room, size.height)
+                draw_run(own, cards, size, look, middle=room * right)
+        between = area.area(corner, 0, centre, area.height)
+        if view.landlord is not None and whole:
+            draw_run(between.below(2), arranged(view.kitty, look), size, look)
+        elif view.landlord is not None:
+            kitty = arranged(view.kitty, look)
+            draw_line(between.area(1, 0, centre - 2, 1), kitty, look.theme, words=look.words)
+        if view.stake.total:
+            between.centre(1, self._stake(view, centre), look.theme.felt_print, bold=True)
+        return 2 + size.height * (roomy or shown)
 
     def _stake(self, view: DouDizhuView, room: int) -> str:
         """With the seat's own doubles. The landlord's may differ from one peasant to the other."""
@@ -117,89 +140,84 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], ShowsHand, can_focus=True)
         texts = (self.look.words(key, base=view.stake.bid, times=times) for key in keys)
         return first_that_fits(room, *texts)
 
-    def _name_plate(self, area: Canvas, view: DouDizhuView, seat: int, side: int) -> None:
-        theme, words = self.look.theme, self.look.words
-        name, role = f"{self.avatar_of(seat)} {self.name_of(seat)}", self._role(view, seat)
-        count = view.counts[seat]
-        cards, brief = words("doudizhu_ui.cards", count=count), str(count)
-        marks = self._marks(view, seat)
-        if view.net:
-            cards, brief = (
-                f"{cards} · {format_change(view.net[seat])}",
-                format_change(view.net[seat]),
-            )
-        turn = view.turn == seat
-        short = f"{name} {'★' if seat == view.landlord else ''}".strip()
-        first = first_that_fits(
-            area.width - 2 * turn, " · ".join(filter(None, (name, role))), short
-        )
-        doubled = f"{cards} ×2" if view.doubles[seat] and not view.net else cards
-        fuller = (" · ".join([cards, *marks[:n]]) for n in (2, 1))
-        second = first_that_fits(area.width, *fuller, doubled, brief)
-        face = theme.accent if turn else None
-        lines = [
-            (f"▸ {first}" if turn else first, ink_on(face) if face else theme.felt_text, face),
-            (second, ink_on(theme.bad), theme.bad)
-            if 0 < count <= 2 and view.phase == "playing"
-            else (second, theme.felt_text, None),
-        ]
-        for y, (text, ink, on) in enumerate(lines):
-            area.text(0 if side == LEFT else area.width - width(text), y, text, ink, on, bold=not y)
-
-    def _role(self, view: DouDizhuView, seat: int) -> str:
+    def _turns(self, area: Canvas, view: DouDizhuView, me: int) -> None:
+        """The opponents' last turns side by side, the caption, and the player's own under it."""
+        look, half = self.look, area.width // 2
+        spare = area.height - (2 if area.width < 60 and area.height > 4 else 1)
+        theirs = size_for(min((spare + 1) // 2, TALL.height), look)
+        if view.landlord is None and spare > LARGE.height + SHORT.height and area.width >= 72:
+            theirs = size_for(LARGE.height, look)
+        mine = size_for(min(spare - theirs.height, theirs.height), look)
+        top = max(spare - theirs.height - mine.height, 0) // 3
+        row, gap = area.area(0, top, area.width, theirs.height), 1
         if view.landlord is None:
-            return ""
-        words = self.look.words
-        return (
-            f"★ {words('doudizhu_ui.landlord')}"
-            if seat == view.landlord
-            else words("doudizhu_ui.peasant")
+            gap = self._kitty(row, view)
+        reach = max(area.width // 5, gap + 8)
+        low = area.height - mine.height - top
+        places = (
+            ((me + 2) % SEATS, row.area(0, 0, half - gap, row.height), half - reach),
+            ((me + 1) % SEATS, row.area(half + gap, 0, half - gap, row.height), reach - gap),
+            (me, area.area(0, low, area.width, mine.height), half),
         )
+        for seat, place, middle in places:
+            # What a seat did is cleared away when its turn comes round again.
+            if view.turn == seat:
+                continue
+            if turn := view.last_turns[seat]:
+                size = mine if seat == me else theirs
+                draw_turn(place, turn, size, look, middle, stands=turn is view.to_beat)
+            elif not view.history and (answer := view.last_answer(seat)):
+                draw_word(place, answer, look, middle)
+        top += theirs.height
+        said = area.area(0, top, area.width, (area.height if view.turn == me else low) - top)
+        if not self.draw_caption(said):
+            title = look.words("doudizhu.title").upper()
+            faint = blend(look.theme.felt, look.theme.felt_print, 0.3)
+            said.centre((low - top - 1) // 2, f"─── {title} ───", faint, bold=True)
 
-    def _marks(self, view: DouDizhuView, seat: int) -> list[str]:
-        """What a seat said that holds for the whole game."""
-        marks = ["doubled"] * view.doubles[seat]
-        marks += ["open"] * (view.stake.open_hand and seat == view.landlord)
-        return [self.look.words(f"doudizhu_ui.mark.{mark}") for mark in marks]
+    def _kitty(self, row: Canvas, view: DouDizhuView) -> int:
+        """It lies in the middle until someone takes it. Gives half of the room that it needs."""
+        size = size_for(row.height, self.look)
+        cards: Sequence[Card | None] = arranged(view.kitty, self.look) or [None] * view.kitty_count
+        half = (3 * size.width + 5) // 2
+        if view.kitty:
+            draw_run(row.inset(row.width // 2 - half), cards, size, self.look)
+            return half
+        for place, card in enumerate(cards, -1):
+            draw_run(row, [card], size, self.look, middle=row.width // 2 + place * (size.width + 1))
+        return half
 
-    def _last_turn(
-        self, area: Canvas, view: DouDizhuView, seat: int, size: Size, side: int
-    ) -> None:
-        """A seat's answer, play or pass. It is cleared away when the turn comes round again."""
-        turn, theme = view.last_turns[seat], self.look.theme
-        if view.turn == seat:
-            return
-        if turn and turn.play:
-            draw_run(area, turn.laid, size, side, self.look)
-        elif move := PASS if turn else None if view.history else view.last_answer(seat):
-            said = f" {self.look.words(briefly(move))} "
-            x = (area.width - width(said)) * (side + 1) // 2
-            area.text(x, (area.height - 1) // 2, said, theme.text, theme.panel)
-
-    def _middle(self, area: Canvas, view: DouDizhuView) -> None:
-        if view.net is None or view.landlord is None or self.caption:
-            if not self.draw_caption(area):
-                title = self.look.words("doudizhu.title").upper()
-                faint = blend(self.look.theme.felt, self.look.theme.felt_print, 0.3)
-                area.centre((area.height - 1) // 2, f"─── {title} ───", faint, bold=True)
-            return
-        words, stake, me = self.look.words, view.stake, view.seat or 0
-        side = "landlord" if view.net[view.landlord] > 0 else "peasants"
+    def _result(self, area: Canvas, view: DouDizhuView, net: Sequence[int], landlord: int) -> None:
+        """The winning play as large as it can be, who won, and how the score came about."""
+        look, words, stake, last = self.look, self.look.words, view.stake, view.history[-1]
+        side = "landlord" if net[landlord] > 0 else "peasants"
         factors = map(words, stake.factors)
         sums = words("doudizhu_ui.worked_out", factors=" × ".join(factors), stake=stake.total)
         paid = words(f"doudizhu_ui.paid.{side}", stake=stake.total, double=2 * stake.total)
         terms = [words("plain.said", name=self.name_of(n), words=why) for n, why in own_terms(view)]
         shares = " ".join(terms) or sentence(paid)
-        for parts in ([sums, shares], [shares if terms else sums], [self._stake(view, area.width)]):
+        room = area.height - 1 - bool(self.caption) - (3 if area.width >= 60 else 2)
+        for parts in ([sums, shares], [shares if terms else sums], []):
             lines = [line for part in parts for line in wrap_evenly(part, area.width)]
-            if len(lines) < area.height:
+            if len(lines) <= room:
                 break
-        y = max((area.height - 1 - len(lines)) // 2, 0)
-        key = f"doudizhu_ui.won.{side}"
+        rest = area.height - 1 - len(lines) - bool(self.caption)
+        rows = max(rest - 2, min(rest, SHORT.height))
+        size = size_for(rows if area.width >= 72 else min(rows, MEDIUM.height), look)
+        named, spaced = rest > size.height, rest > size.height + 1
+        y = max(rest - size.height - named - spaced, 0) // 2
+        draw_run(area.below(y), last.laid, size, look)
+        y += size.height
+        if named and last.play:
+            name, kind = self.name_of(last.seat), kind_name(last.play)
+            area.centre(y, f"{name} · {words(kind)}", look.theme.felt_print)
+        y += named + spaced
+        key, own = f"doudizhu_ui.won.{side}", net[view.seat or 0]
         won = first_that_fits(area.width - 6, words.both(key), words(key))
-        draw_badge(area, y, f"{won}  {format_change(view.net[me])}", view.net[me], self.look)
+        draw_badge(area, y, f"{won}  {format_change(own)}", own, look)
         for row, line in enumerate(lines, y + 1):
-            area.centre(row, line, self.look.theme.felt_text)
+            area.centre(row, line, look.theme.felt_text)
+        self.draw_caption(area.below(y + 1 + len(lines)))
 
     def _tracker(self, area: Canvas, view: DouDizhuView) -> None:
         theme, words = self.look.theme, self.look.words
@@ -218,33 +236,3 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], ShowsHand, can_focus=True)
             ink = theme.accent if count == 4 else theme.text
             column.right(1, str(count or "·"), ink, bold=count > 0)
             x += wide
-
-    def _own_seat(self, area: Canvas, view: DouDizhuView, me: int, size: Size) -> None:
-        theme, words = self.look.theme, self.look.words
-        y = area.height - 1
-        name = f"{self.avatar_of(me)} {self.name_of(me)}"
-        role = self._role(view, me)
-        hand = view.hands[me]
-        cards = (
-            ""
-            if hand
-            else words("doudizhu_ui.cards", count=view.counts[me])
-            if view.counts[me]
-            else ""
-        )
-        line = area.inset(area.width > 44).below(y)
-        end = self.draw_choice(line, view.name_of(self.chosen))
-        label = first_that_fits(
-            end - 2,
-            " · ".join(filter(None, (name, role, cards, *self._marks(view, me)))),
-            " · ".join(filter(None, (name, role))),
-            role or name,
-        )
-        if view.turn == me:
-            line.text(0, 0, f"▸ {label}", ink_on(theme.accent), theme.accent, bold=True)
-        else:
-            line.text(0, 0, label, theme.felt_text, bold=True)
-        if hand:
-            held = arranged(hand, self.look)
-            held = told_apart(held) if self.snapshot and self.snapshot.practice else held
-            draw_hand(area, held, size, self.look, self.chosen, self.cursor)

@@ -1,32 +1,23 @@
-"""Draws runs of cards: the player's own hand with the chosen cards raised, and those played."""
+"""Draws fans of cards: the player's own hand with the chosen cards raised, and all others."""
 
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from itertools import accumulate
 
-from cardhall.cards import JOKERS, Card
+from cardhall.cards import Card
 from cardhall.ui.canvas import Canvas
-from cardhall.ui.card_art import (
-    INDEX,
-    LARGE,
-    MEDIUM,
-    SMALL,
-    Size,
-    draw_card,
-    draw_line,
-    ink_of,
-    line_width,
-    mark_of,
-    name_on,
-    shaded,
-    size_within,
-)
+from cardhall.ui.card_art import LARGE, MEDIUM, SMALL, Size, draw_line, line_width, size_within
+from cardhall.ui.doudizhu.faces import Finish, strip_of
 from cardhall.ui.look import Look
 from cardhall.ui.themes import blend
 
-# Two cells for each of twenty cards is all that a phone has.
-NARROW = Size(2, 2)
-SHORT = Size(5, 4)
-LEFT, MIDDLE, RIGHT = -1, 0, 1
+# The sizes between those of `card_art`.
+NARROW, STUBBY, SHORT, TALL = Size(3, 2), Size(4, 3), Size(5, 4), Size(9, 6)
+SIZES = (LARGE, TALL, MEDIUM, SHORT, STUBBY, NARROW, SMALL)
+# The most columns that show of a covered card.
+_WIDEST = {LARGE: 6, TALL: 5, MEDIUM: 4}
+
+Cards = tuple[Card | None, ...]
 
 
 def arranged(cards: Sequence[Card], look: Look) -> Sequence[Card]:
@@ -34,10 +25,17 @@ def arranged(cards: Sequence[Card], look: Look) -> Sequence[Card]:
     return cards[::-1] if look.preferences.aids.high_first else cards
 
 
-def hand_size(look: Look, table: Canvas, largest: Size) -> Size:
+def size_for(rows: int, look: Look) -> Size:
+    """The largest cards that so many rows hold, and that the person wants."""
+    most = max(size_within(look, LARGE), NARROW)
+    return next((size for size in SIZES if size.height <= rows and size <= most), SMALL)
+
+
+def hand_size(look: Look, table: Canvas) -> Size:
     """The same for any number of cards, so that the hand does not change as it is played."""
-    size = size_within(look, largest)
-    return NARROW if size == SMALL or table.width < size.width + 44 else size
+    if table.width >= 72 and table.height >= 29:
+        return size_for(LARGE.height, look)
+    return size_for(min(max(table.height - 11, NARROW.height), 5 + (table.height > 22)), look)
 
 
 def draw_hand(
@@ -49,80 +47,94 @@ def draw_hand(
     cursor: Card | None = None,
 ) -> None:
     """Takes one row more than a card: for cards to rise into, and for the cursor."""
-    theme = look.theme
-    if size == NARROW:
-        steps = _narrow_steps(cards, canvas.width)
-    else:
-        steps = _steps(cards, size, canvas.width, {LARGE: 5, MEDIUM: 4}[size])
-    places = accumulate(steps, initial=(canvas.width - sum(steps)) // 2)
-    for place, (card, step, x) in enumerate(zip(cards, steps, places, strict=False)):
-        raised = card in chosen
-        y, face = 0 if raised else 1, blend(theme.card_face, "#ffe066", 0.45 * raised)
-        if size == NARROW:
-            face = shaded(theme) if place % 2 and not raised else face
-            canvas.area(x, y, step, size.height).fill(face)
-            for row, text in enumerate(_narrow_face(card, look)):
-                canvas.text(x, y + row, text, ink_of(card, theme), face, bold=not row)
-        else:
-            covered = place < len(cards) - 1
-            draw_card(canvas, x, y, card, size, theme, face=face, covered=covered, words=look.words)
+    theme, finish = look.theme, Finish.of(look)
+    widths = _widths(tuple(cards), size, canvas.width, finish)
+    left, lit = (canvas.width - sum(widths)) // 2, blend(theme.card_face, "#ffe066", 0.5)
+    canvas.paste(left, 1, _fan(tuple(cards), size, canvas.width, theme.card_face, finish))
+    places = accumulate(widths, initial=left)
+    for place, (card, wide, x) in enumerate(zip(cards, widths, places, strict=False)):
+        if raised := card in chosen:
+            canvas.paste(x, 0, _strip(cards, widths, place, size, lit, finish))
+            canvas.text(x, size.height, " " * wide, theme.felt, theme.felt)
         # A card that rises keeps the place where it was, so a second click lowers it again.
-        canvas.area(x, 0, step, size.height + 1).spot(card)
+        canvas.area(x, 0, wide, size.height + 1).spot(card)
         if card == cursor:
             row, arrow = (size.height, "▲") if raised else (0, "▼")
-            canvas.text(x + (size != NARROW), row, arrow, theme.felt_print, bold=True)
+            canvas.text(x + (wide > 1), row, arrow, theme.felt_print, bold=True)
 
 
-def draw_run(area: Canvas, cards: Sequence[Card | None], size: Size, side: int, look: Look) -> None:
-    """Cards against the left edge, the right, or in the middle; on a line, if they must be."""
-    steps = _steps(cards, size, area.width, INDEX if cards[0] else 2)
-    if size == SMALL or sum(steps) > area.width:
-        wide = min(line_width(cards, look.words), area.width)
-        line = area.area((area.width - wide) * (side + 1) // 2, 0, wide, area.height)
-        draw_line(
-            line, cards, look.theme, centred=side != LEFT and area.height == 1, words=look.words
-        )
-        return
-    places = accumulate(steps, initial=(area.width - sum(steps)) * (side + 1) // 2)
-    for place, (card, x) in enumerate(zip(cards, places, strict=False)):
-        covered = place < len(cards) - 1
-        whole = size if covered else Size(steps[-1], size.height)
-        draw_card(area, x, 0, card, whole, look.theme, covered=covered, words=look.words)
+def draw_run(
+    area: Canvas,
+    cards: Sequence[Card | None],
+    size: Size,
+    look: Look,
+    *,
+    middle: int | None = None,
+    beaten: bool = False,
+) -> None:
+    """Cards as near to being centred on a column as they can be; on lines, if they must be."""
+    theme, middle = look.theme, area.width // 2 if middle is None else middle
+    face = blend(theme.card_face, theme.felt, 0.3 * (beaten and not look.few_colours))
+    fan = None if size == SMALL else _fan(tuple(cards), size, area.width, face, Finish.of(look))
+    wide = min(fan.width if fan else line_width(cards, look.words), area.width)
+    x = min(max(middle - wide // 2, 0), area.width - wide)
+    if fan and fan.width <= area.width:
+        area.paste(x, 0, fan)
+    else:
+        draw_line(area.area(x, 0, wide, size.height), cards, theme, words=look.words)
 
 
-def fans_within(cards: Sequence[Card], size: Size, room: int) -> bool:
-    return sum(_steps(cards, size, room, INDEX)) <= room
+def draw_backs(canvas: Canvas, x: int, y: int, count: int, look: Look) -> None:
+    """A hidden hand on one line, a column for each card."""
+    back = look.theme.card_back
+    canvas.text(x, y, "▎" * count, blend(back, look.theme.card_face, 0.75), back)
 
 
-def _steps(cards: Sequence[Card | None], size: Size, room: int, widest: int) -> list[int]:
-    """The columns that show of each card. A ten and a joker need one more than the others."""
-    # The last card shows whole, and a joker's name takes the width of a medium one.
-    last = max(size.width, MEDIUM.width * any(c and c.rank in JOKERS for c in cards[-1:]))
-    for step in range(widest, 1, -1):
-        needs = (INDEX if card and card.rank in "T" + JOKERS else 2 for card in cards[:-1])
-        steps = [*(max(step, need) for need in needs), last]
-        if sum(steps) <= room:
-            break
-    return steps
+@lru_cache(maxsize=512)
+def _fan(cards: Cards, size: Size, room: int, face: str, finish: Finish) -> Canvas:
+    widths = _widths(cards, size, room, finish)
+    fan = Canvas(sum(widths), size.height, finish.theme.felt)
+    for place, x in enumerate(accumulate(widths[:-1], initial=0)):
+        fan.paste(x, 0, _strip(cards, widths, place, size, face, finish))
+    return fan
 
 
-def _narrow_steps(cards: Sequence[Card], room: int) -> list[int]:
-    """Cards of one rank close up first. A ten always has a space on each side."""
-    ranks = [card.rank for card in cards]
-    for usual, last_of_rank in ((3, 3), (2, 2), (1, 2), (1, 1)):
-        steps = [
-            3
-            if rank == "T"
-            else max(usual if rank == after else last_of_rank, 1 + (after == "T" or rank in JOKERS))
-            for rank, after in zip(ranks, [*ranks[1:], ""], strict=True)
-        ]
-        if sum(steps) <= room:
-            break
-    return steps
+def _strip(
+    cards: Sequence[Card | None],
+    widths: Sequence[int],
+    place: int,
+    size: Size,
+    face: str,
+    finish: Finish,
+) -> Canvas:
+    card, wide = cards[place], widths[place]
+    whole = place == len(cards) - 1 and wide >= size.width
+    if place % 2 and card and widths[place - 1] + wide < 4:
+        face = blend(face, finish.theme.spades, 0.1)
+    return strip_of(card, Size(wide, size.height), face, finish, whole=whole)
 
 
-def _narrow_face(card: Card, look: Look) -> Sequence[str]:
-    if card.rank not in JOKERS:
-        return card.label, mark_of(card)
-    name = name_on(card, look.words)
-    return name if len(name) == NARROW.height else (card.rank, mark_of(card))
+@lru_cache(maxsize=512)
+def _widths(cards: Cards, size: Size, room: int, finish: Finish) -> list[int]:
+    """The columns that show of each card. They add up to more than the room only if they must."""
+    least = [finish.least_width(card) for card in cards]
+    in_full = [finish.width_in_full(card, size.height) for card in cards]
+    widest = _WIDEST.get(size, 3) if cards[0] else 2
+    tries = [(step, in_full) for step in range(widest, 1, -1)]
+    for step, needs in [*tries, (2, least)]:
+        widths = [max(step, need + 1) for need in needs]
+        widths[-1] = max(size.width, needs[-1] + 1 + (size != NARROW))
+        if sum(widths) <= room:
+            return widths
+    if cards[0] is None:
+        spare = max(room - size.width - len(cards) + 1, 0)
+        return [*(1 + (place < spare) for place in range(len(cards) - 1)), size.width]
+    # Edges are given out while they last: each side of a ten, then between ranks, then within one.
+    ranks = [card.rank if card else "" for card in cards]
+    claims = sorted(
+        (0 if "T" in (rank, before) else 1 if rank != before else 2, place)
+        for place, (rank, before) in enumerate(zip(ranks, [ranks[0], *ranks], strict=False))
+    )
+    for claim, place in claims:
+        least[place] += claim == 0 or sum(least) < room
+    return least

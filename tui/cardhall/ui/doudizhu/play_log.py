@@ -37,7 +37,7 @@ class PlayLog(Painted):
         if not (self.history and self.snapshot and (hand := self.snapshot.hand)):
             inside.paragraph(0, words("doudizhu_ui.no_plays"), theme.muted)
             return
-        indent, rows = _indent(hand, self.look, inside.width // 3 + 2), []
+        indent, rows = _indent(hand, self.look, inside.width // 2), []
         for turn, leads in _plays(hand):
             cards = words(spelled("".join(card.rank for card in turn.laid)))
             for place, line in enumerate(wrap(cards, inside.width - indent)):

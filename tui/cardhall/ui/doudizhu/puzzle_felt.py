@@ -4,10 +4,10 @@ from cardhall.doudizhu.endgames.attempt import OPPONENT, PLAYER, RULES, Attempt
 from cardhall.doudizhu.legality import name_of_cards
 from cardhall.doudizhu.rules import DouDizhuRules
 from cardhall.ui.canvas import Canvas
-from cardhall.ui.card_art import LARGE, MEDIUM, SMALL, Size
+from cardhall.ui.card_art import Size
 from cardhall.ui.doudizhu.choosing import ShowsHand
-from cardhall.ui.doudizhu.hand import MIDDLE, SHORT, arranged, draw_hand, draw_run, hand_size
-from cardhall.ui.themes import ink_on
+from cardhall.ui.doudizhu.hand import TALL, arranged, draw_hand, draw_run, hand_size, size_for
+from cardhall.ui.doudizhu.seats import draw_plate, draw_turn
 from cardhall.ui.widgets.felt import Felt, draw_badge
 
 
@@ -16,46 +16,40 @@ class PuzzleFelt(Felt[DouDizhuRules, Attempt], ShowsHand, can_focus=True):
         table, look = self.cloth(canvas), self.look
         if (attempt := self.view) is None:
             return
-        large, roomy = table.width >= 72 and table.height >= 34, table.height >= 19
-        own = hand_size(look, table, LARGE if large else MEDIUM if roomy else SMALL)
-        theirs = MEDIUM if large else SHORT if roomy else SMALL
-        mine = MEDIUM if large else SMALL
-        self._plate(table.inset(1).area(0, 0, table.width - 2, 1), attempt, OPPONENT)
-        if hand := arranged(attempt.hand(OPPONENT), look):
-            draw_run(table.area(0, 1, table.width, theirs.height), hand, theirs, MIDDLE, look)
-        top, bottom = theirs.height + 2, table.height - own.height - 2
-        if hand := arranged(attempt.hand(PLAYER), look):
-            draw_hand(table.below(bottom), hand, own, look, self.chosen, self.cursor)
-        line = table.inset(1).below(table.height - 1)
+        table, own = table.inset(table.width > 44), hand_size(look, table)
+        theirs = size_for(min(own.height, max((table.height - own.height) // 3, 2)), look)
+        self._plate(table, attempt, OPPONENT)
+        line = table.below(table.height - 1)
         self.draw_choice(line, name_of_cards(self.chosen, RULES))
         self._plate(line, attempt, PLAYER)
-        self._last_turn(table.area(0, top, table.width, theirs.height), attempt, OPPONENT, theirs)
-        top, bottom = top + theirs.height, bottom - mine.height
-        self._last_turn(table.area(0, bottom, table.width, mine.height), attempt, PLAYER, mine)
-        middle = table.area(0, top, table.width, bottom - top)
-        if attempt.winner == PLAYER and self.caption:
-            draw_badge(middle, (middle.height - 1) // 2, self.caption.text, 1, look)
-        else:
-            self.draw_caption(middle)
+        top, bottom = 1, table.height - 1
+        if hand := arranged(attempt.hand(OPPONENT), look):
+            draw_run(table.below(top), hand, theirs, look)
+            top += theirs.height
+        if hand := arranged(attempt.hand(PLAYER), look):
+            bottom -= own.height + 1
+            draw_hand(table.below(bottom), hand, own, look, self.chosen, self.cursor)
+        self._middle(table.area(0, top, table.width, bottom - top), attempt, own)
 
     def _plate(self, line: Canvas, attempt: Attempt, side: int) -> None:
-        words, theme = self.look.words, self.look.theme
+        words = self.look.words
         name = words("table.you" if side == PLAYER else "endgames.opponent")
         label = f"{name} · {words('doudizhu_ui.cards', count=len(attempt.hand(side)))}"
-        if attempt.turn == side:
-            line.text(0, 0, f"▸ {label}", ink_on(theme.accent), theme.accent, bold=True)
-        else:
-            line.text(0, 0, label, theme.felt_text, bold=True)
+        draw_plate(line, self.look, label, turn=attempt.turn == side)
 
-    def _last_turn(self, area: Canvas, attempt: Attempt, side: int, size: Size) -> None:
-        turn, theme = (
-            next((t for t in attempt.turns[::-1] if t.seat == side), None),
-            self.look.theme,
-        )
-        if turn is None or attempt.turn == side:
-            return
-        if turn.play:
-            draw_run(area, turn.laid, size, MIDDLE, self.look)
+    def _middle(self, area: Canvas, attempt: Attempt, own: Size) -> None:
+        """The last turn, on the side of whoever took it, and the caption."""
+        spare = area.height - 2
+        most = TALL if attempt.winner is None else max(TALL, own)
+        size = size_for(min(spare, most.height), self.look)
+        margin = max(spare - size.height, 0) // 2
+        for last in attempt.turns[-1:]:
+            above = last.seat == OPPONENT or attempt.winner is not None
+            y = margin if above else area.height - margin - size.height
+            place = area.area(0, y, area.width, size.height)
+            draw_turn(place, last, size, self.look, area.width // 2)
+            area = area.below(y + size.height) if above else area.area(0, 0, area.width, y)
+        if attempt.winner == PLAYER and self.caption:
+            draw_badge(area, area.height // 2, self.caption.text, 1, self.look)
         else:
-            said = f" {self.look.words('doudizhu.said.pass')} "
-            area.centre((area.height - 1) // 2, said, theme.text, theme.panel)
+            self.draw_caption(area)
