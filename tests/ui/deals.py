@@ -12,6 +12,8 @@ BOMB_GAME = " ".join(
         "R A A",
     ]
 )
+# The second seat bids 3 on these, and leads.
+LOSING_GAME = " ".join(BOMB_GAME.split()[17:34] + BOMB_GAME.split()[:17] + BOMB_GAME.split()[34:])
 WINNING_KEYS = "3 2 2 2 2 enter b r enter 3 4 5 6 7 8 9 t j q k a enter a a enter"
 
 # At Downtown: a coloured pair of eights that can be split twice, a straight with the 9, and a 20.

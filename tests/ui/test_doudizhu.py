@@ -8,7 +8,7 @@ from cardhall.settings.preferences import read_preferences
 from cardhall.ui.doudizhu.felt import DouDizhuFelt
 from cardhall.ui.doudizhu.selection import Selection
 from tests.support import audit, preset
-from tests.ui.deals import BOMB_GAME, WINNING_KEYS
+from tests.ui.deals import BOMB_GAME, LOSING_GAME, WINNING_KEYS
 from tests.ui.driving import (
     SIZES,
     app_beside_ann,
@@ -21,9 +21,6 @@ from tests.ui.driving import (
     stored_moves,
     text,
 )
-
-# The second seat bids 3 on these, and leads.
-LOSING_GAME = " ".join(BOMB_GAME.split()[17:34] + BOMB_GAME.split()[:17] + BOMB_GAME.split()[34:])
 
 
 def chosen(app):
@@ -181,3 +178,37 @@ async def test_rebinding_one_key_leaves_those_that_shared_it(home):
         await press(pilot, "3 2 p f n")
         assert "The leader may not pass" in text(app)
     assert stored_moves(home) == ["bid 3", "2", "pass", "pass"]
+
+
+def table_of(app):
+    """The felt's rows, without the rail."""
+    felt = app.screen.query_one(DouDizhuFelt).region
+    return [line[felt.x : felt.right] for line in lines(app)[felt.y : felt.bottom]]
+
+
+@pytest.mark.parametrize(
+    ("environ", "edge"), [({}, "▐"), ({"TERM": "xterm"}, "│"), ({"LANG": "C"}, "|")]
+)
+async def test_every_card_of_the_landlords_hand_has_its_own_edge(home, environ, edge):
+    app = make_app(home, "doudizhu", BOMB_GAME, environ=environ)
+    async with app.run_test() as pilot:
+        await settle(pilot)
+        await press(pilot, "3")
+        row = next(row for row in table_of(app) if f"{edge}10" in row)
+        faces = "|".join(face.strip() for face in row[1:-1].split(edge)).strip("|")
+        assert faces == "3|4|5|6|7|8|9|10|J|Q|K|A|A|A|2|2|2|2|JOKER|JOKER"
+
+
+@pytest.mark.parametrize("size", SIZES)
+async def test_the_winning_play_is_shown_as_cards_in_the_middle(home, size):
+    app = make_app(home, "doudizhu", BOMB_GAME)
+    async with app.run_test(size=SIZES[size]) as pilot:
+        await settle(pilot)
+        await press(pilot, "3")
+        for play in ("2222", "br", "aa", "3456789tjqka"):
+            await pilot.press(*play)
+            await press(pilot, "enter")
+        await see(pilot, "The landlord wins")
+        rows = [row.strip("│ ") for row in table_of(app)]
+        straight = ["3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
+        assert straight in [row.replace("▐", " ").split() for row in rows if "▐" in row]

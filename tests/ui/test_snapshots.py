@@ -6,7 +6,14 @@ from cardhall.hall.commands import Say
 from cardhall.history import ledger
 from cardhall.ui import navigation as nav
 from tests.support import preset, store_hands
-from tests.ui.deals import BOMB_GAME, ELEVEN_CARDS, FOUR_HANDS, THREE_SPOTS, WINNING_KEYS
+from tests.ui.deals import (
+    BOMB_GAME,
+    ELEVEN_CARDS,
+    FOUR_HANDS,
+    LOSING_GAME,
+    THREE_SPOTS,
+    WINNING_KEYS,
+)
 from tests.ui.driving import SIZES, app_beside_ann, choose, make_app, press, settle
 
 
@@ -182,3 +189,16 @@ def test_a_bomb(picture):
 @pytest.mark.parametrize("size", SIZES)
 def test_the_end_of_a_deal(picture, size):
     assert picture(WINNING_KEYS, size, table="doudizhu", cards=BOMB_GAME)
+
+
+def test_grabbing(picture):
+    assert picture("y", table="doudizhu-grab", cards=LOSING_GAME)
+
+
+def test_an_open_hand_in_sixteen_colours(picture):
+    options = {"aids__auto_pass": False, "environ": {"TERM": "xterm"}}
+    assert picture("p p", table="doudizhu-grab", cards=LOSING_GAME, **options)
+
+
+def test_a_puzzle(picture):
+    assert picture("4 4 enter q q", start=nav.OpenPuzzles())

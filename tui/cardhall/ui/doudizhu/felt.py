@@ -13,7 +13,7 @@ from cardhall.doudizhu.spelling import own_terms
 from cardhall.doudizhu.view import DouDizhuView
 from cardhall.money import format_change
 from cardhall.ui.canvas import Canvas
-from cardhall.ui.card_art import LARGE, MEDIUM, brief_name, draw_card, draw_line
+from cardhall.ui.card_art import MEDIUM, brief_name, draw_card, draw_line
 from cardhall.ui.doudizhu.choosing import ShowsHand
 from cardhall.ui.doudizhu.hand import (
     SHORT,
@@ -109,7 +109,7 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], ShowsHand, can_focus=True)
             for seat in seats
         ]
         # The longer hand gets more of the row.
-        share = min(max(len(hands[0]) / max(sum(map(len, hands)), 1), 0.25), 0.75)
+        share = (len(hands[0]) + 2) / (len(hands[0]) + len(hands[1]) + 4)
         left = corner + 1 if whole else round(share * area.width) - 1
         rooms = left, left if whole else area.width - left - 2
         for right, seat in enumerate(seats):
@@ -145,9 +145,7 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], ShowsHand, can_focus=True)
         look, half = self.look, area.width // 2
         spare = area.height - (2 if area.width < 60 and area.height > 4 else 1)
         theirs = size_for(min((spare + 1) // 2, TALL.height), look)
-        if view.landlord is None and spare > LARGE.height + SHORT.height and area.width >= 72:
-            theirs = size_for(LARGE.height, look)
-        mine = size_for(min(spare - theirs.height, theirs.height), look)
+        mine = size_for(min(spare - theirs.height, theirs.height if view.history else 3), look)
         top = max(spare - theirs.height - mine.height, 0) // 3
         row, gap = area.area(0, top, area.width, theirs.height), 1
         if view.landlord is None:

@@ -14,7 +14,7 @@ from cardhall.ui.themes import blend
 # The sizes between those of `card_art`.
 NARROW, STUBBY, SHORT, TALL = Size(3, 2), Size(4, 3), Size(5, 4), Size(9, 6)
 SIZES = (LARGE, TALL, MEDIUM, SHORT, STUBBY, NARROW, SMALL)
-# The most columns that show of a covered card.
+# The most columns that show of a covered card. A few cards in much room do not overlap.
 _WIDEST = {LARGE: 6, TALL: 5, MEDIUM: 4}
 
 Cards = tuple[Card | None, ...]
@@ -108,7 +108,7 @@ def _strip(
     finish: Finish,
 ) -> Canvas:
     card, wide = cards[place], widths[place]
-    whole = place == len(cards) - 1 and wide >= size.width
+    whole = min(widths) >= size.width or (place == len(cards) - 1 and wide >= size.width)
     if place % 2 and card and widths[place - 1] + wide < 4:
         face = blend(face, finish.theme.spades, 0.1)
     return strip_of(card, Size(wide, size.height), face, finish, whole=whole)
@@ -120,6 +120,8 @@ def _widths(cards: Cards, size: Size, room: int, finish: Finish) -> list[int]:
     least = [finish.least_width(card) for card in cards]
     in_full = [finish.width_in_full(card, size.height) for card in cards]
     widest = _WIDEST.get(size, 3) if cards[0] else 2
+    if cards[0] and 3 * len(cards) * size.width <= 2 * room:
+        widest = size.width
     tries = [(step, in_full) for step in range(widest, 1, -1)]
     for step, needs in [*tries, (2, least)]:
         widths = [max(step, need + 1) for need in needs]

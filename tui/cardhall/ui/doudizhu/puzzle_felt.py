@@ -41,8 +41,8 @@ class PuzzleFelt(Felt[DouDizhuRules, Attempt], ShowsHand, can_focus=True):
         """The last turn, on the side of whoever took it, and the caption."""
         spare = area.height - 2
         most = TALL if attempt.winner is None else max(TALL, own)
-        size = size_for(min(spare, most.height), self.look)
-        margin = max(spare - size.height, 0) // 2
+        size = size_for(min(spare - (spare > 3), most.height), self.look)
+        margin = max(spare - size.height + 1, 0) // 2
         for last in attempt.turns[-1:]:
             above = last.seat == OPPONENT or attempt.winner is not None
             y = margin if above else area.height - margin - size.height
