@@ -18,6 +18,8 @@ ACTIONS = {
     "add_spot": Action("+, =", "blackjack"),
     "drop_spot": Action("-", "blackjack"),
     "next_bet": Action("b", "blackjack"),
+    "seat_left": Action("[", "blackjack"),
+    "seat_right": Action("]", "blackjack"),
     "paytable": Action("t", "blackjack"),
     "show_chart": Action("g", "blackjack"),
     "other_drill": Action("c", "drills"),

@@ -12,6 +12,7 @@ from cardhall.game import Limits, RulesT, ViewT, summary_of
 from cardhall.games import game_of
 from cardhall.hall.commands import (
     Autoplay,
+    ChangeSeat,
     Command,
     Leave,
     MakeMove,
@@ -148,6 +149,8 @@ class TableClient(Generic[RulesT, ViewT]):
                     table.say(person, text)
                 case TakeSeat():
                     table.take_seat(self.guest)
+                case ChangeSeat(step):
+                    table.change_seat(person, step)
                 case StartMatch():
                     await table.start_match(person)
                 case Refresh():
@@ -251,7 +254,7 @@ class TableClient(Generic[RulesT, ViewT]):
             table.preset.rules, status, self._shown_purse(self._purse, limits)
         )
         seen = table.shoe.shoe.cards[seat.seen_from : table.shoe.dealt] if seat else ()
-        return replace(snapshot, shoe=table.shoe_state, seen=seen)
+        return replace(snapshot, shoe=table.shoe_state, seen=seen, seating=table.seating)
 
     def _snapshot(
         self, rules: Any, status: Status, purse: Chips | Score

@@ -1,5 +1,7 @@
 """What a front end can ask of a table. Each is plain data, sent with `TableClient.send`."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from cardhall.game import Spot
@@ -48,6 +50,12 @@ class TakeSeat(Struct, frozen=True, tag=True):
     """A watcher sits down; someone who is away comes back."""
 
 
+class ChangeSeat(Struct, frozen=True, tag=True):
+    """Between hands, sit on the other side of a neighbour: -1 plays earlier, and 1 later."""
+
+    step: Literal[-1, 1]
+
+
 class StartMatch(Struct, frozen=True, tag=True):
     """Start the match that people have gathered for, or ask for a rematch."""
 
@@ -61,5 +69,14 @@ class Leave(Struct, frozen=True, tag=True):
 
 
 Command = (
-    PlaceWager | MakeMove | Autoplay | StartAgain | Say | TakeSeat | StartMatch | Refresh | Leave
+    PlaceWager
+    | MakeMove
+    | Autoplay
+    | StartAgain
+    | Say
+    | TakeSeat
+    | ChangeSeat
+    | StartMatch
+    | Refresh
+    | Leave
 )

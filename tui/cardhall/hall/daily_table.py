@@ -8,8 +8,9 @@ from cardhall.game import DailyHand
 from cardhall.hall.commands import Spots, Wager
 from cardhall.hall.hand import TableHand
 from cardhall.hall.people import Bot, Guest, Occupant, Person
+from cardhall.hall.seats import Seat
 from cardhall.hall.snapshots import DailyState, ShoeState
-from cardhall.hall.table import Seat, Table
+from cardhall.hall.table import Table
 from cardhall.history.daily import Attempt, Daily
 from cardhall.history.database import Database
 from cardhall.language import Phrase

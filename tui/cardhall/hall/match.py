@@ -11,8 +11,9 @@ from cardhall.errors import CardhallError, IllegalMove
 from cardhall.hall.match_table import MatchTable
 from cardhall.hall.options import TableOptions
 from cardhall.hall.people import Guest, Person
+from cardhall.hall.seats import Seat
 from cardhall.hall.snapshots import MatchState, Phase, Rank
-from cardhall.hall.table import Job, Seat
+from cardhall.hall.table import Job
 from cardhall.hall.timers import later
 from cardhall.history import rows
 from cardhall.history.database import Database

@@ -13,9 +13,10 @@ from cardhall.hall.hand import TableHand
 from cardhall.hall.match_bets import match_bet
 from cardhall.hall.options import TableOptions
 from cardhall.hall.people import Bot, Guest, Occupant, Person
+from cardhall.hall.seats import Seat, in_seats
 from cardhall.hall.shared import SharedTable
 from cardhall.hall.snapshots import Company, MatchState, Member, Phase
-from cardhall.hall.table import RETRY_SECONDS, Job, Seat, Viewer, in_seats
+from cardhall.hall.table import RETRY_SECONDS, Job, Viewer
 from cardhall.history.database import Database
 from cardhall.history.ledger import Purse, starting_balance
 from cardhall.history.match_ledger import MatchLedger

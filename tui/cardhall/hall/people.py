@@ -49,6 +49,8 @@ class BotChoice(Struct, frozen=True):
 
     seats: int = 0
     level: str | None = None
+    before: int = 0
+    """How many of them play before the person, where seats are chosen."""
 
 
 class Guest(Struct, eq=False):

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from cardhall.cards import Card
 from cardhall.hall.hand import TableHand
 from cardhall.hall.people import Bot, Guest, Occupant
-from cardhall.hall.table import Seat, Table
+from cardhall.hall.seats import Seat
+from cardhall.hall.table import Table
 from cardhall.history.database import Database
 from cardhall.history.record import HandRecord
 from cardhall.settings.presets import Preset

@@ -249,7 +249,8 @@ class Session:
         guest, preferences = self.guest, self.preferences
         name = guest.person.name if self.hall.sharing else self._name
         guest.person = replace(guest.person, name=name, avatar=preferences.avatar)
-        guest.bots = BotChoice(preferences.bots.seats, preferences.bots.level)
+        bots = preferences.bots
+        guest.bots = BotChoice(bots.seats, bots.level, bots.before)
         guest.skips_forced_moves = preferences.aids.auto_pass
         guest.bot_pause = preferences.pace.bot_ms / 1000
 

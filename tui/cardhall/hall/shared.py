@@ -14,8 +14,9 @@ from cardhall.hall.commands import NoChips, Wager
 from cardhall.hall.hand import TableHand
 from cardhall.hall.options import TableOptions
 from cardhall.hall.people import Bot, BotChoice, Guest, Occupant, Person
+from cardhall.hall.seats import Seat
 from cardhall.hall.snapshots import Company, Member, Notice
-from cardhall.hall.table import Job, Seat, Table, Viewer
+from cardhall.hall.table import Job, Table, Viewer
 from cardhall.hall.timers import later
 from cardhall.history.database import Database, StoreError
 from cardhall.history.ledger import Ledger

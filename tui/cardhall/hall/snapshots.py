@@ -206,6 +206,8 @@ class Snapshot(Struct, Generic[RulesT, ViewT], frozen=True, kw_only=True):
     """The hand in play, or the last one."""
     seen: tuple[Card, ...] = ()
     """The cards of finished rounds that the person has seen from this shoe."""
+    seating: tuple[Occupant, ...] = ()
+    """Between hands, where seats are chosen: who is to play the next, in order."""
     tally: Tally = Tally()
     practice: bool = False
     autoplay: bool = False

@@ -8,7 +8,6 @@ from functools import partial
 from random import Random, SystemRandom
 from typing import Any, Protocol
 
-from msgspec import Struct, field
 from msgspec.structs import replace
 
 from cardhall.errors import CardhallError, IllegalMove, OutOfCards
@@ -18,6 +17,7 @@ from cardhall.hall.bots import automatic_move
 from cardhall.hall.commands import NoChips, Spots, Wager, spots_of
 from cardhall.hall.hand import TableHand
 from cardhall.hall.people import Bot, BotChoice, Guest, Occupant, Person
+from cardhall.hall.seats import Seat, in_order, in_seats, seated_as
 from cardhall.hall.snapshots import Company, DailyState, MatchState, Notice, ShoeState
 from cardhall.hall.timers import TurnPause
 from cardhall.history.bankrolls import bankroll_key
@@ -35,8 +35,6 @@ log = logging.getLogger(__package__)
 BOT_BETS = 10
 SEEDED = "seeded-"
 RETRY_SECONDS = 0.5
-MISSES_UNTIL_AWAY = 2
-MOVES_TOLD = 12
 
 Job = Callable[[], Awaitable[None]]
 
@@ -49,36 +47,6 @@ class Viewer(Protocol):
     def table_changed(self) -> None: ...
 
     def notify(self, notice: Notice) -> None: ...
-
-
-class Seat(Struct, eq=False):
-    """A person's place at a table."""
-
-    guest: Guest
-    wager: Wager | None = None
-    seen_from: int = 0
-    """How far into the shoe they sat down."""
-    gone: bool = False
-    """The person has left, and the seat is freed when the hand ends."""
-    dropped: bool = False
-    """The connection was lost, and the seat is being kept."""
-    missed: int = 0
-    """Bets and turns in a row for which the clock ran out."""
-    autoplay: bool = False
-    """The person has handed the seat to a bot, until the hand ends."""
-    played_for: list[Phrase] = field(default_factory=list)
-    """The stand-in's moves that the person has yet to be told of."""
-
-    @property
-    def away(self) -> bool:
-        return self.missed >= MISSES_UNTIL_AWAY
-
-    @property
-    def present(self) -> bool:
-        return not (self.gone or self.dropped)
-
-    def note(self, played: Phrase) -> None:
-        self.played_for = [*self.played_for[1 - MOVES_TOLD :], played]
 
 
 class Table:
@@ -163,6 +131,14 @@ class Table:
     @property
     def bots(self) -> BotChoice:
         return self.seats[0].guest.bots
+
+    @property
+    def seating(self) -> tuple[Occupant, ...]:
+        """The next hand's order of play. It is empty where the rules or a match decide that."""
+        if self.practice or self.in_match or self.preset.game.random_first_seat:
+            return ()
+        order = self._in_order(len(self.seats))
+        return tuple(each.guest.person if isinstance(each, Seat) else each for each in order)
 
     def seat_of(self, person: Person) -> Seat | None:
         return next((seat for seat in self.seats if seat.guest.person.id == person.id), None)
@@ -252,6 +228,18 @@ class Table:
         if on and not seat.autoplay and hand and hand.round.turn in own:
             self._pause.skip(hand)
         seat.autoplay, seat.missed = on, 0
+        self._changed()
+
+    def change_seat(self, person: Person, step: int) -> None:
+        """Move past so many neighbours, towards the end of the order of play."""
+        seat, order = self._own_seat(person), self._in_order(len(self.seats))
+        if self.in_play:
+            raise IllegalMove(Phrase("hall.in_play"))
+        if not (self.seating and 0 <= (place := order.index(seat) + step) < len(order)):
+            raise IllegalMove(Phrase("hall.no_seat_there"))
+        order.remove(seat)
+        order.insert(place, seat)
+        self.seats = seated_as(order)
         self._changed()
 
     async def start_again(self, person: Person) -> None:
@@ -366,11 +354,19 @@ class Table:
         level = next((x for x in game.bot_levels if x == choice.level), game.bot_levels[-1])
         return [Bot.numbered(first + n, level) for n in range(wanted - people)]
 
+    def _in_order(self, spots: int) -> list[Seat | Bot]:
+        usual = 0 if self.preset.game.random_first_seat else self.bots.before
+        return in_order(self.seats, self._bots_beside(spots), usual)
+
     def _new_hand(self, bets: dict[Occupant, Spots]) -> TableHand:
         game, limits = self.preset.game, self.limits
-        occupants, spots = in_seats(bets)
-        bots = self._bots_beside(len(spots))
-        occupants, spots = occupants + bots, spots + [Spot(limits.min if limits else 0)] * len(bots)
+        playing: dict[Occupant, Spots] = {}
+        for each in self._in_order(sum(map(len, bets.values()))):
+            if isinstance(each, Bot):
+                playing[each] = (Spot(limits.min if limits else 0),)
+            elif each.guest.person in bets:
+                playing[each.guest.person] = bets[each.guest.person]
+        occupants, spots = in_seats(playing)
         first = self._rng.randrange(len(occupants)) if game.random_first_seat else 0
         occupants, spots = occupants[first:] + occupants[:first], spots[first:] + spots[:first]
         bankrolls = None
@@ -548,9 +544,3 @@ class Table:
 
 def _forced_move(seat: Seat, hand: TableHand) -> str | None:
     return hand.forced_move if seat.guest.skips_forced_moves else None
-
-
-def in_seats(bets: dict[Occupant, Spots]) -> tuple[list[Occupant], list[Spot]]:
-    """Who is in each seat, and its bets."""
-    seats = [(who, spot) for who, spots in bets.items() for spot in spots]
-    return [who for who, _ in seats], [spot for _, spot in seats]

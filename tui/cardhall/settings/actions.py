@@ -106,6 +106,8 @@ ADDED_LATER = (
     "drop_spot",
     "next_bet",
     "paytable",
+    "seat_left",
+    "seat_right",
     "show_chart",
     "share",
     "daily",

@@ -67,6 +67,7 @@ else:
 class Bots(Struct, frozen=True, kw_only=True):
     level: Literal["easy", "normal", "expert"] = "expert"
     seats: Annotated[int, Meta(ge=0, le=6)] = 0
+    before: Annotated[int, Meta(ge=0, le=6)] = 0
 
 
 class Sound(Struct, frozen=True, kw_only=True):

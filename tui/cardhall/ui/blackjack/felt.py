@@ -1,4 +1,4 @@
-"""The blackjack table: the dealer at the top, the rules on the cloth, the player below."""
+"""The blackjack table: the dealer at the top, the rules on the cloth, the players below."""
 
 from functools import lru_cache
 
@@ -10,11 +10,11 @@ from cardhall.blackjack.view import BlackjackView
 from cardhall.language import Words
 from cardhall.ui.blackjack.hands import (
     SPOT_COLUMNS,
-    draw_neighbour,
     draw_spots,
     rows_wanted,
     total_in_words,
 )
+from cardhall.ui.blackjack.neighbours import LINE_COLUMNS, Seating, draw_neighbour
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.card_art import (
     LARGE,
@@ -31,18 +31,24 @@ from cardhall.ui.themes import blend
 from cardhall.ui.widgets.draft import Draft
 from cardhall.ui.widgets.felt import Felt
 
-NEIGHBOUR_WIDTH = 16
+# By the size of the player's cards: the columns for one of their hands, and for a neighbour.
+OWN_COLUMNS = {SMALL: 14, MEDIUM: 18, LARGE: 32}
+NEIGHBOUR_COLUMNS = {SMALL: 12, MEDIUM: 12, LARGE: 16}
+SIDE_COLUMNS = 16
+SIDES_FROM = 52
 
 
 class BlackjackFelt(Felt[BlackjackRules, BlackjackView]):
     flipping: reactive[bool] = reactive(False)
     """The hole card is halfway over."""
     draft: reactive[Draft | None] = reactive(None)
-    """A wager to lay out, in place of the last hand."""
+    """A wager to lay out, once the felt is cleared."""
+    cleared: reactive[bool] = reactive(False)
+    """The last hand has made way for the next one's seats and bets."""
 
     @property
     def view(self) -> BlackjackView | None:
-        return None if self.draft else super().view
+        return None if self.cleared else super().view
 
     @property
     def shoe_left(self) -> float | None:
@@ -53,31 +59,34 @@ class BlackjackFelt(Felt[BlackjackRules, BlackjackView]):
         return max(1 - (now.shoe.dealt + out) / now.shoe.size, 0)
 
     def paint(self, canvas: Canvas) -> None:
-        table, view = self.cloth(canvas), self.view
-        own = _main_seats(view) if view else []
-        others = [n for n in range(len(view.seats)) if n not in own] if view else []
-        roomy = table.width >= 78 and table.height >= (32 if others else 25)
-        size = size_within(self.look, LARGE if roomy else MEDIUM if table.height >= 15 else SMALL)
-        hands = len(view.seats[own[0]].hands) if view else 1
-        if (len(own) * SPOT_COLUMNS if own[1:] else hands * 10) > table.width:
-            size = SMALL
-        # Neighbours flank the dealer where they can, and otherwise get rows of their own.
-        flanking = size == MEDIUM and table.width >= 52
-        band = 0 if flanking or not others else 7 if size == LARGE else (len(others) + 1) // 2
-        if band and size == MEDIUM and table.height < 2 * MEDIUM.height + 4 + band:
-            size = SMALL
-        dealer = size.height + 1
-        mine = min(self._rows_for_player(own, size), table.height - dealer - band - 1)
+        table, names = self.cloth(canvas), self._names()
+        own = self._own_seats(len(names))
+        size = self._card_size(table, own)
+        own_columns = self._columns_for_player(own, size)
+        in_row = max(table.width - own_columns, 0) // NEIGHBOUR_COLUMNS[size]
+        seating = Seating.around(own, len(names), in_row)
+        on_sides = size != SMALL and table.width >= SIDES_FROM
+        margin = SIDE_COLUMNS if size == LARGE or (on_sides and seating.above) else 0
+        dealer, wanted = size.height + 1, self._rows_for_player(own, size)
+        lines = 0 if on_sides else -(-len(seating.above) * LINE_COLUMNS // table.width)
+        band = 2 * min(lines, max((table.height - dealer - wanted - 1) // 2, 1))
+        mine = min(wanted, table.height - dealer - band - 1)
         spare = table.height - dealer - band - mine
         printed = min(spare, 5 if spare >= 9 else 3 if spare >= 3 else 2)
         gap, extra = divmod(spare - printed, 4)
-        y = gap
-        self._dealer(table.area(0, y, table.width, dealer), size, others if flanking else [])
-        y += dealer + gap + (extra > 0)
-        self._print(table.area(0, y, table.width, printed))
+        self._dealer(table.area(0, gap, table.width, dealer).inset(margin), size)
+        y = 2 * gap + dealer + (extra > 0)
+        sides = table.area(0, 0, table.width, y + printed * (size == LARGE))
+        self._print(table.area(0, y, table.width, printed).inset(margin * (size == LARGE)))
         y += printed + gap + (extra > 1)
-        self._band(table.area(0, y, table.width, band), others)
-        self._player(table.area(0, y + band, table.width, mine), own, size)
+        above = seating.in_lines(table.area(0, y, table.width, band))
+        places = dict(seating.up_the_sides(sides, SIDE_COLUMNS) if on_sides else above)
+        player, beside = seating.in_row(table.area(0, y + band, table.width, mine), own_columns)
+        self._player(player, own, size)
+        for place, area in (places | beside).items():
+            draw_neighbour(area, self.view, place, names[place], size, self.look)
+        if size == LARGE and len(places) <= 2:
+            self._shoe(table.area(table.width - 16, gap + 1, 14, MEDIUM.height))
         if canvas.height < 17 and self.shoe_left is not None and table.width >= 38:
             gauge, room = self.shoe_gauge(4), (table.width - width(self._dealer_labels()[0])) // 2
             gauge = gauge if width(gauge) + 2 <= room else gauge.split()[-1]
@@ -88,37 +97,45 @@ class BlackjackFelt(Felt[BlackjackRules, BlackjackView]):
         total = total_in_words(self.view.dealer, self.look) if self.view else ""
         return " · ".join(filter(None, (self.look.words("blackjack_ui.dealer"), total))), total
 
-    def _dealer(self, area: Canvas, size: Size, flanks: list[int]) -> None:
+    def _dealer(self, area: Canvas, size: Size) -> None:
         look, view = self.look, self.view
-        if size == LARGE:
-            self._shoe(area.area(area.width - 16, 1, 14, MEDIUM.height))
-        margin = NEIGHBOUR_WIDTH if flanks or size == LARGE else 0
-        middle = area.inset(margin)
-        label = first_that_fits(middle.width, *self._dealer_labels())
-        middle.centre(0, label, look.theme.felt_text, bold=True)
+        label = first_that_fits(area.width, *self._dealer_labels())
+        area.centre(0, label, look.theme.felt_text, bold=True)
         if view and view.dealer.cards:
             edge_on = 1 if self.flipping else -1
-            draw_fan(middle.below(1), view.dealer.cards, size, look.theme, edge_on=edge_on)
+            draw_fan(area.below(1), view.dealer.cards, size, look.theme, edge_on=edge_on)
         else:
-            self._slots(middle.below(1), size)
-        for order, place in enumerate(flanks):
-            x = area.width - margin if order % 2 else 0
-            self._neighbour(area.area(x, order // 2 * 2, margin, 2), place, SMALL)
+            self._slots(area.below(1), size)
 
-    def _band(self, area: Canvas, others: list[int]) -> None:
-        for order, place in enumerate(others):
-            if area.height > MEDIUM.height:
-                wide = area.width // len(others)
-                self._neighbour(
-                    area.area(order * wide + 1, 0, wide - 2, area.height - 1), place, MEDIUM
-                )
-            else:
-                half = area.width // 2
-                self._neighbour(area.area(order % 2 * half, order // 2, half - 1, 1), place, SMALL)
-
-    def _neighbour(self, area: Canvas, place: int, size: Size) -> None:
+    def _names(self) -> list[str]:
+        """Of the hand's seats; or with no hand on the felt, of the next one's."""
         if self.view:
-            draw_neighbour(area, self.view, place, self.name_of(place), size, self.look)
+            return [self.name_of(place) for place in range(len(self.view.seats))]
+        words, seating = self.look.words, self.snapshot.seating if self.snapshot else ()
+        return [who.shown(words) or words("table.you") for who in seating] or [""]
+
+    def _own_seats(self, count: int) -> list[int]:
+        """A watcher has the middle seat in their place."""
+        if self.view:
+            return self.view.mine or [count // 2]
+        now = self.snapshot
+        return [now.seating.index(now.me) if now and now.me in now.seating else count // 2]
+
+    def _card_size(self, table: Canvas, own: list[int]) -> Size:
+        roomy = table.width >= 78 and table.height >= 25
+        size = size_within(self.look, LARGE if roomy else MEDIUM if table.height >= 15 else SMALL)
+        hands = len(self.view.seats[own[0]].hands) if self.view else 1
+        wide = len(own) * SPOT_COLUMNS if own[1:] else hands * 10
+        return SMALL if wide > table.width else size
+
+    def _columns_for_player(self, own: list[int], size: Size) -> int:
+        if self.draft:
+            return len(self.draft.spots) * (OWN_COLUMNS[MEDIUM] + 4) + 2
+        hands = sum(len(self.view.seats[place].hands) for place in own) if self.view else 1
+        side_bets = bool(self.snapshot and self.snapshot.rules.offered)
+        if size == SMALL and hands > 1:
+            return 3 * OWN_COLUMNS[SMALL]
+        return max(hands * OWN_COLUMNS[size], 2 * SPOT_COLUMNS * side_bets)
 
     def _rows_for_player(self, own: list[int], size: Size) -> int:
         if draft := self.draft:
@@ -133,9 +150,11 @@ class BlackjackFelt(Felt[BlackjackRules, BlackjackView]):
             draw_places(area.inset(1), self.draft, self.look)
         elif view is None or not view.seats[own[0]].hands[0].cards:
             self._slots(area, size)
+            if view is None and (names := self._names())[1:]:
+                area.centre(size.height, names[own[0]], self.look.theme.felt_print, bold=True)
         if view:
-            names = {place: self.name_of(place) for place in own}
-            draw_spots(area.inset(1), view, names, size, self.look)
+            spots = {place: self.name_of(place) for place in own}
+            draw_spots(area.inset(1), view, spots, size, self.look)
 
     def _slots(self, area: Canvas, size: Size) -> None:
         left = (area.width - 2 * size.width - 1) // 2
@@ -175,8 +194,3 @@ def _printed_rules(rules: BlackjackRules, words: Words, room: int, framed: bool)
     while len(large) > 1 and width(" · ".join(large)) > room:
         small.insert(0, large.pop())
     return " · ".join(large).upper(), as_many_as_fit(small, room - 6 * framed)
-
-
-def _main_seats(view: BlackjackView) -> list[int]:
-    """A watcher follows whoever is to move."""
-    return view.mine or [view.decision.seat if view.decision else 0]

@@ -1,10 +1,9 @@
 """Draws a player's hands, with their totals, stakes and results."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from cardhall.blackjack.view import BlackjackView, HandView, SeatView
-from cardhall.cards import Card
-from cardhall.money import CHIP, format_change, format_chips
+from cardhall.money import CHIP
 from cardhall.ui.blackjack.stakes import draw_chip_stack, draw_side_bets, draw_stake
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.card_art import (
@@ -18,13 +17,12 @@ from cardhall.ui.card_art import (
     draw_line,
 )
 from cardhall.ui.look import Look
-from cardhall.ui.text import first_that_fits, width
+from cardhall.ui.text import first_that_fits
 from cardhall.ui.themes import blend, ink_on
 
 LEAST_COLUMNS = 9
 # With several spots, a hand is drawn as cards only if it can have this many columns.
 SPOT_COLUMNS = 13
-_NAME_AND_TOTAL = 8
 
 
 def total_in_words(hand: HandView, look: Look) -> str:
@@ -86,7 +84,7 @@ def _draw_seat(
         label = total if split else " · ".join(filter(None, (name, total)))
         marked = (split or not alone) and _is_asked(view, place, number)
         text = first_that_fits(area.width - marked, label, total, str(hand.total.points))
-        _label(area.below(size.height), text, marked, look)
+        draw_label(area.below(size.height), text, marked, look)
         draw_stake(area.below(size.height + 1), view, seat, number, look)
     left = (canvas.width - (size.width + 1) * max(len(seat.hands[0].cards), 2)) // 2 - 10
     if size == LARGE and not split and not view.rules.for_points and left >= 0:
@@ -98,7 +96,7 @@ def _draw_stack(canvas: Canvas, view: BlackjackView, place: int, look: Look) -> 
     seat = view.seats[place]
     for number, hand in enumerate(seat.hands):
         total = "?" if None in hand.cards else str(hand.total.points)
-        _label(canvas.area(0, 2 * number, 3, 1), total, _is_asked(view, place, number), look)
+        draw_label(canvas.area(0, 2 * number, 3, 1), total, _is_asked(view, place, number), look)
         cards = canvas.area(4, 2 * number, canvas.width - 4, 2)
         draw_line(cards.area(0, 0, cards.width, 1), hand.cards, look.theme, centred=False)
         draw_stake(cards.area(0, 1, min(cards.width, 11), 1), view, seat, number, look)
@@ -126,46 +124,13 @@ def _draw_rows(canvas: Canvas, view: BlackjackView, places: list[int], look: Loo
         x, end = 2 * bool(places[1:]), line.width * 3 // 4
         total = total_in_words(hand, look)
         text = first_that_fits(9 - asked_now, total, str(hand.total.points)) if total else ""
-        _label(line.area(x, 0, 9, 1), text, asked_now, look)
+        draw_label(line.area(x, 0, 9, 1), text, asked_now, look)
         draw_line(line.area(x + 10, 0, end - x - 10, 1), hand.cards, look.theme, centred=False)
         draw_stake(line.area(end, 0, line.width - end, 1), view, seat, number, look)
 
 
 def _is_asked(view: BlackjackView, place: int, number: int | None) -> bool:
     return view.decision is not None and view.decision[:2] == (place, number)
-
-
-def draw_neighbour(
-    canvas: Canvas, view: BlackjackView, place: int, name: str, size: Size, look: Look
-) -> None:
-    """Another player's seat: a line of words with its cards below, or both on one line."""
-    seat, theme = view.seats[place], look.theme
-    totals = "/".join("?" if None in h.cards else str(h.total.points or "") for h in seat.hands)
-    if seat.net is not None:
-        amount = format_change(seat.net) if seat.net else "±0"
-    else:
-        amount = "" if view.rules.for_points else f"◉{format_chips(seat.staked)}"
-    turn = view.decision is not None and view.decision.seat == place
-    cards = [card for hand in seat.hands for card in hand.cards]
-    if canvas.height > 1:
-        draw_fan(canvas.below(1), cards, size, theme)
-    else:
-        # The cards come first: the words get what is left.
-        words = canvas.width // 2 if canvas.width >= 4 * _NAME_AND_TOTAL else _NAME_AND_TOTAL
-        wide = min(max(canvas.width - words, _narrowest(cards)), canvas.width)
-        draw_line(canvas.area(canvas.width - wide, 0, wide, 1), cards, theme, centred=False)
-        canvas = canvas.area(0, 0, canvas.width - wide - 1, 1)
-        amount = amount if width(f"{name} {totals} {amount}") + turn <= canvas.width else ""
-    room = canvas.width - turn
-    figures = f"{totals} {amount}".strip()
-    short = name[: max(room - width(figures) - 1, 3)]
-    label = first_that_fits(room, f"{name} {figures}", f"{short} {figures}", short)
-    _label(canvas, label, turn, look, quiet=True)
-
-
-def _narrowest(cards: Sequence[Card | None]) -> int:
-    """The columns of a line of cards without their suits."""
-    return sum(3 if card and card.rank == "T" else 1 for card in cards)
 
 
 def _needs(seat: SeatView, size: Size) -> list[int]:
@@ -186,10 +151,10 @@ def _columns(canvas: Canvas, seat: SeatView, size: Size) -> list[Canvas]:
     ]
 
 
-def _label(area: Canvas, text: str, marked: bool, look: Look, *, quiet: bool = False) -> None:
+def draw_label(area: Canvas, text: str, marked: bool, look: Look, *, own: bool = True) -> None:
     theme = look.theme
     if marked:
         text = first_that_fits(area.width, f" ▸ {text} ", f"▸{text}")
         area.centre(0, text, ink_on(theme.accent), theme.accent, bold=True)
     else:
-        area.centre(0, text, theme.felt_text, bold=not quiet)
+        area.centre(0, text, theme.felt_print if own else theme.felt_text, bold=own)

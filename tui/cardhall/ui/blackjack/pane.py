@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterable
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from msgspec.structs import replace
 from textual import events
@@ -19,7 +19,7 @@ from cardhall.blackjack.standards import departure
 from cardhall.blackjack.summary import final_score, match_points, move_label, offer
 from cardhall.blackjack.view import BlackjackView
 from cardhall.hall.client import TableClient
-from cardhall.hall.commands import Command, PlaceWager
+from cardhall.hall.commands import ChangeSeat, Command, PlaceWager
 from cardhall.hall.snapshots import Chips, HandState, Status
 from cardhall.language import Phrase, named
 from cardhall.money import format_change
@@ -56,6 +56,8 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
         rebindable("add_spot", button=True),
         rebindable("drop_spot", button=True),
         rebindable("paytable"),
+        rebindable("seat_left", "change_seat(-1)", listed=False),
+        rebindable("seat_right", "change_seat(1)", listed=False),
     ]
 
     felt: ChartedFelt
@@ -68,7 +70,7 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
         self._departure: Phrase | None = None
         """Why that advice is not the chart's."""
         self._laid_out_after: int | None = None
-        """The hand that has been cleared from the felt, to show a wager being changed."""
+        """The hand that has been cleared from the felt, to show a wager or a seat being changed."""
 
     def side_widgets(self) -> Iterable[Widget]:
         yield self.coach
@@ -101,6 +103,8 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
             return now.no_advice or True
         if action == "hide_chart":
             return self.felt.charted
+        if action == "change_seat":
+            return now.status is Status.BETTING and bool(now.seating[1:])
         if action == "paytable":
             return bool(now.rules.offered or now.rules.payout.bonuses)
         if action in ("next_bet", "add_spot", "drop_spot"):
@@ -135,6 +139,9 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
     def other_offers(self) -> Iterable[Offer]:
         if self.snapshot.status in (Status.BETTING, Status.READY) and self.slider.display:
             yield Offer("←→", Phrase("blackjack_ui.change_bet"))
+        if self.availability("change_seat"):
+            keys = self.look.key("seat_left") + self.look.key("seat_right")
+            yield Offer(keys, Phrase("blackjack_ui.change_seat"))
 
     def prompt(self) -> Caption | None:
         now, words = self.snapshot, self.look.words
@@ -222,6 +229,11 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
     def action_drop_spot(self) -> None:
         self.slider.change(self.slider.draft.without_chosen_spot())
 
+    async def action_change_seat(self, step: Literal[-1, 1]) -> None:
+        self._laid_out_after = self.snapshot.hand.number if self.snapshot.hand else None
+        if await self.send(ChangeSeat(step)) and (now := self.snapshot).company is None:
+            self.post_message(nav.ChangeSettings({"bots.before": now.seating.index(now.me)}))
+
     def action_paytable(self) -> None:
         from cardhall.ui.blackjack.paytables import paytable_blocks
 
@@ -257,7 +269,11 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
 
     def _draft_changed(self, old: Draft, draft: Draft) -> None:
         hand = self.snapshot.hand
-        if (old.purse, old.limits) == (draft.purse, draft.limits) and not self.slider.locked:
+        if (
+            (old.purse, old.limits) == (draft.purse, draft.limits)
+            and not self.slider.locked
+            and (draft.places[1:] or old.places[1:])
+        ):
             self._laid_out_after = hand.number if hand else None
         self._lay_out_wager()
         self.refresh_offers()
@@ -268,9 +284,10 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
 
     def _lay_out_wager(self) -> None:
         now, draft = self.snapshot, self.slider.draft
-        betting = self.slider.display and now.status in (Status.BETTING, Status.READY)
-        cleared = now.hand is None or now.hand.number == self._laid_out_after
-        self.felt.draft = draft if betting and cleared and draft.places[1:] else None
+        betting = now.status in (Status.BETTING, Status.READY)
+        cleared = betting and (now.hand is None or now.hand.number == self._laid_out_after)
+        self.felt.cleared = cleared
+        self.felt.draft = draft if cleared and self.slider.display and draft.places[1:] else None
 
     def _side_bets_won(self, view: BlackjackView) -> str:
         """With several spots, the felt has room for little more than the amounts."""

@@ -135,7 +135,9 @@ class Lobby(Page):
         return replace(offer, label=Phrase("lobby.open")) if opens else offer
 
     def other_offers(self) -> Iterable[Offer]:
-        yield Offer(self.look.key("previous_place") + self.look.key("next_place"), Phrase("lobby.places"))
+        yield Offer(
+            self.look.key("previous_place") + self.look.key("next_place"), Phrase("lobby.places")
+        )
 
     def help_blocks(self) -> list[Block]:
         rules = self.preset.rules if self.preset else None
