@@ -2,7 +2,7 @@ import pytest
 
 from cardhall.errors import CardhallError
 from cardhall.game import Spot
-from cardhall.hall.commands import Leave, MakeMove, Say
+from cardhall.hall.commands import ChangeSeat, Leave, MakeMove, Say
 from cardhall.hall.hall import Sharing
 from cardhall.hall.options import Clocks, TableOptions
 from cardhall.hall.people import Bot
@@ -172,3 +172,13 @@ async def test_chat_is_plain_short_and_slow(home):
         await ann.send(Say("hello"))
     assert "too quickly" in await ann.refusal(Say("hello"))
     await bo.send(Say("hello"))
+
+
+async def test_people_change_seats_between_hands_and_play_in_that_order(home):
+    _, ann, bo = await gather(home)
+    await bo.send(ChangeSeat(-1))
+    assert [who.name for who in ann.now.seating] == ["Bo", "Ann"]
+    assert await bo.refusal(ChangeSeat(-1))
+    await both_bet(ann, bo)
+    assert (bo.now.status, ann.now.hand.own_seats) == (Status.MOVING, (1,))
+    assert await ann.refusal(ChangeSeat(-1))

@@ -111,6 +111,11 @@ class Canvas:
         self.text(0, self.height - 1, f"╰{run}╯", colour, on)
         return self.inset(1, 1)
 
+    def cover(self, x: int, y: int, background: str) -> int:
+        """How much is drawn on a background at a cell: 0 nothing, 1 text, 5 another colour."""
+        x, y = self._origin[0] + x, self._origin[1] + y
+        return 5 if self._inks[y][x][1] != background else self._cells[y][x] != " "
+
     def spot(self, target: object) -> None:
         """Make this area clickable. Later spots lie over earlier ones."""
         self._spots.append((self._clip, target))

@@ -165,6 +165,12 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
         best = f" ▸ {words(f'blackjack.move.{advice.best}')}" if advice else ""
         return Caption(words(offer(view)) + best)
 
+    def occasion(self, before: BlackjackView | None, view: BlackjackView) -> Phrase | None:
+        def naturals(view: BlackjackView | None) -> int:
+            return sum(view.seats[place].hands[0].natural for place in view.mine) if view else 0
+
+        return Phrase("blackjack_ui.moment") if naturals(view) > naturals(before) else None
+
     def figure(self) -> str:
         tally = self.snapshot.tally
         points = match_points(tally.rounds, tally.wins, tally.losses)

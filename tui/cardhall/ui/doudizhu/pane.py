@@ -85,6 +85,13 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView], ChoosesCards):
             return round(preferences.pace.bot_ms * BEAT)
         return preferences.pace.bot_ms * (step.kind == "move" and hand.is_bot(step.seat))
 
+    def occasion(self, before: DouDizhuView | None, view: DouDizhuView) -> Phrase | None:
+        if view.stake.spring and not (before and before.stake.spring):
+            return Phrase("doudizhu_ui.moment.spring")
+        played = view.history[len(before.history) if before else 0 :]
+        kinds = [turn.play.kind for turn in played if turn.play and turn.play.explosive]
+        return Phrase(f"doudizhu_ui.moment.{kinds[-1]}") if kinds else None
+
     def availability(self, action: str, *parameters: Any) -> bool | Phrase:
         now = self.snapshot
         if action in self.ACTIONS:

@@ -1,17 +1,19 @@
 """What every game's table has: the cloth, its rail, and a place for a word to the player."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, Generic
 
 from msgspec import Struct
 from msgspec.structs import replace
 from textual.reactive import reactive, var
+from textual.timer import Timer
 
 from cardhall.game import RulesT, ViewT
 from cardhall.hall.snapshots import HandState, Snapshot
 from cardhall.language import Words
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.look import Look
+from cardhall.ui.moment import FRAME_SECONDS, Moment, draw_moment
 from cardhall.ui.text import fit, sentence, width, wrap_evenly
 from cardhall.ui.themes import Theme, blend, ink_on
 from cardhall.ui.widgets.painted import Painted
@@ -35,6 +37,20 @@ class Felt(Painted, Generic[RulesT, ViewT]):
     caption: reactive[Caption | None] = reactive(None)
     chat: reactive[str] = reactive("")
     """For the rail, where the screen has no other place for it."""
+    moment: reactive[Moment | None] = reactive(None)
+
+    _next_frame: Timer | None = None
+
+    def watch_moment(self, moment: Moment | None) -> None:
+        if self._next_frame:
+            self._next_frame.stop()
+        if moment:
+            step = partial(setattr, self, "moment", moment.next())
+            self._next_frame = self.set_timer(FRAME_SECONDS, step)
+
+    def overlay(self, canvas: Canvas) -> None:
+        if self.moment and canvas.height:
+            draw_moment(canvas, self.moment, self.look.theme)
 
     def watch_snapshot(
         self, old: Snapshot[RulesT, ViewT] | None, now: Snapshot[RulesT, ViewT] | None

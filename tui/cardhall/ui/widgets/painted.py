@@ -37,6 +37,9 @@ class Painted(Widget, UsesLook):
     def paint(self, canvas: Canvas) -> None:
         raise NotImplementedError
 
+    def overlay(self, canvas: Canvas) -> None:
+        """Draw over what `paint` drew."""
+
     def refresh(
         self, *regions: Region, repaint: bool = True, layout: bool = False, recompose: bool = False
     ) -> Self:
@@ -98,4 +101,5 @@ class Painted(Widget, UsesLook):
     def _fresh_canvas(self, size: tuple[int, int]) -> Canvas:
         canvas = Canvas(*size, self.look.theme.background)
         self.paint(canvas)
+        self.overlay(canvas)
         return canvas

@@ -27,6 +27,7 @@ from cardhall.hall.commands import (
 from cardhall.hall.snapshots import Chips, HandState, Notice, Snapshot, Status
 from cardhall.language import Phrase
 from cardhall.money import format_change, format_chips
+from cardhall.ui.moment import Moment
 from cardhall.ui.offers import HasOffers, OfferBinding, rebindable
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.bankroll import Bankroll
@@ -121,6 +122,10 @@ class TablePane(HasOffers, Generic[RulesT, ViewT]):
             return Caption(words(first, key=key))
         return None
 
+    def occasion(self, before: ViewT | None, view: ViewT) -> Phrase | None:
+        """What there is to celebrate since the hand's last view on the screen."""
+        raise NotImplementedError
+
     def figure(self) -> str:
         """The bankroll, or the score."""
         purse = self.snapshot.purse
@@ -207,7 +212,7 @@ class TablePane(HasOffers, Generic[RulesT, ViewT]):
         self.remark = Caption(self.look.words(refusal), warning=True)
 
     def skip_pause(self) -> bool:
-        self.remark = None
+        self.remark = self.felt.moment = None
         return self.pacer.skip()
 
     async def action_deal(self) -> None:
@@ -282,6 +287,7 @@ class TablePane(HasOffers, Generic[RulesT, ViewT]):
 
     def watch_snapshot(self, old: Snapshot[RulesT, ViewT], now: Snapshot[RulesT, ViewT]) -> None:
         self.update_display()
+        self._celebrate(old, now)
         # Most snapshots are one more card of a deal, which changes nothing that is on offer.
         was, hand = old.hand, now.hand
         dealing = was and hand and was.number == hand.number and was.steps < hand.steps
@@ -296,6 +302,19 @@ class TablePane(HasOffers, Generic[RulesT, ViewT]):
 
     def watch_remark(self) -> None:
         self.felt.caption = self.remark or self.prompt()
+
+    def _celebrate(self, old: Snapshot[RulesT, ViewT], now: Snapshot[RulesT, ViewT]) -> None:
+        pace, hand, occasion = self.look.preferences.pace, now.hand, None
+        if self.look.preferences.display.reduced_motion or not pace.result_ms:
+            return
+        if old.match and now.match and now.match.phase == "over" != old.match.phase:
+            won = any(rank.place == 1 and rank.who == now.me for rank in now.match.ranks)
+            occasion = Phrase("match.moment") if won else None
+        if hand and hand is not old.hand and not occasion:
+            same = old.hand and old.hand.number == hand.number
+            occasion = self.occasion(old.view if same else None, hand.view)
+        if occasion:
+            self.felt.moment = Moment(self.look.words(occasion))
 
     async def _send(self, command: Command) -> Notice | None:
         refusal = await self._client.send(command)
