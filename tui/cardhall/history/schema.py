@@ -94,8 +94,6 @@ MIGRATIONS: list[tuple[str, ...]] = [
         "ALTER TABLE bankrolls ADD last_wager TEXT",
         "ALTER TABLE results ADD side_bet INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE results ADD side_net INTEGER NOT NULL DEFAULT 0",
-    ),
-    (
         # A review stands only under the standard that it was made by, so older ones are made again.
         "ALTER TABLE results ADD standard TEXT",
         "ALTER TABLE results ADD decisions INTEGER",
@@ -111,8 +109,6 @@ MIGRATIONS: list[tuple[str, ...]] = [
             PRIMARY KEY (day, game, player, number)
         )""",
         "CREATE INDEX daily_hands_by_player ON daily_hands (player)",
-    ),
-    (
         "ALTER TABLE drills ADD due INTEGER",
         "ALTER TABLE drills ADD reviews INTEGER NOT NULL DEFAULT 0",
         "UPDATE drills SET due = 0 WHERE missed > 0 AND streak < 2",
