@@ -8,9 +8,9 @@ from importlib import import_module
 
 import click
 
+from cardhall.cli.common import user_words
 from cardhall.cli.hangup import discard_output
 from cardhall.errors import CardhallError
-from cardhall.language import Words, language_of
 from cardhall.ui.terminal_type import MANY_COLOURS, TRUE_COLOUR, colours_of
 
 # Command: the module of this package that defines a function of that name.
@@ -55,10 +55,10 @@ class Commands(click.Group):
             finally:
                 sys.stdout.flush()
         except CardhallError as error:
-            click.echo(error.say(Words(language_of(os.environ))), err=True)
+            click.echo(error.say(user_words()), err=True)
             ctx.exit(BAD_INPUT)
         except MemoryError:
-            click.echo(Words(language_of(os.environ))("cli.no_memory"), err=True)
+            click.echo(user_words()("cli.no_memory"), err=True)
             ctx.exit(BAD_INPUT)
         except BrokenPipeError:
             # The reader has had enough.

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from cardhall.errors import CardhallError
 from cardhall.language import Words, language_of
 from cardhall.settings.folders import Home
 from cardhall.settings.numbers import read_whole
@@ -37,7 +38,14 @@ def user_presets() -> "Presets":
 
 
 def user_words() -> Words:
-    return Words(language_of(os.environ))
+    """In the language of the settings. The screen is where their faults are reported."""
+    language = "auto"
+    with suppress(CardhallError):
+        if os.path.lexists(path := Home.default().settings):
+            from cardhall.settings.preferences import read_preferences
+
+            language = read_preferences(path)[0].language
+    return Words(language_of(os.environ) if language == "auto" else language)
 
 
 @contextmanager

@@ -59,7 +59,7 @@ def history(as_json: bool, last: int | None, **options: Any) -> None:
                 continue
             bet = format_chips(entry.bet) if entry.bet else ""
             amounts = f"{bet:>7} {format_change(entry.net):>8} {format_chips(entry.balance):>10}"
-            table = f"{Path(entry.preset).name:14}"
+            table = f"{Path(entry.preset).name:15}"
             when = f"{entry.time:%Y-%m-%d %H:%M}"
             print(plain(f"{when}  {table} {amounts}  {words(entry.summary)}  #{entry.id}"))
         if entry is None and not as_json:

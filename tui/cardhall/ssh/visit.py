@@ -14,8 +14,9 @@ from cardhall.hall.budget import CpuBudget
 from cardhall.hall.devices import Devices, ServerAddress
 from cardhall.hall.session import Session
 from cardhall.history.accounts import Accounts
-from cardhall.language import Phrase, Words
+from cardhall.language import Phrase, Words, is_utf8
 from cardhall.settings.folders import Home
+from cardhall.settings.preferences import read_preferences
 from cardhall.ssh.admission import Admission
 from cardhall.ssh.channel import Channel
 from cardhall.ssh.context import ServerContext
@@ -156,6 +157,9 @@ class Visit(Channel):
 
     async def _preset(self, command: PresetCommand) -> int:
         context, folder = self._context, self._visitor.home.presets
+        preferences, _ = await asyncio.to_thread(read_preferences, self._visitor.home.settings)
+        if preferences.language != "auto" and is_utf8(self.environ):
+            self._words = Words(preferences.language, guest=True)
         work = asyncio.create_task(command.run(self, context, folder, self._words))
         await self._wait_for_any(work)
         if work.cancel():
