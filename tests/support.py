@@ -1,6 +1,7 @@
 """Stacked shoes, presets from a few keys, and an audit of the store."""
 
 import asyncio
+import json
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -162,7 +163,7 @@ async def until(test):
 
 
 def audit(path):
-    """Asserts that each bankroll is its start, top-ups and results. Gives the hand count."""
+    """Asserts that each bankroll and match total adds up from its results. Gives the hand count."""
     with closing(sqlite3.connect(path)) as store:
         assert store.execute("PRAGMA integrity_check").fetchone() == ("ok",)
         purses = store.execute("SELECT player, preset, for_chips, start, balance FROM bankrolls")
@@ -175,6 +176,12 @@ def audit(path):
             top_ups = f"SELECT total(amount) FROM top_ups WHERE {whose} AND ?"
             (added,) = store.execute(top_ups, [player, name, for_chips]).fetchone()
             assert balance == start + added + won
+        entrants = """SELECT total - (SELECT total(net) FROM results r
+            WHERE r.match_id = e.match_id AND r.player = e.player), json
+            FROM entrants e JOIN matches m ON m.id = e.match_id JOIN rules ON rules.id = m.rules
+            WHERE player IS NOT NULL"""
+        for start, rules in store.execute(entrants).fetchall():
+            assert start == 100 * json.loads(rules).get("stakes", {}).get("bankroll", 0)
         return store.execute("SELECT count(*) FROM hands").fetchone()[0]
 
 

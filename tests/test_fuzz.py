@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from cardhall.cards import format_cards, parse_cards
 from cardhall.errors import CardhallError, plain
 from cardhall.history.hand_file import HandFile
+from cardhall.history.hand_line import read_line
 from cardhall.settings.draft import Draft
 from cardhall.settings.folders import shipped
 from cardhall.settings.keys import nest, values_of
@@ -21,6 +22,7 @@ from cardhall.settings.preferences import Preferences, read_preferences
 from cardhall.settings.preset_files import full_text
 from cardhall.settings.presets import Presets
 from cardhall.ui.themes import load_theme
+from tests.history.lines import GOOD, forged
 from tests.support import DATA, preset
 
 WORDS = [
@@ -198,3 +200,26 @@ def test_cards_that_are_read_spell_back_the_same(text):
     with suppress(CardhallError):
         cards = parse_cards(text)
         assert parse_cards(format_cards(cards)) == cards
+
+
+PACKABLE = st.sampled_from(WORDS) | st.integers(-3, 600) | st.booleans() | st.floats()
+PACKED_FIELD = st.one_of(
+    PACKABLE,
+    st.binary(max_size=60),
+    st.sampled_from(Presets().names()),
+    st.lists(st.integers(-1, 20) | st.integers(0, 2**63), max_size=8),
+    st.dictionaries(st.sampled_from(list(values_of(preset().rules))), PACKABLE, max_size=2),
+    st.lists(st.dictionaries(st.sampled_from(["pairs", "x"]), PACKABLE), max_size=2),
+)
+
+
+@given(st.dictionaries(st.integers(0, 8), PACKED_FIELD, min_size=1, max_size=2))
+def test_any_field_of_a_shared_line(changes):
+    fields = dict(enumerate([*GOOD, None, 0, {}, [], []])) | changes
+    assert survives(lambda line: read_line(line).play(), forged(*fields.values()))
+
+
+@given(st.lists(st.text("3459TtJ2BRh10 ,小大王对３♠", max_size=8), min_size=2, max_size=2))
+def test_any_hands_to_solve(run, hands):
+    result = run("solve", "--limit", 2000, "--", *hands)
+    assert result.exit_code in (0, 1, 2) and result.output.strip()

@@ -148,8 +148,8 @@ def test_the_commands_load_neither_textual_nor_numpy_to_begin_with():
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
-def test_output_and_errors_follow_the_language_setting_and_json_does_not(run, home):
-    save(home.settings, 'language = "zh"\ntheme = 3')
+def test_output_and_errors_follow_the_language_setting_and_json_does_not(run, tmp_path):
+    save(tmp_path / "settings.toml", 'language = "zh"\ntheme = 3')
     assert "庄家" in run("edge", "european").output
     assert "没有" in run("edge", "nowhere").output
     assert run("odds", "european", "--hand", "T 6", "--up", "5", "--json").output.isascii()

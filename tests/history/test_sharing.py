@@ -1,18 +1,17 @@
 """One hand, shared as a file or as a line."""
 
 import json
-import zlib
 from random import Random
 
-import msgspec
 import pytest
 
 from cardhall.errors import CardhallError
 from cardhall.game import Deal
 from cardhall.history.bankrolls import same_play
 from cardhall.history.hand_file import HandFile
-from cardhall.history.hand_line import _DIGITS, MARK, read_line, write_line
+from cardhall.history.hand_line import MARK, read_line, write_line
 from cardhall.history.record import HandRecord
+from tests.history.lines import GOOD, forged
 from tests.support import DATA, preset, store_hands
 
 CARDS = "Ts 9d 9h 8c  8s 6d 8h Tc 3d Kh Qs 9s  5h"
@@ -60,17 +59,6 @@ def test_a_deal_of_dou_dizhu_fits_in_a_chat_message(name):
             hand.apply(rng.choice(hand.legal_moves()))
         line = write_line(HandRecord(name, deal, hand.moves))
         assert len(line) <= 200 and read_line(line).play().net == hand.net
-
-
-def forged(*fields):
-    number, line = int.from_bytes(zlib.compress(msgspec.msgpack.encode(fields))), ""
-    while number:
-        number, digit = divmod(number, 62)
-        line = _DIGITS[digit] + line
-    return MARK + line
-
-
-GOOD = ("vegas-strip", bytes([9, 8, 22, 7]), b"\x03", [10])
 
 
 @pytest.mark.parametrize(

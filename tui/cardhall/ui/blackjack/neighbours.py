@@ -76,7 +76,7 @@ def draw_neighbour(
     """Cards, then the name and total, then the chips. Without a view, the seat awaits a deal."""
     tall = size != SMALL and area.height > MEDIUM.height
     size = (MEDIUM if size == LARGE else SLIM) if tall else SMALL
-    cards, words = area.area(0, 0, area.width - 1, size.height), area.below(size.height)
+    cards, words = area.area(0, 0, area.width - (not tall), size.height), area.below(size.height)
     if view is None:
         draw_slot(cards, (area.width - size.width) // 2, 0, size, look.theme)
         words.centre(0, name, look.theme.felt_text)
