@@ -16,9 +16,9 @@ from textual.screen import Screen
 from cardhall.errors import CardhallError
 from cardhall.hall.hall import AnyClient
 from cardhall.hall.session import Session
-from cardhall.settings.presets import DEFAULT_PRESET
+from cardhall.settings.presets import DEFAULT_PRESET, Preset
 from cardhall.ui import navigation as nav
-from cardhall.ui.game_ui import drills_for, has_drills, puzzles_for
+from cardhall.ui.game_ui import chart_for, drills_for, has_drills, puzzles_for
 from cardhall.ui.screens.page import Page
 from cardhall.ui.text import sentence
 from cardhall.ui.themed_app import ThemedApp
@@ -143,10 +143,9 @@ class CardhallApp(ThemedApp):
 
                 await self._open(ShareScreen(record, number))
             case nav.OpenDrills(preset, habit):
-                usable = has_drills(preset.rules.game)
-                await self._open(
-                    drills_for(preset if usable else session.presets.load(DEFAULT_PRESET), habit)
-                )
+                await self._open(drills_for(self._to_study(preset), habit))
+            case nav.OpenChart(preset):
+                await self._open(chart_for(self._to_study(preset)))
             case nav.OpenPuzzles():
                 await self._open(puzzles_for(session.archive))
             case nav.OpenEditor(preset):
@@ -175,6 +174,14 @@ class CardhallApp(ThemedApp):
                 self.change_settings(changes)
             case nav.Report(error, title):
                 self._report(error, title)
+
+    def _to_study(self, preset: Preset) -> Preset:
+        """The usual preset stands in for one of a game without a course."""
+        for screen in self.screen_stack:
+            if isinstance(screen, Page) and (refusal := screen.aids_refusal()):
+                raise CardhallError(refusal)
+        usable = has_drills(preset.rules.game)
+        return preset if usable else self.session.presets.load(DEFAULT_PRESET)
 
     async def _attempt(self, act: Callable[[], Awaitable[object]]) -> None:
         try:

@@ -45,6 +45,12 @@ def drills_for(preset: Preset, habit: Phrase | None) -> Screen[None]:
     return screen
 
 
+def chart_for(preset: Preset) -> Screen[None]:
+    """The screen that `CHART`, of the same module, makes."""
+    screen: Screen[None] = import_module(f"cardhall.ui.{preset.rules.game}.drills").CHART(preset)
+    return screen
+
+
 def puzzles_for(archive: Archive) -> Screen[None]:
     """The `PUZZLES` screen of the first game that has a module `ui.<game>.puzzles`."""
     module = next(filter(find_spec, (f"cardhall.ui.{game}.puzzles" for game in GAMES)))

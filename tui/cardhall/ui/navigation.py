@@ -104,6 +104,11 @@ class OpenDrills(Request):
 
 
 @dataclass(eq=False, repr=False)
+class OpenChart(Request):
+    preset: Preset
+
+
+@dataclass(eq=False, repr=False)
 class OpenEditor(Request):
     preset: Preset
 

@@ -40,6 +40,7 @@ def destinations(session: Session, preset: Preset) -> dict[str, list[Destination
     learn = [
         Destination("daily", nav.OpenDaily(), "daily"),
         Destination("course", nav.OpenDrills(preset), "drills"),
+        Destination("chart", nav.OpenChart(preset)),
         Destination("puzzles", nav.OpenPuzzles(), "puzzles"),
     ]
     history = [

@@ -14,7 +14,7 @@ from cardhall.language import Phrase
 from cardhall.ui.blackjack.chart import GRID_WIDTH, Grid, draw_grid, draw_legend, grids
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.look import Look
-from cardhall.ui.text import fit, sentence
+from cardhall.ui.text import fit, sentence, width
 
 _GAP = 3
 # The rows that the legend asks for, under the grids of a column.
@@ -47,11 +47,15 @@ class Sheets(Struct, frozen=True):
         title = sentence(warning or words(self.verdict or "drills.chart"))
         head = canvas.inset(1).below(canvas.height - page.height)
         if sheets[1:]:
-            head = head.area(0, 0, head.right(0, f" {place + 1}/{len(sheets)}", theme.muted), 1)
+            # A narrow footer has no room for the key that turns the sheet.
+            number = f" {place + 1}/{len(sheets)}"
+            keyed = f" {look.key('show_chart')}{number}"
+            corner = keyed if width(title + keyed) <= head.width else number
+            head = head.area(0, 0, head.right(0, corner, theme.muted), 1)
         head.centre(0, fit(title, head.width), theme.bad if warning else theme.text, bold=True)
         body, ends = page.below(1 + bool(spare)), []
-        for number, column in enumerate(sheet):
-            area, y = body.area(number * (GRID_WIDTH + _GAP), 0, GRID_WIDTH, body.height), 0
+        for order, column in enumerate(sheet):
+            area, y = body.area(order * (GRID_WIDTH + _GAP), 0, GRID_WIDTH, body.height), 0
             for grid in column:
                 shown = grid.within(body.height, self.marked if grid.has(self.marked) else None)
                 y += draw_grid(area.below(y), look, shown, marked=self.marked) + 1

@@ -69,6 +69,10 @@ class Page(Screen[None], HasOffers):
         """What the person should know before they leave, by whatever way."""
         return None
 
+    def aids_refusal(self) -> Phrase | None:
+        """Why the chart and the course may not be opened over this screen."""
+        return None
+
     def farewell(self) -> str | None:
         """What to announce once they have left."""
         return None

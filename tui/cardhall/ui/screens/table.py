@@ -91,6 +91,10 @@ class TableScreen(Page):
         playing = now.company and now.hand and now.in_play and now.hand.own_seats
         return self.look.words("table.leave_in_play") if playing else None
 
+    def aids_refusal(self) -> Phrase | None:
+        now = self.pane.snapshot
+        return now.no_advice if now.daily and now.status is not Status.FINISHED else None
+
     def farewell(self) -> str | None:
         return self.pane.farewell()
 

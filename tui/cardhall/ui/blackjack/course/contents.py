@@ -8,18 +8,14 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widget import Widget
 
-from cardhall.blackjack.chart import cautions
 from cardhall.blackjack.course.lessons import Lesson
 from cardhall.language import Phrase
-from cardhall.ui import navigation as nav
 from cardhall.ui.background import in_background
-from cardhall.ui.blackjack.chart import grids
 from cardhall.ui.blackjack.course.drill import DrillScreen
 from cardhall.ui.blackjack.course.lesson import LessonScreen
-from cardhall.ui.blackjack.course.pages import grids_block, legend_block
 from cardhall.ui.blackjack.course.previews import draw_preview
 from cardhall.ui.blackjack.course.study import MIXED_SIZE, Practice, Study
-from cardhall.ui.blocks import heading, paragraph
+from cardhall.ui.blackjack.course.whole_chart import ChartScreen
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.fitted import spread, styled
 from cardhall.ui.offers import Offer, rebindable
@@ -122,16 +118,8 @@ class CourseScreen(Page):
         self.on_row_list_selected(RowList.Selected(Lesson.RUNNING))
 
     def action_chart(self) -> None:
-        chart = self._study.course.chart
-        blocks = [
-            heading("drills.whole_chart"),
-            grids_block(grids(chart)),
-            legend_block(chart),
-            *map(paragraph, cautions(self._study.rules)),
-            heading("drills.progress"),
-            grids_block([grid.by_total() for grid in grids(chart)], self._study.known),
-        ]
-        self.request(nav.OpenReader(Phrase("blackjack_ui.actions.chart"), blocks))
+        if self.is_active:
+            self.app.push_screen(ChartScreen(self._study))
 
     async def _load(self) -> None:
         await self._study.load(self.session)

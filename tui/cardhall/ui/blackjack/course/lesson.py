@@ -9,23 +9,22 @@ from textual.widget import Widget
 
 from cardhall.blackjack.course.lessons import Lesson
 from cardhall.language import Phrase
-from cardhall.ui.background import in_background
 from cardhall.ui.blackjack.course.drill import DrillScreen
 from cardhall.ui.blackjack.course.pages import lesson_blocks
 from cardhall.ui.blackjack.course.study import Study
-from cardhall.ui.blocks import paragraph
+from cardhall.ui.blackjack.course.worked_page import WorkedPage
+from cardhall.ui.blocks import Block
 from cardhall.ui.offers import HasOffers, rebindable
-from cardhall.ui.screens.reader import Article, Reader
 from cardhall.ui.widgets.buttons import Buttons
 
 
-class LessonScreen(Reader):
+class LessonScreen(WorkedPage):
     BINDINGS: ClassVar[list[BindingType]] = [
         rebindable("deal", "start", "course.start", button=True, decides=True)
     ]
 
     def __init__(self, study: Study, lesson: Lesson) -> None:
-        super().__init__(Phrase(f"course.name.{lesson}"), [paragraph("course.working")])
+        super().__init__(Phrase(f"course.name.{lesson}"))
         self._study, self._lesson = study, lesson
 
     def body(self) -> Iterable[Widget]:
@@ -37,16 +36,10 @@ class LessonScreen(Reader):
         mark, count = self._lesson.pass_mark, self._lesson.questions
         self.status = (self.look.words("course.to_pass", mark=mark, count=count),)
 
-    def on_mount(self) -> None:
-        in_background(self, "lesson", self._write)
+    async def blocks(self) -> list[Block]:
+        await self._study.prepare(self._lesson)
+        return await asyncio.to_thread(lesson_blocks, self._study.course, self._lesson)
 
     def action_start(self) -> None:
         if self.is_active:
             self.app.switch_screen(DrillScreen(self._study, self._lesson))
-
-    async def _write(self) -> None:
-        await self._study.prepare(self._lesson)
-        blocks = await asyncio.to_thread(lesson_blocks, self._study.course, self._lesson)
-        with self.app.batch_update():
-            await self._scroller.remove_children()
-            await self._scroller.mount(Article(blocks))
