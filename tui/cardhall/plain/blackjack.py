@@ -9,7 +9,6 @@ from cardhall.blackjack.course.exercise import read_number
 from cardhall.blackjack.course.tutor import Tutor
 from cardhall.blackjack.hand import Move
 from cardhall.blackjack.paytable import Line
-from cardhall.blackjack.ramp import read_ramp
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.side_odds import side_bet_edges
 from cardhall.blackjack.standards import chart_move, departure
@@ -291,10 +290,10 @@ class BlackjackVoice(Voice[BlackjackRules, BlackjackView]):
     def _judge_bet(self, state: HandState[BlackjackView], snapshot: BlackjackSnapshot) -> Lines:
         aids, purse = self.preferences.aids, snapshot.purse
         if aids.judge_bets and snapshot.rules.remembers and isinstance(purse, Chips):
-            right, said = self._tutor.judge_bet(
-                state.view, purse.limits, purse.balance, self.system, read_ramp(aids.ramp)
+            _, said = self._tutor.judge_bet(
+                state.view, purse.limits, purse.balance, self.system, aids
             )
-            yield self._say("bet_right" if right else "bet_wrong", **said.values)
+            yield self._say(f"bet_{said.key.rpartition('.')[2]}", **said.values)
 
     @cached_property
     def _tutor(self) -> Tutor:

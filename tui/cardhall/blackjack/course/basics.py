@@ -14,7 +14,7 @@ from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.view import BlackjackView
 from cardhall.cards import Card, shuffled
 from cardhall.game import Deal
-from cardhall.language import Phrase
+from cardhall.language import Phrase, named
 from cardhall.money import CHIP
 
 _ROUNDS_PLAYED = 200
@@ -67,9 +67,12 @@ def _dealer(rules: BlackjackRules, cards: list[Card], rng: Random) -> Exercise:
     view = replace(
         dealt(rules, own, cards, reveal=True), answers=dict.fromkeys((Move.HIT, Move.STAND))
     )
+    why: str = rules.dealer.soft_17 if soft else "low"
+    if not hits and rules.dealer.free_draw != "never":
+        why = "ahead"
     return Exercise(
         answer=Move.HIT if hits else Move.STAND,
-        reasons=(Phrase(f"drills.basics.dealer_{rules.dealer.soft_17 if soft else 'low'}"),),
+        reasons=(Phrase(f"drills.basics.dealer_{why}"),),
         question=Phrase("drills.basics.dealer"),
         view=view,
     )
@@ -104,11 +107,16 @@ def _ending(view: BlackjackView) -> str:
 def _payout(view: BlackjackView) -> Exercise:
     rules, seat = view.rules, view.seats[0]
     net = (seat.net or 0) / CHIP
+    payment = seat.hands[0].payment
+    bonus = payment.bonus if payment else None
     reason = Phrase(
         f"drills.ending.{_ending(view)}",
         mine=seat.hands[0].total.points,
         dealer=view.dealer.total.points,
-        ratio=rules.payout.blackjack,
+        ratio=f"{bonus.ratio.numerator}:{bonus.ratio.denominator}"
+        if bonus
+        else rules.payout.blackjack,
+        bonus=named(bonus.name) if bonus else "",
     )
     unpaid = replace(seat, hands=(replace(seat.hands[0], payment=None),), net=None)
     question = "drills.basics.points" if rules.for_points else "drills.basics.pays"

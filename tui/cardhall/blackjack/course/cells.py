@@ -33,14 +33,21 @@ def cells_of_habits(habits: Iterable[tuple[Phrase, int]], chart: Chart) -> Count
     """How often each cell was misplayed at the table, from the review's words for the mistakes."""
     counts: Counter[Cell] = Counter()
     for habit, times in habits:
-        values = habit.values
-        held = values.get("total") or values.get("card") or 0
-        up = values.get("up", 1)
-        if isinstance(up, Phrase):
-            up = (up.values["total"], up.key.endswith("soft"))
-        name = (habit.key.rpartition("_")[2], 1 if held == "A" else int(str(held)), up)
+        name = read_habit(habit)
         counts.update({cell: times for cell in chart.cells if cell == name})
     return counts
+
+
+def read_habit(habit: Phrase) -> tuple[str, int, Column]:
+    """The kind of hand or of question, the total, and what the dealer shows."""
+    values = habit.values
+    held, up = values.get("total") or values.get("card") or 0, values.get("up", 1)
+    column = (
+        Total(int(str(up.values["total"])), up.key.endswith("soft"))
+        if isinstance(up, Phrase)
+        else int(str(up))
+    )
+    return habit.key.rpartition("_")[2], 1 if held == "A" else int(str(held)), column
 
 
 def neighbours(chart: Chart, cell: Cell) -> list[Cell]:
@@ -99,13 +106,17 @@ def situation(rules: BlackjackRules, cell: Cell, rng: Random) -> BlackjackView:
     """The player's and the dealer's cards for a cell, with every opening move of the table."""
     deck = shuffled(rules.deck, rng)
     first, second = next(hand for hand in permutations(deck, 2) if _fits(rules, cell, *hand))
-    rest = [card for card in deck if card not in (first, second)]
-    up, hole = next(hand for hand in permutations(rest, 2) if _shows(cell.up, *hand))
+    up, hole = dealer_cards([card for card in deck if card not in (first, second)], cell.up)
     view = dealt(rules, (first, second), (up, hole))
     if surrender_comes_first(rules, VALUES[up.rank]):
         # At the table this is a question of its own. The chart has one answer for both.
         view = replace(view, answers={**view.answers, Move.SURRENDER: None})
     return view
+
+
+def dealer_cards(deck: Sequence[Card], column: Column) -> tuple[Card, Card]:
+    """The first up card and hole card in the deck that make the column."""
+    return next(hand for hand in permutations(deck, 2) if _shows(column, *hand))
 
 
 def _shows(column: Column, up: Card, hole: Card) -> bool:

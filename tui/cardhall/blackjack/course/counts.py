@@ -4,7 +4,6 @@ import math
 from random import Random
 
 from cardhall.blackjack.course.exercise import Exercise, figure, signed
-from cardhall.blackjack.course.tutor import ramp_bet
 from cardhall.blackjack.ramp import Ramp
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.systems import System
@@ -20,6 +19,11 @@ def count_name(system: System) -> Phrase:
 def drift(rules: BlackjackRules, system: System) -> int:
     """What one of this table's decks adds up to."""
     return sum(map(system.tag, rules.deck))
+
+
+def ramp_bet(limits: Limits, ramp: Ramp, count: int) -> int:
+    """In whole chips: a unit is the smallest bet, and the limits hold."""
+    return limits.nearest(ramp.units(count) * limits.min)
 
 
 def bet_at(rules: BlackjackRules, ramp: Ramp, count: int) -> int:
@@ -57,7 +61,7 @@ def tray_exercise(rules: BlackjackRules, rng: Random) -> Exercise:
     reason = Phrase(
         "drills.count.tray", cards=cards, gone=figure(gone), decks=rules.decks, left=figure(left)
     )
-    question = Phrase("drills.count.ask_tray", decks=rules.decks, step=figure(tray_step(rules)))
+    question = Phrase("drills.count.ask_tray", step=figure(tray_step(rules)))
     return Exercise(
         answer=left,
         reasons=(reason,),
@@ -84,7 +88,7 @@ def true_exercise(rules: BlackjackRules, system: System, wanted: int, rng: Rando
     first = Phrase("drills.count.drift", running=running, usual=signed(usual), rest=signed(excess))
     return Exercise(
         answer=answer,
-        reasons=(first, division) if usual else (division,),
+        reasons=(first, division) if usual else (Phrase("drills.count.divide"), division),
         question=Phrase("drills.count.ask_true", running=running, left=figure(left)),
         tray=round(gone * len(rules.deck)),
         is_count=True,

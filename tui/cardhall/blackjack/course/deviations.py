@@ -91,14 +91,15 @@ def index_exercises(
             )
         )
     for play in islice(cycle(plays), size - len(made)):
-        made.append(_exercise(rules, system, found, play, rng))
+        made.append(index_exercise(rules, system, play, rng.choice((-2, -1, 0, 1)), rng))
     return rng.sample(made, len(made))
 
 
-def _exercise(
-    rules: BlackjackRules, system: System, found: Indices, play: IndexPlay, rng: Random
+def index_exercise(
+    rules: BlackjackRules, system: System, play: IndexPlay, offset: int, rng: Random
 ) -> Exercise:
-    view, count = situation(rules, play.cell, rng), play.at + rng.choice((-2, -1, 0, 1))
+    """At a count that is `offset` from the index."""
+    found, view, count = indices(rules, system), situation(rules, play.cell, rng), play.at + offset
     aside = _set_aside(found, play)
     refused = dict.fromkeys(aside, Phrase("drills.index.set_aside"))
     view = replace(view, answers={**view.answers, **refused})

@@ -113,12 +113,5 @@ class Course(Struct, frozen=True):
         ]
         return self.exercises(rng.sample(chosen, size), rng)
 
-    def around(self, centres: Collection[Cell], rng: Random) -> list[Exercise]:
-        """A habit's cell at the start, in the middle and at the end, among its neighbours."""
-        near = [other for cell in centres for other in cells.neighbours(self.chart, cell)]
-        near = rng.sample(near, len(near))
-        half = len(near) // 2
-        return self.exercises([*centres, *near[:half], *centres, *near[half:], *centres], rng)
-
     def exercises(self, chosen: Sequence[Cell], rng: Random) -> list[Exercise]:
         return [chart_exercise(self.rules, self.chart, cell, rng) for cell in chosen]

@@ -110,8 +110,13 @@ def _reason(
     dealer_busts = advice.dealer.get("bust", 0)
     lower = sum(p for end, p in advice.dealer.items() if end.isdigit() and int(end) < points)
     next_best = max(value for move, value in values.items() if move != best)
+    certain = view.rules.exposed and advice.dealer.get(str(view.dealer.total.points), 0) > 0.999
     if best in view.free:
         key = f"free_{best}"
+    elif best is Move.STAND and certain and lower:
+        key = "stand_ahead"
+    elif best is Move.HIT and certain and not lower:
+        key = "hit_beaten"
     elif best is Move.STAND:
         key = "stand_stiff" if advice.bust and points < 17 else "stand"
     elif best is Move.HIT:
@@ -123,6 +128,7 @@ def _reason(
     return Phrase(
         f"drills.why.{key}",
         total=points,
+        theirs=view.dealer.total.points,
         bust=f"{advice.bust or 0:.0%}",
         dealer=f"{dealer_busts:.0%}",
         wins=f"{dealer_busts + lower:.0%}",

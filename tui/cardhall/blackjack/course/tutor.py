@@ -1,12 +1,15 @@
 """Watches a counter at the table: asks for the count now and then, and judges their bets."""
 
-from collections.abc import Collection
+import math
+from collections.abc import Collection, Iterable
 from random import Random
 from typing import NamedTuple
 
 from cardhall.blackjack import counting
+from cardhall.blackjack.course.counts import ramp_bet, tray_step
 from cardhall.blackjack.course.exercise import signed
-from cardhall.blackjack.ramp import Ramp
+from cardhall.blackjack.preferences import Aids
+from cardhall.blackjack.ramp import read_ramp
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.systems import System
 from cardhall.blackjack.view import BlackjackView
@@ -22,11 +25,6 @@ QUIZ_GAP = 3, 6
 class Verdict(NamedTuple):
     right: bool
     said: Phrase
-
-
-def ramp_bet(limits: Limits, ramp: Ramp, count: int) -> int:
-    """In whole chips: a unit is the smallest bet, and the limits hold."""
-    return limits.nearest(ramp.units(count) * limits.min)
 
 
 class Tutor:
@@ -53,17 +51,30 @@ class Tutor:
         return self.answers[-1]
 
     def judge_bet(
-        self, view: BlackjackView, limits: Limits, balance: int, system: System, ramp: Ramp
+        self, view: BlackjackView, limits: Limits, balance: int, system: System, aids: Aids
     ) -> Verdict:
         """Each spot's, by the count before the deal. `balance` is what is left beside the bets."""
         bets = [view.seats[place].bet // CHIP for place in view.mine]
         count = counting.count(view.rules, view.earlier, system)
         affordable = limits.within((balance // CHIP + sum(bets)) // len(bets))
+        ramp = read_ramp(aids.ramp)
         wanted = ramp_bet(affordable, ramp, count)
-        right = set(bets) == {wanted}
-        key = "drills.ramp.right" if right else "drills.ramp.wrong"
-        self.bets.append(Verdict(right, Phrase(key, at=signed(count), bet=f"{wanted:,}")))
+        estimates = [count] if aids.count else _estimates(view.rules, view.earlier, system)
+        near = set(bets) <= {ramp_bet(affordable, ramp, each) for each in estimates}
+        key = "right" if set(bets) == {wanted} else "near" if near else "wrong"
+        said = Phrase(f"drills.ramp.{key}", at=signed(count), bet=f"{wanted:,}")
+        self.bets.append(Verdict(key != "wrong", said))
         return self.bets[-1]
+
+
+def _estimates(rules: BlackjackRules, seen: Collection[Card], system: System) -> Iterable[int]:
+    """The counts that a player may fairly arrive at, who judges the decks left by eye."""
+    if not (system.balanced and rules.decks):
+        return [counting.count(rules, seen, system)]
+    left, step = rules.decks - len(seen) / len(rules.deck), tray_step(rules)
+    excess = counting.true_count(rules, seen, system) * left
+    ends = [math.floor(excess / decks) for decks in (max(left - step, left / 2), left + step)]
+    return range(min(ends), max(ends) + 1)
 
 
 def score(verdicts: Collection[Verdict]) -> str:

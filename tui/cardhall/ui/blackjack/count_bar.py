@@ -8,7 +8,6 @@ from cardhall.blackjack import counting
 from cardhall.blackjack.course.exercise import read_number, signed
 from cardhall.blackjack.course.tutor import Tutor, score
 from cardhall.blackjack.preferences import Aids
-from cardhall.blackjack.ramp import read_ramp
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.systems import HI_LO, System
 from cardhall.blackjack.view import BlackjackView
@@ -67,8 +66,8 @@ class CountBar(Painted):
             is_new = old.hand is None or old.hand.number != hand.number
             aids, purse = self._aids(now), now.purse
             if is_new and aids.judge_bets and isinstance(purse, Chips):
-                ramp, self._judged = read_ramp(aids.ramp), hand.number
-                self._tutor.judge_bet(hand.view, purse.limits, purse.balance, self._system, ramp)
+                self._judged = hand.number
+                self._tutor.judge_bet(hand.view, purse.limits, purse.balance, self._system, aids)
         self._show()
 
     def paint(self, canvas: Canvas) -> None:

@@ -22,6 +22,7 @@ from cardhall.ui.blackjack.course.attempt import AT_ONCE, Attempt
 from cardhall.ui.blackjack.course.drill_felt import DrillFelt
 from cardhall.ui.blackjack.course.question_panel import QuestionPanel
 from cardhall.ui.blackjack.course.study import Study, Topic
+from cardhall.ui.blackjack.course.whole_chart import ChartScreen
 from cardhall.ui.blackjack.pane import move_binding
 from cardhall.ui.offers import HasOffers, Offer, OfferBinding, rebindable
 from cardhall.ui.screens.page import Page
@@ -38,7 +39,7 @@ _STAGES = {"pass_cards": "passing", "adjust": "number", "check": "number", "next
 class DrillScreen(Page):
     DEFAULT_CSS = stylesheet(__file__)
     BINDINGS: ClassVar[list[BindingType]] = [
-        *map(move_binding, ANSWERS[Question.PLAY]),
+        *map(move_binding, (*ANSWERS[Question.PLAY], Move.INSURE, Move.EVEN_MONEY, Move.DECLINE)),
         rebindable("deal", "pass_cards", "drills.next_cards", button=True),
         OfferBinding("left,down", "adjust(-1)", "drills.less", button=True, listed=False),
         rebindable("deal", "check", "drills.check", button=True, decides=True),
@@ -46,6 +47,7 @@ class DrillScreen(Page):
         rebindable("deal", "next", "drills.next", button=True, decides=True),
         rebindable("deal", "again", "drills.again", button=True, decides=True),
         rebindable("deal", "finish", "drills.finish", button=True, decides=True),
+        rebindable("chart"),
     ]
 
     place = "drills"
@@ -89,6 +91,9 @@ class DrillScreen(Page):
             view = attempt.exercise.view if attempt and stage == "move" else None
             move = Move(parameters[0])
             return bool(view and move in view.answers) and ((view and view.answers[move]) or True)
+        if action == "chart":
+            # A drill for a mark is done from memory.
+            return bool(attempt and not attempt.pass_mark)
         if action in ("again", "finish"):
             return bool(attempt and stage == "over" and attempt.failed == (action == "again"))
         return stage == _STAGES[action] if action in _STAGES else super().availability(action)
@@ -121,6 +126,10 @@ class DrillScreen(Page):
         self.attempt = None
         self._show()
         in_background(self, "drill", self._prepare)
+
+    def action_chart(self) -> None:
+        if self.is_active:
+            self.app.push_screen(ChartScreen(self._study))
 
     def action_finish(self) -> None:
         self.action_back()
@@ -181,6 +190,7 @@ class DrillScreen(Page):
         self.set_class(stage == "over", "-over")
         self.set_class(stage == "answered", "-answered")
         self.set_class(asks and stage != "answered", "-asking")
+        self.set_class(stage == "number", "-typing")
         felt.refresh()
         self._panel.refresh()
         self.relabel()

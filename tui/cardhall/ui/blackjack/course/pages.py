@@ -68,10 +68,11 @@ def lesson_blocks(course: Course, lesson: Lesson) -> list[Block]:
                 *([paragraph(uneven)] if drift else []),
             ]
         case Lesson.BETTING:
-            name = counts.count_name(system)
+            name, fresh = counts.count_name(system), system.start_with(decks)
+            shown = sorted({fresh - 2, fresh, *_ramp_counts(course)})
             return [
                 paragraph(Phrase("course.text.betting", name=name, unit=rules.stakes.min)),
-                ramp_block(course, {at: edge_at(rules, system, at) for at in _ramp_counts(course)}),
+                ramp_block(course, {at: edge_at(rules, system, at) for at in shown}),
                 paragraph("course.text.betting_caution"),
             ]
     return [
@@ -122,7 +123,9 @@ def tags_block(course: Course) -> Block:
 
 def ramp_block(course: Course, edges: Mapping[int, float | None] | None = None) -> Block:
     """The bet at each count, as a bar, and what a round is worth there."""
-    bets = {at: counts.bet_at(course.rules, course.ramp, at) for at in _ramp_counts(course)}
+    bets = {
+        at: counts.bet_at(course.rules, course.ramp, at) for at in edges or _ramp_counts(course)
+    }
 
     def draw(canvas: Canvas, look: Look) -> int:
         theme, words, left = look.theme, look.words, 24 if edges else 15

@@ -9,6 +9,7 @@ from cardhall.blackjack.chart import Cell
 from cardhall.blackjack.coach import strategy_chart
 from cardhall.blackjack.course import cells
 from cardhall.blackjack.course.exercise import Exercise
+from cardhall.blackjack.course.habits import habit_exercises
 from cardhall.blackjack.course.lessons import Course, Lesson
 from cardhall.blackjack.preferences import Aids
 from cardhall.blackjack.ramp import read_ramp
@@ -95,7 +96,7 @@ class Study:
 
     async def prepare(self, topic: Topic) -> None:
         """Indices take seconds the first time, and are then kept."""
-        if topic is Lesson.INDICES:
+        if topic is Lesson.INDICES or (isinstance(topic, Phrase) and self._counting):
             session, system = self._session, self.course.system
             work = partial(kept_indices, session.hall.cache, self.rules, system)
             await session.in_bulk(work, rationed=False)
@@ -116,6 +117,11 @@ class Study:
         await archive.database.run(partial(store.keep_mark, archive, key, lesson.value, mark))
         self.marks = store.marks(archive, key)
 
+    @property
+    def _counting(self) -> bool:
+        """Whether the review holds the player to more than the chart."""
+        return self.rules.remembers and self._session.preferences.aids.standard != "chart"
+
     def _drill(self, topic: Topic, rng: Random) -> list[Exercise]:
         course, chart = self.course, self.course.chart
         streaks = {cell: done.streak for cell, done in self.progress.items()}
@@ -123,8 +129,10 @@ class Study:
         weak = {cell for cell in missed | self._misplayed if streaks.get(cell, 0) < _LEARNT}
         if isinstance(topic, Lesson):
             return course.drill(topic, weak, streaks, rng)
-        if isinstance(topic, Phrase) and (centres := cells.cells_of_habits([(topic, 1)], chart)):
-            return course.around(centres, rng)
+        if isinstance(topic, Phrase) and (
+            made := habit_exercises(course, topic, self._counting, rng)
+        ):
+            return made
         if topic is Practice.DUE and (due := self.due[:MIXED_SIZE]):
             return course.exercises(rng.sample(due, len(due)), rng)
         chosen = cells.choose(chart, list(chart.cells), MIXED_SIZE, weak, streaks, rng)
