@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from cardhall.blackjack.course import tutor
 from cardhall.hall.hall import Hall
 from cardhall.hall.session import Session
 from cardhall.history.database import Database
@@ -235,6 +236,14 @@ def test_ctrl_c_and_ctrl_d_leave_cleanly(tmp_path, key):
         terminal.send(key)
         assert terminal.wait_for_exit() == 0
         assert "Goodbye." in terminal.text and b"\x1b" not in terminal.raw
+
+
+def test_the_chart_the_quiz_and_the_ramp_speak_too(play, monkeypatch):
+    monkeypatch.setattr(tutor, "QUIZ_GAP", (1, 1))
+    answers = ("25", "chart", "s", "many", "-1")
+    said = play("vegas-strip", *answers, cards="T T T 9", aids__quiz=True, aids__judge_bets=True)
+    assert "At a count of 0, the ramp bets 10." in said and "The chart's move is Stand." in said
+    assert '"many" is not an answer' in said and "No: the running count is -3." in said
 
 
 def test_a_shuffle_is_told_before_the_bet_and_the_bet_has_the_count(play):

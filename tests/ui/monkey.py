@@ -20,7 +20,7 @@ from cardhall.hall.options import Clocks
 from cardhall.hall.session import Session
 from cardhall.history.database import Database
 from cardhall.history.hand_file import check_proof
-from cardhall.language import LANGUAGES
+from cardhall.language import LANGUAGES, Phrase
 from cardhall.settings.folders import Home
 from cardhall.ui import navigation as nav
 from cardhall.ui.app import CardhallApp
@@ -69,6 +69,11 @@ TABLES = [
     "free-bet",
     "double-exposure",
 ]
+HABITS = [
+    Phrase("odds.habit.takes_insurance"),
+    Phrase("odds.habit.number.stand_soft", total=18, up=9),
+    Phrase("odds.habit.ace.stand_double", total=15),
+]
 
 
 def jump(app, rng):
@@ -80,7 +85,9 @@ def jump(app, rng):
         nav.OpenHistory(),
         nav.OpenStoredHand(),
         nav.OpenSettings(),
-        nav.OpenDrills(table),
+        *[nav.OpenDrills(table)] * 2,
+        nav.OpenDrills(table, rng.choice(HABITS)),
+        nav.OpenChart(table),
         nav.OpenEditor(table),
     ]
     if hall.sharing:
@@ -140,6 +147,9 @@ async def rampage(folder, seed, count, language):
     aids = {
         "aids.coach": rng.choice(["always", "on-request"]),
         "aids.count": True,
+        "aids.quiz": True,
+        "aids.judge_bets": True,
+        "aids.system": rng.choice(["hi-lo", "ko"]),
         "bots.seats": rng.choice([0, 0, 2, 6]),
     }
     session = Session(hall, home, {}, overrides=NO_PAUSES | paced | aids | {"language": language})

@@ -23,7 +23,7 @@ from tests.ui.driving import make_app, press, send_key, settle
         (nav.OpenPuzzles(), ""),
         (nav.OpenHistory(), ""),
         (nav.OpenSettings(), ""),
-        (nav.OpenDrills(preset()), "c"),
+        (nav.OpenDrills(preset()), "c enter"),
     ],
 )
 async def test_every_key_that_cannot_be_moved_is_reserved(home, start, keys):

@@ -132,10 +132,6 @@ def test_replay(played, picture):
     assert picture(start=nav.OpenStoredHand())
 
 
-def test_drill(picture):
-    assert picture("h enter s enter h", start=nav.OpenDrills(preset()))
-
-
 def test_editor(picture):
     assert picture("right", row="On soft 17", start=nav.OpenEditor(preset()))
 
