@@ -22,7 +22,7 @@ def test_without_numba_it_gives_the_same_result_and_says_how_to_go_faster(simula
     fast = simulate("european --rounds 500 --seed 3 --json")
     monkeypatch.setitem(sys.modules, "numba", None)
     slow = simulate("european --rounds 500 --seed 3 --json")
-    assert (fast.stderr, "cardhall[fast]" in slow.stderr) == ("", True)
+    assert (fast.stderr, slow.stderr.endswith(" numba\n")) == ("", True)
     fast, slow = json.loads(fast.stdout), json.loads(slow.stdout)
     assert list(fast) == ["rounds", "ev", "stderr", "seconds"]
     assert fast | {"seconds": 0} == slow | {"seconds": 0}

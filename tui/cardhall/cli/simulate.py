@@ -20,6 +20,7 @@ from cardhall.game import Spot
 from cardhall.language import Phrase, Words
 from cardhall.money import CHIP, as_number, chips, format_change, format_chips
 from cardhall.settings.folders import Home
+from cardhall.settings.installation import slow_warning
 from cardhall.ui.terminal_type import is_dumb
 
 if TYPE_CHECKING:
@@ -93,7 +94,7 @@ def simulate(
 
     words, simulator = user_words(), _simulator(rules, counter)
     if not simulator.compiled:
-        click.echo(words("odds.simulate.slow"), err=True)
+        click.echo(words(slow_warning()), err=True)
     seed = secrets.randbelow(10**9) if seed is None else seed
     plan = Batch(seed, rounds // length if asked else 0, length, stake, purse)
     with click.progressbar(
