@@ -89,6 +89,7 @@ def jump(app, rng):
         nav.OpenDrills(table, rng.choice(HABITS)),
         nav.OpenChart(table),
         nav.OpenEditor(table),
+        nav.OpenLab(table),
     ]
     if hall.sharing:
         routes += [nav.OpenTables(table), nav.OpenTable(partial(hall.open_table, guest, table))]

@@ -43,6 +43,7 @@ def _tidy_ramp(found: object) -> object:
 
 
 _RAMPS = ("flat", "1:2,2:3,3:4", "2:2,3:4,4:6,5:8", "2:2,3:4,4:8,5:12")
+RampText = Annotated[str, Meta(max_length=400, extra={"read": _tidy_ramp, "usual": _RAMPS})]
 
 
 class Aids(Struct, frozen=True, kw_only=True):
@@ -52,6 +53,4 @@ class Aids(Struct, frozen=True, kw_only=True):
     quiz: bool = False
     judge_bets: bool = False
     system: Annotated[str, Meta(max_length=60)] = "hi-lo"
-    ramp: Annotated[str, Meta(max_length=400, extra={"read": _tidy_ramp, "usual": _RAMPS})] = (
-        _RAMPS[-1]
-    )
+    ramp: RampText = _RAMPS[-1]

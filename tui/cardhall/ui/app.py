@@ -18,7 +18,7 @@ from cardhall.hall.hall import AnyClient
 from cardhall.hall.session import Session
 from cardhall.settings.presets import DEFAULT_PRESET, Preset
 from cardhall.ui import navigation as nav
-from cardhall.ui.game_ui import chart_for, drills_for, has_drills, puzzles_for
+from cardhall.ui.game_ui import chart_for, drills_for, has_drills, lab_for, puzzles_for
 from cardhall.ui.screens.page import Page
 from cardhall.ui.text import sentence
 from cardhall.ui.themed_app import ThemedApp
@@ -146,6 +146,8 @@ class CardhallApp(ThemedApp):
                 await self._open(drills_for(self._to_study(preset), habit))
             case nav.OpenChart(preset):
                 await self._open(chart_for(self._to_study(preset)))
+            case nav.OpenLab(preset):
+                await self._open(await lab_for(session, preset))
             case nav.OpenPuzzles():
                 await self._open(puzzles_for(session.archive))
             case nav.OpenEditor(preset):

@@ -10,6 +10,7 @@ from textual.screen import Screen
 
 from cardhall.games import GAMES
 from cardhall.hall.hall import AnyClient
+from cardhall.hall.session import Session
 from cardhall.history.archive import Archive
 from cardhall.language import Phrase
 from cardhall.settings.presets import Preset
@@ -48,6 +49,13 @@ def drills_for(preset: Preset, habit: Phrase | None) -> Screen[None]:
 def chart_for(preset: Preset) -> Screen[None]:
     """The screen that `CHART`, of the same module, makes."""
     screen: Screen[None] = import_module(f"cardhall.ui.{preset.rules.game}.drills").CHART(preset)
+    return screen
+
+
+async def lab_for(session: Session, preset: Preset) -> Screen[None]:
+    """The screen of the first game that has a module `ui.<game>.lab`."""
+    module = next(filter(find_spec, (f"cardhall.ui.{game}.lab" for game in GAMES)))
+    screen: Screen[None] = await import_module(module).open_lab(session, preset)
     return screen
 
 

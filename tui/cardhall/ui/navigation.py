@@ -109,6 +109,11 @@ class OpenChart(Request):
 
 
 @dataclass(eq=False, repr=False)
+class OpenLab(Request):
+    preset: Preset
+
+
+@dataclass(eq=False, repr=False)
 class OpenEditor(Request):
     preset: Preset
 

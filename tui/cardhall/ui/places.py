@@ -41,6 +41,7 @@ def destinations(session: Session, preset: Preset) -> dict[str, list[Destination
         Destination("daily", nav.OpenDaily(), "daily"),
         Destination("course", nav.OpenDrills(preset), "drills"),
         Destination("chart", nav.OpenChart(preset)),
+        Destination("lab", nav.OpenLab(preset)),
         Destination("puzzles", nav.OpenPuzzles(), "puzzles"),
     ]
     history = [

@@ -16,6 +16,7 @@ from cardhall.blackjack.systems import System
 _HI_LO_REACH = 12
 # A plot's end rows hold at least this share of the rounds, and this many if there are enough.
 _RARE, _FEW_ROUNDS = 0.002, 2000
+_MOST_GATHERED = 0.05
 _SCALES = 2000
 
 
@@ -104,6 +105,12 @@ class Tally:
         passed = self.sums[:, 0].cumsum()
         rare = min(max(_RARE * self.rounds, _FEW_ROUNDS), self.rounds / 20)
         low, high = (np.searchsorted(passed, [rare, self.rounds - rare]) - FARTHEST).tolist()
+        # One more count at an end is gathered, while that is a small share, to keep rows narrow.
+        while high - low >= most:
+            below, above = passed[low + 1 + FARTHEST], self.rounds - passed[high - 2 + FARTHEST]
+            if min(below, above) > _MOST_GATHERED * self.rounds:
+                break
+            low, high = (low + 1, high) if below < above else (low, high - 1)
         step = next(s for s in range(1, len(passed)) if high // s - low // s < most)
         return self._rows(range(low // step * step + step, high + 1, step))
 

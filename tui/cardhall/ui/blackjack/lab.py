@@ -1,0 +1,243 @@
+"""The counting lab: `cardhall indices` and `cardhall simulate --ramp`, from a form."""
+
+import asyncio
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from importlib.util import find_spec
+from typing import Any, ClassVar
+
+from msgspec.structs import replace
+from textual import events
+from textual.binding import BindingType
+from textual.containers import Container
+from textual.widget import Widget
+from textual.widgets import Static
+
+from cardhall.blackjack import lab
+from cardhall.blackjack.rules import BlackjackRules
+from cardhall.errors import CardhallError
+from cardhall.hall.session import Session
+from cardhall.language import Phrase
+from cardhall.settings.folders import meant
+from cardhall.settings.installation import slow_warning
+from cardhall.settings.presets import DEFAULT_PRESET, Preset
+from cardhall.settings.systems import system_files
+from cardhall.ui import navigation as nav
+from cardhall.ui.background import in_background
+from cardhall.ui.blackjack.lab_panels import EdgePlot, Findings, IndexList, Results
+from cardhall.ui.blackjack.lab_setup import Setup, fields, round_choices
+from cardhall.ui.blackjack.lab_trial import Trial
+from cardhall.ui.blocks import Block, heading, paragraph, terms
+from cardhall.ui.fitted import prose
+from cardhall.ui.offers import Offer, OfferBinding, rebindable
+from cardhall.ui.screens.page import Page
+from cardhall.ui.stylesheets import stylesheet
+from cardhall.ui.widgets.form import Form
+
+MOST_TRIALS = 16
+# A run of changes to the form starts work for only the last.
+PAUSE_SECONDS = 0.15
+VIEWS = ("setup", "results", "plot", "indices")
+FIGURES = ("win", "sd", "n0", "score")
+
+
+class LabScreen(Page):
+    DEFAULT_CSS = stylesheet(__file__)
+    BINDINGS: ClassVar[list[BindingType]] = [
+        OfferBinding("tab", "next_view", "lab.screen.indices"),
+        rebindable("save", "use", "lab.screen.use"),
+    ]
+
+    place = "form"
+
+    def __init__(
+        self,
+        setup: Setup,
+        tables: Mapping[str, BlackjackRules],
+        choices: Mapping[str, Sequence[str]],
+        slow: Phrase | None,
+    ) -> None:
+        """`slow` says that the simulator is not compiled."""
+        super().__init__()
+        self._setup, self._tables, self._choices, self._slow = setup, tables, choices, slow
+        self._trials: dict[tuple[str, str, bool], Trial] = {}
+        self._findings = Findings.of(setup, self._trial())
+        self._view = VIEWS[0]
+        self._form, self._indices = Form("lab.screen.setup"), IndexList()
+        self._results, self._plot = Results(), EdgePlot()
+        self._help, self._caution = Static(id="help"), Static(id="caution")
+
+    def body(self) -> Iterable[Widget]:
+        yield Container(
+            Container(self._form, self._results, id="asked"),
+            Container(self._plot, self._indices, id="found"),
+        )
+        yield from (self._help, self._caution)
+
+    def relabel(self) -> None:
+        words, bets = self.look.words, not self._findings.trial.rules.for_points
+        self.title = words("lab.title")
+        self._form.set_rows(fields(self._setup, self._choices, bets=bets))
+        caution = "lab.assumes" if self.has_class("-wide") else "lab.screen.no_promise"
+        self._caution.update(prose(words(caution)), layout=False)
+        self._show()
+
+    def help_blocks(self) -> list[Block]:
+        figures = [(Phrase(f"lab.figure.{n}"), Phrase(f"lab.meaning.{n}")) for n in FIGURES]
+        return [
+            paragraph("lab.screen.help"),
+            paragraph("help.form"),
+            *([paragraph(self._slow)] if self._slow else []),
+            heading("lab.screen.results"),
+            terms(figures),
+            *map(paragraph, [*self._findings.notes, Phrase("lab.assumes")]),
+            heading("lab.screen.indices"),
+            paragraph("lab.screen.index_help"),
+            paragraph("lab.note.gain"),
+        ]
+
+    def other_offers(self) -> Iterable[Offer]:
+        if self._view == "setup":
+            yield Offer("←→", Phrase("form.change"))
+            if self._form.current and self._form.current.typed:
+                yield Offer("enter", Phrase("form.type"))
+        elif self._view == "indices":
+            yield Offer("↑↓", Phrase("help.scroll"))
+
+    def describe(self, offer: Offer) -> Offer:
+        if offer.binding and offer.binding.action == "next_view":
+            return replace(offer, label=Phrase(f"lab.screen.{self._next_view()}"))
+        return offer
+
+    def availability(self, action: str, *parameters: Any) -> bool | Phrase:
+        if action != "use":
+            return super().availability(action, *parameters)
+        trial = self._findings.trial
+        if trial.rules.for_points or trial.fault:
+            return False
+        return Phrase("lab.screen.wait") if self._setup.best and not self._finished else True
+
+    def action_use(self) -> None:
+        system, ramp = self._setup.system, str(self._findings.ramp)
+        self.request(nav.ChangeSettings({"aids.system": system, "aids.ramp": ramp}))
+        self.app.tell(self.look.words("lab.screen.used", system=system, ramp=ramp))
+
+    def action_next_view(self) -> None:
+        self._set_view(self._next_view())
+
+    def on_mount(self) -> None:
+        self._start()
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.call_later(self._follow_size)
+
+    def on_descendant_focus(self) -> None:
+        """The mouse can move the focus too."""
+        if self.focused and not self.has_class("-narrow"):
+            self._set_view("indices" if self.focused is self._indices else "setup")
+
+    def on_option_list_option_highlighted(self) -> None:
+        self._explain()
+
+    def on_form_changed(self, message: Form.Changed) -> None:
+        before = self._setup
+        self._setup = setup = replace(before, **{message.field.key.name: message.value})
+        self._findings = Findings.of(setup, self._trial())
+        if (setup.play, setup.rounds) != (before.play, before.rounds):
+            self._start()
+        self.relabel()
+
+    @property
+    def _finished(self) -> bool:
+        return self._findings.trial.rounds >= self._setup.wanted_rounds
+
+    def _trial(self) -> Trial:
+        """Earlier ones are kept, so that going back to one to compare takes no time."""
+        table, system, indices = play = self._setup.play
+        trial = self._trials.pop(play, None) or Trial(self._tables[table], system, indices)
+        self._trials[play] = trial
+        if len(self._trials) > MOST_TRIALS:
+            del self._trials[next(iter(self._trials))]
+        return trial
+
+    def _start(self) -> None:
+        in_background(self, "trial", partial(self._run, self._trial(), self._setup.wanted_rounds))
+
+    async def _run(self, trial: Trial, rounds: int) -> None:
+        def changed() -> None:
+            self._findings = Findings.of(self._setup, trial)
+            self._show()
+
+        await asyncio.sleep(PAUSE_SECONDS)
+        await trial.run(self.session, rounds, changed)
+
+    def _show(self) -> None:
+        found, words = self._findings, self.look.words
+        self._results.findings = self._plot.findings = found
+        self._indices.follow(found)
+        status = [words("lab.screen.done", rounds=f"{found.trial.rounds:,}")]
+        if found.figures and self.has_class("-narrow"):
+            status.append(f"{words('lab.figure.win')} {lab.signed(100 * found.figures.win, 2)}")
+        self.status = tuple(status) if found.figures else ()
+        self._explain()
+
+    def _explain(self) -> None:
+        """Says what the row under the cursor means."""
+        field, found = self._form.current, self._findings
+        if self._view == "indices" or field is None:
+            said = self._indices.meaning
+        elif field.key.name == "rounds" and self._slow:
+            said = Phrase("lab.screen.slow")
+        elif field.key.name == "rounds" and self.session.served:
+            said = Phrase("lab.screen.shared")
+        elif field.key.name in ("best", "spread") and self._setup.best and found.figures:
+            said = Phrase("lab.screen.best", ramp=str(found.ramp))
+        else:
+            said = field.help
+        self._help.update(prose(self.look.words(said)), layout=False)
+        self.refresh_offers()
+
+    def _next_view(self) -> str:
+        views = VIEWS if self.has_class("-narrow") else (VIEWS[0], VIEWS[-1])
+        return (
+            views[(views.index(self._view) + 1) % len(views)] if self._view in views else VIEWS[0]
+        )
+
+    def _set_view(self, view: str) -> None:
+        self._view = view
+        for each in VIEWS:
+            self.set_class(each == view, f"-{each}")
+        lists: dict[str, Widget] = {"setup": self._form, "indices": self._indices}
+        self.set_focus(lists.get(view))
+        self._show()
+
+    def _follow_size(self) -> None:
+        alone = self._view == "indices" or self.has_class("-narrow")
+        self._set_view(self._view if alone else "setup")
+        self.relabel()
+
+
+async def open_lab(session: Session, preset: Preset) -> LabScreen:
+    """At that preset if its cards can be counted, and otherwise at the default one."""
+    return LabScreen(*await asyncio.to_thread(_gather, session, preset))
+
+
+def _gather(
+    session: Session, preset: Preset
+) -> tuple[Setup, dict[str, BlackjackRules], dict[str, Sequence[str]], Phrase | None]:
+    tables = {
+        each.key: each.rules
+        for each in (*session.presets.valid(), preset)
+        if isinstance(each.rules, BlackjackRules) and each.rules.decks
+    }
+    table = next((key for key in (preset.key, DEFAULT_PRESET, *tables) if key in tables), None)
+    if table is None:
+        raise CardhallError(Phrase("lab.refusal.infinite"))
+    aids, compiled = session.preferences.aids, find_spec("numba") is not None
+    systems = system_files(session.home.systems)
+    rounds = round_choices(compiled=compiled, served=session.served)
+    system = meant(aids.system, systems) or aids.system
+    setup = Setup(table=table, system=system, ramp=aids.ramp, rounds=rounds[0])
+    slow = Phrase("lab.screen.slow") if session.served else slow_warning()
+    choices: dict[str, Sequence[str]] = {"table": [*tables], "system": [*systems], "rounds": rounds}
+    return setup, tables, choices, None if compiled else slow

@@ -1,0 +1,61 @@
+"""What the counting lab's form holds."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from cardhall.blackjack import lab
+from cardhall.blackjack.counting import FARTHEST
+from cardhall.blackjack.preferences import RampText
+from cardhall.blackjack.ramp import MOST_UNITS
+from cardhall.language import Phrase
+from cardhall.settings.keys import keys_of
+from cardhall.ui.widgets.form import Field
+
+_Count = Annotated[int, Meta(ge=-FARTHEST, le=FARTHEST, extra={"usual": range(-4, 5)})]
+
+
+class Setup(Struct, frozen=True, kw_only=True):
+    table: str
+    """A preset's key."""
+    system: str
+    indices: bool = True
+    best: bool = False
+    ramp: RampText
+    spread: Annotated[int, Meta(ge=1, le=MOST_UNITS)] = lab.USUAL_SPREAD
+    leave_below: _Count | Literal["never"] = "never"
+    bankroll: Annotated[int, Meta(ge=1, le=1_000_000)] = 1000
+    rounds: str
+    """One of `round_choices`."""
+
+    @property
+    def play(self) -> tuple[str, str, bool]:
+        """What decides how the rounds are played. Any bets can be applied to the same rounds."""
+        return self.table, self.system, self.indices
+
+    @property
+    def wanted_rounds(self) -> int:
+        return int(self.rounds.replace(",", ""))
+
+
+def round_choices(*, compiled: bool, served: bool) -> list[str]:
+    """The usual number comes first. A server's guest can ask for no more than that."""
+    usual = lab.COMPILED_ROUNDS if compiled else lab.ENGINE_ROUNDS
+    return [f"{rounds:,}" for rounds in (usual, *([] if served else [10 * usual]), usual // 10)]
+
+
+def fields(setup: Setup, choices: Mapping[str, Sequence[str]], *, bets: bool) -> list[Field]:
+    """Without `bets`, the table plays for points."""
+    hidden = {"ramp" if setup.best else "spread"} if bets else {"best", "ramp", "spread"}
+    return [
+        Field(
+            key,
+            key.value_in(setup),
+            Phrase(f"lab.label.{name}"),
+            Phrase(f"lab.help.{name}"),
+            usual=choices.get(name, ()),
+        )
+        for name, key in keys_of(Setup).items()
+        if name not in hidden
+    ]
