@@ -40,8 +40,8 @@ class Installed:
         return Terminal(command, self.environment(), cwd=self.folder)
 
 
-def names(folder):
-    return [path.stem for path in (ROOT / folder).iterdir()]
+def names(folder, pattern="*"):
+    return [path.stem for path in (ROOT / folder).glob(pattern)]
 
 
 def check_files(cardhall):
@@ -49,8 +49,11 @@ def check_files(cardhall):
     # Listing the commands imports each of them.
     assert "serve" in cardhall.run("--help")
     presets, themes = cardhall.run("preset", "list"), cardhall.run("play", "--theme", "?", status=2)
-    assert all(name in presets for name in names("config")), presets
+    assert all(name in presets for name in names("config", "*.toml")), presets
     assert all(name in themes for name in names("themes")), themes
+    systems = cardhall.run("indices", "vegas-strip", "--system", "?", status=2)
+    assert all(name in systems for name in names("config/systems")), systems
+    assert "Hard 12 v 3" in cardhall.run("indices", "vegas-strip", "--system", "ko")
     for language in names("tui/cardhall/language/locales"):
         said = cardhall.run("play", "--plain", "--lang", language)
         assert said.isascii() == (language == "en"), said
@@ -89,7 +92,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as pool:
         cardhall = Installed(str(Path(sys.argv[1]).absolute()), folder)
         list(pool.map(lambda check: check(cardhall), (check_files, play_blackjack, play_doudizhu)))
-    print("The presets, themes, translations and weights arrived, and both games play.")
+    print("The presets, systems, themes, translations and weights arrived, and both games play.")
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ import tomli_w
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cardhall.blackjack.ramp import read_ramp
 from cardhall.cards import format_cards, parse_cards
 from cardhall.errors import CardhallError, plain
 from cardhall.history.hand_file import HandFile
@@ -21,6 +22,7 @@ from cardhall.settings.keys import nest, values_of
 from cardhall.settings.preferences import Preferences, read_preferences
 from cardhall.settings.preset_files import full_text
 from cardhall.settings.presets import Presets
+from cardhall.settings.systems import read_system
 from cardhall.ui.themes import load_theme
 from tests.history.lines import GOOD, forged
 from tests.support import DATA, preset
@@ -136,6 +138,7 @@ READERS = {
             )
         ),
     ),
+    "system": (read_system, (shipped("config") / "systems" / "ko.toml").read_text()),
     "hands": (read_hands, (DATA / "export-1.toml").read_text()),
 }
 
@@ -223,3 +226,16 @@ def test_any_field_of_a_shared_line(changes):
 def test_any_hands_to_solve(run, hands):
     result = run("solve", "--limit", 2000, "--", *hands)
     assert result.exit_code in (0, 1, 2) and result.output.strip()
+
+
+STEPS = st.lists(st.builds("{}:{}".format, st.integers(-260, 260), st.integers(-1, 1100)))
+
+
+@given(STEPS.map(",".join) | st.text("0129:=,;+-− \n\x1b２٣²", max_size=12) | st.text(max_size=5))
+def test_a_ramp_spells_back_the_same_or_is_shown_a_good_one(text):
+    try:
+        ramp = read_ramp(text)
+    except CardhallError as error:
+        assert "2:2,3:4" in str(error) and plain(str(error)) == str(error)
+    else:
+        assert read_ramp(str(ramp)) == ramp

@@ -1,0 +1,86 @@
+"""Counting systems' files, and the advice for installing the `fast` extra."""
+
+import shlex
+import sys
+from importlib import metadata
+
+import pytest
+
+from cardhall.blackjack.systems import HI_LO
+from cardhall.errors import CardhallError
+from cardhall.language import Words
+from cardhall.settings.installation import slow_warning
+from cardhall.settings.systems import load_system, read_system, system_files
+
+TAGS = "tags = { A = -1, 2 = 1, 3 = 1, 4 = 1, 5 = 1, 6 = 1, 7 = 0, 8 = 0, 9 = 0, T = -1 }"
+
+
+def test_the_built_in_systems():
+    systems = {name: load_system(name) for name in system_files(None)}
+    assert {"hi-lo", "ko", "hi-opt-2", "zen", "omega-2"} <= set(systems)
+    assert systems["hi-lo"] == HI_LO
+    assert [name for name, system in systems.items() if not system.balanced] == ["ko"]
+    # KO ends every shoe on +4.
+    assert {systems["ko"].start_with(decks) + 4 * decks for decks in range(1, 9)} == {4}
+    assert load_system("Omega II") == systems["omega-2"]
+
+
+def test_your_own_takes_the_place_of_a_built_in_one(tmp_path):
+    written = TAGS.replace("A", "ace").replace("T = -1", "10 = -1, J = -1, q = -1, K = -1")
+    (tmp_path / "zen.toml").write_text(written)
+    found = load_system("zen", tmp_path)
+    assert (found.name, found.tags) == ("zen", HI_LO.tags)
+
+
+def test_a_name_is_never_a_path(tmp_path):
+    (tmp_path / "mine.toml").write_text(TAGS)
+    (tmp_path / "systems").mkdir()
+    with pytest.raises(CardhallError, match="there is no counting system"):
+        load_system("../mine", tmp_path / "systems")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ("7 = 0", "7 = 0.5", "double every tag"),
+        ("7 = 0", "7 = 11", "from -10 to 10"),
+        ("7 = 0, ", "", "there is no tag for 7"),
+        ("7 = 0", "7 = 0, Z = 1", "this is not a card"),
+        ("7 = 0", "7 = 0, K = 1", "T has another tag"),
+        ("7 = 0", "7 = 1", "start = { 1 = 0, 2 = -4,"),
+        (TAGS, "tags = [1, 2]", "this is a table"),
+        (TAGS, 'name = "Mine"', "tags"),
+    ],
+)
+def test_bad_tags_are_shown_good_ones(tmp_path, old, new, reason):
+    (path := tmp_path / "mine.toml").write_text(TAGS.replace(old, new))
+    with pytest.raises(CardhallError) as caught:
+        read_system(path)
+    assert all(part in str(caught.value) for part in ("mine.toml", reason, TAGS))
+
+
+@pytest.mark.parametrize(
+    ("tags", "reason"), [(TAGS, "remove start"), (TAGS.replace("7 = 0", "7 = 1"), "from 1 to 8")]
+)
+def test_a_start_is_for_unbalanced_tags_and_every_shoe(tmp_path, tags, reason):
+    (path := tmp_path / "mine.toml").write_text(tags + "\nstart = { 6 = -20 }")
+    with pytest.raises(CardhallError, match=reason):
+        read_system(path)
+
+
+@pytest.mark.parametrize(
+    ("installer", "command"),
+    [
+        ("pip", ["/a b/python", "-m", "pip", "install", "numba"]),
+        ("uv", ["uv", "pip", "install", "--python", "/a b/python", "numba"]),
+        ("pipx", ["pipx", "inject", "cardhall", "numba"]),
+    ],
+)
+def test_numba_is_added_by_whatever_installed_cardhall(tmp_path, monkeypatch, installer, command):
+    (prefix := tmp_path / "cardhall").mkdir()
+    (prefix / "INSTALLER").write_text(f"{installer}\n")
+    (prefix / f"{installer}_metadata.json").touch()
+    monkeypatch.setattr(metadata, "distributions", lambda name: [metadata.PathDistribution(prefix)])
+    monkeypatch.setattr(sys, "prefix", str(prefix))
+    monkeypatch.setattr(sys, "executable", "/a b/python")
+    assert shlex.split(Words()(slow_warning()).rpartition(": ")[2]) == command
