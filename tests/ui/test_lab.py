@@ -101,7 +101,7 @@ async def test_a_guest_in_company_pays_for_each_slice_and_cannot_ask_for_more(ho
         await settle(pilot)
         # The system's file is read at once. The indices and six slices wait their turn.
         assert events == ["spend", *["wait", "spend"] * 7]
-        await choose(pilot, "Rounds")
+        await press(pilot, "end")
         for rounds in ("300,000", "3,000,000"):
             await press(pilot, "right")
             assert f"◂ {rounds} ▸" in text(app)

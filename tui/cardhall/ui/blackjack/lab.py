@@ -97,6 +97,9 @@ class LabScreen(Page):
         ]
 
     def other_offers(self) -> Iterable[Offer]:
+        """A narrow footer keeps its room for Tab, the only way to the other panels."""
+        if self.has_class("-narrow"):
+            return
         if self._view == "setup":
             yield Offer("←→", Phrase("form.change"))
             if self._form.current and self._form.current.typed:

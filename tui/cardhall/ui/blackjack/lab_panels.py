@@ -104,7 +104,7 @@ class EdgePlot(Painted):
 
     def paint(self, canvas: Canvas) -> None:
         words, theme, found = self.look.words, self.look.theme, self.findings
-        inside = self.panel(canvas, words("lab.screen.plot")).inset(1)
+        inside = self.panel(canvas, words("lab.screen.edge")).inset(1)
         if not found or not found.trial.tally:
             return
         rows, x = found.trial.tally.plotted(max(inside.height - 1, 2)), 0
@@ -123,6 +123,8 @@ class EdgePlot(Painted):
                 column.right(y, cell, theme.accent if raised else theme.text, bold=raised)
             x += column.width + 1 + (inside.width > 50)
         self._bars(inside.area(x, 1, inside.width - x, len(rows)), rows)
+        if not found.trial.rules.shoe.penetration:
+            inside.paragraph(len(rows) + 2, words("lab.note.shuffled"), theme.muted)
 
     def _bars(self, canvas: Canvas, rows: "list[CountRow]") -> None:
         """Left of the axis for a loss and right for a gain, to half a cell."""
