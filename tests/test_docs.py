@@ -3,8 +3,8 @@
 - A `python` block is run; as a doctest if it has `>>>`.
 - In an `sh` or `console` block, each line that runs `cardhall` must succeed. A full-screen command
   opens its first screen unseen, and what needs a server, or a long simulation, is only parsed.
-- A `toml` block must load as a preset, a theme, settings or a hand file. If its first line is a
-  comment that names a file, such as `# presets/home.toml`, later commands can use that file.
+- A `toml` block must load as a preset, a system, a theme, settings or a hand file. If its first
+  line is a comment that names a file, such as `# presets/home.toml`, later commands can use it.
 """
 
 import doctest
@@ -18,11 +18,13 @@ import click
 import pytest
 from click.testing import CliRunner
 
+from cardhall.blackjack import lab
 from cardhall.cli import cardhall, screen
 from cardhall.errors import CardhallError
 from cardhall.history.hand_file import HandFile
 from cardhall.settings.preferences import Preferences, read_preferences
 from cardhall.settings.presets import Presets
+from cardhall.settings.systems import load_system
 from cardhall.ui.app import CardhallApp
 from cardhall.ui.themes import Theme, load_theme
 from tests.pages import FENCE, PAGES, blocks
@@ -42,6 +44,7 @@ def reader(home, monkeypatch):
 
     store_hands(home, "As 9d Kh 7c Th 6s 6h Td 9c", [10, 10])
     monkeypatch.chdir(home.config)
+    monkeypatch.setattr(lab, "COMPILED_ROUNDS", MOST_ROUNDS)
     monkeypatch.setenv("EDITOR", "true")
     monkeypatch.setattr(screen, "_on_a_terminal", lambda: True)
     headless = partialmethod(CardhallApp.run_async, headless=True, auto_pilot=look_and_leave)
@@ -64,6 +67,7 @@ def load_toml(text, home):
     is_theme = own and own <= set(Theme.__struct_fields__)
     is_settings = own & set(Preferences.__struct_fields__)
     folder = home.themes if is_theme else home.config if "hand" in keys else home.presets
+    folder = home.systems if "tags" in keys else folder
     named = re.match(r"#.*?([\w-]+\.toml)", text)
     path = home.settings if is_settings else folder / (named[1] if named else "example.toml")
     for copy in (path, home.config / path.name):
@@ -73,6 +77,8 @@ def load_toml(text, home):
         assert read_preferences(path)[1] is None
     elif is_theme:
         load_theme(path.stem, home.themes)
+    elif "tags" in keys:
+        load_system(path.stem, home.systems)
     elif "hand" in keys:
         hands = HandFile(path, home.presets)
         for number in range(1, len(hands) + 1):

@@ -29,6 +29,7 @@ REFERENCE = {
     row["count"]: row for row in tomllib.loads((DATA / "counting.toml").read_text())["count"]
 }
 # Schlesinger's Illustrious 18 for Hi-Lo, less insurance: the index, and the move from it up.
+# From https://www.freeblackjack.games/card-counting/deviations/
 ILLUSTRIOUS = {
     ("hard 16", "10"): (0, "stand"),
     ("hard 15", "10"): (4, "stand"),
