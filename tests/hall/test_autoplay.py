@@ -100,3 +100,12 @@ async def test_a_hand_at_blackjack_can_be_handed_over_too(home):
     await me.bet(10)
     await me.send(Autoplay(True))
     assert me.now.tally.rounds == 1
+
+
+async def test_among_people_a_bot_in_someones_seat_does_not_pretend_to_think(home, monkeypatch):
+    monkeypatch.setattr(timers, "THINKING", (0, 3600))
+    monkeypatch.setattr(timers, "READING_A_BOT", 3600)
+    ann, bo = await rocket_led_against_bo(home)
+    await bo.send(Autoplay(True))
+    await ann.send(Autoplay(True))
+    assert bo.now.tally.rounds == 1

@@ -170,7 +170,8 @@ def test_the_online_questions_take_words_and_a_bot_can_finish_the_game(play):
     answers, cards = ("叫地主", grab_if_asked, "double", "n", "2222", "plays", "托管"), BOMB_GAME
     said = play("doudizhu-grab", *answers, cards=cards, bots__level="easy")
     assert "Call (y)" in said and "You: Double." in said and "You: Keep hidden." in said
-    assert "You: 2, 2, 2, 2." in said and re.search(r"Jack: doubled x[24], \d+\.", said)
+    assert "You: 2, 2, 2, 2." in said
+    assert re.search(r"Jack: \d+ x [24] for doubling = \d+\.", said)
     assert "Your score is" in said and "Not allowed" not in said
 
 

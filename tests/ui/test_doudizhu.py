@@ -212,3 +212,24 @@ async def test_the_winning_play_is_shown_as_cards_in_the_middle(home, size):
         rows = [row.strip("│ ") for row in table_of(app)]
         straight = ["3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
         assert straight in [row.replace("▐", " ").split() for row in rows if "▐" in row]
+
+
+async def test_enter_takes_a_hint_before_the_play_too_and_does_nothing_without_one(home):
+    async with make_app(home, "doudizhu-grab", BOMB_GAME).run_test() as pilot:
+        await settle(pilot)
+        await press(pilot, "enter")
+        assert stored_moves(home) == []
+        await press(pilot, "h")
+        assert "Hint: Call" in text(pilot.app)
+        await press(pilot, "enter")
+        assert stored_moves(home)[0] == "call"
+
+
+async def test_the_result_does_not_say_that_the_peasants_doubled_when_the_landlord_did(home):
+    async with make_app(home, "doudizhu-grab", BOMB_GAME).run_test() as pilot:
+        await settle(pilot)
+        await press(pilot, "y y p")
+        for play in ("2222", "br", "3456789tjqka", "aa"):
+            await pilot.press(*play)
+            await press(pilot, "enter")
+        await see(pilot, "Each peasant: 8 × 2 for doubling = 16.")

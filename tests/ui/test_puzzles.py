@@ -28,3 +28,18 @@ async def test_a_loss_is_traced_hints_win_and_the_progress_is_kept(home, monkeyp
         await press(pilot, "escape")
         await by_palette(pilot, "puzzles")
         assert "Easy · 2/2" in text(app) and "1/1" in text(app)
+
+
+async def test_enter_takes_a_hint_to_pass(home, monkeypatch):
+    for module in (puzzles, puzzle_panels, puzzle_progress):
+        monkeypatch.setattr(module, "shipped", lambda: [Puzzle("3368Q", "45799K", 6, 0.55)])
+    app = make_app(home, None, aids__auto_pass=False)
+    async with app.run_test() as pilot:
+        await settle(pilot)
+        await press(pilot, "p")
+        hints = []
+        for _ in range(6):
+            await press(pilot, "h h")
+            hints.append("Hint: Pass" in text(app))
+            await press(pilot, "enter")
+        assert any(hints) and "Solved" in text(app)

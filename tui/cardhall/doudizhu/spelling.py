@@ -38,11 +38,12 @@ def own_terms(view: DouDizhuView) -> Iterator[tuple[int, Phrase]]:
     stake = view.stake
     for seat, doubles in view.doubles_between.items():
         points = stake.between(doubles)
+        sums = {"stake": stake.total, "times": 1 << doubles, "points": points}
         if points < stake.total << doubles:
             key = "doubled_and_capped" if doubles else "capped"
-            yield seat, Phrase(f"doudizhu.terms.{key}", times=1 << doubles, points=points)
+            yield seat, Phrase(f"doudizhu.terms.{key}", **sums)
         elif doubles:
-            yield seat, Phrase("doudizhu.terms.doubled", times=1 << doubles, points=points)
+            yield seat, Phrase("doudizhu.terms.doubled", **sums)
 
 
 def bidding_topics(rules: DouDizhuRules) -> list[str]:

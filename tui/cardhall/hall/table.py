@@ -475,7 +475,7 @@ class Table:
         if seat.autoplay:
             due = self._pause.has_ended(hand, seat.guest.bot_pause)
             return partial(self._autoplay, hand, seat) if due else None
-        if (move := _forced_move(seat, hand)) and self._pause.has_ended(hand, 0):
+        if (move := _forced_move(seat, hand)) and self._pause.has_ended(hand):
             return partial(self._apply, hand, move)
         return None
 

@@ -9,7 +9,7 @@ from random import SystemRandom
 from cardhall.hall.hand import TableHand
 from cardhall.hall.people import Bot
 
-# Seconds. Among people, such a move takes as long as one that was thought about.
+# Seconds. Among people, a forced move takes as long as one that was thought about.
 THINKING = 1.0, 3.0
 READING_A_BOT = 1.5
 
@@ -27,8 +27,8 @@ class TurnPause:
         self._hand: TableHand | None = None
         self._timer: asyncio.TimerHandle | None = None
 
-    def has_ended(self, hand: TableHand, bot_pause: float) -> bool:
-        """`bot_pause` is how long the person's screen takes over a bot's move."""
+    def has_ended(self, hand: TableHand, bot_pause: float | None = None) -> bool:
+        """For autoplay, `bot_pause` is how long the person's screen takes over a bot's move."""
         if hand is not self._hand:
             self.skip(hand)
             if seconds := _seconds(hand, bot_pause):
@@ -45,10 +45,11 @@ class TurnPause:
         self._on_end()
 
 
-def _seconds(hand: TableHand, bot_pause: float) -> float:
+def _seconds(hand: TableHand, bot_pause: float | None) -> float:
     """Screens have yet to show the moves that bots have just made."""
     movers = (hand.occupants[e.seat or 0] for e in reversed(hand.round.events) if e.kind == "move")
     unseen = len(list(takewhile(lambda who: isinstance(who, Bot), movers)))
-    if hand.among_people:
-        return SystemRandom().uniform(*THINKING) + unseen * READING_A_BOT
-    return (unseen + 1) * bot_pause
+    if bot_pause is not None:
+        # Everyone sees that a bot has the seat, so there is nothing to hide by waiting.
+        return (unseen + 1) * (THINKING[0] if hand.among_people else bot_pause)
+    return hand.among_people * (SystemRandom().uniform(*THINKING) + unseen * READING_A_BOT)

@@ -33,7 +33,7 @@ from cardhall.ui.doudizhu.seats import (
     marks_of,
 )
 from cardhall.ui.doudizhu.selection import told_apart
-from cardhall.ui.text import first_that_fits, sentence, width, wrap_evenly
+from cardhall.ui.text import as_many_as_fit, first_that_fits, sentence, width, wrap_evenly
 from cardhall.ui.themes import blend
 from cardhall.ui.widgets.felt import Felt, draw_badge
 
@@ -69,8 +69,8 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], ShowsHand, can_focus=True)
             draw_card(table, (table.width - MEDIUM.width) // 2 - 1 + layer, y, None, MEDIUM, theme)
         table.centre(y + 6, words("doudizhu.title").upper(), theme.felt_print, bold=True)
         if self.snapshot:
-            rules = " · ".join(map(words, GAME.summary(self.snapshot.rules)))
-            table.centre(y + 7, first_that_fits(table.width, rules, ""), theme.felt_print)
+            rules = as_many_as_fit(map(words, GAME.summary(self.snapshot.rules)), table.width - 2)
+            table.centre(y + 7, rules, theme.felt_print)
         self.draw_caption(table.area(0, y + 8, table.width, 2))
 
     def _own_seat(self, table: Canvas, view: DouDizhuView, me: int) -> int:
@@ -192,11 +192,12 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], ShowsHand, can_focus=True)
         factors = map(words, stake.factors)
         sums = words("doudizhu_ui.worked_out", factors=" × ".join(factors), stake=stake.total)
         paid = words(f"doudizhu_ui.paid.{side}", stake=stake.total, double=2 * stake.total)
-        terms = [words("plain.said", name=self.name_of(n), words=why) for n, why in own_terms(view)]
+        terms = self._terms(view)
         shares = " ".join(terms) or sentence(paid)
         room = area.height - 1 - bool(self.caption) - (3 if area.width >= 60 else 2)
-        for parts in ([sums, shares], [shares if terms else sums], []):
-            lines = [line for part in parts for line in wrap_evenly(part, area.width)]
+        sums *= len(stake.factors) > 1
+        for parts in ([sums, shares], [shares if terms else sums or shares], []):
+            lines = [line for part in parts if part for line in wrap_evenly(part, area.width)]
             if len(lines) <= room:
                 break
         rest = area.height - 1 - len(lines) - bool(self.caption)
@@ -216,6 +217,14 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], ShowsHand, can_focus=True)
         for row, line in enumerate(lines, y + 1):
             area.centre(row, line, look.theme.felt_text)
         self.draw_caption(area.below(y + 1 + len(lines)))
+
+    def _terms(self, view: DouDizhuView) -> list[str]:
+        """What each peasant played for, if not the stake; said once where it holds for both."""
+        words = self.look.words
+        terms = [(self.name_of(seat), words(why)) for seat, why in own_terms(view)]
+        if len(terms) == 2 and terms[0][1] == terms[1][1]:
+            terms = [(words("doudizhu_ui.each_peasant"), terms[0][1])]
+        return [words("plain.said", name=name, words=why) for name, why in terms]
 
     def _tracker(self, area: Canvas, view: DouDizhuView) -> None:
         theme, words = self.look.theme, self.look.words

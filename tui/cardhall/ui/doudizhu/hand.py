@@ -6,7 +6,16 @@ from itertools import accumulate
 
 from cardhall.cards import Card
 from cardhall.ui.canvas import Canvas
-from cardhall.ui.card_art import LARGE, MEDIUM, SMALL, Size, draw_line, line_width, size_within
+from cardhall.ui.card_art import (
+    INDEX,
+    LARGE,
+    MEDIUM,
+    SMALL,
+    Size,
+    draw_line,
+    line_width,
+    size_within,
+)
 from cardhall.ui.doudizhu.faces import Finish, strip_of
 from cardhall.ui.look import Look
 from cardhall.ui.themes import blend
@@ -119,15 +128,17 @@ def _widths(cards: Cards, size: Size, room: int, finish: Finish) -> list[int]:
     """The columns that show of each card. They add up to more than the room only if they must."""
     least = [finish.least_width(card) for card in cards]
     in_full = [finish.width_in_full(card, size.height) for card in cards]
-    widest = _WIDEST.get(size, 3) if cards[0] else 2
+    widest = _WIDEST.get(size, INDEX) if cards[0] else 2
     if cards[0] and 3 * len(cards) * size.width <= 2 * room:
         widest = size.width
     tries = [(step, in_full) for step in range(widest, 1, -1)]
     for step, needs in [*tries, (2, least)]:
         widths = [max(step, need + 1) for need in needs]
-        widths[-1] = max(size.width, needs[-1] + 1 + (size != NARROW))
-        if sum(widths) <= room:
-            return widths
+        whole = max(size.width, needs[-1] + 1 + (size != NARROW))
+        # The last card gives up its far side before the others lose their third column.
+        for last in (whole, widths[-1]) if step == INDEX else (whole,):
+            if sum(widths[:-1]) + last <= room:
+                return [*widths[:-1], last]
     if cards[0] is None:
         spare = max(room - size.width - len(cards) + 1, 0)
         return [*(1 + (place < spare) for place in range(len(cards) - 1)), size.width]

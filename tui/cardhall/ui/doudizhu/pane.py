@@ -55,6 +55,7 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView], ChoosesCards):
             for name, move in (("call", yes), ("pass", no))
         ),
         rebindable("deal", "play", "doudizhu_ui.play", **_DECISION),
+        rebindable("deal", "take_hint", "doudizhu_ui.take_hint", decides=True),
         rebindable("pass", f"move('{PASS}')", **_DECISION),
         rebindable("hint", button=True),
         rebindable("clear", button=True),
@@ -120,6 +121,8 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView], ChoosesCards):
             return asked and (now.no_move or view.refusal(move) or True)
         if action == "hint":
             return now.no_advice or now.no_move or True
+        if action == "take_hint":
+            return not playing and self._hint_on_show() is not None
         if action == "play" and playing:
             return now.no_move or view.can_beat or self._cannot_beat()
         return playing if action in ("play", "clear") else view.landlord is not None
@@ -177,6 +180,10 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView], ChoosesCards):
         passes = hinted is not None and hinted[self._hinted].move == PASS
         if await self.send(MakeMove(PASS if passes else self.selection.move)):
             self.action_clear()
+
+    async def action_take_hint(self) -> None:
+        if hinted := self._hint_on_show():
+            await self.send(MakeMove(hinted[self._hinted].move))
 
     async def action_hand_over(self) -> None:
         if await self.send(Autoplay(not self.snapshot.autoplay)):
@@ -270,7 +277,7 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView], ChoosesCards):
         for place, (move, chance) in enumerate(options[start : start + shown], start):
             name = words(briefly(move))
             estimate = "" if chance is None else f" ({chance:.0%})"
-            parts.append(f"{'▸' * (place == self._hinted)}{name}{estimate}")
+            parts.append(f"{'▸' * (shown > 1 and place == self._hinted)}{name}{estimate}")
         key = "doudizhu_ui.hint" if options[0].chance is None else "doudizhu_ui.hint_chances"
         return words(key, plays=" · ".join(parts))
 

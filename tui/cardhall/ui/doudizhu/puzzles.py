@@ -70,6 +70,7 @@ class PuzzleScreen(Page, ChoosesCards):
         self._grades, self._turns = GradePanel(self._progress), TurnPanel()
         self._skipped: asyncio.Event | None = None
         self._remark: Caption | None = None
+        self._told_to_pass: Attempt | None = None
         self._set_up(self._progress.where_to_go_on())
 
     def body(self) -> Iterable[Widget]:
@@ -129,14 +130,16 @@ class PuzzleScreen(Page, ChoosesCards):
         return self._skipped is not None
 
     def chose(self) -> None:
-        self._remark = None
+        self._remark = self._told_to_pass = None
         self.relabel()
 
     def on_mount(self) -> None:
         self.felt.focus()
 
     def action_play(self) -> None:
-        self._move(self.selection.move)
+        """A hint to pass raises no card, and is taken in the same way as any other."""
+        passes = self._told_to_pass == self._attempt and not self.selection.cards
+        self._move(PASS if passes else self.selection.move)
 
     def action_pass(self) -> None:
         self._move(PASS)
@@ -233,6 +236,8 @@ class PuzzleScreen(Page, ChoosesCards):
             self._known_lost = True
             self.explain(Phrase("endgames.no_win_now", key=self.look.key("where_lost")))
         elif (play := await asyncio.to_thread(self._solver.best, attempt.position)) is None:
+            self._told_to_pass = attempt
+            self.selection.choose("")
             self._say(Phrase("doudizhu_ui.hint", plays=briefly(PASS)))
         elif self._hinted != attempt:
             self._hinted = attempt

@@ -11,6 +11,7 @@ from cardhall.ui.canvas import Canvas
 from cardhall.ui.card_art import Size
 from cardhall.ui.doudizhu.hand import draw_backs, draw_run
 from cardhall.ui.look import Look
+from cardhall.ui.terminal_type import MANY_COLOURS
 from cardhall.ui.text import first_that_fits, fit, width
 from cardhall.ui.themes import blend, ink_on
 
@@ -21,8 +22,10 @@ _YES = [move for question in (BIDS, CALLS, GRABS, DOUBLES, OPENS) for move in qu
 
 def draw_plate(line: Canvas, look: Look, *labels: str, turn: bool, right: bool = False) -> None:
     """The first label that fits, lit while it is that seat's turn."""
-    labels = tuple(f"▸ {label}" if turn else label for label in labels)
-    text = first_that_fits(line.width, *(f" {label} " for label in labels), labels[-1])
+    # Where room is short the arrow takes the margin, so a label does not change with the turn.
+    margins = (" ▸ ", "▸") if turn else (" ",)
+    padded = (f"{margin}{label} " for label in labels for margin in margins)
+    text = first_that_fits(line.width, *padded, "▸" * turn + labels[-1])
     face = look.theme.accent if turn else _shadow(look)
     ink = ink_on(face) if turn else look.theme.felt_text
     line.text((line.width - width(text)) * right, 0, text, ink, face, bold=True)
@@ -91,4 +94,5 @@ def draw_word(area: Canvas, move: str, look: Look, middle: int) -> None:
 
 def _shadow(look: Look) -> str:
     """A shade of the felt on which its own text reads better still."""
-    return blend(look.theme.felt, ink_on(look.theme.felt_text), 0.4)
+    depth = 0.7 if look.colours == MANY_COLOURS else 0.4
+    return blend(look.theme.felt, ink_on(look.theme.felt_text), depth)
