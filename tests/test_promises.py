@@ -112,7 +112,7 @@ def test_the_dou_dizhu_hand_goes_on(folder):
 
 def test_the_screen_has_the_theme_the_keys_the_drills_and_the_review(folder):
     with Terminal([*CARDHALL, "play", "vegas-strip"], environment(folder), (120, 40)) as screen:
-        press(screen, "", "小明 · hard 15", "", "k stand")
+        press(screen, "", "小明 · hard 15", "", "k Stand")
         colours = {cell.bg for line in screen.screen.buffer.values() for cell in line.values()}
         assert "5a1226" in colours
         press(screen, ESCAPE, "enter play")

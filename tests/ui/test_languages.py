@@ -31,7 +31,7 @@ PICTURES = {
 }
 # Each stop: the keys that lead to it, or how to open it, and a message that it shows in full.
 TOUR = [
-    ("", "places.friends"),
+    ("", "lobby.today.waiting"),
     ("enter enter", "blackjack.move.stand"),
     ("s", "blackjack.result.win"),
     ("?", "help.aim_title"),
