@@ -67,14 +67,17 @@ def _insurance(course: Course, question: Question, counting: bool, rng: Random) 
             seen = view.showing if rules.decks else ()
             tens = [sum(VALUES[card.rank] == 10 for card in cards) for cards in (left, seen)]
             share = (tens[0] - tens[1]) / (len(left) - len(seen))
-            reason = Phrase(f"drills.why.no_{question}", tens=f"{share:.1%}")
+            reasons = [Phrase(f"drills.why.no_{question}", tens=f"{share:.1%}")]
             answer, asked = Move.DECLINE, offer(view)
         else:
-            reason = Phrase("drills.index.insurance", at=signed(index))
             answer = take if offset >= 0 else Move.DECLINE
             now, name = signed(index + offset), count_name(system)
             asked = Phrase("drills.index.ask_offer", name=name, now=now, offer=offer(view))
-        made.append(Exercise(answer=answer, reasons=(reason,), question=asked, view=view))
+            reasons = [
+                Phrase("drills.index.now", name=name, now=now),
+                Phrase("drills.index.insurance", at=signed(index)),
+            ]
+        made.append(Exercise(answer=answer, reasons=tuple(reasons), question=asked, view=view))
     return made
 
 

@@ -55,6 +55,12 @@ class Attempt:
             e.cell: right for e, right in zip(self.exercises, self.results, strict=False) if e.cell
         }
 
+    @property
+    def missed(self) -> list[Cell]:
+        """A later right answer in the same go does not take a cell off."""
+        asked = zip(self.exercises, self.results, strict=False)
+        return list(dict.fromkeys(e.cell for e, right in asked if e.cell and not right))
+
     def go_on(self) -> None:
         self.at, self.passed_by, self.typed = self.at + 1, 0, ""
 

@@ -58,8 +58,7 @@ class DrillFelt(BlackjackFelt):
     def _score(self, table: Canvas, attempt: Attempt) -> None:
         theme, words, results = self.look.theme, self.look.words, attempt.results
         ending = "failed" if attempt.failed else "passed" if attempt.pass_mark else "done"
-        chart = self._study.course.chart
-        missed = [cell for cell, right in attempt.known.items() if not right]
+        chart, missed = self._study.course.chart, attempt.missed
         lines = [words("drills.right", right=sum(results), count=len(results))]
         lines += [
             words("course.to_pass", mark=attempt.pass_mark, count=len(results))

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from msgspec.structs import replace
+
 from cardhall.blackjack.chart import Cell, Chart, Kind, cautions
 from cardhall.blackjack.coach import house_edge
 from cardhall.blackjack.course import counts
@@ -15,6 +17,7 @@ from cardhall.cards import Card
 from cardhall.language import Phrase
 from cardhall.ui.blackjack.chart import GRID_WIDTH, Grid, draw_grid, draw_legend, grids
 from cardhall.ui.blackjack.course.tray import draw_tray
+from cardhall.ui.blackjack.paytables import paytable_blocks
 from cardhall.ui.blocks import Block, example, heading, paragraph, terms
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.card_art import draw_line
@@ -166,6 +169,7 @@ def _rules(course: Course) -> list[Block]:
         paragraph(round_),
         heading("help.rules_title"),
         terms([("•", rule) for rule in explanation(rules)]),
+        *(paytable_blocks(replace(rules, side_bets={})) if rules.payout.bonuses else []),
         paragraph(worth),
     ]
 

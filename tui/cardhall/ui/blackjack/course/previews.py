@@ -3,8 +3,8 @@
 from cardhall.blackjack.chart import cell_words
 from cardhall.blackjack.course.lessons import Lesson
 from cardhall.cards import parse_cards
-from cardhall.ui.blackjack.chart import GRID_WIDTH, KINDS, draw_grid, grids
-from cardhall.ui.blackjack.course.pages import ramp_block, tags_block
+from cardhall.ui.blackjack.chart import KINDS, grids
+from cardhall.ui.blackjack.course.pages import grids_block, ramp_block, tags_block
 from cardhall.ui.blackjack.course.study import Practice, Study
 from cardhall.ui.blackjack.course.tray import draw_tray
 from cardhall.ui.canvas import Canvas
@@ -24,9 +24,7 @@ def draw_preview(canvas: Canvas, look: Look, study: Study, row: Lesson | Practic
         _draw_gauges(canvas, look, study)
     elif row in KINDS:
         own = [grid.by_total() for grid in grids(course.chart) if grid.kind == row]
-        for place, grid in enumerate(own[: (canvas.width + 3) // (GRID_WIDTH + 3)]):
-            area = canvas.area(place * (GRID_WIDTH + 3), 0, GRID_WIDTH, canvas.height)
-            draw_grid(area, look, grid.within(area.height, None), known=study.known)
+        grids_block([grid.within(canvas.height, None) for grid in own], study.known)(canvas, look)
     elif row is Lesson.RUNNING:
         tags_block(course)(canvas, look)
     elif row is Lesson.BETTING:
