@@ -74,7 +74,7 @@ def play_blackjack(cardhall):
 
 def play_doudizhu(cardhall):
     with cardhall.sit("doudizhu-grab") as terminal:
-        terminal.wait_for("17 cards")
+        terminal.wait_for("p No call")
         terminal.send(CTRL_C)
         assert terminal.wait_for_exit() == 0
     # Outbid the bots, ask for a hint, lead a 5, and pass until one of them is out.
