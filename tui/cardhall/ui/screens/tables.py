@@ -10,6 +10,7 @@ from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
 
+from cardhall.games import GAMES
 from cardhall.hall.options import TableOptions
 from cardhall.hall.snapshots import TableListing
 from cardhall.history.database import Database
@@ -133,7 +134,8 @@ class TablesScreen(Page):
 
     def action_open_table(self) -> None:
         words = self.look.words
-        choices = [(preset.text("name", words), preset) for preset in self.session.presets.valid()]
+        by_game = sorted(self.session.presets.valid(), key=lambda p: GAMES.index(p.rules.game))
+        choices = [(preset.text("name", words), preset) for preset in by_game]
         rules = Choose(words("shared.which_rules"), choices, self._preset)
         rules.open(self, lambda chosen: self._set_up(chosen[0]))
 

@@ -82,7 +82,7 @@ class BetSlider(Painted, can_focus=True):
         else:
             x = canvas.text(x + 1, 0, amount, ink_on(theme.accent), theme.accent, bold=True)
         start, span = x + 2, f" {limits.min:,}–{top:,} "
-        span = span if canvas.width - start >= len(span) + 10 else " "
+        span = span if canvas.width - start >= len(span) + 10 and top > limits.min else " "
         self._track = range(start, max(canvas.right(0, span, theme.muted), start + 1))
         knob = round((len(self._track) - 1) * (self.bet - limits.min) / max(top - limits.min, 1))
         canvas.text(start, 0, "─" * len(self._track), theme.inner_border)
