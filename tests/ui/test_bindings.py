@@ -3,9 +3,12 @@
 import asyncio
 
 import pytest
+from rich.style import Style
 from textual.app import App, ScreenStackError
 from textual.binding import Binding
 from textual.command import CommandPalette, DiscoveryHit, Hit, Provider
+from textual.events import Click
+from textual.widgets import OptionList
 
 from cardhall.settings.actions import RESERVED
 from cardhall.ui import navigation as nav
@@ -65,6 +68,19 @@ async def test_enter_typed_ahead_runs_the_wrong_command_in_the_stock_palette(pal
             while app.return_value is None:
                 await asyncio.sleep(0.01)
     assert app.return_value == ran
+
+
+async def test_a_click_on_a_cleared_row_raises_only_in_the_stock_palette():
+    async def click_late(palette):
+        async with (app := App()).run_test() as pilot:
+            await app.push_screen(palette)
+            rows, style = palette.query_one(OptionList), Style(meta={"option": 5})
+            rows.post_message(Click(rows, 0, 0, 0, 0, 1, False, False, False, style=style))
+            await pilot.pause()
+
+    await click_late(Palette([Commands]))
+    with pytest.raises(IndexError):
+        await click_late(CommandPalette([Commands]))
 
 
 async def test_closing_twice_raises_only_in_the_stock_palette():

@@ -4,10 +4,21 @@ import asyncio
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from textual import on
+from textual import events, on
+from textual.app import ComposeResult
 from textual.await_complete import AwaitComplete
-from textual.command import CommandPalette, DiscoveryHit, Hit, Hits, Provider
-from textual.widgets import Input, OptionList
+from textual.command import (
+    CommandInput,
+    CommandList,
+    CommandPalette,
+    DiscoveryHit,
+    Hit,
+    Hits,
+    Provider,
+    SearchIcon,
+)
+from textual.containers import Horizontal, Vertical
+from textual.widgets import Input, LoadingIndicator, OptionList
 
 from cardhall.language import Phrase, Words
 from cardhall.settings.presets import DEFAULT_PRESET, Preset
@@ -22,10 +33,26 @@ from cardhall.ui.themed_app import ThemedApp
 Commands = dict[str, Callable[[], object]]
 
 
+class _Results(CommandList):
+    def on_click(self, event: events.Click) -> None:
+        """Textual raises on a click on a row that a search has cleared since."""
+        event.prevent_default(event.style.meta.get("option", -1) >= self.option_count)
+
+
 class Palette(CommandPalette):
     """Textual's palette, made safe for keys that arrive faster than it searches or closes."""
 
     DEFAULT_CSS = stylesheet(__file__)
+
+    def compose(self) -> ComposeResult:
+        """As Textual's, but for the list."""
+        with Vertical(id="--container"):
+            with Horizontal(id="--input"):
+                yield SearchIcon()
+                yield CommandInput(placeholder=self._placeholder, select_on_focus=False)
+            with Vertical(id="--results"):
+                yield _Results()
+                yield LoadingIndicator()
 
     def on_mount(self) -> None:
         self.query_one(Input).cursor_blink = False
