@@ -60,7 +60,7 @@ class CourseScreen(Page):
     DEFAULT_CSS = stylesheet(__file__)
     BINDINGS: ClassVar[list[BindingType]] = [
         rebindable("deal", "open", "course.open"),
-        rebindable("chart"),
+        rebindable("chart", label="blackjack_ui.actions.show_chart"),
         rebindable("other_drill", label="drills.counting"),
     ]
 

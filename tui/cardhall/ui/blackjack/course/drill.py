@@ -47,7 +47,7 @@ class DrillScreen(Page):
         rebindable("deal", "next", "drills.next", button=True, decides=True),
         rebindable("deal", "again", "drills.again", button=True, decides=True),
         rebindable("deal", "finish", "drills.finish", button=True, decides=True),
-        rebindable("chart"),
+        rebindable("chart", label="blackjack_ui.actions.show_chart"),
     ]
 
     place = "drills"
