@@ -44,11 +44,11 @@ async def test_a_whole_game_by_mouse(home):
 
     async def drag(first, last):
         y, row = next(
-            (y, line) for y, line in enumerate(lines(app)) if y > 12 and f"▐{first}" in line
+            (y, line) for y, line in enumerate(lines(app)) if y > 12 and f"▌{first}" in line
         )
-        await pilot.mouse_down(offset=(row.index(f"▐{first}") + 1, y))
-        await pilot.hover(offset=(row.index(f"▐{last}") + 1, y))
-        await pilot.mouse_up(offset=(row.index(f"▐{last}") + 1, y))
+        await pilot.mouse_down(offset=(row.index(f"▌{first}") + 1, y))
+        await pilot.hover(offset=(row.index(f"▌{last}") + 1, y))
+        await pilot.mouse_up(offset=(row.index(f"▌{last}") + 1, y))
         await settle(pilot)
 
     async with app.run_test() as pilot:
@@ -187,7 +187,7 @@ def table_of(app):
 
 
 @pytest.mark.parametrize(
-    ("environ", "edge"), [({}, "▐"), ({"TERM": "xterm"}, "│"), ({"LANG": "C"}, "|")]
+    ("environ", "edge"), [({}, "▌"), ({"TERM": "xterm"}, "│"), ({"LANG": "C"}, "|")]
 )
 async def test_every_card_of_the_landlords_hand_has_its_own_edge(home, environ, edge):
     app = make_app(home, "doudizhu", BOMB_GAME, environ=environ)
@@ -211,7 +211,7 @@ async def test_the_winning_play_is_shown_as_cards_in_the_middle(home, size):
         await see(pilot, "The landlord wins")
         rows = [row.strip("│ ") for row in table_of(app)]
         straight = ["3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
-        assert straight in [row.replace("▐", " ").split() for row in rows if "▐" in row]
+        assert straight in [row.replace("▌", " ").split() for row in rows if "▌" in row]
 
 
 async def test_enter_takes_a_hint_before_the_play_too_and_does_nothing_without_one(home):
@@ -233,3 +233,17 @@ async def test_the_result_does_not_say_that_the_peasants_doubled_when_the_landlo
             await pilot.press(*play)
             await press(pilot, "enter")
         await see(pilot, "Each peasant: 8 × 2 for doubling = 16.")
+
+
+async def test_two_long_open_hands_on_a_phone_get_a_row_each(home):
+    app = make_app(home, "doudizhu", BOMB_GAME)
+    async with app.run_test(size=SIZES["phone"]) as pilot:
+        await settle(pilot)
+        await press(pilot, "3")
+        for play in ("2222", "br", "3456789tjqka", "aa"):
+            await pilot.press(*play)
+            await press(pilot, "enter")
+        await see(pilot, "The landlord wins")
+        rows = [row.replace("▌", " ").split() for row in table_of(app)]
+        assert BOMB_GAME.split()[17:34] in rows
+        assert BOMB_GAME.replace("T", "10").split()[34:51] in rows

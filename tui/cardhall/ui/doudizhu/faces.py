@@ -59,7 +59,7 @@ def strip_of(card: Card | None, size: Size, face: str, finish: Finish, *, whole:
     else:
         body = strip.below(size.height >= TOPPED)
         strip.text(0, 0, "▗" * edged + "▄" * size.width, face)
-        edge = ("│", theme.spades, face) if finish.outlined else ("▐", face, shadow)
+        edge = ("│", theme.spades, face) if finish.outlined else ("▌", shadow, face)
         for y in range(body.height):
             body.text(0, y, *edge)
         inside = body.area(edged, 0, size.width - edged, body.height)

@@ -26,6 +26,7 @@ from cardhall.ui.doudizhu.hand import (
 )
 from cardhall.ui.doudizhu.seats import (
     draw_count,
+    draw_facing,
     draw_plate,
     draw_turn,
     draw_word,
@@ -100,36 +101,27 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], ShowsHand, can_focus=True)
         """The next to play sits on the right. Gives the rows used."""
         look, seats = self.look, ((me + 2) % SEATS, (me + 1) % SEATS)
         centre = 24 if area.width >= 72 else 14
-        corner, shown = (area.width - centre) // 2, any(view.hands[seat] for seat in seats)
-        size = size_for(SHORT.height if roomy else min((area.height - 3) // 3, SHORT.height), look)
-        size = max(size, size_for(2, look)) if area.height >= 7 else size
-        whole = roomy and not shown
+        corner, between = (area.width - centre) // 2, area.inset((area.width - centre) // 2)
         hands: list[Sequence[Card | None]] = [
             arranged(view.hands[seat] or (), look) or [None] * (view.counts[seat] * roomy)
             for seat in seats
         ]
-        # The longer hand gets more of the row.
-        share = (len(hands[0]) + 2) / (len(hands[0]) + len(hands[1]) + 4)
-        left = corner + 1 if whole else round(share * area.width) - 1
-        rooms = left, left if whole else area.width - left - 2
-        for right, seat in enumerate(seats):
+        for right, seat in zip((False, True), seats, strict=True):
             plate = area.area((area.width - corner) * right, 0, corner, 2)
-            labels, room = self._labels(view, seat), rooms[right]
-            draw_plate(plate, look, *labels, turn=view.turn == seat, right=bool(right))
-            backs = not hands[right]
-            draw_count(plate.below(1), view, seat, look, backs=backs, right=bool(right))
-            if cards := hands[right]:
-                own = area.area((area.width - room) * right, 2, room, size.height)
-                draw_run(own, cards, size, look, middle=room * right)
-        between = area.area(corner, 0, centre, area.height)
-        if view.landlord is not None and whole:
-            draw_run(between.below(2), arranged(view.kitty, look), size, look)
-        elif view.landlord is not None:
-            kitty = arranged(view.kitty, look)
-            draw_line(between.area(1, 0, centre - 2, 1), kitty, look.theme, words=look.words)
+            draw_plate(plate, look, *self._labels(view, seat), turn=view.turn == seat, right=right)
+            draw_count(plate.below(1), view, seat, look, backs=not hands[right], right=right)
         if view.stake.total:
             between.centre(1, self._stake(view, centre), look.theme.felt_print, bold=True)
-        return 2 + size.height * (roomy or shown)
+        kitty = arranged(view.kitty, look) if view.landlord is not None else ()
+        if roomy and not any(view.hands[seat] for seat in seats):
+            size = size_for(SHORT.height, look)
+            draw_run(area.area(0, 2, corner + 1, size.height), hands[0], size, look, middle=0)
+            draw_run(between.below(2), kitty, size, look)
+            place = area.area(area.width - corner - 1, 2, corner + 1, size.height)
+            draw_run(place, hands[1], size, look, middle=place.width)
+            return 2 + size.height
+        draw_line(between.area(1, 0, centre - 2, 1), kitty, look.theme, words=look.words)
+        return 2 + draw_facing(area.below(2), hands[0], hands[1], look)
 
     def _stake(self, view: DouDizhuView, room: int) -> str:
         """With the seat's own doubles. The landlord's may differ from one peasant to the other."""

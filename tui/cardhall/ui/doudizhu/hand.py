@@ -82,6 +82,8 @@ def draw_run(
     beaten: bool = False,
 ) -> None:
     """Cards as near to being centred on a column as they can be; on lines, if they must be."""
+    if not cards:
+        return
     theme, middle = look.theme, area.width // 2 if middle is None else middle
     face = blend(theme.card_face, theme.felt, 0.3 * (beaten and not look.few_colours))
     fan = None if size == SMALL else _fan(tuple(cards), size, area.width, face, Finish.of(look))

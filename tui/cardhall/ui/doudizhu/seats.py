@@ -1,5 +1,8 @@
 """Draws what belongs to one seat: its name plate, and what it last played or said."""
 
+from collections.abc import Sequence
+
+from cardhall.cards import Card
 from cardhall.doudizhu.bidding import BIDS, CALLS, DOUBLES, GRABS, OPENS
 from cardhall.doudizhu.events import Turn
 from cardhall.doudizhu.plays import PASS
@@ -9,7 +12,7 @@ from cardhall.language import Words
 from cardhall.money import format_change
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.card_art import Size
-from cardhall.ui.doudizhu.hand import draw_backs, draw_run
+from cardhall.ui.doudizhu.hand import SHORT, STUBBY, draw_backs, draw_run, size_for
 from cardhall.ui.look import Look
 from cardhall.ui.terminal_type import MANY_COLOURS
 from cardhall.ui.text import first_that_fits, fit, width
@@ -66,6 +69,27 @@ def draw_count(
     x = line.width - held - width(text) if right else held
     line.text(x, 0, text, ink_on(face) if face else theme.felt_text, face, bold=bool(face))
     draw_backs(line, line.width - held if right else 0, 0, held, look)
+
+
+def draw_facing(
+    area: Canvas, left: Sequence[Card | None], right: Sequence[Card | None], look: Look
+) -> int:
+    """The opponents' hands at the top of an area, each towards its seat. Gives the rows used."""
+    if not (left or right):
+        return 0
+    rows = min(max((area.height - 1) // 3, 1 + (area.height >= 5)), SHORT.height)
+    # The longer hand gets more of the row. Two that would be crushed get a row each.
+    split = area.width * (len(left) + 2) // (len(left) + len(right) + 4)
+    rooms = split - 1, area.width - split - 1
+    stacked = 2 * (len(left) + len(right)) > area.width + 6 and area.height >= 9
+    if stacked:
+        room = min(max(area.width * 3 // 4, 2 * max(len(left), len(right)) + 4), area.width)
+        rows, rooms = min(area.height // 4, STUBBY.height), (room, room)
+    size = size_for(rows, look)
+    draw_run(area.area(0, 0, rooms[0], size.height), left, size, look, middle=0)
+    place = area.area(area.width - rooms[1], size.height * stacked, rooms[1], size.height)
+    draw_run(place, right, size, look, middle=place.width)
+    return size.height * (1 + stacked)
 
 
 def draw_turn(
