@@ -5,8 +5,12 @@ import pytest
 from cardhall.cards import SYMBOLS, parse_cards
 from cardhall.doudizhu.ranks import ranks_of
 from cardhall.settings.preferences import read_preferences
+from cardhall.ui.canvas import Canvas
 from cardhall.ui.doudizhu.felt import DouDizhuFelt
+from cardhall.ui.doudizhu.seats import draw_plate
 from cardhall.ui.doudizhu.selection import Selection
+from cardhall.ui.look import Look
+from cardhall.ui.themes import load_theme
 from tests.support import audit, preset
 from tests.ui.deals import BOMB_GAME, LOSING_GAME, WINNING_KEYS
 from tests.ui.driving import (
@@ -247,3 +251,11 @@ async def test_two_long_open_hands_on_a_phone_get_a_row_each(home):
         rows = [row.replace("▌", " ").split() for row in table_of(app)]
         assert BOMB_GAME.split()[17:34] in rows
         assert BOMB_GAME.replace("T", "10").split()[34:51] in rows
+
+
+@pytest.mark.parametrize("turn", [False, True])
+def test_a_name_plate_that_only_just_fits_keeps_its_role_on_its_turn(turn):
+    label, look = "☺ Annabelle · ★ Landlord", Look(load_theme("felt"))
+    line = Canvas(len(label) + 2, 1, look.theme.felt)
+    draw_plate(line, look, label, "★ Annabelle", turn=turn)
+    assert line.strip(0).text.strip() == "▸" * turn + label
