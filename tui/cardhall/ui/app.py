@@ -18,7 +18,7 @@ from cardhall.hall.hall import AnyClient
 from cardhall.hall.session import Session
 from cardhall.settings.presets import DEFAULT_PRESET, Preset
 from cardhall.ui import navigation as nav
-from cardhall.ui.game_ui import chart_for, drills_for, has_drills, lab_for, puzzles_for
+from cardhall.ui.game_ui import game_part, has_part
 from cardhall.ui.screens.page import Page
 from cardhall.ui.text import sentence
 from cardhall.ui.themed_app import ThemedApp
@@ -143,13 +143,13 @@ class CardhallApp(ThemedApp):
 
                 await self._open(ShareScreen(record, number))
             case nav.OpenDrills(preset, habit):
-                await self._open(drills_for(self._to_study(preset), habit))
+                await self._open(game_part("drills").open_drills(self._to_study(preset), habit))
             case nav.OpenChart(preset):
-                await self._open(chart_for(self._to_study(preset)))
+                await self._open(game_part("drills").open_chart(self._to_study(preset)))
             case nav.OpenLab(preset):
-                await self._open(await lab_for(session, preset))
+                await self._open(await game_part("lab").open_lab(session, self._to_study(preset)))
             case nav.OpenPuzzles():
-                await self._open(puzzles_for(session.archive))
+                await self._open(game_part("puzzles").PuzzleScreen(session.archive))
             case nav.OpenEditor(preset):
                 from cardhall.settings.draft import Draft
                 from cardhall.ui.screens.editor import EditorScreen
@@ -178,11 +178,11 @@ class CardhallApp(ThemedApp):
                 self._report(error, title)
 
     def _to_study(self, preset: Preset) -> Preset:
-        """The usual preset stands in for one of a game without a course."""
+        """The usual preset stands in for one of a game without a course. Raises if aids are off."""
         for screen in self.screen_stack:
             if isinstance(screen, Page) and (refusal := screen.aids_refusal()):
                 raise CardhallError(refusal)
-        usable = has_drills(preset.rules.game)
+        usable = has_part(preset.rules.game, "drills")
         return preset if usable else self.session.presets.load(DEFAULT_PRESET)
 
     async def _attempt(self, act: Callable[[], Awaitable[object]]) -> None:

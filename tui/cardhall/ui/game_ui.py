@@ -3,17 +3,14 @@
 from collections.abc import Callable
 from importlib import import_module
 from importlib.util import find_spec
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
-from textual.screen import Screen
 
 from cardhall.games import GAMES
 from cardhall.hall.hall import AnyClient
-from cardhall.hall.session import Session
-from cardhall.history.archive import Archive
 from cardhall.language import Phrase
-from cardhall.settings.presets import Preset
 from cardhall.ui.blocks import Block
 
 if TYPE_CHECKING:
@@ -35,32 +32,11 @@ def game_ui(game: str) -> GameUI:
     return found
 
 
-def has_drills(game: str) -> bool:
-    return find_spec(f"cardhall.ui.{game}.drills") is not None
+def has_part(game: str, part: str) -> bool:
+    return find_spec(f"cardhall.ui.{game}.{part}") is not None
 
 
-def drills_for(preset: Preset, habit: Phrase | None) -> Screen[None]:
-    """The screen that `DRILLS`, of the module `ui.<game>.drills`, makes."""
-    module = import_module(f"cardhall.ui.{preset.rules.game}.drills")
-    screen: Screen[None] = module.DRILLS(preset, habit)
-    return screen
-
-
-def chart_for(preset: Preset) -> Screen[None]:
-    """The screen that `CHART`, of the same module, makes."""
-    screen: Screen[None] = import_module(f"cardhall.ui.{preset.rules.game}.drills").CHART(preset)
-    return screen
-
-
-async def lab_for(session: Session, preset: Preset) -> Screen[None]:
-    """The screen of the first game that has a module `ui.<game>.lab`."""
-    module = next(filter(find_spec, (f"cardhall.ui.{game}.lab" for game in GAMES)))
-    screen: Screen[None] = await import_module(module).open_lab(session, preset)
-    return screen
-
-
-def puzzles_for(archive: Archive) -> Screen[None]:
-    """The `PUZZLES` screen of the first game that has a module `ui.<game>.puzzles`."""
-    module = next(filter(find_spec, (f"cardhall.ui.{game}.puzzles" for game in GAMES)))
-    screen: Screen[None] = import_module(module).PUZZLES(archive)
-    return screen
+def game_part(part: str) -> ModuleType:
+    """The module `ui.<game>.<part>` of the game that has one: its drills, lab or puzzles."""
+    game = next(game for game in GAMES if has_part(game, part))
+    return import_module(f"cardhall.ui.{game}.{part}")

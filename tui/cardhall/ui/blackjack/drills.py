@@ -9,13 +9,10 @@ from cardhall.ui.blackjack.course.whole_chart import ChartScreen
 from cardhall.ui.screens.page import Page
 
 
-def _drills(preset: Preset, habit: Phrase | None) -> Page:
+def open_drills(preset: Preset, habit: Phrase | None) -> Page:
     study = Study(preset)
     return DrillScreen(study, habit) if habit else CourseScreen(study)
 
 
-def _chart(preset: Preset) -> Page:
+def open_chart(preset: Preset) -> Page:
     return ChartScreen(Study(preset))
-
-
-DRILLS, CHART = _drills, _chart

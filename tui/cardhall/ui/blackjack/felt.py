@@ -68,7 +68,7 @@ class BlackjackFelt(Felt[BlackjackRules, BlackjackView]):
         on_sides = size != SMALL and table.width >= SIDES_FROM
         margin = SIDE_COLUMNS if size == LARGE or (on_sides and seating.above) else 0
         dealer, wanted = size.height + 1, self._rows_for_player(own, size)
-        lines = 0 if on_sides else -(-len(seating.above) * LINE_COLUMNS // table.width)
+        lines = 0 if on_sides else -(-len(seating.above) * LINE_COLUMNS // max(table.width, 1))
         band = 2 * min(lines, max((table.height - dealer - wanted - 1) // 2, 1))
         mine = min(wanted, table.height - dealer - band - 1)
         spare = table.height - dealer - band - mine

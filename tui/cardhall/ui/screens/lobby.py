@@ -11,7 +11,6 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.message import Message
 from textual.reactive import var
-from textual.style import Style
 from textual.widget import Widget
 from textual.widgets import Static
 
@@ -26,14 +25,14 @@ from cardhall.ui import navigation as nav
 from cardhall.ui.background import in_background
 from cardhall.ui.banner import draw_banner
 from cardhall.ui.blocks import Block
-from cardhall.ui.fitted import Fitted, prose, spread, styled, wrapped
+from cardhall.ui.fitted import Fitted, prose, wrapped
 from cardhall.ui.game_ui import game_ui
 from cardhall.ui.offers import Offer, OfferBinding, rebindable
 from cardhall.ui.places import Destination, destinations
 from cardhall.ui.screens.afresh import afresh_availability, ask_afresh
+from cardhall.ui.screens.lobby_lines import about_table, chat_lines, reminder_line
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet
-from cardhall.ui.text import wrap
 from cardhall.ui.widgets.lobby_list import TABS, LobbyList, Row
 from cardhall.ui.widgets.picture import Picture
 from cardhall.ui.widgets.row_list import RowList
@@ -296,51 +295,22 @@ class Lobby(Page):
         return (Phrase("lobby.bots", count=bots.seats), more) if len(seats) > 1 else None
 
     def _lay_out_chat(self, room: int) -> Content:
-        """The end of the talk, as much as there is room for."""
-        rows = self._chat.size.height
-        latest = (line.said for line in self.session.hall.chat.lines[-rows:])
-        return Content("\n".join([row for line in latest for row in wrap(line, room)][-rows:]))
+        return chat_lines(self.session.hall.chat.lines, self._chat.size.height, room)
 
     def _lay_out_today(self, room: int) -> Content:
-        parts = [
-            (
-                styled(self.look.key(each.action), "bold $accent")
-                + styled(f" {self.look.words(each.says)}", "$text-muted" if each.done else "")
-            ).stylize(Style.from_meta({"@click": f"screen.remind({number})"}))
-            for number, each in enumerate(self._reminders)
-        ]
-        while (line := Content("   ").join(parts)).cell_length > room and parts[1:]:
-            del parts[-1]
-        return line
-
-    def _button(self, action: str, label: str) -> Content:
-        button = styled(self.look.key(action), "bold $accent") + styled(f" {label}")
-        return button.stylize(Style.from_meta({"@click": f"screen.{action}"}))
+        return reminder_line(self._reminders, self.look, room)
 
     def _lay_out_about(self, room: int) -> Content:
-        words, listing, narrow = self.look.words, self._list.current, self.has_class("-narrow")
-        if not isinstance(listing, PresetListing):
-            return wrapped(words(listing.says("about")) if listing and narrow else "", room)
-        if isinstance(preset := listing.preset, CardhallError):
-            return wrapped(preset.say(words), room, "$error")
+        row, narrow = self._list.current, self.has_class("-narrow")
+        if not isinstance(row, PresetListing):
+            return wrapped(self.look.words(row.says("about")) if row and narrow else "", room)
         labels = {"bots": bots[0]} if (bots := self._next_bots()) else {}
         for action in ("afresh", "delete", "rename"):
             if self.availability(action) is True:
                 labels = {action: Phrase(f"lobby.{action}")} | labels
         if "rename" in labels:
             labels = {"edit": Phrase("actions.edit")} | labels
-        buttons = [self._button(action, words(label)) for action, label in labels.items()]
-        while (button := Content("  ").join(buttons)).cell_length > room:
-            del buttons[-1]
-        # The list has room for the whole of a built-in table's description.
-        about = preset.text("description", words) if narrow or not preset.built_in else ""
-        about = words("lobby.unfinished") if listing.unfinished else about
-        rules = " · ".join(map(words, preset.game.summary(preset.rules)))
-        if about:
-            said = styled(about if room - button.cell_length > 24 else "")
-            return spread(room, said, button) + "\n" + wrapped(rules, room, "$text-muted")
-        first, *rest = wrapped(rules, room - button.cell_length - 2, "$text-muted").split()
-        return Content("\n").join([spread(room, first, button), *rest])
+        return about_table(row, labels, self.look, room, narrow=narrow)
 
 
 def _reminders(session: Session) -> "list[Reminder]":

@@ -35,14 +35,10 @@ from cardhall.ui.widgets.buttons import Buttons
 from cardhall.ui.widgets.felt import Caption, Felt
 from cardhall.ui.widgets.history_log import HistoryLog
 from cardhall.ui.widgets.pacer import Pacer
+from cardhall.ui.widgets.table_words import may_take_seat, table_status, usual_prompt
 
 # After this many seconds without the table's answer, the player is told and their keys work again.
 PATIENCE = 0.5
-
-
-def daily_mark(game: str, score: int) -> Phrase:
-    kind = "above" if score > 0 else "below" if score < 0 else "par"
-    return Phrase(f"{game}.daily.{kind}", amount=format_chips(abs(score)))
 
 
 class TablePane(HasOffers, Generic[RulesT, ViewT]):
@@ -96,31 +92,7 @@ class TablePane(HasOffers, Generic[RulesT, ViewT]):
         raise NotImplementedError
 
     def prompt(self) -> Caption | None:
-        now, words = self.snapshot, self.look.words
-        key = self.look.key("deal")
-        if now.daily and now.hand and now.hand.number == len(now.daily.scores):
-            return Caption(words(daily_mark(now.rules.game, now.daily.scores[-1])))
-        if now.match and not now.in_play:
-            from cardhall.ui.widgets.standings import match_prompt
-
-            over = now.match.phase == "over"
-            if over or (now.status is Status.STANDING_BY and not now.away):
-                return Caption(words(match_prompt(now, now.match, key, words)))
-        if now.away:
-            return Caption(words("table.you_are_away", key=key), warning=True)
-        if now.status is Status.WATCHING and not now.in_play and self.availability("take_seat"):
-            return Caption(words("table.watching_sit", key=key))
-        if now.seated and now.hand and now.in_play and not now.hand.own_seats:
-            return Caption(words("match.out" if now.match else "table.next_hand"))
-        if now.status is Status.BROKE and isinstance(now.purse, Chips):
-            start = f"{now.purse.limits.bankroll:,}"
-            return Caption(words("table.game_over", chips=start), warning=True)
-        if now.status is Status.READY:
-            return Caption(words("table.waiting_for_others"))
-        if now.status is Status.BETTING and now.hand is None:
-            first = "table.first_bet" if isinstance(now.purse, Chips) else "table.first_deal"
-            return Caption(words(first, key=key))
-        return None
+        return usual_prompt(self.snapshot, self.look)
 
     def occasion(self, before: ViewT | None, view: ViewT) -> Phrase | None:
         """What there is to celebrate since the hand's last view on the screen."""
@@ -143,26 +115,8 @@ class TablePane(HasOffers, Generic[RulesT, ViewT]):
 
     def status(self) -> tuple[str, ...]:
         """For the title bar. It takes over the bankroll when the side panel is gone."""
-        now, words = self.snapshot, self.look.words
-        if now.daily and now.hand:
-            hand = words("daily.hand", number=now.hand.number, count=now.daily.hands)
-            return (
-                words("daily.title"),
-                hand,
-                words("daily.score", score=format_change(sum(now.daily.scores))),
-            )
-        if now.practice:
-            return (words("table.practice"),)
-        parts = [words("table.round", number=now.hand.number)] if now.hand else []
-        if match := now.match:
-            number = min(match.played + 1, match.hands)
-            return (words(f"match.status.{match.phase}", number=number, count=match.hands),)
-        if self.compact and now.seated:
-            figure = f"◉ {self.figure()}"
-            change = f" ({format_change(now.tally.net)})"
-            show_change = isinstance(now.purse, Chips) and now.tally.net
-            parts.append(figure + change if show_change and len(figure + change) < 22 else figure)
-        return tuple(parts)
+        figure = self.figure() if self.compact and self.snapshot.seated else None
+        return table_status(self.snapshot, figure, self.look.words)
 
     async def send(self, command: Command) -> bool:
         """Says whether the table has taken it. One command is on its way at a time."""
@@ -189,7 +143,7 @@ class TablePane(HasOffers, Generic[RulesT, ViewT]):
         status, phase = now.status, now.match and now.match.phase
         away = now.away and phase != "over"
         if action == "take_seat":
-            return status is Status.WATCHING and phase != "playing"
+            return may_take_seat(now)
         if action == "come_back":
             return away
         if action in ("start_match", "rematch"):
