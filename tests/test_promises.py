@@ -138,6 +138,6 @@ def test_ssh_players_have_their_hands_settings_presets_and_bankrolls(folder, tmp
         with server.connect("bob", (120, 40)) as bob:
             bob.wait_until(lambda: re.search(r"(?s)▸ Bob's Strip[^\n]*2,970.*pays 2:1", bob.text))
         with server.connect("ann", (120, 40)) as ann:
-            press(ann, "", "Annie", "", "Kitchen Table")
-            open_table(ann, choose=DOWN)
+            press(ann, "", "Annie", DOWN * 2, "▸ Kitchen Table")
+            open_table(ann)
             press(ann, "", "Kitchen Table", "", "690")

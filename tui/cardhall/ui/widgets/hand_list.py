@@ -7,6 +7,7 @@ from textual.content import Content
 from cardhall.history.archive import HistoryEntry
 from cardhall.money import format_change, format_chips
 from cardhall.ui.fitted import spread, styled, tone
+from cardhall.ui.text import width
 from cardhall.ui.widgets.row_list import RowList
 
 
@@ -33,7 +34,9 @@ class HandList(RowList[HistoryEntry]):
         words, wide = self.look.words, room >= 70
         left = styled(f"{row.time:%Y-%m-%d %H:%M}  " if wide else f"{row.time:%m-%d %H:%M} ")
         if room >= 41:
-            left += styled(self.names.get(row.preset, row.preset), room=18 if wide else 11) + " "
+            longest = max(map(width, self.names.values()), default=0)
+            name = self.names.get(row.preset, row.preset)
+            left += styled(name, room=min(longest, 24 if wide else max(room - 32, 11))) + " "
         left = left.stylize("$text-muted") + styled(words(row.summary))
         net = format_change(row.net) if row.net else words("table.push")
         figures = styled(net, f"bold {tone(row.net)}")

@@ -40,7 +40,6 @@ class MoveList(RowList[ListedMove], can_focus=False):
         elif row.verdict and not row.verdict.cost:
             mark = styled("✓", "bold $success")
         label = styled(self.look.words(row.label))
-        names = max(width(other.who) for other in self.rows)
-        names = min(names, max(room - label.cell_length - mark.cell_length - 2, 4), room // 2)
+        names = min(max(width(other.who) for other in self.rows), room * 2 // 5)
         who = styled(row.who, "$text-muted", names) + " " if row.who else Content()
         return spread(room, who + label, mark)

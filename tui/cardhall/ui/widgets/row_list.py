@@ -108,7 +108,10 @@ class RowList(OptionList, UsesLook, Generic[T]):
 
     def on_click(self, event: events.Click) -> None:
         place = event.style.meta.get("option")
-        if not self.ONE_CLICK and self.rows and place not in (None, self.highlighted):
+        if place is not None and place >= self.option_count:
+            # The row has gone since it was drawn, and Textual would raise.
+            event.prevent_default()
+        elif not self.ONE_CLICK and self.rows and place not in (None, self.highlighted):
             event.prevent_default()
             self.highlighted = place
 
