@@ -180,7 +180,8 @@ def audit(path):
             WHERE r.match_id = e.match_id AND r.player = e.player), json
             FROM entrants e JOIN matches m ON m.id = e.match_id JOIN rules ON rules.id = m.rules
             WHERE player IS NOT NULL"""
-        for start, rules in store.execute(entrants).fetchall():
+        has_matches = store.execute("PRAGMA user_version").fetchone() > (1,)
+        for start, rules in store.execute(entrants).fetchall() if has_matches else ():
             assert start == 100 * json.loads(rules).get("stakes", {}).get("bankroll", 0)
         return store.execute("SELECT count(*) FROM hands").fetchone()[0]
 

@@ -127,6 +127,6 @@ def test_a_dou_dizhu_table_needs_its_code_and_a_bot_takes_the_last_seat(serve):
         ann.send(ENTER)
         bob.send(ENTER)
         ann.wait_for("Bid to be the landlord")
-        bob.wait_for("17 cards")
+        bob.wait_for("ann thinking")
         assert "h Hint" not in ann.text
         assert "Jack" in ann.text and "Queenie" not in ann.text

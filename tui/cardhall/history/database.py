@@ -150,7 +150,11 @@ class Database:
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(
-            self._address, LOCK_WAIT, isolation_level=None, uri=True, check_same_thread=False
+            self._address,
+            timeout=LOCK_WAIT,
+            isolation_level=None,
+            uri=True,
+            check_same_thread=False,
         )
         with suppress(sqlite3.DatabaseError):  # The first query reports a damaged file.
             connection.execute("PRAGMA cache_size = -256")
