@@ -251,6 +251,7 @@ class ReplayScreen(Page):
             perfect=self._record.game.describe(verdict.perfect or verdict.best),
             more=cost_in_words(replace(verdict, cost=verdict.more)),
             chance=f"{verdict.chance or 0:.0%}",
+            after=f"{max((verdict.chance or 0) - verdict.cost, 0):.0%}",
         )
         return Caption(text, warning=step.mistake)
 
