@@ -109,7 +109,7 @@ def count(home, rows):
 def join_the_match(terminal):
     terminal.wait_for("enter play")
     terminal.send("n")
-    terminal.wait_for("Go on at", "Open the table")
+    terminal.wait_for("Go on at", "Start the match")
     terminal.send(ENTER)
     terminal.wait_for("Standings")
 

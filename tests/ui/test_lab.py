@@ -58,7 +58,7 @@ async def test_keys_are_answered_while_the_work_waits(home):
     app.session.hall.bulk_thread.submit(free.wait, 30)
     async with app.run_test() as pilot:
         await see(pilot, "Working out the indices")
-        assert "vegas-strip" in text(app)
+        assert "Vegas Strip" in text(app)
         await pilot.press("down", "right")
         await see(pilot, "hi-opt-1")
         await pilot.press("escape")

@@ -41,7 +41,7 @@ def index_rows(found: Indices, words: Words) -> list[tuple[str, str, str, str, s
         (
             words(situation),
             signed(at),
-            words(f"blackjack.move.{high}"),
+            (words.short if high is Move.INSURE else words)(f"blackjack.move.{high}"),
             words(f"blackjack.move.{low}"),
             f"{worth * 1e6:,.1f}",
         )

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from importlib.util import find_spec
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from msgspec.structs import replace
 from textual import events
@@ -53,7 +53,7 @@ class LabScreen(Page):
     def __init__(
         self,
         setup: Setup,
-        tables: Mapping[str, BlackjackRules],
+        tables: Mapping[str, Preset],
         choices: Mapping[str, Sequence[str]],
         slow: Phrase | None,
     ) -> None:
@@ -77,7 +77,8 @@ class LabScreen(Page):
     def relabel(self) -> None:
         words, bets = self.look.words, not self._findings.trial.rules.for_points
         self.title = words("lab.title")
-        self._form.set_rows(fields(self._setup, self._choices, bets=bets))
+        table = self._tables[self._setup.table].text("name", words)
+        self._form.set_rows(fields(self._setup, self._choices, table, bets=bets))
         caution = "lab.assumes" if self.has_class("-wide") else "lab.screen.no_promise"
         self._caution.update(prose(words(caution)), layout=False)
         self._show()
@@ -157,7 +158,8 @@ class LabScreen(Page):
     def _trial(self) -> Trial:
         """Earlier ones are kept, so that going back to one to compare takes no time."""
         table, system, indices = play = self._setup.play
-        trial = self._trials.pop(play, None) or Trial(self._tables[table], system, indices)
+        rules = cast(BlackjackRules, self._tables[table].rules)
+        trial = self._trials.pop(play, None) or Trial(rules, system, indices)
         self._trials[play] = trial
         if len(self._trials) > MOST_TRIALS:
             del self._trials[next(iter(self._trials))]
@@ -227,9 +229,9 @@ async def open_lab(session: Session, preset: Preset) -> LabScreen:
 
 def _gather(
     session: Session, preset: Preset
-) -> tuple[Setup, dict[str, BlackjackRules], dict[str, Sequence[str]], Phrase | None]:
+) -> tuple[Setup, dict[str, Preset], dict[str, Sequence[str]], Phrase | None]:
     tables = {
-        each.key: each.rules
+        each.key: each
         for each in (*session.presets.valid(), preset)
         if isinstance(each.rules, BlackjackRules) and each.rules.decks
     }

@@ -184,4 +184,4 @@ class IndexList(RowList[tuple[str, ...]]):
             else styled(cell, style, size)
             for place, (cell, size) in enumerate(zip(row[:shown], self._widths, strict=False))
         ]
-        return spread(room, Content(gap).join(cells), Content())
+        return spread(room, Content(gap).join(cells).rstrip(), Content())

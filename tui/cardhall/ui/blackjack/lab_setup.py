@@ -45,8 +45,10 @@ def round_choices(*, compiled: bool, served: bool) -> list[str]:
     return [f"{rounds:,}" for rounds in (usual, *([] if served else [10 * usual]), usual // 10)]
 
 
-def fields(setup: Setup, choices: Mapping[str, Sequence[str]], *, bets: bool) -> list[Field]:
-    """Without `bets`, the table plays for points."""
+def fields(
+    setup: Setup, choices: Mapping[str, Sequence[str]], table: str, *, bets: bool
+) -> list[Field]:
+    """`table` is the preset's name. Without `bets`, it plays for points."""
     hidden = {"ramp" if setup.best else "spread"} if bets else {"best", "ramp", "spread"}
     return [
         Field(
@@ -55,6 +57,7 @@ def fields(setup: Setup, choices: Mapping[str, Sequence[str]], *, bets: bool) ->
             Phrase(f"lab.label.{name}"),
             Phrase(f"lab.help.{name}"),
             usual=choices.get(name, ()),
+            shown=table if name == "table" else "",
         )
         for name, key in keys_of(Setup).items()
         if name not in hidden

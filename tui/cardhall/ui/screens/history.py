@@ -274,7 +274,7 @@ class HistoryScreen(Page):
             else:
                 narrow(since=answer[0] and date.today() - timedelta(answer[0] - 1), until=None)
 
-        choices = [(words("history.all"), None), *self._choices(name)]
+        choices = [(words("history.all").capitalize(), None), *self._choices(name)]
         Choose(words(f"actions.by_{name}"), choices, getattr(self.filter, name, None)).open(
             self, chosen
         )

@@ -12,7 +12,7 @@ from cardhall.hall.snapshots import ChatLine
 from cardhall.language import Phrase
 from cardhall.ui.fitted import spread, styled, wrapped
 from cardhall.ui.look import Look
-from cardhall.ui.text import wrap
+from cardhall.ui.text import first_that_fits, width, wrap
 
 if TYPE_CHECKING:
     from cardhall.ui.today import Reminder
@@ -43,12 +43,15 @@ def about_table(
     buttons = _as_many_as_fit(links, "  ", room)
     # The list has room for the whole of a built-in table's description.
     about = preset.text("description", words) if narrow or not preset.built_in else ""
-    about = words("lobby.unfinished") if listing.unfinished else about
+    beside = room - buttons.cell_length - 2
+    if listing.unfinished:
+        about = first_that_fits(beside, words("lobby.unfinished"), words("lobby.in_play"))
+    elif width(about) > beside and (preset.built_in or beside < 24):
+        about = ""
     rules = " · ".join(map(words, preset.game.summary(preset.rules)))
     if about:
-        said = styled(about if room - buttons.cell_length > 24 else "")
-        return spread(room, said, buttons) + "\n" + wrapped(rules, room, "$text-muted")
-    first, *rest = wrapped(rules, room - buttons.cell_length - 2, "$text-muted").split()
+        return spread(room, styled(about), buttons) + "\n" + wrapped(rules, room, "$text-muted")
+    first, *rest = wrapped(rules, beside, "$text-muted").split()
     return Content("\n").join([spread(room, first, buttons), *rest])
 
 

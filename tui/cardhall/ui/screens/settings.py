@@ -9,7 +9,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from cardhall.cards import parse_cards
-from cardhall.language import Phrase
+from cardhall.language import Phrase, messages
 from cardhall.settings.actions import action_label
 from cardhall.settings.keys import FileKey
 from cardhall.settings.systems import system_files
@@ -69,13 +69,18 @@ class SettingsScreen(Page):
 
     def _field(self, key: FileKey) -> Field:
         table, _, leaf = key.name.rpartition(".")
+        value, names = (
+            key.value_in(self.session.preferences),
+            messages(self.look.words.language, "form"),
+        )
         return Field(
             key,
-            key.value_in(self.session.preferences),
+            value,
             action_label(leaf) if table == "keys" else label_of(key),
             help_of(key),
             Phrase(f"settings.section.{table or 'you'}"),
             self._names(key),
+            shown=names.get(f"theme.{value}", "") if key.name == "theme" else "",
         )
 
     def _names(self, key: FileKey) -> tuple[str, ...]:

@@ -29,6 +29,8 @@ class Field:
     usual: Sequence[str] = ()
     """Values to step through, for a key that takes any text."""
     changed: bool = False
+    shown: str = ""
+    """What to call the value, if it is the key of something that has a name."""
 
     @property
     def steps(self) -> bool:
@@ -93,7 +95,8 @@ class Form(RowList[Field]):
             first = row.section and (not place or self.rows[place - 1].section != row.section)
             name = words(row.section) if first and row.section else ""
             left = styled(name, "$text-muted", indent) + left
-        text = fit(value_in_words(row.key, row.value, words), max(room - left.cell_length - 6, 12))
+        text = row.shown or value_in_words(row.key, row.value, words)
+        text = fit(text, max(room - left.cell_length - 6, 12))
         value = styled(text, "bold $accent" if row.changed else "bold")
         less, more = (
             styled(arrow, "$accent").stylize(Style.from_meta({"step": up}))

@@ -40,7 +40,7 @@ class KeyBar(Painted):
 
     def _label(self, offer: Offer) -> str:
         label = self.look.words(offer.label)
-        return label[:1].lower() + label[1:]
+        return label if label[:2].isupper() else label[:1].lower() + label[1:]
 
     def _fitting(self, room: int) -> list[Offer]:
         row = self.parent.query_one_optional(Buttons) if self.parent else None

@@ -44,7 +44,9 @@ class LobbyList(RowList[Row]):
             )
             for tab, label in tabs.items()
         )
-        self.border_subtitle = styled(words("lobby.columns") if self.tab in GAMES else "")
+        tables = [row for row in self.rows if isinstance(row, PresetListing)]
+        columns = "lobby.columns" if any(map(_for_chips, tables)) else "table.score"
+        self.border_subtitle = styled(words(columns) if self.tab in GAMES else "")
 
     def row_height(self) -> int:
         return 2 if self.size.height >= 20 else 1
@@ -82,10 +84,9 @@ class LobbyList(RowList[Row]):
         if isinstance(preset, CardhallError):
             line = spread(room, styled(row.key, "bold"), styled(f"✗ {words('lobby.broken')}"))
             return line.stylize("$error")
-        for_chips = preset.game.limits(preset.rules) is not None
         edge = "" if row.edge is None else percent(-row.edge, 2, signed=False)
         chips = styled(
-            _chips(row).rjust(self._chips_width), "$accent" if for_chips else "$text-muted"
+            _chips(row).rjust(self._chips_width), "$accent" if _for_chips(row) else "$text-muted"
         )
         figures = styled(edge.rjust(6)) + chips
         name, indent = self._name_of(row), self._name_width + 2
@@ -107,11 +108,12 @@ class LobbyList(RowList[Row]):
         return line
 
 
+def _for_chips(row: PresetListing) -> bool:
+    preset = row.preset
+    return not isinstance(preset, CardhallError) and preset.game.limits(preset.rules) is not None
+
+
 def _chips(row: PresetListing) -> str:
-    if row.balance is None or isinstance(preset := row.preset, CardhallError):
+    if row.balance is None or isinstance(row.preset, CardhallError):
         return ""
-    return (
-        format_chips(row.balance)
-        if preset.game.limits(preset.rules)
-        else format_change(row.balance)
-    )
+    return format_chips(row.balance) if _for_chips(row) else format_change(row.balance)

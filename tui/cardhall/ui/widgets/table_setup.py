@@ -14,7 +14,7 @@ from cardhall.hall.people import BotChoice
 from cardhall.language import Phrase
 from cardhall.settings.presets import Preset
 from cardhall.ui.fitted import spread, styled
-from cardhall.ui.offers import OfferBinding
+from cardhall.ui.offers import Offer, OfferBinding
 from cardhall.ui.widgets.dialogs import Dialog
 from cardhall.ui.widgets.row_list import RowList
 
@@ -30,7 +30,9 @@ class Choice(Struct, eq=False):
 
     @property
     def label(self) -> Phrase:
-        return Phrase(f"shared.option.{self.name}")
+        """Where a match is the only choice, the question is how long it is."""
+        length = self.name == "hands" and 0 not in self.values
+        return Phrase("match.length" if length else f"shared.option.{self.name}")
 
     @property
     def value_in_words(self) -> Phrase:
@@ -100,12 +102,16 @@ class TableSetup(Dialog[TableOptions]):
         self, title: str, preset: Preset, usual: TableOptions, *, alone: bool = False
     ) -> None:
         super().__init__()
-        self._usual = usual
+        self._usual, self._alone = usual, alone
         self._choices = list(choices_of(preset, usual, alone))
         self._rows = ChoiceRows(title)
 
     def parts(self) -> Iterable[Widget]:
         yield self._rows
+
+    def describe(self, offer: Offer) -> Offer:
+        starts = self._alone and offer.label.key == "shared.begin"
+        return replace(offer, label=Phrase("match.start")) if starts else offer
 
     def on_mount(self) -> None:
         self._rows.set_rows(self._choices)
