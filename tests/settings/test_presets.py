@@ -1,4 +1,5 @@
 import json
+import re
 import sys
 import tomllib
 
@@ -7,6 +8,7 @@ import pytest
 from cardhall.errors import CardhallError
 from cardhall.settings.keys import keys_of
 from cardhall.settings.presets import Presets
+from tests.support import save
 
 CLEAN = """name = "Café"
 [shoe]
@@ -197,3 +199,9 @@ def test_the_schema_describes_every_key(run):
             table, _, leaf = name.rpartition(".")
             assert not table or top[table]["properties"][leaf]["description"]
     assert top["player"]["properties"]["max_hands"]["maximum"] == 4
+
+
+def test_the_list_lines_up_beside_a_wide_name(run, home):
+    save(home.presets / "周五之夜.toml", "")
+    *_, narrow, wide = run("preset", "list").stdout.splitlines()
+    assert wide.index("6 decks") + 4 == re.search(r"(?<=  )\S", narrow).start()

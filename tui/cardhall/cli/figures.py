@@ -2,8 +2,7 @@
 
 import os
 import shutil
-import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
@@ -84,19 +83,3 @@ def change(share: float, places: int) -> str:
 def bar(share: float, width: int, colour: str) -> str:
     whole, eighths = divmod(round(8 * width * share), 8)
     return click.style("█" * whole + " ▏▎▍▌▋▊▉"[eighths].strip(), fg=colour)
-
-
-def columns(rows: Sequence[Sequence[str]], sides: str) -> list[str]:
-    """Rows lined up. `sides` has a < or a > for each column, to align it left or right."""
-    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join(map(pad, row, widths, sides)) for row in rows]
-
-
-def pad(text: str, cells: int, side: str = "<") -> str:
-    gap = " " * (cells - width(text))
-    return text + gap if side == "<" else gap + text
-
-
-def width(text: str) -> int:
-    """In terminal cells: a Chinese or Japanese character takes two."""
-    return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in click.unstyle(text))

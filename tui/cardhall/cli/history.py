@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from cardhall.cli.common import Whole, complete_preset, stored_hands, user_presets, user_words
+from cardhall.columns import pad
 from cardhall.errors import CardhallError, plain, quoted
 from cardhall.history.archive import Archive, Filter, move_names, result_names
 from cardhall.history.bankrolls import preset_key
@@ -59,7 +60,7 @@ def history(as_json: bool, last: int | None, **options: Any) -> None:
                 continue
             bet = format_chips(entry.bet) if entry.bet else ""
             amounts = f"{bet:>7} {format_change(entry.net):>8} {format_chips(entry.balance):>10}"
-            table = f"{Path(entry.preset).name:15}"
+            table = pad(Path(entry.preset).name, 15)
             when = f"{entry.time:%Y-%m-%d %H:%M}"
             print(plain(f"{when}  {table} {amounts}  {words(entry.summary)}  #{entry.id}"))
         if entry is None and not as_json:

@@ -6,9 +6,9 @@ from datetime import datetime
 from typing import Any
 
 import click
-from rich.cells import cell_len, set_cell_size
 
 from cardhall.cli.common import user_words
+from cardhall.columns import columns
 from cardhall.errors import CardhallError, plain
 from cardhall.language import Phrase, Words
 from cardhall.settings.folders import Home
@@ -71,8 +71,8 @@ def players(as_json: bool) -> None:
             [str(len(row["keys"])), row["login"] or "-", words("host.yes") * row["online"]]
             for row in rows
         ]
-        columns = ["keys", "login", "online"]
-        return _listing(rows, columns, cells, words) or [words("host.nobody_yet")]
+        heads = ["keys", "login", "online"]
+        return _listing(rows, heads, cells, words) or [words("host.nobody_yet")]
 
     _order("players", (), as_json, lines)
 
@@ -124,5 +124,4 @@ def _listing(rows: list[Row], heads: list[str], cells: list[list[str]], words: W
     for row, own in zip(rows, cells, strict=True):
         marks = ", ".join(words(f"host.{mark}") for mark in ("muted", "banned") if row[mark])
         table.append([str(row["id"]), *map(plain, [row["name"] or "-", *own]), marks])
-    widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
-    return ["  ".join(map(set_cell_size, line, widths)).rstrip() for line in table] if rows else []
+    return columns(table, "<" * len(table[0])) if rows else []

@@ -7,7 +7,8 @@ import click
 from cardhall.blackjack import lab
 from cardhall.cli import figures
 from cardhall.cli.common import user_words
-from cardhall.cli.figures import columns, heading
+from cardhall.cli.figures import heading
+from cardhall.columns import columns
 from cardhall.settings.folders import Home
 from cardhall.settings.kept_indices import kept_indices
 

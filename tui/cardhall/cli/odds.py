@@ -27,7 +27,8 @@ from cardhall.blackjack.summary import summary
 from cardhall.cards import RANKS, Card, parse_cards
 from cardhall.cli import figures
 from cardhall.cli.common import user_words
-from cardhall.cli.figures import change, columns, faint, heading, percent
+from cardhall.cli.figures import change, faint, heading, percent
+from cardhall.columns import columns, pad, width
 from cardhall.errors import CardhallError, plain, quoted
 from cardhall.language import Phrase, Words
 from cardhall.settings.folders import canonical
@@ -192,12 +193,12 @@ def _dealer(advice: Advice, words: Words) -> list[str]:
 
 def _grids(found: Chart, words: Words) -> Iterator[list[str]]:
     titles = {cell.kind: words(f"odds.chart.{cell.kind}") for cell in found.cells}
-    margin = max(5, *map(figures.width, titles.values())) + 1
+    margin = max(5, *map(width, titles.values())) + 1
     for ups, (kind, title) in product(found.column_groups(MOST_COLUMNS), titles.items()):
         shown = column_kind(ups[0])
         lines = [] if shown == "up" else [" " * (margin + 1) + words(f"odds.chart.dealer_{shown}")]
         names = "".join(f"{column_name(up):^4}" for up in ups)
-        lines.append(heading(figures.pad(title, margin) + names))
+        lines.append(heading(pad(title, margin) + names))
         for points in dict.fromkeys(cell.total for cell in found.cells if cell.kind == kind):
             label = f"{card_name(points)}-{card_name(points)}" if kind == "pair" else str(points)
             squares = (_square(found.cells[Cell(kind, points, up)]) for up in ups)

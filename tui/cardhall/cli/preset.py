@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from cardhall.cli.common import complete_preset, stored_hands, user_presets, user_words
+from cardhall.columns import columns
 from cardhall.errors import CardhallError, plain
 from cardhall.history.folder_lock import refuse_half_restored
 from cardhall.language import Phrase
@@ -29,14 +30,14 @@ def preset() -> None:
 @preset.command("list")
 def list_() -> None:
     """List every preset, with its rules in a line."""
-    presets, words = user_presets().load_all(), user_words()
-    width = max(map(len, presets))
-    for name, found in presets.items():
+    words, rows = user_words(), []
+    for name, found in user_presets().load_all().items():
         if isinstance(found, CardhallError):
-            line = words("cli.broken", name=name)
+            rules = words("cli.broken", name=name)
         else:
-            line = ", ".join(map(words, found.game.summary(found.rules)))
-        click.echo(plain(f"{name:{width}}  {line}"))
+            rules = found.summary(words)
+        rows.append([plain(name), plain(rules)])
+    click.echo("\n".join(columns(rows, "<<")))
 
 
 @preset.command()
@@ -132,5 +133,4 @@ def _carry_out(change: "FileChange") -> None:
 
 def _check(reference: str) -> None:
     found, words = user_presets().load(reference), user_words()
-    rules = ", ".join(map(words, found.game.summary(found.rules)))
-    click.echo(plain(words("cli.preset_ok", name=found.rules.name, rules=rules)))
+    click.echo(plain(words("cli.preset_ok", name=found.rules.name, rules=found.summary(words))))

@@ -10,7 +10,8 @@ from cardhall.blackjack.ramp import FLAT, MOST_UNITS, Ramp, read_ramp
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.systems import System
 from cardhall.cli import figures
-from cardhall.cli.figures import change, columns, faint, heading, percent
+from cardhall.cli.figures import change, faint, heading, percent
+from cardhall.columns import columns, pad
 from cardhall.errors import CardhallError
 from cardhall.language import Phrase, Words
 from cardhall.settings.folders import canonical
@@ -113,7 +114,7 @@ def plot(tally: "Tally", ramp: Ramp, words: Words) -> list[str]:
     def bar(ev: float) -> str:
         losing = figures.bar(round(max(-ev, 0) * scale), 1, "red")
         winning = figures.bar(max(ev, 0) * scale, 1, "green")
-        return figures.pad(losing, left, ">") + faint("│") + winning
+        return pad(losing, left, ">") + faint("│") + winning
 
     titles = [words(f"lab.column.{name}") for name in ("count", "share", "bet", "edge")]
     lines = [

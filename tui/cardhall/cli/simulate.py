@@ -14,7 +14,8 @@ from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.stakes import wager_refusal
 from cardhall.cli import figures, ramps
 from cardhall.cli.common import Whole, user_words
-from cardhall.cli.figures import change, columns, faint, heading, percent
+from cardhall.cli.figures import change, faint, heading, percent
+from cardhall.columns import columns
 from cardhall.errors import CardhallError
 from cardhall.game import Spot
 from cardhall.language import Phrase, Words

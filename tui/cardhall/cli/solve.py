@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from unicodedata import normalize
 
 import click
-from rich.cells import cell_len
 
 from cardhall.cards import Card, parse_cards
 from cardhall.cli.common import CHECK_FAILED, Whole, user_words
+from cardhall.columns import pad, width
 from cardhall.doudizhu.endgames.solver import WORK_LIMIT, Solver, TooMuchWork
 from cardhall.doudizhu.events import HAND, KITTY
 from cardhall.doudizhu.plays import move_of
@@ -93,6 +93,6 @@ def _told(solver: Solver, winning: list[str], words: Words) -> Iterator[str]:
         yield words("endgames.no_line")
         return
     yield words("endgames.line")
-    widest = max(map(cell_len, line[::2]))
+    widest = max(map(width, line[::2]))
     for number, (own, reply) in enumerate(zip(line[::2], [*line[1::2], ""], strict=True), 1):
-        yield f"{number:3}. {own}{' ' * (widest - cell_len(own))}    {reply}".rstrip()
+        yield f"{number:3}. {pad(own, widest)}    {reply}".rstrip()

@@ -68,6 +68,9 @@ class Preset(Struct, frozen=True):
         translations = messages(words.language, "presets") if self.built_in else {}
         return translations.get(f"{self.key}.{key}") or str(getattr(self.rules, key))
 
+    def summary(self, words: Words) -> str:
+        return ", ".join(map(words, self.game.summary(self.rules)))
+
 
 class HostFiles(Struct):
     """The host's presets and themes, as the server last read them. Each is replaced whole."""

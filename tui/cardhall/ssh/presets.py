@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
+from cardhall.columns import columns
 from cardhall.errors import CardhallError, plain
 from cardhall.language import Phrase, Words
 from cardhall.settings import preset_files
@@ -45,7 +46,7 @@ class PresetCommand(NamedTuple):
             hall.host_files.uploads[folder] += 1
             for guest in hall.guests:
                 guest.tell()
-            said = words("upload.saved", name=saved.key, rules=_summary(saved, words))
+            said = words("upload.saved", name=saved.key, rules=saved.summary(words))
             channel.write(plain(said) + "\n")
 
 
@@ -73,13 +74,13 @@ def _send(channel: Channel, content: bytes) -> None:
 
 
 def _listing(presets: Presets, words: Words) -> str:
-    found = presets.load_all()
-    width = max(map(len, found))
-    lines = (f"{name:{width}}  {_summary(preset, words)}" for name, preset in found.items())
-    return "".join(plain(line) + "\n" for line in lines)
+    rows = [
+        [plain(name), plain(_summary(found, words))] for name, found in presets.load_all().items()
+    ]
+    return "\n".join(columns(rows, "<<")) + "\n"
 
 
 def _summary(preset: Preset | CardhallError, words: Words) -> str:
     if isinstance(preset, CardhallError):
         return words("upload.broken", reason=preset.reasons[0])
-    return ", ".join(map(words, preset.game.summary(preset.rules)))
+    return preset.summary(words)
