@@ -8,7 +8,8 @@ import pytest
 
 from cardhall.blackjack import counting
 from cardhall.blackjack.advice import answer, described
-from cardhall.blackjack.coach import Cell, advise, cell_of, house_edge, strategy_chart
+from cardhall.blackjack.chart import Cell, cell_of
+from cardhall.blackjack.coach import advise, house_edge, strategy_chart
 from cardhall.blackjack.course.cells import cells_of_habits
 from cardhall.blackjack.game import GAME
 from cardhall.blackjack.hand import Move, Total

@@ -85,7 +85,7 @@ def test_the_results_by_count_and_what_the_indices_add():
 
 def test_the_illustrious_18_come_out_within_1():
     found = indices(DEFAULT)
-    plays = {(play.hand, play.up): play for play in found.plays}
+    plays = {(f"{p.cell.kind} {p.cell.row_name}", p.cell.up_name): p for p in found.plays}
     assert found.insurance == 3
     for situation, (index, move) in ILLUSTRIOUS.items():
         assert (plays[situation].at, plays[situation].above) == (pytest.approx(index, abs=1), move)

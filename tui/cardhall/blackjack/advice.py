@@ -10,7 +10,7 @@ from cardhall.blackjack.hand import VALUES, Move, total
 from cardhall.blackjack.legality import ANSWERS, Decision, Question
 from cardhall.blackjack.position import Position, TooFewCards, most_cards
 from cardhall.blackjack.rules import BlackjackRules
-from cardhall.cards import Card, check_copies
+from cardhall.cards import Card
 from cardhall.errors import CardhallError
 from cardhall.language import Phrase
 
@@ -41,10 +41,7 @@ def described(
         raise CardhallError(Phrase("odds.refusal.short_hand"))
     named = [*cards, *up, *seen]
     # A bare T stands for any ten-value card, so those are counted together.
-    exact = [card for card in named if card != Card("T")]
-    if not rules.shoe.pip_tens and any(card.rank == "T" for card in exact):
-        raise CardhallError(Phrase("blackjack.refusal.no_tens"))
-    check_copies(exact, rules.decks)
+    rules.check_cards([card for card in named if card != Card("T")])
     unseen = counting.unseen(rules, named)
     if unseen is not None and unseen[-1] < 0:
         tens = sum(VALUES[card.rank] == 10 for card in named)

@@ -25,6 +25,17 @@ class Cell(NamedTuple):
     """For a pair, the value of one card. An ace is 1, here and in `up`."""
     up: Column
 
+    @property
+    def row_name(self) -> str:
+        """As JSON has it: "12", or "A" for a pair."""
+        return card_name(self.total) if self.kind == "pair" else str(self.total)
+
+    @property
+    def up_name(self) -> str:
+        """As JSON has it: "3", "A", or "soft 14" where the hole card is exposed."""
+        kind, name = column_kind(self.up), column_name(self.up)
+        return name if kind == "up" else f"{kind} {name}"
+
 
 class ChartMove(NamedTuple):
     best: Move
@@ -115,9 +126,8 @@ def cell_of(view: BlackjackView) -> Cell | None:
 def cautions(rules: BlackjackRules) -> list[Phrase]:
     """What the best play depends on at this table, and the chart does not show."""
     player, payout = rules.player, rules.payout
-    by_size = payout.five_cards != "none" or payout.charlie != "none" or payout.ties == "more-cards"
     applies = {
-        "long_hands": by_size,
+        "long_hands": payout.by_size,
         "bonuses": bool(payout.bonuses),
         "house_stakes": player.free_splits and player.max_hands > 1,
         "rescue": player.rescue and player.double != "none",

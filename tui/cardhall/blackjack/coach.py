@@ -10,30 +10,13 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from cardhall.blackjack import counting
-from cardhall.blackjack.advice import (
-    Advice,
-    answer,
-    mean_advice,
-    opening_moves,
-)
-from cardhall.blackjack.chart import Cell, Chart, ChartMove, cell_of
+from cardhall.blackjack.advice import Advice, answer, mean_advice, opening_moves
+from cardhall.blackjack.chart import Chart
 from cardhall.blackjack.hand import VALUES, Move
 from cardhall.blackjack.legality import Question
 from cardhall.blackjack.position import Position, TooFewCards
 from cardhall.blackjack.rules import BlackjackRules, ShoeRules
 from cardhall.blackjack.view import BlackjackView
-
-__all__ = [
-    "Advice",
-    "Cell",
-    "Chart",
-    "ChartMove",
-    "advise",
-    "cell_of",
-    "house_edge",
-    "rules_of_play",
-    "strategy_chart",
-]
 
 _TOP_UPS = 8
 
@@ -82,29 +65,28 @@ def position_of(view: BlackjackView) -> tuple[Position, list[int]]:
 
 def house_edge(rules: BlackjackRules) -> float:
     """The player's expectation for one chip off a fresh shoe: below 0 where the house gains."""
-    return _off_the_top(rules_of_play(rules))[0]
+    return _edge_and_chart(rules_of_play(rules))[0]
 
 
 def strategy_chart(rules: BlackjackRules) -> Chart:
-    return _off_the_top(rules_of_play(rules))[1]
+    return _edge_and_chart(rules_of_play(rules))[1]
 
 
 def _shoe(view: BlackjackView) -> tuple[Sequence[int] | None, list[int]]:
     """How many cards of each value are unseen, and the discards' values from low to high."""
     left = counting.unseen(view.rules, [*view.earlier, *view.showing])
-    off_the_cloth = counting.unseen(view.rules, view.showing)
-    if left is None or off_the_cloth is None:
+    not_showing = counting.unseen(view.rules, view.showing)
+    if left is None or not_showing is None:
         return None, []
-    hands = [view.dealer, *(hand for seat in view.seats for hand in seat.hands)]
-    if min(left) < 0 or sum(left) < sum(hand.cards.count(None) for hand in hands):
+    if min(left) < 0 or sum(left) < sum(hand.cards.count(None) for hand in view.hands):
         # More cards are out than the shoe held, so the discards are back in it already.
-        return [max(0, count) for count in off_the_cloth], []
+        return [max(0, count) for count in not_showing], []
     return left, sorted(VALUES[card.rank] for card in view.earlier)
 
 
 def _topped_up(position: Position, question: Question, discards: Sequence[int]) -> Advice:
     """The mean over shoes that each get just enough cards, spread evenly over the discards."""
-    # Where the cloth holds nearly every card, a deck has to stand in for the discards.
+    # Where nearly every card is on the table, a deck has to stand in for the discards.
     spare = discards or sorted(VALUES[card.rank] for card in position.rules.deck)
     found: list[Advice] = []
     number = 1
@@ -126,7 +108,7 @@ def rules_of_play(rules: BlackjackRules) -> BlackjackRules:
 
 
 @lru_cache(maxsize=128)
-def _off_the_top(rules: BlackjackRules) -> tuple[float, Chart]:
+def _edge_and_chart(rules: BlackjackRules) -> tuple[float, Chart]:
     from cardhall.blackjack.odds.analysis import analyse
     from cardhall.blackjack.odds.chart import chart_of
 

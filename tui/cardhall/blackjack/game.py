@@ -17,8 +17,7 @@ from cardhall.blackjack.side_odds import side_bet_edges
 from cardhall.blackjack.stakes import most_spots, seat_counts, wager_refusal
 from cardhall.blackjack.summary import summary
 from cardhall.blackjack.view import BlackjackView, HandView
-from cardhall.cards import Card, check_copies, shuffled
-from cardhall.errors import CardhallError
+from cardhall.cards import Card, shuffled
 from cardhall.game import CHART, DailyHand, Deal, Game, Limits, Review, SideLimit, Spot, Standard
 from cardhall.language import Phrase
 
@@ -71,9 +70,7 @@ class Blackjack(Game[BlackjackRules, BlackjackView]):
         return math.ceil(round((rules.decks or 0) * len(rules.deck) * rules.shoe.penetration, 6))
 
     def check_cards(self, rules: BlackjackRules, cards: Sequence[Card]) -> None:
-        if not rules.shoe.pip_tens and any(card.rank == "T" for card in cards):
-            raise CardhallError(Phrase("blackjack.refusal.no_tens"))
-        check_copies(cards, rules.decks)
+        rules.check_cards(cards)
 
     def start(self, deal: Deal[BlackjackRules]) -> BlackjackRound:
         return BlackjackRound(deal)

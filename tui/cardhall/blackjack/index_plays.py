@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from cardhall.blackjack.chart import Cell, card_name, column_kind, column_name, situation
+from cardhall.blackjack.chart import Cell, situation
 from cardhall.blackjack.hand import VALUES, Move
 from cardhall.blackjack.legality import ANSWERS, Question
 from cardhall.blackjack.rules import BlackjackRules
@@ -24,18 +24,6 @@ class IndexPlay(NamedTuple):
     below: Move
     gain: float
     """What it adds to the chart for a round, with a flat bet of 1."""
-
-    @property
-    def hand(self) -> str:
-        """As the JSON has it: "hard 12", "pair A"."""
-        kind, total, _ = self.cell
-        return f"{kind} {card_name(total) if kind == 'pair' else total}"
-
-    @property
-    def up(self) -> str:
-        """As the JSON has it: "3", "A", or "soft 14" where the hole card is exposed."""
-        kind, name = column_kind(self.cell.up), column_name(self.cell.up)
-        return name if kind == "up" else f"{kind} {name}"
 
 
 class Choice(NamedTuple):
@@ -95,6 +83,4 @@ def choose(choices: Collection[Choice], count: int | None, legal_moves: Collecti
 
 def goes_by_totals(rules: BlackjackRules) -> bool:
     """Whether a hand of many cards is worth the same as one of two. If not, it has no indices."""
-    payout = rules.payout
-    by_size = payout.five_cards != "none" or payout.charlie != "none" or payout.ties == "more-cards"
-    return not (by_size or payout.bonuses)
+    return not (rules.payout.by_size or rules.payout.bonuses)

@@ -1,15 +1,13 @@
-"""The way in to a table's indices. NumPy is loaded by the first call that has to work any out."""
+"""A table's indices, kept in memory. NumPy is loaded by the first call that has to work any out."""
 
 from threading import Lock
 
 from msgspec.structs import replace
 
 from cardhall.blackjack.coach import rules_of_play
-from cardhall.blackjack.index_plays import IndexPlay, Indices
+from cardhall.blackjack.index_plays import Indices
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.systems import HI_LO, System
-
-__all__ = ["IndexPlay", "Indices", "indices", "known", "remember", "subject"]
 
 _MOST_KNOWN = 32
 _known: dict[tuple[BlackjackRules, System], Indices] = {}

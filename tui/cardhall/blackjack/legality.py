@@ -73,7 +73,7 @@ def refusal(
 ) -> Phrase | None:
     """Why a move is not allowed; `None` if it is."""
     if move not in ANSWERS[decision.question]:
-        return _no(f"asked_{decision.question}")
+        return refused(f"asked_{decision.question}")
     if decision.question is not Question.PLAY or move is Move.STAND:
         return None
     seat = state.seats[decision.seat]
@@ -81,51 +81,51 @@ def refusal(
     if move is Move.SURRENDER:
         return _surrender_refusal(rules, hand, VALUES[state.dealer.cards[0].rank])
     if move is not Move.SPLIT and hand.split_ace and not rules.player.hit_split_aces:
-        return _no("split_aces")
+        return refused("split_aces")
     if move is Move.HIT:
         return None
     splitting = move is Move.SPLIT
     if reason := _split_refusal(rules, seat, hand) if splitting else _double_refusal(rules, hand):
         return reason
     covered = is_free(rules, hand, move) or state.covers(seat, seat.bet)
-    return None if covered else _no("second_bet", bet=format_chips(seat.bet))
+    return None if covered else refused("second_bet", bet=format_chips(seat.bet))
 
 
 def _double_refusal(rules: BlackjackRules, hand: Hand) -> Phrase | None:
     allowed = rules.player.double
     if allowed == "none":
-        return _no("no_double")
+        return refused("no_double")
     if len(hand.cards) != 2 and not rules.player.double_any_cards:
-        return _no("double_two_cards")
+        return refused("double_two_cards")
     if hand.split and not rules.player.double_after_split:
-        return _no("double_after_split")
+        return refused("double_after_split")
     # No soft total is below 12, so these ranges hold only hard ones.
     if (totals := DOUBLE_ON.get(allowed)) and hand.total.points not in totals:
-        return _no("double_total", low=totals[0], high=totals[-1])
+        return refused("double_total", low=totals[0], high=totals[-1])
     return None
 
 
 def _split_refusal(rules: BlackjackRules, seat: SeatState, hand: Hand) -> Phrase | None:
     if rules.player.max_hands == 1:
-        return _no("no_split")
+        return refused("no_split")
     if len(hand.cards) != 2 or VALUES[hand.cards[0].rank] != VALUES[hand.cards[1].rank]:
-        return _no("split_pair")
+        return refused("split_pair")
     if len(seat.hands) >= rules.player.max_hands:
-        return _no("max_hands", count=rules.player.max_hands)
+        return refused("max_hands", count=rules.player.max_hands)
     if hand.split_ace and not rules.player.resplit_aces:
-        return _no("resplit_aces")
+        return refused("resplit_aces")
     return None
 
 
 def _surrender_refusal(rules: BlackjackRules, hand: Hand, up: int) -> Phrase | None:
     if rules.player.surrender == "none":
-        return _no("no_surrender")
+        return refused("no_surrender")
     if hand.split or len(hand.cards) != 2:
-        return _no("surrender_first")
+        return refused("surrender_first")
     if rules.player.surrender == "early-ten" and up == 1:
-        return _no("surrender_ace")
-    return _no("surrender_declined") if surrender_comes_first(rules, up) else None
+        return refused("surrender_ace")
+    return refused("surrender_declined") if surrender_comes_first(rules, up) else None
 
 
-def _no(reason: str, **values: object) -> Phrase:
+def refused(reason: str, /, **values: object) -> Phrase:
     return Phrase(f"blackjack.refusal.{reason}", **values)

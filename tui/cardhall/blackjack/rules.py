@@ -1,5 +1,6 @@
 """Every key of a blackjack preset. The checks, the schema and the editor are made from this."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Annotated, Literal
 
@@ -8,8 +9,10 @@ from msgspec.structs import replace
 
 from cardhall.blackjack.amounts import Chips, Ratio, fraction
 from cardhall.blackjack.paytable import Lines, SideBet
-from cardhall.cards import DECK, Card
+from cardhall.cards import DECK, Card, check_copies
+from cardhall.errors import CardhallError
 from cardhall.game import Rules, aliases
+from cardhall.language import Phrase
 
 Share = Annotated[float, Meta(ge=0, le=0.9)]
 _WITHOUT_TENS = tuple(card for card in DECK if card.rank != "T")
@@ -70,6 +73,11 @@ class Payout(Struct, frozen=True, kw_only=True):
     twenty_one_wins: bool = False
     natural_wins_ties: bool = False
     bonuses: Lines = ()
+
+    @property
+    def by_size(self) -> bool:
+        """Whether the number of cards in a hand can decide it."""
+        return self.five_cards != "none" or self.charlie != "none" or self.ties == "more-cards"
 
 
 class Stakes(Struct, frozen=True, kw_only=True):
@@ -140,3 +148,9 @@ class BlackjackRules(Rules, frozen=True, kw_only=True):
     @property
     def for_points(self) -> bool:
         return self.stakes.mode == "points"
+
+    def check_cards(self, cards: Sequence[Card]) -> None:
+        """Raise unless the shoe can give them all."""
+        if not self.shoe.pip_tens and any(card.rank == "T" for card in cards):
+            raise CardhallError(Phrase("blackjack.refusal.no_tens"))
+        check_copies(cards, self.decks)

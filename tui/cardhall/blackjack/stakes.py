@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from cardhall.blackjack.events import Stake
+from cardhall.blackjack.legality import refused
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.errors import IllegalMove, quoted
 from cardhall.game import Deal, Spot
@@ -24,12 +25,12 @@ def wager_refusal(
 ) -> Phrase | None:
     """Why one person may not play these spots; `None` if they may."""
     if not 1 <= len(spots) <= most_spots(rules):
-        return _no("spots", found=len(spots), count=most_spots(rules))
+        return refused("spots", found=len(spots), count=most_spots(rules))
     if reason := next(filter(None, (_spot_refusal(rules, spot) for spot in spots)), None):
         return reason
     staked = sum(spot.staked for spot in spots)
     if bankroll is not None and not rules.for_points and chips(staked) > bankroll:
-        return _no("bet_chips", bet=staked, bankroll=format_chips(bankroll))
+        return refused("bet_chips", bet=staked, bankroll=format_chips(bankroll))
     return None
 
 
@@ -38,18 +39,18 @@ def stakes_of(deal: Deal[BlackjackRules]) -> list[Stake]:
     rules = deal.rules
     bets = deal.bets or ([0] if rules.for_points else [])
     if len(bets) not in (allowed := seat_counts(rules)):
-        raise IllegalMove(_no("seats", found=len(bets), count=allowed[-1]))
+        raise IllegalMove(refused("seats", found=len(bets), count=allowed[-1]))
     bankrolls = [None] * len(bets) if deal.bankrolls is None else deal.bankrolls
     side_bets, owners = deal.side_bets or [{}] * len(bets), deal.owners or range(len(bets))
     for key, given in {"bankrolls": bankrolls, "side_bets": side_bets, "owners": owners}.items():
         if len(given) != len(bets):
-            raise IllegalMove(_no("for_each_bet", key=key, count=len(bets)))
+            raise IllegalMove(refused("for_each_bet", key=key, count=len(bets)))
     spots: dict[int, list[Spot]] = {}
     for seat, owner in enumerate(owners):
         if owner != seat and owner not in spots:
-            raise IllegalMove(_no("owner", seat=seat + 1, found=owner + 1))
+            raise IllegalMove(refused("owner", seat=seat + 1, found=owner + 1))
         if bankrolls[seat] != bankrolls[owner]:
-            raise IllegalMove(_no("one_bankroll", seat=seat + 1, owner=owner + 1))
+            raise IllegalMove(refused("one_bankroll", seat=seat + 1, owner=owner + 1))
         spots.setdefault(owner, []).append(Spot(bets[seat], dict(side_bets[seat])))
     for owner, own in spots.items():
         if reason := wager_refusal(rules, own, bankrolls[owner]):
@@ -65,17 +66,13 @@ def stakes_of(deal: Deal[BlackjackRules]) -> list[Stake]:
 def _spot_refusal(rules: BlackjackRules, spot: Spot) -> Phrase | None:
     stakes, bet = rules.stakes, spot.bet
     if rules.for_points:
-        return _no("no_bets") if bet or spot.side_bets else None
+        return refused("no_bets") if bet or spot.side_bets else None
     if not stakes.min <= bet <= stakes.max or (bet - stakes.min) % stakes.step:
-        return _no("limits", bet=bet, min=stakes.min, max=stakes.max, step=stakes.step)
+        return refused("limits", bet=bet, min=stakes.min, max=stakes.max, step=stakes.step)
     for name, amount in spot.side_bets.items():
         if (offered := rules.offered.get(name)) is None:
             reason = "unknown_side_bet" if rules.offered else "no_side_bets"
-            return _no(reason, found=quoted(name), known=", ".join(rules.offered))
+            return refused(reason, found=quoted(name), known=", ".join(rules.offered))
         if not 1 <= amount <= offered.max:
-            return _no("side_limits", name=named(offered.name), bet=amount, max=offered.max)
+            return refused("side_limits", name=named(offered.name), bet=amount, max=offered.max)
     return None
-
-
-def _no(reason: str, /, **values: object) -> Phrase:
-    return Phrase(f"blackjack.refusal.{reason}", **values)

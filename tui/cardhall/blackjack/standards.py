@@ -49,7 +49,7 @@ def chart_move(view: BlackjackView) -> Move:
     for move in entry if entry and question is Question.PLAY else ():
         if move in view.legal_moves:
             return move
-    return answer(_off_the_top(position_of(view)[0]), question).best
+    return answer(_from_a_fresh_shoe(position_of(view)[0]), question).best
 
 
 def departure(view: BlackjackView, advice: Advice) -> Phrase | None:
@@ -59,7 +59,7 @@ def departure(view: BlackjackView, advice: Advice) -> Phrase | None:
     if advice.values[usual] >= advice.values[advice.best]:
         return None
     position = position_of(view)[0]
-    fresh, said = _off_the_top(position), {"move": Phrase(f"blackjack.move.{usual}")}
+    fresh, said = _from_a_fresh_shoe(position), {"move": Phrase(f"blackjack.move.{usual}")}
 
     def gain(unseen: Sequence[int] | None) -> float:
         values = answer(replace(position, unseen=unseen), question).values
@@ -87,7 +87,7 @@ def departure(view: BlackjackView, advice: Advice) -> Phrase | None:
     )
 
 
-def _off_the_top(position: Position) -> Position:
+def _from_a_fresh_shoe(position: Position) -> Position:
     """As if the hand and the dealer's cards were all that had been seen."""
     rules, cards = position.rules, [*position.cards, *position.up_cards]
     return replace(

@@ -75,16 +75,19 @@ class BlackjackView(Struct, frozen=True):
         return [move for move, refused in self.answers.items() if refused is None]
 
     @property
+    def hands(self) -> list[HandView]:
+        """The dealer's, then every seat's."""
+        return [self.dealer, *(hand for seat in self.seats for hand in seat.hands)]
+
+    @property
     def cards_out(self) -> int:
         """How many cards this round has taken from the shoe."""
-        hands = [self.dealer, *(hand for seat in self.seats for hand in seat.hands)]
-        return sum(len(hand.cards) for hand in hands)
+        return sum(len(hand.cards) for hand in self.hands)
 
     @property
     def showing(self) -> list[Card]:
         """Every card that is face up on the cloth."""
-        hands = [self.dealer, *(hand for seat in self.seats for hand in seat.hands)]
-        return [card for hand in hands for card in hand.cards if card]
+        return [card for hand in self.hands for card in hand.cards if card]
 
 
 def look(

@@ -10,8 +10,7 @@ import click
 
 from cardhall.backup.restorer import restore_backup
 from cardhall.backup.writer import write_backup
-from cardhall.cli.common import user_words
-from cardhall.cli.figures import json_option
+from cardhall.cli.common import json_option, user_words
 from cardhall.errors import plain
 from cardhall.settings.folders import Home
 

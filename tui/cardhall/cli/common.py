@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from cardhall.settings.presets import Presets
 
 CHECK_FAILED = 1
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 
 class Whole(click.IntRange):

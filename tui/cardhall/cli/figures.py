@@ -2,8 +2,9 @@
 
 import os
 import shutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import TypeVar
 
 import click
 
@@ -16,8 +17,9 @@ from cardhall.settings.folders import Home
 from cardhall.settings.systems import load_system, read_system, system_files
 from cardhall.ui.terminal_type import colours_of
 
+T = TypeVar("T")
+
 preset_argument = click.argument("preset", shell_complete=complete_preset)
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 system_option = click.option(
     "--system",
     "system_name",
@@ -47,6 +49,20 @@ def counting_system(reference: str | None) -> System:
     if os.path.dirname(reference) or (is_file and os.path.lexists(reference)):  # noqa: PTH120
         return read_system(Path(os.path.expanduser(reference)))  # noqa: PTH111 (never raises)
     return load_system(reference[: -len(".toml")] if is_file else reference, folder)
+
+
+def read_option(option: str, read: Callable[[str], T], text: str) -> T:
+    """An error in the text names the option."""
+    try:
+        return read(text)
+    except CardhallError as error:
+        reason = Phrase("odds.refusal.option", option=option, reason=error.reasons[0])
+        raise CardhallError(reason) from None
+
+
+def check_range(option: str, number: int | None, most: int) -> None:
+    if number is not None and not 1 <= number <= most:
+        raise CardhallError(Phrase("odds.refusal.range", option=option, most=f"{most:,}"))
 
 
 def notes(texts: Iterable[str]) -> list[str]:

@@ -6,7 +6,7 @@ import click
 
 from cardhall.blackjack import lab
 from cardhall.cli import figures
-from cardhall.cli.common import user_words
+from cardhall.cli.common import json_option, user_words
 from cardhall.cli.figures import heading
 from cardhall.columns import columns
 from cardhall.settings.folders import Home
@@ -19,7 +19,7 @@ USUAL_ROWS = 20
 @figures.preset_argument
 @figures.system_option
 @click.option("--all", "every", is_flag=True, help="Print every play, and not only the best 20.")
-@figures.json_option
+@json_option
 def indices(preset: str, system_name: str | None, every: bool, as_json: bool) -> None:
     """Print the counts at which the best move changes, for a blackjack preset."""
     rules, name = figures.blackjack_preset(preset)
@@ -29,8 +29,8 @@ def indices(preset: str, system_name: str | None, every: bool, as_json: bool) ->
     if as_json:
         plays = [
             {
-                "hand": play.hand,
-                "up": play.up,
+                "hand": f"{play.cell.kind} {play.cell.row_name}",
+                "up": play.cell.up_name,
                 "index": play.at,
                 "above": play.above,
                 "below": play.below,

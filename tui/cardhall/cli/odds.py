@@ -26,7 +26,7 @@ from cardhall.blackjack.side_odds import line_chances, side_bet_edges
 from cardhall.blackjack.summary import summary
 from cardhall.cards import RANKS, Card, parse_cards
 from cardhall.cli import figures
-from cardhall.cli.common import user_words
+from cardhall.cli.common import json_option, user_words
 from cardhall.cli.figures import change, faint, heading, percent
 from cardhall.columns import columns, pad, width
 from cardhall.errors import CardhallError, plain, quoted
@@ -45,7 +45,7 @@ MOST_COLUMNS = 18
 @click.option("--hand", required=True, metavar="CARDS", help='Your cards, such as "T 6".')
 @click.option("--up", required=True, metavar="CARD", help="The dealer's up card; both, if exposed.")
 @click.option("--seen", default="", metavar="CARDS", help="Other cards seen since the shuffle.")
-@figures.json_option
+@json_option
 def odds(preset: str, hand: str, up: str, seen: str, as_json: bool) -> None:
     """Print the exact value of each move of a blackjack hand."""
     rules, name = figures.blackjack_preset(preset)
@@ -79,7 +79,7 @@ def odds(preset: str, hand: str, up: str, seen: str, as_json: bool) -> None:
 
 @click.command()
 @figures.preset_argument
-@figures.json_option
+@json_option
 def edge(preset: str, as_json: bool) -> None:
     """Print the exact house edge of a blackjack preset, and those of its side bets."""
     rules, name = figures.blackjack_preset(preset)
@@ -88,13 +88,12 @@ def edge(preset: str, as_json: bool) -> None:
         click.echo(json.dumps({"ev": ev, "side_bets": side_bet_edges(rules)}))
         return
     words = user_words()
-    favoured = "house" if ev <= 0 else "player"
     unit = "points" if rules.for_points else "chips"
     figures.show(
         _table(rules, name, words),
         [
-            words(f"odds.edge.{favoured}", edge=heading(percent(abs(ev), 4))),
-            words(f"odds.edge.{favoured}_{unit}", amount=f"{abs(ev) * 1000:,.2f}"),
+            _edge(ev, words),
+            words(f"odds.edge.{_favoured(ev)}_{unit}", amount=f"{abs(ev) * 1000:,.2f}"),
         ],
         *_side_bets(rules, words),
     )
@@ -102,7 +101,7 @@ def edge(preset: str, as_json: bool) -> None:
 
 @click.command()
 @figures.preset_argument
-@figures.json_option
+@json_option
 def chart(preset: str, as_json: bool) -> None:
     """Print the basic-strategy chart of a blackjack preset."""
     rules, name = figures.blackjack_preset(preset)
@@ -110,9 +109,7 @@ def chart(preset: str, as_json: bool) -> None:
     if as_json:
         grids: dict[str, dict[str, dict[str, str]]] = {"hard": {}, "soft": {}, "pair": {}}
         for cell, entry in found.cells.items():
-            row = card_name(cell.total) if cell.kind == "pair" else str(cell.total)
-            up = f"{column_kind(cell.up)} " * rules.exposed + column_name(cell.up)
-            grids[cell.kind].setdefault(row, {})[up] = entry.code
+            grids[cell.kind].setdefault(cell.row_name, {})[cell.up_name] = entry.code
         click.echo(json.dumps(grids))
         return
     words = user_words()
@@ -134,11 +131,7 @@ def _hand_of_total(text: str) -> str | None:
 
 
 def _cards(option: str, text: str) -> list[Card]:
-    try:
-        return parse_cards(text)
-    except CardhallError as error:
-        reason = Phrase("odds.refusal.option", option=option, reason=error.reasons[0])
-        raise CardhallError(reason) from None
+    return figures.read_option(option, parse_cards, text)
 
 
 def _table(rules: BlackjackRules, name: str, words: Words) -> list[str]:
@@ -153,16 +146,21 @@ def _title(position: Position, name: str, words: Words) -> str:
     return words(key, name=name, cards=cards, total=points, up=up)
 
 
+def _favoured(ev: float) -> str:
+    return "house" if ev <= 0 else "player"
+
+
+def _edge(ev: float, words: Words) -> str:
+    return words(f"odds.edge.{_favoured(ev)}", edge=heading(percent(abs(ev), 4)))
+
+
 def _side_bets(rules: BlackjackRules, words: Words) -> Iterator[list[str]]:
     for bet, ev in zip(rules.offered.values(), side_bet_edges(rules).values(), strict=True):
-        edge = words(
-            "odds.edge.house" if ev <= 0 else "odds.edge.player", edge=heading(percent(abs(ev), 4))
-        )
         rows = [
             (f"  {plain(line.name)}", line.pays, percent(chance, 4))
             for line, chance in zip(bet.lines, line_chances(rules, bet), strict=True)
         ]
-        yield [f"{heading(plain(bet.name))} · {edge}", *columns(rows, "<>>")]
+        yield [f"{heading(plain(bet.name))} · {_edge(ev, words)}", *columns(rows, "<>>")]
 
 
 def _moves(advice: Advice, words: Words) -> list[str]:

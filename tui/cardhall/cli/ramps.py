@@ -23,7 +23,7 @@ _MOST_ROWS = 21
 _PLOT_WIDTH = 40
 
 
-class Counter(NamedTuple):
+class CountingPlan(NamedTuple):
     """How the player counts and bets."""
 
     system: System
@@ -36,34 +36,28 @@ class Counter(NamedTuple):
         return tally.best_ramp(self.spread, self.ramp.leave_below) if self.spread else self.ramp
 
 
-def counter_from(
+def plan_from(
     rules: BlackjackRules,
     ramp: str | None,
     system: str | None,
     indices: bool,
     leave_below: int | None,
     spread: int | None,
-) -> Counter | None:
+) -> CountingPlan | None:
     """`None` if no option asks for a count."""
     best = ramp is not None and canonical(ramp) == "best"
     if spread is not None and not best:
         raise CardhallError(Phrase("lab.refusal.spread"))
     if (ramp, system, leave_below) == (None, None, None) and not indices:
         return None
-    if spread is not None and not 1 <= spread <= MOST_UNITS:
-        most = f"{MOST_UNITS:,}"
-        raise CardhallError(Phrase("odds.refusal.range", option="--spread", most=most))
+    figures.check_range("--spread", spread, MOST_UNITS)
     if leave_below is not None and abs(leave_below) > FARTHEST:
         raise CardhallError(Phrase("lab.refusal.leave_below", most=FARTHEST))
-    try:
-        steps = FLAT if ramp is None or best else read_ramp(ramp)
-    except CardhallError as error:
-        reason = Phrase("odds.refusal.option", option="--ramp", reason=error.reasons[0])
-        raise CardhallError(reason) from None
+    steps = FLAT if ramp is None or best else figures.read_option("--ramp", read_ramp, ramp)
     lab.check_countable(rules)
     if rules.for_points and (best or steps != FLAT):
         raise CardhallError(Phrase("lab.refusal.points"))
-    return Counter(
+    return CountingPlan(
         figures.counting_system(system),
         indices,
         replace(steps, leave_below=leave_below),
@@ -93,11 +87,11 @@ def fields(tally: "Tally", system: System, ramp: Ramp, units: float | None) -> d
     }
 
 
-def method(counter: Counter, ramp: Ramp, words: Words) -> str:
+def method(counting: CountingPlan, ramp: Ramp, words: Words) -> str:
     parts = [
-        counter.system.name,
-        words("lab.with_indices" if counter.indices else "lab.without_indices"),
-        words("lab.best_ramp" if counter.spread else "lab.ramp", ramp=ramp),
+        counting.system.name,
+        words("lab.with_indices" if counting.indices else "lab.without_indices"),
+        words("lab.best_ramp" if counting.spread else "lab.ramp", ramp=ramp),
     ]
     if ramp.leave_below is not None:
         parts.append(words("lab.leaving", at=lab.signed(ramp.leave_below)))

@@ -13,7 +13,7 @@ from cardhall.blackjack import lab
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.stakes import wager_refusal
 from cardhall.cli import figures, ramps
-from cardhall.cli.common import Whole, user_words
+from cardhall.cli.common import Whole, json_option, user_words
 from cardhall.cli.figures import change, faint, heading, percent
 from cardhall.columns import columns
 from cardhall.errors import CardhallError
@@ -31,7 +31,6 @@ if TYPE_CHECKING:
     from cardhall.blackjack.simulate.tally import Figures, Tally
 
 USUAL_SITTING = 100
-MOST = {"--rounds": 10**15, "--sitting": 10**7, "--bankroll": 999_999_999}
 
 
 @click.command()
@@ -48,7 +47,7 @@ MOST = {"--rounds": 10**15, "--sitting": 10**7, "--bankroll": 999_999_999}
 @figures.system_option
 @click.option("--indices", is_flag=True, help="Play the indices, and insure by the count.")
 @click.option("--leave-below", type=Whole(), metavar="N", help="Sit out below this count.")
-@figures.json_option
+@json_option
 def simulate(
     preset: str,
     rounds: int | None,
@@ -72,17 +71,12 @@ def simulate(
     unit.
     """
     rules, name = figures.blackjack_preset(preset)
-    counter = ramps.counter_from(rules, ramp, system_name, indices, leave_below, spread)
-    if rounds is None and counter is None:
+    counting = ramps.plan_from(rules, ramp, system_name, indices, leave_below, spread)
+    if rounds is None and counting is None:
         raise click.MissingParameter(param_type="option", param_hint="'--rounds'")
-    for option, number in {
-        "--rounds": rounds,
-        "--sitting": sitting,
-        "--bankroll": bankroll,
-    }.items():
-        if number is not None and not 1 <= number <= MOST[option]:
-            most = f"{MOST[option]:,}"
-            raise CardhallError(Phrase("odds.refusal.range", option=option, most=most))
+    figures.check_range("--rounds", rounds, 10**15)
+    figures.check_range("--sitting", sitting, 10**7)
+    figures.check_range("--bankroll", bankroll, 999_999_999)
     stake, purse = _stakes(rules, bet, bankroll)
     rounds = rounds or _usual_rounds()
     asked = (bankroll, bet, sitting) != (None, None, None)
@@ -93,7 +87,7 @@ def simulate(
     from cardhall.blackjack.simulate.batch import Batch
     from cardhall.blackjack.simulate.sittings import Sittings
 
-    words, simulator = user_words(), _simulator(rules, counter)
+    words, simulator = user_words(), _simulator(rules, counting)
     if not simulator.compiled:
         click.echo(words(slow_warning()), err=True)
     seed = secrets.randbelow(10**9) if seed is None else seed
@@ -107,11 +101,11 @@ def simulate(
         empty_char="▱",
         bar_template="%(label)s  %(bar)s  %(info)s",
     ) as progress:
-        if counter:
+        if counting:
             tally = simulator.tally(rounds, stake, seed, progress.update)
-            plan = plan._replace(ramp=counter.ramp_after(tally))
-            fields = ramps.fields(tally, counter.system, plan.ramp, _in_units(plan))
-            sections = _counted(rules, counter, tally, simulator, plan, words)
+            plan = plan._replace(ramp=counting.ramp_after(tally))
+            fields = ramps.fields(tally, counting.system, plan.ramp, _in_units(plan))
+            sections = _counted(rules, counting, tally, simulator, plan, words)
         else:
             mean = simulator.mean(rounds, stake, seed, progress.update)
             fields, sections = asdict(mean), [_mean(mean, simulator, seed, words)]
@@ -125,7 +119,7 @@ def simulate(
         [heading(words("odds.simulate.title", name=name, rounds=f"{rounds:,}", count=rounds))],
         *sections,
         *(_sittings(sittings, words) if sittings else ()),
-        figures.notes([words("lab.assumes")]) if counter else (),
+        figures.notes([words("lab.assumes")]) if counting else (),
     )
 
 
@@ -135,14 +129,14 @@ def _usual_rounds() -> int:
     return lab.COMPILED_ROUNDS if has_numba() else lab.ENGINE_ROUNDS
 
 
-def _simulator(rules: BlackjackRules, counter: ramps.Counter | None) -> "Simulator":
+def _simulator(rules: BlackjackRules, counting: ramps.CountingPlan | None) -> "Simulator":
     from cardhall.blackjack.simulate.run import Simulator
     from cardhall.settings.kept_indices import kept_indices
 
-    if counter is None:
+    if counting is None:
         return Simulator(rules)
-    found = kept_indices(Home.default().cache, rules, counter.system) if counter.indices else None
-    return Simulator(rules, system=counter.system, indices=found)
+    found = kept_indices(Home.default().cache, rules, counting.system) if counting.indices else None
+    return Simulator(rules, system=counting.system, indices=found)
 
 
 def _in_units(plan: "Batch") -> float | None:
@@ -182,7 +176,7 @@ def _mean(mean: "Mean", simulator: "Simulator", seed: int, words: Words) -> list
 
 def _counted(
     rules: BlackjackRules,
-    counter: ramps.Counter,
+    counting: ramps.CountingPlan,
     tally: "Tally",
     simulator: "Simulator",
     plan: "Batch",
@@ -194,9 +188,9 @@ def _counted(
         _mean_row(found, words),
         *_run_rows(tally, simulator, plan.seed, words),
     ]
-    notes = filter(None, [lab.count_note(rules, counter.system), lab.doubt(found)])
+    notes = filter(None, [lab.count_note(rules, counting.system), lab.doubt(found)])
     return [
-        [ramps.method(counter, plan.ramp, words)],
+        [ramps.method(counting, plan.ramp, words)],
         columns([(name, value, faint(note)) for name, value, note in rows], "<><"),
         ramps.plot(tally, plan.ramp, words),
         figures.notes(map(words, notes)),

@@ -1,4 +1,4 @@
-"""Plays a batch on the real engine: slow, and the measure of the kernel."""
+"""Plays a batch on the real engine: slow, but what the kernel is tested against."""
 
 import math
 from collections.abc import Sequence

@@ -10,7 +10,8 @@ from textual import events
 from textual.binding import BindingType
 from textual.widget import Widget
 
-from cardhall.blackjack.coach import Advice, advise
+from cardhall.blackjack.advice import Advice
+from cardhall.blackjack.coach import advise
 from cardhall.blackjack.hand import Move
 from cardhall.blackjack.legality import ANSWERS, Question
 from cardhall.blackjack.preferences import Aids
