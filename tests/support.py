@@ -17,7 +17,7 @@ from cardhall.hall.commands import MakeMove, NoChips, PlaceWager
 from cardhall.hall.hall import Hall
 from cardhall.hall.people import BotChoice
 from cardhall.hall.snapshots import Status
-from cardhall.history.archive import LOCAL_PLAYER
+from cardhall.history.archive import LOCAL_PLAYER, Archive
 from cardhall.history.database import Database
 from cardhall.settings.keys import build, keys_of, values_of
 from cardhall.settings.presets import Preset, Presets
@@ -77,7 +77,8 @@ class Player:
     """Someone at a table, through its client. `now` is the latest snapshot."""
 
     def __init__(self, hall, guest, client):
-        self.guest, self.client, self.archive = guest, client, hall.archive(guest)
+        self.guest, self.client = guest, client
+        self.archive = Archive(hall.database, guest.person.id)
         self.snapshots = []
 
     @property

@@ -9,7 +9,7 @@ import pytest
 from cardhall.hall.commands import Refresh
 from cardhall.hall.hall import Sharing
 from cardhall.hall.session import Session
-from cardhall.history.notes import leaderboard
+from cardhall.history.leaderboard import leaderboard
 from cardhall.money import chips
 from tests.support import Player, audit, open_hall, preset
 

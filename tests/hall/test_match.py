@@ -16,8 +16,8 @@ from cardhall.hall.options import Clocks, TableOptions
 from cardhall.hall.people import BotChoice
 from cardhall.hall.snapshots import Status
 from cardhall.history.archive import Filter
+from cardhall.history.leaderboard import leaderboard
 from cardhall.history.matches import match_results
-from cardhall.history.notes import leaderboard
 from cardhall.money import chips
 from tests.hall.test_shared import NEVER, host, join
 from tests.support import Player, audit, enter, open_hall, preset, until, wager

@@ -7,7 +7,7 @@ from cardhall.hall.hall import Sharing
 from cardhall.hall.options import Clocks, TableOptions
 from cardhall.hall.people import Bot
 from cardhall.hall.snapshots import Status
-from cardhall.history.notes import leaderboard
+from cardhall.history.leaderboard import leaderboard
 from cardhall.language import Words
 from cardhall.money import chips
 from tests.support import Player, audit, enter, open_hall, preset, sit, until

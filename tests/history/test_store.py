@@ -15,7 +15,7 @@ from cardhall.hall.commands import MakeMove, StartAgain
 from cardhall.hall.hall import Hall
 from cardhall.hall.snapshots import Status
 from cardhall.history import database, ledger
-from cardhall.history.archive import EVERYTHING, Filter
+from cardhall.history.archive import EVERYTHING, Archive, Filter
 from cardhall.history.database import Database, StoreError, file_uri
 from cardhall.history.reviews import keep_reviews, review_some
 from cardhall.history.statistics import statistics
@@ -275,7 +275,7 @@ async def test_reviews_by_another_standard_are_made_again(home):
 def test_one_player_never_reads_anothers_hands(home):
     store_hands(home, "A 9 K 7", [10])
     hall = Hall(Database(home.database))
-    stranger = hall.archive(hall.register("stranger"))
+    stranger = Archive(hall.database, hall.register("stranger").person.id)
     assert (stranger.page(), list(stranger.stream()), stranger.balances()) == ([], [], {})
     with pytest.raises(CardhallError):
         stranger.record(1)

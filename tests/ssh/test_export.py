@@ -10,6 +10,7 @@ from contextlib import closing, contextmanager
 
 import pytest
 
+from cardhall.history.archive import Archive
 from cardhall.history.export import as_toml
 from cardhall.settings.folders import Home
 from tests.ssh.hosting import Server, eventually
@@ -23,7 +24,7 @@ def with_hands(server):
     store_hands(home, [], [10] * 150, preset(stakes__bankroll=100_000), identity)
     hall = open_hall(home)
     guest = hall.register(identity)
-    whole = "".join(as_toml(hall.archive(guest).stream()))
+    whole = "".join(as_toml(Archive(hall.database, guest.person.id).stream()))
     hall.database.close()
     assert whole.count("[[hand]]") == 150
     return whole.encode()

@@ -67,7 +67,9 @@ def test_offering_a_public_key_does_not_make_a_player_its_owner(serve, tmp_path,
 def test_a_line_keeps_its_restrictions(tmp_path, options, admitted):
     key = public_key()
     (tmp_path / "keys").write_text(line_of(key, options))
-    assert GuestList.in_file(tmp_path / "keys").admits(key, "127.0.0.1") == admitted
+    assert (
+        GuestList.in_file(tmp_path / "keys").lists(key.get_fingerprint(), "127.0.0.1") == admitted
+    )
 
 
 def test_the_owners_keys_are_the_default(tmp_path):
@@ -77,7 +79,11 @@ def test_the_owners_keys_are_the_default(tmp_path):
     guests = GuestList.of_owner(tmp_path)
     (tmp_path / "id_ed25519.pub").write_text(line_of(own))
     guests.reread()
-    assert [guests.admits(key, "::1") for key in (listed, own, stranger)] == [True, True, False]
+    assert [guests.lists(key.get_fingerprint(), "::1") for key in (listed, own, stranger)] == [
+        True,
+        True,
+        False,
+    ]
 
 
 def test_the_host_key_is_private_and_is_never_replaced(tmp_path):

@@ -7,7 +7,7 @@ import pytest
 from cardhall.errors import CardhallError
 from cardhall.hall.hall import Sharing
 from cardhall.hall.session import Session
-from cardhall.history.notes import leaderboard
+from cardhall.history.leaderboard import leaderboard
 from cardhall.money import chips
 from cardhall.settings import preset_files
 from cardhall.settings.draft import Draft

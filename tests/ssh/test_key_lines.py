@@ -21,7 +21,7 @@ OTHER = fixed_key("bob").export_public_key().decode().strip()
 def admits(tmp_path):
     def admits(content, address="192.0.2.7"):
         (tmp_path / "keys").write_bytes(content.encode() if isinstance(content, str) else content)
-        return GuestList.in_file(tmp_path / "keys").admits(KEY, address)
+        return GuestList.in_file(tmp_path / "keys").lists(KEY.get_fingerprint(), address)
 
     return admits
 

@@ -20,7 +20,7 @@ from cardhall.hall.budget import CpuBudget
 from cardhall.hall.hall import Sharing
 from cardhall.hall.session import Session
 from cardhall.ssh import driver
-from cardhall.ssh.guesses import place_of
+from cardhall.ssh.guesses import network_of
 from cardhall.ssh.metering import MeteredThreads, charged_to, metered_task
 from cardhall.ssh.scheduler import Scheduler
 from cardhall.ui.screens.page import Page
@@ -44,8 +44,10 @@ def test_one_connection_too_many_is_told_why(serve, caplog, limit, answer):
 
 
 def test_an_ipv6_network_counts_as_one_address():
-    assert place_of("2001:db8::1") == place_of("2001:db8::2") != place_of("2001:db8:0:1::1")
-    assert place_of("::ffff:192.0.2.1") == place_of("192.0.2.1") != place_of("::ffff:192.0.2.2")
+    assert network_of("2001:db8::1") == network_of("2001:db8::2") != network_of("2001:db8:0:1::1")
+    assert (
+        network_of("::ffff:192.0.2.1") == network_of("192.0.2.1") != network_of("::ffff:192.0.2.2")
+    )
 
 
 def test_a_connection_that_starts_nothing_is_closed(serve):

@@ -7,8 +7,8 @@ import tomllib
 import pytest
 
 from cardhall.history.browse import FileHands
+from cardhall.history.edges import known_edge
 from cardhall.history.hand_file import HandFile
-from cardhall.history.notes import known_edge
 from cardhall.settings.keys import keys_of
 from cardhall.settings.preferences import Preferences
 from cardhall.settings.presets import Presets

@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from cardhall.cards import Card, parse_cards
 from cardhall.language import Phrase
 
+# Of the falls in an estimated chance to win, so many count as mistakes, if they are so large.
 WORST_FALLS, LEAST_FALL = 3, 0.05
 
 
@@ -217,10 +218,10 @@ CHART = Standard()
 
 
 class Verdict(Struct, frozen=True):
-    """A second opinion on one decision."""
+    """How one decision compares with the best."""
 
     index: int
-    """The decision's place in `Round.moves`."""
+    """The decision's place in `GameRound.moves`."""
     best: str
     cost: float
     """What the move made gave up against `best`: chips, or chance to win where `chance` is set."""
@@ -236,7 +237,7 @@ class Verdict(Struct, frozen=True):
 
 
 class Review(Struct, frozen=True):
-    """A second opinion on one seat's hand."""
+    """The verdicts on one seat's hand."""
 
     verdicts: Sequence[Verdict]
     expected: float | None = None
@@ -266,7 +267,7 @@ class DailyHand(Struct, frozen=True):
 
 
 class Game(ABC, Generic[RulesT, ViewT]):
-    """One game's whole face to the rest of Cardhall. It holds no state."""
+    """All that the rest of Cardhall can ask of a game. It holds no state."""
 
     name: ClassVar[str]
     """The value of a preset's `game` key, and the game's topic in the message catalogue."""
@@ -286,11 +287,11 @@ class Game(ABC, Generic[RulesT, ViewT]):
     deals_at_once: ClassVar[bool] = False
     """Whether someone who sits down alone gets cards without asking."""
     roles: ClassVar[Mapping[str, str]] = {}
-    """For each key of an `Outcome.summary`, that of a role whose wins are counted apart."""
+    """The label of each role whose wins are counted apart, by the key of `Outcome.summary`."""
     file_keys: ClassVar[Mapping[str, object]] = {"moves": list[str]}
     """The keys of a hand file that hold this game's moves: `list[str]`, `list[bool]` or `bool`."""
     later_keys: ClassVar[tuple[str, ...]] = ()
-    """Those of a preset that release 0.1 refuses. An export has them only if they are in use."""
+    """The preset keys that release 0.1 does not know. An export has only those in use."""
 
     @abstractmethod
     def seats(self, rules: RulesT) -> range:

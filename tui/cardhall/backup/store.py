@@ -6,6 +6,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import IO
 
+from cardhall.history.database import file_uri
+
 # The length and start of the lock-byte page, in SQLite's file format.
 _LOCK_BYTES = (512, 1 << 30)
 _NO_ACCESS = (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY)
@@ -20,7 +22,7 @@ def copy_database(source: Path, target: Path) -> None:
         # In a folder that cannot be written SQLite can start no log, and can only read without one.
         if error.sqlite_errorcode & 0xFF not in _NO_ACCESS or Path(f"{source}-wal").exists():
             raise
-        _copy(sqlite3.connect(f"{source.resolve().as_uri()}?immutable=1", uri=True), target)
+        _copy(sqlite3.connect(f"{file_uri(source.resolve())}?immutable=1", uri=True), target)
 
 
 def _copy(reader: sqlite3.Connection, target: Path) -> None:
@@ -37,7 +39,7 @@ def is_damage(error: sqlite3.DatabaseError) -> bool:
 
 
 def find_damage(copy: Path) -> str | None:
-    """The first fault in a copy of the database. A sound one is left in WAL mode."""
+    """The first fault in a copy of the database. An undamaged one is left in WAL mode."""
     try:
         with closing(sqlite3.connect(copy)) as connection:
             (finding,) = connection.execute("PRAGMA integrity_check(1)").fetchone()

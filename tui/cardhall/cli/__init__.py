@@ -61,7 +61,7 @@ class Commands(click.Group):
             click.echo(user_words()("cli.no_memory"), err=True)
             ctx.exit(BAD_INPUT)
         except BrokenPipeError:
-            # The reader has had enough.
+            # The reader has closed the pipe, as `head` does.
             discard_output()
             ctx.exit(0)
 

@@ -99,7 +99,7 @@ def rename(old: str, new: str) -> None:
     """Rename one of your presets. Its chips and hands go with it."""
     from cardhall.settings.renaming import plan_rename
 
-    guests = sorted(Home.default().players.glob("*/presets"))
+    guests = Home.default().guests_presets()
     _carry_out(change := plan_rename(user_presets(), old, new, guests))
     click.echo(plain(user_words()("cli.renamed", old=change.old, new=change.new)))
 

@@ -1,9 +1,12 @@
-"""How much of the processor's time one person's work may take."""
+"""Limits on one person: the processor's time that they take, and how often they do a thing."""
 
 import math
+from collections import deque
 from collections.abc import Callable
 from time import monotonic, thread_time
 from typing import TypeVar
+
+from cardhall.hall.people import Person
 
 T = TypeVar("T")
 
@@ -34,3 +37,20 @@ class CpuBudget:
             return work()
         finally:
             self.spend(thread_time() - start)
+
+
+class Rate:
+    """Lets each person do something so many times in so many seconds."""
+
+    def __init__(self, times: int, seconds: float) -> None:
+        self._times = times
+        self._seconds = seconds
+        self._recent: deque[tuple[float, int]] = deque()
+
+    def used_up(self, person: Person) -> bool:
+        while self._recent and self._recent[0][0] < monotonic() - self._seconds:
+            self._recent.popleft()
+        return sum(who == person.id for _, who in self._recent) >= self._times
+
+    def count(self, person: Person) -> None:
+        self._recent.append((monotonic(), person.id))

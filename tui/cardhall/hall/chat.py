@@ -1,33 +1,15 @@
-"""Talk at a shared table, and the limit on how often anything may be done."""
+"""Talk at a shared table, or in the lobby."""
 
-import time
 import unicodedata
-from collections import deque
 
 from cardhall.errors import CardhallError, plain
+from cardhall.hall.budget import Rate
 from cardhall.hall.commands import LONGEST_MESSAGE
 from cardhall.hall.people import Person
 from cardhall.hall.snapshots import ChatLine
 from cardhall.language import Phrase
 
 KEPT = 50
-
-
-class Rate:
-    """Lets each person do something so many times in so many seconds."""
-
-    def __init__(self, times: int, seconds: float) -> None:
-        self._times = times
-        self._seconds = seconds
-        self._recent: deque[tuple[float, int]] = deque()
-
-    def spent(self, person: Person) -> bool:
-        while self._recent and self._recent[0][0] < time.monotonic() - self._seconds:
-            self._recent.popleft()
-        return sum(who == person.id for _, who in self._recent) >= self._times
-
-    def count(self, person: Person) -> None:
-        self._recent.append((time.monotonic(), person.id))
 
 
 class Chat:
@@ -38,7 +20,7 @@ class Chat:
     def say(self, person: Person, text: str) -> None:
         if len(text) > LONGEST_MESSAGE:
             raise CardhallError(Phrase("hall.chat_too_long", count=LONGEST_MESSAGE))
-        if self._rate.spent(person):
+        if self._rate.used_up(person):
             raise CardhallError(Phrase("hall.chat_too_fast"))
         if words := " ".join(plain(unicodedata.normalize("NFC", text)).split()):
             self._rate.count(person)

@@ -61,7 +61,7 @@ class TableClient(Generic[RulesT, ViewT]):
         self._table = table
         self._on_leave = on_leave
         self._watcher = RuleWatcher(table, presets) if presets else None
-        self._stirred = asyncio.Event()
+        self._news = asyncio.Event()
         self._notices: list[Notice] = []
         self._unseen: list[TableHand] = [table.hand] if table.hand else []
         self._latest = table.hand
@@ -92,7 +92,7 @@ class TableClient(Generic[RulesT, ViewT]):
 
         Only the last offers anything to do.
         """
-        self._stirred.clear()
+        self._news.clear()
         self._company = self._table.company
         self._spots_free = self._table.spots_free(self.guest.person)
         hands, self._unseen = self._unseen, []
@@ -110,8 +110,8 @@ class TableClient(Generic[RulesT, ViewT]):
     async def changed(self) -> None:
         """Wait until there may be something to receive. Each change ends one wait only."""
         self._table.wake()
-        await self._stirred.wait()
-        self._stirred.clear()
+        await self._news.wait()
+        self._news.clear()
 
     async def at_rest(self) -> None:
         """Wait until the bots have moved, and the table is waiting for a person."""
@@ -124,11 +124,11 @@ class TableClient(Generic[RulesT, ViewT]):
             earlier = [other for other in self._unseen if other.deal is not hand.deal]
             self._unseen = [*earlier[-MOST_UNSEEN_HANDS:], hand]
         self._latest = hand
-        self._stirred.set()
+        self._news.set()
 
     def notify(self, notice: Notice) -> None:
         self._notices.append(notice)
-        self._stirred.set()
+        self._news.set()
 
     async def _attempt(self, command: Command) -> Notice | None:
         table, person = self._table, self.guest.person
@@ -161,7 +161,7 @@ class TableClient(Generic[RulesT, ViewT]):
             refused = isinstance(error, IllegalMove)
             return Notice.of("refusal" if refused else "fault", *error.reasons)
         finally:
-            self._stirred.set()
+            self._news.set()
         return None
 
     async def _check_rules(self) -> None:

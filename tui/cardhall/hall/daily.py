@@ -14,7 +14,7 @@ from cardhall.hall.hall import AnyClient, Hall
 from cardhall.hall.people import Guest
 from cardhall.history.browse import ListedHands
 from cardhall.history.daily import Daily, streak
-from cardhall.history.notes import Standing
+from cardhall.history.leaderboard import Standing
 from cardhall.history.record import HandRecord
 from cardhall.language import Phrase
 from cardhall.settings.presets import Preset, Presets

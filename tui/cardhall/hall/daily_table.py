@@ -9,7 +9,7 @@ from cardhall.hall.commands import Spots, Wager
 from cardhall.hall.hand import TableHand
 from cardhall.hall.people import Bot, Guest, Occupant, Person
 from cardhall.hall.seats import Seat
-from cardhall.hall.snapshots import DailyState, ShoeState
+from cardhall.hall.snapshots import NO_SHOE, DailyState, ShoeState
 from cardhall.hall.table import Table
 from cardhall.history.daily import Attempt, Daily
 from cardhall.history.database import Database
@@ -42,7 +42,7 @@ class DailyTable(Table):
 
     @property
     def shoe_state(self) -> ShoeState:
-        return ShoeState(0, 0, 0, "")
+        return NO_SHOE
 
     def set_autoplay(self, person: Person, on: bool) -> None:
         raise IllegalMove(Phrase("daily.no_aids"))

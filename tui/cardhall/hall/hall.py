@@ -14,7 +14,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from cardhall.errors import CardhallError
-from cardhall.hall.chat import Chat, Rate
+from cardhall.hall.budget import Rate
+from cardhall.hall.chat import Chat
 from cardhall.hall.client import TableClient
 from cardhall.hall.commands import NoChips
 from cardhall.hall.options import Clocks, TableOptions
@@ -24,7 +25,7 @@ from cardhall.hall.rule_watcher import HostRules
 from cardhall.hall.shared import SharedTable
 from cardhall.hall.snapshots import Notice, TableListing
 from cardhall.hall.table import Table
-from cardhall.history.archive import LOCAL_PLAYER, Archive, player_id
+from cardhall.history.archive import LOCAL_PLAYER, player_id
 from cardhall.history.bankrolls import separate
 from cardhall.history.database import Database
 from cardhall.history.ledger import clear_shared_tables
@@ -80,11 +81,11 @@ class Hall:
         if sharing:
             clear_shared_tables(database)
 
-    def register(self, identity: str = LOCAL_PLAYER, name: str = "", avatar: str = "") -> Guest:
+    def register(self, identity: str = LOCAL_PLAYER, name: str = "") -> Guest:
         """May write to the store, and so wait. In a shared hall, no two have one name."""
         number = player_id(self.database, identity)
         name = claim_name(self.database, number, name) if self.sharing else name
-        return Guest(Person(number, name, avatar))
+        return Guest(Person(number, name))
 
     def enter(self, guest: Guest) -> None:
         self.guests.append(guest)
@@ -100,9 +101,6 @@ class Hall:
             raise CardhallError(Phrase("accounts.muted"))
         self.chat.say(guest.person, text)
         self._tell_all()
-
-    def archive(self, guest: Guest) -> Archive:
-        return Archive(self.database, guest.person.id)
 
     def preset_at(self, guest: Guest) -> Preset | None:
         """That of the table where the guest is."""
@@ -131,7 +129,7 @@ class Hall:
     def _seat_alone(
         self, guest: Guest, table: Table, preset: Preset, presets: Presets | None
     ) -> AnyClient:
-        client = self._bring(guest, table, presets)
+        client = self._move_to(guest, table, presets)
         if table.preset.game is not preset.game:
             client.notify(Notice.of("fault", Phrase("hall.other_game")))
         return client
@@ -175,7 +173,7 @@ class Hall:
             self._shared[next(self._numbers)] = opened
         table = opened.tables[0]
         table.take_seat(guest)
-        return self._bring(guest, table)
+        return self._move_to(guest, table)
 
     async def join(
         self, guest: Guest, number: int, *, watch: bool = False, code: str = ""
@@ -189,7 +187,7 @@ class Hall:
         table = await shared.table_for(guest.person, watch)
         if seated or not watch:
             table.take_seat(guest)
-        return self._bring(guest, table)
+        return self._move_to(guest, table)
 
     async def match_alone(self, guest: Guest, preset: Preset, options: TableOptions) -> AnyClient:
         """A new match against bots."""
@@ -197,7 +195,7 @@ class Hall:
 
         terms = preset, guest.person, None, options, self._tell_all, self.rng
         match = await self.database.run(partial(Match, self.database, *terms, shared=False))
-        return self._bring(guest, await match.play_alone(guest))
+        return self._move_to(guest, await match.play_alone(guest))
 
     def unfinished_match(self, guest: Guest) -> "StoredMatch | None":
         """The person's match against bots."""
@@ -208,7 +206,7 @@ class Hall:
     async def resume_match(self, guest: Guest) -> AnyClient:
         if (stored := self.unfinished_match(guest)) is None:
             raise CardhallError(Phrase("hall.closed"))
-        return self._bring(guest, await (await self._resumed(stored)).play_alone(guest))
+        return self._move_to(guest, await (await self._resumed(stored)).play_alone(guest))
 
     async def resume_shared_matches(self) -> None:
         """Those that a stopped server left. Each waits until one of its people is back."""
@@ -229,7 +227,7 @@ class Hall:
         return await self.database.run(resume)
 
     def table_with_code(self, guest: Guest, code: str) -> int:
-        if self._guesses.spent(guest.person):
+        if self._guesses.used_up(guest.person):
             raise CardhallError(Phrase("hall.too_many_guesses"))
         for number, table in self._open_tables().items():
             if table.code == code.strip().upper():
@@ -304,7 +302,7 @@ class Hall:
     def _open_tables(self) -> "dict[int, SharedTable | Match]":
         return {number: table for number, table in self._shared.items() if not table.closed}
 
-    def _bring(self, guest: Guest, table: Table, presets: Presets | None = None) -> AnyClient:
+    def _move_to(self, guest: Guest, table: Table, presets: Presets | None = None) -> AnyClient:
         """The guest leaves any other table only once they are sure of this one."""
 
         def leave() -> None:

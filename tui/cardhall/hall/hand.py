@@ -10,7 +10,7 @@ from cardhall.game import Deal, GameRound, Spot
 from cardhall.games import AnyGame, game_of
 from cardhall.hall.people import Bot, Occupant, Person
 from cardhall.hall.snapshots import ShoeState
-from cardhall.history.ledger import Paid
+from cardhall.history.ledger import Paid, ShoeInPlay
 from cardhall.history.record import HandRecord
 from cardhall.history.rows import Sitter
 
@@ -77,6 +77,28 @@ class TableHand(Struct, frozen=True, eq=False):
         moved = _played(self.deal, self.round.moves)
         moved.apply(move)
         return replace(self, round=moved)
+
+
+def deal_from(
+    table: ShoeInPlay,
+    occupants: Sequence[Occupant],
+    spots: Sequence[Spot],
+    bankrolls: Sequence[int] | None,
+    seen_from: Sequence[int],
+) -> Deal[Any]:
+    """The shoe's next hand. Each list has an entry for each seat."""
+    side_bets = [spot.side_bets for spot in spots]
+    owners = [occupants.index(who) for who in occupants]
+    return Deal(
+        table.rules,
+        table.shoe.order_from(table.dealt),
+        [spot.bet for spot in spots],
+        bankrolls,
+        table.shoe.cards[: table.dealt],
+        seen_from,
+        side_bets if any(side_bets) else (),
+        owners if len(set(owners)) < len(owners) else (),
+    )
 
 
 def _played(deal: Deal[Any], moves: Sequence[str]) -> GameRound[Any]:

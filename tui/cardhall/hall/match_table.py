@@ -82,7 +82,7 @@ class MatchTable(SharedTable):
         self._rivals: list[Bot] = []
         self._totals: dict[int | str, int] = {}
         self._last_wagers: dict[int, Spots] = {}
-        self._told: object = None
+        self._last_news: object = None
         if stored:
             self.begin(stored)
 
@@ -300,8 +300,8 @@ class MatchTable(SharedTable):
     def _changed(self) -> None:
         super()._changed()
         seats = [(seat.guest.person, seat.present, seat.away, seat.gone) for seat in self.seats]
-        if (news := (seats, self.played, bool(self.viewers))) != self._told:
-            self._told = news
+        if (news := (seats, self.played, bool(self.viewers))) != self._last_news:
+            self._last_news = news
             for table in self._match.tables:
                 if table is not self:
                     table.match_changed()

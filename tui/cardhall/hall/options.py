@@ -24,4 +24,4 @@ class TableOptions(Struct, frozen=True):
     bots: BotChoice = BotChoice()
     """They fill seats that people leave free."""
     hands: int = 0
-    """Those of a match. With 0 it is none, and people play from their bankrolls."""
+    """How many a match has. With 0 there is no match, and people play from their bankrolls."""

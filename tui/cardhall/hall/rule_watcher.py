@@ -39,8 +39,7 @@ class RuleWatcher:
             await self._table.change_rules(fresh)
         except CardhallError as error:
             self._fault = str(error)
-            kept = Notice.of("warning", Phrase("table.rules_kept"), *error.reasons)
-            return None if self._fault == known else kept
+            return None if self._fault == known else _kept(error)
         return Notice.of("news", Phrase("table.rules_changed"))
 
     def _stamp_of(self, preset: Preset) -> object:
@@ -76,14 +75,13 @@ class HostRules:
             await table.change_rules(fresh)
         except CardhallError as error:
             if self._faults.get(table) != str(error):
-                _tell(table, Notice.of("warning", Phrase("table.rules_kept"), *error.reasons))
+                table.notify(_kept(error))
             self._faults[table] = str(error)
             return False
         self._faults.pop(table, None)
-        _tell(table, Notice.of("news", Phrase("table.rules_changed")))
+        table.notify(Notice.of("news", Phrase("table.rules_changed")))
         return True
 
 
-def _tell(table: Table, notice: Notice) -> None:
-    for viewer in table.viewers:
-        viewer.notify(notice)
+def _kept(error: CardhallError) -> Notice:
+    return Notice.of("warning", Phrase("table.rules_kept"), *error.reasons)

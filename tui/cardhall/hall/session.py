@@ -15,8 +15,8 @@ from cardhall.hall.hall import AnyClient, Hall
 from cardhall.hall.people import BotChoice
 from cardhall.history.archive import LOCAL_PLAYER, Archive
 from cardhall.history.bankrolls import bankroll_key, is_mixed, preset_key, start_afresh
+from cardhall.history.edges import known_edge
 from cardhall.history.names import LONGEST_NAME, check_free, claim_name, tidy
-from cardhall.history.notes import known_edge
 from cardhall.language import Phrase, Words, is_utf8, language_of
 from cardhall.money import chips
 from cardhall.settings.folders import Home
@@ -66,7 +66,7 @@ class Session:
         self.home = home
         self.environ = environ
         self.served = identity != LOCAL_PLAYER
-        """The person is a guest of `cardhall serve`, and has no business with this machine."""
+        """The person is a guest of `cardhall serve`, and may not use this machine's files."""
         self.presets = Presets(home.presets, paths=not self.served, host=hall.host_files)
         stored, self.settings_fault = read_preferences(home.settings)
         self.preferences = stored.changed(overrides) if overrides else stored
@@ -161,7 +161,7 @@ class Session:
         from cardhall.settings.renaming import plan_rename
 
         def plan() -> "FileChange":
-            guests = () if self.served else sorted(self.home.players.glob("*/presets"))
+            guests = () if self.served else self.home.guests_presets()
             return plan_rename(self.presets, key, name, guests)
 
         return (await self._change_presets(plan)).new or key

@@ -61,7 +61,6 @@ class SharedTable(Table):
         self.cleared = False
         """It has closed, and the store knows."""
         self.options = options
-        self._clocks = options.clocks
         self._on_company = on_company
         self._chat = Chat()
         self._wait: _Wait | None = None
@@ -174,7 +173,7 @@ class SharedTable(Table):
             seat.missed += 1
             person = seat.guest.person
             if self.hand and not self.hand.seats_of(person):
-                self._notify(Notice.of("news", Phrase("hall.sat_out")), person)
+                self.notify(Notice.of("news", Phrase("hall.sat_out")), person)
 
     def _stood_in(self, person: Person, move: Phrase) -> None:
         if seat := self.seat_of(person):
@@ -188,11 +187,11 @@ class SharedTable(Table):
                 told, seat.played_for = seat.played_for, []
                 moves = reduce(lambda some, move: Phrase("hall.then", some=some, move=move), told)
                 notice = Notice.of("warning", Phrase("hall.played_for_you", moves=moves))
-                self._notify(notice, seat.guest.person)
+                self.notify(notice, seat.guest.person)
 
     @property
     def _seat_kept(self) -> float:
-        return self._clocks.seat
+        return self.options.clocks.seat
 
     def _keep(self, seat: Seat) -> None:
         self._stop_keeping(seat)
@@ -260,11 +259,12 @@ class SharedTable(Table):
         if not (waiting and self._clock_runs()):
             self._wait = None
             return
+        clocks = self.options.clocks
         if self._wait is None or self._wait.hand is not hand:
-            self._wait = _Wait(hand, now + (self._clocks.turn if hand else self._clocks.betting))
+            self._wait = _Wait(hand, now + (clocks.turn if hand else clocks.betting))
         wait = self._wait
         # Dropping and coming back never buys more than the turn that was left.
-        dropped_ends = wait.dropped_ends or now + self._clocks.dropped_turn
+        dropped_ends = wait.dropped_ends or now + clocks.dropped_turn
         wait.dropped_ends = dropped_ends if seat and seat.dropped else None
         if not wait.expired:
             self._clock = later(wait.deadline - now, self._time_is_up, wait)

@@ -21,7 +21,7 @@ Phase = Literal["gathering", "playing", "over"]
 
 
 class Notice(Struct, frozen=True):
-    """Something to say once. A refusal is the rules' no; a fault is something that went wrong."""
+    """Something to say once. A refusal comes from the rules; a fault means something failed."""
 
     kind: NoticeKind
     lines: tuple[Phrase, ...]
@@ -64,6 +64,9 @@ class ShoeState(Struct, frozen=True):
     cut: int
     """It is shuffled once a hand ends with this many cards dealt; 0 is after every hand."""
     commitment: str
+
+
+NO_SHOE = ShoeState(0, 0, 0, "")
 
 
 class Step(Struct, frozen=True):
@@ -252,12 +255,11 @@ def still(
     names: Sequence[str] = (),
 ) -> Snapshot[RulesT, ViewT]:
     """A snapshot of a hand that is at no table: one in a replay, or in a drill."""
-    shoe = ShoeState(0, 0, 0, "")
     people = tuple(
         bot if (bot := Bot.named(name, "")).avatar and seat not in own else Person(0, name)
         for seat, name in enumerate(names)
     )
-    hand = view and HandState(0, people, tuple(own), shoe, view, Step("card", None), 0, None)
+    hand = view and HandState(0, people, tuple(own), NO_SHOE, view, Step("card", None), 0, None)
     return Snapshot(
         preset="",
         built_in=False,
@@ -265,7 +267,7 @@ def still(
         me=Person(0),
         status=Status.WATCHING,
         purse=Score(0),
-        shoe=shoe,
+        shoe=NO_SHOE,
         hand=hand or None,
     )
 

@@ -11,11 +11,11 @@ from typing import Any, Protocol
 from msgspec.structs import replace
 
 from cardhall.errors import CardhallError, IllegalMove, OutOfCards
-from cardhall.game import Deal, Limits, Spot
+from cardhall.game import Limits, Spot
 from cardhall.games import game_of
 from cardhall.hall.bots import automatic_move
 from cardhall.hall.commands import NoChips, Spots, Wager, spots_of
-from cardhall.hall.hand import TableHand
+from cardhall.hall.hand import TableHand, deal_from
 from cardhall.hall.people import Bot, BotChoice, Guest, Occupant, Person
 from cardhall.hall.seats import Seat, in_order, in_seats, seated_as
 from cardhall.hall.snapshots import Company, DailyState, MatchState, Notice, ShoeState
@@ -169,6 +169,11 @@ class Table:
     def arrive(self, viewer: Viewer) -> None:
         self.viewers.append(viewer)
         self._tell()
+
+    def notify(self, notice: Notice, person: Person | None = None) -> None:
+        for viewer in self.viewers:
+            if person is None or viewer.guest.person.id == person.id:
+                viewer.notify(notice)
 
     def wake(self) -> None:
         """Start on whatever the table is due to do. It needs the event loop."""
@@ -326,13 +331,13 @@ class Table:
             for person, wager in waiting.items():
                 # Since the wager was placed, the same chips may have been staked somewhere else.
                 if reason := self._wager_refusal(person, wager):
-                    self._notify(Notice.of("fault", reason), person)
+                    self.notify(Notice.of("fault", reason), person)
                 else:
                     bets[person] = spots_of(wager)
             if bets:
                 await self._store(self._new_hand(bets))
         except CardhallError as error:
-            self._notify(Notice.of("fault", *error.reasons))
+            self.notify(Notice.of("fault", *error.reasons))
         finally:
             for seat in self.seats:
                 if seat.guest.person.id in {person.id for person in waiting}:
@@ -345,7 +350,7 @@ class Table:
             person, free = seat.guest.person, max(self.spots_free(seat.guest.person), 1)
             if isinstance(seat.wager, tuple) and len(seat.wager) > free:
                 seat.wager = seat.wager[:free]
-                self._notify(Notice.of("news", Phrase("hall.spots_free", count=free)), person)
+                self.notify(Notice.of("news", Phrase("hall.spots_free", count=free)), person)
 
     def _bots_beside(self, people: int, first: int = 0) -> list[Bot]:
         game, choice = self.preset.game, self.bots
@@ -386,21 +391,9 @@ class Table:
         bankrolls: list[int] | None,
         moves: list[str],
     ) -> TableHand:
-        shoe, dealt = self.shoe.shoe, self.shoe.dealt
         seats = (self.seat_of(who) if isinstance(who, Person) else None for who in occupants)
         arrivals = [seat.seen_from if seat else 0 for seat in seats]
-        beside = [spot.side_bets for spot in spots]
-        owners = [occupants.index(who) for who in occupants]
-        deal: Deal[Any] = Deal(
-            self.shoe.rules,
-            shoe.order_from(dealt),
-            [spot.bet for spot in spots],
-            bankrolls,
-            shoe.cards[:dealt],
-            arrivals,
-            beside if any(beside) else (),
-            owners if len(set(owners)) < len(owners) else (),
-        )
+        deal = deal_from(self.shoe, occupants, spots, bankrolls, arrivals)
         number = self.hand.number + 1 if self.hand else 1
         return TableHand.start(number, deal, occupants, self.shoe_state, moves)
 
@@ -410,7 +403,7 @@ class Table:
         except OutOfCards:
             await self._shuffle(self.preset)
             self.hand = None
-            self._notify(Notice.of("fault", Phrase("hall.void")))
+            self.notify(Notice.of("fault", Phrase("hall.void")))
         else:
             await self._store(moved)
             self._ready_again()
@@ -490,7 +483,7 @@ class Table:
         move, failed = await automatic_move(hand, level)
         if failed and self._bot_failed_in != hand.number:
             self._bot_failed_in = hand.number
-            self._notify(Notice.of("warning", Phrase("hall.bot_failed")))
+            self.notify(Notice.of("warning", Phrase("hall.bot_failed")))
         return move
 
     async def _move_automatically(self, hand: TableHand) -> None:
@@ -521,12 +514,11 @@ class Table:
 
     def _report(self, error: Exception) -> None:
         if isinstance(error, TakenOver):
-            self._notify(Notice.of("fault", *error.reasons))
+            self.notify(Notice.of("fault", *error.reasons))
             return
-        known = isinstance(error, CardhallError)
-        log.warning("a table is held up: %s", error, exc_info=not known)
         reasons = error.reasons if isinstance(error, CardhallError) else ()
-        self._notify(Notice.of("warning", Phrase("hall.retrying"), *reasons))
+        log.warning("a table is held up: %s", error, exc_info=not reasons)
+        self.notify(Notice.of("warning", Phrase("hall.retrying"), *reasons))
 
     def _changed(self) -> None:
         self.wake()
@@ -535,11 +527,6 @@ class Table:
     def _tell(self) -> None:
         for viewer in self.viewers:
             viewer.table_changed()
-
-    def _notify(self, notice: Notice, person: Person | None = None) -> None:
-        for viewer in self.viewers:
-            if person is None or viewer.guest.person.id == person.id:
-                viewer.notify(notice)
 
 
 def _forced_move(seat: Seat, hand: TableHand) -> str | None:

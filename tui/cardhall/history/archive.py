@@ -64,7 +64,7 @@ class Filter(Struct, frozen=True):
 
     def where(self, archive: "Archive") -> tuple[str, dict[str, object]]:
         """An SQL condition on `results`, and its named values."""
-        first, last = self.since and _held(self.since), self.until and _held(self.until)
+        first, last = self.since and _clamped(self.since), self.until and _clamped(self.until)
         by_result = RESULTS | {MISTAKES: f"{REVIEWED} AND mistake_count"}
         tests: dict[str, tuple[str, object]] = {
             "player": ("player = :player", archive.player),
@@ -232,7 +232,7 @@ def _nth_newest(
     return int(row[0]) if row else 0
 
 
-def _held(day: date) -> date:
+def _clamped(day: date) -> date:
     """Days outside these years are beyond what every system's clock can convert."""
     return min(max(day, date(1969, 12, 30)), date(2999, 1, 1))
 

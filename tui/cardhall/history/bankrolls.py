@@ -1,5 +1,6 @@
 """Which bankroll a preset plays from. Other rules under a built-in name have one of their own."""
 
+import sqlite3
 import time
 from collections.abc import Callable
 from functools import cache, partial
@@ -8,7 +9,6 @@ from msgspec.structs import replace
 
 from cardhall.errors import CardhallError
 from cardhall.game import Rules
-from cardhall.games import game_of
 from cardhall.history import rows
 from cardhall.history.database import Database
 from cardhall.language import Phrase
@@ -23,6 +23,7 @@ DELETED = "@deleted"
 """Ends the key of a deleted preset's hands, so that a new one of that name starts afresh."""
 MOVED = "moved"
 """The claim on a table whose preset has been renamed or deleted."""
+_CHIPS = "player = ? AND preset = ? AND for_chips"
 
 
 def bankroll_key(preset: Preset) -> str:
@@ -39,20 +40,8 @@ def same_play(one: Rules, other: Rules) -> bool:
     return replace(one, name=other.name, description=other.description) == other
 
 
-def ranked_rules(database: Database, preset: Preset) -> str:
-    """The ids of the stored rules whose hands count on its leaderboard, as a list for SQL's IN.
-
-    Only the host can change a hosted preset, so its earlier rules count too, if the results add up.
-    """
-    return _rule_ids(database, partial(_same_units if preset.hosted else same_play, preset.rules))
-
-
-def _same_units(one: Rules, other: Rules) -> bool:
-    for_chips = {game_of(rules).limits(rules) is not None for rules in (one, other)}
-    return one.game == other.game and len(for_chips) == 1
-
-
-def _rule_ids(database: Database, wanted: Callable[[Rules], bool]) -> str:
+def rule_ids(database: Database, wanted: Callable[[Rules], bool]) -> str:
+    """Those of the stored rules that are wanted, as a list for SQL's IN."""
     with database.reading() as connection:
         found = connection.execute("SELECT id, json FROM rules").fetchall()
     with database.faults(), rows.decoding():
@@ -64,7 +53,7 @@ def is_mixed(database: Database, player: int, preset: Preset) -> bool:
     key = bankroll_key(preset)
     if key == preset.key or (built_in := _built_in_rules(preset.key)) is None:
         return False
-    usual = _rule_ids(database, partial(same_play, built_in))
+    usual = rule_ids(database, partial(same_play, built_in))
     with database.reading_apart() as connection:
         (mixed,) = connection.execute(
             f"""SELECT NOT EXISTS (SELECT 1 FROM tables WHERE owner = :player AND preset = :key)
@@ -102,19 +91,25 @@ def start_afresh(database: Database, player: int, preset: Preset) -> None:
     limits = preset.game.limits(preset.rules)
     assert limits is not None
     separate(database, player, preset)
-    start, whose = chips(limits.bankroll), [player, bankroll_key(preset)]
-    purse = "player = ? AND preset = ? AND for_chips"
+    start, whose = chips(limits.bankroll), (player, bankroll_key(preset))
     with database.writing() as connection:
-        found = connection.execute(f"SELECT balance, held_by FROM bankrolls WHERE {purse}", whose)
+        found = connection.execute(f"SELECT balance, held_by FROM bankrolls WHERE {_CHIPS}", whose)
         balance, held_by = found.fetchone() or (start, None)
         if held_by is not None:
             raise CardhallError(Phrase("lobby.staked"))
         if balance != start:
-            connection.execute(
-                "INSERT INTO top_ups (player, preset, time, amount) VALUES (?, ?, ?, ?)",
-                [*whose, int(time.time()), start - balance],
-            )
-            connection.execute(f"UPDATE bankrolls SET balance = ? WHERE {purse}", [start, *whose])
+            add_chips(connection, *whose, start - balance)
+
+
+def add_chips(connection: sqlite3.Connection, player: int, key: str, amount: int) -> None:
+    """Chips that no hand won or lost are recorded, so that a bankroll agrees with its history."""
+    connection.execute(
+        "INSERT INTO top_ups (player, preset, time, amount) VALUES (?, ?, ?, ?)",
+        [player, key, int(time.time()), amount],
+    )
+    connection.execute(
+        f"UPDATE bankrolls SET balance = balance + ? WHERE {_CHIPS}", [amount, player, key]
+    )
 
 
 @cache

@@ -30,57 +30,49 @@ class Hands(Protocol):
         """Go to the next hand or the previous. Says whether there is one."""
 
 
-class ListedHands:
-    """Hands that are in no file and no history."""
+class _NumberedHands:
+    """Hands that are in no history, numbered from 1."""
 
     id = None
 
-    def __init__(
-        self, records: Sequence[HandRecord], first: int = 0, secret: Phrase | None = None
-    ) -> None:
+    def __init__(self, count: int, secret: Phrase | None = None) -> None:
         self.secret = secret
-        self._records = records
-        self._place = first
-
-    @property
-    def label(self) -> Phrase:
-        return Phrase("replay.of", number=self._place + 1, count=len(self._records))
-
-    def current(self) -> tuple[HandRecord, GameRound[Any]]:
-        record = self._records[self._place]
-        return record, record.play()
-
-    def move(self, later: bool) -> bool:
-        place = self._place + (1 if later else -1)
-        if found := 0 <= place < len(self._records):
-            self._place = place
-        return found
-
-
-class FileHands:
-    id = secret = None
-
-    def __init__(self, file: HandFile) -> None:
-        if not len(file):
-            raise CardhallError(Phrase("hands.empty", path=file.path))
-        self._file = file
+        self._count = count
         self._number = 1
 
     @property
     def label(self) -> Phrase:
-        return Phrase("replay.of", number=self._number, count=len(self._file))
+        return Phrase("replay.of", number=self._number, count=self._count)
+
+    def move(self, later: bool) -> bool:
+        number = self._number + (1 if later else -1)
+        if found := 1 <= number <= self._count:
+            self._number = number
+        return found
+
+
+class ListedHands(_NumberedHands):
+    def __init__(self, records: Sequence[HandRecord], secret: Phrase | None = None) -> None:
+        super().__init__(len(records), secret)
+        self._records = records
+
+    def current(self) -> tuple[HandRecord, GameRound[Any]]:
+        record = self._records[self._number - 1]
+        return record, record.play()
+
+
+class FileHands(_NumberedHands):
+    def __init__(self, file: HandFile) -> None:
+        if not len(file):
+            raise CardhallError(Phrase("hands.empty", path=file.path))
+        super().__init__(len(file))
+        self._file = file
 
     def current(self) -> tuple[HandRecord, GameRound[Any]]:
         try:
             return self._file.play(self._number)
         except CardhallError as error:
             raise self._file.fault(self._number, error) from None
-
-    def move(self, later: bool) -> bool:
-        number = self._number + (1 if later else -1)
-        if found := 1 <= number <= len(self._file):
-            self._number = number
-        return found
 
 
 class StoredHands:

@@ -10,8 +10,8 @@ from msgspec import Struct
 from cardhall.game import DailyHand
 from cardhall.history import rows
 from cardhall.history.database import Database
+from cardhall.history.leaderboard import Standing
 from cardhall.history.ledger import TakenOver
-from cardhall.history.notes import Standing
 from cardhall.language import Phrase
 
 _FINISHED = (

@@ -24,7 +24,7 @@ from cardhall.settings.folders import canonical
 from cardhall.settings.keys import nest, values_of
 from cardhall.settings.writing import toml_value
 
-Hands = Iterable[tuple[HistoryEntry, HandRecord]]
+Stream = Iterable[tuple[HistoryEntry, HandRecord]]
 
 FORMS = ("toml", "csv", "line")
 COLUMNS = [
@@ -68,17 +68,12 @@ def as_row(entry: HistoryEntry, record: HandRecord) -> dict[str, Any]:
     return dict(zip(COLUMNS, values, strict=True))
 
 
-def as_csv(hands: Hands) -> Iterator[str]:
-    yield _csv_line(COLUMNS)
+def as_csv(hands: Stream, *, bom: bool) -> Iterator[str]:
+    """Without a byte-order mark, Excel reads a CSV file in the system's legacy code page."""
+    yield "\ufeff" * bom + _csv_line(COLUMNS)
     for entry, record in hands:
         row = as_row(entry, record)
         yield _csv_line((row | {"moves": ", ".join(row["moves"])}).values())
-
-
-def as_csv_with_bom(hands: Hands) -> Iterator[str]:
-    """Without a byte-order mark, Excel reads a CSV file in the system's legacy code page."""
-    yield "\ufeff"
-    yield from as_csv(hands)
 
 
 def _csv_line(cells: Iterable[object]) -> str:
@@ -91,11 +86,11 @@ def _csv_line(cells: Iterable[object]) -> str:
     return line.getvalue()
 
 
-def as_lines(hands: Hands) -> Iterator[str]:
+def as_lines(hands: Stream) -> Iterator[str]:
     return (f"{write_line(record)}\n" for record in _rounds(hands))
 
 
-def as_toml(hands: Hands) -> Iterator[str]:
+def as_toml(hands: Stream) -> Iterator[str]:
     return _hand_file(_rounds(hands))
 
 
@@ -121,12 +116,12 @@ def export_of(
         if form == "toml":
             return [shared_file(hand[1])]
         hands = iter([hand])
-    return {"toml": as_toml, "line": as_lines, "csv": as_csv_with_bom if bom else as_csv}[form](
-        hands
-    )
+    if form == "csv":
+        return as_csv(hands, bom=bom)
+    return as_lines(hands) if form == "line" else as_toml(hands)
 
 
-def _rounds(hands: Hands) -> Iterator[HandRecord]:
+def _rounds(hands: Stream) -> Iterator[HandRecord]:
     """A round with several spots comes once."""
     return (next(spots)[1] for _, spots in groupby(hands, lambda hand: hand[0].hand))
 

@@ -92,11 +92,9 @@ class HandFile:
         """The preset comes first, since its game says which other keys the hand has."""
         name = _preset_of(table)
         if not isinstance(name, str):
-            raise at_keys(
-                check_table({} if name is None else {"preset": name}, HandTable, complete=True)[1][
-                    :1
-                ]
-            )
+            found = {} if name is None else {"preset": name}
+            _, problems = check_table(found, HandTable, complete=True)
+            raise at_keys(problems[:1])
         preset = self._presets.load(name)
         struct = hand_table(tuple(preset.game.file_keys.items()))
         values, problems = check_table(table, struct, complete=True)
@@ -115,8 +113,8 @@ class HandFile:
         for key in ("bankrolls", "side_bets", "owners"):
             if any(getattr(written, key) or ()) and not game.limits(rules):
                 raise at_keys([(key, Phrase("hands.no_chips"))])
-        deal = Deal(rules, written.cards, written.bets, written.bankrolls, written.seen)
         owners = [owner - 1 for owner in written.owners]
+        deal = Deal(rules, written.cards, written.bets, written.bankrolls, written.seen)
         record = HandRecord(
             preset.key,
             replace(deal, side_bets=written.side_bets, owners=owners),

@@ -13,7 +13,7 @@ from cardhall.errors import CardhallError
 from cardhall.game import Deal, GameRound, Limits, Rules, Spot
 from cardhall.games import game_of
 from cardhall.history import rows
-from cardhall.history.bankrolls import MOVED
+from cardhall.history.bankrolls import MOVED, add_chips
 from cardhall.history.database import Database
 from cardhall.history.rows import Sitter, StoredHand
 from cardhall.history.shoe import Shoe
@@ -87,15 +87,7 @@ class Ledger:
             purse = self._read_purse(connection, player, limits)
             if purse.balance >= chips(limits.min) or purse.busy:
                 return
-            amount = starting_balance(limits) - purse.balance
-            connection.execute(
-                "INSERT INTO top_ups (player, preset, time, amount) VALUES (?, ?, ?, ?)",
-                [player, self._preset, int(time.time()), amount],
-            )
-            connection.execute(
-                f"UPDATE bankrolls SET balance = balance + ? WHERE {_PURSE}",
-                [amount, *self._purse(player, limits)],
-            )
+            add_chips(connection, player, self._preset, starting_balance(limits) - purse.balance)
 
     def shuffle(self, fresh: ShoeInPlay) -> None:
         """Put a fresh shoe on the table. The one that it replaces may now be revealed."""
@@ -148,7 +140,7 @@ class Ledger:
     ) -> Purse:
         row = connection.execute(
             f"SELECT balance, last_bet, last_wager, held_by FROM bankrolls WHERE {_PURSE}",
-            self._purse(player, limits),
+            self._purse_key(player, limits),
         ).fetchone()
         if row is None:
             return Purse(starting_balance(limits), (), False)
@@ -158,7 +150,7 @@ class Ledger:
         return Purse(balance, last, held_by not in (None, self.id))
 
     def _shuffle(self, connection: sqlite3.Connection, fresh: ShoeInPlay) -> None:
-        self._finish_shoe(connection)
+        _finish_shoes(connection, "id = ?", self.id)
         shoe = connection.execute(
             "INSERT INTO shoes (salt, cards) VALUES (?, ?)",
             [fresh.shoe.salt, format_cards(fresh.shoe.cards)],
@@ -175,7 +167,7 @@ class Ledger:
         for seat, sitter in enumerate(sitters):
             if sitter.player is None:
                 continue
-            key = self._purse(sitter.player, limits)
+            key = self._purse_key(sitter.player, limits)
             purse = self._read_purse(connection, sitter.player, limits)
             if limits and (
                 purse.busy or not deal.bankrolls or purse.balance != deal.bankrolls[seat]
@@ -250,23 +242,17 @@ class Ledger:
             return 0
         connection.execute(
             f"UPDATE bankrolls SET balance = balance + ?, held_by = NULL WHERE {_PURSE}",
-            [net, *self._purse(sitter.player, limits)],
+            [net, *self._purse_key(sitter.player, limits)],
         )
         return self._read_purse(connection, sitter.player, limits).balance
 
-    def _purse(self, player: int, limits: Limits | None) -> tuple[int, str, bool]:
+    def _purse_key(self, player: int, limits: Limits | None) -> tuple[int, str, bool]:
         return player, self._preset, limits is not None
 
     def _check_claim(self, connection: sqlite3.Connection) -> None:
         row = connection.execute("SELECT claim FROM tables WHERE id = ?", [self.id]).fetchone()
         if row is None or row[0] != self._claim:
             raise TakenOver(Phrase("hall.moved" if row == (MOVED,) else "hall.taken_over"))
-
-    def _finish_shoe(self, connection: sqlite3.Connection) -> None:
-        connection.execute(
-            "UPDATE shoes SET finished = 1 WHERE id = (SELECT shoe FROM tables WHERE id = ?)",
-            [self.id],
-        )
 
 
 def clear_shared_tables(database: Database) -> None:
@@ -276,10 +262,14 @@ def clear_shared_tables(database: Database) -> None:
 
 
 def remove_tables(connection: sqlite3.Connection, where: str, *values: object) -> None:
-    """Their shoes may then be revealed."""
+    _finish_shoes(connection, where, *values)
+    connection.execute(f"DELETE FROM tables WHERE {where}", values)
+
+
+def _finish_shoes(connection: sqlite3.Connection, where: str, *values: object) -> None:
+    """The shoes on those tables may then be revealed."""
     shoes = f"SELECT shoe FROM tables WHERE {where}"
     connection.execute(f"UPDATE shoes SET finished = 1 WHERE id IN ({shoes})", values)
-    connection.execute(f"DELETE FROM tables WHERE {where}", values)
 
 
 def starting_balance(limits: Limits | None) -> int:

@@ -31,7 +31,7 @@ class MatchTerms(Struct, frozen=True):
     host: Sitter
     code: str | None
     options: str
-    """As the hall spells them."""
+    """The hall's `TableOptions`, in JSON."""
     shared: bool
 
 

@@ -17,10 +17,10 @@ _BLANKS = dict.fromkeys([0x034F, 0x115F, 0x1160, 0x2800, *range(0xFE00, 0xFE10),
 def tidy(name: str) -> str:
     """As it is shown and stored. Empty if nothing of it would be seen."""
     shown = " ".join(plain(name).split())[:LONGEST_NAME].rstrip()
-    return shown if folded(shown) else ""
+    return shown if comparable(shown) else ""
 
 
-def folded(name: str) -> str:
+def comparable(name: str) -> str:
     """The same for names that a reader would take for one."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().translate(_BLANKS).split())
 
@@ -28,7 +28,7 @@ def folded(name: str) -> str:
 def check_free(database: Database, name: str, player: int | None = None) -> None:
     """Raises if anyone but this player has the name."""
     with database.reading() as connection:
-        if folded(tidy(name)) in _taken(connection, player):
+        if comparable(tidy(name)) in _taken(connection, player):
             raise CardhallError(Phrase("accounts.name_taken", name=quoted(name)))
 
 
@@ -54,7 +54,7 @@ def separate_names(database: Database) -> None:
     with database.reading() as connection:
         named = connection.execute("SELECT id, name FROM players WHERE name != '' ORDER BY id DESC")
         names: dict[int, str] = dict(named)
-    first = {folded(name): player for player, name in names.items()}
+    first = {comparable(name): player for player, name in names.items()}
     if later := sorted(names.keys() - first.values()):
         with database.writing() as connection:
             for player in later:
@@ -63,9 +63,9 @@ def separate_names(database: Database) -> None:
 
 def _taken(connection: sqlite3.Connection, player: int | None) -> set[str]:
     others = connection.execute("SELECT name FROM players WHERE id IS NOT ?", [player])
-    return {folded(name) for (name,) in others} - {""}
+    return {comparable(name) for (name,) in others} - {""}
 
 
 def _free(wanted: str, taken: Container[str]) -> str:
     numbered = (f"{wanted[: LONGEST_NAME - len(str(n)) - 1].rstrip()} {n}" for n in count(2))
-    return next(name for name in chain([wanted], numbered) if folded(name) not in taken)
+    return next(name for name in chain([wanted], numbered) if comparable(name) not in taken)

@@ -1,4 +1,4 @@
-"""How rules, hands and phrases are spelled inside the database."""
+"""How rules, hands and phrases are encoded in the database."""
 
 import json
 import sqlite3

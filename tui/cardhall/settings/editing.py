@@ -39,7 +39,7 @@ def save_changes(
 def with_text_key(document: Document, name: str, value: str) -> str:
     """The text with a key of its top level set, or without the key if the value is empty."""
     with suppress(TOMLKitError, ValueError, TypeError, RecursionError):
-        top = tomlkit.parse(document.text.removesuffix("\n") + "\n" if document.text else "")
+        top = tomlkit.parse(_with_last_newline(document.text))
         if not value:
             _remove(top, name)
         elif not _change(top, name, None, value):
@@ -62,7 +62,7 @@ def changed_text(
     path = document.path
     own, _ = check_table(document.data, struct)
     needed = differences(changes, inherited)
-    text, saved = document.text.removesuffix("\n") + "\n" if document.text else "", None
+    text, saved = _with_last_newline(document.text), None
     # tomlkit raises errors of several kinds where a key is in the way, as `pace = 3` is.
     with suppress(TOMLKitError, ValueError, TypeError, RecursionError):
         for name, value in changes.items():
@@ -82,6 +82,10 @@ def changed_text(
     if saved is None or as_written(merged(inherited, saved)) != as_written(intended):
         raise CardhallError(Phrase("files.cannot_edit", path=path, keys=", ".join(changes)))
     return text
+
+
+def _with_last_newline(text: str) -> str:
+    return text and text.removesuffix("\n") + "\n"
 
 
 def _find(table: Any, name: str) -> list[tuple[Any, str]]:

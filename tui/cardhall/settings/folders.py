@@ -73,10 +73,14 @@ class Home(Struct, frozen=True):
     def serve_lock(self) -> Path:
         return self.data / "serve.lock"
 
+    def guests_presets(self) -> list[Path]:
+        """The preset folder of each of a server's players who has one."""
+        return sorted(self.players.glob("*/presets"))
+
 
 @cache
 def shipped(folder: str) -> Path:
-    """A folder of built-in files: in the package once installed, atop a checkout before."""
+    """A folder of built-in files: in the installed package, or else at the top of a checkout."""
     package = Path(__file__).parents[1]
     return package / folder if (package / folder).is_dir() else package.parents[1] / folder
 

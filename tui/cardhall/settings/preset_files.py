@@ -78,7 +78,7 @@ def may_replace(presets: Presets, path: Path) -> bool:
 
 
 def put(presets: Presets, name: str, content: bytes, *, replacing: bool = True) -> Preset:
-    """Save a file's bytes as they are, `replacing` any own preset of that name, if it is sound."""
+    """Save a file's bytes as they are, `replacing` any own preset of that name, if it is valid."""
     place = path_to_put if replacing else new_path
     path = place(presets, name)
     checked = PresetLoader(presets, draft=read_document(path, content=content)).load(path.stem)

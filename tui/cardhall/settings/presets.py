@@ -43,8 +43,6 @@ class Preset(Struct, frozen=True):
     files: tuple[Path, ...] = ()
     """Its own file, then those that it extends."""
     built_in: bool = False
-    extends: str = ""
-    """As its file spells it."""
     parent: "Preset | None" = None
 
     @property
@@ -166,7 +164,7 @@ class PresetLoader:
         self._own, self._built_in = presets.own(), presets.built_in()
         self._hosted = presets.host.presets
         self._draft = _Source(canonical(draft.path.stem), draft.path) if draft else None
-        self._as_far_as_good: dict[_Source, Preset] = {}
+        self._with_defaults: dict[_Source, Preset] = {}
         if draft:
             self._own = {**self._own, canonical(draft.path.stem): draft.path}
         self._hand_file = inline.path if inline else Path()
@@ -211,7 +209,7 @@ class PresetLoader:
         found = self._resolve(self._draft)
         if isinstance(found, Preset):
             return found, ()
-        return self._as_far_as_good[self._draft], found.reasons
+        return self._with_defaults[self._draft], found.reasons
 
     @cached_property
     def _names(self) -> list[str]:
@@ -310,10 +308,9 @@ class PresetLoader:
         self, source: _Source, above: Preset | CardhallError | None
     ) -> Preset | CardhallError:
         table = self._table(source)
-        top = folded(table)
         parent = above if isinstance(above, Preset) else None
         earlier = above.reasons if isinstance(above, CardhallError) else ()
-        game, problems = _game(top.get("game"), parent)
+        game, problems = _game(folded(table).get("game"), parent)
         if parent and len(parent.files) > LONGEST_CHAIN:
             problems.append(("extends", Phrase("files.long_chain", count=LONGEST_CHAIN)))
         own, bad = check_table(table, game.rules_type, also=["extends"])
@@ -326,9 +323,9 @@ class PresetLoader:
         if not earlier:
             problems += [_where_written(p, own) for p in _contradictions(game, rules, problems)]
         files = (source.path, *(parent.files if parent else ()))
-        preset = Preset(source.key, rules, files, source.built_in, top.get("extends", ""), parent)
+        preset = Preset(source.key, rules, files, source.built_in, parent)
         if problems or earlier:
-            self._as_far_as_good[source] = preset
+            self._with_defaults[source] = preset
             reasons = (*earlier, *self._error(source, *problems).reasons)
             return CardhallError(*reasons[:MOST_PROBLEMS])
         return preset

@@ -46,9 +46,8 @@ def load_system(name: str, folder: Path | None = None) -> System:
     return read_system(files[key])
 
 
-def read_system(path: Path, content: bytes | None = None) -> System:
-    """With `content`, the file is not opened: the path only names it."""
-    document = read_document(path, content=content)
+def read_system(path: Path) -> System:
+    document = read_document(path)
     values, problems = check_table(document.data, SystemFile, complete=True)
     tags: dict[str, int] = {}
     start = values.get("start", {})
@@ -67,11 +66,11 @@ def read_system(path: Path, content: bytes | None = None) -> System:
 
 def _gather_tags(written: Mapping[str, int], tags: dict[str, int]) -> Iterator[Problem]:
     """Fills `tags`, by the names in `CARDS`."""
-    strangers = 0
+    unknown = 0
     for key, tag in written.items():
         card = _SPELLINGS.get(key, key.upper())
         if card not in tuple(CARDS):
-            if (strangers := strangers + 1) <= len(CARDS):
+            if (unknown := unknown + 1) <= len(CARDS):
                 yield f"tags.{key}", Phrase("systems.not_a_card")
         elif tags.setdefault(card, tag) != tag:
             yield f"tags.{key}", Phrase("systems.two_tags", card=card)

@@ -118,12 +118,12 @@ class Channel(SSHServerSession[bytes]):
                 self._input_over.set()
 
     def eof_received(self) -> bool:
-        """There may still be plenty to say."""
+        """The channel stays open for output."""
         self._input_over.set()
         return True
 
     def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
-        self.keyboard.stirred.set()
+        self.keyboard.woken.set()
 
     def pause_writing(self) -> None:
         self._paused = True
@@ -134,7 +134,7 @@ class Channel(SSHServerSession[bytes]):
 
     def _wake(self) -> None:
         self._drained.set()
-        self.keyboard.stirred.set()
+        self.keyboard.woken.set()
 
     def _check_variables(self) -> None:
         """AsyncSSH keeps all that it is sent."""

@@ -37,7 +37,7 @@ class Connection(SSHServerConnection):
     key_line: KeyLine | None = None
     """The line that admits the key last offered."""
     on_signed: Callable[[str, SSHKey], Awaitable[bool]]
-    """Has the last word on a user name and a key, once the key's signature has been verified."""
+    """Decides on a user name and a key, once the key's signature has been verified."""
     _opening: bytes | None = b""
     """What the client has sent, until its list of algorithms is complete."""
 

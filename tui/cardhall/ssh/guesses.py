@@ -17,30 +17,30 @@ class Guesses:
 
     def __init__(self) -> None:
         self._wrong: deque[tuple[float, object, int | None]] = deque()
-        self._last_place: dict[int, object] = {}
+        self._last_network: dict[int, object] = {}
 
     def allowed(self, address: str, player: int | None = None) -> bool:
         while self._wrong and self._wrong[0][0] <= time.monotonic() - SECONDS:
             self._wrong.popleft()
-        place = place_of(address)
-        if sum(where == place for _, where, _ in self._wrong) >= MOST_WRONG:
+        network = network_of(address)
+        if sum(where == network for _, where, _ in self._wrong) >= MOST_WRONG:
             return False
-        if player is None or self._last_place.get(player) == place:
+        if player is None or self._last_network.get(player) == network:
             return True
         return sum(whose == player for _, _, whose in self._wrong) < MOST_WRONG
 
     def count(self, address: str, player: int | None = None) -> None:
         """A password is counted before it is checked, so that guesses cannot be made together."""
-        self._wrong.append((time.monotonic(), place_of(address), player))
+        self._wrong.append((time.monotonic(), network_of(address), player))
 
     def was_right(self, address: str, player: int) -> None:
         """Takes back one count."""
-        place = self._last_place[player] = place_of(address)
-        if own := [guess for guess in self._wrong if guess[1:] == (place, player)]:
+        network = self._last_network[player] = network_of(address)
+        if own := [guess for guess in self._wrong if guess[1:] == (network, player)]:
             self._wrong.remove(own[-1])
 
 
-def place_of(address: str) -> object:
+def network_of(address: str) -> object:
     """What counts as one address. An IPv6 subscriber has a whole /64."""
     if ":" not in address:
         return address

@@ -1,6 +1,6 @@
 """Follows the host's presets and themes, once for the whole server.
 
-Guests are given what was read, never the files. A broken file is logged, and its last sound
+Guests are given what was read, never the files. A broken file is logged, and its last valid
 version stays on offer.
 """
 
@@ -22,7 +22,7 @@ log = logging.getLogger(__package__)
 T = TypeVar("T")
 
 CHECK_SECONDS = 1.0
-# An editor may empty a file before it writes it, and an empty file is a sound preset.
+# An editor may empty a file before it writes it, and an empty file is a valid preset.
 SAVING_SECONDS = 0.2
 
 

@@ -17,7 +17,7 @@ class Keyboard:
 
     def __init__(self) -> None:
         self.waiting: deque[Press] = deque(maxlen=MOST_WAITING)
-        self.stirred = asyncio.Event()
+        self.woken = asyncio.Event()
         self._splitter = KeySplitter(MOST_WAITING)
         self._timer: asyncio.TimerHandle | None = None
 
@@ -46,4 +46,4 @@ class Keyboard:
             if self.waiting and _DRAG.match(press.text) and _DRAG.match(self.waiting[-1].text):
                 self.waiting.pop()
             self.waiting.append(press)
-            self.stirred.set()
+            self.woken.set()

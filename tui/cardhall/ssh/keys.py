@@ -73,9 +73,6 @@ class GuestList:
         lines = self._lines.get(key.get_fingerprint(), [])
         return next((line for line in lines if not line.refusal(address)), None)
 
-    def admits(self, key: SSHKey, address: str) -> bool:
-        return self.lists(key.get_fingerprint(), address)
-
     def lists(self, fingerprint: str, address: str) -> bool:
         lines = self._lines.get(fingerprint, [])
         return self._files is None or any(not line.refusal(address) for line in lines)

@@ -15,6 +15,6 @@ class ConnectionLimits:
     """For the whole of a file to arrive."""
     idle: float = 30 * 60
     keepalive: float = 10
-    """A client that has been silent so long is asked for a sign of life, three times."""
+    """A client that has been silent so long is sent a keepalive, up to three times."""
     columns: int = 300
     rows: int = 100

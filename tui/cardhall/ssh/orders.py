@@ -11,7 +11,7 @@ from cardhall.hall.devices import ServerAddress
 from cardhall.hall.people import Guest
 from cardhall.history.accounts import PASSWORD, Account, Accounts
 from cardhall.history.invitations import Invitations
-from cardhall.history.names import LONGEST_NAME, check_free, folded, tidy
+from cardhall.history.names import LONGEST_NAME, check_free, comparable, tidy
 from cardhall.language import Phrase, Words
 from cardhall.ssh.context import ServerContext
 from cardhall.ssh.control import Order, Row
@@ -101,8 +101,8 @@ class Orders:
 
     def _named(self, typed: str) -> Account:
         """By name, or else by the number that `players` shows."""
-        accounts, wanted = self._accounts.everyone(), folded(typed)
-        by_name = (account for account in accounts if wanted and folded(account.name) == wanted)
+        accounts, wanted = self._accounts.everyone(), comparable(typed)
+        by_name = (account for account in accounts if wanted and comparable(account.name) == wanted)
         by_number = (account for account in accounts if str(account.id) == wanted.lstrip("#"))
         if found := next(by_name, None) or next(by_number, None):
             return found

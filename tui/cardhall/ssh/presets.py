@@ -59,7 +59,7 @@ async def _receive(channel: Channel, path: Path, seconds: float) -> bytes:
         raise CardhallError(Phrase("upload.too_slow", seconds=round(seconds))) from None
     if content is None:
         raise CardhallError(Phrase("upload.too_large", path=path, kilobytes=MOST_INPUT // 1024))
-    # An empty file is a sound preset, but is more likely a slip that would wipe out a good one.
+    # An empty file is a valid preset, but is more likely a slip that would wipe out a good one.
     if not content.strip():
         raise CardhallError(Phrase("upload.no_file"))
     return content

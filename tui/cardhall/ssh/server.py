@@ -23,7 +23,7 @@ from cardhall.settings.folders import Home
 from cardhall.ssh.connection import CIPHERS, KEY_EXCHANGES, Connection
 from cardhall.ssh.context import ServerContext
 from cardhall.ssh.control import taking_orders
-from cardhall.ssh.guesses import place_of
+from cardhall.ssh.guesses import network_of
 from cardhall.ssh.host_watcher import HostWatcher
 from cardhall.ssh.keys import GuestList, host_key
 from cardhall.ssh.limits import ConnectionLimits
@@ -168,10 +168,13 @@ class Listener:
         self._arriving = None
 
     def _refusal(self, wire: Wire) -> Phrase | None:
-        limits, place = self._context.limits, place_of(wire.address)
+        limits, network = self._context.limits, network_of(wire.address)
         if len(self._logins) >= limits.connections:
             return Phrase("ssh.full")
-        if sum(place_of(other.address) == place for other in self._logins) >= limits.per_address:
+        if (
+            sum(network_of(other.address) == network for other in self._logins)
+            >= limits.per_address
+        ):
             return Phrase("ssh.too_many_here", count=limits.per_address)
         return None
 

@@ -16,7 +16,7 @@ def tuned_for_many(players: Sized) -> Iterator[None]:
     thresholds, interval = gc.get_threshold(), sys.getswitchinterval()
     gc.collect()
     gc.freeze()
-    # Young objects are collected often, so that each pause is short. Old ones are left to the plan.
+    # Young objects are collected often, so that each pause is short. A task collects the old.
     gc.set_threshold(300, 1, 2**30)
     collecting = asyncio.create_task(_plan_collections(players))
     # The loop gives the interpreter up at each system call, and waits this long to get it back.

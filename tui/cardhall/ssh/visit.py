@@ -1,4 +1,4 @@
-"""What one connection came for: the hall, an export, a preset, or a word on how to ask."""
+"""What one connection came for: the hall, an export, a preset, or the usage message."""
 
 import asyncio
 import logging
@@ -238,11 +238,11 @@ class Visit(Channel):
         self._show_size(app)
         while True:
             if not keyboard.waiting:
-                await keyboard.stirred.wait()
+                await keyboard.woken.wait()
             if (wait := self._budget.wait) and len(self._context.hall.guests) > 1:
                 await asyncio.sleep(wait)
                 keyboard.drop_older_than(STALE_KEY)
-            keyboard.stirred.clear()
+            keyboard.woken.clear()
             if size != self.size:
                 size = self.size
                 self._show_size(app)
@@ -281,5 +281,5 @@ class Visit(Channel):
         app.take_size((columns, rows))
         if (columns, rows) != self.size:
             self.missed_frames = True
-            self.keyboard.stirred.set()
+            self.keyboard.woken.set()
             app.call_later(app.tell, app.look.words("ssh.too_large", columns=columns, rows=rows))

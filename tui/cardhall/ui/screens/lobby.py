@@ -17,7 +17,7 @@ from textual.widgets import Static
 from cardhall.errors import CardhallError
 from cardhall.games import GAMES
 from cardhall.hall.session import PresetListing, Session
-from cardhall.history.notes import keep_edge
+from cardhall.history.edges import keep_edge
 from cardhall.language import Phrase
 from cardhall.settings.keys import Value
 from cardhall.settings.presets import Preset

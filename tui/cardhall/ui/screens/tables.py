@@ -14,7 +14,7 @@ from cardhall.games import GAMES
 from cardhall.hall.options import TableOptions
 from cardhall.hall.snapshots import TableListing
 from cardhall.history.database import Database
-from cardhall.history.notes import Standing, leaderboard
+from cardhall.history.leaderboard import Standing, leaderboard
 from cardhall.language import Phrase
 from cardhall.money import format_change
 from cardhall.settings.presets import DEFAULT_PRESET, Preset
