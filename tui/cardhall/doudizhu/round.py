@@ -15,7 +15,7 @@ from cardhall.errors import IllegalMove, OutOfCards
 from cardhall.game import Deal, Outcome
 from cardhall.language import Phrase
 
-__all__ = ["HAND", "DouDizhuRound", "move_kind", "standing"]
+__all__ = ["DouDizhuRound", "move_kind", "standing"]
 
 # The history's filter word for each answer that raises the stake.
 _ANSWER_KINDS = dict.fromkeys((*BIDS[1:], CALLS[1]), "bid")

@@ -8,7 +8,7 @@ from cardhall.doudizhu.bots import features, habits
 from cardhall.doudizhu.bots.certain import certain_wins
 from cardhall.doudizhu.bots.manners import faults
 from cardhall.doudizhu.bots.network import Array, Networks, sigmoid
-from cardhall.doudizhu.bots.position import Position, move_of, pack
+from cardhall.doudizhu.bots.position import Position, pack, packed_move
 from cardhall.doudizhu.bots.split import best_split
 from cardhall.doudizhu.plays import Play
 
@@ -34,7 +34,7 @@ def weigh(position: Position, networks: Networks) -> list[tuple[Play | None, flo
 
 
 def estimate(position: Position, networks: Networks) -> dict[Play | None, float]:
-    """The network's chance for each move, in its order of preference, mended by good manners."""
+    """The network's chance for each move, in its order of preference, manners allowing."""
     options = position.options
     preferences, odds, bonuses = outputs(position, networks).T
     chances = np.minimum(sigmoid(odds), MOST_CHANCE)
@@ -57,6 +57,6 @@ def outputs(position: Position, networks: Networks) -> Array:
     table = [0] * features.TABLE_SLOTS
     features.describe_table(table, record, hand)
     rows = [[0] * features.MOVE_SLOTS for _ in position.options]
-    for row, move in zip(rows, map(move_of, position.options), strict=True):
+    for row, move in zip(rows, map(packed_move, position.options), strict=True):
         features.describe_move(row, record, hand, move, best_split(hand - move.cards))
     return networks.player(rows, table)

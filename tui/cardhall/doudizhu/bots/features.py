@@ -27,6 +27,7 @@ Row = MutableSequence[int]
 VALUES = 97
 HAND_SLOTS, TABLE_SLOTS, QUESTION_SLOTS = 31, 48, 6
 MOVE_SLOTS = HAND_SLOTS + 7
+"""How many slots describe a hand, the table, a question before the first lead, and a move."""
 
 KINDS = {kind: number for number, kind in enumerate(Kind, 1)}
 """A pass is kind 0."""

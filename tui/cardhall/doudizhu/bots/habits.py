@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from cardhall.doudizhu.bidding import BIDS
-from cardhall.doudizhu.bots.manners import wasted_kickers
+from cardhall.doudizhu.bots.manners import SMALL, wasted_kickers
 from cardhall.doudizhu.bots.packed import above, bombs_in, runs
 from cardhall.doudizhu.bots.position import LANDLORD, Position, pack
 from cardhall.doudizhu.bots.split import Split, best_split
@@ -17,6 +17,7 @@ from cardhall.doudizhu.scoring import SEATS
 from cardhall.doudizhu.view import DouDizhuView
 
 WINS, RUNS_OUT, URGENT, WASTE = 10_000, 1000, 100, 30
+"""The worth of going out, of a run of plays to the end and of a block; the cost of waste."""
 BID_BURDENS = (34, 26, 17)
 """The most burden with which to bid 1, 2 and 3."""
 YES_BURDENS = {"call": 26, "grab": 8, "double": 15, "open": -20}
@@ -103,7 +104,7 @@ class _Judge:
         worth = self.style.length * len(play.cards) - self.style.lowness * play.rank
         if play.explosive or play.kind in FOURS:
             worth -= WASTE
-        if play.kind not in (Kind.SINGLE, Kind.PAIR):
+        if play.kind not in SMALL:
             return worth
         size = len(play.cards)
         # The peasant after the landlord reaches its partner first, whatever the landlord holds.
@@ -132,7 +133,7 @@ class _Judge:
     def _overtaking(self, play: Play, partners: Play) -> float:
         if self._must_block(play) and not self._holds_lead(partners) and not play.explosive:
             return URGENT + 20 * self._height(play) if play.rank > partners.rank + 1 else -URGENT
-        cheap = play.kind in (Kind.SINGLE, Kind.PAIR) and play.rank <= RANKS.index("K")
+        cheap = play.kind in SMALL and play.rank <= RANKS.index("K")
         return -2 if cheap and self.partner > 2 else -URGENT
 
     def _must_block(self, play: Play) -> bool:

@@ -1,4 +1,4 @@
-"""The three levels behind one face. NumPy is imported only when the expert is first asked."""
+"""Asks a bot of any of the three levels. NumPy is imported only when the expert is first asked."""
 
 from typing import TYPE_CHECKING, NamedTuple
 

@@ -1,9 +1,9 @@
 """The expert's networks, and their file."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from io import BytesIO
 from itertools import pairwise
 from pathlib import Path
 from threading import Lock
@@ -25,6 +25,7 @@ from cardhall.language import Phrase
 Array = NDArray[Any]
 
 WEIGHTS = Path(__file__).with_name("expert.npz")
+PLAYER_OUTPUTS = 3
 RESULT, ODDS, BIDDER_OUTPUTS = range(4, 7)
 """The bidder's last two outputs. One for each bid comes before them."""
 
@@ -68,25 +69,13 @@ def save(path: Path, **networks: Sequence[Array]) -> None:
 
 
 def load(path: Path) -> Networks:
-    """Read and check a file of weights."""
-    with _opened(path) as file:
-        return Networks(
-            _network(file, "player", MOVE_SLOTS + TABLE_SLOTS, (3,)),
-            _network(file, "bidder", QUESTION_SLOTS + HAND_SLOTS, (BIDDER_OUTPUTS,)),
-        )
-
-
-def load_player(path: Path) -> Network:
-    """The player alone, for more training. That of Cardhall 0.1 has only two outputs."""
-    with _opened(path) as file:
-        return _network(file, "player", MOVE_SLOTS + TABLE_SLOTS, (2, 3))
-
-
-@contextmanager
-def _opened(path: Path) -> Iterator[Any]:
+    """Read and check a file of weights. It may be a pipe, in which NumPy could not seek."""
     try:
-        with path.open("rb") as stream, np.load(stream, allow_pickle=False) as file:
-            yield file
+        with np.load(BytesIO(path.read_bytes()), allow_pickle=False) as file:
+            return Networks(
+                _network(file, "player", MOVE_SLOTS + TABLE_SLOTS, PLAYER_OUTPUTS),
+                _network(file, "bidder", QUESTION_SLOTS + HAND_SLOTS, BIDDER_OUTPUTS),
+            )
     except FileNotFoundError:
         raise CardhallError(Phrase("bots.weights.missing", path=str(path))) from None
     # Damage surfaces as any of a dozen errors, from zipfile, zlib or NumPy's header parser.
@@ -111,11 +100,11 @@ def _read_once(path: Path) -> Networks | Phrase:
         return next(reason for reason in error.reasons if isinstance(reason, Phrase))
 
 
-def _network(file: Any, name: str, slots: int, outputs: Sequence[int]) -> Network:
+def _network(file: Any, name: str, slots: int, outputs: int) -> Network:
     count = sum(key.startswith(name) for key in file)
     layers = [file[f"{name}{n}"].astype(np.float32) for n in range(count)]
     fits = all(len(upper) == lower.shape[1] + 1 for lower, upper in pairwise(layers))
-    ends = len(layers[0]) == slots * VALUES and layers[-1].shape[1:] in zip(outputs)
+    ends = len(layers[0]) == slots * VALUES and layers[-1].shape[1:] == (outputs,)
     if not (fits and ends and all(np.isfinite(layer).all() for layer in layers)):
         raise ValueError(name)
     return Network(layers)

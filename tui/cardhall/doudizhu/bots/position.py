@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from cardhall.doudizhu.bots.features import KINDS, RECORD_SIZE, Move, note, open_record
+from cardhall.doudizhu.events import HAND
 from cardhall.doudizhu.plays import Play, plays_in
 from cardhall.doudizhu.ranks import PACK, RANKS, ranks_of, without
-from cardhall.doudizhu.round import HAND, standing
+from cardhall.doudizhu.round import standing
 from cardhall.doudizhu.rules import DouDizhuRules
 from cardhall.doudizhu.scoring import SEATS
 from cardhall.doudizhu.view import DouDizhuView
@@ -21,7 +22,8 @@ def pack(cards: str) -> int:
     return sum(map(_PACKED.__getitem__, cards))
 
 
-def move_of(play: Play | None) -> Move:
+def packed_move(play: Play | None) -> Move:
+    """A play, or a pass, as the numbers that `features` works on."""
     if play is None:
         return Move(0, 0, 0, 0, 0)
     return Move(pack(play.cards), len(play.cards), KINDS[play.kind], play.rank, play.length)
@@ -102,5 +104,5 @@ class Position:
         record = [0] * RECORD_SIZE
         open_record(record, pack(self.kitty))
         for play in self.plays:
-            note(record, move_of(play))
+            note(record, packed_move(play))
         return record

@@ -7,17 +7,17 @@ import msgspec
 
 from cardhall.doudizhu.bots.levels import ranked
 from cardhall.doudizhu.bots.position import LANDLORD, Position
+from cardhall.doudizhu.events import HAND, KITTY
 from cardhall.doudizhu.legality import check_play
 from cardhall.doudizhu.plays import Play
 from cardhall.doudizhu.ranks import PACK, read_ranks, without
-from cardhall.doudizhu.round import HAND, standing
+from cardhall.doudizhu.round import standing
 from cardhall.doudizhu.rules import DouDizhuRules
 from cardhall.doudizhu.scoring import SEATS
 from cardhall.errors import CardhallError, quoted
 from cardhall.language import Phrase
 
 LONGEST_LINE = 65_536
-KITTY_SIZE = len(PACK) - SEATS * HAND
 
 
 class BotRequest(msgspec.Struct):
@@ -52,7 +52,7 @@ def answer(line: bytes, level: str) -> dict[str, Any]:
 def position_of(request: BotRequest) -> Position:
     """Raises `CardhallError` unless some deal could have led to this request."""
     hand, kitty = _ranks("hand", request.hand), _ranks("kitty", request.kitty)
-    if len(kitty) != KITTY_SIZE:
+    if len(kitty) != KITTY:
         raise _bad("kitty_size", found=len(kitty))
     position = Position(hand, kitty, _turns(request.plays))
     if request.seat != position.role:
@@ -87,7 +87,7 @@ def _ranks(key: str, text: str) -> str:
 
 def _turns(moves: list[str]) -> tuple[Play | None, ...]:
     plays: list[Play | None] = []
-    left, rules = [HAND + KITTY_SIZE, HAND, HAND], DouDizhuRules()
+    left, rules = [HAND + KITTY, HAND, HAND], DouDizhuRules()
     for n, move in enumerate(moves):
         # Whether these cards exist is checked later, for all turns together.
         play = check_play(move, read_ranks(move) or "", standing(plays), rules)

@@ -12,7 +12,7 @@ from cardhall.errors import CardhallError
 from cardhall.language import Phrase
 
 WORK_LIMIT = 2_000_000
-"""Positions."""
+"""The most positions that a solver searches before it gives up."""
 
 
 class TooMuchWork(CardhallError):

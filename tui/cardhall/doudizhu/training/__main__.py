@@ -32,7 +32,7 @@ def train(folder: Path, games: int, seed: int, score_share: float, start: Path |
     from cardhall.errors import CardhallError
 
     try:
-        from cardhall.doudizhu.training.course import run
+        from cardhall.doudizhu.training.schedule import run
     except ModuleNotFoundError as error:
         raise click.UsageError(f"training needs {error.name}: install cardhall[train]") from None
     try:

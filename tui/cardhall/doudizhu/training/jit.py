@@ -30,7 +30,7 @@ def vectorised(function: Function) -> Function:
     return cast(Function, _njit(_nrt=True, fastmath=True, error_model="numpy")(function))
 
 
-def share(*modules: ModuleType, allocating: bool = False) -> None:
+def make_callable(*modules: ModuleType, allocating: bool = False) -> None:
     """Let compiled code call these modules' functions, which stay plain Python for others."""
     register: Any = extending.register_jitable
     for module in modules:

@@ -30,14 +30,14 @@ from cardhall.doudizhu.bots.features import (
 )
 from cardhall.doudizhu.bots.network import Array
 from cardhall.doudizhu.bots.packed import at_least, holds
-from cardhall.doudizhu.bots.position import move_of, pack
+from cardhall.doudizhu.bots.position import pack, packed_move
 from cardhall.doudizhu.bots.split import Split, best_split
 from cardhall.doudizhu.plays import plays_in
 from cardhall.doudizhu.ranks import PACK, RANKS
-from cardhall.doudizhu.training.jit import compiled, share, vectorised
+from cardhall.doudizhu.training.jit import compiled, make_callable, vectorised
 
-share(packed, features)
-share(split, allocating=True)
+make_callable(packed, features)
+make_callable(split, allocating=True)
 
 OPEN_SLOTS = 3 * HAND_SLOTS + 10
 """Slots in a description with all hands open, which only the critic gets."""
@@ -47,7 +47,7 @@ SPLITS_KEPT = 16381
 """A prime, so that hands spread evenly over the cache."""
 
 
-class Book(NamedTuple):
+class Lookups(NamedTuple):
     """Every play, from the engine. Move 0 is the pass."""
 
     moves: Array
@@ -58,16 +58,16 @@ class Book(NamedTuple):
     """A cache: rows of a hand and the fields of its best `Split`."""
 
 
-def write_book() -> Book:
-    moves, groups = [move_of(None)], []
+def build_lookups() -> Lookups:
+    moves, groups = [packed_move(None)], []
     for (_, rank, length), plays in groupby(plays_in(PACK), lambda play: play[1:]):
         start = len(moves)
-        moves += map(move_of, plays)
+        moves += map(packed_move, plays)
         last = moves[-1]
         main = pack(RANKS[rank : rank + length]) * WIDTHS[last.kind]
         groups.append((last.cards if last.kind == ROCKET else main, start, len(moves)))
     splits = np.full((SPLITS_KEPT, 1 + len(Split._fields)), -1, np.int64)
-    return Book(np.array(moves, np.int64), np.array(groups, np.int64), splits)
+    return Lookups(np.array(moves, np.int64), np.array(groups, np.int64), splits)
 
 
 @compiled
@@ -85,9 +85,9 @@ def split_of(splits: Array, hand: int) -> Split:
 
 
 @compiled
-def list_moves(book: Book, record: Any, hand: int, found: Array) -> int:
+def list_moves(lookups: Lookups, record: Any, hand: int, found: Array) -> int:
     """Write the moves worth scoring to `found`, and count them. A move that goes out is alone."""
-    moves, groups, splits = book
+    moves, groups, splits = lookups
     kind, count = record[KIND], 0
     if kind:
         found[0], count = 0, 1
@@ -141,9 +141,9 @@ def deal(packs: Array, hands: Array, records: Any) -> None:
 
 
 @compiled
-def make_moves(book: Book, hands: Array, records: Array, games: Array, chosen: Array) -> None:
+def make_moves(lookups: Lookups, hands: Array, records: Array, games: Array, chosen: Array) -> None:
     for n in range(len(games)):
-        make_move(hands[games[n]], records[games[n]], move_at(book.moves, chosen[n]))
+        make_move(hands[games[n]], records[games[n]], move_at(lookups.moves, chosen[n]))
 
 
 @compiled
@@ -154,25 +154,25 @@ def make_move(hands: Array, record: Any, move: Move) -> None:
 
 @compiled
 def next_choices(
-    book: Book, hands: Array, records: Array, games: Array, starts: Array, found: Array
+    lookups: Lookups, hands: Array, records: Array, games: Array, starts: Array, found: Array
 ) -> int:
     """Make every forced move. List the games that go on and their moves, and count those games."""
     live = 0
     for game in range(len(hands)):
         held, record = hands[game], records[game]
         while held[0] and held[1] and held[2]:
-            count = list_moves(book, record, held[record[TURN]], found[starts[live] :])
+            count = list_moves(lookups, record, held[record[TURN]], found[starts[live] :])
             if count > 1:
                 games[live], starts[live + 1] = game, starts[live] + count
                 live += 1
                 break
-            make_move(held, record, move_at(book.moves, found[starts[live]]))
+            make_move(held, record, move_at(lookups.moves, found[starts[live]]))
     return live
 
 
 @compiled
 def describe_choices(
-    book: Book,
+    lookups: Lookups,
     hands: Array,
     records: Array,
     games: Array,
@@ -186,17 +186,21 @@ def describe_choices(
         record = records[games[n]]
         hand = hands[games[n], record[TURN]]
         describe_table(tables[n], record, hand)
-        describe_open(opened[n], record, hands[games[n]], book.splits)
+        describe_open(opened[n], record, hands[games[n]], lookups.splits)
         for row in range(starts[n], starts[n + 1]):
-            move = move_at(book.moves, found[row])
-            describe_move(moves[row], record, hand, move, split_of(book.splits, hand - move.cards))
+            move = move_at(lookups.moves, found[row])
+            describe_move(
+                moves[row], record, hand, move, split_of(lookups.splits, hand - move.cards)
+            )
 
 
 @compiled
-def describe_deals(book: Book, hands: Array, records: Array, opened: Array, held: Array) -> None:
+def describe_deals(
+    lookups: Lookups, hands: Array, records: Array, opened: Array, held: Array
+) -> None:
     """Describe games that have not begun: for the critic, and each role's hand for the bidder."""
     for game in range(len(hands)):
-        describe_open(opened[game], records[game], hands[game], book.splits)
+        describe_open(opened[game], records[game], hands[game], lookups.splits)
         for role in range(3):
             describe_dealt(held[game, role], hands[game, role])
 
@@ -221,17 +225,17 @@ def describe_open(row: Any, record: Any, hands: Array, splits: Array) -> None:
 
 
 @vectorised
-def pick(logits: Array, starts: Array, dice: Array, explore: float) -> tuple[Array, Array]:
+def pick(logits: Array, starts: Array, draws: Array, explore: float) -> tuple[Array, Array]:
     """Each move's probability, and one row drawn for each decision."""
     policy = np.empty_like(logits)
-    rows = np.empty(len(dice), np.int64)
-    for n in range(len(dice)):
+    rows = np.empty(len(draws), np.int64)
+    for n in range(len(draws)):
         start, stop = starts[n], starts[n + 1]
         top, total = logits[start:stop].max(), 0.0
         for row in range(start, stop):
             policy[row] = np.exp(max(logits[row] - top, -30.0))
             total += policy[row]
-        left = dice[n]
+        left = draws[n]
         rows[n] = start
         for row in range(start, stop):
             policy[row] /= total
@@ -242,7 +246,7 @@ def pick(logits: Array, starts: Array, dice: Array, explore: float) -> tuple[Arr
 
 
 @vectorised
-def look_back(
+def lambda_returns(
     games: Array, values: Array, trust: Array, results: Array, decay: float
 ) -> tuple[Array, Array]:
     """The landlord's λ-return after each move and before it.

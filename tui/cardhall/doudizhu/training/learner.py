@@ -106,14 +106,9 @@ class Learner:
         return [*self.layers, *self.means, *self.squares]
 
     def adopt(self, layers: Sequence[Array]) -> None:
-        """Start from trained layers. Units and outputs that they lack keep their random inputs."""
-        self.layers[0][: len(layers[0]), : layers[0].shape[1]] = layers[0]
-        for own, layer in zip(self.layers[1:], layers[1:], strict=True):
-            own[:, : layer.shape[1]] = 0
-            own[: len(layer) - 1, : layer.shape[1]], own[-1, : layer.shape[1]] = (
-                layer[:-1],
-                layer[-1],
-            )
+        """Start from trained layers of the same widths."""
+        for own, layer in zip(self.layers, layers, strict=True):
+            own[:] = layer
 
     def forward(self, rows: Array, shared: tuple[Array, Array] | None = None) -> list[Array]:
         """Every layer's sums. `shared` gives more slots, and which of those go with each row."""

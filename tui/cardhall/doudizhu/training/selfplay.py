@@ -18,10 +18,10 @@ from cardhall.doudizhu.bots.features import (
     TABLE_SLOTS,
     TURN,
 )
-from cardhall.doudizhu.bots.network import Array, sigmoid
+from cardhall.doudizhu.bots.network import PLAYER_OUTPUTS, Array, sigmoid
 from cardhall.doudizhu.ranks import PACK, RANKS
 from cardhall.doudizhu.training import kernels
-from cardhall.doudizhu.training.kernels import MOST_MOVES, OPEN_SLOTS, Book
+from cardhall.doudizhu.training.kernels import MOST_MOVES, OPEN_SLOTS, Lookups
 from cardhall.doudizhu.training.learner import F32, Learner
 
 BATCH = 128
@@ -34,7 +34,7 @@ CRITIC_BONUS_WEIGHT = 0.3
 LIKELY = 0.01
 """Moves less likely than this are left out of the backward pass."""
 # The width of each network's layers.
-PLAYER = (192, 128, 64, 3)
+PLAYER = (192, 128, 64, PLAYER_OUTPUTS)
 CRITIC = (192, 64, 64, 2)
 
 
@@ -50,6 +50,7 @@ class Choices(NamedTuple):
     tables: Array
     moves: Array
     opened: Array
+    """The slots of each decision and of each move for the player, and those for the critic."""
 
 
 def shuffled_packs(count: int, rng: np.random.Generator) -> Array:
@@ -60,15 +61,15 @@ def shuffled_packs(count: int, rng: np.random.Generator) -> Array:
 class Games:
     """Games in play, side by side."""
 
-    def __init__(self, book: Book, packs: Array) -> None:
-        self.book, count = book, len(packs)
+    def __init__(self, lookups: Lookups, packs: Array) -> None:
+        self.lookups, count = lookups, len(packs)
         self.hands = np.zeros((count, 3), np.int64)
         self.records = np.zeros((count, RECORD_SIZE), np.int64)
         kernels.deal(packs, self.hands, self.records)
 
     def decisions(self) -> Iterator[Choices]:
         """Runs until every game has ended. Call `move` after each."""
-        count, state = len(self.hands), (self.book, self.hands, self.records)
+        count, state = len(self.hands), (self.lookups, self.hands, self.records)
         while True:
             games, starts = np.zeros(count, np.int64), np.zeros(count + 1, np.int64)
             found = np.empty(count * MOST_MOVES, np.int64)
@@ -83,7 +84,9 @@ class Games:
             yield Choices(games, starts, found, owners, tables, moves, opened)
 
     def move(self, choices: Choices, rows: Array) -> None:
-        kernels.make_moves(self.book, self.hands, self.records, choices.games, choices.found[rows])
+        kernels.make_moves(
+            self.lookups, self.hands, self.records, choices.games, choices.found[rows]
+        )
 
     @property
     def landlord_won(self) -> Array:
@@ -98,6 +101,7 @@ class Played(NamedTuple):
     peasant: Array
     stake: Array
     trust: Array
+    """Near 0 for a move made only to explore, and 1 for the policy's own."""
     tables: Array
     opened: Array
     owners: Array
@@ -110,30 +114,32 @@ class Trainer:
     def __init__(self, seed: int) -> None:
         rng = np.random.default_rng(seed)
         self.seed = seed
-        self.book = kernels.write_book()
+        self.lookups = kernels.build_lookups()
         self.player = Learner(MOVE_SLOTS + TABLE_SLOTS, PLAYER, rng)
         self.critic = Learner(OPEN_SLOTS, CRITIC, rng)
 
-    def train(self, batch: int, rates: tuple[float, float], heat: float, share: float) -> Array:
+    def train(
+        self, batch: int, rates: tuple[float, float], entropy_bonus: float, share: float
+    ) -> Array:
         """Play and learn one batch, at the player's and the critic's rates. Returns figures.
 
-        `heat` rewards an open mind. `share` of the reward is the score; the rest is for winning.
+        `share` of the reward is the score; the rest is for winning.
         """
         rng = np.random.default_rng([self.seed, batch])
-        games = Games(self.book, shuffled_packs(BATCH, rng))
+        games = Games(self.lookups, shuffled_packs(BATCH, rng))
         played = self._play(games, rng)
         outputs = self.critic.forward(played.opened)
         chances = sigmoid(outputs[-1][:, 0])
         scores = 2 * chances - 1 + outputs[-1][:, 1]
         won, stake = games.landlord_won, played.stake
         scored = (2 * won - 1) * 2.0 ** games.records[:, BOMBS]
-        chance_after, chance_before = kernels.look_back(
+        chance_after, chance_before = kernels.lambda_returns(
             played.games, chances, played.trust, won, DECAY
         )
         # The networks count in the stake as it stands, and a game's score in the first stake.
         score_after, score_before = (
             returns / stake
-            for returns in kernels.look_back(
+            for returns in kernels.lambda_returns(
                 played.games, scores * stake, played.trust, scored, DECAY
             )
         )
@@ -144,7 +150,7 @@ class Trainer:
         gain = share * (score_after - scores) / 2 + (1 - share) * (chance_after - chances)
         chance = played.peasant + side * chance_after
         bonus = side * score_after - (2 * chance - 1)
-        entropy = self._teach_player(played, side * gain, chance, bonus, rates[0], heat)
+        entropy = self._teach_player(played, side * gain, chance, bonus, rates[0], entropy_bonus)
         error = np.mean((chances - won[played.games]) ** 2)
         return np.array([won.mean(), games.records[:, BOMBS].mean(), error, entropy])
 
@@ -176,7 +182,13 @@ class Trainer:
         return Played(*map(np.concatenate, zip(*steps, strict=True)))
 
     def _teach_player(
-        self, played: Played, gain: Array, chance: Array, bonus: Array, rate: float, heat: float
+        self,
+        played: Played,
+        gain: Array,
+        chance: Array,
+        bonus: Array,
+        rate: float,
+        entropy_bonus: float,
     ) -> float:
         owners, shared = played.owners, (played.tables, played.owners)
         policy = played.policy / np.bincount(owners, played.policy)[owners]
@@ -185,7 +197,7 @@ class Trainer:
         outputs = self.player.forward(played.moves, shared)
         slope = np.empty_like(outputs[-1])
         slope[:, 0] = (played.trust * gain)[owners] * (policy - played.taken)
-        slope[:, 0] += heat * policy * (entropy[owners] - surprise)
+        slope[:, 0] += entropy_bonus * policy * (entropy[owners] - surprise)
         slope[:, 1] = CHANCE_WEIGHT * played.taken * (sigmoid(outputs[-1][:, 1]) - chance[owners])
         slope[:, 2] = BONUS_WEIGHT * played.taken * (outputs[-1][:, 2] - bonus[owners])
         self.player.learn(played.moves, outputs, slope, rate, shared)

@@ -9,7 +9,7 @@ import numpy as np
 
 from cardhall.doudizhu.bots import network
 from cardhall.doudizhu.bots.network import Array
-from cardhall.doudizhu.training.auction import BidTrainer
+from cardhall.doudizhu.training.bidding import BidTrainer
 from cardhall.doudizhu.training.selfplay import BATCH, Trainer
 from cardhall.errors import CardhallError
 
@@ -20,12 +20,12 @@ CRITIC_ALONE = 1000
 WARM_UP = 300
 """Batches over which a learning rate rises, while Adam's averages fill."""
 FALLING = 2 / 3
-"""The share of the run over which the rates and the heat fall."""
-HEAT = (0.012, 0.003)
-"""The reward for an open mind, at the start and at the end."""
+"""The share of the run over which the rates and the entropy bonus fall."""
+ENTROPY_BONUS = (0.012, 0.003)
+"""The reward for keeping several moves likely, at the start and at the end."""
 BID_RATE = 1e-3
 GAMES_PER_BID_BATCH = 1000
-"""A longer run gets a longer course of bidding after it."""
+"""The bidder is trained last, for one batch to every so many games."""
 REPORT_GAMES = 100_000
 
 
@@ -46,8 +46,8 @@ def run(
             rate * left * min(1, max(0, batch + 1 - wait) / WARM_UP)
             for rate, wait in zip(RATES, (CRITIC_ALONE if start else 0, 0), strict=True)
         )
-        heat = HEAT[1] + (HEAT[0] - HEAT[1]) * left
-        figures.append(trainer.train(batch, (player, critic), heat, score_share))
+        entropy_bonus = ENTROPY_BONUS[1] + (ENTROPY_BONUS[0] - ENTROPY_BONUS[1]) * left
+        figures.append(trainer.train(batch, (player, critic), entropy_bonus, score_share))
         if (batch + 1) % (REPORT_GAMES // BATCH) and batch + 1 < batches:
             continue
         seconds = round(time.process_time() - started)
@@ -70,7 +70,7 @@ def run(
 
 def _adopt(trainer: Trainer, start: Path) -> None:
     try:
-        trainer.player.adopt(network.load_player(start).layers)
+        trainer.player.adopt(network.load(start).player.layers)
     except (CardhallError, ValueError) as error:
         raise CardhallError(f"{start} holds no expert to start from: give an expert.npz") from error
 

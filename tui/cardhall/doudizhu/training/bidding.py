@@ -13,7 +13,7 @@ from cardhall.doudizhu.bots.bidder import KITTY_SLOTS, describe_question
 from cardhall.doudizhu.bots.features import HAND_SLOTS, QUESTION_SLOTS
 from cardhall.doudizhu.bots.network import BIDDER_OUTPUTS, ODDS, RESULT, Array, sigmoid
 from cardhall.doudizhu.bots.position import LANDLORD
-from cardhall.doudizhu.round import HAND
+from cardhall.doudizhu.events import HAND
 from cardhall.doudizhu.rules import Bidding, DouDizhuRules
 from cardhall.doudizhu.scoring import stake_of
 from cardhall.doudizhu.training import kernels
@@ -24,10 +24,10 @@ from cardhall.doudizhu.training.selfplay import Games, Trainer, shuffled_packs
 DEALS = 256
 """In a batch."""
 BIDDER = (128, 64, BIDDER_OUTPUTS)
-LOOSENESS = 0.3
+TEMPERATURE = 0.3
 """Others are taken to choose a bid that is this many points worse 1/e as often."""
 BID_WEIGHT = 0.05
-"""Bids are many and count in points, so their errors would drown those of the doubles."""
+"""Bids are many and count in points, so their errors would outweigh those of the doubles."""
 STYLES = (Bidding(style="points"), Bidding(style="grab"))
 
 Bids = tuple[int, ...]
@@ -59,17 +59,17 @@ class BidTrainer:
 
     def train(self, batch: int, rate: float) -> None:
         packs = shuffled_packs(DEALS, self._rng)
-        deals = self._appraise(packs)
+        deals = self._judge(packs)
         rules = STYLES[batch % len(STYLES)]
         self._teach_doubles(rules, deals, self._teach_bids(rules, deals, rate), rate)
 
-    def _appraise(self, packs: Array) -> Deals:
+    def _judge(self, packs: Array) -> Deals:
         dealt, kitty = np.hsplit(packs, [SEATS * HAND])
         turned = [np.hstack([np.roll(dealt, -HAND * seat, axis=1), kitty]) for seat in range(SEATS)]
-        games = Games(self._trainer.book, np.concatenate(turned))
+        games = Games(self._trainer.lookups, np.concatenate(turned))
         opened = np.empty((SEATS * DEALS, OPEN_SLOTS), np.uint8)
         hands = np.empty((SEATS * DEALS, SEATS, HAND_SLOTS), np.uint8)
-        kernels.describe_deals(games.book, games.hands, games.records, opened, hands)
+        kernels.describe_deals(games.lookups, games.hands, games.records, opened, hands)
         odds, bonuses = self._trainer.critic.forward(opened)[-1].T.reshape(-1, SEATS, DEALS)
         chances, by_landlord = sigmoid(odds), hands.reshape(SEATS, DEALS, SEATS, HAND_SLOTS)
         return Deals(chances, 2 * chances - 1 + bonuses, by_landlord, np.sort(kitty))
@@ -97,7 +97,7 @@ class BidTrainer:
             if bids in asked:
                 choices = [bid for bid in range(RESULT) if (*bids, bid) in seats]
                 own = scores[bids][:, choices].T
-                odds = np.exp(np.maximum((own - own.max(axis=0)) / LOOSENESS, -10))
+                odds = np.exp(np.maximum((own - own.max(axis=0)) / TEMPERATURE, -10))
                 for bid, share in zip(choices, odds / odds.sum(axis=0), strict=True):
                     after = value((*bids, bid), reach * share)
                     error = scores[bids][:, bid] - after[asked[bids]]
@@ -138,7 +138,7 @@ class BidTrainer:
             shared = (deals.hands[games][:, role], np.arange(DEALS))
             outputs = self.bidder.forward(rows, shared)
             expected = outputs[-1][:, RESULT]
-            doubled = expected + self._rng.logistic(0, LOOSENESS / 2, DEALS) > 0
+            doubled = expected + self._rng.logistic(0, TEMPERATURE / 2, DEALS) > 0
             doubles = [[*made, bool(new)] for made, new in zip(doubles, doubled, strict=True)]
             asked[role] = rows, outputs, shared
         for role, (rows, outputs, shared) in asked.items():
