@@ -40,7 +40,7 @@ def test_from_invitations_to_a_winner(tmp_path):
         press(ann, "", "▸ Friday", "t", "o open", "o", "Which rules?", ENTER, "Who may come")
         press(ann, DOWN + " ", "3 hands", ENTER, "Press enter to start")
         with server.log_in(*login) as bob:
-            press(bob, "", "enter play", "t", "match of 3", ENTER, "Match: 3 hands")
+            press(bob, "", "enter play", "t", "match of 3", ENTER, "Length: 3 hands")
             press(bob, ENTER, "Waiting for Ann")
             press(ann, "", "Bob", ENTER, "Hand 1 of 3")
             play_until("Hand 2 of 3", ann, bob)

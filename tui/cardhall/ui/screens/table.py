@@ -36,7 +36,7 @@ class TableScreen(Page):
         rebindable("deal", "end_practice", "table.end_practice"),
         rebindable("chat"),
         rebindable("afresh", listed=False),
-        OfferBinding("tab", "visit_log", "table.to_log"),
+        OfferBinding("tab", "visit_log", "table.recent"),
     ]
 
     def __init__(self, client: AnyClient) -> None:

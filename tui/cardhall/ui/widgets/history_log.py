@@ -45,7 +45,7 @@ class HistoryLog(Painted, can_focus=True):
 
     def paint(self, canvas: Canvas) -> None:
         look, theme = self.look, self.look.theme
-        inside = self.panel(canvas, look.words("table.history"))
+        inside = self.panel(canvas, look.words("table.recent"))
         if not self.rounds:
             inside.inset(1).paragraph(0, look.words("table.no_rounds"), theme.muted)
         top = max(self.cursor - inside.height + 1, 0)
