@@ -85,7 +85,7 @@ class BlackjackFelt(Felt[BlackjackRules, BlackjackView]):
         self._player(player, own, size)
         for place, area in (places | beside).items():
             draw_neighbour(area, self.view, place, names[place], size, self.look)
-        if size == LARGE and len(places) <= 2:
+        if size == LARGE and not places:
             self._shoe(table.area(table.width - 16, gap + 1, 14, MEDIUM.height))
         if canvas.height < 17 and self.shoe_left is not None and table.width >= 38:
             gauge, room = self.shoe_gauge(4), (table.width - width(self._dealer_labels()[0])) // 2
