@@ -15,8 +15,10 @@ from textual import events
 from textual.geometry import Size
 from textual.keys import _character_to_key
 
+from cardhall.hall.devices import Devices, ServerAddress
 from cardhall.hall.hall import Hall, Sharing
-from cardhall.hall.options import Clocks
+from cardhall.hall.options import Clocks, TableOptions
+from cardhall.hall.people import BotChoice
 from cardhall.hall.session import Session
 from cardhall.history.database import Database
 from cardhall.history.hand_file import check_proof
@@ -24,6 +26,7 @@ from cardhall.language import LANGUAGES, Phrase
 from cardhall.settings.folders import Home
 from cardhall.ui import navigation as nav
 from cardhall.ui.app import CardhallApp
+from cardhall.ui.places import destinations
 from cardhall.ui.screens.lobby import Lobby
 from tests.support import audit, preset
 from tests.ui.driving import NO_PAUSES
@@ -74,6 +77,7 @@ HABITS = [
     Phrase("odds.habit.number.stand_soft", total=18, up=9),
     Phrase("odds.habit.ace.stand_double", total=15),
 ]
+SHORT_MATCH = TableOptions(bots=BotChoice(2), hands=2)
 
 
 def jump(app, rng):
@@ -81,18 +85,16 @@ def jump(app, rng):
     table = preset(rng.choice(TABLES))
     hall, guest = app.session.hall, app.session.guest
     routes = [
-        *[nav.Sit(table)] * 4,
-        nav.OpenHistory(),
-        nav.OpenStoredHand(),
+        *[nav.Sit(table)] * 6,
+        *(each.request for place in destinations(app.session, table).values() for each in place),
         nav.OpenSettings(),
-        *[nav.OpenDrills(table)] * 2,
+        nav.OpenDrills(table),
         nav.OpenDrills(table, rng.choice(HABITS)),
-        nav.OpenChart(table),
         nav.OpenEditor(table),
-        nav.OpenLab(table),
+        nav.OpenTable(partial(hall.match_alone, guest, table, SHORT_MATCH)),
     ]
     if hall.sharing:
-        routes += [nav.OpenTables(table), nav.OpenTable(partial(hall.open_table, guest, table))]
+        routes.append(nav.OpenTable(partial(hall.open_table, guest, table)))
     app.post_message(rng.choice(routes))
 
 
@@ -154,6 +156,9 @@ async def rampage(folder, seed, count, language):
         "bots.seats": rng.choice([0, 0, 2, 6]),
     }
     session = Session(hall, home, {}, overrides=NO_PAUSES | paced | aids | {"language": language})
+    if sharing:
+        server, player = ServerAddress("localhost", 2323), session.archive.player
+        session.devices = Devices(hall.database, player, "", "127.0.0.1", server, lambda *_: None)
     hall.enter(session.guest)
     app = CardhallApp(session)
     # Rebinding Escape or Quit is allowed, but would only test the monkey.
