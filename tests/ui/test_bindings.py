@@ -9,6 +9,7 @@ from textual.binding import Binding
 from textual.command import CommandPalette, DiscoveryHit, Hit, Provider
 from textual.events import Click
 from textual.widgets import OptionList
+from textual.worker import WorkerFailed
 
 from cardhall.settings.actions import RESERVED
 from cardhall.ui import navigation as nav
@@ -93,3 +94,26 @@ async def test_closing_twice_raises_only_in_the_stock_palette():
     await close_twice(Palette([Commands]))
     with pytest.raises((ScreenStackError, asyncio.InvalidStateError)):
         await close_twice(CommandPalette([Commands]))
+
+
+async def test_a_search_that_ends_as_it_closes_raises_only_in_the_stock_palette():
+    async def close_in_mid_search(palette):
+        class Late(Provider):
+            async def search(self, query):
+                yield Hit(1, query, tuple)
+
+            async def discover(self):
+                while self.app.screen_stack[1:] or screen.query(OptionList):
+                    await asyncio.sleep(0)
+                yield DiscoveryHit("deal", tuple)
+
+            async def shutdown(self):
+                await asyncio.sleep(0.2)
+
+        async with (app := App()).run_test():
+            await app.push_screen(screen := palette([Late]))
+            await app.pop_screen()
+
+    await close_in_mid_search(Palette)
+    with pytest.raises(WorkerFailed):
+        await close_in_mid_search(CommandPalette)

@@ -7,6 +7,7 @@ from functools import partial
 from textual import events, on
 from textual.app import ComposeResult
 from textual.await_complete import AwaitComplete
+from textual.await_remove import AwaitRemove
 from textual.command import (
     CommandInput,
     CommandList,
@@ -18,6 +19,7 @@ from textual.command import (
     SearchIcon,
 )
 from textual.containers import Horizontal, Vertical
+from textual.message import Message
 from textual.widgets import Input, LoadingIndicator, OptionList
 
 from cardhall.language import Phrase, Words
@@ -63,9 +65,15 @@ class Palette(CommandPalette):
         while any(worker.node is self and not worker.is_finished for worker in self.workers):
             await asyncio.sleep(0.01)
 
+    @on(Input.Changed)
     @on(OptionList.OptionSelected)
-    def _ignore_once_closing(self, event: OptionList.OptionSelected) -> None:
+    def _ignore_once_closing(self, event: Message) -> None:
         event.prevent_default(not self.is_active)
+
+    def remove(self) -> AwaitRemove:
+        """Textual raises if a search ends after its list has gone."""
+        self.workers.cancel_node(self)
+        return super().remove()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Textual raises on paging through a list that has no room on the screen."""
