@@ -28,7 +28,8 @@ async def automatic_move(hand: TableHand, level: str | None = None) -> tuple[str
         choosers.append(partial(game.bot_move, view, levels[0]))
     for failures, choose in enumerate(choosers):
         try:
-            move = await asyncio.wait_for(asyncio.to_thread(choose), LONGEST_THOUGHT)
+            async with asyncio.timeout(LONGEST_THOUGHT):
+                move = await asyncio.to_thread(choose)
             if (reason := hand.round.refusal(move)) is None:
                 return move, failures > 0
             log.error("a %s bot chose %r: %s", game.name, move, reason)

@@ -82,7 +82,8 @@ async def taking_orders(
 
     async def attend(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with closing(writer), suppress(OSError, ValueError, msgspec.DecodeError):
-            line = await asyncio.wait_for(reader.readline(), ANSWER_SECONDS)
+            async with asyncio.timeout(ANSWER_SECONDS):
+                line = await reader.readline()
             order = msgspec.json.decode(line, type=Order)
             try:
                 answer = Answer(await carry_out(order))

@@ -260,7 +260,8 @@ class Visit(Channel):
         """Go ahead of the other players until the key has changed the screen."""
         with self._context.scheduler.answering(self._budget):
             try:
-                await asyncio.wait_for(app.answered(), ANSWER_TIME)
+                async with asyncio.timeout(ANSWER_TIME):
+                    await app.answered()
                 app.paint_changes()
             except TimeoutError:
                 # The others were held up for nothing, and that too is paid for.

@@ -219,8 +219,8 @@ class PuzzleScreen(Page, ChoosesCards):
             while self._attempt.turn == OPPONENT or (auto_pass and self._attempt.must_pass):
                 play = await asyncio.to_thread(self._solver.best, self._attempt.position)
                 with suppress(TimeoutError):
-                    pause = self.look.preferences.pace.bot_ms * PAUSE / 1000
-                    await asyncio.wait_for(skipped.wait(), pause)
+                    async with asyncio.timeout(self.look.preferences.pace.bot_ms * PAUSE / 1000):
+                        await skipped.wait()
                 moved = self._attempt.after(move_of(play))
                 assert isinstance(moved, Attempt)
                 self._attempt = moved
