@@ -2,8 +2,8 @@
 
     python -m tests.benchmarks.ssh [--seconds N] [PART ...]
 
-The parts are alone, shared, matches, flood, history, locked, bytes and most. With none named, all
-but the last run.
+The parts are alone, shared, matches, lockstep, flood, history, locked, bytes and most. With none
+named, all but the last run.
 """
 
 import argparse
@@ -16,6 +16,7 @@ import tempfile
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
+from functools import partial
 from pathlib import Path
 from statistics import mean, median, quantiles
 
@@ -82,15 +83,18 @@ class Player(asyncssh.SSHClientSession):
             return "h" if low and "h Hit" in buttons else "s"
         return "n" if " n " in buttons else "\r" if "enter " in buttons else None
 
-    async def play(self, seconds, waits, shared):
-        """At a shared table others change the cloth too, so only the buttons are watched."""
+    async def play(self, seconds, waits, shared, spread=BEAT - READING_TIME):
+        """At a shared table others change the cloth too, so only the buttons are watched.
+
+        Without a `spread` in the time to read new buttons, a whole table presses at one instant.
+        """
         end = time.monotonic() + seconds
         beat = time.monotonic() + random.uniform(0, BEAT)
         while beat < end:
             await asyncio.sleep(beat - time.monotonic())
             await self.until(self.move)
             if (early := self._buttons_since + READING_TIME - time.monotonic()) > 0:
-                await asyncio.sleep(early)
+                await asyncio.sleep(early + random.uniform(0, spread))
                 continue
             key = self.move()
             part = slice(BUTTONS, None) if shared and key != "h" else slice(None)
@@ -225,10 +229,10 @@ async def shared(seconds):
         await hall.measure(f"100 at tables of {SEATS}", players, seconds, shared=True)
 
 
-async def matches(seconds):
+async def matches(seconds, label="in matches", act=Player.play):
     async with warm_hall() as hall:
         players = [await hall.sit_together(number, match=True) for number in range(100)]
-        await hall.measure(f"100 in matches of {SEATS}", players, seconds, shared=True)
+        await hall.measure(f"100 {label} of {SEATS}", players, seconds, shared=True, act=act)
         assert all(any("Hand " in row for row in player.rows) for player in players)
 
 
@@ -319,6 +323,7 @@ PARTS = {
     "alone": alone,
     "shared": shared,
     "matches": matches,
+    "lockstep": partial(matches, label="in step in matches", act=partial(Player.play, spread=0)),
     "flood": flood,
     "history": history,
     "locked": locked,
