@@ -34,7 +34,8 @@ def train(folder: Path, games: int, seed: int, score_share: float, start: Path |
     try:
         from cardhall.doudizhu.training.schedule import run
     except ModuleNotFoundError as error:
-        raise click.UsageError(f"training needs {error.name}: install cardhall[train]") from None
+        fix = "in a clone, put `uv run --extra train` before this command"
+        raise click.UsageError(f"training needs {error.name}: {fix}") from None
     try:
         for line in run(folder, games, seed, score_share, start):
             click.echo(line)
