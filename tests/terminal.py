@@ -40,6 +40,12 @@ def environment(home: Path, **variables: str) -> dict[str, str]:
     } | variables
 
 
+def _default_signals() -> None:
+    """Tests that run in the background, or under nohup, would pass on ignored signals."""
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
+
+
 class Terminal:
     """`with Terminal([*CARDHALL, "play"], environment(tmp_path)) as terminal:`"""
 
@@ -56,8 +62,7 @@ class Terminal:
             env=env,
             cwd=cwd,
             start_new_session=True,
-            # Tests that a shell runs in the background would hand down a deafness to Ctrl-C.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            preexec_fn=_default_signals,
         )
 
     def __enter__(self):

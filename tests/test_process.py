@@ -37,7 +37,7 @@ def test_a_round_from_the_lobby(start, home):
         terminal.send("25" + ENTER)
         terminal.wait_for("Round 1")
         terminal.send("ns")
-        terminal.wait_for("tab history")
+        terminal.wait_for("tab recent")
         terminal.settle(0.3)
         assert terminal.read(1.2) == b"", "an idle table sends nothing"
         terminal.send(CTRL_C)
