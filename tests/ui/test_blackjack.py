@@ -336,3 +336,10 @@ async def test_a_locked_store_is_said_and_keys_pressed_meanwhile_decide_nothing(
         await press(pilot, "escape")
         assert "Waiting" not in text(pilot.app)
     assert stored_moves(home) == ["hit"]
+
+
+async def test_a_first_hand_that_ends_at_the_deal_offers_the_recent_hands(home):
+    async with make_app(home, cards="As 9d Kh 7c").run_test() as pilot:
+        assert "tab recent" not in text(pilot.app)
+        await press(pilot, "enter")
+        assert "Blackjack! +15" in text(pilot.app) and "tab recent" in text(pilot.app)

@@ -163,11 +163,13 @@ class TableScreen(Page):
 
     def _follow(self, old: Snapshot[Any, Any], now: Snapshot[Any, Any]) -> None:
         self._update_status()
-        if old is now or old.rules is not now.rules or old.in_play != now.in_play:
+        # Without pauses, a hand that ends at the deal is never shown in play.
+        finished = now.tally.rounds > old.tally.rounds
+        if old is now or old.rules is not now.rules or old.in_play != now.in_play or finished:
             self.title = now.title(self.look.words)
             self.refresh_offers()
         my_turn = now.status is Status.MOVING and now.hand and now.hand.new_turn
-        won = now.tally.rounds > old.tally.rounds and now.tally.latest[0].net > 0
+        won = finished and now.tally.latest[0].net > 0
         if won or (my_turn and (old.status is not now.status or old.hand is not now.hand)):
             self.app.ring()
         chat = now.company.chat if now.company else ()
