@@ -5,6 +5,7 @@ import re
 import tomllib
 
 import pytest
+from textual.widgets import OptionList
 
 from cardhall.history.browse import FileHands
 from cardhall.history.edges import known_edge
@@ -45,6 +46,21 @@ async def test_the_lobby_opens_despite_a_broken_preset_and_caches_the_edges(home
         assert "found 99" in text(app)
         three = app.session.presets.load("three")
         assert known_edge(app.session.hall.database, three.rules) == three.game.edge(three.rules)
+
+
+@pytest.mark.parametrize(
+    ("action", "shown"), [("cursor_down", "▸ Atlantic City"), ("select", "enter Deal")]
+)
+async def test_a_key_counts_though_the_lobby_lists_its_tables_anew_at_that_moment(
+    home, action, shown
+):
+    async with make_app(home, None).run_test() as pilot:
+        await settle(pilot)
+        lobby = pilot.app.screen
+        await lobby.query_one(OptionList).run_action(action)
+        lobby.mutate_reactive(type(lobby).listings)
+        await settle(pilot)
+        assert shown in text(pilot.app)
 
 
 async def test_a_name_is_shown_as_it_was_written(home):

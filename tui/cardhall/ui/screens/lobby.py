@@ -76,12 +76,17 @@ class Lobby(Page):
         self._list = LobbyList()
         self._today = Static(id="today")
         self._reminders: list[Reminder] = []
-        self._chosen = min(listings, key=_place_in_list)
-        """The table under the cursor, or that was last under it."""
+        self._last_chosen = min(listings, key=_place_in_list)
         self._about, self._company = Static(id="about"), Static(id="company")
         self._chat = Static(id="chat")
         self._balances: object = None
         self._version: object = None
+
+    @property
+    def _chosen(self) -> PresetListing:
+        """The table under the cursor, or that was last under it."""
+        row = self._list.current
+        return row if isinstance(row, PresetListing) else self._last_chosen
 
     @property
     def preset(self) -> Preset | None:
@@ -152,11 +157,7 @@ class Lobby(Page):
         self.action_show(TABS[(TABS.index(self._list.tab) + steps) % len(TABS)])
 
     def action_show(self, tab: str) -> None:
-        self._list.tab = tab
-        rows = self._rows()
-        keys = [row.key if isinstance(row, PresetListing) else "" for row in rows]
-        self._list.set_rows(rows, keys.index(self._chosen.key) if self._chosen.key in keys else 0)
-        self.on_option_list_option_highlighted()
+        self._show(tab, self._chosen)
 
     def action_go(self, action: str) -> None:
         """Drills that are due are those of their own table."""
@@ -205,9 +206,13 @@ class Lobby(Page):
 
     def watch_listings(self, listings: list[PresetListing]) -> None:
         wanted, self.app.last_preset = self.app.last_preset or self._chosen.key, None
-        self._chosen = min(listings, key=lambda row: (row.key != wanted, _place_in_list(row)))
-        if self._list.tab in GAMES:
-            self.action_show(self.preset.rules.game if self.preset else self._list.tab)
+        chosen = min(listings, key=lambda row: (row.key != wanted, _place_in_list(row)))
+        if (tab := self._list.tab) in GAMES:
+            self._show(
+                chosen.preset.rules.game if isinstance(chosen.preset, Preset) else tab, chosen
+            )
+        else:
+            self._last_chosen = chosen
 
     def on_mount(self) -> None:
         self.session.guest.listeners.append(self._hall_changed)
@@ -234,8 +239,6 @@ class Lobby(Page):
                 in_background(self, "listings", partial(self._update, True))
 
     def on_option_list_option_highlighted(self) -> None:
-        if isinstance(row := self._list.current, PresetListing):
-            self._chosen = row
         self._about.update(Fitted(self._lay_out_about), layout=False)
         self.refresh_offers()
 
@@ -247,6 +250,13 @@ class Lobby(Page):
             self.request(nav.Sit(self.session.presets.load(message.row.key)))
         except CardhallError as error:
             self.request(nav.Report(error))
+
+    def _show(self, tab: str, chosen: PresetListing) -> None:
+        self._list.tab, self._last_chosen = tab, chosen
+        rows = self._rows()
+        keys = [row.key if isinstance(row, PresetListing) else "" for row in rows]
+        self._list.set_rows(rows, keys.index(chosen.key) if chosen.key in keys else 0)
+        self.on_option_list_option_highlighted()
 
     def _rows(self) -> Sequence[Row]:
         """A broken preset may be of any game."""

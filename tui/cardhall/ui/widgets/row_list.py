@@ -115,7 +115,7 @@ class RowList(OptionList, UsesLook, Generic[T]):
             event.prevent_default()
             self.highlighted = place
 
-    def on_option_list_option_selected(self, message: OptionList.OptionSelected) -> None:
-        message.stop()
-        if message.option in self.options:
-            self.post_message(self.Selected(self.rows[message.option_index]))
+    def action_select(self) -> None:
+        """The row is taken now, as the rows may be replaced before a message is handled."""
+        if (row := self.current) is not None:
+            self.post_message(self.Selected(row))
