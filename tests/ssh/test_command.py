@@ -19,7 +19,7 @@ def stake_a_hand(terminal):
     for finished in range(50):
         press(terminal, ENTER, f"Round {finished + 1}")
         terminal.settle()
-        if "enter Deal" not in terminal.text:
+        if terminal.wait_for("Stand", "Decline", "enter Deal") != "enter Deal":
             return finished
     raise AssertionError("No hand called for a decision.")
 

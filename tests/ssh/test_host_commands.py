@@ -65,8 +65,7 @@ def test_the_host_speaks_mutes_and_kicks_in_mid_hand(serve):
         join_table(bob)
         server.rows("mute", "BOB")
         press(bob, "", "has muted you", "/", "\n Chat")
-        bob.send("first" + ENTER)
-        bob.settle()
+        press(bob, "first" + ENTER, "✗ The host has muted you")
         assert "muted" in server.host("who").stdout
         server.rows("unmute", "bob")
         # What was refused is still in the box.
