@@ -123,8 +123,7 @@ class Terminal:
 
     def settle(self, quiet: float = 0.15) -> None:
         """Wait until nothing has been written for so many seconds."""
-        while self.read(quiet):
-            pass
+        self.wait_until(lambda: not self.read(quiet), what=f"{quiet} s without output")
 
     def wait_until(self, test, timeout: float = 20, what: str = "a condition"):
         """Gives what `test()` gave, once that is true. Fails with the screen if it never is."""

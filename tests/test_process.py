@@ -38,7 +38,8 @@ def test_a_round_from_the_lobby(start, home):
         terminal.wait_for("Round 1")
         terminal.send("ns")
         terminal.wait_for("tab recent")
-        terminal.wait_until(lambda: not terminal.read(1.2), what="the idle table to send nothing")
+        terminal.settle(1.2)
+        assert terminal.read(1.2) == b"", "an idle table sends nothing"
         terminal.send(CTRL_C)
         assert (terminal.wait_for_exit(), terminal.restored) == (0, True)
     assert audit(home.database) == 1
