@@ -31,6 +31,8 @@ class HandRecord(Struct, frozen=True):
     """Whose hand this is."""
     time: datetime | None = None
     proof: Proof | None = None
+    automatic: frozenset[int] = frozenset()
+    """The indices in `moves` of those that the clock or autoplay made for a person."""
 
     @property
     def game(self) -> AnyGame:

@@ -1,0 +1,13 @@
+"""Programs from outside the project that some tests run."""
+
+import shutil
+
+import pytest
+
+PACKAGES = {"ssh": "openssh-client", "dbclient": "dropbear-bin", "plink": "putty-tools"}
+
+
+def require(program: str) -> None:
+    """Skips the test if the program is not installed."""
+    if not shutil.which(program):
+        pytest.skip(f"needs {program} (Debian: {PACKAGES[program]})")
