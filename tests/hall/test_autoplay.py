@@ -1,7 +1,5 @@
 """Moves that a person leaves to the table: forced passes, and a seat handed to a bot."""
 
-import asyncio
-
 import pytest
 
 from cardhall.hall import timers
@@ -77,7 +75,6 @@ async def test_a_bot_keeps_to_the_screens_pace_so_that_the_seat_can_be_taken_bac
     me = await alone(home, BOMB_GAME)
     me.guest.bot_pause = 3600
     await me.send(Autoplay(True))
-    await asyncio.sleep(0.01)
     assert (me.moves, me.now.status, me.now.autoplay) == (["bid 3"], Status.WAITING, True)
     await me.send(Autoplay(False))
     await me.move("BR")
@@ -93,6 +90,17 @@ async def test_the_others_see_a_bot_take_over_and_nobody_is_away(home, monkeypat
     await ann.send(Autoplay(True))
     assert [member.state for member in bo.now.company.members] == ["here", "here", "bot"]
     assert (bo.now.tally.rounds, ann.notices) == (1, "")
+
+
+async def test_the_moves_of_autoplay_are_stored_as_not_the_players_own(home):
+    me = await alone(home, BOMB_GAME)
+    me.guest.bot_pause = 3600
+    await me.send(Autoplay(True))
+    await me.send(Autoplay(False))
+    me = await sit(open_hall(home), "doudizhu", level="easy")
+    while me.now.status is Status.MOVING:
+        await me.move(me.now.view.legal_moves[-1])
+    assert me.archive.record(1).automatic == {0}
 
 
 async def test_a_hand_at_blackjack_can_be_handed_over_too(home):

@@ -60,6 +60,7 @@ async def test_the_betting_window_deals_without_the_slow_and_the_clock_stands_fo
         1,
         None,
     )
+    assert ann.archive.record(1).automatic == {0}
 
 
 async def test_face_down_cards_and_watchers(home):

@@ -24,6 +24,8 @@ class TableHand(Struct, frozen=True, eq=False):
     round: GameRound[Any]
     paid: Mapping[int, Paid] = field(default_factory=dict)
     """Once it is over, for each person's seat."""
+    automatic: frozenset[int] = frozenset()
+    """The indices of the moves that the clock or autoplay made for a person."""
 
     @classmethod
     def start(
@@ -72,11 +74,12 @@ class TableHand(Struct, frozen=True, eq=False):
         places = enumerate(self.occupants)
         return tuple(n for n, who in places if isinstance(who, Person) and who.id == person.id)
 
-    def after(self, move: str) -> "TableHand":
+    def after(self, move: str, *, by_bot: bool = False) -> "TableHand":
         """Raises `IllegalMove` or `OutOfCards`."""
         moved = _played(self.deal, self.round.moves)
         moved.apply(move)
-        return replace(self, round=moved)
+        made = {len(self.round.moves)} if by_bot and isinstance(self.to_move, Person) else set()
+        return replace(self, round=moved, automatic=self.automatic | made)
 
 
 def deal_from(

@@ -315,7 +315,8 @@ class Table:
             for sitter in hand.sitters
         ]
         spots = hand.deal(shoe.rules).spots
-        self.hand = self._start(occupants, spots, hand.bankrolls, hand.moves)
+        resumed = self._start(occupants, spots, hand.bankrolls, hand.moves)
+        self.hand = replace(resumed, automatic=hand.automatic)
         if shoe.rules.game != self.preset.rules.game:
             self.preset = Preset(self.preset.key, shoe.rules)
 
@@ -397,9 +398,9 @@ class Table:
         number = self.hand.number + 1 if self.hand else 1
         return TableHand.start(number, deal, occupants, self.shoe_state, moves)
 
-    async def _apply(self, hand: TableHand, move: str) -> None:
+    async def _apply(self, hand: TableHand, move: str, *, by_bot: bool = False) -> None:
         try:
-            moved = hand.after(move)
+            moved = hand.after(move, by_bot=by_bot)
         except OutOfCards:
             await self._shuffle(self.preset)
             self.hand = None
@@ -414,7 +415,9 @@ class Table:
         fresh = None
         if hand.over and (finished or self.shoe.rules != self.preset.rules):
             fresh = self._shuffled(self.preset)
-        save = partial(self._ledger.save, hand.sitters, hand.deal, hand.round, fresh)
+        save = partial(
+            self._ledger.save, hand.sitters, hand.deal, hand.round, hand.automatic, fresh
+        )
         self.hand = replace(hand, paid=await self._write(save))
         if fresh:
             self._take_shoe(fresh)
@@ -477,7 +480,7 @@ class Table:
         level = None if hand.among_people else self.bots.level or hand.game.bot_levels[-1]
         move = await self._bot_move(hand, level)
         if seat.autoplay and not self.closed:
-            await self._apply(hand, move)
+            await self._apply(hand, move, by_bot=True)
 
     async def _bot_move(self, hand: TableHand, level: str | None = None) -> str:
         move, failed = await automatic_move(hand, level)
@@ -489,7 +492,7 @@ class Table:
     async def _move_automatically(self, hand: TableHand) -> None:
         move = await self._bot_move(hand)
         if not self.closed:
-            await self._apply(hand, move)
+            await self._apply(hand, move, by_bot=True)
             if isinstance(who := hand.to_move, Person):
                 self._stood_in(who, hand.game.describe(move))
 

@@ -31,7 +31,7 @@ _WITH_HABIT = "SELECT 1 FROM mistakes AS made WHERE made.result = results.id AND
 _NO_LIMIT = 2**62
 _ENTRY_COLUMNS = (
     *("results.id", "time", "preset", "game", "bet", "net", "balance", "special", "summary"),
-    *("hand", "side_bet", "side_net", f"iif({REVIEWED}, mistake_count, 0)"),
+    *("hand", "side_bet", "side_net", f"CASE WHEN {REVIEWED} THEN mistake_count ELSE 0 END"),
 )
 _ENTRY = ", ".join(_ENTRY_COLUMNS)
 _RECORD = "seat, seen_from, hands.json, rules.json, dealt, salt, cards, finished"
@@ -266,4 +266,5 @@ def _record(row: tuple[Any, ...]) -> HandRecord:
         seat,
         _local(seconds),
         Proof(shoe.commitment, dealt, shoe if finished else None),
+        hand.automatic,
     )

@@ -96,7 +96,12 @@ class Ledger:
             self._shuffle(connection, fresh)
 
     def save(
-        self, sitters: list[Sitter], deal: Deal[Any], hand: GameRound[Any], fresh: ShoeInPlay | None
+        self,
+        sitters: list[Sitter],
+        deal: Deal[Any],
+        hand: GameRound[Any],
+        automatic: frozenset[int],
+        fresh: ShoeInPlay | None,
     ) -> dict[int, Paid]:
         """Store a hand as it stands. If it is over, pay each seat, and bring any `fresh` shoe."""
         stored = StoredHand(
@@ -106,6 +111,7 @@ class Ledger:
             list(map(str, hand.moves)),
             side_bets=list(map(dict, deal.side_bets)),
             owners=list(deal.owners),
+            automatic=automatic,
         )
         with self._database.writing() as connection:
             self._check_claim(connection)

@@ -64,7 +64,7 @@ def unfinished_matches(database: Database, alone: int | None = None) -> list[Sto
             "SELECT matches.id, preset, built_in, json, host, name, code, options FROM matches"
             " JOIN rules ON rules.id = rules JOIN players ON players.id = host"
             " WHERE matches.id IN (SELECT match_id FROM tables) AND ended IS NULL"
-            " AND iif(shared, :alone IS NULL, host = :alone) ORDER BY matches.id",
+            " AND CASE WHEN shared THEN :alone IS NULL ELSE host = :alone END ORDER BY matches.id",
             {"alone": alone},
         ).fetchall()
         matches = []

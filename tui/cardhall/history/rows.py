@@ -36,6 +36,8 @@ class StoredHand(msgspec.Struct, frozen=True, omit_defaults=True):
     """Left out while the hand is unfinished: the shoe has them."""
     side_bets: list[dict[str, int]] = []
     owners: list[int] = []
+    automatic: frozenset[int] = frozenset()
+    """The indices in `moves` of those that the clock or autoplay made for a person."""
 
     def deal(self, rules: Rules) -> Deal[Any]:
         cards, beside = parse_cards(self.cards), self.side_bets
