@@ -99,7 +99,7 @@ async def test_the_moves_of_autoplay_are_stored_as_not_the_players_own(home):
     await me.send(Autoplay(False))
     me = await sit(open_hall(home), "doudizhu", level="easy")
     while me.now.status is Status.MOVING:
-        await me.move(me.now.view.legal_moves[-1])
+        await me.move(preset("doudizhu").game.stand_in_move(me.now.view))
     assert me.archive.record(1).automatic == {0}
 
 
