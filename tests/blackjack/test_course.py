@@ -5,6 +5,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
+from cardhall.blackjack import counting
 from cardhall.blackjack.chart import Cell, cell_of
 from cardhall.blackjack.coach import strategy_chart
 from cardhall.blackjack.course import cells
@@ -119,6 +120,20 @@ def test_the_tray_is_read_to_half_a_deck_and_the_true_count_is_rounded_down():
     for each in drill(course, Lesson.TRUE):
         running = read_number(each.question.values["running"])
         assert each.answer <= running / (6 - each.tray / 52) < each.answer + 1
+
+
+@pytest.mark.parametrize("name", ["spanish-21", "vegas-strip", "single-deck"])
+def test_the_drill_s_true_count_is_the_table_s(name):
+    course = course_for(name)
+    for each in drill(course, Lesson.TRUE):
+        running = int(read_number(each.question.values["running"]))
+        assert each.answer == counting.count_after(course.rules, HI_LO, running, each.tray)
+
+
+def test_a_true_count_is_not_shown_as_one_that_it_has_yet_to_reach():
+    rules, seen = preset().rules, parse_cards("2 3 4 5 6 " * 2 + "7 8 9 " * 13)
+    assert 1.95 < 10 / (6 - len(seen) / 52) < 2
+    assert (counting.true_count(rules, seen), counting.count(rules, seen)) == (1.9, 1)
 
 
 def test_a_bet_follows_the_ramp_within_the_limits():

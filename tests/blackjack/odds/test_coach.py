@@ -215,9 +215,7 @@ def test_the_true_count_of_a_shoe_without_10s_is_0_when_it_is_like_a_fresh_one()
     rules = BUILT_IN["spanish-21"]
     assert counting.running_count(rules, rules.deck) == 4
     assert counting.true_count(rules, rules.deck) == 0
-    assert counting.true_count(rules, rules.deck * 4 + rules.deck[1:6]) == pytest.approx(
-        (5 - 5 * 4 / 48) / (91 / 52)
-    )
+    assert counting.true_count(rules, rules.deck * 4 + rules.deck[1:6]) == 2.4
 
 
 def test_a_bad_double_is_rescued_and_reviewed():

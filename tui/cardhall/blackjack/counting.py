@@ -1,6 +1,5 @@
 """What the cards already seen say about those still to come."""
 
-import math
 from collections import Counter
 from collections.abc import Collection, Iterable
 from operator import mul
@@ -21,12 +20,13 @@ def running_count(rules: BlackjackRules, seen: Iterable[Card], system: System = 
 
 
 def true_count(rules: BlackjackRules, seen: Collection[Card], system: System = HI_LO) -> float:
-    """The running count for each 52 unseen cards; 0 where they are like a fresh shoe.
+    """The running count for each deck unseen, rounded down to a tenth.
 
-    Where a deck does not add up to 0, as Hi-Lo's does not without 10s, that much for each deck
+    So a count that is shown as 2.0 has reached 2. It is 0 where the unseen cards are like a fresh
+    shoe: if a deck does not add up to 0, as Hi-Lo's does not without 10s, that much for each deck
     seen is taken off.
     """
-    return _true_count(rules, system, sum(map(system.tag, seen)), len(seen))
+    return _true_tenths(rules, system, sum(map(system.tag, seen)), len(seen)) / 10
 
 
 def count(rules: BlackjackRules, seen: Collection[Card], system: System = HI_LO) -> int:
@@ -37,7 +37,7 @@ def count(rules: BlackjackRules, seen: Collection[Card], system: System = HI_LO)
 def count_after(rules: BlackjackRules, system: System, tags: int, cards: int) -> int:
     """As `count`, from how many cards have been seen and what their tags add up to."""
     if system.balanced or not rules.decks:
-        return math.floor(_true_count(rules, system, tags, cards))
+        return _true_tenths(rules, system, tags, cards) // 10
     return system.start_with(rules.decks) + tags
 
 
@@ -45,11 +45,11 @@ def deck_total(rules: BlackjackRules, system: System) -> int:
     return sum(map(mul, system.tags, one_deck(rules)))
 
 
-def _true_count(rules: BlackjackRules, system: System, tags: int, cards: int) -> float:
+def _true_tenths(rules: BlackjackRules, system: System, tags: int, cards: int) -> int:
     deck = len(rules.deck)
     left = (rules.decks or 0) * deck - cards
     excess = tags * deck - deck_total(rules, system) * cards
-    return 52 * excess / (left * deck) if left > 0 else 0.0
+    return 10 * excess // left if left > 0 else 0
 
 
 def one_deck(rules: BlackjackRules) -> tuple[int, ...]:

@@ -15,7 +15,7 @@ from cardhall.errors import CardhallError
 from cardhall.settings.document import read_bytes
 from cardhall.settings.writing import write_atomically
 
-METHOD = 1
+METHOD = 2
 """Raise it with any change that moves an index, so that the old files are not read."""
 MOST_FILES = 100
 

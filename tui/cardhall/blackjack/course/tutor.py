@@ -71,8 +71,9 @@ def _estimates(rules: BlackjackRules, seen: Collection[Card], system: System) ->
     """The counts that a player may fairly arrive at, who judges the decks left by eye."""
     if not (system.balanced and rules.decks):
         return [counting.count(rules, seen, system)]
-    left, step = rules.decks - len(seen) / len(rules.deck), tray_step(rules)
-    excess = counting.true_count(rules, seen, system) * left
+    gone, step = len(seen) / len(rules.deck), tray_step(rules)
+    left = rules.decks - gone
+    excess = sum(map(system.tag, seen)) - counting.deck_total(rules, system) * gone
     ends = [math.floor(excess / decks) for decks in (max(left - step, left / 2), left + step)]
     return range(min(ends), max(ends) + 1)
 

@@ -50,10 +50,9 @@ class Depths:
         chances /= chances.sum(axis=1, keepdims=True) * len(depths)
         running, seen = others + tags, depths + cards
         excess = running * self._deck - self._deck_tags * seen
-        true = 52 * excess / ((size - seen) * self._deck)
-        counts = np.floor(true).astype(int) if self._start is None else self._start + running
+        counts = excess // (size - seen) if self._start is None else self._start + running
         # The tilt of the whole shoe that has this true count once the cards are out.
-        tilt = (true * rest - 52 * own_excess) / size
+        tilt = 52 * (excess / (size - seen) * rest / self._deck - own_excess) / size
         place = (tilt - self._tilts[0]) / (self._tilts[1] - self._tilts[0])
         lower = np.clip(np.floor(place).astype(int), 0, len(self._tilts) - 2)
         rows = np.clip(counts, -FARTHEST, FARTHEST) + FARTHEST

@@ -37,7 +37,7 @@ class Deals(NamedTuple):
     tens: Floats
     """By deal and shoe: the chance that the next card is a ten."""
     tilts: Floats
-    """Each shoe's true count before the deal, from low to high."""
+    """Each shoe's count for each 52 cards before the deal, from low to high."""
 
 
 def centred_tags(rules: BlackjackRules, system: System) -> Floats:

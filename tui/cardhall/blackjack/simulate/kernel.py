@@ -362,7 +362,7 @@ def _count(table: KernelRules, shoe: NDArray[np.uint64], hole: int, hidden: int)
         count = 0
     else:
         excess = tags * table.deck_size - table.deck_total * seen
-        count = math.floor(52 * excess / ((table.shoe_size - seen) * table.deck_size))
+        count = math.floor(excess / (table.shoe_size - seen))
     return max(-FARTHEST, min(count, FARTHEST))
 
 

@@ -109,7 +109,7 @@ class CountBar(Painted):
         system, view = self._system, now.view if now.in_play else None
         seen = (*view.earlier, *view.showing) if view else now.seen
         running = signed(counting.running_count(now.rules, seen, system))
-        true = f"{round(counting.true_count(now.rules, seen, system), 1) + 0.0:+.1f}"
+        true = f"{counting.true_count(now.rules, seen, system):+.1f}"
         if aids.quiz and seen and self._tutor.wants_count(now.tally.rounds + now.in_play):
             running = true = "?"
         key = "drills.bar.balanced" if system.balanced else "drills.bar.unbalanced"
