@@ -2,7 +2,6 @@
 
 import asyncio
 import shutil
-import sqlite3
 from contextlib import closing
 
 import pytest
@@ -11,6 +10,7 @@ from cardhall.errors import CardhallError
 from cardhall.hall.hall import Hall, Sharing
 from cardhall.hall.session import Session
 from cardhall.history.accounts import Accounts
+from cardhall.history.archive import Archive
 from cardhall.history.database import Database
 from cardhall.history.names import separate_names
 from cardhall.settings.folders import Home
@@ -24,7 +24,7 @@ def arrive(home):
         hall.enter(session.guest)
         return session
 
-    with closing(Database(home.database, fast=True)) as database:
+    with closing(Database(home.database)) as database:
         hall = Hall(database, sharing=Sharing())
         yield arrive
 
@@ -47,10 +47,48 @@ async def test_renaming_takes_a_free_name_in_every_window(arrive):
     assert arrive("d", "Ann").guest.person.name == "Ann"
 
 
-def test_released_players_who_share_a_name_are_told_apart(tmp_path):
-    path = shutil.copy(RELEASE / "folder" / "cardhall.db", tmp_path)
-    with closing(sqlite3.connect(path)) as old, old:
-        old.execute("UPDATE players SET name = 'ANNIE' WHERE name = 'bob'")
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Dana", "Dana\U000e0100"),
+        ("Dana", "Da\u180bna"),
+        ("Dana", "Dana\u3164"),
+        ("Dana", "Dana\u2800"),
+        ("Dana", "D\u0430na"),
+        ("Dana", "d\u0410NA"),
+        ("Ian", "lan"),
+        ("Nico", "Ni\u03f2\u03bf"),
+        ("HOPE", "\u041d\u041e\u0420\u0415"),
+        ("José", "Jos\u0435\u0301"),
+        ("ニコ", "二コ"),
+    ],
+)
+def test_a_name_that_looks_like_another_is_refused(arrive, first, second):
+    arrive("a", first)
+    with pytest.raises(CardhallError, match="Another player"):
+        arrive("b", "Bob").change({"name": second})
+
+
+def test_names_that_a_reader_can_tell_apart_are_all_given(arrive):
+    wanted = ["Mei", "Mel", "Ian", "Lan", "Marnie", "Mamie", "Jose", "José", "Дана", "小明", "小朋"]
+    assert [arrive(str(n), name).guest.person.name for n, name in enumerate(wanted)] == wanted
+
+
+def test_stored_players_who_look_alike_are_told_apart_and_keep_their_hands(tmp_path):
+    shutil.copy(RELEASE / "folder" / "cardhall.db", tmp_path)
     with closing(Database(tmp_path / "cardhall.db")) as database:
-        separate_names(database)
-        assert [account.name for account in Accounts(database).everyone()] == ["Annie", "ANNIE 2"]
+        ann, bob = Accounts(database).everyone()
+        hands = Archive(database, bob.id).page()
+        with database.writing() as connection:
+            connection.execute("UPDATE players SET name = 'ANNI\u0415' WHERE id = ?", [bob.id])
+            separate_names(connection)
+        hall = Hall(database, sharing=Sharing())
+        people = [
+            hall.register(*who).person
+            for who in ((bob.identity, "ANNI\u0415"), (ann.identity, "Annie"))
+        ]
+        assert [(one.id, one.name) for one in people] == [
+            (bob.id, "ANNI\u0415 2"),
+            (ann.id, "Annie"),
+        ]
+        assert hands and Archive(database, bob.id).page() == hands

@@ -3,15 +3,13 @@
 import re
 import signal
 import socket
-import sqlite3
 import subprocess
-from contextlib import closing
 
 import pytest
 
 from tests.ssh.hosting import Server, open_table, press
 from tests.support import audit
-from tests.terminal import CARDHALL, ENTER, environment
+from tests.terminal import ENTER
 
 
 def stake_a_hand(terminal):
@@ -57,14 +55,6 @@ def test_with_no_options_it_serves_this_machine_and_its_owner(tmp_path, run, mon
         monkeypatch.setenv("CARDHALL_HOME", str(server.home))
         second = run("serve", "--open", "--port", 0)
         assert second.exit_code == 2 and "Another `cardhall serve`" in second.stderr
-
-
-def test_a_server_of_the_first_release_keeps_its_folder(tmp_path):
-    with closing(sqlite3.connect(tmp_path / "serve.lock")) as lock:
-        lock.execute("BEGIN EXCLUSIVE")
-        command = [*CARDHALL, "serve", "--open", "--port", "0"]
-        second = subprocess.run(command, env=environment(tmp_path), capture_output=True, timeout=30)
-    assert second.returncode == 2 and b"Another `cardhall serve`" in second.stderr
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,7 @@ class Export(NamedTuple):
         self, store: Path | None, identity: str
     ) -> Generator[tuple[str, float], None, None]:
         text, start = "", time.thread_time()
-        with closing(Database(store, fast=True)) as database:
+        with closing(Database(store)) as database:
             archive = Archive(database, player_id(database, identity))
             for piece in export_of(archive, self.form, Filter(id=self.id), bom=self.bom):
                 text += piece

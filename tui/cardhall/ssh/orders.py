@@ -4,6 +4,7 @@ import logging
 import time
 from datetime import UTC, datetime
 from functools import partial
+from itertools import chain
 
 from cardhall.errors import CardhallError, plain, quoted
 from cardhall.hall.commands import LONGEST_MESSAGE
@@ -11,8 +12,9 @@ from cardhall.hall.devices import ServerAddress
 from cardhall.hall.people import Guest
 from cardhall.history.accounts import PASSWORD, Account, Accounts
 from cardhall.history.invitations import Invitations
-from cardhall.history.names import LONGEST_NAME, check_free, comparable, tidy
+from cardhall.history.names import LONGEST_NAME, check_free, skeletons, tidy
 from cardhall.language import Phrase, Words
+from cardhall.settings.folders import canonical
 from cardhall.ssh.context import ServerContext
 from cardhall.ssh.control import Order, Row
 
@@ -100,11 +102,14 @@ class Orders:
             connected.disconnect(reason, keep_seat=False)
 
     def _named(self, typed: str) -> Account:
-        """By name, or else by the number that `players` shows."""
-        accounts, wanted = self._accounts.everyone(), comparable(typed)
-        by_name = (account for account in accounts if wanted and comparable(account.name) == wanted)
-        by_number = (account for account in accounts if str(account.id) == wanted.lstrip("#"))
-        if found := next(by_name, None) or next(by_number, None):
+        """By name, by the number that `players` shows, or by what the name looks like."""
+        accounts, wanted, alike = self._accounts.everyone(), canonical(typed), skeletons(typed)
+        matches = chain(
+            (account for account in accounts if wanted and canonical(account.name) == wanted),
+            (account for account in accounts if str(account.id) == wanted.lstrip("#")),
+            (account for account in accounts if skeletons(account.name) & alike),
+        )
+        if found := next(matches, None):
             return found
         raise CardhallError(Phrase("host.no_such_player", name=quoted(typed)))
 

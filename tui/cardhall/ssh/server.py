@@ -11,13 +11,11 @@ from typing import NamedTuple
 from asyncssh import SSHKey, SSHServerConnectionOptions
 from filelock import FileLock, Timeout
 
-from cardhall.backup.store import is_open_elsewhere
 from cardhall.errors import CardhallError, quoted
 from cardhall.hall.devices import ServerAddress
 from cardhall.hall.hall import Hall, Sharing
 from cardhall.history.database import Database
 from cardhall.history.folder_lock import shared_use
-from cardhall.history.names import separate_names
 from cardhall.language import Phrase
 from cardhall.settings.folders import Home
 from cardhall.ssh.connection import CIPHERS, KEY_EXCHANGES, Connection
@@ -66,10 +64,9 @@ async def serving(
     loop.set_default_executor(MeteredThreads(16))
     async with AsyncExitStack() as stack:
         stack.enter_context(shared_use(home))
-        database = stack.enter_context(closing(Database(home.database, fast=True)))
+        database = stack.enter_context(closing(Database(home.database)))
         stack.enter_context(_only_server(home))
         key = host_key(home.host_key)
-        separate_names(database)
         hall = Hall(database, sharing=sharing)
         await hall.resume_shared_matches()
         host_watcher = HostWatcher(home, hall)
@@ -186,15 +183,11 @@ class Listener:
 @contextmanager
 def _only_server(home: Home) -> Iterator[None]:
     """A second server would call off the first one's hands."""
-    refusal = CardhallError(Phrase("ssh.already_serving", path=home.data))
-    # Release 0.1.0 locks this file through SQLite, which filelock does not see.
-    if is_open_elsewhere(home.serve_lock):
-        raise refusal
     with ExitStack() as stack:
         try:
             stack.enter_context(FileLock(home.serve_lock, timeout=0))
         except Timeout:
-            raise refusal from None
+            raise CardhallError(Phrase("ssh.already_serving", path=home.data)) from None
         except OSError as error:
             reason = Phrase("files.unwritable", path=home.serve_lock, why=error.strerror)
             raise CardhallError(reason) from None
