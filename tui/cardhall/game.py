@@ -118,6 +118,8 @@ class Deal(Struct, Generic[RulesT], frozen=True):
     """For each seat, whole chips by side bet; nothing if no seat has one."""
     owners: Sequence[int] = ()
     """For each seat, the first that draws on the same bankroll; nothing if each has its own."""
+    invented_from: int | None = None
+    """In practice, the place in `cards` from which they are not those of the real shoe."""
 
     @property
     def spots(self) -> list[Spot]:
@@ -234,6 +236,8 @@ class Verdict(Struct, frozen=True):
     """What the `perfect` move had beyond `best`, for a player who is not judged against it."""
     missed: Literal["win", "double"] | None = None
     """What `best` was certain to get, and the move made was not."""
+    usual: str = ""
+    """The standard's move, where the cards seen made the player's better."""
 
 
 class Review(Struct, frozen=True):
@@ -290,8 +294,6 @@ class Game(ABC, Generic[RulesT, ViewT]):
     """The label of each role whose wins are counted apart, by the key of `Outcome.summary`."""
     file_keys: ClassVar[Mapping[str, object]] = {"moves": list[str]}
     """The keys of a hand file that hold this game's moves: `list[str]`, `list[bool]` or `bool`."""
-    later_keys: ClassVar[tuple[str, ...]] = ()
-    """The preset keys that release 0.1 does not know. An export has only those in use."""
 
     @abstractmethod
     def seats(self, rules: RulesT) -> range:

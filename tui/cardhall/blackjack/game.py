@@ -32,11 +32,6 @@ class Blackjack(Game[BlackjackRules, BlackjackView]):
     move_kinds = tuple(move.value for move in Move)
     bot_levels = ("normal",)
     special = "blackjack"
-    later_keys = (
-        *("shoe.pip_tens", "dealer.pushes_on_22", "stakes.max_spots", "side_bets"),
-        *("player.double_any_cards", "player.rescue", "player.free_doubles", "player.free_splits"),
-        *("payout.charlie", "payout.twenty_one_wins", "payout.natural_wins_ties", "payout.bonuses"),
-    )
 
     def seats(self, rules: BlackjackRules) -> range:
         return seat_counts(rules)

@@ -37,7 +37,8 @@ def review(
                 bet * (values[a] - values[b]) for a, b in ((best, move), (advice.best, best))
             )
             verdict = Verdict(index, best.value, cost, habit(view, move))
-            verdicts.append(replace(verdict, perfect=advice.best.value, more=more))
+            usual = due.value if values[move] > values[due] else ""
+            verdicts.append(replace(verdict, perfect=advice.best.value, more=more, usual=usual))
     return Review(verdicts, bet * house_edge(deal.rules))
 
 

@@ -63,6 +63,8 @@ class BlackjackView(Struct, frozen=True):
     """Cards shown in earlier rounds from this shoe."""
     free: frozenset[Move] = frozenset()
     """The legal moves for which the house would put up the stake."""
+    invented: tuple[Card, ...] = ()
+    """In practice, the cards on the cloth that are not the real shoe's."""
 
     @property
     def mine(self) -> list[int]:
@@ -126,6 +128,8 @@ def look(
         free = frozenset(m for m, no in answers.items() if not no and is_free(rules, hand, m))
     dealer = _hand(rules, state.dealer, range(0) if all_up or rules.exposed else range(1, 2), None)
     view = BlackjackView(rules, me, dealer, tuple(seats), decision, answers, state.peeked, (), free)
+    if deal.invented_from is not None:
+        view = replace(view, invented=tuple(deal.cards[deal.invented_from : view.cards_out]))
     return from_seat(deal, view, me)
 
 

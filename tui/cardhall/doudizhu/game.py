@@ -25,7 +25,6 @@ class DouDizhu(Game[DouDizhuRules, DouDizhuView]):
     special = "spring"
     random_first_seat = True
     advises_among_people = False
-    later_keys = ("bidding.style", "bidding.doubling", "bidding.open_hand", "scoring.cap")
     deals_at_once = True
     roles: ClassVar[Mapping[str, str]] = {
         f"doudizhu.summary.{role}_{result}": f"doudizhu.wins_as.{role}"

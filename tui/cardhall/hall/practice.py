@@ -2,10 +2,12 @@
 
 from collections import Counter
 from random import Random
+from typing import Any
 
 from msgspec.structs import replace
 
-from cardhall.cards import Card
+from cardhall.cards import format_cards
+from cardhall.game import Deal
 from cardhall.hall.hand import TableHand
 from cardhall.hall.people import Bot, Guest, Occupant
 from cardhall.hall.seats import Seat
@@ -23,7 +25,7 @@ class PracticeTable(Table):
     def __init__(self, record: HandRecord, moves: int, guest: Guest) -> None:
         super().__init__(Database(), Preset(record.preset, record.deal.rules), None)
         self.seats = [Seat(guest)]
-        deal = replace(record.deal, cards=_same_cards_and_more(record))
+        deal = _with_more_cards(record)
         hand = TableHand.start(1, deal, (), self.shoe_state, record.moves[:moves])
         level, names = record.game.bot_levels[-1], dict(enumerate(record.names))
         occupants: list[Occupant] = [
@@ -38,23 +40,26 @@ class PracticeTable(Table):
         self.hand = hand
 
 
-def _same_cards_and_more(record: HandRecord) -> list[Card]:
+def _with_more_cards(record: HandRecord) -> Deal[Any]:
     """Other moves may need more cards than the hand used.
 
-    They are the shoe's own once it is revealed. Until then they must stay secret, so they are drawn
-    at random from the cards that had not been seen.
+    They are the shoe's own once it is revealed. Until then they must stay secret, so they are
+    invented from the cards that had not been seen, the same ones at every try.
     """
     cards, proof = list(record.deal.cards), record.proof
     if proof and proof.shoe and proof.shoe.gives(proof.offset, cards):
-        return proof.shoe.order_from(proof.offset)
+        return replace(record.deal, cards=proof.shoe.order_from(proof.offset))
     used = Counter(card.rank for card in (*cards, *record.deal.seen))
     exact = Counter(cards)
     # A card that matches to the suit is set aside before one that only shares its rank.
-    pack = record.game.shuffle(record.deal.rules, Random())
+    pack = record.game.shuffle(record.deal.rules, Random(format_cards(cards)))
     rest = []
     for place, card in sorted(enumerate(pack), key=lambda placed: not exact[placed[1]]):
         if used[card.rank]:
             used[card.rank] -= 1
         else:
             rest.append((place, card))
-    return cards + [card for _, card in sorted(rest)]
+    # A shoe that runs out goes on with its discards.
+    discards = Random(0).sample(record.deal.seen, len(record.deal.seen))
+    invented = [*(card for _, card in sorted(rest)), *discards]
+    return replace(record.deal, cards=cards + invented, invented_from=len(cards))

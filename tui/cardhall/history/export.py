@@ -9,7 +9,6 @@ from pathlib import PurePath
 from typing import Any
 
 import tomli_w
-from msgspec.structs import replace
 
 from cardhall.cards import format_cards
 from cardhall.errors import CardhallError, plain
@@ -95,9 +94,6 @@ def as_toml(hands: Stream) -> Iterator[str]:
 
 
 def shared_file(record: HandRecord) -> str:
-    """One hand for someone else. The earlier cards of a shoe that is still in play are left out."""
-    if record.proof and not record.proof.shoe:
-        record = replace(record, deal=replace(record.deal, seen=()))
     return "".join(_hand_file([record]))
 
 
@@ -135,7 +131,8 @@ def _hand_file(records: Iterable[HandRecord]) -> Iterator[str]:
         version = record.preset, record.deal.rules
         if version not in names:
             names[version] = _free_name(record.preset, set(names.values()))
-            yield "\n" + tomli_w.dumps({"presets": {names[version]: _preset_keys(record)}})
+            keys = nest(values_of(record.deal.rules))
+            yield "\n" + tomli_w.dumps({"presets": {names[version]: keys}})
         proof = record.proof
         if proof and proof.shoe and last_shoe.get(record.preset) != proof.commitment:
             last_shoe[record.preset] = proof.commitment
@@ -151,12 +148,6 @@ def _free_name(preset: str, taken: set[str]) -> str:
         number += 1
         name = f"{base}-{number}"
     return name
-
-
-def _preset_keys(record: HandRecord) -> dict[str, Any]:
-    values, defaults = values_of(record.deal.rules), values_of(record.game.rules_type())
-    unused = {key for key in record.game.later_keys if values[key] == defaults[key]}
-    return nest({key: value for key, value in values.items() if key not in unused})
 
 
 def _hand_keys(record: HandRecord) -> dict[str, Any]:
@@ -181,9 +172,11 @@ def _hand_keys(record: HandRecord) -> dict[str, Any]:
         keys["bankrolls"] = [as_number(amount) for amount in deal.bankrolls]
     keys["cards"] = format_cards(deal.cards)
     keys |= game.write_moves(record.moves)
+    if record.automatic:
+        keys["automatic"] = [index + 1 for index in sorted(record.automatic)]
     keys["net"] = [as_number(amount) for amount in record.play().net]
-    if deal.seen:
-        keys["seen"] = "".join(card.rank for card in deal.seen)
+    if record.seen:
+        keys["seen"] = "".join(card.rank for card in record.seen)
     if record.proof:
         keys |= {"commitment": record.proof.commitment, "offset": record.proof.offset}
     return keys

@@ -123,7 +123,11 @@ class HandFile:
             written.seat - 1,
             written.time,
             self._proof(written),
+            frozenset(number - 1 for number in written.automatic),
         )
+        if (last := max(written.automatic, default=0)) > len(record.moves):
+            reason = Phrase("hands.no_move", found=last, most=len(record.moves))
+            raise at_keys([("automatic", reason)])
         hand = record.play()
         _check_seats(written, hand.seats)
         return record, hand

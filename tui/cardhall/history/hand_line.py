@@ -1,13 +1,18 @@
 """One hand as a line of letters and digits, short enough for a chat message.
 
 After `MARK` comes a number in base 62. Its bytes are a zlib stream of `_Packed` in MessagePack.
-The line has no names, and no card but those of the hand itself.
+The line has no names, and no card that its player had not seen by the end of the hand.
+
+Its rules are differences from one of those in `line_presets.json`. Lines that people keep rely on
+that file, so it never changes, whatever becomes of the built-in presets.
 """
 
 import re
 import string
 import zlib
+from collections import Counter
 from functools import cache
+from importlib.resources import files
 from typing import Annotated, Any
 
 import msgspec
@@ -16,12 +21,11 @@ from msgspec import Meta, Struct
 from cardhall.cards import DECK, JOKERS, RANKS, Card
 from cardhall.errors import CardhallError
 from cardhall.game import Deal, GameRound, Rules
-from cardhall.games import game_of
+from cardhall.games import game_named, game_of
 from cardhall.history.record import HandRecord
 from cardhall.language import Phrase
 from cardhall.settings.check import at_keys, check_table
 from cardhall.settings.keys import as_written, build, values_of
-from cardhall.settings.presets import Preset, Presets
 
 MARK = "hand1"
 LONGEST = 8000
@@ -34,7 +38,7 @@ _Index = Annotated[int, Meta(ge=0)]
 
 class _Packed(Struct, array_like=True, omit_defaults=True):
     preset: str
-    """A built-in one."""
+    """A key of `_bases`."""
     cards: bytes
     moves: bytes
     """A number. Each digit, from the lowest, is a move's place among the sorted legal moves."""
@@ -45,6 +49,9 @@ class _Packed(Struct, array_like=True, omit_defaults=True):
     """Each dotted key in which the rules differ from the preset's."""
     side_bets: list[dict[str, int]] = []
     owners: list[_Index] = []
+    seen: bytes = b""
+    """How many of each of `RANKS` the player had seen in earlier rounds."""
+    automatic: list[_Index] = []
 
 
 def is_line(text: str) -> bool:
@@ -59,7 +66,8 @@ def write_line(record: HandRecord) -> str:
         moves += unit * choices.index(game.bare_move(move))
         unit *= len(choices)
         hand.apply(move)
-    preset, changes = _nearest_built_in(deal.rules)
+    preset, changes = _nearest_base(deal.rules)
+    seen = Counter(card.rank for card in record.seen)
     packed = _Packed(
         preset,
         bytes(_CARDS.index(card) for card in deal.cards[: hand.drawn]),
@@ -70,6 +78,8 @@ def write_line(record: HandRecord) -> str:
         changes,
         list(map(dict, deal.side_bets)),
         list(deal.owners),
+        bytes(min(seen[rank], 255) for rank in RANKS).rstrip(b"\0"),
+        sorted(record.automatic),
     )
     number, line = int.from_bytes(zlib.compress(msgspec.msgpack.encode(packed), 9)), ""
     while number:
@@ -90,18 +100,22 @@ def read_line(text: str) -> HandRecord:
         packed = _unpack(re.findall(f"[{_DIGITS}]+", found[2]))
         rules, cards = _rules(packed), [_CARDS[number] for number in packed.cards]
         (game := game_of(rules)).check_cards(rules, cards)
+        counts = zip(RANKS, packed.seen, strict=False)
+        seen = [Card(rank) for rank, count in counts for _ in range(count)]
+        game.check_cards(rules, seen)
         deal = Deal(
-            rules, cards, packed.bets, packed.bankrolls, (), (), packed.side_bets, packed.owners
+            rules, cards, packed.bets, packed.bankrolls, seen, (), packed.side_bets, packed.owners
         )
         hand, moves = game.start(deal), int.from_bytes(packed.moves)
         while choices := _choices(hand):
             moves, place = divmod(moves, len(choices))
             hand.apply(choices[place])
-        if moves or packed.seat >= hand.seats:
+        made, automatic = list(map(str, hand.moves)), frozenset(packed.automatic)
+        if moves or packed.seat >= hand.seats or any(at >= len(made) for at in automatic):
             raise ValueError(text)
     except (ValueError, LookupError, msgspec.MsgspecError):
         raise CardhallError(Phrase("hands.damaged_line")) from None
-    return HandRecord(packed.preset, deal, list(map(str, hand.moves)), seat=packed.seat)
+    return HandRecord(packed.preset, deal, made, seat=packed.seat, automatic=automatic)
 
 
 def _unpack(pieces: list[str]) -> _Packed:
@@ -128,29 +142,29 @@ def _choices(hand: GameRound[Any]) -> list[str]:
     return sorted(map(str, hand.legal_moves()))
 
 
-def _nearest_built_in(rules: Rules) -> tuple[str, dict[str, Any]]:
+def _nearest_base(rules: Rules) -> tuple[str, dict[str, Any]]:
     wanted = as_written(values_of(rules))
     del wanted["description"]
     changes = {
-        preset.key: {k: value for k, value in wanted.items() if value != as_written(known[k])}
-        for preset in _built_in()
-        if preset.rules.game == rules.game and (known := values_of(preset.rules))
+        key: {k: value for k, value in wanted.items() if value != as_written(known[k])}
+        for key, base in _bases().items()
+        if base.game == rules.game and (known := values_of(base))
     }
     return min(changes.items(), key=lambda each: len(str(each[1])))
 
 
 def _rules(packed: _Packed) -> Rules:
     """They are checked as those of a file are."""
-    base = next((preset for preset in _built_in() if preset.key == packed.preset), None)
-    if base is None:
+    if (base := _bases().get(packed.preset)) is None:
         raise CardhallError(Phrase("hands.newer_line"))
-    values, problems = check_table(packed.changes, type(base.rules))
-    rules = build(type(base.rules), values_of(base.rules) | values | {"game": base.rules.game})
-    if problems := problems or list(base.game.contradictions(rules)):
+    values, problems = check_table(packed.changes, type(base))
+    rules = build(type(base), values_of(base) | values | {"game": base.game})
+    if problems := problems or list(game_of(base).contradictions(rules)):
         raise at_keys(problems)
     return rules
 
 
 @cache
-def _built_in() -> list[Preset]:
-    return Presets().valid()
+def _bases() -> dict[str, Rules]:
+    found = msgspec.json.decode((files(__package__) / "line_presets.json").read_bytes())
+    return {k: msgspec.convert(v, game_named(v["game"]).rules_type) for k, v in found.items()}

@@ -74,6 +74,7 @@ class HandTable(Struct, frozen=True, kw_only=True):
     owners: tuple[Annotated[int, Meta(ge=1), _key("owners")], ...] = ()
     bankrolls: list[Amount] | None = None
     cards: Cards
+    automatic: tuple[Annotated[int, Meta(ge=1), _key("automatic")], ...] = ()
     net: list[Amount] | None = None
     time: Annotated[datetime | None, _key("time", _time)] = None
     names: tuple[Annotated[str, _key("names")], ...] = ()

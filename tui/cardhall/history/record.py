@@ -6,8 +6,9 @@ from typing import Any
 
 from msgspec import Struct, field
 
+from cardhall.cards import Card
 from cardhall.errors import CardhallError, quoted
-from cardhall.game import Deal, GameRound
+from cardhall.game import CHART, Deal, GameRound, Review, Standard
 from cardhall.games import AnyGame, game_of
 from cardhall.history.shoe import Shoe
 from cardhall.language import Phrase
@@ -42,6 +43,18 @@ class HandRecord(Struct, frozen=True):
     def seats(self) -> list[int]:
         """That seat, and any others that the same person played."""
         return self.deal.seats_with(self.seat)
+
+    @property
+    def seen(self) -> Sequence[Card]:
+        """The cards of earlier rounds that the person saw."""
+        return self.deal.seen[self.deal.seen_from[self.seat] if self.deal.seen_from else 0 :]
+
+    def review(self, seat: int, standard: Standard = CHART) -> Review:
+        """Of the moves that the seat's player chose. May think for a while."""
+        review = self.game.review(self.deal, self.moves, seat, standard)
+        return Review(
+            [v for v in review.verdicts if v.index not in self.automatic], review.expected
+        )
 
     def play(self, *, to_the_end: bool = True) -> GameRound[Any]:
         """Put the hand through its engine. The `CardhallError` names the move at fault."""

@@ -90,9 +90,7 @@ def review_some(archive: Archive, which: Filter, seconds: float) -> dict[int, Re
     which = replace(which, unreviewed=True, result=result, habit=None)
     reviews, until = {}, time.monotonic() + seconds
     for entry, record in archive.stream(which, newest_first=True):
-        reviews[entry.id] = record.game.review(
-            record.deal, record.moves, record.seat, archive.standard
-        )
+        reviews[entry.id] = record.review(record.seat, archive.standard)
         if time.monotonic() > until:
             break
     return reviews

@@ -24,6 +24,7 @@ from cardhall.ui.card_art import (
     draw_card,
     draw_fan,
     draw_slot,
+    mark_of,
     size_within,
 )
 from cardhall.ui.text import as_many_as_fit, first_that_fits, width
@@ -174,6 +175,12 @@ class BlackjackFelt(Felt[BlackjackRules, BlackjackView]):
         look, rules = self.look, self.snapshot.rules
         room = area.width - 2
         lines = list(_printed_rules(rules, look.words, room, area.height >= 5))
+        if self.view and (invented := self.view.invented):
+            cards = " ".join(card.label + mark_of(card) for card in invented)
+            lines = [
+                look.words("blackjack_ui.invented", cards=cards),
+                look.words("blackjack_ui.invented_why"),
+            ]
         text, used = area, min(2, area.height)
         if area.height >= 5:
             wide = min(max(map(width, lines)) + 8, area.width)

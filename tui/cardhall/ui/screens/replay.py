@@ -209,9 +209,12 @@ class ReplayScreen(Page):
         made = [(at, e.seat or 0) for at, e in enumerate(hand.events) if e.kind == "move"]
         moves = [
             ListedMove(
-                at, record.game.describe(move), name_of(state, seat, words) * (hand.seats > 1)
+                at,
+                record.game.describe(move),
+                name_of(state, seat, words) * (hand.seats > 1),
+                automatic=index in record.automatic,
             )
-            for (at, seat), move in zip(made, hand.moves, strict=True)
+            for index, ((at, seat), move) in enumerate(zip(made, hand.moves, strict=True))
         ]
         end = len(hand.events)
         self.moves.set_rows([*moves, ListedMove(end, summary_of(hand, record.seats))], 0)
@@ -221,9 +224,8 @@ class ReplayScreen(Page):
 
     async def _review(self, record: HandRecord) -> None:
         steps = list(self.moves.rows)
-        judge = partial(record.game.review, record.deal, record.moves)
         for seat in record.seats:
-            review = await asyncio.to_thread(judge, seat, self.session.archive.standard)
+            review = await asyncio.to_thread(record.review, seat, self.session.archive.standard)
             for verdict in review.verdicts:
                 mistake = verdict in review.mistakes
                 steps[verdict.index] = replace(
@@ -238,15 +240,19 @@ class ReplayScreen(Page):
         said = Phrase(
             "replay.next_by" if step.who else "replay.next", who=step.who, move=step.label
         )
+        if step.automatic:
+            return Caption(words("replay.next_automatic", next=said))
         if verdict is None or self._record is None:
             return Caption(words(said))
         kind = "mistake" if step.mistake else "best" if not verdict.cost else "near"
         kind = "more" if verdict.more and not step.mistake else kind
+        kind = f"beats_{self.session.archive.standard.kind}" if verdict.usual else kind
         kind = f"missed_{verdict.missed}" if verdict.missed else kind
         text = words(
             f"replay.{'exact' if verdict.chance is None else 'estimate'}.{kind}",
             move=step.label,
             best=self._record.game.describe(verdict.best),
+            usual=self._record.game.describe(verdict.usual or verdict.best),
             cost=cost_in_words(verdict),
             perfect=self._record.game.describe(verdict.perfect or verdict.best),
             more=cost_in_words(replace(verdict, cost=verdict.more)),

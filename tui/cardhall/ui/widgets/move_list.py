@@ -19,6 +19,8 @@ class ListedMove(Struct, frozen=True):
     who: str = ""
     verdict: Verdict | None = None
     mistake: bool = False
+    automatic: bool = False
+    """The clock or autoplay made it for a person."""
 
 
 def cost_in_words(verdict: Verdict) -> str:
@@ -33,7 +35,9 @@ class MoveList(RowList[ListedMove], can_focus=False):
 
     def lay_out(self, row: ListedMove, room: int) -> Content:
         mark = Content()
-        if row.verdict and row.verdict.missed:
+        if row.automatic:
+            mark = styled(self.look.words("replay.automatic"), "$text-muted")
+        elif row.verdict and row.verdict.missed:
             mark = styled(self.look.words(f"replay.missed.{row.verdict.missed}"), "bold $error")
         elif row.verdict and row.mistake:
             mark = styled(f"✗ −{cost_in_words(row.verdict)}", "bold $error")
