@@ -1,5 +1,4 @@
 import logging
-import shutil
 from contextlib import ExitStack, closing
 
 import pytest
@@ -11,7 +10,6 @@ from tests.ssh.hosting import Inside
 @pytest.fixture
 def serve(tmp_path, caplog):
     """Starts a server in this process. Anything that it logs as an error fails the test."""
-    assert shutil.which("ssh"), "These tests need the OpenSSH client (Debian: openssh-client)."
     caplog.set_level(logging.INFO, "cardhall")
     with ExitStack() as stack:
         yield lambda *tops, **options: stack.enter_context(

@@ -3,7 +3,6 @@
 import asyncio
 import json
 import re
-import shutil
 import subprocess
 import threading
 import time
@@ -17,10 +16,12 @@ from click.testing import CliRunner
 from cardhall.cli import cardhall
 from cardhall.hall.hall import Sharing
 from cardhall.hall.options import Clocks
+from cardhall.history.invitations import Invitations
 from cardhall.settings.folders import Home
 from cardhall.ssh.keys import GuestList
 from cardhall.ssh.limits import ConnectionLimits
 from cardhall.ssh.server import serving
+from tests.programs import require
 from tests.support import Stacked
 from tests.terminal import CARDHALL, ENTER, ESCAPE, Terminal, environment
 
@@ -76,6 +77,7 @@ class Clients:
 
     def ssh(self, name: str | None, *options, command="", port=0, user="") -> list[str]:
         """The command line of a client with that key, or none. It reads no file of the user's."""
+        require("ssh")
         settings = {
             "UserKnownHostsFile": self.folder / "known_hosts",
             "GlobalKnownHostsFile": "/dev/null",
@@ -97,13 +99,24 @@ class Clients:
 
     def dropbear(self, name: str, *options, command: str = "") -> list[str]:
         """The command line of Dropbear's client."""
-        assert shutil.which("dbclient"), "This test needs Dropbear (Debian: dropbear-bin)."
+        require("dbclient")
         self.key(name)
         key = self.folder / f"{name}.dropbear"
         convert = ["dropbearconvert", "openssh", "dropbear", self.folder / name, key]
         subprocess.run(convert, check=True, capture_output=True)
         words = ["dbclient", "-y", "-y", "-i", key, "-p", self.port, *options, f"{name}@127.0.0.1"]
         return [*map(str, words), *command.split()]
+
+    def keyless(self, client: str, user: str) -> Terminal:
+        """`ssh`, `dbclient` or `plink`, on a terminal."""
+        require(client)
+        if client == "ssh":
+            return self.connect(None, user=user)
+        options = ["-y", "-y", "-p"]
+        if client == "plink":
+            options = ["-no-antispoof", "-noagent", "-hostkey", self.fingerprint, "-P"]
+        command = [client, *options, self.port, f"{user}@127.0.0.1"]
+        return Terminal(command, environment(self.folder), (300, 24))
 
     def run(self, name: str | None, *options, command="", user="", password=""):
         """A client without a terminal. It tries the password once, if it is asked for one."""
@@ -159,7 +172,7 @@ class Server(Clients):
                 stderr=output,
                 start_new_session=True,
             )
-        self.port = int(self.wait_for(r"ssh -p (\d+) \S+\n")[1])
+        self.port = int(self.wait_for(r"(?s), port (\d+)\..*ssh -p .*\n")[1])
 
     @property
     def output(self) -> str:
@@ -180,10 +193,11 @@ class Inside(Clients):
         super().__init__(folder)
         guests = GuestList() if guests is None else guests
         sharing = Sharing(clocks=clocks or Clocks())
-        started = Future()
+        started, self._skipped = Future(), 0
 
         async def serve():
             self.loop, self._stop = asyncio.get_running_loop(), asyncio.Event()
+            self.loop.time = lambda: time.monotonic() + self._skipped
             home, held_to = Home.at(self.home), ConnectionLimits(**limits)
             async with serving(home, "127.0.0.1", 0, guests, held_to, sharing) as server:
                 server.hall.rng = Stacked(*tops)
@@ -195,8 +209,21 @@ class Inside(Clients):
         self.port, self.fingerprint, self.hall, *_ = started.result(20)
 
     def close(self):
-        self.loop.call_soon_threadsafe(self._stop.set)
+        if self._thread.is_alive():
+            self.loop.call_soon_threadsafe(self._stop.set)
         self._thread.join()
+
+    def skip(self, seconds: float) -> None:
+        """Puts the server's clock forward, and waits until what fell due has been set going."""
+        self._skipped += seconds
+        asyncio.run_coroutine_threadsafe(asyncio.sleep(1e-6), self.loop).result(20)
+
+    def skip_until(self, test, step: float = 10) -> None:
+        eventually(lambda: self.skip(step) or test())
+
+    def add_device(self, player: int = 1) -> str:
+        """A code such as the Devices screen gives."""
+        return Invitations(self.hall.database).issue(2**40, by_host=False, player=player)
 
     def dial(self, name: str, **options):
         """AsyncSSH's client, for what OpenSSH's cannot be made to do."""
@@ -222,9 +249,13 @@ def dial(port: int, name: str, key: asyncssh.SSHKey, **options):
 def password_in(shown: Terminal | str) -> tuple[str, str]:
     """The login name and the password that a player has been given. A terminal is waited on."""
     if isinstance(shown, Terminal):
-        shown.wait_for("Next time, connect with")
+        shown.wait_for("press Enter", "Press Enter")
         shown = shown.text
     return re.search(r"Login name: (\S+)", shown)[1], re.search(r"Password: (\S+)", shown)[1]
+
+
+def gets_in(server, key, user="", password=""):
+    return server.run(key, command="export", user=user, password=password).returncode == 0
 
 
 def eventually(test):

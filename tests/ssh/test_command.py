@@ -1,15 +1,16 @@
 """`cardhall serve` as a process: what it says, how it stops, and what survives."""
 
 import re
+import shutil
 import signal
 import socket
 import subprocess
 
 import pytest
 
-from tests.ssh.hosting import Server, open_table, press
+from tests.ssh.hosting import Server, folder_of, open_table, password_in, press
 from tests.support import audit
-from tests.terminal import ENTER
+from tests.terminal import ENTER, environment
 
 
 def stake_a_hand(terminal):
@@ -36,7 +37,7 @@ def test_after_a_kill_or_a_stop_an_unfinished_shared_hand_is_refunded(tmp_path):
                 assert ann.restored == (ending == signal.SIGTERM)
             if ending == signal.SIGKILL:
                 server.start()
-        assert status == 0 and b"The hall is closing" in ann.raw
+        assert status == 0 and b"shared hand are returned" in ann.raw
         assert 'logged in as "ann"' in server.output and "Traceback" not in server.output
         assert fingerprint in server.output
     known = ["ssh-keygen", "-lf", tmp_path / "known_hosts"]
@@ -58,11 +59,43 @@ def test_with_no_options_it_serves_this_machine_and_its_owner(tmp_path, run, mon
 
 
 @pytest.mark.parametrize(
+    ("address", "command"),
+    [
+        ("cards.example:2222", "ssh -p 2222 {user}@cards.example"),
+        ("[2001:db8::1]:2222", "ssh -p 2222 {user}@2001:db8::1"),
+        ("2001:db8::1", "ssh -p {port} {user}@2001:db8::1"),
+    ],
+)
+def test_commands_name_the_address_that_the_host_gave(tmp_path, address, command):
+    with Server(tmp_path, "--address", address) as server:
+        (invitation,) = server.rows("invite")
+        assert invitation["command"] == command.format(user=invitation["code"], port=server.port)
+        said = server.run(None, user=invitation["code"]).stderr
+        assert command.format(user=password_in(said)[0], port=server.port) in said.splitlines()
+
+
+def test_players_folders_are_private_whether_old_or_new(tmp_path):
+    (players := tmp_path / "hall" / "players").mkdir(parents=True)
+    (players / "old").mkdir()
+    for folder in (players, players / "old"):
+        folder.chmod(0o755)
+    with Server(tmp_path, "--open") as server:
+        command = server.ssh("ann", command="preset put mine")
+        shutil.rmtree(folder_of(server.home, server.key("ann")))
+        subprocess.run(command, env=environment(tmp_path), input=b'name = "Mine"', check=True)
+        made = [players, *players.glob("*"), *players.glob("*/presets"), *players.rglob("mine.*")]
+        made += [server.home / "control", server.home / "control" / "socket"]
+        assert [path.stat().st_mode & 0o077 for path in made] == [0] * 7
+
+
+@pytest.mark.parametrize(
     ("options", "answer"),
     [
         (["--open", "--authorized-keys", "keys"], "not both"),
         (["--authorized-keys", "missing"], "missing cannot be read"),
         (["--authorized-keys", "."], "cannot be read"),
+        (["--address", "cards.example:65536"], "--address takes"),
+        (["--address", "ann@cards.example"], "--address takes"),
         (["--open"], "Cannot listen"),
     ],
 )

@@ -10,6 +10,7 @@ from pathlib import Path
 import pyte
 import pytest
 from textual.app import App
+from textual.pilot import Pilot
 
 from cardhall.hall.session import Session
 from cardhall.ssh import driver
@@ -28,22 +29,27 @@ class Remote:
         self.screen.reset_mode(pyte.modes.DECAWM)
         session = Session(open_hall(home, "T 9 3 9 2"), home, environ, identity="key", name="好")
         self._stream = pyte.Stream(self.screen)
-        self.app = RemoteApp(session, self._show)
+        self.app = RemoteApp(session, self._stream.feed)
 
-    async def press(self, *keys):
+    async def press(self, *keys, shows=""):
+        """Waits until the text has been drawn, and the app has nothing left to do or to draw."""
         for key in keys:
             self.app.take_press(Press(key, 0))
-        self._quiet = 0
-        while self._quiet < 6:
-            self._quiet += 1
-            await asyncio.sleep(0.01)
-            await self.app.caught_up()
-            await self.app.session.hall.at_rest()
-            self.app.paint_changes()
+        async with asyncio.timeout(20):
+            while True:
+                await self.app.session.hall.at_rest()
+                await Pilot(self.app)._wait_for_screen()
+                self.app.paint_changes()
+                if shows in "".join(self.screen.display) and not self._busy():
+                    return
+                await asyncio.sleep(0.005)
 
-    def _show(self, frame):
-        self._quiet = 0
-        self._stream.feed(frame)
+    def _busy(self):
+        screen = self.app.screen
+        return screen._dirty_widgets or any(
+            node._repaint_required or node._layout_required or node.message_queue_size
+            for node in (screen, *screen._compositor.visible_widgets)
+        )
 
     def cells(self):
         """A blank shows no foreground, and is sent none."""
@@ -56,7 +62,7 @@ async def remote(home, **environ):
     terminal = Remote(home, environ)
     running = asyncio.create_task(terminal.app.run_async(size=(80, 24)))
     await terminal.app.ready.wait()
-    await terminal.press()
+    await terminal.press(shows="enter play")
     yield terminal
     terminal.app.exit()
     await running
@@ -74,13 +80,20 @@ def test_the_methods_that_are_replaced_still_exist(name):
 async def test_painting_directly_gives_what_the_compositor_would(home, environ):
     async with remote(home, **environ) as terminal:
         before = None
-        for key in ("\x1b[B", "\r", "\r", "h", "notice", "s"):
+        for key, text in (
+            ("\x1b[B", " Atlantic City"),
+            ("\r", "Choose your bet"),
+            ("\r", "s Stand"),
+            ("h", "hard 15"),
+            ("notice", "lies over"),
+            ("s", "990"),
+        ):
             if key == "notice":
                 terminal.app.call_later(terminal.app.tell, "This lies over the bankroll")
-            await terminal.press(key)
+            await terminal.press(key, shows=text)
             drawn = terminal.cells()
             terminal.app.redraw()
-            await terminal.press()
+            await terminal.press(shows=text)
             assert terminal.cells() == drawn != before
             before = drawn
 
@@ -126,7 +139,7 @@ def test_no_other_module_of_the_server_imports_textual():
 
 async def test_a_key_is_not_answered_by_a_change_that_it_did_not_make(home):
     async with remote(home) as terminal:
-        await terminal.press("\r")
+        await terminal.press("\r", shows="Choose your bet")
         app, pane = terminal.app, terminal.app.screen.pane
         app.take_press(Press("\r", 0))
         pane.felt.refresh()

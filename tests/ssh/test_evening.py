@@ -54,6 +54,7 @@ def test_from_invitations_to_a_winner(tmp_path):
         server.process.terminate()
         assert server.process.wait(20) == 0
         ann.wait_for_exit()
+        assert b"Your match is saved" in ann.raw and b"returned" not in ann.raw
         server.start()
 
         ann = stack.enter_context(server.connect("ann"))

@@ -5,7 +5,6 @@ import select
 import signal
 import sqlite3
 import subprocess
-import time
 from contextlib import closing, contextmanager
 
 import pytest
@@ -52,32 +51,34 @@ def exporting(server, client):
 
 @pytest.mark.parametrize("client", ["openssh", "dropbear"])
 def test_a_reader_that_pauses_and_answers_no_keepalive_gets_everything(serve, client):
-    server = serve(login=1.5, keepalive=0.1)
+    server = serve()
     whole = with_hands(server)
     with unread(server, exporting(server, client)) as reader:
         reader.send_signal(signal.SIGSTOP)
-        time.sleep(1.8)
+        for _ in range(30):
+            server.skip(10)
         reader.send_signal(signal.SIGCONT)
         assert reader.communicate(timeout=20)[0] == whole and reader.returncode == 0
 
 
 @pytest.mark.parametrize("client", ["openssh", "dropbear"])
 def test_a_slow_reader_may_take_longer_than_the_idle_limit(serve, client):
-    server = serve(idle=1.5)
-    whole, received = with_hands(server), b""
+    server = serve(idle=100)
+    whole, received, taken = with_hands(server), b"", 0
     with unread(server, exporting(server, client)) as reader:
-        while piece := reader.stdout.read(4096):
-            received += piece
-            time.sleep(0.15)
-        assert received == whole and reader.wait(20) == 0
+        while taken <= 100:
+            received += reader.stdout.read(2048)
+            server.skip(10)
+            taken += 10
+        assert received + reader.communicate(timeout=20)[0] == whole and reader.returncode == 0
 
 
 @pytest.mark.parametrize("client", ["openssh", "dropbear"])
 def test_a_reader_that_stays_away_gets_a_failure(serve, caplog, client):
-    server = serve(idle=0.3)
+    server = serve()
     whole = with_hands(server)
     with unread(server, exporting(server, client)) as reader:
-        eventually(lambda: "cut off: The export is not complete" in caplog.text)
+        server.skip_until(lambda: "cut off: The export is not complete" in caplog.text, step=1800)
         output, errors = reader.communicate(timeout=20)
         assert reader.returncode != 0 and whole.startswith(output)
         assert client == "dropbear" or b"The export is not complete. You were away" in errors

@@ -89,10 +89,8 @@ def test_a_ban_covers_every_device_and_survives_a_backup_and_a_restart(tmp_path,
     nobody = GuestList(list)
     with closing(Inside(first, guests=nobody)) as server:
         server.run("eve", user=server.invite("Eve"))
-        server.run("laptop", user=server.invite("Eve", "--returning"))
-        login, password = password_in(
-            server.run(None, user=server.invite("Eve", "--returning")).stderr
-        )
+        server.run("laptop", user=server.add_device())
+        login, password = password_in(server.run(None, user=server.add_device()).stderr)
         code = server.invite()
         with server.connect("laptop") as eve:
             eve.wait_for("☺ Eve")

@@ -11,14 +11,10 @@ import pytest
 from cardhall.history.invitations import Invitations
 from cardhall.ssh import guesses
 from cardhall.ssh.guesses import Guesses
-from tests.ssh.hosting import dial, eventually, password_in, press
+from tests.ssh.hosting import dial, eventually, gets_in, password_in, press
 from tests.terminal import CTRL_C, ENTER
 
 REFUSED = "wrong, has been used, or has expired"
-
-
-def gets_in(server, key, user="", password=""):
-    return server.run(key, command="export", user=user, password=password).returncode == 0
 
 
 def assert_kept_secret(server, caplog, *secrets):
@@ -59,7 +55,7 @@ def test_a_friend_with_no_key_gets_a_password(private, caplog, monkeypatch):
     code = private.invite("Dana")
     with private.connect(None, user=code) as dana:
         login, password = password_in(dana)
-        dana.wait_for(f"ssh -p {private.port} {login}@127.0.0.1")
+        dana.wait_for(f"the same command as today, with {login}@")
         press(dana, ENTER, "☺ Dana")
         dana.send(CTRL_C)
         assert dana.wait_for_exit() == 0
@@ -130,13 +126,13 @@ def test_guesses_are_limited_for_a_while_and_known_keys_still_get_in(private, mo
 
 def test_guesses_from_many_addresses_do_not_keep_a_player_out_of_their_own():
     limit = Guesses()
-    limit.count("192.0.2.200", 7)
-    limit.was_right("192.0.2.200", 7)
+    limit.count("192.0.2.200", "ann-7")
+    limit.was_right("192.0.2.200", "ann-7")
     for number in range(guesses.MOST_WRONG):
-        assert limit.allowed(f"192.0.2.{number}", 7)
-        limit.count(f"192.0.2.{number}", 7)
-    assert not limit.allowed("192.0.2.100", 7)
-    assert limit.allowed("192.0.2.100", 8) and limit.allowed("192.0.2.200", 7)
+        assert limit.allowed(f"192.0.2.{number}", "ann-7")
+        limit.count(f"192.0.2.{number}", "ann-7")
+    assert not limit.allowed("192.0.2.100", "ann-7")
+    assert limit.allowed("192.0.2.100", "bob-8") and limit.allowed("192.0.2.200", "ann-7")
 
 
 def test_the_list_shows_out_only_those_who_came_by_it(monkeypatch, request, tmp_path):
@@ -144,8 +140,7 @@ def test_the_list_shows_out_only_those_who_came_by_it(monkeypatch, request, tmp_
     server = request.getfixturevalue("private")
     server.key("ann").write_public_key(tmp_path / "keys")
     assert gets_in(server, "ann")
-    ann = server.rows("players")[0]["id"]
-    code = Invitations(server.hall.database).issue(2**40, by_host=False, player=ann)
+    code = server.add_device()
 
     async def visit():
         async with (

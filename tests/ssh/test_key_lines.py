@@ -159,3 +159,27 @@ async def test_a_security_key_needs_the_touch_or_pin_that_its_line_asks_for(serv
     assert await gets_in(b"No-Touch-Required ", 0)
     assert not await gets_in(b"verify-required ", touched)
     assert await gets_in(b"verify-required ", touched | verified)
+
+
+@pytest.mark.parametrize("form", ["rfc4716", "pkcs8-pem"])
+def test_a_key_saved_as_several_lines_is_read(admits, caplog, form):
+    block = KEY.export_public_key(form).decode().replace("----\n", '----\nComment: "小明"\n', 1)
+    assert admits(f"{OTHER}\n{block}rubbish".replace("\n", "\r\n"))
+    assert len(caplog.records) == 1 and f"line {block.count(chr(10)) + 2}:" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("private", "advice"),
+    [
+        (fixed_key("bob").export_private_key().decode(), "ssh-keygen -y"),
+        (
+            "PuTTY-User-Key-File-3: ssh-ed25519\nPublic-Lines: 1\nAAAA\nPrivate-MAC: 00\n",
+            "puttygen",
+        ),
+        ("---- BEGIN SSH2 PUBLIC KEY ----\n", "not a public key"),
+    ],
+    ids=["openssh", "putty", "cut short"],
+)
+def test_a_private_or_broken_key_is_named_once_and_hides_no_other(admits, caplog, private, advice):
+    assert admits(private + LINE)
+    assert len(caplog.records) == 1 and advice in caplog.text

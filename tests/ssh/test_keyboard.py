@@ -11,11 +11,12 @@ KEYS = ["a", "好", "\x1b[A", "\x1bOP", "\x1b[<0;12;3M", "\x1b[[A", "\x1b[1;5C",
 PASTE = "\x1b[200~h\x1b[A好\x1b[201~"
 
 
-async def read(*packets, wait=0):
+async def read(*packets, wait=False):
     board = Keyboard()
     for packet in packets:
         board.feed(packet)
-    await asyncio.sleep(wait)
+    if wait:
+        await asyncio.wait_for(board.woken.wait(), 20)
     board.stop()
     return [press.text for press in board.waiting]
 
@@ -27,18 +28,18 @@ def test_keys_are_the_same_wherever_the_packets_end(keys, cuts):
     assert asyncio.run(read(*packets)) == ["h[A好" if key == PASTE else key for key in keys]
 
 
-async def test_silence_ends_an_escape_but_half_a_sequence_waits_longer():
-    assert await read(b"\x1b", wait=2 * key_splitter.ESCAPE_WAIT) == ["\x1b"]
+async def test_silence_ends_an_escape_but_half_a_sequence_waits_longer(monkeypatch):
+    monkeypatch.setattr(key_splitter, "SEQUENCE_WAIT", 3600)
     board = Keyboard()
     board.feed(b"\x1b[<0;1")
-    await asyncio.sleep(0.01)
+    assert await read(b"\x1b", wait=True) == ["\x1b"]
     board.feed(b";1M")
     assert [press.text for press in board.waiting] == ["\x1b[<0;1;1M"]
 
 
 async def test_a_paste_is_cut_short_and_ends_even_without_its_mark(monkeypatch):
     monkeypatch.setattr(key_splitter, "SEQUENCE_WAIT", 0)
-    assert await read(b"\x1b[200~", *[b"x" * 4096] * 9, wait=0.01) == ["x" * LONGEST_PASTE]
+    assert await read(b"\x1b[200~", *[b"x" * 4096] * 9, wait=True) == ["x" * LONGEST_PASTE]
 
 
 async def test_a_paste_keeps_its_lines_and_only_so_many_wait():

@@ -21,12 +21,13 @@ from cardhall.hall.hall import Sharing
 from cardhall.hall.session import Session
 from cardhall.ssh import driver
 from cardhall.ssh.guesses import network_of
+from cardhall.ssh.limits import ConnectionLimits
 from cardhall.ssh.metering import MeteredThreads, charged_to, metered_task
 from cardhall.ssh.scheduler import Scheduler
 from cardhall.ui.screens.page import Page
 from tests.ssh.hosting import eventually, join_table, open_table, press, sit_down
 from tests.support import open_hall
-from tests.terminal import CTRL_C, DOWN, ENTER, LEFT, RIGHT
+from tests.terminal import CTRL_C, DOWN, ENTER, LEFT, RIGHT, Terminal, environment
 
 WIN = "T 9 K 9"
 
@@ -50,26 +51,46 @@ def test_an_ipv6_network_counts_as_one_address():
     )
 
 
-def test_a_connection_that_starts_nothing_is_closed(serve):
-    server = serve(login=0.6)
-    with socket.create_connection(("127.0.0.1", server.port), timeout=20) as silent:
-        assert "Nothing was started" in server.run("ann", "-N").stderr
+def test_a_connection_that_starts_nothing_is_closed(serve, caplog):
+    server = serve()
+    with (
+        socket.create_connection(("127.0.0.1", server.port), timeout=20) as silent,
+        Terminal(server.ssh("ann", "-N"), environment(server.folder)) as ann,
+    ):
+        eventually(lambda: "logged in as" in caplog.text)
+        server.skip(1)
+        server.skip(ConnectionLimits.login)
+        assert ann.wait_for_exit() == 255 and b"Nothing was started" in ann.raw
         assert b"Nothing was started" in silent.makefile("rb").read()
 
 
+@pytest.mark.parametrize(("room", "answer"), [(1, "enter play"), (0, "hall is full")])
+def test_a_friend_may_take_two_minutes_over_the_host_key(serve, room, answer):
+    server = serve(connections=room)
+    command = server.ssh("ann", "-oStrictHostKeyChecking=ask")
+    with Terminal(command, environment(server.folder), (200, 24)) as ann:
+        press(ann, "", "(yes/no", "", server.fingerprint)
+        server.skip(125)
+        press(ann, "yes" + ENTER, answer)
+    assert server.fingerprint in server.host("invite").stdout
+
+
 def test_an_idle_player_is_shown_out(serve):
-    with serve(idle=0.5).connect("ann") as ann:
+    server = serve()
+    with server.connect("ann") as ann:
+        ann.wait_for("enter play")
+        server.skip(ConnectionLimits.idle)
         assert ann.wait_for_exit() == 1
         assert ann.restored and b"You were away" in ann.raw
 
 
 def test_a_client_that_has_frozen_is_dropped_and_keeps_its_seat(serve, caplog):
-    server = serve(keepalive=0.25)
+    server = serve()
     with server.connect("ann") as ann:
         open_table(ann)
         ann.process.send_signal(signal.SIGSTOP)
+        server.skip_until(lambda: "not responding" in caplog.text)
         eventually(lambda: not server.hall.guests)
-    assert "not responding" in caplog.text
     with server.connect("ann") as ann:
         assert ann.wait_for("/ chat", "enter play") == "/ chat"
 
@@ -121,10 +142,11 @@ async def test_a_client_that_stops_reading_misses_frames_and_then_catches_up(ser
         while not visit.congested:
             await asyncio.sleep(0.02)
         unsent = visit._channel.get_write_buffer_size()
+        frames = []
+        apps[0].send = lambda frame: (visit.draw(frame), frames.append(frame))
         game.stdin.write(b"\r")
-        while apps[0].screen.__class__.__name__ != "TableScreen" or not visit.missed_frames:
+        while "Choose your bet" not in "".join(frames):
             await asyncio.sleep(0.02)
-        await asyncio.sleep(0.2)
         assert visit._channel.get_write_buffer_size() == unsent
         game.channel.resume_reading()
         seen = b""
@@ -170,11 +192,12 @@ def test_nothing_keeps_the_app_of_a_player_who_has_left(serve, monkeypatch):
 async def test_leaving_while_a_screen_is_opening_is_clean(serve):
     server = serve()
     idle = len(asyncio.all_tasks(server.loop))
-    for wait in (0, 0.01, 0.03, 0.06, 0.1, 0.15):
+    for seen in (b"", b"\x1b[?1049h", b"Vegas"):
         async with server.dial("ann") as connection:
             game = await connection.create_process(term_type="xterm", encoding=None)
             game.stdin.write(b"to")
-            await asyncio.sleep(wait)
+            if seen:
+                await asyncio.wait_for(game.stdout.readuntil(seen), 20)
         eventually(lambda: not server.hall.guests)
     eventually(lambda: len(asyncio.all_tasks(server.loop)) <= idle)
 

@@ -42,6 +42,9 @@ def invite(name: tuple[str, ...], hours: int, returning: bool, as_json: bool) ->
         until = f"{datetime.fromisoformat(row['expires']).astimezone():%Y-%m-%d %H:%M}"
         yield words("host.invitation", name=row["name"] or Phrase("host.a_friend"), until=until)
         yield f"\n  {row['command']}\n"
+        yield words("host.fingerprint", fingerprint=row["fingerprint"]) + "\n"
+        if returning:
+            yield words("host.old_devices")
         yield words("host.local_only" if row["local_only"] else "host.other_address")
 
     _order("invite", name, as_json, lines, seconds=hours * 3600, returning=returning)

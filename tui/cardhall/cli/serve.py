@@ -2,10 +2,12 @@
 
 import asyncio
 import logging
+import os
 import re
 import signal
 import warnings
 from contextlib import suppress
+from ipaddress import IPv6Address
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,7 +29,7 @@ COUNT = click.IntRange(1, 100_000)
 @click.command(context_settings={"show_default": True})
 @click.option("--host", default="127.0.0.1", metavar="H", help="0.0.0.0 serves the network.")
 @click.option("--port", default=2323, type=click.IntRange(0, 65535), metavar="P", help="0: any.")
-@click.option("--address", metavar="NAME", help="The name by which friends reach this machine.")
+@click.option("--address", metavar="NAME[:PORT]", help="Where friends reach this server.")
 @click.option(
     "--authorized-keys",
     type=click.Path(path_type=Path, readable=False),
@@ -55,14 +57,30 @@ def serve(
     """
     if to_all and authorized_keys:
         raise CardhallError(Phrase("ssh.open_or_listed"))
-    if address and not re.fullmatch(r"[\w:][\w.:%-]*", address):
-        raise CardhallError(Phrase("host.bad_address", address=quoted(address)))
+    public = _name_and_port(address) if address else ("", None)
     # What cryptography has to say of AsyncSSH's imports is nothing that a host can act on.
     warnings.filterwarnings("ignore", module=r"asyncssh\.")
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("cardhall").setLevel(logging.INFO)
     limits = ConnectionLimits(max_connections, max_per_address, idle=idle_minutes * 60)
-    asyncio.run(_serve(host, port, *_guests(authorized_keys, to_all), limits, address or ""))
+    # All that a server writes is its players' own.
+    umask = os.umask(0o077)
+    try:
+        asyncio.run(_serve(host, port, *_guests(authorized_keys, to_all), limits, public))
+    finally:
+        os.umask(umask)
+
+
+def _name_and_port(address: str) -> tuple[str, int | None]:
+    """An IPv6 address needs brackets only before a port."""
+    found = re.fullmatch(
+        r"(?:ssh://)?(?:(\w[\w.-]*)|\[([\w:][\w.:%-]*)\])(?::([0-9]{1,5}))?/?", address.strip()
+    )
+    if found and 0 < int(found[3] or 1) < 2**16:
+        return found[1] or found[2], int(found[3]) if found[3] else None
+    with suppress(ValueError):
+        return str(IPv6Address(address.strip())), None
+    raise CardhallError(Phrase("host.bad_address", address=quoted(address)))
 
 
 def _guests(file: Path | None, to_all: bool) -> tuple["GuestList", Phrase]:
@@ -78,7 +96,12 @@ def _guests(file: Path | None, to_all: bool) -> tuple["GuestList", Phrase]:
 
 
 async def _serve(
-    host: str, port: int, guests: "GuestList", who: Phrase, limits: ConnectionLimits, address: str
+    host: str,
+    port: int,
+    guests: "GuestList",
+    who: Phrase,
+    limits: ConnectionLimits,
+    public: tuple[str, int | None],
 ) -> None:
     from cardhall.ssh.server import ONLY_HERE, serving
 
@@ -88,7 +111,9 @@ async def _serve(
             # Under nohup, a hang-up is not a request to stop.
             if name != "SIGHUP" or signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
                 asyncio.get_running_loop().add_signal_handler(getattr(signal, name), stop.set)
-    async with serving(Home.default(), host, port, guests, limits, public_name=address) as server:
+    async with serving(
+        Home.default(), host, port, guests, limits, public_name=public[0], public_port=public[1]
+    ) as server:
         with tuned_for_many(server.hall.guests):
             click.echo(words("ssh.listening", host=host, port=server.port))
             click.echo(words("ssh.host_key", fingerprint=server.fingerprint))

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -18,13 +19,30 @@ CODE_MINUTES = 15
 class ServerAddress(Struct, frozen=True):
     host: str
     port: int
+    fingerprint: str = ""
+    """Of the host key."""
+    public: bool = False
+    """The host has said that friends reach it there. Otherwise a forwarded port may lie between."""
 
     def command(self, user: str = "") -> str:
         return f"ssh -p {self.port} {user}{'@' * bool(user)}{self.host}"
 
-    def password_notice(self, login: str, password: str) -> Phrase:
-        command = self.command(login)
-        return Phrase("accounts.password", login=login, password=password, command=command)
+    def how_to_connect(self, user: str) -> Phrase | str:
+        return self.command(user) if self.public else Phrase("accounts.same_command", user=user)
+
+
+class NewPassword(NamedTuple):
+    """One that is shown first, and stored only once its player has it."""
+
+    login: str
+    password: str
+
+    def __repr__(self) -> str:
+        return f"NewPassword({self.login!r})"
+
+    def notice(self, server: ServerAddress) -> Phrase:
+        how = server.how_to_connect(self.login)
+        return Phrase("accounts.password", login=self.login, password=self.password, command=how)
 
 
 class Devices(Struct, frozen=True):
@@ -45,17 +63,18 @@ class Devices(Struct, frozen=True):
         """Gives what to run on the new device."""
         expires = int(time.time()) + CODE_MINUTES * 60
         issue = partial(Invitations(self.database).issue, by_host=False, player=self.player)
-        command = self.server.command(await self.database.run(partial(issue, expires)))
-        return Phrase("accounts.device_code", command=command, minutes=CODE_MINUTES)
+        how = self.server.how_to_connect(await self.database.run(partial(issue, expires)))
+        key = self.server.fingerprint
+        return Phrase("accounts.device_code", command=how, minutes=CODE_MINUTES, fingerprint=key)
 
     async def remove(self, device: str) -> None:
         await self.database.run(partial(Accounts(self.database).remove_device, self.player, device))
         self.disconnect(device, Phrase("accounts.device_removed"))
 
-    async def change_password(self) -> Phrase:
-        """Gives the new one, and how to use it."""
-        password = new_password()
-        hashed, change = await hash_password(password), Accounts(self.database).change_password
-        login = await self.database.run(partial(change, self.player, hashed, self.address))
+    def propose_password(self) -> NewPassword:
+        return NewPassword(Accounts(self.database).login_for(self.player), new_password())
+
+    async def change_password(self, new: NewPassword) -> None:
+        hashed, change = await hash_password(new.password), Accounts(self.database).change_password
+        await self.database.run(partial(change, self.player, new.login, hashed, self.address))
         self.disconnect(PASSWORD, Phrase("accounts.password_changed"))
-        return self.server.password_notice(login, password)

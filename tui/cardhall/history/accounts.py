@@ -5,8 +5,10 @@ first key is theirs without a row in `devices`, so the players of release 0.1.0 
 """
 
 import re
+import secrets
 import sqlite3
 import time
+from itertools import count
 from typing import Literal
 
 from msgspec import Struct
@@ -20,6 +22,8 @@ KEY_START = "SHA256:"
 PASSWORD = "password"
 """Stands for a player's password, where a key would have its fingerprint."""
 MOST_KEYS = 10
+# Not the host's: whoever has found a lost key must not be able to cancel its owner's way back.
+_CANCEL_OWN_CODES = "DELETE FROM invitations WHERE player = ? AND NOT by_host"
 
 
 class Account(Struct, frozen=True):
@@ -77,18 +81,33 @@ class Accounts(Struct, frozen=True):
                 return
             if ids == [device]:
                 raise CardhallError(Phrase("accounts.last_device"))
-            connection.execute("DELETE FROM invitations WHERE player = ?", [player])
-            if device == PASSWORD:
-                connection.execute("DELETE FROM passwords WHERE player = ?", [player])
-            else:
-                mark = "INSERT OR REPLACE INTO devices VALUES (?, ?, NULL, '', 1)"
-                connection.execute(mark, [device, player])
+            connection.execute(_CANCEL_OWN_CODES, [player])
+            _remove(connection, player, device)
 
-    def change_password(self, player: int, hashed: str, address: str) -> str:
-        """Gives the login name. Any code that the player has asked for goes too."""
+    def login_for(self, player: int) -> str:
+        with self.database.reading() as connection:
+            return login_for(connection, player, numbered(connection, player).name)
+
+    def change_password(self, player: int, login: str, hashed: str, address: str) -> None:
+        """Any code that the player has asked for goes too."""
         with self.database.writing() as connection:
-            connection.execute("DELETE FROM invitations WHERE player = ?", [player])
-            return set_password(connection, player, hashed, address)
+            connection.execute(_CANCEL_OWN_CODES, [player])
+            set_password(connection, player, login, hashed, address)
+
+    def forget_unused(self, accounts: list[Account]) -> list[Account]:
+        """Delete those of them who have never played, and give them."""
+        with self.database.reading() as connection:
+            unplayed = [one for one in accounts if not has_played(connection, one.id)]
+        if not unplayed:
+            return []
+        with self.database.writing() as connection:
+            connection.execute("DELETE FROM invitations WHERE expires <= ?", [time.time()])
+            forgotten = [account for account in unplayed if _forget(connection, account.id)]
+            connection.execute(
+                "DELETE FROM shoes WHERE id NOT IN"
+                " (SELECT shoe FROM hands UNION SELECT shoe FROM tables WHERE shoe IS NOT NULL)"
+            )
+        return forgotten
 
     def mark(self, player: int, flag: Literal["muted", "banned"], value: bool) -> None:
         with self.database.writing() as connection:
@@ -106,6 +125,13 @@ def holder_of(connection: sqlite3.Connection, fingerprint: str) -> tuple[Account
     return next(iter(_accounts(connection, "identity = ?", fingerprint)), None), False
 
 
+def has_played(connection: sqlite3.Connection, player: int | None) -> bool:
+    return any(
+        connection.execute(f"SELECT 1 FROM {table} WHERE player = ? LIMIT 1", [player]).fetchall()
+        for table in ("results", "bankrolls", "entrants", "daily_hands", "drills", "lessons")
+    )
+
+
 def add_key(connection: sqlite3.Connection, player: int, fingerprint: str, address: str) -> None:
     if len({device.id for device in _devices(connection, player)} - {PASSWORD}) >= MOST_KEYS:
         raise CardhallError(Phrase("accounts.too_many_devices", count=MOST_KEYS))
@@ -115,16 +141,56 @@ def add_key(connection: sqlite3.Connection, player: int, fingerprint: str, addre
     )
 
 
-def set_password(connection: sqlite3.Connection, player: int, hashed: str, address: str) -> str:
-    """Gives the login name, which stays the same when the player is renamed."""
-    letters = re.sub("[^a-z]", "", numbered(connection, player).name.lower())[:8]
+def remove_devices(connection: sqlite3.Connection, player: int, kept: str) -> list[str]:
+    """All but one, and the codes that they asked for. Gives those that were removed."""
+    removed = [device.id for device in _devices(connection, player) if device.id != kept]
+    for device in removed:
+        _remove(connection, player, device)
+    connection.execute(_CANCEL_OWN_CODES, [player])
+    return removed
+
+
+def login_for(connection: sqlite3.Connection, player: int | None, name: str) -> str:
+    """The player's login name, which stays the same when they are renamed, or else a free one."""
+    logins: dict[int | None, str] = dict(connection.execute("SELECT player, login FROM passwords"))
+    letters = re.sub("[^a-z]", "", name.lower())[:8] or "player"
+    fresh = (f"{letters}-{number}" for number in count(1000 + secrets.randbelow(9000)))
+    return logins.get(player) or next(login for login in fresh if login not in logins.values())
+
+
+def set_password(
+    connection: sqlite3.Connection, player: int, login: str, hashed: str, address: str
+) -> None:
+    find = "SELECT 1 FROM passwords WHERE login = ? AND player != ?"
+    if connection.execute(find, [login, player]).fetchall():
+        raise CardhallError(Phrase("accounts.login_taken"))
     connection.execute(
-        "INSERT INTO passwords VALUES (?, ?, ?, ?, ?) ON CONFLICT (player) DO UPDATE"
-        " SET hash = excluded.hash, added = excluded.added, address = excluded.address",
-        [player, f"{letters or 'player'}-{player}", hashed, int(time.time()), address],
+        "INSERT OR REPLACE INTO passwords VALUES (?, ?, ?, ?, ?)",
+        [player, login, hashed, int(time.time()), address],
     )
-    find = "SELECT login FROM passwords WHERE player = ?"
-    return str(connection.execute(find, [player]).fetchone()[0])
+
+
+def _forget(connection: sqlite3.Connection, player: int) -> bool:
+    """Anything else that refers to the player keeps them, and so does a mark of the host's."""
+    connection.execute("SAVEPOINT forgetting")
+    try:
+        connection.execute("DELETE FROM tables WHERE owner = ? AND unfinished IS NULL", [player])
+        delete = "DELETE FROM players WHERE id = ? AND NOT (invited OR muted OR banned)"
+        forgotten = bool(connection.execute(delete, [player]).rowcount)
+    except sqlite3.IntegrityError:
+        forgotten = False
+    if not forgotten:
+        connection.execute("ROLLBACK TO forgetting")
+    connection.execute("RELEASE forgetting")
+    return forgotten
+
+
+def _remove(connection: sqlite3.Connection, player: int, device: str) -> None:
+    if device == PASSWORD:
+        connection.execute("DELETE FROM passwords WHERE player = ?", [player])
+    else:
+        mark = "INSERT OR REPLACE INTO devices VALUES (?, ?, NULL, '', 1)"
+        connection.execute(mark, [device, player])
 
 
 def _accounts(connection: sqlite3.Connection, where: str, value: object) -> list[Account]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import re
 import secrets
 from concurrent.futures import ThreadPoolExecutor
 
@@ -29,6 +30,11 @@ def code_digest(code: str) -> str:
     return hashlib.sha256(code.lower().encode()).hexdigest()
 
 
+def is_login(user: str) -> bool:
+    """Whether it has the form of a login name, which says nothing of who has one."""
+    return bool(re.fullmatch("[a-z]{1,8}-[0-9]+", user.lower()))
+
+
 def new_password() -> str:
     """79 random bits."""
     return _groups(4)
@@ -39,7 +45,11 @@ async def hash_password(password: str) -> str:
     return "$".join(["scrypt", *map(str, _COST), salt, await _scrypt(password, salt, *_COST)])
 
 
-async def password_matches(typed: str, stored: str) -> bool:
+async def password_matches(typed: str, stored: str | None) -> bool:
+    """With nothing stored it takes as long, so that the time tells a stranger nothing."""
+    if stored is None:
+        await hash_password(typed)
+        return False
     _, n, r, p, salt, digest = stored.split("$")
     return secrets.compare_digest(await _scrypt(typed, salt, int(n), int(r), int(p)), digest)
 

@@ -1,24 +1,17 @@
 """Who has logged in, and who is connected now."""
 
 from base64 import b64decode
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
+from cardhall.hall.devices import NewPassword
 from cardhall.history.accounts import KEY_START, Account
 from cardhall.history.invitations import RANDOM_START
 from cardhall.language import Phrase
 from cardhall.ssh.keys import GuestList
 from cardhall.ssh.wire import Wire
-
-
-class NewPassword(NamedTuple):
-    login: str
-    password: str
-
-    def __repr__(self) -> str:
-        return f"NewPassword({self.login!r})"
 
 
 class Admission(Struct, frozen=True):
@@ -30,7 +23,6 @@ class Admission(Struct, frozen=True):
     invited: bool = False
     unnamed: bool = False
     """They have just come by an invitation that gave them no name."""
-    new_password: NewPassword | None = None
 
     @classmethod
     def of(cls, account: Account, device: str) -> "Admission":
@@ -47,6 +39,13 @@ class Admission(Struct, frozen=True):
         """The devices of a player who came by the list get in only while the list has them."""
         keys = self.device, self.identity
         return self.invited or any(guest_list.lists(key, address) for key in keys)
+
+
+class PasswordOffer(NamedTuple):
+    """For a good code that came with no key. Nothing is stored or spent until it is accepted."""
+
+    password: NewPassword
+    accept: Callable[[], Awaitable[Admission]]
 
 
 class Connected(Protocol):

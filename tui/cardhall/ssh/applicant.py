@@ -1,17 +1,28 @@
 """Decides whether one connection's key, code or password lets it in, and as whom."""
 
+import asyncio
+from collections.abc import Callable
 from functools import partial
 
 from asyncssh import SSHKey
 from msgspec.structs import replace
 
 from cardhall.errors import CardhallError
+from cardhall.hall.devices import NewPassword
 from cardhall.history.accounts import PASSWORD, Account, Accounts
-from cardhall.history.credentials import hash_password, is_code, new_password, password_matches
+from cardhall.history.credentials import (
+    hash_password,
+    is_code,
+    is_login,
+    new_password,
+    password_matches,
+)
 from cardhall.history.invitations import Invitations, Joined
 from cardhall.language import Phrase
-from cardhall.ssh.admission import Admission, NewPassword
+from cardhall.ssh.admission import Admission, PasswordOffer
 from cardhall.ssh.context import ServerContext
+
+MOST_KEYS_TRIED = 20
 
 
 class Applicant:
@@ -25,16 +36,15 @@ class Applicant:
         self._invitations = Invitations(self._database)
         self._wrong_code = ""
 
-    def is_login(self, user: str) -> bool:
-        """Whether the user name is one that goes with a password."""
-        return self._accounts.with_login(user) is not None
-
     def key_refusal(self, user: str, key: SSHKey) -> str | None:
         """Why a signature is not worth asking for, for the log. Nothing is stored."""
         fingerprint, guests = key.get_fingerprint(), self._context.guest_list
         holder, removed = self._accounts.with_key(fingerprint)
         if (login := self._accounts.with_login(user)) and login[0] != holder:
             return "not a key of the player with that login name"
+        if is_login(user) and holder is None and guests.is_open:
+            # If it got in, a stranger would learn that nobody has that login name.
+            return "a new key, with what may be a login name"
         if holder and holder.banned:
             # They are told so, once they have shown that the key is theirs.
             return None
@@ -51,44 +61,52 @@ class Applicant:
         fingerprint = key.get_fingerprint()
         if is_code(user) and self._may_guess and self._invitations.is_good(user):
             spend = partial(self._invitations.spend_on_key, user, fingerprint, self._address)
-            return self._joined(await self._database.run(spend), fingerprint)
+            return await self._join(spend, fingerprint)
         if self.key_refusal(user, key):
             return None
         holder, removed = self._accounts.with_key(fingerprint)
-        name = holder.name if holder and self.is_login(user) else user
-        admission = self._checked(_by_key(name, fingerprint, holder))
+        admission = self._checked(_by_key(user, fingerprint, holder))
         return None if removed else admission
 
-    async def by_code_alone(self, user: str) -> Admission | None:
-        if not (is_code(user) and self._code_is_good(user)):
+    async def by_code_alone(self, code: str) -> PasswordOffer | None:
+        if not (is_code(code) and self._code_is_good(code)):
             return None
-        password, spend = new_password(), self._invitations.spend_on_password
-        hashed = await hash_password(password)
-        joined = await self._database.run(partial(spend, user, hashed, self._address))
-        self._context.guesses.was_right(self._address, joined.account.id)
-        admission = self._joined(joined, PASSWORD)
-        return replace(admission, new_password=NewPassword(joined.login, password))
+        new = NewPassword(self._invitations.login_for(code), new_password())
+
+        async def accept() -> Admission:
+            hashed, spend = await hash_password(new.password), self._invitations.spend_on_password
+            admission = await self._join(
+                partial(spend, code, new.login, hashed, self._address), PASSWORD
+            )
+            self._context.guesses.was_right(self._address, new.login)
+            return admission
+
+        return PasswordOffer(new, accept)
 
     async def by_password(self, user: str, password: str) -> Admission | None:
-        if (found := self._accounts.with_login(user)) is None:
-            return None
-        (account, hashed), guesses = found, self._context.guesses
-        if not guesses.allowed(self._address, account.id):
+        """A login name that nobody has is treated as one whose password is wrong."""
+        login, guesses = user.lower(), self._context.guesses
+        if not guesses.allowed(self._address, login):
             raise CardhallError(Phrase("accounts.too_many_guesses"))
-        guesses.count(self._address, account.id)
+        guesses.count(self._address, login)
+        hashed = found[1] if (found := self._accounts.with_login(login)) else None
         right = await password_matches(password, hashed)
         # It may have been changed or removed meanwhile.
-        if not (right and (now := self._accounts.with_login(user)) and now[1] == hashed):
+        if not (right and (now := self._accounts.with_login(login)) and now[1] == hashed):
             return None
-        guesses.was_right(self._address, account.id)
+        guesses.was_right(self._address, login)
         return self._checked(Admission.of(now[0], PASSWORD))
 
     def advice(self, user: str, keys: list[SSHKey]) -> Phrase:
-        """For a client that has nothing left to try but these keys, which were refused."""
+        """For a client whose code, password or keys have been refused."""
         if is_code(user):
             return Phrase("accounts.bad_code" if self._may_guess else "accounts.too_many_guesses")
+        if is_login(user):
+            return Phrase("accounts.bad_password")
         if any(self._accounts.with_key(key.get_fingerprint())[1] for key in keys):
             return Phrase("accounts.device_removed")
+        if len(keys) >= MOST_KEYS_TRIED:
+            return Phrase("ssh.too_many_keys")
         return Phrase("ssh.key_refused" if keys else "ssh.no_key")
 
     @property
@@ -105,7 +123,19 @@ class Applicant:
             self._context.guesses.count(self._address)
         return good
 
-    def _joined(self, joined: Joined, device: str) -> Admission:
+    async def _join(self, spend: Callable[[], Joined], device: str) -> Admission:
+        async def spend_and_disconnect() -> Joined:
+            joined, connections = await self._database.run(spend), self._context.connections
+            reasons = dict.fromkeys(joined.removed, Phrase("accounts.device_removed"))
+            if device == PASSWORD:
+                reasons[PASSWORD] = Phrase("accounts.password_changed")
+            for old, reason in reasons.items():
+                for connected in connections.of(joined.account.identity, old):
+                    connected.disconnect(reason)
+            return joined
+
+        # A device that the store has removed must be disconnected, even if this one has gone.
+        joined = await asyncio.shield(spend_and_disconnect())
         return self._checked(replace(Admission.of(joined.account, device), unnamed=joined.unnamed))
 
     def _checked(self, admission: Admission) -> Admission:
@@ -119,9 +149,8 @@ class Applicant:
 
 
 def _by_key(user: str, fingerprint: str, holder: Account | None) -> Admission:
-    """The user name is the player's name only for a first key that came by the list."""
+    """The user name names only a player who has no name yet."""
+    name = "" if is_code(user) else user
     if holder is None:
-        return Admission(fingerprint, fingerprint, "" if is_code(user) else user)
-    admission = Admission.of(holder, fingerprint)
-    keeps_name = holder.invited or holder.identity != fingerprint or is_code(user)
-    return admission if keeps_name else replace(admission, name=user)
+        return Admission(fingerprint, fingerprint, name)
+    return replace(Admission.of(holder, fingerprint), name=holder.name or name)

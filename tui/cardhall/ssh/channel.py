@@ -1,15 +1,15 @@
 """The SSH channel of one visit, as a terminal: its size, its variables, its keys and its output."""
 
 import asyncio
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 from asyncssh import SSHServerChannel, SSHServerSession
 
-from cardhall.errors import plain
+from cardhall.errors import CardhallError, plain
 from cardhall.language import Phrase, Words, is_utf8, language_of, locale
+from cardhall.ssh.connection import round_trip
 from cardhall.ssh.keyboard import Keyboard
 from cardhall.ssh.wire import CONGESTED, Wire
 from cardhall.ui import terminal_type
@@ -18,13 +18,15 @@ PASSED_ON = (*locale.VARIABLES, *terminal_type.VARIABLES)
 MOST_VARIABLES = 100
 MOST_VARIABLE_BYTES = 32 * 1024
 MOST_INPUT = 64 * 1024
+CTRL_C = "\x03"
 
 
 class Channel(SSHServerSession[bytes]):
     def __init__(self, wire: Wire) -> None:
         self.wire = wire
         self.keyboard = Keyboard()
-        self.last_input = time.monotonic()
+        self.now = asyncio.get_running_loop().time
+        self.last_input = self.now()
         self.missed_frames = False
         self._paused = False
         self._drained = asyncio.Event()
@@ -94,6 +96,27 @@ class Channel(SSHServerSession[bytes]):
             self._drained.clear()
             await self._drained.wait()
 
+    async def ask_for_enter(self, text: str) -> None:
+        """Keys that were typed before the text was sent do not count."""
+        keyboard = self.keyboard
+        await round_trip(self._channel)
+        keyboard.waiting.clear()
+        self.write(text, error=True)
+        while True:
+            while not keyboard.waiting:
+                keyboard.woken.clear()
+                await keyboard.woken.wait()
+            press = keyboard.waiting.popleft()
+            if press.text == CTRL_C:
+                raise CardhallError(Phrase("accounts.password_declined"))
+            if press.text in ("\r", "\n") and not press.pasted:
+                return
+
+    async def deliver(self, text: str) -> None:
+        """Write to standard error, and wait until the client has it."""
+        self.write(text, error=True)
+        await round_trip(self._channel)
+
     def exit(self, status: int) -> None:
         self._channel.exit(status)
 
@@ -109,7 +132,7 @@ class Channel(SSHServerSession[bytes]):
         return True
 
     def data_received(self, data: bytes, datatype: Any) -> None:
-        self.last_input = time.monotonic()
+        self.last_input = self.now()
         if not (self.command or "").strip():
             self.keyboard.feed(data)
         elif not self._input_over.is_set():

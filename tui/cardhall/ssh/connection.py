@@ -5,10 +5,13 @@ Its private attributes are used only here. tests/ssh/test_clients.py holds them 
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from typing import cast
 
-from asyncssh import DataType, SSHKey, SSHServerConnection
+from asyncssh import DataType, Error, SSHKey, SSHServerChannel, SSHServerConnection
 from asyncssh.kex import get_default_kex_algs
+from asyncssh.packet import Boolean, SSHPacket, String
+from asyncssh.saslprep import saslprep
 
 from cardhall.ssh.key_lines import KeyLine
 
@@ -31,6 +34,12 @@ CHACHA = b"chacha20-poly1305@openssh.com"
 # A few clients list their algorithms only after the server has.
 OFFER_WAIT = 0.5
 LONGEST_OFFER = 35_000
+
+
+async def round_trip(channel: SSHServerChannel[bytes]) -> None:
+    """Wait until the client has taken in what was sent before, or the channel has closed."""
+    with suppress(Error, OSError):
+        await channel._make_request(b"keepalive@openssh.com")
 
 
 class Connection(SSHServerConnection):
@@ -79,6 +88,17 @@ class Connection(SSHServerConnection):
                 next(iter(self._server_host_keys)),
             )
         return super().choose_server_host_key(peer_host_key_algs)
+
+    async def _finish_userauth(self, begin_auth: bool, method: bytes, packet: SSHPacket) -> None:
+        """A password with an arrow key in it is only wrong. AsyncSSH would end the connection."""
+        if method == b"password":
+            changing, typed = packet.get_boolean(), packet.get_string()
+            try:
+                saslprep(typed.decode())
+            except ValueError:
+                typed = b""
+            packet = SSHPacket(Boolean(changing) + String(typed) + packet.get_remaining_payload())
+        await super()._finish_userauth(begin_auth, method, packet)
 
     def get_key_option(self, option: str, default: object = None) -> object:
         """AsyncSSH knows nothing of the key's line, and asks here what a security key must do."""

@@ -3,12 +3,14 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from cardhall.hall.devices import ServerAddress
 from cardhall.hall.hall import Hall
 from cardhall.ssh.admission import Connections
 from cardhall.ssh.guesses import Guesses
 from cardhall.ssh.keys import GuestList
 from cardhall.ssh.limits import ConnectionLimits
 from cardhall.ssh.scheduler import Scheduler
+from cardhall.ssh.visitors import Visitors
 
 
 @dataclass(frozen=True)
@@ -18,8 +20,8 @@ class ServerContext:
     """Holds a folder of settings and presets for each player."""
     guest_list: GuestList
     limits: ConnectionLimits
+    server: ServerAddress
+    visitors: Visitors
     scheduler: Scheduler = field(default_factory=Scheduler)
-    public_name: str = ""
-    """By which players reach the server, if the host has said."""
     connections: Connections = field(default_factory=Connections)
     guesses: Guesses = field(default_factory=Guesses)

@@ -55,7 +55,7 @@ class Export(NamedTuple):
                 text, seconds = batch
                 channel.write(text)
                 await channel.drain()
-                channel.last_input = time.monotonic()
+                channel.last_input = channel.now()
                 count += 1
                 await pay(seconds)
         finally:

@@ -92,6 +92,18 @@ def read_line(line: str) -> KeyLine:
     )
 
 
+def read_block(block: str) -> KeyLine:
+    """A key that is saved as several lines. Raises `BadLine`."""
+    if block.startswith("PuTTY"):
+        raise BadLine("this is a private key (`puttygen -L FILE` prints the public one)")
+    if "PRIVATE" in block.partition("\n")[0]:
+        raise BadLine("this is a private key (`ssh-keygen -y -f FILE` prints the public one)")
+    try:
+        return KeyLine(asyncssh.import_public_key(block.encode() + b"\n"))
+    except ValueError:
+        raise BadLine("not a public key") from None
+
+
 def _key(text: str) -> SSHKey:
     if found := _KEY.match(text):
         if "-cert-" in found[1]:

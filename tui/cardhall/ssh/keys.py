@@ -14,9 +14,17 @@ from cardhall.errors import CardhallError
 from cardhall.language import Phrase
 from cardhall.settings.folders import stamp
 from cardhall.settings.writing import write_atomically
-from cardhall.ssh.key_lines import BadLine, KeyLine, read_line
+from cardhall.ssh.key_lines import BadLine, KeyLine, read_block, read_line
 
 log = logging.getLogger(__package__)
+
+# A key of several lines, as PuTTYgen and OpenSSL save them, or else any one line.
+_ENTRY = re.compile(
+    r"^(?:-{4,5} ?BEGIN .*\n(?:(?!-{4}).*\n)*+-{4,5} ?END .*"
+    r"|PuTTY-User-Key-File.*\n(?:(?!Private-MAC|PuTTY-User).*\n)*+Private-MAC.*"
+    r"|.*)$",
+    re.MULTILINE,
+)
 
 
 def host_key(path: Path) -> SSHKey:
@@ -58,6 +66,10 @@ class GuestList:
     def __len__(self) -> int:
         return len(self._lines)
 
+    @property
+    def is_open(self) -> bool:
+        return self._files is None
+
     def reread(self) -> None:
         files = self._files() if self._files else []
         if (now := (files, stamp(*files))) != self._stamp:
@@ -95,9 +107,12 @@ def _read(file: Path) -> Iterator[KeyLine]:
     # Only ASCII has a meaning, so a comment may be in any encoding. Files that were joined, as by
     # PowerShell's >>, have byte-order marks and UTF-16's zero bytes in the middle.
     text = content.decode(json.detect_encoding(content), errors="replace").replace("\0", "")
-    for number, raw in enumerate(re.split(r"\r\n?|\n", text), 1):
-        if (line := raw.lstrip("\ufeff\ufffd").strip()) and not line.startswith("#"):
+    lines = (raw.lstrip("\ufeff\ufffd").strip() for raw in re.split(r"\r\n?|\n", text))
+    number = 1
+    for entry in _ENTRY.findall("\n".join(lines)):
+        if entry and not entry.startswith("#"):
             try:
-                yield read_line(line)
+                yield read_block(entry) if "\n" in entry else read_line(entry)
             except BadLine as error:
                 log.warning("%s, line %d: %s, so it is skipped", file, number, error)
+        number += entry.count("\n") + 1

@@ -9,8 +9,9 @@ class ConnectionLimits:
 
     connections: int = 150
     per_address: int = 20
-    login: float = 60
-    """From connecting until a game or a command has started."""
+    login: float = 180
+    """From connecting until a game or a command has started. A first visit includes reading
+    about the host key."""
     upload: float = 30
     """For the whole of a file to arrive."""
     idle: float = 30 * 60

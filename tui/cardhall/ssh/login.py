@@ -1,30 +1,29 @@
 """Who is at the other end. Whatever is not answered here, AsyncSSH refuses: forwarding, for one."""
 
 import logging
+import textwrap
 from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import cast
 
 from asyncssh import SSHKey, SSHServer, SSHServerConnection
+from asyncssh.auth import KbdIntChallenge, KbdIntResponse
 
 from cardhall.errors import CardhallError, plain, quoted
-from cardhall.hall.devices import ServerAddress
 from cardhall.history.accounts import PASSWORD
-from cardhall.history.credentials import is_code
+from cardhall.history.credentials import is_code, is_login
 from cardhall.history.database import StoreError
 from cardhall.language import Phrase
-from cardhall.settings.folders import Home
-from cardhall.ssh.admission import Admission
-from cardhall.ssh.applicant import Applicant
+from cardhall.ssh.admission import Admission, PasswordOffer
+from cardhall.ssh.applicant import MOST_KEYS_TRIED, Applicant
 from cardhall.ssh.connection import Connection
 from cardhall.ssh.context import ServerContext
 from cardhall.ssh.key_lines import KeyLine
-from cardhall.ssh.visit import Visit, Visitor
+from cardhall.ssh.visit import Visit
 from cardhall.ssh.wire import Wire
 
 log = logging.getLogger(__package__)
-
-MOST_KEYS = 20
 
 
 class Login(SSHServer):
@@ -37,11 +36,11 @@ class Login(SSHServer):
         self.visit: Visit | None = None
         self._context = context
         self._applicant = Applicant(context, wire.address)
-        self._proved: Admission | None = None
+        self._proved: Admission | PasswordOffer | None = None
         self._refused: dict[SSHKey, str] = {}
-        self._tries = 0
         self._advised = False
-        self._has_password = False
+        self._wants_password = False
+        self._password_was_wrong = False
 
     def disconnect(self, reason: Phrase, *, keep_seat: bool = True) -> None:
         if self.visit and self.visit.task:
@@ -67,19 +66,16 @@ class Login(SSHServer):
         )
 
     def begin_auth(self, username: str) -> bool:
-        with self._hanging_up_on_error():
-            self._has_password = self._applicant.is_login(username)
+        self._wants_password = is_login(username)
         return True
 
     def public_key_auth_supported(self) -> bool:
-        return True
+        """A client with more keys goes on to its password, or to the advice."""
+        return len(self._refused) < MOST_KEYS_TRIED
 
     def validate_public_key(self, username: str, key: SSHKey) -> bool:
         """Anyone can offer anyone's public key, so this proves nothing yet."""
         with self._hanging_up_on_error():
-            self._tries += 1
-            if self._tries > MOST_KEYS:
-                raise CardhallError(Phrase("ssh.too_many_keys"))
             if refusal := self._applicant.key_refusal(username, key):
                 self._refused[key] = refusal
                 return False
@@ -89,11 +85,16 @@ class Login(SSHServer):
         return False
 
     def kbdint_auth_supported(self) -> bool:
-        """A client comes to this once it has run out of keys."""
-        return not (self._advised or self._has_password)
+        """A client comes to this once it has run out of keys, or has given a wrong password."""
+        return not self._advised and (self._password_was_wrong or not self._wants_password)
 
-    async def get_kbdint_challenge(self, username: str, lang: str, submethods: str) -> bool:
-        """Nothing is asked. A good code gets in, and anyone else gets advice."""
+    async def get_kbdint_challenge(
+        self, username: str, lang: str, submethods: str
+    ) -> KbdIntChallenge:
+        """Nothing is asked. A good code gets in, and anyone else gets advice.
+
+        PuTTY shows a request that has no prompts, but not a banner that comes so late.
+        """
         self._advised = True
         if await self._prove(self._applicant.by_code_alone(username)):
             return True
@@ -101,40 +102,49 @@ class Login(SSHServer):
             log.info("%s had its code refused", self.wire.name)
         with self._hanging_up_on_error():
             advice = self._applicant.advice(username, list(self._refused))
-            if not self._ssh.is_closed():
-                self._ssh.send_auth_banner(f"{advice}\n")
+            return "", textwrap.fill(str(advice), 76, break_on_hyphens=False), "", []
+        return False
+
+    def validate_kbdint_response(self, username: str, responses: KbdIntResponse) -> bool:
         return False
 
     def password_auth_supported(self) -> bool:
-        return self._has_password
+        return self._wants_password
 
     async def validate_password(self, username: str, password: str) -> bool:
         if not (right := await self._prove(self._applicant.by_password(username, password))):
+            self._password_was_wrong = True
             log.info("%s had its password refused", self.wire.name)
         return right
 
     def auth_completed(self) -> None:
-        assert self._proved is not None
-        self.admission = who = self._proved
+        if isinstance(self._proved, Admission):
+            self._admit(self._proved)
+
+    def session_requested(self) -> Visit | bool:
+        """One to a connection, so that the limits on connections count them too."""
+        if self.visit or (entry := self._proved) is None:
+            return False
+        if isinstance(entry, PasswordOffer):
+            entry = PasswordOffer(entry.password, partial(self._accept, entry))
+        self.visit = Visit(self._context, self.wire, entry)
+        return self.visit
+
+    async def _accept(self, offer: PasswordOffer) -> Admission:
+        self._admit(admission := await offer.accept())
+        return admission
+
+    def _admit(self, who: Admission) -> None:
+        self.admission = who
         if not self._ssh.is_closed():
             self._context.connections[self.wire] = self
         device = "a password" if who.device == PASSWORD else who.device
         log.info("%s logged in as %s with %s", self.wire.name, quoted(who.name), device)
 
-    def session_requested(self) -> Visit | bool:
-        """One to a connection, so that the limits on connections count them too."""
-        if self.visit or (who := self.admission) is None:
-            return False
-        host, port = self._ssh.get_extra_info("sockname")[:2]
-        server = ServerAddress(self._context.public_name or host, port)
-        visitor = Visitor(who, Home.at(self._context.players / who.folder), server)
-        self.visit = Visit(self._context, self.wire, visitor)
-        return self.visit
-
     async def _key_signed(self, username: str, key: SSHKey) -> bool:
         return await self._prove(self._applicant.by_signed_key(username, key))
 
-    async def _prove(self, attempt: Awaitable[Admission | None]) -> bool:
+    async def _prove(self, attempt: Awaitable[Admission | PasswordOffer | None]) -> bool:
         with self._hanging_up_on_error():
             self._proved = await attempt
             return self._proved is not None

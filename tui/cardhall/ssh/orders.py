@@ -8,7 +8,6 @@ from itertools import chain
 
 from cardhall.errors import CardhallError, plain, quoted
 from cardhall.hall.commands import LONGEST_MESSAGE
-from cardhall.hall.devices import ServerAddress
 from cardhall.hall.people import Guest
 from cardhall.history.accounts import PASSWORD, Account, Accounts
 from cardhall.history.invitations import Invitations
@@ -22,9 +21,8 @@ log = logging.getLogger(__package__)
 
 
 class Orders:
-    def __init__(self, context: ServerContext, server: ServerAddress, local_only: bool) -> None:
+    def __init__(self, context: ServerContext, local_only: bool) -> None:
         self._context = context
-        self._server = server
         self._local_only = local_only
         self._hall, self._database = context.hall, context.hall.database
         self._accounts = Accounts(self._database)
@@ -75,7 +73,8 @@ class Orders:
         log.info("host invite %s", quoted(name))
         return {
             "code": code,
-            "command": self._server.command(code),
+            "command": self._context.server.command(code),
+            "fingerprint": self._context.server.fingerprint,
             "expires": datetime.fromtimestamp(expires, UTC).isoformat(),
             "name": name or None,
             "local_only": self._local_only,

@@ -6,6 +6,7 @@ import os
 import socket
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, closing, contextmanager
+from pathlib import Path
 from typing import NamedTuple
 
 from asyncssh import SSHKey, SSHServerConnectionOptions
@@ -29,6 +30,7 @@ from cardhall.ssh.login import Login, Refusal
 from cardhall.ssh.metering import MeteredThreads, metered_task
 from cardhall.ssh.orders import Orders
 from cardhall.ssh.visit import CLOSING_TIME
+from cardhall.ssh.visitors import Visitors
 from cardhall.ssh.wire import LINGER, READ_SIZE, VERSION, Wire
 
 log = logging.getLogger(__package__)
@@ -57,6 +59,7 @@ async def serving(
     limits: ConnectionLimits = ConnectionLimits(),  # noqa: B008 (frozen)
     sharing: Sharing = Sharing(),  # noqa: B008 (frozen)
     public_name: str = "",
+    public_port: int | None = None,
 ) -> AsyncIterator[Listening]:
     """Serve for as long as the block lasts. Port 0 is any free one."""
     loop = asyncio.get_running_loop()
@@ -70,21 +73,31 @@ async def serving(
         hall = Hall(database, sharing=sharing)
         await hall.resume_shared_matches()
         host_watcher = HostWatcher(home, hall)
-        context = ServerContext(hall, home.players, guest_list, limits, public_name=public_name)
-        listener = Listener(context, key)
+        _make_private(home.players)
+        visitors = Visitors(hall, home.players, is_open=guest_list.is_open)
+        await visitors.sweep()
+        listener: Listener
         try:
-            socket_server = await loop.create_server(listener.wire, host, port, backlog=256)
+            # The listener needs the port, so nobody is accepted until it has been made.
+            socket_server = await loop.create_server(
+                lambda: listener.wire(), host, port, backlog=256, start_serving=False
+            )
         except (OSError, UnicodeError) as error:
             raise _cannot_listen(host, port, error) from None
+        port = socket_server.sockets[0].getsockname()[1]
+        name = public_name or (socket.gethostname() if host in EVERYWHERE else host)
+        address = ServerAddress(name, public_port or port, key.get_fingerprint(), bool(public_name))
+        context = ServerContext(hall, home.players, guest_list, limits, address, visitors)
+        listener = Listener(context, key)
+        stack.push_async_callback(visitors.sweep)
         stack.push_async_callback(listener.close)
         stack.callback(socket_server.close)
-        stack.callback(asyncio.create_task(host_watcher.watch()).cancel)
-        stack.callback(asyncio.create_task(listener.watch_keys()).cancel)
-        name = public_name or (socket.gethostname() if host in EVERYWHERE else host)
-        address = ServerAddress(name, socket_server.sockets[0].getsockname()[1])
-        orders = Orders(context, address, local_only=host in ONLY_HERE and not public_name)
+        await socket_server.start_serving()
+        for watch in (host_watcher.watch, listener.watch_keys, visitors.watch):
+            stack.callback(asyncio.create_task(watch()).cancel)
+        orders = Orders(context, local_only=host in ONLY_HERE and not public_name)
         takes_orders = await stack.enter_async_context(taking_orders(home, orders.carry_out))
-        yield Listening(address.port, key.get_fingerprint(), hall, address, takes_orders)
+        yield Listening(port, address.fingerprint, hall, address, takes_orders)
 
 
 class Listener:
@@ -135,10 +148,11 @@ class Listener:
             doubted = unlisted
 
     async def close(self) -> None:
+        notices = {one: one.visit.closing_notice() for one in self._logins.values() if one.visit}
         # First, so that no hand is dealt or played out because somebody has been disconnected.
         await self._context.hall.close()
         for login in list(self._logins.values()):
-            login.disconnect(Phrase("ssh.closing"))
+            login.disconnect(notices.get(login, Phrase("ssh.closing")))
         loop = asyncio.get_running_loop()
         deadline = loop.time() + CLOSING_TIME + LINGER
         visits = [login.visit.task for login in self._logins.values() if login.visit]
@@ -157,7 +171,8 @@ class Listener:
         elif len(self._refused) < MOST_BEING_REFUSED:
             self._refused.add(wire)
             self._arriving = Refusal(wire, reason)
-            wire.hang_up_in(LINGER, reason)
+            # It can be told why only after its user has accepted the host key.
+            wire.hang_up_in(limits.login, reason)
         else:
             wire.hang_up()
             return
@@ -192,6 +207,16 @@ def _only_server(home: Home) -> Iterator[None]:
             reason = Phrase("files.unwritable", path=home.serve_lock, why=error.strerror)
             raise CardhallError(reason) from None
         yield
+
+
+def _make_private(folder: Path) -> None:
+    try:
+        folder.mkdir(exist_ok=True)
+        for path in (folder, *folder.iterdir()):
+            if path.is_dir() and path.stat().st_mode & 0o077:
+                path.chmod(0o700)
+    except OSError as error:
+        raise CardhallError(Phrase("files.unwritable", path=folder, why=error.strerror)) from None
 
 
 def _cannot_listen(host: str, port: int, error: OSError | UnicodeError) -> CardhallError:

@@ -2,22 +2,22 @@
 
 import asyncio
 import logging
-import time
 from contextlib import ExitStack
-from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec.structs import replace
 
 from cardhall.errors import CardhallError
 from cardhall.hall.budget import CpuBudget
-from cardhall.hall.devices import Devices, ServerAddress
+from cardhall.hall.devices import Devices
+from cardhall.hall.people import Guest
 from cardhall.hall.session import Session
 from cardhall.history.accounts import Accounts
+from cardhall.history.names import is_numbered
 from cardhall.language import Phrase, Words, is_utf8
 from cardhall.settings.folders import Home
 from cardhall.settings.preferences import read_preferences
-from cardhall.ssh.admission import Admission
+from cardhall.ssh.admission import Admission, PasswordOffer
 from cardhall.ssh.channel import Channel
 from cardhall.ssh.context import ServerContext
 from cardhall.ssh.driver import RemoteApp
@@ -37,23 +37,17 @@ STALE_KEY = 2.0
 CLOSING_TIME = 2.0
 
 
-class Visitor(NamedTuple):
-    admission: Admission
-    home: Home
-    server: ServerAddress
-
-    @property
-    def password_notice(self) -> Phrase | None:
-        fresh = self.admission.new_password
-        return self.server.password_notice(*fresh) if fresh else None
-
-
 class Visit(Channel):
-    def __init__(self, context: ServerContext, wire: Wire, visitor: Visitor) -> None:
+    def __init__(
+        self, context: ServerContext, wire: Wire, entry: Admission | PasswordOffer
+    ) -> None:
         super().__init__(wire)
         self.task: asyncio.Task[None] | None = None
         self._context = context
-        self._visitor = visitor
+        self._entry = entry
+        self._who: Admission
+        self._home: Home
+        self._guest: Guest | None = None
         self._budget = CpuBudget(0.1, burst=1.0, longest_wait=2)
         self._words = Words(guest=True)
         self._keep_seat = True
@@ -64,6 +58,14 @@ class Visit(Channel):
         if not self._ended.done():
             self._keep_seat = keep_seat
             self._ended.set_result(reason)
+
+    def closing_notice(self) -> Phrase:
+        """What would become of this player's game if the server stopped now."""
+        tables = self._context.hall.listings(self._guest) if self._guest else []
+        seated = [table for table in tables if table.has_my_seat]
+        if any(table.options.hands for table in seated):
+            return Phrase("ssh.closing_match")
+        return Phrase("ssh.closing_shared" if seated else "ssh.closing")
 
     def session_started(self) -> None:
         self.wire.hang_up_in(None)
@@ -77,30 +79,55 @@ class Visit(Channel):
         self.wire.channel_closed()
 
     async def _attend(self) -> None:
-        clock = asyncio.create_task(self._end_when_idle())
-        command = (self.command or "").strip()
-        # Before the full screen starts, so that it is there again however the visit ends.
-        self._say(self._visitor.password_notice, 0)
+        clock, entry = asyncio.create_task(self._end_when_idle()), self._entry
         try:
-            if export := Export.parse(command):
-                await self._export(export)
-                return
-            if preset := PresetCommand.parse(command):
-                status = await self._preset(preset)
-            elif command:
-                status = self._say(Phrase("ssh.usage"), BAD_INPUT)
-            elif not self.is_terminal:
-                status = self._say(Phrase("ssh.no_terminal"), BAD_INPUT)
-            elif self.is_dumb:
-                status = self._say(Phrase("ssh.dumb_terminal"), BAD_INPUT)
+            who = entry if isinstance(entry, Admission) else await self._give_password(entry)
+            if who is None:
+                status: int | None = self._say(self._ended.result(), FAILED)
             else:
-                status = await self._play()
+                self._home = Home.at(self._context.players / who.folder)
+                async with self._context.visitors.visiting(who) as self._who:
+                    status = await self._serve()
         except Exception as error:
             status = self._report(error)
         finally:
             clock.cancel()
-        self.exit(status)
-        self.wire.hang_up_in(self._context.limits.login)
+        if status is not None:
+            self.exit(status)
+            self.wire.hang_up_in(self._context.limits.login)
+
+    async def _give_password(self, offer: PasswordOffer) -> Admission | None:
+        """The code is spent only once the friend has the password. `None` if they have gone.
+
+        It is printed before the full screen starts, so it is there however the visit ends.
+        """
+        notice = self._words(offer.password.notice(self._context.server)) + "\n"
+        if self.is_terminal and not (self.command or "").strip():
+            prompt = self._words("accounts.press_enter")
+            seen = asyncio.create_task(self.ask_for_enter(f"{notice}\n{prompt}\n"))
+        else:
+            seen = asyncio.create_task(self.deliver(notice))
+        await self._wait_for_any(seen)
+        if seen.cancel():
+            return None
+        seen.result()
+        return None if self._ended.done() else await offer.accept()
+
+    async def _serve(self) -> int | None:
+        """Gives the exit status, unless that has been dealt with."""
+        command = (self.command or "").strip()
+        if export := Export.parse(command):
+            await self._export(export)
+            return None
+        if preset := PresetCommand.parse(command):
+            return await self._preset(preset)
+        if command:
+            return self._say(Phrase("ssh.usage"), BAD_INPUT)
+        if not self.is_terminal:
+            return self._say(Phrase("ssh.no_terminal"), BAD_INPUT)
+        if self.is_dumb:
+            return self._say(Phrase("ssh.dumb_terminal"), BAD_INPUT)
+        return await self._play()
 
     def _report(self, error: BaseException) -> int:
         if isinstance(error, CardhallError):
@@ -122,7 +149,7 @@ class Visit(Channel):
 
     async def _end_when_idle(self) -> None:
         idle = self._context.limits.idle
-        while (left := self.last_input + idle - time.monotonic()) > 0:
+        while (left := self.last_input + idle - self.now()) > 0:
             await asyncio.sleep(left)
         log.info("%s was idle", self.wire.name)
         self.end(Phrase("ssh.idle", count=max(round(idle / 60), 1)))
@@ -137,7 +164,7 @@ class Visit(Channel):
 
         async def send() -> None:
             try:
-                identity = self._visitor.admission.identity
+                identity = self._who.identity
                 unread = await export.send(self, hall.database.path, identity, pay)
                 # Nothing more will be heard of the reader, so it gets the idle time for each batch.
                 self.last_input += (unread - 1) * idle
@@ -156,8 +183,8 @@ class Visit(Channel):
             self.wire.hang_up(Phrase("ssh.export_cut_because", reason=reason))
 
     async def _preset(self, command: PresetCommand) -> int:
-        context, folder = self._context, self._visitor.home.presets
-        preferences, _ = await asyncio.to_thread(read_preferences, self._visitor.home.settings)
+        context, folder = self._context, self._home.presets
+        preferences, _ = await asyncio.to_thread(read_preferences, self._home.settings)
         if preferences.language != "auto" and is_utf8(self.environ):
             self._words = Words(preferences.language, guest=True)
         work = asyncio.create_task(command.run(self, context, folder, self._words))
@@ -173,10 +200,10 @@ class Visit(Channel):
         return 0
 
     async def _play(self) -> int:
-        hall, who, home = self._context.hall, self._visitor.admission, self._visitor.home
+        hall = self._context.hall
         with ExitStack() as afterwards:
-            make = partial(Session, hall, home, self.environ, identity=who.identity, name=who.name)
-            session = await asyncio.to_thread(make)
+            session = await asyncio.to_thread(self._new_session, self.environ)
+            self._guest = session.guest
             hall.enter(session.guest)
             on_purpose = False
             afterwards.callback(lambda: session.close(dropped=self._keep_seat and not on_purpose))
@@ -194,9 +221,21 @@ class Visit(Channel):
             self.write(app.farewell + "\n")
         return 0 if on_purpose else self._say(self._ended.result(), FAILED)
 
+    def _new_session(self, environ: dict[str, str]) -> Session:
+        """Someone who was given a number keeps it, even once the name in their settings is free."""
+        who, chosen = self._who, read_preferences(self._home.settings)[0].name
+        return Session(
+            self._context.hall,
+            self._home,
+            environ,
+            identity=who.identity,
+            name=who.name,
+            overrides={"name": who.name} if chosen and is_numbered(who.name, chosen) else None,
+        )
+
     def _introduce(self, session: Session) -> None:
         """Give the session what only the server knows of its player."""
-        who, database = self._visitor.admission, session.hall.database
+        who, database = self._who, session.hall.database
 
         def disconnect(device: str, reason: Phrase) -> None:
             for other in self._context.connections.of(who.identity, device):
@@ -208,9 +247,8 @@ class Visit(Channel):
         session.guest.muted = account.muted
         session.show_name(account.name)
         session.unnamed = who.unnamed and not session.preferences.name
-        session.password_notice = self._visitor.password_notice
         session.devices = Devices(
-            database, account.id, who.device, self.wire.address, self._visitor.server, disconnect
+            database, account.id, who.device, self.wire.address, self._context.server, disconnect
         )
 
     async def _run(self, app: RemoteApp) -> None:

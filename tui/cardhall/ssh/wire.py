@@ -23,7 +23,7 @@ READ_SIZE = 4096
 CONGESTED = 64 * 1024
 MOST_UNSENT = 1024 * 1024
 LINGER = 3.0
-# This client is not told why it is cut off: it would not show the reason, and would exit with 0.
+# This client gets no disconnect message: it would not show the reason, and would exit with 0.
 DROPBEAR = "SSH-2.0-dropbear"
 
 
@@ -54,9 +54,11 @@ class Wire(asyncio.BufferedProtocol):
             log.info("%s cut off: %s", self.name, reason)
             if not self._is_dropbear:
                 self.ssh.disconnect(DISC_BY_APPLICATION, str(reason))
-                # A reset would discard the reason, if the system has yet to send it.
-                if not self._transport.get_write_buffer_size():
-                    self._reset_on_close(False)
+            elif self._is_logging_in:
+                self.ssh.send_auth_banner(f"{reason}\n")
+            # A reset would discard the reason, if the system has yet to send it.
+            if not (self._is_dropbear or self._transport.get_write_buffer_size()):
+                self._reset_on_close(False)
         self._transport.abort()
 
     def wait_on_client(self) -> None:
@@ -78,6 +80,12 @@ class Wire(asyncio.BufferedProtocol):
     @property
     def _is_dropbear(self) -> bool:
         return bool(self.ssh and DROPBEAR in self.ssh.get_extra_info("client_version", ""))
+
+    @property
+    def _is_logging_in(self) -> bool:
+        assert self.ssh is not None
+        info = self.ssh.get_extra_info
+        return bool(info("send_cipher")) and info("username") is None
 
     def _reset_on_close(self, reset: bool) -> None:
         linger = struct.pack("HH" if sys.platform == "win32" else "ii", reset, 0)

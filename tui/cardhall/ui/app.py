@@ -50,7 +50,7 @@ class CardhallApp(ThemedApp):
         except CardhallError as error:
             await self._attempt(self._show_lobby)
             self._report(error)
-        if self.session.unnamed or self.session.password_notice:
+        if self.session.unnamed:
             from cardhall.ui.welcome import welcome
 
             welcome(self)

@@ -100,13 +100,22 @@ class DevicesScreen(Page):
         if row == "add":
             await self._carry_out("accounts.add", devices.add)
         elif row == "change_password":
-            question = words("accounts.ask_password")
-            self._confirm("accounts.change_password", question, devices.change_password)
+            self._offer_password()
         elif row.id == devices.current:
             self.explain(Phrase("accounts.in_use"))
         else:
             question = words("accounts.ask_remove", device=_label(row))
             self._confirm("accounts.remove", question, partial(devices.remove, row.id))
+
+    def _offer_password(self) -> None:
+        devices, words = self._devices, self.look.words
+        try:
+            new = devices.propose_password()
+        except CardhallError as error:
+            self.request(nav.Report(error))
+            return
+        text = f"{words(new.notice(devices.server))}\n\n{words('accounts.ask_password')}"
+        self._confirm("accounts.use_password", text, partial(devices.change_password, new))
 
     def _hall_changed(self) -> None:
         """Whoever has just come may be the device that is being added."""
