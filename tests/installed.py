@@ -3,6 +3,7 @@
 The program gets no Python on its PATH, and all that the checkout ships must have reached it.
 """
 
+import json
 import re
 import subprocess
 import sys
@@ -30,7 +31,7 @@ class Installed:
             encoding="utf-8",
             env=self.environment(),
             cwd=self.folder,
-            timeout=60,
+            timeout=120,
         )
         assert done.returncode == status, f"cardhall {' '.join(words)}:\n{done.stderr}"
         return done.stdout + done.stderr
@@ -57,6 +58,14 @@ def check_files(cardhall):
     for language in names("tui/cardhall/language/locales"):
         said = cardhall.run("play", "--plain", "--lang", language)
         assert said.isascii() == (language == "en"), said
+
+
+def simulate(cardhall):
+    """Two million rounds put the mean within 0.3% of this table's edge, and the bet near 1.61."""
+    words = "simulate vegas-strip --rounds 2000000 --seed 1 --json --ramp auto"
+    found = json.loads(cardhall.run(*words.split()))
+    assert abs(sum(row["share"] * row["ev"] for row in found["by_count"]) + 0.003) < 0.003, found
+    assert abs(found["average_bet"] - 1.61) < 0.03, found
 
 
 def play_blackjack(cardhall):
@@ -91,8 +100,9 @@ def play_doudizhu(cardhall):
 def main():
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as pool:
         cardhall = Installed(str(Path(sys.argv[1]).absolute()), folder)
-        list(pool.map(lambda check: check(cardhall), (check_files, play_blackjack, play_doudizhu)))
-    print("The presets, systems, themes, translations and weights arrived, and both games play.")
+        checks = check_files, simulate, play_blackjack, play_doudizhu
+        list(pool.map(lambda check: check(cardhall), checks))
+    print("All the shipped files arrived, both games play, and the simulator runs.")
 
 
 if __name__ == "__main__":

@@ -44,7 +44,7 @@ def reader(home, monkeypatch):
 
     store_hands(home, "As 9d Kh 7c Th 6s 6h Td 9c", [10, 10])
     monkeypatch.chdir(home.config)
-    monkeypatch.setattr(lab, "COMPILED_ROUNDS", MOST_ROUNDS)
+    monkeypatch.setattr(lab, "USUAL_ROUNDS", MOST_ROUNDS)
     monkeypatch.setenv("EDITOR", "true")
     monkeypatch.setattr(screen, "_on_a_terminal", lambda: True)
     headless = partialmethod(CardhallApp.run_async, headless=True, auto_pilot=look_and_leave)

@@ -1,5 +1,6 @@
 """Speed and memory of counting: python -m tests.benchmarks.counting"""
 
+import json
 import resource
 import statistics
 import subprocess
@@ -17,7 +18,7 @@ from tests.terminal import ENTER, Terminal, environment
 
 ROUNDS = 10_000_000
 BET = 1000
-WITHOUT_NUMBA = "import sys; sys.modules['numba'] = None; from cardhall.cli import main; main()"
+USUAL_RUN = "simulate vegas-strip --ramp auto --indices --bankroll 10000 --bet 10"
 
 
 def counter(table, system):
@@ -34,13 +35,14 @@ def millions_a_second(simulator):
     return ROUNDS / statistics.median(seconds) / 1e6
 
 
-def indices_seconds(table, folder):
-    """The CPU time of the whole command."""
-    command = [sys.executable, "-c", WITHOUT_NUMBA, "indices", table, "--json"]
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, env=environment(folder), check=True, capture_output=True)
+def run(folder, words):
+    """The whole command's JSON, its seconds, and those of the CPU."""
+    command = [sys.executable, "-m", "cardhall", *words.split(), "--json"]
+    before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
+    done = subprocess.run(command, env=environment(folder), check=True, capture_output=True)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return json.loads(done.stdout), time.perf_counter() - started, cpu
 
 
 def key_times(program, folder, **variables):
@@ -73,13 +75,16 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for table in tables:
-            first, again = (indices_seconds(table, folder / table) for _ in range(2))
-            report(f"Indices without Numba, then cached, {table}", f"{first:.1f} s, {again:.2f} s")
+            first, again = (run(folder / table, f"indices {table}")[2] for _ in range(2))
+            report(f"Indices, then cached, {table}", f"{first:.1f} s, {again:.2f} s")
+        for seed in range(1, 7):
+            found, seconds, cpu = run(folder / "vegas-strip", f"{USUAL_RUN} --seed {seed}")
+            score = f"SCORE {found['score']:.1f} ± {found['score_stderr']:.1f}"
+            report(f"A counter's run, seed {seed}", f"{seconds:.1f} s, {cpu:.1f} of CPU, {score}")
         usual = ["-m", "cardhall"]
         for what, program, variables in (
             ("compiled", usual, {}),
             ("while Numba compiles", usual, {"NUMBA_CACHE_DIR": name}),
-            ("without Numba", ["-c", WITHOUT_NUMBA], {}),
         ):
             times = key_times(program, folder / what, **variables)
             report(f"A key in the lab, median and worst, {what}", times)

@@ -38,7 +38,6 @@ def main():
         report(f"Rounds a second on one core, {name}", f"{millions:.1f} M", target)
     millions, cores = rate(simulator, 2 * ROUNDS) / 1e6, simulator.cores
     report(f"  on {cores} cores, vegas-strip", f"{millions:.1f} M", f"at least {10 * cores}")
-    report("  on the engine, vegas-strip", f"{rate(Simulator(vegas, compiled=False), 10_000):,.0f}")
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from cardhall.blackjack.course.strategy import rules_of_thumb
 from cardhall.blackjack.course.tutor import Tutor
 from cardhall.blackjack.hand import Move, Total
 from cardhall.blackjack.preferences import Aids
-from cardhall.blackjack.ramp import read_ramp
+from cardhall.blackjack.ramp import own_ramp
 from cardhall.blackjack.systems import HI_LO, System
 from cardhall.cards import parse_cards
 from cardhall.errors import CardhallError
@@ -32,7 +32,7 @@ say = Words()
 
 def course_for(name="vegas-strip", system=HI_LO, **changes):
     rules = preset(name, **changes).rules if isinstance(name, str) else name
-    return Course(rules, strategy_chart(rules), system, read_ramp(Aids().ramp))
+    return Course(rules, strategy_chart(rules), system, own_ramp(rules, system))
 
 
 def drill(course, lesson, seed=1):
@@ -140,7 +140,7 @@ def test_a_bet_follows_the_ramp_within_the_limits():
     course = course_for(system=KO, stakes__max=100)
     for each in drill(course, Lesson.BETTING):
         running = read_number(each.question.values["running"])
-        assert each.answer == {2: 20, 3: 40, 4: 80}.get(running, 10 if running < 2 else 100)
+        assert each.answer == (10, 20, 40, 80, 100)[sum(running >= at for at in (0, 3, 5, 8))]
 
 
 def test_an_index_is_asked_on_both_sides():
@@ -210,6 +210,12 @@ def test_a_bet_is_judged_by_the_count_before_the_deal(low_cards, bet, balance, s
     view = replace(view, earlier=tuple(parse_cards("2 3 4 5") * 6)[:low_cards])
     limits, aids = Limits(10, 500, 5, 1000), Aids(count=shown)
     assert say(Tutor().judge_bet(view, limits, balance * CHIP, HI_LO, aids).said) == said
+
+
+def test_a_bet_is_judged_by_the_system_s_own_ramp():
+    view = replace(deal(preset(), "T 9 T 9", [20]).view(0), earlier=tuple(parse_cards("2 7") * 10))
+    verdict = Tutor().judge_bet(view, Limits(10, 500, 5, 1000), 900 * CHIP, KO, Aids())
+    assert say(verdict.said) == "✓ Bet 20 at 0"
 
 
 @pytest.mark.parametrize("name", ["vegas-strip", "classic", "spanish-21", "double-exposure"])

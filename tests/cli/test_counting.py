@@ -6,6 +6,8 @@ import math
 import pytest
 
 from cardhall.blackjack import indices
+from cardhall.blackjack.ramp import FLAT, read_ramp, read_spread
+from cardhall.blackjack.simulate.tally import Tally
 
 RAMP = "2:2,3:4,4:8,5:12"
 TAGS = "tags = { A = -1, 2 = 1, 3 = 1, 4 = 1, 5 = 1, 6 = 1, 7 = 0, 8 = 0, 9 = 0, T = -1 }"
@@ -61,7 +63,7 @@ def test_the_fields_of_a_ramp(simulate):
 
 
 def test_a_losing_game_has_no_score(simulate):
-    found = simulate("--ramp=-200:50,-1:1")
+    found = simulate("--ramp=-200:50,-1:1", rounds=1_000_000)
     assert (found["n0"], found["score"], found["lifetime_ruin"]) == (None, None, 1)
 
 
@@ -72,10 +74,50 @@ def test_sitting_out_changes_the_bets_and_not_the_cards(simulate):
     assert (every["average_bet"], some["average_bet"]) == pytest.approx((1, played))
 
 
-def test_the_best_ramp_can_be_given_back(simulate):
-    best = simulate("--ramp best --spread 12", rounds=2_000_000)
-    assert best["score"] == simulate(f"--ramp={best['ramp']}", rounds=2_000_000)["score"]
-    assert best["score"] > simulate(f"--ramp {RAMP}", rounds=2_000_000)["score"]
+@pytest.mark.parametrize("seed", range(1, 7))
+def test_few_rounds_give_no_score_and_raise_no_bet_at_a_losing_count(simulate, seed):
+    found = simulate(f"--ramp {RAMP} --seed {seed}", rounds=100_000)
+    assert (found["n0"], found["score"], found["lifetime_ruin"]) == (None, None, None)
+    assert found["win_stderr"] == pytest.approx(0.009, rel=0.2)
+    best = simulate(f"--ramp best --seed {seed}", rounds=100_000)["ramp"]
+    assert read_ramp(best).units(0) == 1
+
+
+def test_the_best_ramp_is_scored_on_rounds_that_did_not_choose_it(simulate, monkeypatch):
+    chosen_on, best_ramp = [], Tally.best_ramp
+    monkeypatch.setattr(Tally, "best_ramp", lambda t, *a: chosen_on.append(t) or best_ramp(t, *a))
+    best = simulate("--ramp best --spread 1-12", rounds=4_000_000)
+    assert best["score"] == simulate(f"--ramp={best['ramp']}", rounds=4_000_000)["score"] > 0
+    [choosing] = chosen_on
+    same_seed = simulate("--ramp flat", rounds=choosing.rounds)
+    assert same_seed["win"] != pytest.approx(choosing.figures(FLAT).win.value)
+
+
+def test_bets_are_held_to_the_table_s_limit(simulate, run):
+    over, within = (
+        simulate(f"--ramp {r} --bet 100 --bankroll 9000") for r in (RAMP, "2:2,3:4,4:5")
+    )
+    assert over | {"seconds": 0} == within | {"seconds": 0}
+    assert simulate("--ramp best --bet 250", rounds=4_000_000)["ramp"].endswith(":2")
+    text = run("simulate", "vegas-strip", "--ramp", RAMP, "--bet", 75, "--rounds", 5000).stdout
+    assert "betting 75–500" in text and "held to this table's limit of 500" in text
+
+
+@pytest.mark.parametrize(
+    "typed", ["+1:2,+2:4,3+:8", "1:2x 2:4x >=3:8x", "TC +1 = 2; TC +2 = 4; ≥3 = 8"]
+)
+def test_a_ramp_as_people_type_it(typed):
+    assert str(read_ramp(typed)) == "1:2,2:4,3:8"
+
+
+@pytest.mark.parametrize("typed", ["12", "1-12", "1:12", "1 to 12", "１～１２", "12x", "$10–$120"])
+def test_a_spread_as_people_type_it(typed):
+    assert read_spread(typed) == 12
+
+
+def test_auto_is_the_system_s_own_ramp(simulate):
+    assert simulate("--ramp auto")["ramp"] == RAMP
+    assert simulate("--ramp auto --system ko")["ramp"] == "0:2,3:4,5:8,8:12"
 
 
 def test_the_text_has_a_plot_and_promises_nothing(run):
@@ -101,7 +143,8 @@ def test_a_system_is_named_or_given_as_a_file(simulate, home):
         ("simulate vegas-strip --ramp 2:2,2:3", "the count 2 has two bets"),
         ("simulate vegas-strip --ramp 999:2", "the count is not from -250 to 250"),
         ("simulate vegas-strip --ramp 2:2 --spread 4", "--ramp best --spread 12"),
-        ("simulate vegas-strip --ramp best --spread 0", "--spread must be from 1"),
+        ("simulate vegas-strip --ramp best --spread 0", "write 12, or 1-12"),
+        ("simulate vegas-strip --ramp best --spread 2-5", "write 12, or 1-12"),
         ("simulate vegas-strip --leave-below 999", "such as --leave-below -1"),
         ("simulate classic --ramp 2:2", "plays for points"),
         ("simulate endless --indices", "infinite deck"),

@@ -1,10 +1,12 @@
 import json
+import subprocess
 import sys
 
 import pytest
 from click.testing import CliRunner
 
 from cardhall.cli import cardhall
+from tests.terminal import environment
 
 
 @pytest.fixture
@@ -18,15 +20,34 @@ def simulate(tmp_path):
     return simulate
 
 
-def test_without_numba_it_gives_the_same_result_and_says_how_to_go_faster(simulate, monkeypatch):
-    fast = simulate("european --rounds 500 --seed 3 --json")
-    monkeypatch.setitem(sys.modules, "numba", None)
-    slow = simulate("european --rounds 500 --seed 3 --json")
-    assert (fast.stderr, slow.stderr.endswith(" numba\n")) == ("", True)
-    fast, slow = json.loads(fast.stdout), json.loads(slow.stdout)
-    assert list(fast) == ["rounds", "ev", "stderr", "seconds"]
-    assert fast | {"seconds": 0} == slow | {"seconds": 0}
-    assert (fast["rounds"], fast["stderr"]) == (500, pytest.approx(1.1 / 500**0.5, rel=0.1))
+def test_the_fields_of_a_flat_bet(simulate):
+    result = simulate("european --rounds 500 --seed 3 --json")
+    found = json.loads(result.stdout)
+    assert (list(found), result.stderr) == (["rounds", "ev", "stderr", "seconds"], "")
+    assert (found["rounds"], found["stderr"]) == (500, pytest.approx(1.1 / 500**0.5, rel=0.1))
+
+
+def test_playing_a_hand_with_every_aid_does_not_load_numba(home):
+    home.settings.parent.mkdir(parents=True, exist_ok=True)
+    home.settings.write_text(
+        '[aids]\nsystem = "ko"\ncount = true\njudge_bets = true\n'
+        'coach = "always"\nstandard = "count"'
+    )
+    code = (
+        "import atexit, sys, cardhall.ui.app, cardhall.ui.blackjack.game_ui;"
+        "atexit.register(lambda: print('numba' in sys.modules));"
+        "from cardhall.cli import main; main()"
+    )
+    said = subprocess.run(
+        [sys.executable, "-c", code, "play", "vegas-strip", "--plain", "--seed", "1"],
+        input="10\nstand\n",
+        env=environment(home.config),
+        capture_output=True,
+        encoding="utf-8",
+        check=True,
+    ).stdout
+    assert "follows the ramp" in said and "You lose" in said
+    assert said.endswith("False\n")
 
 
 def test_sittings(simulate):
@@ -38,7 +59,7 @@ def test_sittings(simulate):
     assert 0.4 < found["ruin"] < 0.6
     text = simulate(arguments).stdout
     assert "1,000 sittings of 50 rounds, betting 20 from a bankroll of 100" in text
-    assert f"Risk of ruin  {found['ruin']:.2%}" in text
+    assert f"Risk of ruin  {100 * found['ruin']:.2f} ± 1.58%" in text
     assert text.count("≤ net <") == len(bars)
 
 
@@ -48,9 +69,12 @@ def test_a_game_for_points_has_sittings_and_no_ruin(simulate):
     assert "ruin" not in text
 
 
-def test_one_round_has_no_standard_error(simulate):
-    assert json.loads(simulate("classic --rounds 1 --json").stdout)["stderr"] is None
-    assert "standard error" not in simulate("classic --rounds 1").stdout
+def test_a_few_rounds_give_no_mean_and_a_few_sittings_no_risk(simulate):
+    found = json.loads(simulate("european --rounds 20 --bet 10 --json").stdout)
+    assert (found["stderr"], found["ruin_stderr"]) == (None, None)
+    text = simulate("european --rounds 20 --bet 10").stdout
+    assert "too few rounds" in text and "too few to measure a risk" in text
+    assert "±" not in text
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,6 @@
 import numpy as np
 import pytest
 
-pytest.importorskip("numba")
-
 from cardhall.doudizhu.bots import expert, network
 from cardhall.doudizhu.bots.features import KITTY
 from cardhall.doudizhu.bots.position import Position, packed_move

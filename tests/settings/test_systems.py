@@ -1,15 +1,10 @@
-"""Counting systems' files, and the advice for installing the `fast` extra."""
-
-import shlex
-import sys
-from importlib import metadata
+"""Counting systems' files, and the setting that names a ramp."""
 
 import pytest
 
 from cardhall.blackjack.systems import HI_LO
 from cardhall.errors import CardhallError
-from cardhall.language import Words
-from cardhall.settings.installation import slow_warning
+from cardhall.settings.preferences import read_preferences
 from cardhall.settings.systems import load_system, read_system, system_files
 
 TAGS = "tags = { A = -1, 2 = 1, 3 = 1, 4 = 1, 5 = 1, 6 = 1, 7 = 0, 8 = 0, 9 = 0, T = -1 }"
@@ -69,18 +64,17 @@ def test_a_start_is_for_unbalanced_tags_and_every_shoe(tmp_path, tags, reason):
 
 
 @pytest.mark.parametrize(
-    ("installer", "command"),
+    ("written", "read"),
     [
-        ("pip", ["/a b/python", "-m", "pip", "install", "numba"]),
-        ("uv", ["uv", "pip", "install", "--python", "/a b/python", "numba"]),
-        ("pipx", ["pipx", "inject", "cardhall", "numba"]),
+        ("", "auto"),
+        ('ramp = "2:2,3:4,4:8,5:12"', "auto"),
+        ('ramp = "Auto"', "auto"),
+        ('ramp = "1:1,2:2,3:4,4:8,5:12"', "1:1,2:2,3:4,4:8,5:12"),
+        ('ramp = "-4:2, +4:12"', "-4:2,4:12"),
+        ('ramp = "flat"', "flat"),
     ],
 )
-def test_numba_is_added_by_whatever_installed_cardhall(tmp_path, monkeypatch, installer, command):
-    (prefix := tmp_path / "cardhall").mkdir()
-    (prefix / "INSTALLER").write_text(f"{installer}\n")
-    (prefix / f"{installer}_metadata.json").touch()
-    monkeypatch.setattr(metadata, "distributions", lambda name: [metadata.PathDistribution(prefix)])
-    monkeypatch.setattr(sys, "prefix", str(prefix))
-    monkeypatch.setattr(sys, "executable", "/a b/python")
-    assert shlex.split(Words()(slow_warning()).rpartition(": ")[2]) == command
+def test_hi_lo_s_ramp_in_the_settings_gives_way_to_the_system_s_own(tmp_path, written, read):
+    (path := tmp_path / "settings.toml").write_text(f'[aids]\nsystem = "ko"\n{written}')
+    found, fault = read_preferences(path)
+    assert (found.aids.system, found.aids.ramp, fault) == ("ko", read, None)

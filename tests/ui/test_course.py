@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from cardhall.blackjack import lab
 from cardhall.blackjack.course import tutor
 from cardhall.blackjack.hand import Move
 from cardhall.history import progress
@@ -88,7 +89,8 @@ async def test_a_count_is_typed_as_digits(home):
         assert pilot.app.screen.attempt.given == [-3, -12, 5]
 
 
-async def test_every_lesson_has_a_page_and_a_drill(home):
+async def test_every_lesson_has_a_page_and_a_drill(monkeypatch, home):
+    monkeypatch.setattr(lab, "USUAL_ROUNDS", 100_000)
     async with course(home).run_test() as pilot:
         await see(pilot, "0 of 10 passed")
         for _ in range(10):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from cardhall.blackjack import lab
 from cardhall.ui import navigation as nav
 from tests.support import preset
 from tests.ui.driving import SIZES, make_app, press, settle
@@ -25,7 +26,8 @@ def playing(keys):
 
 
 @pytest.mark.parametrize("name", COURSE)
-def test_course(snap_compare, home, name):
+def test_course(snap_compare, home, name, monkeypatch):
+    monkeypatch.setattr(lab, "USUAL_ROUNDS", 2_000_000)
     keys, size = COURSE[name]
     app = make_app(home, None, start=nav.OpenDrills(preset()), display__reduced_motion=True)
     assert snap_compare(app, terminal_size=SIZES[size], run_before=playing(keys))

@@ -9,6 +9,7 @@ from cardhall.blackjack.simulate.batch import Batch
 from cardhall.blackjack.simulate.run import BATCH_ROUNDS, Simulator
 from cardhall.blackjack.simulate.sittings import Bar, Sittings
 from tests.blackjack.odds.tables import BUILT_IN, random_table
+from tests.blackjack.simulate.engine import EnginePlayer
 
 # 4:3 does not pay this bet in whole hundredths.
 BET = 1000
@@ -16,10 +17,9 @@ BET = 1000
 
 def both_ways(rules, *batches):
     """The batches' nets from the engine, then from the kernel. A seed sets every card."""
-    for compiled in (False, True):
-        simulator = Simulator(rules, compiled=compiled)
-        assert simulator.compiled is compiled
-        yield [simulator.player.play(batch, lambda rounds: None).tolist() for batch in batches]
+    simulator = Simulator(rules)
+    for player in (EnginePlayer(rules, simulator.strategy), simulator.player):
+        yield [player.play(batch).tolist() for batch in batches]
 
 
 @pytest.mark.parametrize("seed", range(14))
@@ -69,13 +69,22 @@ def test_the_risk_of_ruin_is_that_of_a_random_walk():
     tie = 1 - win - lose
     plan = Batch(2, 200_000, 3, 100, 100)
     exact = lose * (1 + tie + tie**2) + win * lose**2
-    assert Sittings(plan, simulator.sittings(plan)).ruin == pytest.approx(exact, abs=0.004)
+    assert Sittings(plan, simulator.sittings(plan)).ruin.value == pytest.approx(exact, abs=0.004)
 
 
 def test_a_sitting_is_ruined_when_it_cannot_cover_the_bet():
     sittings = Sittings(Batch(0, 10, 5, 1000, 2000), {-2000: 1, -1500: 2, -1000: 3, 0: 1, 500: 3})
-    assert (sittings.ruin, sittings.ahead, sittings.quantile(0.5)) == (0.3, 0.3, -1000)
+    assert (sittings.ruin, sittings.ahead, sittings.median) == (
+        (0.3, None),
+        (0.3, None),
+        (-1000, None),
+    )
     assert sittings.histogram() == [Bar(-2000, -1000, 3), Bar(-1000, 0, 3), Bar(0, 1000, 4)]
+
+
+def test_a_ruin_that_never_came_up_is_not_called_impossible():
+    ruin = Sittings(Batch(0, 100, 5, 1000, 9000), {0: 100}).ruin
+    assert ruin == (0, pytest.approx(0.0135, abs=1e-4))
 
 
 def test_a_freak_sitting_stretches_the_last_bar_and_no_other():

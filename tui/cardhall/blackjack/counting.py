@@ -1,5 +1,6 @@
 """What the cards already seen say about those still to come."""
 
+import math
 from collections import Counter
 from collections.abc import Collection, Iterable
 from operator import mul
@@ -43,6 +44,39 @@ def count_after(rules: BlackjackRules, system: System, tags: int, cards: int) ->
 
 def deck_total(rules: BlackjackRules, system: System) -> int:
     return sum(map(mul, system.tags, one_deck(rules)))
+
+
+def mean_true_count(rules: BlackjackRules, system: System, count: int) -> float:
+    """The true count of the system's tags, on average over the rounds that begin at a count.
+
+    A running count can come up at any depth. Each is weighed as if the count there were normal.
+    """
+    if system.balanced:
+        return count + 0.5
+    decks, deck = rules.decks or 1, len(rules.deck)
+    size, mean = decks * deck, deck_total(rules, system) / deck
+    variance = _covariance(rules, system, system)
+    found = []
+    for gone in range(1, max(round(size * rules.shoe.penetration), 2), decks):
+        excess = count - system.start_with(decks) - mean * gone
+        spread = variance * gone * (size - gone) / (size - 1)
+        found.append((-(excess**2 / spread + math.log(spread)) / 2, excess * deck / (size - gone)))
+    likeliest = max(found)[0]
+    weights = [math.exp(log_weight - likeliest) for log_weight, _ in found]
+    return sum(w * true for w, (_, true) in zip(weights, found, strict=True)) / sum(weights)
+
+
+def as_hi_lo(rules: BlackjackRules, system: System, count: int) -> float:
+    """The Hi-Lo true count that is to be expected at a count of this system."""
+    slope = _covariance(rules, system, HI_LO) / _covariance(rules, system, system)
+    return slope * mean_true_count(rules, system, count)
+
+
+def _covariance(rules: BlackjackRules, one: System, other: System) -> float:
+    """Of the two tags of a card."""
+    deck = len(rules.deck)
+    products: int = sum(map(mul, map(mul, one.tags, other.tags), one_deck(rules)))
+    return products / deck - deck_total(rules, one) * deck_total(rules, other) / deck**2
 
 
 def _true_tenths(rules: BlackjackRules, system: System, tags: int, cards: int) -> int:

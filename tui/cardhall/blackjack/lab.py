@@ -1,12 +1,16 @@
 """What the commands and the screen both say about counting. It does not load NumPy."""
 
+import math
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from cardhall.blackjack.chart import card_name, column_words
+from cardhall.blackjack.counting import FARTHEST
 from cardhall.blackjack.hand import Move
 from cardhall.blackjack.index_plays import IndexPlay, Indices, goes_by_totals
 from cardhall.blackjack.ramp import Ramp
 from cardhall.blackjack.rules import BlackjackRules
+from cardhall.blackjack.simulate.estimate import Estimate
 from cardhall.blackjack.systems import System
 from cardhall.errors import CardhallError
 from cardhall.language import Phrase, Words
@@ -15,8 +19,10 @@ if TYPE_CHECKING:
     from cardhall.blackjack.simulate.tally import CountRow, Figures
 
 USUAL_SPREAD = 12
-COMPILED_ROUNDS, ENGINE_ROUNDS = 100_000_000, 100_000
+USUAL_ROUNDS = 100_000_000
 """How many rounds to play, unless told otherwise."""
+MISSING = "—"
+"""In place of a figure that the rounds cannot support."""
 
 
 def check_countable(rules: BlackjackRules) -> None:
@@ -62,18 +68,34 @@ def count_note(rules: BlackjackRules, system: System) -> Phrase:
     return Phrase("lab.note.true")
 
 
+def with_error(found: Estimate | None, places: int, *, sign: bool = False, unit: str = "") -> str:
+    """The error is rounded up, so it is 0 only for an exact figure."""
+    if found is None or found.error is None:
+        return MISSING
+    value = signed(found.value, places) if sign else f"{found.value:,.{places}f}"
+    error = math.ceil(round(found.error * 10**places, 6)) / 10**places
+    return f"{value} ± {error:,.{places}f}{unit}"
+
+
+def share_text(found: Estimate | None, places: int, *, sign: bool = False) -> str:
+    return with_error(found and found.times(100), places, sign=sign, unit="%")
+
+
+def edge_text(found: Estimate | None) -> str:
+    return share_text(found, 2, sign=True)
+
+
 def figure_rows(figures: "Figures", units: float | None, words: Words) -> list[tuple[str, ...]]:
     """Each figure's name, its value and a note. `units` is the bankroll, if there is one."""
-    error, n0, score = figures.win_error, figures.n0, figures.score
     values = {
-        "win": signed(100 * figures.win, 2) + ("" if error is None else f" ± {100 * error:,.2f}"),
-        "sd": f"{figures.sd:,.2f}",
-        "average_bet": f"{figures.average_bet:,.2f}",
-        "n0": f"{n0:,.0f}" if n0 else "—",
-        "score": f"{score:,.1f}" if score else "—",
+        "win": with_error(figures.win.times(100), 2, sign=True),
+        "sd": with_error(figures.sd, 2),
+        "average_bet": with_error(figures.average_bet, 2),
+        "n0": with_error(figures.n0, 0),
+        "score": with_error(figures.score, 1),
     }
     if units is not None:
-        values["ruin"] = f"{figures.lifetime_ruin(units):.1%}"
+        values["ruin"] = share_text(figures.lifetime_ruin(units), 1)
     bankroll = f"{units or 0:,.1f}".removesuffix(".0")
     return [
         (words(f"lab.figure.{name}"), value, words(f"lab.meaning.{name}", units=bankroll))
@@ -82,28 +104,45 @@ def figure_rows(figures: "Figures", units: float | None, words: Words) -> list[t
 
 
 def doubt(figures: "Figures") -> Phrase | None:
-    """A warning, where the win is within two standard errors of 0."""
-    unsure = figures.win_error is None or abs(figures.win) < 2 * figures.win_error
-    return Phrase("lab.note.noise") if unsure else None
-
-
-def over_the_limit(rules: BlackjackRules, ramp: Ramp, unit: int) -> Phrase | None:
-    """A warning, where the table would not take the ramp's top bet. `unit` is in chips."""
-    if rules.for_points or ramp.top * unit <= rules.stakes.max:
+    """Why figures are missing, where more rounds would bring them."""
+    if figures.sign < 0 or figures.score or not figures.average_bet.value:
         return None
-    return Phrase("lab.note.limit", bet=f"{ramp.top * unit:,}", most=f"{rules.stakes.max:,}")
+    return Phrase("lab.note.few" if figures.sign else "lab.note.noise")
+
+
+def limit_note(rules: BlackjackRules, ramp: Ramp, unit: int) -> Phrase | None:
+    """Where a ramp bets the table's limit. `unit` is in chips."""
+    if not ramp.steps or round(ramp.top * unit) + rules.stakes.step <= rules.stakes.max:
+        return None
+    return Phrase("lab.note.limit", most=f"{rules.stakes.max:,}")
+
+
+def share_label(row: "CountRow") -> str:
+    return MISSING if row.share.error is None else f"{row.share.value:.1%}"
+
+
+def shares_note(rows: Iterable["CountRow"]) -> Phrase | None:
+    worst = max(row.share.error or 0 for row in rows)
+    error = f"{math.ceil(worst * 10**4) / 10**4:.2%}"
+    return Phrase("lab.note.shares", error=error) if worst else None
 
 
 def count_label(row: "CountRow") -> str:
-    """The lowest count that the row takes in, or the highest if it has no lowest."""
-    if row.open_below:
-        return f"≤{signed(row.last)}"
-    return "≥" * row.open_above + signed(row.first)
+    first = -FARTHEST if row.open_below else row.first
+    return span_label(first, FARTHEST if row.open_above else row.last)
+
+
+def span_label(first: int, last: int) -> str:
+    if first == -FARTHEST:
+        return "" if last == FARTHEST else f"≤{signed(last)}"
+    if last == FARTHEST:
+        return f"≥{signed(first)}"
+    return signed(first) if first == last else f"{signed(first)}…{signed(last)}"
 
 
 def bet_label(row: "CountRow", ramp: Ramp) -> str:
     bets = {ramp.units(count) for count in range(row.first, row.last + 1)}
-    return "–".join(map(str, sorted({min(bets), max(bets)})))
+    return "–".join(f"{round(bet, 1):g}" for bet in sorted({min(bets), max(bets)}))
 
 
 def _situation(play: IndexPlay) -> Phrase:

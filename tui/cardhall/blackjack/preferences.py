@@ -36,14 +36,15 @@ class Pace(Struct, frozen=True, kw_only=True):
     deal_ms: Milliseconds = 100
 
 
-def _tidy_ramp(found: object) -> object:
-    from cardhall.blackjack.ramp import read_ramp
+def _read_ramp(found: object) -> object:
+    from cardhall.blackjack.ramp import HI_LO_RAMP, OWN_RAMP, tidy_ramp
 
-    return str(read_ramp(found)) if isinstance(found, str) else found
+    ramp = tidy_ramp(found) if isinstance(found, str) else found
+    # Settings files may have Hi-Lo's written out as the default, whatever their system.
+    return OWN_RAMP if ramp == HI_LO_RAMP else ramp
 
 
-_RAMPS = ("flat", "1:2,2:3,3:4", "2:2,3:4,4:6,5:8", "2:2,3:4,4:8,5:12")
-RampText = Annotated[str, Meta(max_length=400, extra={"read": _tidy_ramp, "usual": _RAMPS})]
+_Ramp = Annotated[str, Meta(max_length=400, extra={"read": _read_ramp, "usual": ("auto", "flat")})]
 
 
 class Aids(Struct, frozen=True, kw_only=True):
@@ -53,4 +54,4 @@ class Aids(Struct, frozen=True, kw_only=True):
     quiz: bool = False
     judge_bets: bool = False
     system: Annotated[str, Meta(max_length=60)] = "hi-lo"
-    ramp: RampText = _RAMPS[-1]
+    ramp: _Ramp = "auto"

@@ -1,36 +1,57 @@
 """Bet ramps: how many units to bet at each count."""
 
+import math
 import re
 import unicodedata
 from functools import lru_cache
 
 from msgspec import Struct
 
-from cardhall.blackjack.counting import FARTHEST
+from cardhall.blackjack.counting import FARTHEST, as_hi_lo
+from cardhall.blackjack.rules import BlackjackRules
+from cardhall.blackjack.systems import System
 from cardhall.errors import CardhallError, quoted
+from cardhall.game import Limits
 from cardhall.language import Phrase
 
 MOST_UNITS = 1000
 MOST_STEPS = 100
+OWN_RAMP = "auto"
+HI_LO_RAMP = "2:2,3:4,4:8,5:12"
 
 _FLAT = "flat"
-_STEP = r"([+-]?\d{1,9}):(\d{1,9})"
+_STEP = r"(?:tc|rc)?(?:≥|>:)?([+-]?\d{1,9})\+?:[x×]?(\d{1,9})[x×u]?"
+_SPREAD = r"(?:\$?(\d{1,9})(?:[-−–—~〜:/]|to))?[$x×]?(\d{1,9})[x×]?"
 
 
 class Ramp(Struct, frozen=True):
     steps: tuple[tuple[int, int], ...] = ()
     """Each count, rising, with the units bet from there up. Below the first, the bet is 1."""
     leave_below: int | None = None
+    taken: tuple[float, ...] = ()
+    """The units that a table takes at each step, once the ramp is `held` to it."""
 
     @property
-    def top(self) -> int:
-        return max([1, *(units for _, units in self.steps)])
+    def top(self) -> float:
+        return max([1, *(self.units(count) for count, _ in self.steps)])
 
-    def units(self, count: int) -> int:
+    def units(self, count: int) -> float:
         """0 where the player sits out."""
         if self.leave_below is not None and count < self.leave_below:
             return 0
-        return next((units for start, units in reversed(self.steps) if count >= start), 1)
+        reached = sum(count >= start for start, _ in self.steps)
+        if not reached:
+            return 1
+        return self.taken[reached - 1] if self.taken else self.steps[reached - 1][1]
+
+    def held(self, rules: BlackjackRules, unit: int) -> "Ramp":
+        """With each bet the nearest that the table allows, for a unit of so many chips."""
+        most, steps = most_units(rules, unit), list[tuple[int, int]]()
+        for count, units in self.steps:
+            if units < most or (steps[-1][1] if steps else 1) < most:
+                steps.append((count, min(units, most)))
+        taken = tuple(limits_of(rules).nearest(units * unit) / unit for _, units in steps)
+        return Ramp(tuple(steps), self.leave_below, taken)
 
     def __str__(self) -> str:
         """As `read_ramp` takes it, so without `leave_below`."""
@@ -40,13 +61,54 @@ class Ramp(Struct, frozen=True):
 FLAT = Ramp()
 
 
+def limits_of(rules: BlackjackRules) -> Limits:
+    return Limits(rules.stakes.min, rules.stakes.max, rules.stakes.step, rules.stakes.bankroll)
+
+
+def most_units(rules: BlackjackRules, unit: int) -> int:
+    """How many it takes to reach the table's limit."""
+    return 1 if rules.for_points else math.ceil(rules.stakes.max / unit)
+
+
+def ramp_for(rules: BlackjackRules, system: System, text: str) -> Ramp:
+    """As `read_ramp`, or the system's own for "auto"."""
+    return own_ramp(rules, system) if text == OWN_RAMP else read_ramp(text)
+
+
+@lru_cache(maxsize=64)
+def own_ramp(rules: BlackjackRules, system: System) -> Ramp:
+    """Hi-Lo's bets, each from the count of this system at which the shoe is as rich."""
+    counts = range(-FARTHEST, FARTHEST + 1)
+    worth = [as_hi_lo(rules, system, count) for count in counts]
+    steps = {}
+    for start, units in read_ramp(HI_LO_RAMP).steps:
+        if worth[0] < start <= worth[-1]:
+            steps[next(c for c, each in zip(counts, worth, strict=True) if each >= start)] = units
+    return Ramp(tuple(steps.items()))
+
+
+def tidy_ramp(text: str) -> str:
+    """The usual spelling of a ramp, or of "auto"."""
+    return OWN_RAMP if _tidy(text) == OWN_RAMP else str(read_ramp(text))
+
+
+def read_spread(text: str) -> int:
+    """The top bet in units, from "12", "1-12", "1 to 12" or "10-120"."""
+    if found := re.fullmatch(_SPREAD, re.sub(r"\s", "", _tidy(text))):
+        least, most = int(found[1] or 1), int(found[2])
+        if least and not most % least and 1 <= most // least <= MOST_UNITS:
+            return most // least
+    raise CardhallError(Phrase("systems.bad_spread", found=quoted(text), most=f"{MOST_UNITS:,}"))
+
+
 @lru_cache(maxsize=64)
 def read_ramp(text: str) -> Ramp:
     """From "2:2,3:4", in any order and with any spaces, or "flat"."""
-    tidy = unicodedata.normalize("NFKC", text[:2000]).lower().strip().strip("\"'“”")
+    tidy = _tidy(text)
     if tidy == _FLAT:
         return FLAT
     tidy = re.sub(r"\s*[:=]\s*", ":", re.sub("[−–]", "-", " ".join(tidy.split())))
+    tidy = re.sub(r"(tc|rc|≥|>:) ", r"\1", tidy)
     parts = re.findall(r"[^\s,;、]+", tidy)
     if not parts:
         raise _bad("step", found=quoted(text))
@@ -64,6 +126,10 @@ def read_ramp(text: str) -> Ramp:
         if steps.setdefault(count, units) != units:
             raise _bad("twice", at=count)
     return Ramp(tuple(sorted(steps.items())))
+
+
+def _tidy(text: str) -> str:
+    return unicodedata.normalize("NFKC", text[:2000]).lower().strip().strip("\"'“”")
 
 
 def _bad(why: str, **values: object) -> CardhallError:

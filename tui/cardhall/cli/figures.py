@@ -92,8 +92,11 @@ def percent(share: float, places: int = 1, *, signed: bool = False) -> str:
 
 def change(share: float, places: int) -> str:
     """A gain or a loss, in its colour."""
-    colour = "green" if share > 0 else "red" if share < 0 else None
-    return click.style(percent(share, places, signed=True), fg=colour)
+    return toned(percent(share, places, signed=True), share)
+
+
+def toned(text: str, gain: float) -> str:
+    return click.style(text, fg="green" if gain > 0 else "red" if gain < 0 else None)
 
 
 def bar(share: float, width: int, colour: str) -> str:

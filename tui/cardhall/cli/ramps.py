@@ -6,11 +6,12 @@ from msgspec.structs import replace
 
 from cardhall.blackjack import lab
 from cardhall.blackjack.counting import FARTHEST
-from cardhall.blackjack.ramp import FLAT, MOST_UNITS, Ramp, read_ramp
+from cardhall.blackjack.ramp import FLAT, Ramp, most_units, ramp_for, read_spread, tidy_ramp
 from cardhall.blackjack.rules import BlackjackRules
+from cardhall.blackjack.simulate.estimate import Estimate
 from cardhall.blackjack.systems import System
 from cardhall.cli import figures
-from cardhall.cli.figures import change, faint, heading, percent
+from cardhall.cli.figures import faint, heading, toned
 from cardhall.columns import columns, pad
 from cardhall.errors import CardhallError
 from cardhall.language import Phrase, Words
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from cardhall.blackjack.simulate.tally import Tally
 
 _MOST_ROWS = 21
-_PLOT_WIDTH = 40
+_PLOT_WIDTH = 36
 
 
 class CountingPlan(NamedTuple):
@@ -32,8 +33,9 @@ class CountingPlan(NamedTuple):
     spread: int | None
     """With one, the best ramp takes the place of the steps of `ramp`."""
 
-    def ramp_after(self, tally: "Tally") -> Ramp:
-        return tally.best_ramp(self.spread, self.ramp.leave_below) if self.spread else self.ramp
+    def best_ramp(self, rules: BlackjackRules, unit: int, tally: "Tally") -> Ramp:
+        spread = min(self.spread or 1, most_units(rules, unit))
+        return tally.best_ramp(spread, self.ramp.leave_below)
 
 
 def plan_from(
@@ -42,7 +44,7 @@ def plan_from(
     system: str | None,
     indices: bool,
     leave_below: int | None,
-    spread: int | None,
+    spread: str | None,
 ) -> CountingPlan | None:
     """`None` if no option asks for a count."""
     best = ramp is not None and canonical(ramp) == "best"
@@ -50,19 +52,24 @@ def plan_from(
         raise CardhallError(Phrase("lab.refusal.spread"))
     if (ramp, system, leave_below) == (None, None, None) and not indices:
         return None
-    figures.check_range("--spread", spread, MOST_UNITS)
+    top = (
+        lab.USUAL_SPREAD if spread is None else figures.read_option("--spread", read_spread, spread)
+    )
     if leave_below is not None and abs(leave_below) > FARTHEST:
         raise CardhallError(Phrase("lab.refusal.leave_below", most=FARTHEST))
-    steps = FLAT if ramp is None or best else figures.read_option("--ramp", read_ramp, ramp)
+    text = str(FLAT) if ramp is None or best else figures.read_option("--ramp", tidy_ramp, ramp)
     lab.check_countable(rules)
-    if rules.for_points and (best or steps != FLAT):
+    if rules.for_points and (best or text != str(FLAT)):
         raise CardhallError(Phrase("lab.refusal.points"))
-    return CountingPlan(
-        figures.counting_system(system),
-        indices,
-        replace(steps, leave_below=leave_below),
-        (spread or lab.USUAL_SPREAD) if best else None,
-    )
+    counted = figures.counting_system(system)
+    steps = replace(ramp_for(rules, counted, text), leave_below=leave_below)
+    return CountingPlan(counted, indices, steps, top if best else None)
+
+
+def measured(name: str, found: Estimate | None) -> dict[str, float | None]:
+    """A figure's two fields of JSON."""
+    value, error = found or (None, None)
+    return {name: value, "stderr" if name == "ev" else f"{name}_stderr": error}
 
 
 def fields(tally: "Tally", system: System, ramp: Ramp, units: float | None) -> dict[str, object]:
@@ -70,18 +77,17 @@ def fields(tally: "Tally", system: System, ramp: Ramp, units: float | None) -> d
     found = tally.figures(ramp)
     return {
         "rounds": found.rounds,
-        "ev": found.ev,
-        "stderr": found.stderr,
+        **measured("ev", found.ev),
         "seconds": tally.seconds,
         "ramp": str(ramp),
-        "win": found.win,
-        "sd": found.sd,
-        "average_bet": found.average_bet,
-        "n0": found.n0,
-        "score": found.score,
-        "lifetime_ruin": None if units is None else found.lifetime_ruin(units),
+        **measured("win", found.win),
+        **measured("sd", found.sd),
+        **measured("average_bet", found.average_bet),
+        **measured("n0", found.n0),
+        **measured("score", found.score),
+        **measured("lifetime_ruin", None if units is None else found.lifetime_ruin(units)),
         "by_count": [
-            {"count": count, "share": row.share, "ev": row.ev}
+            {"count": count, **measured("share", row.share), **measured("ev", row.ev)}
             for count, row in tally.by_count(system, ramp).items()
         ],
     }
@@ -101,7 +107,7 @@ def method(counting: CountingPlan, ramp: Ramp, words: Words) -> str:
 def plot(tally: "Tally", ramp: Ramp, words: Words) -> list[str]:
     """The edge at each count, as a bar to the left or the right of 0."""
     rows = tally.plotted(_MOST_ROWS)
-    low, high = min(0, *(row.ev for row in rows)), max(0, *(row.ev for row in rows))
+    low, high = min(0, *(row.bar for row in rows)), max(0, *(row.bar for row in rows))
     scale = _PLOT_WIDTH / (high - low or 1)
     left = round(-low * scale)
 
@@ -114,11 +120,12 @@ def plot(tally: "Tally", ramp: Ramp, words: Words) -> list[str]:
     lines = [
         (
             lab.count_label(row),
-            percent(row.share),
+            lab.share_label(row),
             lab.bet_label(row, ramp),
-            change(row.ev, 2),
-            bar(row.ev),
+            toned(lab.edge_text(row.ev), row.bar),
+            bar(row.bar),
         )
         for row in rows
     ]
-    return columns([(*map(heading, titles), ""), *lines], ">>>><")
+    notes = figures.notes(map(words, filter(None, [lab.shares_note(rows)])))
+    return [*columns([(*map(heading, titles), ""), *lines], ">>>><"), *notes]

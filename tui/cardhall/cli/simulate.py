@@ -11,24 +11,24 @@ import click
 
 from cardhall.blackjack import lab
 from cardhall.blackjack.rules import BlackjackRules
+from cardhall.blackjack.simulate.estimate import Estimate, share_of
 from cardhall.blackjack.stakes import wager_refusal
 from cardhall.cli import figures, ramps
 from cardhall.cli.common import Whole, json_option, user_words
-from cardhall.cli.figures import change, faint, heading, percent
+from cardhall.cli.figures import change, faint, heading, toned
 from cardhall.columns import columns
 from cardhall.errors import CardhallError
 from cardhall.game import Spot
 from cardhall.language import Phrase, Words
 from cardhall.money import CHIP, as_number, chips, format_change, format_chips
 from cardhall.settings.folders import Home
-from cardhall.settings.installation import slow_warning
 from cardhall.ui.terminal_type import is_dumb
 
 if TYPE_CHECKING:
     from cardhall.blackjack.simulate.batch import Batch
     from cardhall.blackjack.simulate.run import Mean, Simulator
     from cardhall.blackjack.simulate.sittings import Sittings
-    from cardhall.blackjack.simulate.tally import Figures, Tally
+    from cardhall.blackjack.simulate.tally import Tally
 
 USUAL_SITTING = 100
 
@@ -42,8 +42,8 @@ USUAL_SITTING = 100
 )
 @click.option("--bet", type=Whole(), metavar="CHIPS", help="Every round's. [default: the smallest]")
 @click.option("--sitting", type=Whole(), metavar="N", help="A sitting's rounds. [default: 100]")
-@click.option("--ramp", metavar="RAMP", help='Units to bet by count: "2:2,3:4,4:8", or best.')
-@click.option("--spread", type=Whole(), metavar="N", help="The best ramp's top bet. [default: 12]")
+@click.option("--ramp", metavar="RAMP", help='Units to bet by count: "2:2,3:4", auto or best.')
+@click.option("--spread", metavar="1-N", help="The best ramp's bets. [default: 1-12]")
 @figures.system_option
 @click.option("--indices", is_flag=True, help="Play the indices, and insure by the count.")
 @click.option("--leave-below", type=Whole(), metavar="N", help="Sit out below this count.")
@@ -56,7 +56,7 @@ def simulate(
     bet: int | None,
     sitting: int | None,
     ramp: str | None,
-    spread: int | None,
+    spread: str | None,
     system_name: str | None,
     indices: bool,
     leave_below: int | None,
@@ -78,7 +78,7 @@ def simulate(
     figures.check_range("--sitting", sitting, 10**7)
     figures.check_range("--bankroll", bankroll, 999_999_999)
     stake, purse = _stakes(rules, bet, bankroll)
-    rounds = rounds or _usual_rounds()
+    rounds = rounds or lab.USUAL_ROUNDS
     asked = (bankroll, bet, sitting) != (None, None, None)
     length = sitting or min(USUAL_SITTING, rounds)
     if length > rounds:
@@ -88,12 +88,11 @@ def simulate(
     from cardhall.blackjack.simulate.sittings import Sittings
 
     words, simulator = user_words(), _simulator(rules, counting)
-    if not simulator.compiled:
-        click.echo(words(slow_warning()), err=True)
     seed = secrets.randbelow(10**9) if seed is None else seed
     plan = Batch(seed, rounds // length if asked else 0, length, stake, purse)
+    choosing = (rounds + 1) // 2 if counting and counting.spread else 0
     with click.progressbar(
-        length=rounds + plan.sittings * length,
+        length=choosing + rounds + plan.sittings * length,
         label=words("odds.simulate.playing"),
         file=sys.stderr,
         hidden=not sys.stderr.isatty() or is_dumb(os.environ),
@@ -102,16 +101,18 @@ def simulate(
         bar_template="%(label)s  %(bar)s  %(info)s",
     ) as progress:
         if counting:
+            steps = counting.ramp
+            if choosing:
+                others = simulator.tally(choosing, stake, f"{seed} choosing", progress.update)
+                steps = counting.best_ramp(rules, stake // CHIP, others)
+            plan = plan._replace(ramp=steps.held(rules, stake // CHIP))
             tally = simulator.tally(rounds, stake, seed, progress.update)
-            plan = plan._replace(ramp=counting.ramp_after(tally))
             fields = ramps.fields(tally, counting.system, plan.ramp, _in_units(plan))
             sections = _counted(rules, counting, tally, simulator, plan, words)
         else:
             mean = simulator.mean(rounds, stake, seed, progress.update)
             fields, sections = asdict(mean), [_mean(mean, simulator, seed, words)]
         sittings = Sittings(plan, simulator.sittings(plan, progress.update)) if asked else None
-    if warning := lab.over_the_limit(rules, plan.ramp, stake // CHIP):
-        click.echo(words(warning), err=True)
     if as_json:
         click.echo(json.dumps(fields | (_fields(sittings) if sittings else {})))
         return
@@ -121,12 +122,6 @@ def simulate(
         *(_sittings(sittings, words) if sittings else ()),
         figures.notes([words("lab.assumes")]) if counting else (),
     )
-
-
-def _usual_rounds() -> int:
-    from cardhall.blackjack.simulate.run import has_numba
-
-    return lab.COMPILED_ROUNDS if has_numba() else lab.ENGINE_ROUNDS
 
 
 def _simulator(rules: BlackjackRules, counting: ramps.CountingPlan | None) -> "Simulator":
@@ -161,13 +156,14 @@ def _fields(sittings: "Sittings") -> dict[str, object]:
         {"low": as_number(low), "high": as_number(high), "sittings": count}
         for low, high, count in sittings.histogram()
     ]
-    return {"sittings": sittings.plan.sittings, "ruin": sittings.ruin, "histogram": bars}
+    ruin = ramps.measured("ruin", sittings.ruin)
+    return {"sittings": sittings.plan.sittings, **ruin, "histogram": bars}
 
 
 def _mean(mean: "Mean", simulator: "Simulator", seed: int, words: Words) -> list[str]:
     exact = words("odds.simulate.exact"), change(simulator.exact, 4)
     rows = [
-        _mean_row(mean, words),
+        _mean_row(Estimate(mean.ev, mean.stderr), words),
         (*exact, words("odds.simulate.exact_note")),
         *_run_rows(mean, simulator, seed, words),
     ]
@@ -185,22 +181,29 @@ def _counted(
     found = tally.figures(plan.ramp)
     rows = [
         *lab.figure_rows(found, _in_units(plan), words),
-        _mean_row(found, words),
+        _mean_row(found.ev, words),
         *_run_rows(tally, simulator, plan.seed, words),
     ]
-    notes = filter(None, [lab.count_note(rules, counting.system), lab.doubt(found)])
+    notes = [
+        lab.doubt(found),
+        lab.limit_note(rules, plan.ramp, plan.bet // CHIP),
+        Phrase("lab.note.no_edge") if counting.spread and not plan.ramp.steps else None,
+        lab.count_note(rules, counting.system),
+        Phrase("lab.note.errors"),
+    ]
     return [
         [ramps.method(counting, plan.ramp, words)],
         columns([(name, value, faint(note)) for name, value, note in rows], "<><"),
         ramps.plot(tally, plan.ramp, words),
-        figures.notes(map(words, notes)),
+        figures.notes(map(words, filter(None, notes))),
     ]
 
 
-def _mean_row(mean: "Mean | Figures", words: Words) -> tuple[str, ...]:
-    error = "" if mean.stderr is None else percent(mean.stderr, 4)
-    note = error and words("odds.simulate.error", error=error)
-    return words("odds.simulate.mean"), change(mean.ev, 4), note
+def _mean_row(ev: Estimate, words: Words) -> tuple[str, ...]:
+    if ev.error is None:
+        return words("odds.simulate.mean"), lab.MISSING, words("odds.simulate.few")
+    text = toned(lab.share_text(ev, 4, sign=True), ev.value)
+    return words("odds.simulate.mean"), text, words("odds.simulate.error")
 
 
 def _run_rows(
@@ -221,11 +224,15 @@ def _sittings(sittings: "Sittings", words: Words) -> list[list[str]]:
         sittings=f"{count:,}",
         count=count,
         length=f"{length:,}",
-        bet="–".join(map(format_chips, sorted({bet, bet * ramp.top}))),
+        bet="–".join(map(format_chips, sorted({bet, round(bet * ramp.top)}))),
         bankroll=format_chips(bankroll or 0),
     )
-    facts = {} if bankroll is None else {"ruin": heading(percent(sittings.ruin, 2))}
-    facts |= {"ahead": percent(sittings.ahead, 2), "median": format_change(sittings.quantile(0.5))}
+    median, error = sittings.median
+    if error is None:
+        return [[heading(title)], [words("odds.sittings.few")]]
+    facts = {} if bankroll is None else {"ruin": heading(lab.share_text(sittings.ruin, 2))}
+    facts["ahead"] = lab.share_text(sittings.ahead, 2)
+    facts["median"] = f"{format_change(round(median))} ± {format_chips(round(error))}"
     bars = sittings.histogram()
     tallest = max(bar.sittings for bar in bars)
     rows = [
@@ -233,8 +240,8 @@ def _sittings(sittings: "Sittings", words: Words) -> list[list[str]]:
             format_change(low),
             faint(f"≤ {words('odds.sittings.net')} <"),
             format_change(high),
-            percent(height / count),
-            figures.bar(height / tallest, 36, "red" if low < 0 else "green"),
+            lab.share_text(share_of(height, count), 1),
+            figures.bar(height / tallest, 32, "red" if low < 0 else "green"),
         )
         for low, high, height in bars
     ]

@@ -4,7 +4,7 @@ import math
 from random import Random
 
 from cardhall.blackjack.course.exercise import Exercise, figure, signed
-from cardhall.blackjack.ramp import Ramp
+from cardhall.blackjack.ramp import Ramp, limits_of
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.systems import System
 from cardhall.game import Limits
@@ -23,12 +23,11 @@ def drift(rules: BlackjackRules, system: System) -> int:
 
 def ramp_bet(limits: Limits, ramp: Ramp, count: int) -> int:
     """In whole chips: a unit is the smallest bet, and the limits hold."""
-    return limits.nearest(ramp.units(count) * limits.min)
+    return limits.nearest(round(ramp.units(count) * limits.min))
 
 
 def bet_at(rules: BlackjackRules, ramp: Ramp, count: int) -> int:
-    stakes = rules.stakes
-    return ramp_bet(Limits(stakes.min, stakes.max, stakes.step, stakes.bankroll), ramp, count)
+    return ramp_bet(limits_of(rules), ramp, count)
 
 
 def running_exercise(rules: BlackjackRules, system: System, size: int, rng: Random) -> Exercise:
@@ -105,7 +104,9 @@ def bet_exercise(rules: BlackjackRules, system: System, ramp: Ramp, rng: Random)
         count = int(step.answer)
         question = Phrase("drills.count.ask_bet", unit=rules.stakes.min, **step.question.values)
     bet = bet_at(rules, ramp, count)
-    reason = Phrase("drills.count.bet", at=signed(count), count=ramp.units(count), bet=f"{bet:,}")
+    reason = Phrase(
+        "drills.count.bet", at=signed(count), count=round(ramp.units(count)), bet=f"{bet:,}"
+    )
     return Exercise(
         answer=bet,
         reasons=(*(step.reasons if step else ()), reason),

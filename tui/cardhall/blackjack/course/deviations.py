@@ -1,6 +1,5 @@
-"""What a count changes: the worth of a round, and the best move."""
+"""Where a count changes the best move."""
 
-from functools import lru_cache
 from itertools import cycle, islice, takewhile
 from random import Random
 
@@ -9,7 +8,7 @@ from msgspec.structs import replace
 from cardhall.blackjack import counting
 from cardhall.blackjack.chart import Cell, cell_words
 from cardhall.blackjack.course.cells import situation
-from cardhall.blackjack.course.counts import count_name, drift
+from cardhall.blackjack.course.counts import count_name
 from cardhall.blackjack.course.exercise import Exercise, signed
 from cardhall.blackjack.hand import Move
 from cardhall.blackjack.index_plays import ORDER, IndexPlay, Indices, choose
@@ -24,31 +23,15 @@ _MOST_LOST = 0.45
 
 
 def shoe_at(rules: BlackjackRules, system: System, count: int) -> list[float] | None:
-    """A whole shoe in which each value has gained or lost cards in proportion to its tag.
-
-    An unbalanced count is taken halfway to the cut card.
-    """
+    """A whole shoe in which each value has gained or lost cards in proportion to its tag."""
     from cardhall.blackjack.odds.tilted import centred_tags, tag_variance
 
-    decks, true = rules.decks or 1, count + 0.5
-    if not system.balanced:
-        gone = decks * rules.shoe.penetration / 2
-        excess = count - system.start_with(decks) - drift(rules, system) * gone
-        true = 52 * excess / ((decks - gone) * len(rules.deck))
-    lost = (centred_tags(rules, system) * true / 52 / tag_variance(rules, system)).tolist()
+    tilt = counting.mean_true_count(rules, system, count) / len(rules.deck)
+    lost = (centred_tags(rules, system) * tilt / tag_variance(rules, system)).tolist()
     full = counting.unseen(rules) or ()
     return (
         None if max(lost) > _MOST_LOST else [n * (1 - x) for n, x in zip(full, lost, strict=True)]
     )
-
-
-@lru_cache(maxsize=128)
-def edge_at(rules: BlackjackRules, system: System, count: int) -> float | None:
-    """The player's expectation for one chip, with the best play and no insurance."""
-    from cardhall.blackjack.odds.analysis import analyse
-
-    shoe = shoe_at(rules, system, count)
-    return analyse(rules, shoe).ev if shoe else None
 
 
 def index_lines(rules: BlackjackRules, system: System) -> list[tuple[str, Phrase]]:

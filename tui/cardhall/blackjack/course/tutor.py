@@ -9,7 +9,7 @@ from cardhall.blackjack import counting
 from cardhall.blackjack.course.counts import ramp_bet, tray_step
 from cardhall.blackjack.course.exercise import signed
 from cardhall.blackjack.preferences import Aids
-from cardhall.blackjack.ramp import read_ramp
+from cardhall.blackjack.ramp import ramp_for
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.systems import System
 from cardhall.blackjack.view import BlackjackView
@@ -57,7 +57,7 @@ class Tutor:
         bets = [view.seats[place].bet // CHIP for place in view.mine]
         count = counting.count(view.rules, view.earlier, system)
         affordable = limits.within((balance // CHIP + sum(bets)) // len(bets))
-        ramp = read_ramp(aids.ramp)
+        ramp = ramp_for(view.rules, system, aids.ramp)
         wanted = ramp_bet(affordable, ramp, count)
         estimates = [count] if aids.count else _estimates(view.rules, view.earlier, system)
         near = set(bets) <= {ramp_bet(affordable, ramp, each) for each in estimates}

@@ -1,13 +1,13 @@
-"""The piece of work that the engine and the compiled kernel both do, with the same result."""
+"""The piece of work that the kernel does on one core."""
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
 from cardhall.blackjack.counting import FARTHEST
-from cardhall.blackjack.odds.hands import Floats, Ints
+from cardhall.blackjack.odds.hands import Floats
 from cardhall.blackjack.ramp import FLAT, Ramp
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.cards import Card
@@ -33,22 +33,14 @@ class Batch(NamedTuple):
     """In units of the `bet`. A player who cannot cover it bets as many as they can."""
 
 
-class BatchPlayer(Protocol):
-    def play(self, batch: Batch, progress: Progress, sums: Floats | None = None) -> Floats:
-        """Each sitting's net, in hundredths.
-
-        To its count's row of `sums`, a round adds 1, its net for one unit, and the square of that.
-        """
-
-
 def no_sums() -> Floats:
     return np.zeros((2 * FARTHEST + 1, 3))
 
 
 @lru_cache(maxsize=16)
-def units_by_count(ramp: Ramp) -> Ints:
+def units_by_count(ramp: Ramp) -> Floats:
     """From `-FARTHEST`."""
-    return np.array([ramp.units(count) for count in range(-FARTHEST, FARTHEST + 1)], np.int64)
+    return np.array([ramp.units(count) for count in range(-FARTHEST, FARTHEST + 1)], float)
 
 
 def fresh_shoe(rules: BlackjackRules) -> list[Card]:

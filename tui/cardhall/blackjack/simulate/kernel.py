@@ -15,7 +15,7 @@ from cardhall.blackjack.hand import VALUES
 from cardhall.blackjack.legality import surrender_comes_first
 from cardhall.blackjack.odds import hands
 from cardhall.blackjack.odds.dealer import may_chase, must_draw
-from cardhall.blackjack.odds.hands import BUST, NATURAL, NEXT, Flags, Floats, Ints
+from cardhall.blackjack.odds.hands import BUST, NATURAL, NEXT, Flags, Floats
 from cardhall.blackjack.odds.holdings import FACES, holdings_of
 from cardhall.blackjack.paytable import MOST_LINES
 from cardhall.blackjack.rules import BlackjackRules
@@ -24,7 +24,6 @@ from cardhall.blackjack.simulate.batch import (
     MIX_2,
     STRIDE,
     Batch,
-    Progress,
     fresh_shoe,
     no_sums,
     units_by_count,
@@ -163,9 +162,13 @@ class KernelPlayer:
             surrender_first=surrender_comes_first(rules, 1),
         )
         # Compiling now keeps it out of the time that a run reports.
-        self.play(Batch(0, 0, 1, 1, None), lambda rounds: None)
+        self.play(Batch(0, 0, 1, 1, None))
 
-    def play(self, batch: Batch, progress: Progress, sums: Floats | None = None) -> Floats:
+    def play(self, batch: Batch, sums: Floats | None = None) -> Floats:
+        """Each sitting's net, in hundredths.
+
+        To its count's row of `sums`, a round adds 1, its net for one unit, and the square of that.
+        """
         nets = np.empty(batch.sittings)
         shoe = np.array([batch.seed, 0, len(self._cards), 0, 0, 0], np.uint64)
         # The prizes of a hand that wins, and of a natural.
@@ -186,7 +189,6 @@ class KernelPlayer:
             nets,
             no_sums() if sums is None else sums,
         )
-        progress(batch.sittings * batch.length)
         return nets
 
 
@@ -216,7 +218,7 @@ def _sittings(
     bet: float,
     pays: Floats,
     bankroll: float,
-    ramp: Ints,
+    ramp: Floats,
     nets: Floats,
     sums: Floats,
 ) -> None:
@@ -232,13 +234,13 @@ def _sittings(
             row, units, balance = FARTHEST, 1.0, bankroll + net
             if table.counts:
                 row += _count(table, shoe, 0, 0)
-                units = float(ramp[row])
+                units = ramp[row]
                 if balance < math.inf:
                     units = min(units, np.floor(balance / bet))
                     # A round that is sat out is played by someone who has the chips for it.
                     balance = np.floor(balance / units) if units else math.inf
             won = _round(table, cards, shoe, kept, outcomes, bet, pays, balance)
-            net += units * won
+            net += np.rint(units * won)
             if table.counts:
                 sums[row, 0] += 1
                 sums[row, 1] += won

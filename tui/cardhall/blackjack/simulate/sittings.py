@@ -1,5 +1,6 @@
 """What a number of sittings came to: the risk of ruin, and a histogram."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from itertools import count
 from typing import NamedTuple
 
 from cardhall.blackjack.simulate.batch import Batch
+from cardhall.blackjack.simulate.estimate import FEWEST, Estimate, share_of
 
 _MOST_BARS = 16
 # So that one freak sitting does not squeeze all the others into a few bars.
@@ -27,16 +29,23 @@ class Sittings:
     """How many sittings ended on each net."""
 
     @property
-    def ruin(self) -> float:
+    def ruin(self) -> Estimate:
         """The share that ended unable to cover the bet."""
         _, sittings, _, bet, bankroll, _ = self.plan
         if bankroll is None:
-            return 0.0
-        return sum(n for net, n in self.ends.items() if bankroll + net < bet) / sittings
+            return Estimate(0.0, 0.0)
+        return share_of(sum(n for net, n in self.ends.items() if bankroll + net < bet), sittings)
 
     @property
-    def ahead(self) -> float:
-        return sum(n for net, n in self.ends.items() if net > 0) / self.plan.sittings
+    def ahead(self) -> Estimate:
+        return share_of(sum(n for net, n in self.ends.items() if net > 0), self.plan.sittings)
+
+    @property
+    def median(self) -> Estimate:
+        """Its error reaches the nets that lie one standard error of its rank away."""
+        middle, reach = self.quantile(0.5), 0.5 / math.sqrt(self.plan.sittings)
+        error = max(self.quantile(0.5 + reach) - middle, middle - self.quantile(0.5 - reach))
+        return Estimate(middle, error if self.plan.sittings >= FEWEST else None)
 
     def quantile(self, share: float) -> int:
         """The least net that at least this share of the sittings did not exceed."""

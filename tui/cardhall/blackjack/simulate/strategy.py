@@ -1,4 +1,4 @@
-"""The best strategy off a fresh shoe, as tables that both the engine and the kernel can follow."""
+"""The best strategy off a fresh shoe, as tables for the kernel to follow."""
 
 import math
 from typing import NamedTuple

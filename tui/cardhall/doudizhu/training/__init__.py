@@ -1,1 +1,1 @@
-"""Trains the expert by self-play. Needs the `train` extra; nothing that plays imports it."""
+"""Trains the expert by self-play. Nothing that plays imports it."""

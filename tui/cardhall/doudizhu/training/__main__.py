@@ -29,13 +29,9 @@ def train(folder: Path, games: int, seed: int, score_share: float, start: Path |
     """
     # The matrices are too small for threads to pay. NumPy reads this when it is imported.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from cardhall.doudizhu.training.schedule import run
     from cardhall.errors import CardhallError
 
-    try:
-        from cardhall.doudizhu.training.schedule import run
-    except ModuleNotFoundError as error:
-        fix = "in a clone, put `uv run --extra train` before this command"
-        raise click.UsageError(f"training needs {error.name}: {fix}") from None
     try:
         for line in run(folder, games, seed, score_share, start):
             click.echo(line)

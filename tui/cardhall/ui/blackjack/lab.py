@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
-from importlib.util import find_spec
 from typing import Any, ClassVar, cast
 
 from msgspec.structs import replace
@@ -14,12 +13,12 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from cardhall.blackjack import lab
+from cardhall.blackjack.ramp import OWN_RAMP
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.errors import CardhallError
 from cardhall.hall.session import Session
 from cardhall.language import Phrase
 from cardhall.settings.folders import meant
-from cardhall.settings.installation import slow_warning
 from cardhall.settings.presets import DEFAULT_PRESET, Preset
 from cardhall.settings.systems import system_files
 from cardhall.ui import navigation as nav
@@ -55,11 +54,10 @@ class LabScreen(Page):
         setup: Setup,
         tables: Mapping[str, Preset],
         choices: Mapping[str, Sequence[str]],
-        slow: Phrase | None,
     ) -> None:
-        """`slow` says that the simulator is not compiled."""
         super().__init__()
-        self._setup, self._tables, self._choices, self._slow = setup, tables, choices, slow
+        self._setup, self._tables, self._choices = setup, tables, choices
+        self._ramps: dict[str, str] = {}
         self._trials: dict[tuple[str, str, bool], Trial] = {}
         self._findings = Findings.of(setup, self._trial())
         self._view = VIEWS[0]
@@ -88,10 +86,12 @@ class LabScreen(Page):
         return [
             paragraph("lab.screen.help"),
             paragraph("help.form"),
-            *([paragraph(self._slow)] if self._slow else []),
             heading("lab.screen.results"),
             terms(figures),
-            *map(paragraph, [*self._findings.notes, Phrase("lab.assumes")]),
+            *map(
+                paragraph,
+                [*self._findings.notes, *self._findings.error_notes, Phrase("lab.assumes")],
+            ),
             heading("lab.screen.indices"),
             paragraph("lab.screen.index_help"),
             paragraph("lab.note.gain"),
@@ -123,7 +123,9 @@ class LabScreen(Page):
 
     def action_use(self) -> None:
         system, ramp = self._setup.system, str(self._findings.ramp)
-        self.request(nav.ChangeSettings({"aids.system": system, "aids.ramp": ramp}))
+        self.request(
+            nav.ChangeSettings({"aids.system": system, "aids.ramp": self._findings.setting})
+        )
         self.app.tell(self.look.words("lab.screen.used", system=system, ramp=ramp))
 
     def action_next_view(self) -> None:
@@ -145,7 +147,12 @@ class LabScreen(Page):
 
     def on_form_changed(self, message: Form.Changed) -> None:
         before = self._setup
-        self._setup = setup = replace(before, **{message.field.key.name: message.value})
+        setup = replace(before, **{message.field.key.name: message.value})
+        if setup.system != before.system:
+            # One system's counts mean nothing in another.
+            self._ramps[before.system] = before.ramp
+            setup = replace(setup, ramp=self._ramps.get(setup.system, OWN_RAMP))
+        self._setup = setup
         self._findings = Findings.of(setup, self._trial())
         if (setup.play, setup.rounds) != (before.play, before.rounds):
             self._start()
@@ -182,7 +189,7 @@ class LabScreen(Page):
         self._indices.follow(found)
         status = [words("lab.screen.done", rounds=f"{found.trial.rounds:,}")]
         if found.figures and self.has_class("-narrow"):
-            status.append(f"{words('lab.figure.win')} {lab.signed(100 * found.figures.win, 2)}")
+            status.append(lab.with_error(found.figures.win.times(100), 2, sign=True))
         self.status = tuple(status) if found.figures else ()
         self._explain()
 
@@ -191,12 +198,12 @@ class LabScreen(Page):
         field, found = self._form.current, self._findings
         if self._view == "indices" or field is None:
             said = self._indices.meaning
-        elif field.key.name == "rounds" and self._slow:
-            said = Phrase("lab.screen.slow")
         elif field.key.name == "rounds" and self.session.served:
             said = Phrase("lab.screen.shared")
         elif field.key.name in ("best", "spread") and self._setup.best and found.figures:
             said = Phrase("lab.screen.best", ramp=str(found.ramp))
+        elif field.key.name == "ramp" and self._setup.ramp == OWN_RAMP and found.trial.system:
+            said = Phrase("lab.screen.own", ramp=str(found.ramp))
         else:
             said = field.help
         self._help.update(prose(self.look.words(said)), layout=False)
@@ -229,7 +236,7 @@ async def open_lab(session: Session, preset: Preset) -> LabScreen:
 
 def _gather(
     session: Session, preset: Preset
-) -> tuple[Setup, dict[str, Preset], dict[str, Sequence[str]], Phrase | None]:
+) -> tuple[Setup, dict[str, Preset], dict[str, Sequence[str]]]:
     tables = {
         each.key: each
         for each in (*session.presets.valid(), preset)
@@ -238,11 +245,10 @@ def _gather(
     table = next((key for key in (preset.key, DEFAULT_PRESET, *tables) if key in tables), None)
     if table is None:
         raise CardhallError(Phrase("lab.refusal.infinite"))
-    aids, compiled = session.preferences.aids, find_spec("numba") is not None
+    aids = session.preferences.aids
     systems = system_files(session.home.systems)
-    rounds = round_choices(compiled=compiled, served=session.served)
+    rounds = round_choices(served=session.served)
     system = meant(aids.system, systems) or aids.system
     setup = Setup(table=table, system=system, ramp=aids.ramp, rounds=rounds[0])
-    slow = Phrase("lab.screen.slow") if session.served else slow_warning()
     choices: dict[str, Sequence[str]] = {"table": [*tables], "system": [*systems], "rounds": rounds}
-    return setup, tables, choices, None if compiled else slow
+    return setup, tables, choices

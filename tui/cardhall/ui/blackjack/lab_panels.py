@@ -8,18 +8,20 @@ from textual.content import Content
 from textual.reactive import reactive
 
 from cardhall.blackjack import lab
-from cardhall.blackjack.ramp import FLAT, Ramp, read_ramp
+from cardhall.blackjack.ramp import FLAT, HI_LO_RAMP, Ramp, most_units, ramp_for
 from cardhall.language import Phrase
 from cardhall.ui.blackjack.lab_setup import Setup
 from cardhall.ui.blackjack.lab_trial import Trial
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.fitted import spread, styled
-from cardhall.ui.text import percent, sentence, width, wrap
+from cardhall.ui.text import sentence, width, wrap
 from cardhall.ui.widgets.painted import Painted
 from cardhall.ui.widgets.row_list import RowList
 
 if TYPE_CHECKING:
     from cardhall.blackjack.simulate.tally import CountRow, Figures
+
+_MOST_ROWS = 21
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,12 +33,28 @@ class Findings:
 
     @classmethod
     def of(cls, setup: Setup, trial: Trial) -> "Findings":
-        tally, bets = trial.tally, not trial.rules.for_points
+        rules, system, tally, ramp = trial.rules, trial.system, trial.tally, FLAT
         leave_below = None if isinstance(setup.leave_below, str) else setup.leave_below
-        ramp = replace(read_ramp(setup.ramp) if bets else FLAT, leave_below=leave_below)
-        if tally and bets and setup.best:
-            ramp = tally.best_ramp(setup.spread, leave_below)
+        unit = rules.stakes.min
+        if setup.best and trial.halves and not rules.for_points:
+            choosing, tally = trial.halves
+            ramp = choosing.best_ramp(min(setup.spread, most_units(rules, unit)), leave_below)
+        elif system:
+            ramp = ramp_for(rules, system, setup.ramp)
+        ramp = replace(ramp, leave_below=leave_below).held(rules, unit)
         return cls(setup, trial, ramp, tally.figures(ramp) if tally else None)
+
+    @property
+    def setting(self) -> str:
+        """For `aids.ramp`, which takes Hi-Lo's ramp for "auto" unless it is spelt another way."""
+        text = str(self.ramp) if self.setup.best else self.setup.ramp
+        return f"1:1,{text}" if text == HI_LO_RAMP else text
+
+    @property
+    def error_notes(self) -> list[Phrase]:
+        tally = self.trial.tally
+        shares = lab.shares_note(tally.plotted(_MOST_ROWS)) if tally else None
+        return [Phrase("lab.note.errors"), *([shares] if shares else [])]
 
     @property
     def waiting(self) -> Phrase:
@@ -48,7 +66,8 @@ class Findings:
         best = self.setup.best and self.figures and not rules.for_points
         notes = [
             Phrase("lab.screen.best", ramp=str(self.ramp)) if best else None,
-            lab.over_the_limit(rules, self.ramp, rules.stakes.min),
+            lab.doubt(self.figures) if self.figures else None,
+            lab.limit_note(rules, self.ramp, rules.stakes.min),
             lab.count_note(rules, system) if system else None,
         ]
         return [note for note in notes if note]
@@ -75,11 +94,11 @@ class Results(Painted):
     def _figures(self, canvas: Canvas, found: Findings, figures: "Figures") -> int:
         words, theme = self.look.words, self.look.theme
         rows = lab.figure_rows(figures, found.setup.bankroll, words)
-        edge = max(width(name) for name, _, _ in rows) + 16
+        edge = max(width(name) for name, _, _ in rows) + 20
         if edge + 2 + max(width(meaning) for _, _, meaning in rows) > canvas.width:
             edge, rows[0] = canvas.width, (words("lab.screen.win"), *rows[0][1:])
         for y, (name, value, meaning) in enumerate(rows):
-            colour = theme.text if y else theme.good if figures.win > 0 else theme.bad
+            colour = theme.text if y else theme.good if figures.win.value > 0 else theme.bad
             x = canvas.area(0, y, edge, 1).right(0, value, colour, bold=True)
             canvas.area(0, y, x - 1, 1).line(0, name, theme.text)
             canvas.text(edge + 2, y, meaning, theme.muted)
@@ -88,14 +107,14 @@ class Results(Painted):
     def _verdict(self, canvas: Canvas, found: Findings, figures: "Figures") -> None:
         """A bar while the rounds are played, and then what they show."""
         words, theme = self.look.words, self.look.theme
-        share = figures.rounds / found.setup.wanted_rounds
+        share = found.trial.rounds / found.setup.wanted_rounds
         if share < 1:
             room = canvas.right(0, f" {int(100 * share):3}%", theme.muted)
             canvas.text(0, 0, "─" * room, theme.inner_border)
             canvas.text(0, 0, "━" * round(share * room), theme.accent)
             return
-        kind = "unclear" if lab.doubt(figures) else "wins" if figures.win > 0 else "loses"
-        kind = kind if figures.average_bet else "no_bets"
+        kind = ("unclear", "wins", "loses")[figures.sign]
+        kind = kind if figures.average_bet.value else "no_bets"
         canvas.line(0, words(f"lab.verdict.{kind}"), theme.accent)
 
 
@@ -110,10 +129,12 @@ class EdgePlot(Painted):
         rows, x = found.trial.tally.plotted(max(inside.height - 1, 2)), 0
         columns = {
             "count": [lab.count_label(row) for row in rows],
-            "share": [percent(row.share, signed=False) for row in rows],
+            "share": [lab.share_label(row) for row in rows],
             "bet": [lab.bet_label(row, found.ramp) for row in rows],
-            "edge": [percent(row.ev, 2 if inside.width > 50 else 1) for row in rows],
+            "edge": [lab.edge_text(row.ev) for row in rows],
         }
+        if inside.width <= 50:
+            columns["edge"] = [cell.replace(" ", "") for cell in columns["edge"]]
         for name, cells in columns.items():
             title = words(f"lab.column.{name}")
             column = inside.area(x, 0, max(map(width, [title, *cells])), inside.height)
@@ -129,13 +150,13 @@ class EdgePlot(Painted):
     def _bars(self, canvas: Canvas, rows: "list[CountRow]") -> None:
         """Left of the axis for a loss and right for a gain, to half a cell."""
         theme = self.look.theme
-        low, high = min(0, *(row.ev for row in rows)), max(0, *(row.ev for row in rows))
+        low, high = min(0, *(row.bar for row in rows)), max(0, *(row.bar for row in rows))
         scale = max(canvas.width - 2, 0) / (high - low or 1)
         axis = round(-low * scale + 0.49)
         for y, row in enumerate(rows):
-            whole, half = divmod(round(2 * abs(row.ev) * scale), 2)
+            whole, half = divmod(round(2 * abs(row.bar) * scale), 2)
             canvas.text(axis, y, "│", theme.inner_border)
-            if row.ev > 0:
+            if row.bar > 0:
                 canvas.text(axis + 1, y, "█" * whole + "▌" * half, theme.good)
             else:
                 canvas.text(axis - whole - half, y, "▐" * half + "█" * whole, theme.bad)

@@ -1,19 +1,28 @@
 """What the counting lab's form holds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from cardhall.blackjack import lab
 from cardhall.blackjack.counting import FARTHEST
-from cardhall.blackjack.preferences import RampText
-from cardhall.blackjack.ramp import MOST_UNITS
+from cardhall.blackjack.ramp import MOST_UNITS, OWN_RAMP, read_spread, tidy_ramp
 from cardhall.language import Phrase
 from cardhall.settings.keys import keys_of
 from cardhall.ui.widgets.form import Field
 
 _Count = Annotated[int, Meta(ge=-FARTHEST, le=FARTHEST, extra={"usual": range(-4, 5)})]
+
+
+def _of_text(read: Callable[[str], object]) -> Callable[[object], object]:
+    return lambda found: read(found) if isinstance(found, str) else found
+
+
+_Ramp = Annotated[
+    str, Meta(max_length=400, extra={"read": _of_text(tidy_ramp), "usual": (OWN_RAMP, "flat")})
+]
+_Spread = Annotated[int, Meta(ge=1, le=MOST_UNITS, extra={"read": _of_text(read_spread)})]
 
 
 class Setup(Struct, frozen=True, kw_only=True):
@@ -22,8 +31,8 @@ class Setup(Struct, frozen=True, kw_only=True):
     system: str
     indices: bool = True
     best: bool = False
-    ramp: RampText
-    spread: Annotated[int, Meta(ge=1, le=MOST_UNITS)] = lab.USUAL_SPREAD
+    ramp: _Ramp
+    spread: _Spread = lab.USUAL_SPREAD
     leave_below: _Count | Literal["never"] = "never"
     bankroll: Annotated[int, Meta(ge=1, le=1_000_000)] = 1000
     rounds: str
@@ -39,9 +48,9 @@ class Setup(Struct, frozen=True, kw_only=True):
         return int(self.rounds.replace(",", ""))
 
 
-def round_choices(*, compiled: bool, served: bool) -> list[str]:
+def round_choices(*, served: bool) -> list[str]:
     """The usual number comes first. A server's guest can ask for no more than that."""
-    usual = lab.COMPILED_ROUNDS if compiled else lab.ENGINE_ROUNDS
+    usual = lab.USUAL_ROUNDS
     return [f"{rounds:,}" for rounds in (usual, *([] if served else [10 * usual]), usual // 10)]
 
 

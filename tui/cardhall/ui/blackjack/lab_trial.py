@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from cardhall.blackjack.simulate.run import Simulator
     from cardhall.blackjack.simulate.tally import Tally
 
-# Each takes about a fifth of a second.
-COMPILED_SLICE, ENGINE_SLICE = 2_500_000, 1000
+# About a fifth of a second.
+SLICE = 2_500_000
 
 
 @dataclass(eq=False)
@@ -32,6 +32,8 @@ class Trial:
     plays_indices: bool
     system: System | None = None
     indices: Indices | None = None
+    halves: "tuple[Tally, Tally] | None" = None
+    """The best ramp is chosen on the first, and scored on the second."""
     tally: "Tally | None" = None
     fault: CardhallError | None = None
 
@@ -52,18 +54,21 @@ class Trial:
                 changed()
             player = partial(_simulator, cache, self.rules, self.system, self.plays_indices)
             while self.rounds < rounds:
-                more = await session.in_bulk(partial(self._slice, player, self.rounds, rounds))
-                self.tally = self.tally + more if self.tally else more
+                one, other = await session.in_bulk(
+                    partial(self._slice, player, self.rounds, rounds)
+                )
+                if self.halves:
+                    one, other = self.halves[0] + one, self.halves[1] + other
+                self.halves, self.tally = (one, other), one + other
                 changed()
         except CardhallError as error:
             self.fault = error
             changed()
 
-    def _slice(self, player: Callable[[], "Simulator"], done: int, wanted: int) -> "Tally":
-        simulator = player()
-        rounds = min(COMPILED_SLICE if simulator.compiled else ENGINE_SLICE, wanted - done)
+    def _slice(self, player: Callable[[], "Simulator"], done: int, wanted: int) -> "list[Tally]":
+        simulator, half = player(), (min(SLICE, wanted - done) + 1) // 2
         bet = chips(1 if self.rules.for_points else self.rules.stakes.min)
-        return simulator.tally(rounds, bet, seed=done)
+        return [simulator.tally(half, bet, seed) for seed in (done, done + half)]
 
 
 # Each holds megabytes of tables, so a server's guests share a few and keep none.

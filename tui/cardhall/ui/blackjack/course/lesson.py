@@ -7,6 +7,7 @@ from typing import ClassVar
 from textual.binding import BindingType
 from textual.widget import Widget
 
+from cardhall.blackjack import lab
 from cardhall.blackjack.course.lessons import Lesson
 from cardhall.language import Phrase
 from cardhall.ui.blackjack.course.drill import DrillScreen
@@ -38,7 +39,16 @@ class LessonScreen(WorkedPage):
 
     async def blocks(self) -> list[Block]:
         await self._study.prepare(self._lesson)
-        return await asyncio.to_thread(lesson_blocks, self._study.course, self._lesson)
+        study = self._study
+        tally = study.trial.tally if study.trial.rounds >= lab.USUAL_ROUNDS else None
+        return await asyncio.to_thread(lesson_blocks, study.course, self._lesson, tally)
+
+    async def write(self) -> None:
+        """The edges take seconds, so the page is there to read without them."""
+        await super().write()
+        if self._lesson is Lesson.BETTING:
+            await self._study.measure_edges()
+            await super().write()
 
     def action_start(self) -> None:
         if self.is_active:

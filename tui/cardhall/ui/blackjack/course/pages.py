@@ -1,13 +1,16 @@
 """What each lesson says, with the figures of the table that it is made for."""
 
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from cardhall.blackjack import lab
 from cardhall.blackjack.chart import Cell, Chart, Kind, cautions
 from cardhall.blackjack.coach import house_edge
+from cardhall.blackjack.counting import FARTHEST
 from cardhall.blackjack.course import counts
-from cardhall.blackjack.course.deviations import edge_at, index_lines
+from cardhall.blackjack.course.deviations import index_lines
 from cardhall.blackjack.course.exercise import figure, signed
 from cardhall.blackjack.course.lessons import Course, Lesson
 from cardhall.blackjack.course.strategy import dealer_busts, rules_of_thumb
@@ -22,13 +25,16 @@ from cardhall.ui.blocks import Block, example, heading, paragraph, terms
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.card_art import draw_line
 from cardhall.ui.look import Look
-from cardhall.ui.text import percent
+from cardhall.ui.text import width
+
+if TYPE_CHECKING:
+    from cardhall.blackjack.simulate.tally import Tally
 
 _GAP = 3
 
 
-def lesson_blocks(course: Course, lesson: Lesson) -> list[Block]:
-    """Slow: it works the figures out."""
+def lesson_blocks(course: Course, lesson: Lesson, tally: "Tally | None" = None) -> list[Block]:
+    """Slow: it works the figures out. A `tally` gives the edge at each bet."""
     rules, system = course.rules, course.system
     decks, deck = rules.decks or 1, len(rules.deck)
     match lesson:
@@ -71,11 +77,10 @@ def lesson_blocks(course: Course, lesson: Lesson) -> list[Block]:
                 *([paragraph(uneven)] if drift else []),
             ]
         case Lesson.BETTING:
-            name, fresh = counts.count_name(system), system.start_with(decks)
-            shown = sorted({fresh - 2, fresh, *_ramp_counts(course)})
+            name = counts.count_name(system)
             return [
                 paragraph(Phrase("course.text.betting", name=name, unit=rules.stakes.min)),
-                ramp_block(course, {at: edge_at(rules, system, at) for at in shown}),
+                ramp_block(course, tally, edges=True),
                 paragraph("course.text.betting_caution"),
             ]
     return [
@@ -124,33 +129,34 @@ def tags_block(course: Course) -> Block:
     return draw
 
 
-def ramp_block(course: Course, edges: Mapping[int, float | None] | None = None) -> Block:
-    """The bet at each count, as a bar, and what a round is worth there."""
-    bets = {
-        at: counts.bet_at(course.rules, course.ramp, at) for at in edges or _ramp_counts(course)
-    }
+def ramp_block(course: Course, tally: "Tally | None" = None, *, edges: bool = False) -> Block:
+    """Each bet as a bar, with its counts, and what the rounds at those counts are worth."""
+    rules = course.rules
+    starts = [at for at, _ in course.ramp.held(rules, rules.stakes.min).steps]
+    spans = list(zip([-FARTHEST, *starts], [*(at - 1 for at in starts), FARTHEST], strict=True))
+    labels = [lab.span_label(*span) for span in spans]
+    bets = [counts.bet_at(rules, course.ramp, first) for first, _ in spans]
+    worth = [tally.edge(*span) if tally else None for span in spans]
 
     def draw(canvas: Canvas, look: Look) -> int:
-        theme, words, left = look.theme, look.words, 24 if edges else 15
-        canvas.text(0, 0, words("course.ramp.count"), theme.muted)
-        canvas.area(0, 0, 13, 1).right(0, words("table.bet"), theme.muted)
+        theme, words = look.theme, look.words
+        columns = {"course.ramp.count": labels, "table.bet": [f"{bet:,}" for bet in bets]}
         if edges:
-            canvas.area(0, 0, 22, 1).right(0, words("course.ramp.edge"), theme.muted)
-        for y, (at, bet) in enumerate(bets.items(), 1):
-            sign = "≤" if y == 1 else "≥" if y == len(bets) else " "
-            canvas.text(0, y, f"{sign}{signed(at):>3}{bet:>9,}", theme.text)
-            if edges and (edge := edges[at]) is not None:
-                canvas.text(14, y, percent(edge).rjust(8), look.tone(edge))
-            length = min(canvas.width - left, 36) * bet // max(bets.values())
-            canvas.text(left, y, "■" * max(length, 1), theme.accent)
+            columns["course.ramp.edge"] = [lab.edge_text(each) if tally else "…" for each in worth]
+        x = 0
+        for key, cells in columns.items():
+            column = canvas.area(x, 0, max(map(width, [words(key), *cells])), len(bets) + 1)
+            column.right(0, words(key), theme.muted)
+            for y, (cell, edge) in enumerate(zip(cells, worth, strict=True), 1):
+                toned = edge and key == "course.ramp.edge"
+                column.right(y, cell, look.tone(edge.value) if edge and toned else theme.text)
+            x += column.width + 2
+        for y, bet in enumerate(bets, 1):
+            length = min(canvas.width - x, 36) * bet // max(bets)
+            canvas.text(x, y, "■" * max(length, 1), theme.accent)
         return len(bets) + 2
 
     return draw
-
-
-def _ramp_counts(course: Course) -> list[int]:
-    starts = [at for at, _ in course.ramp.steps]
-    return [starts[0] - 1, *starts]
 
 
 def _rules(course: Course) -> list[Block]:

@@ -5,14 +5,14 @@ from enum import StrEnum
 from functools import partial
 from random import Random
 
+from cardhall.blackjack import lab
 from cardhall.blackjack.chart import Cell
 from cardhall.blackjack.coach import strategy_chart
 from cardhall.blackjack.course import cells
 from cardhall.blackjack.course.exercise import Exercise
 from cardhall.blackjack.course.habits import habit_exercises
 from cardhall.blackjack.course.lessons import Course, Lesson
-from cardhall.blackjack.preferences import Aids
-from cardhall.blackjack.ramp import read_ramp
+from cardhall.blackjack.ramp import own_ramp, ramp_for
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.hall.session import Session
 from cardhall.history import progress as store
@@ -22,6 +22,7 @@ from cardhall.history.statistics import statistics
 from cardhall.language import Phrase
 from cardhall.settings.kept_indices import kept_indices
 from cardhall.settings.presets import Preset
+from cardhall.ui.blackjack.lab_trial import Trial
 
 MIXED_SIZE = 20
 # Right answers in a row after which a cell that was misplayed at the table is weak no more.
@@ -41,6 +42,8 @@ class Study:
     """Only `preset`, `rules` and `ready` can be read before `load`."""
 
     course: Course
+    trial: Trial
+    """The counting lab's rounds, which give the edge at each bet."""
 
     def __init__(self, preset: Preset) -> None:
         assert isinstance(preset.rules, BlackjackRules)
@@ -54,10 +57,11 @@ class Study:
         self._session, self._rng = session, session.hall.rng or Random()
         archive, key = session.archive, self.preset.key
         chart = await asyncio.to_thread(strategy_chart, self.rules)
-        # A flat bet leaves nothing to learn, so the lesson takes the usual ramp.
-        ramp = read_ramp(session.preferences.aids.ramp)
-        ramp = ramp if ramp.steps else read_ramp(Aids().ramp)
+        # A flat bet leaves nothing to learn, so the lesson takes the system's own ramp.
+        ramp = ramp_for(self.rules, session.system, session.preferences.aids.ramp)
+        ramp = ramp if ramp.steps else own_ramp(self.rules, session.system)
         self.course = Course(self.rules, chart, session.system, ramp)
+        self.trial = Trial(self.rules, session.system.name, True, session.system)
         stored, self.marks = store.drill_progress(archive, key), store.marks(archive, key)
         names = {cells.stored_name(cell): cell for cell in chart.cells}
         self.progress = {names[name]: done for name, done in stored.items() if name in names}
@@ -100,6 +104,9 @@ class Study:
             session, system = self._session, self.course.system
             work = partial(kept_indices, session.hall.cache, self.rules, system)
             await session.in_bulk(work, rationed=False)
+
+    async def measure_edges(self) -> None:
+        await self.trial.run(self._session, lab.USUAL_ROUNDS, lambda: None)
 
     async def drill(self, topic: Topic) -> list[Exercise]:
         await self.prepare(topic)

@@ -21,13 +21,13 @@ class WorkedPage(Reader):
         return offer
 
     def on_mount(self) -> None:
-        in_background(self, "page", self._write)
+        in_background(self, "page", self.write)
 
     def action_help(self) -> None:
         """A plain reader is itself the help, and closes."""
         Page.action_help(self)
 
-    async def _write(self) -> None:
+    async def write(self) -> None:
         blocks = await self.blocks()
         with self.app.batch_update():
             await self._scroller.remove_children()

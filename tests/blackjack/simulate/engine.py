@@ -10,7 +10,7 @@ from cardhall.blackjack.counting import FARTHEST, count_after
 from cardhall.blackjack.game import GAME
 from cardhall.blackjack.odds.hands import Floats
 from cardhall.blackjack.rules import BlackjackRules
-from cardhall.blackjack.simulate.batch import MIX_1, MIX_2, STRIDE, Batch, Progress, fresh_shoe
+from cardhall.blackjack.simulate.batch import MIX_1, MIX_2, STRIDE, Batch, fresh_shoe
 from cardhall.blackjack.simulate.strategy import Strategy
 from cardhall.blackjack.systems import System
 from cardhall.cards import Card
@@ -25,7 +25,7 @@ class EnginePlayer:
         self._rules = rules
         self._strategy = strategy
 
-    def play(self, batch: Batch, progress: Progress, sums: Floats | None = None) -> Floats:
+    def play(self, batch: Batch, sums: Floats | None = None) -> Floats:
         shoe = _Shoe(self._rules, batch.seed, self._strategy.system)
         nets = np.empty(batch.sittings)
         for sitting in range(batch.sittings):
@@ -39,10 +39,9 @@ class EnginePlayer:
                         units = min(units, balance // batch.bet)
                         balance = balance // units if units else None
                     won = self._round(shoe, batch.bet, balance)
-                    net += units * won
+                    net += round(units * won)
                     if sums is not None:
                         sums[count + FARTHEST] += 1, won, float(won) ** 2
-                progress(1)
             nets[sitting] = net
         return nets
 
