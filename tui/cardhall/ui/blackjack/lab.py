@@ -189,7 +189,8 @@ class LabScreen(Page):
         self._indices.follow(found)
         status = [words("lab.screen.done", rounds=f"{found.trial.rounds:,}")]
         if found.figures and self.has_class("-narrow"):
-            status.append(lab.with_error(found.figures.win.times(100), 2, sign=True))
+            win = lab.with_error(found.figures.win.times(100), 2, sign=True).replace(" ", "")
+            status.append(f"{words('lab.figure.win')} {win}")
         self.status = tuple(status) if found.figures else ()
         self._explain()
 
