@@ -197,6 +197,13 @@ def test_a_system_s_own_ramp_bets_about_as_often_as_hi_lo_s_and_only_with_an_edg
     assert tally.edge(ramp.steps[0][0], ramp.steps[1][0] - 1).value > 0
 
 
+def test_a_system_s_own_ramp_waits_longer_where_the_house_takes_more():
+    rules = BUILT_IN["single-deck"]
+    tally = Simulator(rules, system=HI_LO).tally(6_000_000, BET, 1)
+    assert str(own_ramp(rules, HI_LO)) == "4:2,5:4,6:8,7:12"
+    assert tally.edge(2, 2).value < 0 < tally.edge(4, 4).value
+
+
 def test_a_ramp_bets_only_what_the_table_takes():
     rules = preset(stakes__min=15, stakes__max=95, stakes__step=20).rules
     held = RAMP.held(rules, 15)

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from cardhall.blackjack.coach import house_edge
 from cardhall.blackjack.counting import FARTHEST, as_hi_lo
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.systems import System
@@ -19,6 +20,8 @@ MOST_STEPS = 100
 OWN_RAMP = "auto"
 HI_LO_RAMP = "2:2,3:4,4:8,5:12"
 
+# About what one more of Hi-Lo's true count is worth to the player.
+_EDGE_A_COUNT = 0.005
 _FLAT = "flat"
 _STEP = r"(?:tc|rc)?(?:≥|>:)?([+-]?\d{1,9})\+?:[x×]?(\d{1,9})[x×u]?"
 _SPREAD = r"(?:\$?(\d{1,9})(?:[-−–—~〜:/]|to))?[$x×]?(\d{1,9})[x×]?"
@@ -77,11 +80,16 @@ def ramp_for(rules: BlackjackRules, system: System, text: str) -> Ramp:
 
 @lru_cache(maxsize=64)
 def own_ramp(rules: BlackjackRules, system: System) -> Ramp:
-    """Hi-Lo's bets, each from the count of this system at which the shoe is as rich."""
+    """Hi-Lo's bets, each from the count of this system at which the shoe is as rich.
+
+    They come later where the first would be made without an edge. Finding the table's edge is slow
+    the first time.
+    """
+    steps, usual = {}, read_ramp(HI_LO_RAMP).steps
+    late = max(0, math.ceil(-house_edge(rules) / _EDGE_A_COUNT) - usual[0][0])
     counts = range(-FARTHEST, FARTHEST + 1)
     worth = [as_hi_lo(rules, system, count) for count in counts]
-    steps = {}
-    for start, units in read_ramp(HI_LO_RAMP).steps:
+    for start, units in ((at + late, units) for at, units in usual):
         if worth[0] < start <= worth[-1]:
             steps[next(c for c, each in zip(counts, worth, strict=True) if each >= start)] = units
     return Ramp(tuple(steps.items()))

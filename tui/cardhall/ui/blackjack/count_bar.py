@@ -1,6 +1,8 @@
 """One line under the felt: the count, how the bets follow the ramp, and the quiz's score."""
 
+import asyncio
 from collections.abc import Callable
+from functools import partial
 
 from textual.reactive import reactive, var
 
@@ -8,10 +10,12 @@ from cardhall.blackjack import counting
 from cardhall.blackjack.course.exercise import read_number, signed
 from cardhall.blackjack.course.tutor import Tutor, score
 from cardhall.blackjack.preferences import Aids
+from cardhall.blackjack.ramp import ramp_for
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.systems import HI_LO, System
 from cardhall.blackjack.view import BlackjackView
-from cardhall.hall.snapshots import Chips, Snapshot
+from cardhall.hall.snapshots import Chips, HandState, Snapshot
+from cardhall.ui.background import in_background
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.text import width
 from cardhall.ui.themed_app import ThemedApp
@@ -66,8 +70,15 @@ class CountBar(Painted):
             is_new = old.hand is None or old.hand.number != hand.number
             aids, purse = self._aids(now), now.purse
             if is_new and aids.judge_bets and isinstance(purse, Chips):
-                self._judged = hand.number
-                self._tutor.judge_bet(hand.view, purse.limits, purse.balance, self._system, aids)
+                in_background(self, f"bet {hand.number}", partial(self._judge, hand, purse, aids))
+        self._show()
+
+    async def _judge(self, hand: HandState[BlackjackView], purse: Chips, aids: Aids) -> None:
+        system = self._system
+        # The system's own ramp goes by the house edge, which may have yet to be worked out.
+        await asyncio.to_thread(ramp_for, hand.view.rules, system, aids.ramp)
+        self._judged = hand.number
+        self._tutor.judge_bet(hand.view, purse.limits, purse.balance, system, aids)
         self._show()
 
     def paint(self, canvas: Canvas) -> None:

@@ -203,7 +203,7 @@ class LabScreen(Page):
             said = Phrase("lab.screen.shared")
         elif field.key.name in ("best", "spread") and self._setup.best and found.figures:
             said = Phrase("lab.screen.best", ramp=str(found.ramp))
-        elif field.key.name == "ramp" and self._setup.ramp == OWN_RAMP and found.trial.system:
+        elif field.key.name == "ramp" and self._setup.ramp == OWN_RAMP and found.trial.indices:
             said = Phrase("lab.screen.own", ramp=str(found.ramp))
         else:
             said = field.help

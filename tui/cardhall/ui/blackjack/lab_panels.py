@@ -8,7 +8,7 @@ from textual.content import Content
 from textual.reactive import reactive
 
 from cardhall.blackjack import lab
-from cardhall.blackjack.ramp import FLAT, HI_LO_RAMP, Ramp, most_units, ramp_for
+from cardhall.blackjack.ramp import HI_LO_RAMP, OWN_RAMP, Ramp, most_units, read_ramp
 from cardhall.language import Phrase
 from cardhall.ui.blackjack.lab_setup import Setup
 from cardhall.ui.blackjack.lab_trial import Trial
@@ -33,14 +33,14 @@ class Findings:
 
     @classmethod
     def of(cls, setup: Setup, trial: Trial) -> "Findings":
-        rules, system, tally, ramp = trial.rules, trial.system, trial.tally, FLAT
+        rules, tally = trial.rules, trial.tally
         leave_below = None if isinstance(setup.leave_below, str) else setup.leave_below
         unit = rules.stakes.min
         if setup.best and trial.halves and not rules.for_points:
             choosing, tally = trial.halves
             ramp = choosing.best_ramp(min(setup.spread, most_units(rules, unit)), leave_below)
-        elif system:
-            ramp = ramp_for(rules, system, setup.ramp)
+        else:
+            ramp = trial.own_ramp if setup.ramp == OWN_RAMP else read_ramp(setup.ramp)
         ramp = replace(ramp, leave_below=leave_below).held(rules, unit)
         return cls(setup, trial, ramp, tally.figures(ramp) if tally else None)
 

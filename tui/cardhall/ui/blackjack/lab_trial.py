@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cardhall.blackjack.index_plays import Indices
+from cardhall.blackjack.ramp import FLAT, Ramp, own_ramp
 from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.systems import System
 from cardhall.errors import CardhallError
@@ -31,6 +32,7 @@ class Trial:
     system_name: str
     plays_indices: bool
     system: System | None = None
+    own_ramp: Ramp = FLAT
     indices: Indices | None = None
     halves: "tuple[Tally, Tally] | None" = None
     """The best ramp is chosen on the first, and scored on the second."""
@@ -49,8 +51,8 @@ class Trial:
                 read = partial(load_system, self.system_name, session.home.systems)
                 self.system = await session.in_bulk(read, rationed=False)
             if self.indices is None:
-                work_out = partial(kept_indices, cache, self.rules, self.system)
-                self.indices = await session.in_bulk(work_out)
+                work_out = partial(_ramp_and_indices, cache, self.rules, self.system)
+                self.own_ramp, self.indices = await session.in_bulk(work_out)
                 changed()
             player = partial(_simulator, cache, self.rules, self.system, self.plays_indices)
             while self.rounds < rounds:
@@ -69,6 +71,12 @@ class Trial:
         simulator, half = player(), (min(SLICE, wanted - done) + 1) // 2
         bet = chips(1 if self.rules.for_points else self.rules.stakes.min)
         return [simulator.tally(half, bet, seed) for seed in (done, done + half)]
+
+
+def _ramp_and_indices(
+    cache: Path | None, rules: BlackjackRules, system: System
+) -> tuple[Ramp, Indices]:
+    return own_ramp(rules, system), kept_indices(cache, rules, system)
 
 
 # Each holds megabytes of tables, so a server's guests share a few and keep none.
