@@ -4,15 +4,18 @@ import json
 import os
 import resource
 import shutil
+import signal
 import sqlite3
 import stat
 import subprocess
+import sys
 import tracemalloc
 import warnings
 import zipfile
 from contextlib import closing
 from pathlib import Path
 from random import Random
+from unicodedata import normalize
 
 import pytest
 
@@ -157,7 +160,8 @@ def test_the_file_may_be_in_the_folder_but_not_among_its_files(folder, run):
     os.mkfifo("pipe")
     for name in (".", "pipe"):
         refused(run("backup", name), "Name a file")
-        refused(run("restore", name), "Name a file")
+    refused(run("restore", "pipe"), "Name a file")
+    refused(run("restore", "."), "not a file that `cardhall backup` wrote")
     refused(run("backup", "no/such/b.zip"), "cannot be written")
     refused(run("restore", "missing.zip"), "no such file")
     assert contents(folder) == before
@@ -218,7 +222,6 @@ def link(name):
         "presets/%2E%2E/%2E%2E/outside",
         "presets/..%2F..%2Foutside",
         "presets\\..\\..\\outside",
-        "presets/a\\b.toml",
         "presets/a%00.toml",
         "{tmp}/outside",
         "C:/outside",
@@ -253,7 +256,7 @@ def overwrite(offset, data):
         (overwrite(60, (999).to_bytes(4)), "newer Cardhall"),
         (overwrite(68, b"Else"), "not one that Cardhall writes"),
         (overwrite(8192, b"\xff" * 8192), "damaged (cardhall.db"),
-        (lambda entries, m: (m.update(listed=m["files"]), entries.pop()), "manifest differ"),
+        (lambda entries, m: (m.update(listed=m["files"]), entries.pop()), "lacks"),
     ],
 )
 def test_a_newer_or_unsound_backup_changes_nothing(saved, run, tmp_path, change, answer):
@@ -333,3 +336,92 @@ def test_memory_does_not_grow_with_the_database(folder, run):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert statuses == (0, 0) and peak < 4_000_000
+
+
+class Unmarked(zipfile.ZipInfo):
+    """A name in UTF-8 without the flag that says so, as macOS writes it."""
+
+    def _encodeFilenameFlags(self):
+        return self.filename.encode(), self.flag_bits
+
+
+@pytest.mark.parametrize(
+    "rename",
+    [
+        None,
+        lambda name: name,
+        lambda name: f"my backup/{name}",
+        lambda name: Unmarked(normalize("NFD", f"备份/{name}")),
+        lambda name: f"b/{name}".replace("/", "\\"),
+    ],
+    ids=["folder", "contents", "with its folder", "macOS", "PowerShell"],
+)
+def test_a_backup_that_was_unzipped_or_zipped_again_is_restored(folder, run, monkeypatch, rename):
+    (folder / "presets" / "café 牌桌.toml").write_text('extends = "european"\n')
+    before, hands = contents(folder, but=["cardhall.db"]), run("history", "--json").stdout
+    run("backup", "b.zip")
+    shutil.unpack_archive("b.zip", unzipped := Path("b"))
+    for litter in (".DS_Store", "presets/._friday.toml", "themes/Thumbs.db"):
+        (unzipped / litter).write_text("litter")
+    with zipfile.ZipFile("again.zip", "w") as again:
+        again.writestr("__MACOSX/b/._manifest.json", "litter")
+        for path in unzipped.rglob("*") if rename else ():
+            name = path.relative_to(unzipped).as_posix() + "/" * path.is_dir()
+            again.writestr(rename(name), b"" if path.is_dir() else path.read_bytes())
+    monkeypatch.setenv("CARDHALL_HOME", "new")
+    assert run("restore", "again.zip" if rename else unzipped).exit_code == 0
+    assert contents(Path("new"), but=["cardhall.db"]) == before
+    assert run("history", "--json").stdout == hands
+
+
+def test_only_corruption_is_called_damage(saved, run):
+    shutil.unpack_archive(saved, "b")
+    with zipfile.ZipFile("bzip.zip", "w", zipfile.ZIP_BZIP2) as other:
+        other.write("b/manifest.json")
+    with zipfile.ZipFile("extension.zip", "w") as other:
+        other.writestr("manifest.json", '{"version": 3}')
+    Path("b/notes.txt").touch()
+    answers = {"bzip.zip": "Unzip it", "extension.zip": "not a file that", "b": '"notes.txt"'}
+    for name, answer in answers.items():
+        refused(result := run("restore", name), answer)
+        assert "damaged" not in result.stderr
+
+
+def test_all_that_is_made_is_private_under_any_umask(folder, run, monkeypatch):
+    before = os.umask(0)
+    try:
+        run("backup", "b.zip")
+        monkeypatch.setenv("CARDHALL_HOME", "new/home")
+        assert run("restore", "b.zip").exit_code == run("restore", "b.zip").exit_code == 0
+    finally:
+        os.umask(before)
+    made = [Path("b.zip"), Path("new"), *Path("new").rglob("*")]
+    assert {stat.S_IMODE(path.stat().st_mode) for path in made} == {0o600, 0o700}
+
+
+PAUSED_BACKUP = """
+import sys, zipfile
+from cardhall.cli import main
+zipfile.ZipFile.writestr = lambda *_: (print(flush=True), sys.stdin.read())
+main()
+"""
+
+
+@pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGKILL])
+def test_a_backup_that_is_stopped_leaves_no_copy_behind(folder, run, tmp_path, number):
+    (disk := tmp_path / "disk").mkdir()
+    with subprocess.Popen(
+        [sys.executable, "-c", PAUSED_BACKUP, "backup", disk / "b.zip"],
+        env=environment(folder),
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),
+    ) as paused:
+        paused.stdout.readline()
+        assert run("backup", "meanwhile.zip").exit_code == 0
+        assert list(disk.glob("*/cardhall.db"))
+        paused.send_signal(number)
+        paused.wait()
+    if number == signal.SIGKILL:
+        assert run("backup", "elsewhere.zip").exit_code == 0
+    assert not [*disk.iterdir(), *folder.glob(".*")]

@@ -15,6 +15,8 @@ FORMAT = 1
 MANIFEST = "manifest.json"
 DATABASE = "cardhall.db"
 DATABASE_COMPANIONS = tuple(f"{DATABASE}-{ending}" for ending in ("wal", "shm", "journal"))
+# There is one in each of the two folders during a restore, since a rename cannot cross disks.
+UNPACKED = ".unpacked"
 FOLDERS = ("presets", "systems", "themes", "players")
 # For every entry but the database. Cardhall reads no preset, theme or settings of over 1 MB.
 MOST_MEGABYTES = 100

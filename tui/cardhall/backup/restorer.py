@@ -15,7 +15,7 @@ from msgspec import Struct
 
 from cardhall.backup import layout
 from cardhall.backup.files import private_file, sync_folder
-from cardhall.backup.layout import DATABASE, Manifest
+from cardhall.backup.layout import DATABASE, UNPACKED, Manifest
 from cardhall.backup.reader import Backup
 from cardhall.backup.store import find_damage, is_open_elsewhere
 from cardhall.errors import CardhallError
@@ -23,8 +23,6 @@ from cardhall.history.folder_lock import LOCK, restore_marker, sole_use
 from cardhall.language import Phrase
 from cardhall.settings.folders import Home
 
-# There is one in each of the two folders, since a rename cannot cross file systems.
-UNPACKED = ".unpacked"
 _KEPT = re.compile(r"replaced-[\d-]+")
 
 
@@ -57,7 +55,7 @@ def restore_backup(home: Home, file: Path) -> Restored:
 
 def _check_contents(backup: Backup, home: Home) -> None:
     """Before anything is written."""
-    size = sum(entry.file_size for entry in backup.entries.values())
+    size = sum(entry.size for entry in backup.entries.values())
     data = home.data.absolute()
     if size > shutil.disk_usage(next(p for p in (data, *data.parents) if p.exists())).free:
         megabytes = -(-size // 1_000_000)
@@ -65,7 +63,7 @@ def _check_contents(backup: Backup, home: Home) -> None:
             Phrase("backup.no_room", path=backup.file, megabytes=megabytes, folder=home.data)
         )
     for entry in backup.entries.values():
-        if sum(map(len, backup.blocks(entry))) != entry.file_size:
+        if sum(map(len, backup.blocks(entry))) != entry.size:
             raise backup.damaged(Phrase("backup.cut_short"))
 
 

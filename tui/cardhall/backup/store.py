@@ -47,7 +47,7 @@ def find_damage(copy: Path) -> str | None:
                 return str(finding).splitlines()[-1]
             connection.execute("PRAGMA journal_mode = WAL")
     except sqlite3.DatabaseError as error:
-        if isinstance(error, sqlite3.OperationalError) and not is_damage(error):
+        if not is_damage(error):
             raise
         return str(error)
     except UnicodeDecodeError as error:

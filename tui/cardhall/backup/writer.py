@@ -8,7 +8,6 @@ import stat
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import msgspec
@@ -17,6 +16,7 @@ from msgspec import Struct
 from cardhall.backup import layout
 from cardhall.backup.files import private_file, sync_folder
 from cardhall.backup.layout import DATABASE, Manifest
+from cardhall.backup.scratch import scratch_folder
 from cardhall.backup.store import copy_database, find_damage, is_damage, owner_and_version
 from cardhall.errors import CardhallError
 from cardhall.history.folder_lock import LOCK, is_busy, restore_marker, shared_use
@@ -45,10 +45,10 @@ def write_backup(home: Home, file: Path) -> Written:
             sources, skipped = _sources(home)
             if _is_cardhalls(target, home, sources):
                 raise CardhallError(Phrase("backup.own_file", path=file))
-            with TemporaryDirectory(prefix=".cardhall-backup-", dir=target.parent) as scratch:
+            with scratch_folder(home, target.parent) as scratch:
                 if DATABASE in sources:
-                    sources[DATABASE] = _checked_copy(home.database, Path(scratch, DATABASE))
-                draft = Path(scratch, "draft")
+                    sources[DATABASE] = _checked_copy(home.database, scratch / DATABASE)
+                draft = scratch / "draft"
                 manifest = _write_zip(draft, sources)
                 draft.replace(target)
         sync_folder(target.parent)

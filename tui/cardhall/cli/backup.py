@@ -1,9 +1,10 @@
 """`cardhall backup` and `cardhall restore`: all that Cardhall keeps, in one file."""
 
 import json
+import os
 import signal
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import click
@@ -11,6 +12,7 @@ import click
 from cardhall.backup.restorer import restore_backup
 from cardhall.backup.writer import write_backup
 from cardhall.cli.common import json_option, user_words
+from cardhall.cli.hangup import ENDING_SIGNALS
 from cardhall.errors import plain
 from cardhall.settings.folders import Home
 
@@ -25,7 +27,7 @@ def backup(file: Path, as_json: bool) -> None:
 
     It also holds your themes, and a server's players and host key. It is safe during play.
     """
-    with _cleaning_up_on_sigterm():
+    with _private_and_tidy():
         written = write_backup(Home.default(), file)
     words, manifest = user_words(), written.manifest
     for path in written.skipped:
@@ -44,9 +46,10 @@ def backup(file: Path, as_json: bool) -> None:
 def restore(file: Path, as_json: bool) -> None:
     """Put back what `cardhall backup` wrote to FILE.
 
-    FILE is checked first, and what it replaces is kept.
+    FILE may be the folder that it was unzipped to. It is checked first, and what it replaces is
+    kept.
     """
-    with _cleaning_up_on_sigterm():
+    with _private_and_tidy():
         restored = restore_backup(Home.default(), file)
     words, manifest = user_words(), restored.manifest
     if as_json:
@@ -59,10 +62,12 @@ def restore(file: Path, as_json: bool) -> None:
 
 
 @contextmanager
-def _cleaning_up_on_sigterm() -> Iterator[None]:
-    """It is treated as Ctrl+C is, so that no temporary files are left."""
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
+def _private_and_tidy() -> Iterator[None]:
+    """All that is made is private, and a signal to stop cleans up as Ctrl+C does."""
+    with ExitStack() as stack:
+        stack.callback(os.umask, os.umask(0o077))
+        for number in ENDING_SIGNALS:
+            if (before := signal.getsignal(number)) != signal.SIG_IGN:
+                signal.signal(number, signal.default_int_handler)
+                stack.callback(signal.signal, number, before)
         yield
-    finally:
-        signal.signal(signal.SIGTERM, before)
