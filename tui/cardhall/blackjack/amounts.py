@@ -14,7 +14,7 @@ _USUAL_RATIOS = ("none", "1:1", "6:5", "7:5", "3:2", "2:1")
 
 def _read_ratio(found: object) -> str:
     """People write 3:2 as "3/2", "3 to 2", "1.5:1" and 1.5 too."""
-    text = normalize("NFKC", str(found)).strip().lower()
+    text = " ".join(normalize("NFKC", str(found)).lower().split())
     text = re.sub(r"\s*(?:to|[:/∶比対赔-])\s*", ":", _RATIO_WORDS.get(text, text))
     if decimal := re.fullmatch(r"(\d(?:[.,]\d{1,2})?)(:1)?", text):
         ratio = Fraction(decimal[1].replace(",", "."))

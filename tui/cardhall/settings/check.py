@@ -11,6 +11,7 @@ from cardhall.errors import CardhallError
 from cardhall.language import Phrase
 from cardhall.settings.folders import canonical
 from cardhall.settings.keys import FileKey, build, describe, keys_of
+from cardhall.settings.places import inner_place
 
 MOST_PROBLEMS = 50
 
@@ -122,9 +123,10 @@ class _Checker:
     def _entries(self, table: Mapping[str, Any], entry: FileKey, place: str) -> dict[str, object]:
         entries: dict[str, object] = {}
         for written, found in table.items():
-            if (name := canonical(written)) in entries:
-                self.problems.append((f"{place}.{name}", Phrase("files.twice")))
-            entries[name] = self._value(found, entry, f"{place}.{name}")
+            inner = inner_place(place, name := canonical(written))
+            if name in entries:
+                self.problems.append((inner, Phrase("files.twice")))
+            entries[name] = self._value(found, entry, inner)
         return entries
 
     def _not_a_table(self, found: object, place: str, *, named: bool = False) -> None:

@@ -6,27 +6,32 @@ import stat
 import tomllib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
+from unicodedata import category
 
 from msgspec import Struct
 
 from cardhall.errors import CardhallError, quoted
 from cardhall.language import Phrase
 from cardhall.settings.folders import check_extension
-from cardhall.settings.places import lines_of
+from cardhall.settings.places import LineFinder
 
 MEGABYTE = 1_000_000
+MOST_MARKS = 30
+"""On one letter, as in Unicode's stream-safe text format."""
 
-# tomllib takes quadratic time over a key of very many parts. No description holds as many.
-_ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){200}""")
+# tomllib takes quadratic time over a key of many parts, and walks its header again for each key.
+_PART = r"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_ENDLESS_KEY = re.compile(rf"(?m)(?:^|[\[{{,])(?:{_PART}\.){{16}}")
 # Not TOML, but with only one meaning: `True`, and the spaces of a web page or an input method.
 _BOOLEAN = r"(?im)^([ \t]*+[\w.-]++[ \t]*+=[ \t]*+)(true|false)\b"
 _KEY_AND_SIGN = r"(?m)^[^\S\n]*+[\w.-]++[^\S\n]*+=[^\S\n]*+"
 _FULL_WIDTH = "[\\uff01-\\uff5e、。「」【】]"
 
 
-class Document(Struct, frozen=True):
+class Document(Struct, frozen=True, dict=True):
     path: Path
     text: str
     """Valid TOML, with lines that end in a line feed."""
@@ -34,9 +39,13 @@ class Document(Struct, frozen=True):
     encoding: str
     newline: str
 
+    @cached_property
+    def _finder(self) -> LineFinder:
+        return LineFinder(self.text)
+
     def error(self, problems: Sequence[tuple[str, Phrase]]) -> CardhallError:
         """Each reason, with the file, the line and the key that it is about."""
-        lines = lines_of(self.text, [key for key, _ in problems])
+        lines = [self._finder.line_of(key) for key, _ in problems]
         return CardhallError(
             *(
                 Phrase(
@@ -63,7 +72,10 @@ def read_document(
         text, encoding, newline = read_text(path, megabytes, content)
         if before_parsing:
             before_parsing(text)
-        return Document(path, *_parse(path, text), encoding, newline)
+        text, data = _parse(path, text)
+        if ("\\" in text or not text.isascii()) and _has_piled_marks(data):
+            raise CardhallError(Phrase("files.piled_marks", path=path, most=MOST_MARKS))
+        return Document(path, text, data, encoding, newline)
     raise CardhallError(Phrase("files.no_memory", path=path))
 
 
@@ -121,6 +133,22 @@ def _parse(path: Path, text: str) -> tuple[str, dict[str, Any]]:
         raise CardhallError(_syntax_problem(path, text, str(error))) from None
     except ValueError:
         raise CardhallError(Phrase("files.huge_number", path=path)) from None
+
+
+def _has_piled_marks(data: object) -> bool:
+    """Normalising text takes quadratic time over a run of combining marks."""
+    unseen = [data]
+    while unseen:
+        match unseen.pop():
+            case dict(table):
+                unseen += [*table, *table.values()]
+            case list(items):
+                unseen += items
+            case str(text) if len(text) > MOST_MARKS and not text.isascii():
+                marks = bytes(category(c)[0] == "M" or c in "ﾞﾟ" for c in text)
+                if b"\1" * (MOST_MARKS + 1) in marks:
+                    return True
+    return False
 
 
 def _syntax_problem(path: Path, text: str, message: str) -> Phrase:

@@ -5,9 +5,13 @@ A place is a dotted key, with a list's tables counted from 1: `side_bets[2].line
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import takewhile
 
 from cardhall.settings.folders import canonical
+
+# No key that Cardhall knows is near it. Uncut, a long table name would be copied for each key.
+LONGEST_PLACE = 200
 
 _TOKEN = (
     r'(?s)"""(?:[^"\\]|\\.|"(?!""))*+"{3,5}|"(?:[^"\\]|\\.)*+"'
@@ -15,22 +19,31 @@ _TOKEN = (
 )
 
 
-def lines_of(text: str, places: Sequence[str]) -> list[int | None]:
-    """The line of each place, or else of the nearest table around it. The TOML must be valid."""
-    wanted = {outer for place in places for outer in _outwards(place)}
-    missing, lines = set(places), dict[str, int]()
-    for place, line in places_in(text) if places else ():
-        for outer in wanted.intersection(_outwards(place)):
-            lines.setdefault(outer, line)
-            missing.discard(outer)
-        if not missing:
-            break
-    return [next((lines[o] for o in _outwards(place) if o in lines), None) for place in places]
+class LineFinder:
+    """Reads valid TOML once, and no further than it is asked to."""
+
+    def __init__(self, text: str) -> None:
+        self._unread = places_in(text)
+        self._lines: dict[str, int] = {}
+
+    def line_of(self, place: str) -> int | None:
+        """The line of the place, or else of the nearest table around it."""
+        place, lines = place[:LONGEST_PLACE], self._lines
+        while place not in lines and (found := next(self._unread, None)):
+            for outer in takewhile(lambda outer: outer not in lines, _outwards(found[0])):
+                lines[outer] = found[1]
+        return next((lines[outer] for outer in _outwards(place) if outer in lines), None)
 
 
-def _outwards(place: str) -> list[str]:
+def inner_place(outer: str, *parts: str) -> str:
+    return ".".join(filter(None, [outer, *parts]))[:LONGEST_PLACE]
+
+
+def _outwards(place: str) -> Iterator[str]:
     """a.b[1] gives a.b[1], a.b and a."""
-    return [place, *reversed([place[: gap.start()] for gap in re.finditer(r"[.\[]", place)])]
+    yield place
+    while (gap := max(place.rfind("."), place.rfind("["))) > 0:
+        yield (place := place[:gap])
 
 
 def places_in(text: str) -> Iterator[tuple[str, int]]:
@@ -55,14 +68,14 @@ def places_in(text: str) -> Iterator[tuple[str, int]]:
             inside.pop()
             in_key = False
         elif in_key and token == "=":
-            place, parts, in_key = ".".join(filter(None, [around, *parts])), [], False
+            place, parts, in_key = inner_place(around, *parts), [], False
             yield place, line
         elif in_key:
             brackets += token == "["
             parts += [] if token in ("[", "]", ".") else [canonical(token.strip("\"'"))]
         elif token in ("[", "{"):
             if item:
-                yield (place := f"{around}[{item}]"), line
+                yield (place := f"{around}[{item}]"[:LONGEST_PLACE]), line
             inside.append((place, int(token == "[")))
             in_key = token == "{"
         elif token == ",":
@@ -74,9 +87,9 @@ def _header(parts: list[str], tables: Counter[str], *, listed: bool) -> str:
     """The place of [a.b] or [[a.b]], given how many tables each list has had so far."""
     place = ""
     for depth, part in enumerate(parts, 1):
-        place += f".{part}" if place else part
+        place = inner_place(place, part)
         if listed and depth == len(parts):
             tables[place] += 1
         if place in tables:
             place += f"[{tables[place]}]"
-    return place
+    return place[:LONGEST_PLACE]

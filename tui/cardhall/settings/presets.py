@@ -32,6 +32,8 @@ from cardhall.settings.keys import build, check_path, describe, keys_of, merged,
 DEFAULT_PRESET = "vegas-strip"
 LONGEST_CHAIN = 20
 GUEST_PRESETS = 30
+MOST_COMPARED = 100
+"""With an unknown name, for a suggestion. A hand file may hold thousands of each."""
 HOSTED = "@host"
 """Ends the key of a preset of the server's host, so no other preset shares its bankroll."""
 
@@ -236,7 +238,7 @@ class PresetLoader:
             if folder := self._presets.folder:
                 check_extension(folder, name)
             reason = Phrase("files.no_preset", name=quoted(reference))
-            self._unknown[reference] = suggest(reason, name, self._names)
+            self._unknown[reference] = suggest(reason, name, self._names[:MOST_COMPARED])
         raise CardhallError(self._unknown[reference])
 
     def _named(self, name: str, child: _Source | None) -> _Source | None:
