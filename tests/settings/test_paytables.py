@@ -1,7 +1,14 @@
 """Side bets and bonuses in a preset's file: what is wrong with them, and how they are shown."""
 
+from collections import Counter
+from itertools import combinations
+
 import pytest
 
+from cardhall import deal, load_preset
+from cardhall.blackjack.paytable import best_line
+from cardhall.blackjack.side_odds import line_chances
+from cardhall.cards import parse_cards
 from cardhall.settings.presets import Presets
 from tests.support import save
 
@@ -18,6 +25,7 @@ LINE = "side_bets.x.lines"
     [
         (side_bet("pays = 5", 'pays = "x"'), f"4: {LINE}[2].pays", 'such as "25:1"'),
         (side_bet('pays = 5, ranks = "6 7 8"'), f"3: {LINE}[1]: no two cards", "hand+up"),
+        (side_bet('pays = 5, ranks = "trips"'), f"3: {LINE}[1]: no two cards", "hand+up"),
         (side_bet("pays = 5, total = [20, 17]"), f"3: {LINE}[1].total", "write [17, 20]"),
         (side_bet('pays = 5, total = "17-20"'), f"3: {LINE}[1].total", "such as [17, 20]"),
         (side_bet(*["pays = 5"] * 33), f"2: {LINE}: found a list of 33", "up to 32"),
@@ -56,3 +64,60 @@ def test_the_templates_examples_work_uncommented(run, home):
     path.write_text("\n".join(lines))
     rules = Presets(home.presets).load("mine").rules
     assert (list(rules.offered), len(rules.payout.bonuses)) == (["lucky"], 1)
+
+
+PAIRS = """
+shoe.decks = 2
+[side_bets.x]
+cards = "hand+up"
+lines = [
+  { name = "Trips", ranks = "trips", pays = 30 },
+  { name = "Suited", ranks = "pair", suits = "same", pays = 9 },
+  { name = "Hearts", ranks = "pair", suits = "hearts", pays = 12 },
+  { name = "Pair", ranks = "pair", pays = 2 },
+]
+"""
+
+
+@pytest.mark.parametrize(
+    ("cards", "name"),
+    [
+        ("8s 8h 3d", "Pair"),
+        ("8s 3s 8d", "Pair"),
+        ("3d 8s 8s", "Suited"),
+        ("8h 3d 8h", "Hearts"),
+        ("8s 8h 8d", "Trips"),
+        ("Ts Js Qs", None),
+    ],
+)
+def test_a_pair_is_two_cards_of_a_rank(home, cards, name):
+    bet = Presets().load(str(save(home.presets / "p.toml", PAIRS))).rules.offered["x"]
+    line = best_line(bet.lines, parse_cards(cards))
+    assert (line and line.name) == name
+
+
+def test_the_chances_of_pairs_are_those_of_counting_the_hands(home):
+    rules = Presets().load(str(save(home.presets / "p.toml", PAIRS))).rules
+    bet, paid = rules.offered["x"], Counter()
+    # Any two ranks stand for all: of 13, a pair and its odd card can be chosen in 78 ways.
+    for cards in combinations([card for card in rules.deck * 2 if card.rank in "38"], 3):
+        paid[best_line(bet.lines, cards)] += 13 / 2 if len({c.rank for c in cards}) == 1 else 78
+    counted = [paid[line] / (104 * 103 * 102 / 6) for line in bet.lines]
+    assert line_chances(rules, bet) == pytest.approx(counted)
+
+
+@pytest.mark.parametrize(
+    ("ranks", "nets"), [("pair", [50, 10]), ("trips", [10, 50]), ("same", [50, 50])]
+)
+def test_a_bonus_tells_a_pair_from_trips(ranks, nets):
+    table = load_preset(
+        "vegas-strip", {"payout.bonuses": [{"name": "n", "ranks": ranks, "pays": 5}]}
+    )
+    two, three = deal(table, cards="9 7 9 K"), deal(table, cards="6 7 6 K 6")
+    two.apply("stand"), three.apply("hit"), three.apply("stand")
+    assert two.net + three.net == nets
+
+
+@pytest.mark.parametrize("word", ["CSM", " csm", "Continuous shuffler", "every round"])
+def test_a_shuffling_machine_shuffles_before_every_round(word):
+    assert load_preset("vegas-strip", {"shoe.penetration": word}).rules["shoe.penetration"] == 0

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from itertools import combinations, product
 from typing import Annotated, Literal
 from unicodedata import normalize
 
@@ -19,7 +20,8 @@ LONGEST_NAME = 40
 LONGEST_HAND = 21
 SUIT_LETTERS = {"spades": "s", "hearts": "h", "diamonds": "d", "clubs": "c"}
 
-_RANK_WORDS = {"pair": "same", "trips": "same", "straight": "run", "blackjack": "natural"}
+_RANK_WORDS = ("same", "pair", "trips", "run", "natural")
+_OTHER_WORDS = {"three of a kind": "trips", "straight": "run", "blackjack": "natural"}
 # An ace is low in the first run and high in the last.
 _RUNS = RANKS + "A"
 
@@ -28,7 +30,7 @@ def _read_ranks(found: object) -> object:
     """People write "6 7 8" as "6-7-8", "678" and [6, 7, 8] too."""
     written = " ".join(map(str, found)) if isinstance(found, list) else str(found)
     text = normalize("NFKC", written).strip().lower()
-    if (word := _RANK_WORDS.get(text, text)) in _RANK_WORDS.values():
+    if (word := _OTHER_WORDS.get(text, text)) in _RANK_WORDS:
         return word
     return " ".join(re.sub(r"[\s,、/+–-]", "", text.upper().replace("10", "T")))
 
@@ -36,7 +38,7 @@ def _read_ranks(found: object) -> object:
 _Ranks = Annotated[
     str,
     Meta(
-        pattern=f"^(same|run|natural|[{RANKS}]( [{RANKS}]){{0,{LONGEST_HAND - 1}}})$",
+        pattern=f"^({'|'.join(_RANK_WORDS)}|[{RANKS}]( [{RANKS}]){{0,{LONGEST_HAND - 1}}})$",
         extra={"allowed": "blackjack.allowed.ranks", "read": _read_ranks},
     ),
 ]
@@ -81,6 +83,10 @@ class Line(Struct, frozen=True, kw_only=True):
                 return True
             case "same":
                 return ranks[0] == ranks[-1]
+            case "pair":
+                return len(set(ranks)) < len(ranks)
+            case "trips":
+                return len(ranks) == 3 and ranks[0] == ranks[-1]
             case "run":
                 return any(sorted(run) == ranks for run in _runs(len(ranks)))
             case "natural":
@@ -88,6 +94,10 @@ class Line(Struct, frozen=True, kw_only=True):
         return sorted(self.ranks.split()) == ranks
 
     def matches_suits(self, cards: Sequence[Card]) -> bool:
+        """Of a pair among three cards, only the pair's suits count."""
+        if self.ranks == "pair" and len(cards) > 2:
+            pairs = (two for two in combinations(cards, 2) if two[0].rank == two[1].rank)
+            return any(map(self.matches_suits, pairs))
         suits = {card.suit for card in cards}
         match self.suits:
             case None:
@@ -99,16 +109,23 @@ class Line(Struct, frozen=True, kw_only=True):
         return suits == {SUIT_LETTERS[self.suits]}
 
 
-Lines = Annotated[
-    tuple[Line, ...], Meta(max_length=MOST_LINES, extra={"allowed": "blackjack.allowed.lines"})
-]
+class Bonus(Line, frozen=True, kw_only=True):
+    """A line for a whole hand, which is a pair only while it has two cards."""
+
+    def matches_ranks(self, cards: Sequence[Card], *, split: bool = False) -> bool:
+        has_drawn = self.ranks == "pair" and len(cards) > 2
+        return not has_drawn and super().matches_ranks(cards, split=split)
+
+
+_LINES = Meta(max_length=MOST_LINES, extra={"allowed": "blackjack.allowed.lines"})
+Bonuses = Annotated[tuple[Bonus, ...], _LINES]
 
 
 class SideBet(Struct, frozen=True, kw_only=True):
     name: Annotated[str, Meta(max_length=LONGEST_NAME)] = ""
     cards: Annotated[Literal["hand", "hand+up"], aliases({"hand+up": "up handandup"})] = "hand"
     max: Chips = 100
-    lines: Lines
+    lines: Annotated[tuple[Line, ...], _LINES]
 
     @property
     def size(self) -> int:
@@ -137,8 +154,11 @@ def can_match(line: Line, sizes: Iterable[int], highest: int) -> bool:
 def examples(line: Line, size: int) -> Iterator[str]:
     """Ranks that meet the line's `ranks`, with every total that such a hand can have."""
     match line.ranks:
-        case "same":
+        case "same" | "trips":
             yield from (rank * size for rank in RANKS)
+        case "pair":
+            for others in product(RANKS, repeat=size - 2) if size <= 3 else ():
+                yield from (rank * 2 + "".join(others) for rank in RANKS)
         case "run":
             yield from _runs(size)
         case None | "natural":

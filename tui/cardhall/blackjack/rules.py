@@ -1,21 +1,29 @@
 """Every key of a blackjack preset. The checks, the schema and the editor are made from this."""
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Annotated, Literal
+from unicodedata import normalize
 
 from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
 from cardhall.blackjack.amounts import Chips, Ratio, fraction
-from cardhall.blackjack.paytable import Lines, SideBet
+from cardhall.blackjack.paytable import Bonuses, SideBet
 from cardhall.cards import DECK, Card, check_copies
 from cardhall.errors import CardhallError
 from cardhall.game import Rules, aliases
 from cardhall.language import Phrase
 
-Share = Annotated[float, Meta(ge=0, le=0.9)]
 _WITHOUT_TENS = tuple(card for card in DECK if card.rank != "T")
+_EVERY_ROUND = r"(?i)csm|continuous([ -]shuffl(e|er|ing)( machine)?)?|(every|each)[ -](round|hand)"
+
+
+def _read_penetration(found: object) -> object:
+    """A continuous shuffling machine deals each round from a full shoe."""
+    text = normalize("NFKC", found).strip() if isinstance(found, str) else ""
+    return 0 if re.fullmatch(_EVERY_ROUND, text) else found
 
 
 class ShoeRules(Struct, frozen=True, kw_only=True):
@@ -25,7 +33,7 @@ class ShoeRules(Struct, frozen=True, kw_only=True):
             {"infinite": "inf ∞ unlimited"} | {n: f"{n}d {n}deck {n}decks" for n in range(1, 9)}
         ),
     ] = 6
-    penetration: Share = 0.75
+    penetration: Annotated[float, Meta(ge=0, le=0.9, extra={"read": _read_penetration})] = 0.75
     face_down: bool = False
     pip_tens: bool = True
 
@@ -72,7 +80,7 @@ class Payout(Struct, frozen=True, kw_only=True):
     charlie: Annotated[int, Meta(ge=5, le=8)] | Literal["none"] = "none"
     twenty_one_wins: bool = False
     natural_wins_ties: bool = False
-    bonuses: Lines = ()
+    bonuses: Bonuses = ()
 
     @property
     def by_size(self) -> bool:

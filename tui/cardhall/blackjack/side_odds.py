@@ -9,7 +9,7 @@ from math import factorial, perm, prod
 from cardhall.blackjack.hand import total
 from cardhall.blackjack.paytable import Line, SideBet
 from cardhall.blackjack.rules import BlackjackRules
-from cardhall.cards import SUITS, Card
+from cardhall.cards import RANKS, SUITS, Card
 
 _RUN = Line(name="run", ranks="run", pays="1:1")
 
@@ -62,10 +62,12 @@ def _repeats(cards: Sequence[Card]) -> tuple[int, ...]:
 
 @cache
 def _suitings(repeats: tuple[int, ...], decks: int | None) -> list[tuple[list[Card], int]]:
-    """Each set of suits that ranks repeated so can have, and in how many ways a shoe gives it."""
-    ranks = [rank for rank, count in enumerate(repeats) for _ in range(count)]
-    ways = Counter[frozenset[str]]()
+    """One hand for each suiting that a line tells apart, and in how many ways a shoe gives it."""
+    ranks = [RANKS[place] for place, count in enumerate(repeats) for _ in range(count)]
+    hands, ways = dict[object, list[Card]](), Counter[object]()
     for suits in product(SUITS, repeat=len(ranks)):
-        copies = Counter(zip(ranks, suits, strict=True)).values()
-        ways[frozenset(suits)] += prod(perm(decks, count) for count in copies) if decks else 1
-    return [([Card("A", suit) for suit in suits], count) for suits, count in ways.items()]
+        cards = list(map(Card, ranks, suits))
+        key = frozenset(suits), *sorted(card.suit for card in cards if ranks.count(card.rank) > 1)
+        hands[key] = cards
+        ways[key] += prod(perm(decks, count) for count in Counter(cards).values()) if decks else 1
+    return [(hands[key], count) for key, count in ways.items()]

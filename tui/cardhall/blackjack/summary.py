@@ -86,6 +86,12 @@ def _rules_in_words(rules: BlackjackRules, topic: str, *, usual: bool) -> list[P
     splits, doubles = player.max_hands > 1, player.double != "none"
     stands = dealer.soft_17 == "stand"
     shuffles_always = rules.shoe.penetration == 0 or rules.decks is None
+    # Unless the dealer has looked, a natural can turn up after a hand has won outright.
+    late_natural = rules.naturals and not (rules.peeks or rules.exposed)
+    naturals_push = rules.naturals and not payout.natural_wins_ties
+    unless = "_but_natural" * late_natural
+    unless_21 = "_but_natural" * (late_natural or naturals_push)
+    five_cards = f"five_cards_{payout.five_cards}{unless * (payout.five_cards == 'win')}"
     said = {
         "points": rules.for_points,
         "decks" if rules.decks else "infinite": True,
@@ -95,22 +101,22 @@ def _rules_in_words(rules: BlackjackRules, topic: str, *, usual: bool) -> list[P
         "pushes_on_22": dealer.pushes_on_22,
         "free_doubles": doubles and player.free_doubles,
         "free_splits": splits and player.free_splits,
-        "twenty_one_wins": payout.twenty_one_wins,
+        f"twenty_one_wins{unless_21}": payout.twenty_one_wins,
         "natural_wins_ties": rules.naturals and payout.natural_wins_ties,
-        "naturals_push": rules.naturals and not payout.natural_wins_ties and usual,
+        "naturals_push": naturals_push and (usual or payout.ties == "dealer"),
         "bonuses": bool(payout.bonuses),
         "side_bets": bool(rules.offered),
         "no_naturals": not rules.naturals and (chips or usual),
         "soft_17_hit": dealer.soft_17 == "hit",
         "soft_17_stand" if dealer.free_draw == "never" else "draws_to_16": stands and usual,
         f"free_draw_{dealer.free_draw}": dealer.free_draw != "never",
-        f"five_cards_{payout.five_cards}": payout.five_cards != "none",
-        "charlie": payout.charlie != "none",
+        five_cards: payout.five_cards != "none",
+        f"charlie{unless}": payout.charlie != "none",
         f"ties_{payout.ties}": payout.ties != "push" or usual,
         f"surrender_{player.surrender}": player.surrender != "none",
         f"double_{player.double}": chips and (player.double != "any" or usual),
         "double_any_cards": doubles and player.double_any_cards,
-        "rescue": doubles and player.rescue,
+        f"rescue{unless * usual}": doubles and player.rescue,
         "max_hands": splits and (player.max_hands < 4 or usual),
         "no_split": chips and not splits,
         "double_after_split": splits and doubles and player.double_after_split and usual,
@@ -118,8 +124,9 @@ def _rules_in_words(rules: BlackjackRules, topic: str, *, usual: bool) -> list[P
         "resplit_aces": player.max_hands > 2 and player.resplit_aces,
         "hit_split_aces": splits and player.hit_split_aces,
         "one_card_on_aces": splits and not player.hit_split_aces and usual,
-        "hit_soft_21": player.hit_soft_21,
+        "hit_soft_21": player.hit_soft_21 and not payout.twenty_one_wins,
         "insurance": rules.insures and usual,
+        "even_money": rules.insures and naturals_push and rules.natural_pays == 1.5 and usual,
         "no_insurance": rules.naturals and not (player.insurance or rules.exposed),
         "face_down": rules.shoe.face_down,
         "shuffle_always" if shuffles_always else "penetration": usual,
@@ -131,7 +138,8 @@ def _rules_in_words(rules: BlackjackRules, topic: str, *, usual: bool) -> list[P
         "pays": {"high": high, "low": low},
         "decks": {"count": rules.decks},
         "max_hands": {"count": player.max_hands},
-        "charlie": {"count": payout.charlie},
+        f"charlie{unless}": {"count": payout.charlie},
+        "free_doubles": {"low": 10 if player.double == "10-11" else 9},
         "spots": {"count": most_spots(rules)},
         "penetration": {"share": f"{rules.shoe.penetration:.0%}"},
         "limits": {"min": f"{stakes.min:,}", "max": f"{stakes.max:,}", "step": f"{stakes.step:,}"},
