@@ -33,7 +33,7 @@ def test_the_reference_endgames_give_their_winning_leads(run):
     assert len(endgames) == 40
     for endgame in endgames:
         result = run("solve", endgame["hand"], endgame["against"], "--json")
-        assert json.loads(result.stdout) == {"winning": endgame["winning"]}
+        assert json.loads(result.stdout) == {k: endgame[k] for k in ("hand", "against", "winning")}
 
 
 @pytest.mark.parametrize("ranks", ["3456789", "JQKA2BR", "345", "3579JK2"])
@@ -58,8 +58,32 @@ def test_cards_may_be_typed_as_anywhere(run, hand):
     ]
 
 
+@pytest.mark.parametrize(
+    ("typed", "hand"),
+    [
+        ("RJ 5", "5R"),
+        ("bj, rj, J", "JBR"),
+        ("R J 5", "5JR"),
+        ("大王J5", "5JR"),
+        ("3-7 9", "345679"),
+        ("3 – 7, A-10", "34567TJQKA"),
+        ("33-55 9", "3344559"),
+        ("3到7", "34567"),
+        ("3 to 7", "34567"),
+        ("3-7-9", "379"),
+        ("333-55 9", "333559"),
+        ("♠3 ♥3 小鬼", "33B"),
+        ("黑桃10 红桃A big joker", "TAR"),
+        ("3s3h10d", "33T"),
+    ],
+)
+def test_a_hand_is_read_as_it_is_meant(run, typed, hand):
+    assert json.loads(run("solve", typed, "2", "--json").stdout)["hand"] == hand
+
+
 def test_without_json_a_winning_line_is_shown(run):
-    lines = run("solve", "TTTJQ", "45566KAA").stdout.splitlines()
+    read, *lines = run("solve", "TTTJQ", "45566KAA").stdout.splitlines()
+    assert read == "10 10 10 J Q leads against 4 5 5 6 6 K A A"
     assert lines[0] == "2 leads win: 10 10 10 J; 10 10 10 Q"
     assert [line.split() for line in lines[2:]] == [["1.", *["10"] * 3, "J", "Pass"], ["2.", "Q"]]
     assert "No lead wins" in run("solve", "34", "5").stdout
@@ -73,6 +97,9 @@ def test_without_json_a_winning_line_is_shown(run):
         (["3s", "3s"], 2, "hold 2 of 3s"),
         (["", "3"], 2, "a hand has 1 to 20 cards"),
         (["3456789TJQKA" * 2, "2"], 2, "a hand has 1 to 20 cards"),
+        (["55RJ", "2"], 2, "as 5 5 red joker, or as 5 5 J red joker"),
+        (["3-7", "2"], 2, "as 3 4 5 6 7, or as 3 7"),
+        (["3-79", "2"], 2, "as 3 4 5 6 7 9, or as 3 7 9"),
         (["3x", "4"], 2, '"3x" is not a hand'),
         (["33445678TJKA", "3579QKA2B", "--limit", "100"], 1, "limit of 100 positions"),
     ],

@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from cardhall.blackjack.course import tutor
+from cardhall.game import Limits, SideLimit
 from cardhall.hall.hall import Hall
 from cardhall.hall.session import Session
 from cardhall.history.database import Database
@@ -14,6 +15,7 @@ from cardhall.language import LANGUAGES, Words
 from cardhall.plain.console import Console
 from cardhall.plain.doudizhu_input import read_play
 from cardhall.plain.loop import Sitting
+from cardhall.plain.wagers import read_wager, spell_wager
 from cardhall.settings.folders import Home
 from tests.support import Stacked
 from tests.terminal import CARDHALL, CTRL_C, Terminal, environment
@@ -272,6 +274,10 @@ def test_a_shuffle_is_told_before_the_bet_and_the_bet_has_the_count(play):
         ("8 9 10 j q", "89TJQ"),
         ("8-9-10-j-q", "89TJQ"),
         ("1010", "TT"),
+        ("3-7", "34567"),
+        ("333 rj", "333R"),
+        ("3333 rj", "3333JR"),
+        ("♠3 ♥3", "33"),
         ("对5", "55"),
         ("对10", "TT"),
         ("一对k", "KK"),
@@ -326,3 +332,28 @@ def test_spots_and_side_bets_are_typed_with_the_bet(play, typed):
 )
 def test_the_variants_are_told_in_words(play, table, cards, answers, sentence):
     assert sentence in play(table, "", *answers, cards=cards)
+
+
+@pytest.mark.parametrize(
+    ("typed", "purse", "wager"),
+    [
+        ("max", 1000, "500"),
+        ("min", 1000, "10"),
+        ("all", 237, "235"),
+        ("all in", 1000, "500"),
+        ("梭哈", 80, "80"),
+        ("$25", 1000, "25"),
+        ("bet 25 chips", 1000, "25"),
+        ("$25 pairs $5, min", 1000, "25 pairs 5, 10"),
+        ("max pairs max, max", 700, "500 pairs 100, 100"),
+        ("maxi", 1000, ""),
+        ("$", 1000, ""),
+    ],
+)
+def test_a_bet_is_read_as_players_say_it(typed, purse, wager):
+    limits = Limits(10, 500, 5, 1000, 3, {"pairs": SideLimit(name="Pairs", max=100)})
+    assert spell_wager(read_wager(typed, limits, purse) or ()) == wager
+
+
+def test_the_most_is_bet_on_a_word(play):
+    assert "Your stake is 500." in play("vegas-strip", "MAX", cards="T 9 6 8")

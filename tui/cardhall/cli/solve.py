@@ -3,20 +3,20 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
-from unicodedata import normalize
 
 import click
 
-from cardhall.cards import Card, parse_cards
+from cardhall.cards import parse_cards
 from cardhall.cli.common import CHECK_FAILED, Whole, user_words
 from cardhall.columns import pad, width
 from cardhall.doudizhu.endgames.solver import WORK_LIMIT, Solver, TooMuchWork
 from cardhall.doudizhu.events import HAND, KITTY
 from cardhall.doudizhu.plays import move_of
-from cardhall.doudizhu.ranks import PACK, ranks_of, spelled
+from cardhall.doudizhu.ranks import PACK, spelled
 from cardhall.doudizhu.spelling import briefly
 from cardhall.errors import CardhallError, quoted
 from cardhall.language import Phrase, Words
+from cardhall.plain.doudizhu_input import readings
 
 LONGEST_TEXT = 400
 
@@ -41,39 +41,45 @@ def solve(ctx: click.Context, hand: str, against: str, limit: int, as_json: bool
 
     Both hands are open, and HAND leads. T or 10 is a ten; B and R are the black and red jokers.
     """
-    words, hands = user_words(), [_read(hand), _read(against)]
-    _check_pack([*hands[0], *hands[1]])
-    solver = Solver(ranks_of(hands[0]), ranks_of(hands[1]), limit)
+    words, own, other = user_words(), _read(hand), _read(against)
+    _check_pack(own + other, f"{hand} {against}")
+    if not as_json:
+        click.echo(words("endgames.hands", own=spelled(own), other=spelled(other)))
+    solver = Solver(own, other, limit)
     try:
         winning = sorted(map(move_of, solver.winning(solver.start)))
     except TooMuchWork as error:
         click.echo(error.say(words), err=True)
         ctx.exit(CHECK_FAILED)
-    for line in [json.dumps({"winning": winning})] if as_json else _told(solver, winning, words):
+    fields = {"hand": own, "against": other, "winning": winning}
+    for line in [json.dumps(fields)] if as_json else _told(solver, winning, words):
         click.echo(line)
 
 
-def _read(typed: str) -> list[Card]:
-    cards = None
-    if len(typed) <= LONGEST_TEXT:
-        try:
-            cards = parse_cards(typed)
-        except CardhallError:
-            from cardhall.plain.doudizhu_input import read_play
+def _read(typed: str) -> str:
+    wrong_size = CardhallError(Phrase("endgames.bad_size", found=quoted(typed), most=HAND + KITTY))
+    if len(typed) > LONGEST_TEXT or not typed.strip():
+        raise wrong_size
+    match readings(typed):
+        case []:
+            raise CardhallError(Phrase("endgames.not_cards", found=quoted(typed)))
+        case [one, other]:
+            both = {"one": spelled(one), "other": spelled(other)}
+            raise CardhallError(Phrase("endgames.two_readings", found=quoted(typed), **both))
+        case found if len(found[0]) <= HAND + KITTY:
+            return found[0]
+    raise wrong_size
 
-            if not (ranks := read_play(normalize("NFKC", typed).lower())):
-                raise CardhallError(Phrase("endgames.not_cards", found=quoted(typed))) from None
-            cards = list(map(Card, ranks))
-    if not cards or len(cards) > HAND + KITTY:
-        raise CardhallError(Phrase("endgames.bad_size", found=quoted(typed), most=HAND + KITTY))
-    return cards
 
-
-def _check_pack(cards: list[Card]) -> None:
-    for rank, count in Counter(card.rank for card in cards).items():
+def _check_pack(ranks: str, typed: str) -> None:
+    for rank, count in Counter(ranks).items():
         if count > (most := PACK.count(rank)):
             reason = Phrase("endgames.too_many", card=spelled(rank), count=count, most=most)
             raise CardhallError(reason)
+    try:
+        cards = parse_cards(typed)
+    except CardhallError:
+        return
     for card, count in Counter(card for card in cards if card.suit).items():
         if count > 1:
             name = card.label + card.suit

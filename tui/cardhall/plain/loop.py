@@ -90,20 +90,21 @@ class Sitting:
         return PlaceWager(self._ask_wager(now.purse))
 
     def _ask_wager(self, purse: Chips) -> Spots:
+        chips = purse.balance // CHIP
         prompt = self._words(
             "plain.bet",
             bankroll=format_chips(purse.balance),
             min=f"{purse.limits.min:,}",
-            max=f"{purse.limits.within(purse.balance // CHIP).max:,}",
+            max=f"{purse.limits.within(chips).max:,}",
             bet=spell_wager(purse.last_wager),
         )
         said = " ".join([*self._voice.before_bet(self._now), prompt])
 
         def understood(typed: str) -> str | None:
-            return typed if read_wager(typed, purse.limits) else None
+            return typed if read_wager(typed, purse.limits, chips) else None
 
         typed = self._ask(Prompt(said, {"": ""}, read=understood))
-        return read_wager(typed, purse.limits) or purse.last_wager
+        return read_wager(typed, purse.limits, chips) or purse.last_wager
 
     def _game_over(self, purse: Chips) -> Command:
         words, voice = self._words, self._voice
