@@ -111,6 +111,8 @@ def test_a_translation_keeps(parts, language):
         f"{key}: {sorted(odd)}"
         for key, text in catalogue(language).items()
         if key in ENGLISH and (odd := parts(text) ^ parts(ENGLISH[key]))
+        # Chinese names a kind of play without its length.
+        if (language, key.rpartition(".")[0], odd) != ("zh", "doudizhu.kind", {("length", "")})
     ]
     assert_none(faults, f"In only one of en and {language}")
 

@@ -32,6 +32,12 @@ class Stake:
     cap: int | None = None
     called: bool = False
     """The base comes from a call, and nobody bid it."""
+    peasants_won: bool = False
+
+    @property
+    def spring_name(self) -> str:
+        """Chinese has a word for each side's: 春天 and 反春."""
+        return "peasants_spring" if self.peasants_won else "spring"
 
     @property
     def multiplier(self) -> int:
@@ -61,7 +67,7 @@ class Stake:
                 Phrase("doudizhu_ui.factor.bombs", factor=self.bomb_factor, count=self.bombs)
             )
         if self.spring_factor > 1:
-            factors.append(Phrase("doudizhu_ui.factor.spring"))
+            factors.append(Phrase(f"doudizhu_ui.factor.{self.spring_name}"))
         return factors
 
 
@@ -87,6 +93,7 @@ def stake_of(
         spring_factor=2 if spring and scoring.spring_doubles else 1,
         grabs=max(sum(bids) - 1, 0) if called else 0,
         called=called,
+        peasants_won=over and bool(plays) and not landlord_won(plays),
         open_hand=open_hand,
         cap=None if scoring.cap == "none" else scoring.cap,
     )

@@ -88,7 +88,7 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView], ChoosesCards):
 
     def occasion(self, before: DouDizhuView | None, view: DouDizhuView) -> Phrase | None:
         if view.stake.spring and not (before and before.stake.spring):
-            return Phrase("doudizhu_ui.moment.spring")
+            return Phrase(f"doudizhu_ui.moment.{view.stake.spring_name}")
         played = view.history[len(before.history) if before else 0 :]
         kinds = [turn.play.kind for turn in played if turn.play and turn.play.explosive]
         return Phrase(f"doudizhu_ui.moment.{kinds[-1]}") if kinds else None
