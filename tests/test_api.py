@@ -103,6 +103,7 @@ def test_a_web_visitor_is_a_guest_whose_folder_is_thrown_away(tmp_path):
     """Speaks textual-serve's side of the pipes: a type, a length and a payload."""
     (scratch := tmp_path / "scratch").mkdir()
     web = {"TEXTUAL_DRIVER": "textual.drivers.web_driver:WebDriver", "TMPDIR": str(scratch)}
+    web |= {"TERM": "xterm", "COLORTERM": ""}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen(CARDHALL, env=environment(tmp_path / "host", **web), **pipes) as app:
         screen = b""
@@ -110,6 +111,7 @@ def test_a_web_visitor_is_a_guest_whose_folder_is_thrown_away(tmp_path):
             screen += (more := os.read(app.stdout.fileno(), 65536))
             assert more
         assert list(scratch.glob("*/cardhall.db"))
+        assert b"48;2;" in screen, "a browser has every colour, whatever the server's terminal has"
         app.communicate(b'M\0\0\0\x0f{"type":"quit"}', timeout=20)
     assert app.returncode == 0
     assert list(tmp_path.rglob("*")) == [scratch]

@@ -24,7 +24,7 @@ from cardhall.language import Phrase, language_of
 from cardhall.settings.folders import Home
 from cardhall.settings.keys import Value
 from cardhall.settings.presets import Preset
-from cardhall.ui.terminal_type import is_dumb
+from cardhall.ui.terminal_type import is_dumb, is_web_page
 
 if TYPE_CHECKING:
     from textual.driver import Driver
@@ -37,7 +37,7 @@ def local_session(seed: int | None = None, **overrides: Value | None) -> Iterato
     given = {key: value for key, value in overrides.items() if value is not None}
     with ExitStack() as stack:
         home, identity, environ = Home.default(), LOCAL_PLAYER, _terminal_variables()
-        if _on_a_web_page():
+        if is_web_page(os.environ):
             from tempfile import TemporaryDirectory
 
             # Anyone may open the page, so each visit is a guest's, in a folder that is thrown away.
@@ -63,17 +63,12 @@ def _terminal_variables() -> dict[str, str]:
     return environ
 
 
-def _on_a_web_page() -> bool:
-    """textual-serve has started this process, and talks to it through pipes."""
-    return os.environ.get("TEXTUAL_DRIVER", "").endswith(":WebDriver")
-
-
 def _on_a_terminal() -> bool:
     return all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
 
 
 def require_terminal() -> None:
-    if _on_a_web_page():
+    if is_web_page(os.environ):
         return
     if not _on_a_terminal():
         raise CardhallError(Phrase("cli.no_terminal"))

@@ -14,7 +14,7 @@ VARIABLES = (
     "KONSOLE_VERSION",
     "VTE_VERSION",
 )
-"""All that is read here besides TERM."""
+"""All that a terminal sets and that is read here, besides TERM."""
 
 # Each is matched against TERM as far as a hyphen, a dot or a plus sign.
 _DUMB = "dumb|unknown|emacs|network|dialup|glasstty|9term|tty3[37]|lpr|printer|adm3a?|vt5[02]"
@@ -30,12 +30,19 @@ _TRUE_COLOUR_PROGRAMS = (
 )
 
 
+def is_web_page(environ: Mapping[str, str]) -> bool:
+    """textual-serve has started this process. The other variables are those of its own terminal."""
+    return environ.get("TEXTUAL_DRIVER", "").endswith(":WebDriver")
+
+
 def is_dumb(environ: Mapping[str, str]) -> bool:
     """Whether the terminal can only print lines."""
     return _is(_DUMB, environ.get("TERM"))
 
 
 def colours_of(environ: Mapping[str, str]) -> int:
+    if is_web_page(environ):
+        return TRUE_COLOUR
     term = environ.get("TERM")
     if environ.get("NO_COLOR") or is_dumb(environ) or _is(_MONOCHROME, term):
         return 0
