@@ -67,12 +67,18 @@ async def press(pilot, keys):
         await settle(pilot)
 
 
+async def until(reached, failure=lambda: "the state was never reached"):
+    deadline = time.monotonic() + 20
+    while not reached():
+        assert time.monotonic() < deadline, failure()
+        await asyncio.sleep(0.02)
+
+
 async def see(pilot, words):
     """Wait for words to be on the screen."""
-    deadline = time.monotonic() + 20
-    while words not in text(pilot.app):
-        assert time.monotonic() < deadline, f"{words!r} is not on:\n{text(pilot.app)}"
-        await asyncio.sleep(0.02)
+    await until(
+        lambda: words in text(pilot.app), lambda: f"{words!r} is not on:\n{text(pilot.app)}"
+    )
 
 
 def place_of(app, words):

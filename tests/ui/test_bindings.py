@@ -4,18 +4,19 @@ import asyncio
 
 import pytest
 from rich.style import Style
+from textual import on
 from textual.app import App, ScreenStackError
 from textual.binding import Binding
 from textual.command import CommandPalette, DiscoveryHit, Hit, Provider
 from textual.events import Click
-from textual.widgets import OptionList
+from textual.widgets import Input, OptionList
 from textual.worker import WorkerFailed
 
 from cardhall.settings.actions import RESERVED
 from cardhall.ui import navigation as nav
 from cardhall.ui.palette import Palette
 from tests.support import preset
-from tests.ui.driving import make_app, press, send_key, settle
+from tests.ui.driving import make_app, press, send_key, settle, until
 
 
 @pytest.mark.parametrize(
@@ -52,22 +53,26 @@ class Commands(Provider):
         yield DiscoveryHit("deal", lambda: self.app.exit("deal"))
 
     async def search(self, query):
-        await asyncio.sleep(0.3)
+        await self.app.entered.wait()
         yield Hit(1, "history", lambda: self.app.exit("history"))
 
 
 @pytest.mark.parametrize(("palette", "ran"), [(CommandPalette, "deal"), (Palette, "history")])
 async def test_enter_typed_ahead_runs_the_wrong_command_in_the_stock_palette(palette, ran):
+    class Watched(palette):
+        @on(Input.Submitted)
+        def let_the_search_end(self):
+            app.entered.set()
+
     app = App()
+    app.entered = asyncio.Event()
     async with app.run_test() as pilot:
-        await app.push_screen(palette([Commands]))
+        await app.push_screen(Watched([Commands]))
         await app.workers.wait_for_complete()
         await pilot.pause()
         send_key(app, "h")
         send_key(app, "enter")
-        async with asyncio.timeout(20):
-            while app.return_value is None:
-                await asyncio.sleep(0.01)
+        await until(lambda: app.return_value)
     assert app.return_value == ran
 
 
@@ -103,12 +108,11 @@ async def test_a_search_that_ends_as_it_closes_raises_only_in_the_stock_palette(
                 yield Hit(1, query, tuple)
 
             async def discover(self):
-                while self.app.screen_stack[1:] or screen.query(OptionList):
-                    await asyncio.sleep(0)
+                await until(lambda: not (self.app.screen_stack[1:] or screen.query(OptionList)))
                 yield DiscoveryHit("deal", tuple)
 
             async def shutdown(self):
-                await asyncio.sleep(0.2)
+                await until(lambda: all(worker.is_finished for worker in app.workers))
 
         async with (app := App()).run_test():
             await app.push_screen(screen := palette([Late]))

@@ -113,6 +113,15 @@ async def test_a_key_skips_the_deal_and_decides_nothing(home):
         assert ("You · hard 16" in text(app), stored_moves(home)) == (True, [])
 
 
+async def test_a_key_that_shows_the_chart_does_not_skip_the_deal(home):
+    app = make_app(home, cards="T 9 6 8", pace__deal_ms=10_000)
+    async with app.run_test() as pilot:
+        await press(pilot, "enter g escape")
+        assert "hard 16" not in text(app)
+        await press(pilot, "space")
+        assert "You · hard 16" in text(app)
+
+
 async def test_the_result_is_not_given_away_before_its_cards(home):
     app = make_app(home, cards="A 9 K 8", pace__deal_ms=10_000)
     async with app.run_test() as pilot:
@@ -134,7 +143,11 @@ async def test_a_held_or_doubled_key_hits_once(home, times, hits):
             # Presses that far apart each find the table at rest.
             if time == 0 or times[-1] >= 1:
                 await settle(pilot)
-        await asyncio.sleep(2 * RepeatGuard.WAIT)
+        await settle(pilot)
+        # A press that waits to be sure is taken before any timer that is set after it.
+        later = asyncio.Event()
+        app.screen.pane.set_timer(RepeatGuard.WAIT, later.set)
+        await later.wait()
         await settle(pilot)
         assert stored_moves(home) == ["hit"] * hits
 

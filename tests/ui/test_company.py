@@ -1,7 +1,5 @@
 """The screens of a hall that has other people in it."""
 
-import asyncio
-
 import pytest
 
 from cardhall.errors import CardhallError
@@ -72,7 +70,7 @@ async def test_a_lobby_under_a_table_reads_and_repaints_nothing(home, monkeypatc
         assert "1,010" in text(app) and not reads
         monkeypatch.setattr(app.screen, "refresh", lambda *_, **__: reads.append(1))
         enter(app.session.hall, "Cy")
-        await asyncio.sleep(0.1)
+        await settle(pilot)
         assert not reads
 
 

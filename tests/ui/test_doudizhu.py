@@ -1,9 +1,14 @@
 """The Dou Dizhu table, played by keyboard and by mouse."""
 
 import pytest
+from msgspec.structs import replace
 
-from cardhall.cards import SYMBOLS, parse_cards
+from cardhall.cards import DECK, JOKERS, SYMBOLS, Card, parse_cards
+from cardhall.doudizhu.game import GAME
 from cardhall.doudizhu.ranks import ranks_of
+from cardhall.doudizhu.spelling import briefly
+from cardhall.game import Deal
+from cardhall.language import Words
 from cardhall.settings.preferences import read_preferences
 from cardhall.ui.canvas import Canvas
 from cardhall.ui.doudizhu.felt import DouDizhuFelt
@@ -164,13 +169,15 @@ def test_a_pair_can_be_chosen_from_a_hand_that_has_no_suits():
     assert (selection.move, len(set(selection.hand))) == ("77B", 5)
 
 
-async def test_at_the_usual_pace_ranks_are_chosen_while_the_bots_play(home):
-    app = make_app(home, "doudizhu", BOMB_GAME, paced=True, bots__level="easy")
+async def test_ranks_are_chosen_while_the_bots_play(home):
+    app = make_app(home, "doudizhu", BOMB_GAME, pace__bot_ms=10_000, bots__level="easy")
     async with app.run_test() as pilot:
         await settle(pilot)
-        await press(pilot, "space 3 2 enter")
+        await press(pilot, "3 2 enter")
         assert "Your lead" not in text(app)
         await press(pilot, "b r")
+        assert (chosen(app), "Your lead" in text(app)) == ("BR", False)
+        await press(pilot, "p")
         assert (chosen(app), "Your lead" in text(app)) == ("BR", True)
     assert stored_moves(home) == ["bid 3", "2", "pass", "pass"]
 
@@ -259,3 +266,38 @@ def test_a_name_plate_that_only_just_fits_keeps_its_role_on_its_turn(turn):
     line = Canvas(len(label) + 2, 1, look.theme.felt)
     draw_plate(line, look, label, "★ Annabelle", turn=turn)
     assert line.strip(0).text.strip() == "▸" * turn + label
+
+
+async def test_showing_and_choosing_skip_none_of_the_bots_plays(home):
+    app = make_app(home, "doudizhu", LOSING_GAME, pace__bot_ms=10_000)
+    async with app.run_test() as pilot:
+        await settle(pilot)
+        await press(pilot, "3 space space enter")
+        pane = app.screen.pane
+        assert len(pane.snapshot.view.history) == 1
+        await press(pilot, "c s h right space x question_mark escape")
+        await click(pilot, "tracker")
+        await pilot.click(pane.felt, offset=(pane.felt.size.width // 2, pane.felt.size.height - 4))
+        assert chosen(app) and len(pane.snapshot.view.history) == 1
+        await press(pilot, "enter")
+        assert len(pane.snapshot.view.history) >= 3
+
+
+@pytest.mark.parametrize("language", ["en", "zh", "ja"])
+@pytest.mark.parametrize("table", ["doudizhu", "doudizhu-grab"])
+async def test_the_bids_are_whole_beside_the_kitty(home, language, table):
+    app = make_app(home, table, BOMB_GAME, language=language)
+    async with app.run_test(size=(45, 30)) as pilot:
+        await settle(pilot)
+        felt, hand = app.screen.query_one(DouDizhuFelt), app.screen.pane.snapshot
+        game = GAME.start(Deal(hand.rules, [*DECK, *map(Card, JOKERS)]))
+        moves = ["bid 1", "bid 2"] if table == "doudizhu" else ["call", "no grab"]
+        for move in moves:
+            game.apply(move)
+        for size in [(45, 30), (40, 16), (40, 45), (60, 40)]:
+            await pilot.resize_terminal(*size)
+            await settle(pilot)
+            felt.snapshot = replace(hand, hand=replace(hand.hand, view=game.view(2)))
+            await settle(pilot)
+            said = [Words(language)(briefly(move)) for move in moves]
+            assert any(all(bid in line for bid in said) for line in lines(app)[:-3]), text(app)

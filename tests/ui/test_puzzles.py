@@ -43,3 +43,15 @@ async def test_enter_takes_a_hint_to_pass(home, monkeypatch):
             hints.append("Hint: Pass" in text(app))
             await press(pilot, "enter")
         assert any(hints) and "Solved" in text(app)
+
+
+async def test_a_lost_puzzle_restarts_on_its_own_key(home, monkeypatch):
+    for module in (puzzles, puzzle_panels, puzzle_progress):
+        monkeypatch.setattr(module, "shipped", lambda: [Puzzle("34A", "K", 1, 1)])
+    app = make_app(home, None)
+    async with app.run_test() as pilot:
+        await settle(pilot)
+        await press(pilot, "p 3 enter")
+        assert "You lost" in text(app)
+        await press(pilot, "z")
+        assert "only one lead wins" in text(app)

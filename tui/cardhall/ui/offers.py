@@ -12,7 +12,7 @@ from typing import Any
 
 from msgspec import Struct
 from textual import actions, events, on
-from textual.binding import Binding
+from textual.binding import ActiveBinding, Binding
 from textual.message import Message
 from textual.reactive import var
 from textual.timer import Timer
@@ -104,7 +104,7 @@ class HasOffers(Widget, UsesLook):
         self.notify(self.look.words(refusal), markup=False)
 
     def skip_pause(self) -> bool:
-        """Called on every key and click. Says whether there was a pause to end."""
+        """For a key that decides or has no use. Says whether there was a pause to end."""
         return False
 
     def refresh_offers(self) -> None:
@@ -126,19 +126,30 @@ class HasOffers(Widget, UsesLook):
 
     def on_key(self, event: events.Key) -> None:
         """A key goes on to its binding unless it is refused or may not have been meant."""
-        skipped, active = self.skip_pause(), self.screen.active_bindings
-        if event.key not in active:
-            event.key = _plain_key(event)
-        bound = active.get(event.key)
+        bound = self._bound_to(event)
+        skipped = self._hurries(bound and bound.binding) and self.skip_pause()
+        bound = self._bound_to(event) if skipped else bound
         action = bound.binding.action if bound and bound.node is self else None
         if not self._admits(action, event.key, event.time, skipped):
             event.stop()
 
     @on(Chosen)
     async def _take_chosen(self, message: Chosen) -> None:
-        binding = message.offer.binding
-        if binding and self._admits(binding.action, "click", message.time, self.skip_pause()):
-            await self.run_action(binding.action)
+        if binding := message.offer.binding:
+            skipped = self._hurries(binding) and self.skip_pause()
+            if self._admits(binding.action, "click", message.time, skipped):
+                await self.run_action(binding.action)
+
+    def _bound_to(self, event: events.Key) -> ActiveBinding | None:
+        active = self.screen.active_bindings
+        if event.key not in active:
+            event.key = _plain_key(event)
+        return active.get(event.key)
+
+    def _hurries(self, binding: Binding | None) -> bool:
+        """A key that only shows or chooses something leaves the pace alone."""
+        decisions = (own.action for own in _offer_bindings(type(self)) if own.decides)
+        return binding is None or binding.action in decisions
 
     def _admits(self, action: str | None, key: str, time: float, skipped: bool) -> bool:
         """A press that ends a pause never decides anything as well."""

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from textual.reactive import reactive
 
 from cardhall.cards import JOKERS, Card
-from cardhall.doudizhu.bidding import SEATS
+from cardhall.doudizhu.bidding import BIDS, CALLS, GRABS, SEATS
 from cardhall.doudizhu.game import GAME
 from cardhall.doudizhu.legality import kind_name
 from cardhall.doudizhu.rules import DouDizhuRules
-from cardhall.doudizhu.spelling import own_terms
+from cardhall.doudizhu.spelling import briefly, own_terms
 from cardhall.doudizhu.view import DouDizhuView
 from cardhall.money import format_change
 from cardhall.ui.canvas import Canvas
-from cardhall.ui.card_art import MEDIUM, brief_name, draw_card, draw_line
+from cardhall.ui.card_art import MEDIUM, SMALL, brief_name, draw_card, draw_line
 from cardhall.ui.doudizhu.choosing import ShowsHand
 from cardhall.ui.doudizhu.hand import (
     SHORT,
@@ -40,6 +40,7 @@ from cardhall.ui.widgets.felt import Felt, draw_badge
 
 # The rows above the player's hand from which hidden hands and the kitty are whole cards.
 ROOMY = 20
+_FOR_KITTY = (*BIDS, *CALLS, *GRABS)
 
 
 class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], ShowsHand, can_focus=True):
@@ -166,10 +167,16 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], ShowsHand, can_focus=True)
             said.centre((low - top - 1) // 2, f"─── {title} ───", faint, bold=True)
 
     def _kitty(self, row: Canvas, view: DouDizhuView) -> int:
-        """It lies in the middle until someone takes it. Gives half of the room that it needs."""
-        size = size_for(row.height, self.look)
-        cards: Sequence[Card | None] = arranged(view.kitty, self.look) or [None] * view.kitty_count
-        half = (3 * size.width + 5) // 2
+        """It lies in the middle until someone takes it, and leaves room for the bids.
+
+        Gives half of its width.
+        """
+        look = self.look
+        room = row.width // 2 - 2 - max(width(look.words(briefly(move))) for move in _FOR_KITTY)
+        sizes = (size_for(rows, look) for rows in range(row.height, 0, -1))
+        size = next((size for size in sizes if (3 * size.width + 5) // 2 <= room), SMALL)
+        cards: Sequence[Card | None] = arranged(view.kitty, look) or [None] * view.kitty_count
+        half, row = (3 * size.width + 5) // 2, row.below((row.height - size.height) // 2)
         if view.kitty:
             draw_run(row.inset(row.width // 2 - half), cards, size, self.look)
             return half

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, ClassVar
 
+from msgspec.structs import replace
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
@@ -29,7 +30,7 @@ from cardhall.ui.doudizhu.puzzle_felt import PuzzleFelt
 from cardhall.ui.doudizhu.puzzle_panels import GradePanel, TurnPanel, choose_puzzle
 from cardhall.ui.doudizhu.puzzle_progress import PuzzleProgress
 from cardhall.ui.doudizhu.selection import Selection
-from cardhall.ui.offers import HasOffers, rebindable
+from cardhall.ui.offers import HasOffers, Offer, rebindable
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.buttons import Buttons
@@ -118,8 +119,13 @@ class PuzzleScreen(Page, ChoosesCards):
             case "where_lost":
                 return attempt.winner == OPPONENT or self._known_lost
             case "restart":
-                return bool(attempt.turns) and attempt.winner != OPPONENT
+                return bool(attempt.turns)
         return super().availability(action)
+
+    def describe(self, offer: Offer) -> Offer:
+        """After a loss, the footer has Enter for starting again."""
+        said = offer.name == "again" and self._attempt.winner == OPPONENT
+        return replace(offer, listed=False) if said else offer
 
     def explain(self, refusal: Phrase) -> None:
         self._say(refusal, warning=True)

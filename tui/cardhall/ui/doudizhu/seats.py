@@ -15,7 +15,7 @@ from cardhall.ui.card_art import Size
 from cardhall.ui.doudizhu.hand import SHORT, STUBBY, draw_backs, draw_run, size_for
 from cardhall.ui.look import Look
 from cardhall.ui.terminal_type import MANY_COLOURS
-from cardhall.ui.text import first_that_fits, fit, width
+from cardhall.ui.text import first_that_fits, width
 from cardhall.ui.themes import blend, ink_on
 
 # A hand of so many cards is a warning to the others.
@@ -105,7 +105,8 @@ def draw_turn(
 def draw_word(area: Canvas, move: str, look: Look, middle: int) -> None:
     """A pass, or an answer before the play. One that raises the stake is bright."""
     theme, roomy = look.theme, area.height >= 3
-    text = fit(f"{' ' * roomy} {look.words(briefly(move))} {' ' * roomy}", area.width)
+    said = look.words(briefly(move))
+    text = first_that_fits(area.width, *(f"{' ' * n}{said}{' ' * n}" for n in (1 + roomy, 1, 0)))
     face = theme.felt_print if move in _YES else _shadow(look)
     x, y = min(max(middle - width(text) // 2, 0), area.width - width(text)), area.height // 2
     area.text(x, y, text, ink_on(face) if move in _YES else theme.felt_text, face, bold=True)

@@ -1,4 +1,4 @@
-"""Lets a table's snapshots out at a pace. The table is always ahead; any key catches up with it."""
+"""Lets a table's snapshots out at a pace. The table is always ahead; a skip catches up with it."""
 
 import asyncio
 from collections import deque

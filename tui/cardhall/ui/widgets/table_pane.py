@@ -35,6 +35,7 @@ from cardhall.ui.widgets.buttons import Buttons
 from cardhall.ui.widgets.felt import Caption, Felt
 from cardhall.ui.widgets.history_log import HistoryLog
 from cardhall.ui.widgets.pacer import Pacer
+from cardhall.ui.widgets.painted import Painted
 from cardhall.ui.widgets.table_words import may_take_seat, table_status, usual_prompt
 
 # After this many seconds without the table's answer, the player is told and their keys work again.
@@ -166,7 +167,6 @@ class TablePane(HasOffers, Generic[RulesT, ViewT]):
         self.remark = Caption(self.look.words(refusal), warning=True)
 
     def skip_pause(self) -> bool:
-        self.remark = self.felt.moment = None
         return self.pacer.skip()
 
     async def action_deal(self) -> None:
@@ -232,11 +232,19 @@ class TablePane(HasOffers, Generic[RulesT, ViewT]):
             self.home().focus()
         self.redisplay()
 
+    def on_key(self, event: events.Key) -> None:
+        self.remark = self.felt.moment = None
+
     def on_click(self, event: events.Click) -> None:
+        self.remark = self.felt.moment = None
         self.home().focus()
-        self.skip_pause()
+        # A button's own action says whether it skips, and a card is only being chosen.
+        clicked = event.widget
+        if not (isinstance(clicked, Painted) and clicked.target_at(event)):
+            self.skip_pause()
 
     def on_has_offers_chosen(self) -> None:
+        self.remark = self.felt.moment = None
         self.home().focus()
 
     def watch_snapshot(self, old: Snapshot[RulesT, ViewT], now: Snapshot[RulesT, ViewT]) -> None:
