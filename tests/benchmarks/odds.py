@@ -8,15 +8,15 @@ from random import Random
 from statistics import median
 
 from cardhall.blackjack.advice import answer, described
-from cardhall.blackjack.coach import advise, house_edge
+from cardhall.blackjack.coach import advise, house_edge, position_of
 from cardhall.blackjack.game import GAME
 from cardhall.blackjack.hand import VALUES, Move
+from cardhall.blackjack.odds.running_out import LastCards, can_follow
 from cardhall.blackjack.paytable import MOST_LINES, Line, SideBet
 from cardhall.blackjack.side_odds import line_chances
 from cardhall.cards import RANKS, Card, parse_cards
-from cardhall.errors import CardhallError
 from cardhall.game import Deal
-from tests.blackjack.odds.brute_force import BruteForce
+from tests.blackjack.odds.brute_force import BET, BruteForce
 from tests.blackjack.odds.tables import BUILT_IN, VARIANTS, random_table, table, view_after
 from tests.blackjack.odds.test_brute_force import advice_on
 from tests.blackjack.odds.test_reference import REFERENCE, rules_of
@@ -44,6 +44,7 @@ def main():
     splits()
     watchful_splits()
     running_out()
+    short_splits()
 
 
 def report(what, figure, target=""):
@@ -179,38 +180,51 @@ def watchful_splits():
 def running_out():
     """Against a brute force in which the discards are shuffled in once the shoe is empty."""
     rules, rng = table(decks=1, penetration=0.9, double="none", max_hands=1), Random(4)
-    met = list(views(rules, rng, 2000))
-    short = [view for view in met if Move.HIT in view.legal_moves and may_run_out(view)]
-    report(
-        "Decisions that may run out of cards: 1 deck, penetration 0.9",
-        f"{len(short) / len(met):.1%}",
-    )
-    errors, costs = [], []
-    while len(costs) < 40:
+    errors = []
+    while len(errors) < 80:
         cards = [by_value(card) for card in GAME.shuffle(rules, rng)]
         left = rng.randint(6, 9)
         view = GAME.start(Deal(rules, cards, [10], seen=cards[left:])).view(0)
         # Low hands can go on in too many ways for the brute force.
-        if Move.HIT not in view.legal_moves or hard_total(view) < 13 or not may_run_out(view):
+        if Move.HIT not in view.legal_moves or hard_total(view) < 13:
             continue
         brute = BruteForce(rules, cards[:left], discards=cards[left:])
         brute.value(cards[:3])
-        true = brute.decisions[-1][1]
-        advice = advise(view)
+        true, advice = brute.decisions[-1][1], advise(view)
         errors += [abs(advice.values[move] - true[move]) for move in true]
-        costs.append(max(true.values()) - true[advice.best])
-    report(f"  error of a value there, median over {len(costs)} decisions", f"{median(errors):.3f}")
-    report("  the greatest error", f"{max(errors):.3f}")
-    report("  what the advised move loses, on average", f"{sum(costs) / len(costs):.3f}")
+    report("The last 6 to 9 cards: the greatest error in 40 decisions", f"{max(errors):.1e}")
+    times, gaps = [], []
+    for _ in range(60):
+        view = pair_from(table(decks=1), rng, rng.randint(6, 18))
+        position, start = position_of(view), time.perf_counter()
+        value = advise(view).values[Move.SPLIT]
+        times.append(time.perf_counter() - start)
+        if not can_follow(position):
+            gaps.append(abs(value - LastCards(position).prospects().values[Move.SPLIT]))
+    report("  a pair from the last 6 to 18 cards: median of 60", f"{median(times):.3f} s")
+    report("  the slowest", f"{max(times):.2f} s")
+    report(f"  a split too long to follow: the greatest error of {len(gaps)}", f"{max(gaps):.3f}")
 
 
-def may_run_out(view):
-    up, *cards = view.showing
-    try:
-        answer(described(view.rules, cards, [up], view.earlier))
-    except CardhallError:
-        return True
-    return False
+def short_splits():
+    """Against a brute force of two hands that share one more bet."""
+    rules, rng, gaps = table(max_hands=2, hole_card="exposed"), Random(6), []
+    for _ in range(8):
+        pair, other = rng.choice(["92", "83", "74", "65"])
+        shoe = parse_cards(f"{pair} " * 3 + f"{other} " * 4 + "T " * 14 + "7")
+        brute = BruteForce(rules, shoe, bankrolls=[3 * 100 * BET])
+        brute.value(parse_cards(f"{pair} T {pair} {rng.choice(['7', other])}"))
+        view, true = brute.decisions[-1]
+        gaps.append(abs(true[Move.SPLIT] - advice_on(view, shoe).values[Move.SPLIT]))
+    report("A split with one bet to spare, 18 cards unseen: most of 8", f"{max(gaps):.3f}")
+
+
+def pair_from(rules, rng, left):
+    while True:
+        cards = GAME.shuffle(rules, rng)
+        view = GAME.start(Deal(rules, cards, [10], seen=cards[left:])).view(0)
+        if Move.SPLIT in view.legal_moves:
+            return view
 
 
 def hard_total(view):

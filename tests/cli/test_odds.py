@@ -78,9 +78,6 @@ def test_a_tiny_shoe_that_cannot_run_out_has_its_odds(run):
         ("single-deck", "T T", "K", "T " * 14, "17 ten-value cards"),
         ("single-deck", "As 5", "As", "", "2 copies of As"),
         ("single-deck", "T 6", "5", leaving("T 6 5"), "0 cards unseen"),
-        ("single-deck", "T 6", "T", leaving("T 6 T 9"), "one card unseen"),
-        ("single-deck", "T 6", "5", leaving("T 6 5 2 2 3"), "may run out"),
-        ("single-deck", "8 8", "7", leaving("8 8 7 T T"), "may run out"),
         ("single-deck", "9 9", "A", leaving("9 9 A T T J J Q"), "gives the dealer a blackjack"),
         ("double-exposure", "T 6", "5", "", 'takes two, such as "K 6"'),
         ("double-exposure", "T 6", "K A", "", "ends the round"),
@@ -93,6 +90,13 @@ def test_an_impossible_question_gets_one_line(run, preset, hand, up, seen, reaso
     result = run("odds", preset, "--hand", hand, "--up", up, "--seen", seen, "--json")
     assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (2, "", 1)
     assert reason in result.stderr
+
+
+def test_a_shoe_that_runs_out_goes_on_with_the_cards_seen(run):
+    asked = "--hand", "T 8", "--up", "T", "--seen", leaving("T 8 T 9"), "--json"
+    found = json.loads(run("odds", "single-deck", *asked).stdout)
+    # The dealer has 19. Of the 48 discards, four push and eight win.
+    assert found["values"]["hit"] == pytest.approx((8 - 36) / 48)
 
 
 def test_edge(run):

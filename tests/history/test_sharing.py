@@ -137,6 +137,14 @@ def test_a_friend_gets_the_review_that_the_player_got(tmp_path):
     assert through_a_file(record, tmp_path).review(0) == record.review(0)
 
 
+def test_the_suits_seen_are_shared_where_a_bonus_asks_for_them(tmp_path):
+    seen, rules = parse_cards("8s " * 5), preset("spanish-21").rules
+    deal = Deal(rules, parse_cards("6s Kd 7s Kh"), [10], seen=seen)
+    record = HandRecord("spanish-21", deal, ["stand"])
+    assert read_line(write_line(record)).deal.seen == seen
+    assert through_a_file(record, tmp_path).deal.seen == seen
+
+
 @pytest.mark.parametrize("name", ["blackjack-hands", "doudizhu-online-hands"])
 def test_automatic_moves_are_not_judged_wherever_the_hand_goes(name, tmp_path):
     file = HandFile(DATA / f"{name}.toml")

@@ -327,6 +327,10 @@ class Game(ABC, Generic[RulesT, ViewT]):
     def check_cards(self, rules: RulesT, cards: Sequence[Card]) -> None:
         """Raise `CardhallError` if the game's shoe cannot give these cards."""
 
+    def suits_count(self, rules: RulesT) -> bool:
+        """Whether the suits of cards seen earlier bear on the odds."""
+        return False
+
     @abstractmethod
     def start(self, deal: Deal[RulesT]) -> GameRound[ViewT]:
         """Deal. Raises `IllegalMove` for a bad bet, and `OutOfCards`."""

@@ -20,7 +20,8 @@ class Line(NamedTuple):
 class BruteForce:
     """Takes the best move at each view, or the one that `policy` gives, if it gives one."""
 
-    def __init__(self, rules, shoe, policy=None, only_hand=None, discards=()):
+    def __init__(self, rules, shoe, policy=None, only_hand=None, discards=(), **deal):
+        self.deal = deal
         self.rules, self.shoe, self.discards = rules, Counter(shoe), Counter(discards)
         self.policy = policy or (lambda view: None)
         self.only_hand = only_hand
@@ -34,7 +35,9 @@ class BruteForce:
     def _lines(self, chance, cards, moves):
         """Draws just enough cards, in every way, for the round to get past these moves."""
         try:
-            round_ = GAME.start(Deal(self.rules, cards, [0 if self.rules.for_points else BET]))
+            round_ = GAME.start(
+                Deal(self.rules, cards, [0 if self.rules.for_points else BET], **self.deal)
+            )
             for move in moves:
                 round_.apply(move)
         except OutOfCards:

@@ -226,6 +226,17 @@ def test_bonuses_for_suits_are_exact_where_the_suits_are_evenly_spread(bonuses, 
     assert gain > 0.005
 
 
+@pytest.mark.parametrize("deal", ["6s Ks 7s", "7h Ks 7h", "7s Ks 8s"])
+def test_a_bonus_for_suits_goes_by_the_suits_that_are_left(deal):
+    rules = table(decks=6, max_hands=1, bonuses=SPANISH)
+    shoe = parse_cards("6s 6d 7s 7h 7h 7h 7c 8s 8s 8d Ks Ks Kh Kd")
+    seen = list((Counter(rules.deck * 6) - Counter(shoe)).elements())
+    brute = BruteForce(rules, shoe, seen=seen)
+    brute.value(parse_cards(deal))
+    view, values = brute.decisions[-1]
+    assert advise(view).values == pytest.approx(values, abs=1e-11)
+
+
 def test_the_edge_counts_the_tens_that_a_bonus_tells_apart():
     rules = table(max_hands=1, insurance=False, double="none", bonuses=BY_TENS)
     shoe = cards_of("A1 92 J3 K4")

@@ -83,11 +83,10 @@ def test_a_shoe_that_runs_out_still_gets_advice(seed):
             round_.apply(rng.choice(view.legal_moves))
 
 
-def test_once_the_discards_are_shuffled_in_they_are_unseen_again():
+def test_once_the_discards_are_shuffled_in_the_hole_card_is_the_one_never_seen():
     rules, cards = table(decks=1), "2 9 3 8 4 2"
     seen = all_but(rules, parse_cards("2 9 3 8 4"))
-    after = advise(view_after(rules, cards, "hit", "hit", seen=seen))
-    assert after == advise(view_after(rules, cards, "hit", "hit"))
+    assert advise(view_after(rules, cards, "hit", "hit", seen=seen)).dealer["17"] == 1
 
 
 def test_threads_get_the_answers_that_one_thread_gets():

@@ -1,8 +1,10 @@
 """The value of each answer to one question, from a given stock of unseen cards."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from cardhall.blackjack import counting, legality
 from cardhall.blackjack.events import Dealt, RoundState, Stake
@@ -16,6 +18,8 @@ from cardhall.language import Phrase
 
 # Of moves that are worth the same, the one that risks and changes the least is called best.
 _PLAINEST_FIRST = (Move.STAND, Move.DECLINE, *Move)
+# The values of one hand's cards and the dealer's add up to less than this.
+_LONGEST_ROUND = 60
 
 
 class Advice(Struct, frozen=True):
@@ -44,8 +48,8 @@ def described(
     rules.check_cards([card for card in named if card != Card("T")])
     unseen = counting.unseen(rules, named)
     if unseen is not None and unseen[-1] < 0:
-        tens = sum(VALUES[card.rank] == 10 for card in named)
-        raise CardhallError(Phrase("odds.refusal.tens", count=tens, most=tens + unseen[-1]))
+        count = sum(VALUES[card.rank] == 10 for card in named)
+        raise CardhallError(Phrase("odds.refusal.tens", count=count, most=count + unseen[-1]))
     if (points := total(cards).points) > 21:
         raise CardhallError(Phrase("odds.refusal.bust", total=points))
     if len(cards) > (most := most_cards(rules)):
@@ -53,15 +57,27 @@ def described(
     if unseen is not None and not any(unseen):
         raise TooFewCards(0)
     moves = opening_moves(rules, cards, up[0])
-    position = Position(rules, cards, up, unseen, counting.unseen_tens(rules, named), moves)
+    tens = counting.unseen_tens(rules, named)
+    discards = discards_of(rules, seen)
+    position = Position(rules, cards, up, unseen, tens, moves, discards=discards, suited=named)
     if rules.peeks and position.hidden_natural == 1:
         raise CardhallError(Phrase("odds.refusal.certain_natural"))
     return position
 
 
-def opening_moves(rules: BlackjackRules, cards: Sequence[Card], up: Card) -> list[Move]:
-    """The legal moves of an unsplit hand with chips to spare. One without a decision stands."""
-    state = RoundState([Stake(0)])
+def discards_of(rules: BlackjackRules, cards: Sequence[Card]) -> Sequence[int]:
+    """How many of each value. A deck stands in for so few that a round could use them up too."""
+    values = [VALUES[card.rank] for card in cards]
+    if sum(values) < _LONGEST_ROUND:
+        return counting.one_deck(rules)
+    return [values.count(value) for value in range(1, 11)]
+
+
+def opening_moves(
+    rules: BlackjackRules, cards: Sequence[Card], up: Card, spare: float = math.inf
+) -> list[Move]:
+    """The legal moves of an unsplit hand, with `spare` more bets. One without a decision stands."""
+    state = RoundState([Stake(1, 1 + (spare >= 1))])
     for event in (Dealt(None, 0, up), *(Dealt(0, 0, card) for card in cards)):
         state.take(event)
     if legality.needs_no_decision(rules, state.seats[0].hands[0]):
@@ -71,11 +87,8 @@ def opening_moves(rules: BlackjackRules, cards: Sequence[Card], up: Card) -> lis
 
 
 def answer(position: Position, question: Question = Question.PLAY) -> Advice:
-    """Raises `TooFewCards` rather than give a value that a reshuffle could change."""
     from cardhall.blackjack.odds.decision import prospects
 
-    if position.unseen is not None and not any(position.unseen):
-        raise TooFewCards(0)
     natural = position.hidden_natural
     if question in (Question.PLAY, Question.RESCUE):
         values, bust, dealer = prospects(position)
@@ -84,27 +97,34 @@ def answer(position: Position, question: Question = Question.PLAY) -> Advice:
     if position.rules.peeks and natural < 1:
         dealer = {end: chance * (1 - natural) for end, chance in dealer.items()}
         dealer["natural"] = natural
-    insurance = position.insurance or 0.0
     if question is Question.INSURANCE:
-        values = {Move.INSURE: insurance, Move.DECLINE: 0.0}
+        values = {Move.INSURE: _insuring(position), Move.DECLINE: 0.0}
     elif question is Question.EVEN_MONEY:
         values = {Move.EVEN_MONEY: 1.0, Move.DECLINE: position.natural_waits}
     else:
         # Only a seat that stays in is offered insurance.
-        stays = (1 - natural) * max(values.values(), default=0) - natural + max(insurance, 0)
+        stays = (1 - natural) * max(values.values(), default=0) - natural
+        stays += max(_insuring(position), 0)
         values = {Move.SURRENDER: -0.5, Move.DECLINE: stays}
     return _advice(values, None, dealer)
 
 
-def mean_advice(advice: Sequence[Advice]) -> Advice:
-    """Of one decision, from shoes that are equally likely."""
-    from statistics import fmean
-
-    values = {move: fmean(each.values[move] for each in advice) for move in advice[0].values}
-    ends = dict.fromkeys(end for each in advice for end in each.dealer)
-    dealer = {end: fmean(each.dealer.get(end, 0) for each in advice) for end in ends}
-    bust = None if advice[0].bust is None else fmean(each.bust or 0 for each in advice)
-    return _advice(values, bust, dealer)
+def _insuring(position: Position) -> float:
+    """What insurance gains, less that of any double or split which its chips would have covered."""
+    gain, insured = position.insurance, replace(position, spare=position.spare - 0.5)
+    if gain is None or insured.spare < 0:
+        return 0.0
+    played = 1 - position.hidden_natural * position.rules.peeks
+    if insured.bets_left == position.bets_left or not played:
+        return gain
+    poorer, richer = (
+        replace(each, moves=opening_moves(each.rules, each.cards, each.up_cards[0], each.spare))
+        for each in (insured, position)
+    )
+    if not poorer.short_of_chips:
+        return gain
+    less, more = (max(answer(each).values.values()) for each in (poorer, richer))
+    return gain - played * (more - less)
 
 
 def _advice(

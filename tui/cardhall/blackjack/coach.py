@@ -3,64 +3,61 @@
 NumPy is loaded by the first call. Any number of threads may call at once.
 """
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-from msgspec.structs import replace
-
 from cardhall.blackjack import counting
-from cardhall.blackjack.advice import Advice, answer, mean_advice, opening_moves
+from cardhall.blackjack.advice import Advice, answer, discards_of, opening_moves
 from cardhall.blackjack.chart import Chart
 from cardhall.blackjack.hand import VALUES, Move
 from cardhall.blackjack.legality import Question
-from cardhall.blackjack.position import Position, TooFewCards
+from cardhall.blackjack.position import Position
 from cardhall.blackjack.rules import BlackjackRules, ShoeRules
-from cardhall.blackjack.view import BlackjackView
-
-_TOP_UPS = 8
+from cardhall.blackjack.view import BlackjackView, HandView
+from cardhall.cards import Card
 
 
 def advise(view: BlackjackView) -> Advice:
-    """The values of the view's own decision, from the cards that it has seen and no others.
-
-    Where the shoe may run out, they are an average over shoes topped up with a few discards.
-    """
-    position, discards = position_of(view)
+    """The values of the view's own decision, from the cards that it has seen and no others."""
+    position = position_of(view)
     assert view.decision is not None
-    try:
-        return answer(position, view.decision.question)
-    except TooFewCards:
-        return _topped_up(position, view.decision.question, discards)
+    return answer(position, view.decision.question)
 
 
-def position_of(view: BlackjackView) -> tuple[Position, list[int]]:
-    """With the values of the discards."""
+def position_of(view: BlackjackView) -> Position:
     decision = view.decision
     if decision is None or not view.answers:
         raise ValueError("the view has no decision of its own")
-    hands = view.seats[decision.seat].hands
-    rules, hand = view.rules, hands[decision.hand]
+    seat = view.seats[decision.seat]
+    rules, hand = view.rules, seat.hands[decision.hand]
     cards, up = ([card for card in held.cards if card] for held in (hand, view.dealer))
-    moves = view.legal_moves
+    moves, spare = view.legal_moves, math.inf if view.chips is None else view.chips / seat.bet
     if decision.question is Question.SURRENDER:
-        moves = opening_moves(rules, cards, up[0])
+        moves = opening_moves(rules, cards, up[0], spare)
     elif decision.question in (Question.INSURANCE, Question.EVEN_MONEY):
         moves = [Move.STAND]
     left, discards = _shoe(view)
-    position = Position(
+    seen = [*view.earlier, *view.showing]
+    later = (other.hands[0] for other in view.seats[decision.seat + 1 :])
+    return Position(
         rules,
         cards,
         up,
         left,
-        counting.unseen_tens(rules, [*view.earlier, *view.showing]),
+        counting.unseen_tens(rules, seen),
         moves,
-        held=len(hands),
-        waiting=len(hands) - decision.hand - 1,
+        held=len(seat.hands),
+        waiting=len(seat.hands) - decision.hand - 1,
         own=not hand.house_stake,
         doubled=hand.doubled,
+        suited=seen if rules.payout.bonuses else (),
+        spare=spare,
+        discards=discards_of(rules, discards),
+        face_down=sum(held.cards.count(None) for held in view.hands[1:]),
+        later=round(sum(_cards_wanted(held, up[0]) for held in later)),
     )
-    return position, discards
 
 
 def house_edge(rules: BlackjackRules) -> float:
@@ -72,33 +69,30 @@ def strategy_chart(rules: BlackjackRules) -> Chart:
     return _edge_and_chart(rules_of_play(rules))[1]
 
 
-def _shoe(view: BlackjackView) -> tuple[Sequence[int] | None, list[int]]:
-    """How many cards of each value are unseen, and the discards' values from low to high."""
-    left = counting.unseen(view.rules, [*view.earlier, *view.showing])
-    not_showing = counting.unseen(view.rules, view.showing)
+def _cards_wanted(hand: HandView, up: Card) -> float:
+    """Roughly, for a hand that draws to 17, or to 12 against a 2 to 6."""
+    enough = 12 if 2 <= VALUES[up.rank] <= 6 else 17
+    if None in hand.cards:
+        return 0.4 if enough == 12 else 0.9
+    short = (18 if hand.total.soft else enough) - hand.total.points
+    return 0 if hand.ended_by or short <= 0 else 1 + (short - 1) / 9
+
+
+def _shoe(view: BlackjackView) -> tuple[Sequence[int] | None, Sequence[Card]]:
+    """How many cards of each value are unseen, and the discards that would follow them."""
+    rules, again = view.rules, Counter(Card(card.rank) for card in view.redealt)
+    discards = list((Counter(Card(card.rank) for card in view.earlier) - again).elements())
+    left = counting.unseen(rules, [*discards, *view.showing])
+    not_showing = counting.unseen(rules, view.showing)
     if left is None or not_showing is None:
-        return None, []
-    if min(left) < 0 or sum(left) < sum(hand.cards.count(None) for hand in view.hands):
-        # More cards are out than the shoe held, so the discards are back in it already.
-        return [max(0, count) for count in not_showing], []
-    return left, sorted(VALUES[card.rank] for card in view.earlier)
-
-
-def _topped_up(position: Position, question: Question, discards: Sequence[int]) -> Advice:
-    """The mean over shoes that each get just enough cards, spread evenly over the discards."""
-    # Where nearly every card is on the table, a deck has to stand in for the discards.
-    spare = discards or sorted(VALUES[card.rank] for card in position.rules.deck)
-    found: list[Advice] = []
-    number = 1
-    while len(found) < _TOP_UPS:
-        offset = (len(found) + 0.5) / _TOP_UPS
-        added = Counter(spare[int((i + offset) * len(spare) / number)] for i in range(number))
-        unseen = [count + added[value] for value, count in enumerate(position.unseen or (), 1)]
-        try:
-            found.append(answer(replace(position, unseen=unseen), question))
-        except TooFewCards:
-            number += 1 + number // 4
-    return mean_advice(found)
+        return None, ()
+    hidden = sum(hand.cards.count(None) for hand in view.hands)
+    up = VALUES[view.showing[0].rank]
+    only_naturals = view.peeked and left[10 - up] == sum(left)
+    if min(left) < 0 or sum(left) < hidden or only_naturals:
+        # The shoe ran out during the deal, so any card that does not show may be anywhere.
+        return [max(0, count) for count in not_showing], ()
+    return left, discards
 
 
 def rules_of_play(rules: BlackjackRules) -> BlackjackRules:

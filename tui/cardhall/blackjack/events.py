@@ -136,10 +136,14 @@ class RoundState:
         self.turned = False
         self.settlements: tuple[Settlement, ...] = ()
 
-    def covers(self, seat: SeatState, amount: int) -> bool:
-        """Whether the seat's bankroll has so much more. Nothing won in this round counts."""
+    def chips_left(self, seat: SeatState) -> int | None:
+        """What the seat's bankroll has beyond its stakes. Nothing won in this round counts."""
         staked = sum(other.staked for other in self.seats if other.owner == seat.owner)
-        return seat.bankroll is None or staked + amount <= seat.bankroll
+        return None if seat.bankroll is None else seat.bankroll - staked
+
+    def covers(self, seat: SeatState, amount: int) -> bool:
+        left = self.chips_left(seat)
+        return left is None or amount <= left
 
     def take(self, event: Event) -> None:
         match event:

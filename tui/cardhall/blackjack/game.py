@@ -67,6 +67,9 @@ class Blackjack(Game[BlackjackRules, BlackjackView]):
     def check_cards(self, rules: BlackjackRules, cards: Sequence[Card]) -> None:
         rules.check_cards(cards)
 
+    def suits_count(self, rules: BlackjackRules) -> bool:
+        return any(line.suits for line in rules.payout.bonuses)
+
     def start(self, deal: Deal[BlackjackRules]) -> BlackjackRound:
         return BlackjackRound(deal)
 

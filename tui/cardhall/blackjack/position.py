@@ -1,7 +1,9 @@
 """One decision, as the odds need it."""
 
+import math
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -42,6 +44,16 @@ class Position(Struct, frozen=True):
     """The hand's opening stake is the player's, and not the house's."""
     doubled: bool = False
     """What is left is to stand, or to surrender the double."""
+    spare: float = math.inf
+    """The player's chips that are not on the cloth, in opening bets."""
+    discards: Sequence[int] = ()
+    """How many of each value would be shuffled in, should the shoe run out."""
+    face_down: int = 0
+    """How many of the unseen cards lie before other seats."""
+    later: int = 0
+    """How many cards the seats that have yet to play are expected to draw."""
+    suited: Sequence[Card] = ()
+    """The cards seen from this shoe, for a bonus that asks for suits."""
 
     @property
     def hand(self) -> list[int]:
@@ -54,6 +66,35 @@ class Position(Struct, frozen=True):
     @property
     def up(self) -> int:
         return self.shown[0]
+
+    @property
+    def bets_left(self) -> float:
+        return self.spare if self.spare == math.inf else math.floor(self.spare)
+
+    @property
+    def room(self) -> int:
+        """How many more splits the rules allow the seat."""
+        player = self.rules.player
+        if self.held == 1 and Move.SPLIT not in self.moves:
+            return 0
+        most = player.max_hands if self.hand[0] != 1 or player.resplit_aces else 2
+        return most - self.held
+
+    @property
+    def split_costs(self) -> int:
+        return int(not self.rules.player.free_splits or self.hand[0] == 10)
+
+    @property
+    def short_of_chips(self) -> bool:
+        """Whether they may not cover every split that there is room for, and every double."""
+        return self.spare < self.room * self.split_costs + 1 + self.waiting + self.room
+
+    def counts_with(self, values: Sequence[int]) -> list[int] | None:
+        """The shoe before these cards and the dealer's came out of it."""
+        if self.unseen is None:
+            return None
+        dealt = [*values, *self.shown]
+        return [count + dealt.count(value) for value, count in enumerate(self.unseen, 1)]
 
     @property
     def hidden_natural(self) -> float:
@@ -85,6 +126,12 @@ class Position(Struct, frozen=True):
         """Whether an unsplit hand like this one is offered surrender before the peek."""
         dealt = len(self.cards) == 2 and total(self.cards).points < 21
         return dealt and legality.surrender_comes_first(self.rules, self.up)
+
+
+class Prospects(NamedTuple):
+    values: dict[Move, float]
+    bust: float
+    dealer: dict[str, float]
 
 
 class TooFewCards(CardhallError):

@@ -42,14 +42,14 @@ def chart_move(view: BlackjackView) -> Move:
         return Move.DECLINE
     if question is Question.SURRENDER:
         # The chart has one answer for this question and the next.
-        opening = dict.fromkeys(position_of(view)[0].moves)
+        opening = dict.fromkeys(position_of(view).moves)
         entry = strategy_chart(view.rules).cells.get(situation(replace(view, answers=opening)))
         return Move.SURRENDER if entry and entry.best is Move.SURRENDER else Move.DECLINE
     entry = strategy_chart(view.rules).cells.get(situation(view))
     for move in entry if entry and question is Question.PLAY else ():
         if move in view.legal_moves:
             return move
-    return answer(_from_a_fresh_shoe(position_of(view)[0]), question).best
+    return answer(_from_a_fresh_shoe(position_of(view)), question).best
 
 
 def departure(view: BlackjackView, advice: Advice) -> Phrase | None:
@@ -58,7 +58,7 @@ def departure(view: BlackjackView, advice: Advice) -> Phrase | None:
     usual, question = chart_move(view), view.decision.question
     if advice.values[usual] >= advice.values[advice.best]:
         return None
-    position = position_of(view)[0]
+    position = position_of(view)
     fresh, said = _from_a_fresh_shoe(position), {"move": Phrase(f"blackjack.move.{usual}")}
 
     def gain(unseen: Sequence[int] | None) -> float:
@@ -90,9 +90,8 @@ def departure(view: BlackjackView, advice: Advice) -> Phrase | None:
 def _from_a_fresh_shoe(position: Position) -> Position:
     """As if the hand and the dealer's cards were all that had been seen."""
     rules, cards = position.rules, [*position.cards, *position.up_cards]
-    return replace(
-        position, unseen=counting.unseen(rules, cards), tens=counting.unseen_tens(rules, cards)
-    )
+    unseen, tens = counting.unseen(rules, cards), counting.unseen_tens(rules, cards)
+    return replace(position, unseen=unseen, tens=tens, suited=cards)
 
 
 def _share(unseen: Sequence[int], places: range) -> float:

@@ -63,6 +63,10 @@ class BlackjackView(Struct, frozen=True):
     """Cards shown in earlier rounds from this shoe."""
     free: frozenset[Move] = frozenset()
     """The legal moves for which the house would put up the stake."""
+    chips: int | None = None
+    """If the decision is this person's: their hundredths that are not on the cloth, if limited."""
+    redealt: tuple[Card, ...] = ()
+    """With a decision: the discards that have been dealt again, the shoe having run out."""
     invented: tuple[Card, ...] = ()
     """In practice, the cards on the cloth that are not the real shoe's."""
 
@@ -128,9 +132,19 @@ def look(
         free = frozenset(m for m, no in answers.items() if not no and is_free(rules, hand, m))
     dealer = _hand(rules, state.dealer, range(0) if all_up or rules.exposed else range(1, 2), None)
     view = BlackjackView(rules, me, dealer, tuple(seats), decision, answers, state.peeked, (), free)
+    if decision and answers:
+        chips = state.chips_left(state.seats[decision.seat])
+        view = replace(view, chips=chips, redealt=_redealt(deal, view))
     if deal.invented_from is not None:
         view = replace(view, invented=tuple(deal.cards[deal.invented_from : view.cards_out]))
     return from_seat(deal, view, me)
+
+
+def _redealt(deal: Deal[BlackjackRules], view: BlackjackView) -> tuple[Card, ...]:
+    """None if the shoe ran out during the deal, as some of them may then lie face down."""
+    in_shoe = len(deal.rules.deck) * (deal.rules.decks or 0) - len(deal.seen)
+    lasted = in_shoe >= 2 * (len(view.seats) + 1)
+    return tuple(deal.cards[in_shoe : view.cards_out]) if lasted else ()
 
 
 def from_seat(deal: Deal[BlackjackRules], view: BlackjackView, me: int | None) -> BlackjackView:

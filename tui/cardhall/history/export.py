@@ -175,8 +175,8 @@ def _hand_keys(record: HandRecord) -> dict[str, Any]:
     if record.automatic:
         keys["automatic"] = [index + 1 for index in sorted(record.automatic)]
     keys["net"] = [as_number(amount) for amount in record.play().net]
-    if record.seen:
-        keys["seen"] = "".join(card.rank for card in record.seen)
+    if seen := record.seen:
+        keys["seen"] = "".join(map(str, seen))
     if record.proof:
         keys |= {"commitment": record.proof.commitment, "offset": record.proof.offset}
     return keys

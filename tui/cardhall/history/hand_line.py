@@ -32,6 +32,7 @@ LONGEST = 8000
 
 _DIGITS = string.digits + string.ascii_letters
 _CARDS = (*DECK, *map(Card, RANKS + JOKERS))
+_SEEN = (*map(Card, RANKS), *DECK)
 _MOST_BYTES = 100_000
 _Index = Annotated[int, Meta(ge=0)]
 
@@ -50,7 +51,7 @@ class _Packed(Struct, array_like=True, omit_defaults=True):
     side_bets: list[dict[str, int]] = []
     owners: list[_Index] = []
     seen: bytes = b""
-    """How many of each of `RANKS` the player had seen in earlier rounds."""
+    """How many of each of `_SEEN` the player had seen in earlier rounds."""
     automatic: list[_Index] = []
 
 
@@ -67,7 +68,7 @@ def write_line(record: HandRecord) -> str:
         unit *= len(choices)
         hand.apply(move)
     preset, changes = _nearest_base(deal.rules)
-    seen = Counter(card.rank for card in record.seen)
+    seen = Counter(record.seen)
     packed = _Packed(
         preset,
         bytes(_CARDS.index(card) for card in deal.cards[: hand.drawn]),
@@ -78,7 +79,7 @@ def write_line(record: HandRecord) -> str:
         changes,
         list(map(dict, deal.side_bets)),
         list(deal.owners),
-        bytes(min(seen[rank], 255) for rank in RANKS).rstrip(b"\0"),
+        bytes(min(seen[card], 255) for card in _SEEN).rstrip(b"\0"),
         sorted(record.automatic),
     )
     number, line = int.from_bytes(zlib.compress(msgspec.msgpack.encode(packed), 9)), ""
@@ -100,8 +101,8 @@ def read_line(text: str) -> HandRecord:
         packed = _unpack(re.findall(f"[{_DIGITS}]+", found[2]))
         rules, cards = _rules(packed), [_CARDS[number] for number in packed.cards]
         (game := game_of(rules)).check_cards(rules, cards)
-        counts = zip(RANKS, packed.seen, strict=False)
-        seen = [Card(rank) for rank, count in counts for _ in range(count)]
+        counts = zip(_SEEN, packed.seen, strict=False)
+        seen = [card for card, count in counts for _ in range(count)]
         game.check_cards(rules, seen)
         deal = Deal(
             rules, cards, packed.bets, packed.bankrolls, seen, (), packed.side_bets, packed.owners

@@ -46,8 +46,9 @@ class HandRecord(Struct, frozen=True):
 
     @property
     def seen(self) -> Sequence[Card]:
-        """The cards of earlier rounds that the person saw."""
-        return self.deal.seen[self.deal.seen_from[self.seat] if self.deal.seen_from else 0 :]
+        """The cards of earlier rounds that the person saw, with their suits if those count."""
+        seen = self.deal.seen[self.deal.seen_from[self.seat] if self.deal.seen_from else 0 :]
+        return seen if self.game.suits_count(self.deal.rules) else [Card(c.rank) for c in seen]
 
     def review(self, seat: int, standard: Standard = CHART) -> Review:
         """Of the moves that the seat's player chose. May think for a while."""

@@ -48,7 +48,7 @@ def ends_against(
     With `wins`, the ups come a second time, for what it adds to the chance of a win.
     """
     ends = _small_ends if len(ups) == 1 else _large_ends
-    places, worth = ends(_dealer_rules(rules), strength, ups, wins)
+    places, worth = ends(dealer_rules(rules), strength, ups, wins)
     return _end_cards(rules)[places], np.ascontiguousarray(worth, np.float64)
 
 
@@ -58,9 +58,9 @@ def finishes(rules: BlackjackRules, shoe: Composition, hand: int, up: int) -> di
     Where 22 pushes, it is there too.
     """
     strength = min(int(strengths(rules)[hand]), 21)
-    rules = _dealer_rules(rules)
+    rules = dealer_rules(rules)
     column = np.searchsorted(hands.ups(rules), up)
-    ways = _ways(rules, *_chased(rules, strength, int(SIZE[hand])))[:, column]
+    ways = _ways(rules, *chased(rules, strength, int(SIZE[hand])))[:, column]
     ends = np.flatnonzero(ways)
     if rules.naturals:
         ends = ends[ends != NATURAL]
@@ -87,7 +87,7 @@ def may_chase(rules: BlackjackRules) -> Flags:
     return may & (hands.showdown_totals(rules) < 21)
 
 
-def _dealer_rules(rules: BlackjackRules) -> BlackjackRules:
+def dealer_rules(rules: BlackjackRules) -> BlackjackRules:
     """Only what the dealer's hand depends on, so that tables share the lists below."""
     return BlackjackRules(
         dealer=replace(rules.dealer, hole_card="exposed" if rules.exposed else "peek"),
@@ -119,28 +119,28 @@ def _lead(rules: BlackjackRules, strength: int, size: int) -> Ints:
     return np.where(lead == 0, tie, lead)
 
 
-def _chased(rules: BlackjackRules, strength: int, size: int) -> tuple[int, int]:
+def chased(rules: BlackjackRules, strength: int, size: int) -> tuple[int, int]:
     """As much of the player's hand as the dealer's drawing depends on."""
     if rules.dealer.free_draw == "never":
         return _LOW, 0
     return strength, size if rules.payout.ties == "more-cards" and _LOW < strength < 21 else 0
 
 
-def _draws(rules: BlackjackRules, strength: int, size: int) -> Flags:
+def draws(rules: BlackjackRules, strength: int, size: int) -> Flags:
     return must_draw(rules) | (may_chase(rules) & (_lead(rules, strength, size) > 0))
 
 
 @lru_cache(maxsize=32)
 def _ways(rules: BlackjackRules, strength: int, size: int) -> Tallies:
     """For each of `_end_cards` and each up, in how many orders the dealer can draw it and stop."""
-    draws, ups = _draws(rules, strength, size)[:, None], hands.ups(rules)
+    drawing, ups = draws(rules, strength, size)[:, None], hands.ups(rules)
     ways = np.zeros((len(_end_cards(rules)), len(ups)), np.float32)
     ways[ups] = np.eye(len(ups))
     going_on = np.zeros((BUST + 1, len(ups)), np.float32)
     for hard, layer in hands.by_hard_total(np.arange(BUST)):
         ways[layer] += going_on.take(hands.PREVIOUS[layer, :hard].T, axis=0).sum(axis=0)
-        going_on[layer] = ways[layer] * draws[layer]
-    ways[:BUST] *= ~draws
+        going_on[layer] = ways[layer] * drawing[layer]
+    ways[:BUST] *= ~drawing
     if rules.dealer.pushes_on_22:
         _, short, made = _twenty_twos()
         np.add.at(ways, made, going_on[short])
@@ -157,7 +157,7 @@ def _ends(
     # The dealer's 22s come last, and push.
     lead = np.zeros((count, 1), np.float32)
     for size in range(longest + 1 if strength != _OUTRIGHT else 0):
-        ways = _ways(rules, *_chased(rules, strength, size)).take(columns, axis=1)
+        ways = _ways(rules, *chased(rules, strength, size)).take(columns, axis=1)
         lead[:BUST, 0] = _lead(rules, strength, size)
         worth[size, :, 0] = ways * (lead - 1)
         if wins:

@@ -4,7 +4,7 @@ Holdings 0 to `BUST` are the hands of `hands`, whose suits and tens can no longe
 Later ones are for the few that are still on the way to a bonus that asks for suits or for tens.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -142,18 +142,22 @@ def holdings_of(bonuses: tuple[Line, ...]) -> Holdings:
 
 
 class Draws:
-    """Which card comes, once its value is known. Suits are taken to be evenly spread."""
+    """Which card comes, once its value is known."""
 
-    def __init__(self, holdings: Holdings, tens: Sequence[int], *, depletes: bool) -> None:
+    def __init__(
+        self, holdings: Holdings, tens: Sequence[int], suits: Floats, *, depletes: bool
+    ) -> None:
         """`tens` counts each of `TENS`. With `depletes`, a holding's own are among them."""
         self.holdings, self._tens, self._depletes = holdings, np.array(tens), depletes
+        self._suits = suits
 
     def chances(self, held: Ints) -> Floats:
         """By holding and each of `FACES`."""
         left = np.maximum(self._tens - self._depletes * self.holdings.tens[held], 0)
         left[~left.any(axis=1)] = 1
         ranks = np.hstack([np.ones((len(held), 9)), left / left.sum(axis=1, keepdims=True)])
-        return np.repeat(ranks / len(SUITS), len(SUITS), axis=1)
+        chances: Floats = np.repeat(ranks, len(SUITS), axis=1) * self._suits
+        return chances
 
     def after(self, shares: Shares, value: int) -> Shares:
         found = defaultdict[int, float](float)
@@ -168,6 +172,15 @@ class Draws:
 
     def first(self, value: int) -> Shares:
         return self.after({self.holdings.empty: 1.0}, value)
+
+
+def suit_shares(decks: int | None, seen: Sequence[Card]) -> Floats:
+    """For each of `FACES`, its share of the unseen cards of its rank."""
+    gone = Counter(seen if decks else ())
+    left = np.array([max((decks or 1) - gone[face], 0) for face in FACES]).reshape(-1, len(SUITS))
+    left[~left.any(axis=1)] = 1
+    shares: Floats = (left / left.sum(axis=1, keepdims=True)).ravel()
+    return shares
 
 
 def _suited(suits: str) -> list[Card]:

@@ -24,6 +24,8 @@ class Cases(NamedTuple):
     """By case and shoe."""
     gone: Ints = np.zeros((1, 11), np.int64)
     """The cards that each shoe lacks."""
+    price: float = 0
+    """What a double that the player pays for is charged, beyond its stake."""
 
     def weigh(self, chance: Callable[[Ints], Floats], held: Ints) -> Floats:
         return self.weights @ chance(CARDS[held, None] + self.gone)
@@ -134,7 +136,7 @@ class Tree:
         rules, held = showdown.rules, self.hands[self.doublers]
         after = self._next[:, self.doublers]
         paid = ~hands.doubles_free(rules)[held, None, None]
-        cost = paid * cases.weigh(showdown.played, held)
+        cost = paid * (1 + cases.price) * cases.weigh(showdown.played, held)
         if rules.player.rescue:
             stays, gives_up = self.after_a_double(showdown, standing, cases)
             rescues = (gives_up > stays) & hands.may_rescue(rules)[self.hands, None, None]
@@ -146,9 +148,11 @@ class Tree:
         return returns - cost, None
 
 
-def unsplit(showdown: Showdown, tree: Tree, *, own: bool = True) -> tuple[Standing, Cases]:
+def unsplit(
+    showdown: Showdown, tree: Tree, *, own: bool = True, price: float = 0
+) -> tuple[Standing, Cases]:
     """For a hand that is played on as it is."""
-    return showdown.standing(tree.hands), Cases(np.array([float(own)]))
+    return showdown.standing(tree.hands), Cases(np.array([float(own)]), price=price)
 
 
 def surrender_value(showdown: Showdown, out: Ints) -> Floats:

@@ -8,10 +8,11 @@ import numpy as np
 from cardhall.blackjack import counting
 from cardhall.blackjack.odds import dealer
 from cardhall.blackjack.odds.hands import BUST, CARD_VALUES, CARDS, NATURAL, SIZE, Floats, Ints
-from cardhall.blackjack.odds.holdings import Draws, holdings_of
+from cardhall.blackjack.odds.holdings import Draws, holdings_of, suit_shares
 from cardhall.blackjack.odds.shoe import Composition
 from cardhall.blackjack.position import most_cards
 from cardhall.blackjack.rules import BlackjackRules
+from cardhall.cards import Card
 
 # OpenBLAS shares a product of more multiplications than this among threads, which for ours only
 # costs time, and takes cores from the other tables.
@@ -44,6 +45,7 @@ class Showdown:
 
     `counts` has the shoe's number of cards of each value, those of `start` and the up among them;
     `None` is the infinite deck. `tens` has its number of each rank of ten, without them.
+    The cards `suited` are out of it, and say which suits are left.
     """
 
     def __init__(
@@ -53,13 +55,15 @@ class Showdown:
         tens: Sequence[int],
         ups: tuple[int, ...],
         start: int,
+        suited: Sequence[Card] = (),
     ) -> None:
         self.rules = rules
         infinite = counts is None
         self.shoe = shoe = Composition(counts or counting.one_deck(rules), infinite=infinite)
         # A hand that starts with a ten has room for only one more.
         depletes = not (infinite or CARDS[start, 9])
-        self.draws = Draws(holdings_of(rules.payout.bonuses), tens, depletes=depletes)
+        suits = suit_shares(rules.decks, suited)
+        self.draws = Draws(holdings_of(rules.payout.bonuses), tens, suits, depletes=depletes)
         self.ups = ups
         self._up_values = np.array([np.repeat(CARD_VALUES, CARDS[up, :10]) for up in ups])
         self._may_be_natural = dealer.may_be_natural(rules, ups)

@@ -64,13 +64,16 @@ def split(
     own: bool = True,
     held: int = 1,
     waiting: int = 0,
+    most: int = _TERMS,
+    price: float = 0,
 ) -> Split:
     """Split a pair, at a seat that holds so many hands, of which some still wait for a card.
 
-    `starts` has the holding of each of its cards, if they are known.
+    `starts` has the holding of each of its cards, if they are known. `most` limits the splits, this
+    one among them, and `price` is that of `Cases`.
     """
     player, draws = showdown.rules.player, showdown.draws
-    room = player.max_hands - held if pair != 1 or player.resplit_aces else 1
+    room = min(player.max_hands - held if pair != 1 or player.resplit_aces else 1, most)
     later = _Kind(not player.free_splits or pair == 10, draws.first(pair))
     shares: list[Shares] = [{start: 1.0} for start in starts] or [later.start] * 2
     hands = [_Kind(own, shares[0]), _Kind(later.own, shares[1]), later]
@@ -86,6 +89,7 @@ def split(
         polynomials[:, :terms],
         # The pair's other card has gone before the first R.
         np.arange(1, 1 + terms)[:, None] * CARD[pair - 1],
+        price,
     )
     tree = Tree(showdown, hand_of([pair]), split=True)
     play = tree.play(showdown, showdown.standing_after(tree.hands, pair, cases.weights), cases)

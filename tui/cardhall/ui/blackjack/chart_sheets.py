@@ -89,7 +89,7 @@ def sheets_for(rules: BlackjackRules, view: BlackjackView | None) -> Sheets:
         return Sheets(rules, chart)
     move, question = move_label(view, chart_move(view)), view.decision.question
     if question is Question.SURRENDER:
-        view = replace(view, answers=dict.fromkeys(position_of(view)[0].moves))
+        view = replace(view, answers=dict.fromkeys(position_of(view).moves))
     elif question is not Question.PLAY:
         return Sheets(rules, chart, None, Phrase(f"drills.chart_on.{question}", move=move))
     cell = situation(view)
