@@ -1,6 +1,7 @@
 """The blackjack table: the dealer at the top, the rules on the cloth, the players below."""
 
 from functools import lru_cache
+from textwrap import wrap
 
 from textual.reactive import reactive
 
@@ -174,20 +175,19 @@ class BlackjackFelt(Felt[BlackjackRules, BlackjackView]):
             return
         look, rules = self.look, self.snapshot.rules
         room = area.width - 2
-        lines = list(_printed_rules(rules, look.words, room, area.height >= 5))
+        rows = 2 if self.caption and width(self.caption.text) > room else 1
+        framed = area.height >= 4 + rows
+        lines = list(_printed_rules(rules, look.words, room, framed))
         if self.view and (invented := self.view.invented):
             cards = " ".join(card.label + mark_of(card) for card in invented)
-            lines = [
-                look.words("blackjack_ui.invented", cards=cards),
-                look.words("blackjack_ui.invented_why"),
-            ]
+            named = wrap(look.words("blackjack_ui.invented", cards=cards), max(room - 6, 1))
+            lines = [*named, look.words("blackjack_ui.invented_why")][:2]
         text, used = area, min(2, area.height)
-        if area.height >= 5:
+        if framed:
             wide = min(max(map(width, lines)) + 8, area.width)
             banner = area.area((area.width - wide) // 2, 0, wide, 4)
             text, used = banner.frame(blend(look.theme.felt, look.theme.felt_print, 0.55)), 4
         if self.caption:
-            rows = 1 if width(self.caption.text) <= room else 2
             used = max(min(used, area.height - rows), 0)
             lines = lines[:used]
         for y, line in enumerate(lines):
