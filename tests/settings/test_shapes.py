@@ -7,6 +7,7 @@ import pytest
 from cardhall.errors import CardhallError
 from cardhall.settings import places
 from cardhall.settings.document import read_document
+from cardhall.settings.editing import with_text_key
 from cardhall.settings.presets import Presets
 from tests.support import save
 
@@ -50,3 +51,9 @@ def test_a_file_is_searched_once_for_all_its_errors(home, monkeypatch):
     document = read_document(save(home.presets / "p.toml", KEYS))
     said = [str(document.error([(key, "bad")])) for key in ("k1999", "k0")]
     assert ":2000: k1999" in said[0] and ":1: k0" in said[1] and len(searches) == 1
+
+
+def test_a_file_of_thousands_of_keys_is_not_rewritten(home):
+    document = read_document(save(home.presets / "p.toml", KEYS + "one_more = 1"))
+    with pytest.raises(CardhallError, match="set it by hand"):
+        with_text_key(document, "name", "Mine")

@@ -7,7 +7,7 @@ import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
 from difflib import SequenceMatcher
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import Any
 
 import tomlkit
@@ -22,7 +22,11 @@ from cardhall.settings.check import check_table
 from cardhall.settings.document import Document
 from cardhall.settings.folders import canonical
 from cardhall.settings.keys import as_written, differences, merged
+from cardhall.settings.places import places_in
 from cardhall.settings.writing import check_writable, toml_value, write_atomically
+
+MOST_KEYS = 2000
+"""More than the fullest preset has. tomlkit takes quadratic time over dotted keys."""
 
 
 def save_changes(
@@ -39,7 +43,7 @@ def save_changes(
 def with_text_key(document: Document, name: str, value: str) -> str:
     """The text with a key of its top level set, or without the key if the value is empty."""
     with suppress(TOMLKitError, ValueError, TypeError, RecursionError):
-        top = tomlkit.parse(_with_last_newline(document.text))
+        top = _parse(_with_last_newline(document.text))
         if not value:
             _remove(top, name)
         elif not _change(top, name, None, value):
@@ -66,7 +70,7 @@ def changed_text(
     # tomlkit raises errors of several kinds where a key is in the way, as `pace = 3` is.
     with suppress(TOMLKitError, ValueError, TypeError, RecursionError):
         for name, value in changes.items():
-            top = tomlkit.parse(text)
+            top = _parse(text)
             if isinstance(value, Mapping):
                 stay = needed.get(name, {}).keys() | own.get(name, {}).keys()
                 value = {entry: value[entry] for entry in value if entry in stay}
@@ -82,6 +86,12 @@ def changed_text(
     if saved is None or as_written(merged(inherited, saved)) != as_written(intended):
         raise CardhallError(Phrase("files.cannot_edit", path=path, keys=", ".join(changes)))
     return text
+
+
+def _parse(text: str) -> tomlkit.TOMLDocument:
+    if any(islice(places_in(text), MOST_KEYS, None)):
+        raise ValueError(MOST_KEYS)
+    return tomlkit.parse(text)
 
 
 def _with_last_newline(text: str) -> str:
