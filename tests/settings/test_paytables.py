@@ -9,6 +9,7 @@ from cardhall import deal, load_preset
 from cardhall.blackjack.paytable import best_line
 from cardhall.blackjack.side_odds import line_chances
 from cardhall.cards import parse_cards
+from cardhall.history.hand_line import read_line
 from cardhall.settings.presets import Presets
 from tests.support import save
 
@@ -94,6 +95,16 @@ def test_a_pair_is_two_cards_of_a_rank(home, cards, name):
     bet = Presets().load(str(save(home.presets / "p.toml", PAIRS))).rules.offered["x"]
     line = best_line(bet.lines, parse_cards(cards))
     assert (line and line.name) == name
+
+
+def test_a_hand_that_a_release_settled_replays_to_what_it_paid():
+    """Its table said "pair" for three cards, which 0.1.0 read and stored as "same"."""
+    record = read_line(
+        "hand11cix79oX7ozYM8ChLIo10kaR7XC8Xy3PkEAN7AT6KzMeaZDbUUmk6b7YSAb5ZPoLYVlIWx3YSuDTUyGf66M"
+        "DQkNT3PNmOqUd4p5xsE2Ah8TMe74YR8MFYVMVUnim6aSbkMZtUAncpS1ojj8wHYARbRYJU002JBYPYmBWCnCeXT6"
+        "hi33Cg8VxGnFBnsDbJ0ZVXf5NX1njS9Q6f"
+    )
+    assert (record.deal.cards[:3], list(record.play().net)) == (parse_cards("4h 6h 6c"), [-1500])
 
 
 def test_the_chances_of_pairs_are_those_of_counting_the_hands(home):
