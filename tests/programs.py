@@ -4,7 +4,12 @@ import shutil
 
 import pytest
 
-PACKAGES = {"ssh": "openssh-client", "dbclient": "dropbear-bin", "plink": "putty-tools"}
+PACKAGES = {
+    "bash": "bash",
+    "ssh": "openssh-client",
+    "dbclient": "dropbear-bin",
+    "plink": "putty-tools",
+}
 
 
 def require(program: str) -> None:

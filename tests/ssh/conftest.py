@@ -1,5 +1,5 @@
 import logging
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, nullcontext
 
 import pytest
 
@@ -8,9 +8,12 @@ from tests.ssh.hosting import Inside
 
 
 @pytest.fixture
-def serve(tmp_path, caplog):
+def serve(tmp_path, caplog, monkeypatch):
     """Starts a server in this process. Anything that it logs as an error fails the test."""
     caplog.set_level(logging.INFO, "cardhall")
+    # An app that starts or ends sets the process's streams, which `host` may just have borrowed.
+    for name in ("redirect_stdout", "redirect_stderr"):
+        monkeypatch.setattr(f"textual.app.{name}", nullcontext)
     with ExitStack() as stack:
         yield lambda *tops, **options: stack.enter_context(
             closing(Inside(tmp_path, *tops, **options))

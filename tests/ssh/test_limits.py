@@ -6,7 +6,6 @@ import itertools
 import signal
 import socket
 import sqlite3
-import sys
 import time
 import weakref
 from contextlib import closing
@@ -96,7 +95,7 @@ def test_a_client_that_has_frozen_is_dropped_and_keeps_its_seat(serve, caplog):
 
 
 def test_a_fault_ends_one_game_and_shows_no_traceback(serve, monkeypatch, caplog):
-    server, streams = serve("T 8 9 K 7 9"), (sys.stdout, sys.stderr)
+    server = serve("T 8 9 K 7 9")
     monkeypatch.setattr(Page, "action_help", lambda page: {}["secret"])
     with server.connect("ann") as ann, server.connect("bob") as bob:
         open_table(ann)
@@ -106,7 +105,6 @@ def test_a_fault_ends_one_game_and_shows_no_traceback(serve, monkeypatch, caplog
         bob.send("?")
         assert bob.wait_for_exit() == 1
         assert bob.restored and b"Something went wrong" in bob.raw and b"secret" not in bob.raw
-        assert (sys.stdout, sys.stderr) == streams
         with server.connect("bob") as again:
             again.wait_for("bob · hard 15")
             press(ann, "s", "▸ bob")

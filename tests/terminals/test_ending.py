@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.programs import require
 from tests.ssh.hosting import UNPACED, press, sit_down
 from tests.terminal import CARDHALL, CTRL_C, ENTER, Terminal, environment
 
@@ -95,6 +96,7 @@ def is_stopped(pid):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_ctrl_z_stops_the_job_and_its_music_and_fg_brings_both_back(unpaced, tmp_path):
+    require("bash")
     player, song = tmp_path / "mpv", tmp_path / "song.ogg"
     player.write_text(f"#!/bin/sh\necho $$ $PPID > {song}\nexec sleep 60\n")
     player.chmod(0o755)
