@@ -74,7 +74,7 @@ def test_the_host_speaks_mutes_and_kicks_in_mid_hand(serve):
         ann.wait_for("bob: first again")
         assert ann.text.count("bob: first") == 1
         ann.send(ENTER)
-        bob.send(ENTER)
+        press(bob, "", "bob: first again", "", "enter Deal", ENTER, "bob · hard")
         press(ann, "", "s Stand")
         server.rows("kick", "bob")
         assert bob.wait_for_exit() == 1
