@@ -78,9 +78,10 @@ def simulate(
     figures.check_range("--sitting", sitting, 10**7)
     figures.check_range("--bankroll", bankroll, 999_999_999)
     stake, purse = _stakes(rules, bet, bankroll)
-    rounds = rounds or lab.USUAL_ROUNDS
+    # A sitting's figures need far fewer rounds than a counter's edge does.
+    rounds, in_sittings = rounds or lab.USUAL_ROUNDS, rounds or lab.USUAL_ROUNDS // 5
     asked = (bankroll, bet, sitting) != (None, None, None)
-    length = sitting or min(USUAL_SITTING, rounds)
+    length = sitting or min(USUAL_SITTING, in_sittings)
     if length > rounds:
         raise CardhallError(Phrase("odds.refusal.sitting", length=length, rounds=rounds))
 
@@ -89,7 +90,7 @@ def simulate(
 
     words, simulator = user_words(), _simulator(rules, counting)
     seed = secrets.randbelow(10**9) if seed is None else seed
-    plan = Batch(seed, rounds // length if asked else 0, length, stake, purse)
+    plan = Batch(seed, in_sittings // length if asked else 0, length, stake, purse)
     choosing = (rounds + 1) // 2 if counting and counting.spread else 0
     with click.progressbar(
         length=choosing + rounds + plan.sittings * length,
