@@ -87,6 +87,8 @@ class _Shoe(Sequence[Card]):
         return len(self._cards)
 
     def __getitem__(self, place: Any) -> Any:
+        if isinstance(place, slice):
+            return self._drawn[place]
         while len(self._drawn) <= place:
             self._drawn.append(self._draw())
         return self._drawn[place]
