@@ -84,7 +84,7 @@ class Line(Struct, frozen=True, kw_only=True):
             case "same":
                 return ranks[0] == ranks[-1]
             case "pair":
-                return len(set(ranks)) < len(ranks)
+                return len(set(ranks)) < len(ranks) <= 3
             case "trips":
                 return len(ranks) == 3 and ranks[0] == ranks[-1]
             case "run":
@@ -109,23 +109,16 @@ class Line(Struct, frozen=True, kw_only=True):
         return suits == {SUIT_LETTERS[self.suits]}
 
 
-class Bonus(Line, frozen=True, kw_only=True):
-    """A line for a whole hand, which is a pair only while it has two cards."""
-
-    def matches_ranks(self, cards: Sequence[Card], *, split: bool = False) -> bool:
-        has_drawn = self.ranks == "pair" and len(cards) > 2
-        return not has_drawn and super().matches_ranks(cards, split=split)
-
-
-_LINES = Meta(max_length=MOST_LINES, extra={"allowed": "blackjack.allowed.lines"})
-Bonuses = Annotated[tuple[Bonus, ...], _LINES]
+Lines = Annotated[
+    tuple[Line, ...], Meta(max_length=MOST_LINES, extra={"allowed": "blackjack.allowed.lines"})
+]
 
 
 class SideBet(Struct, frozen=True, kw_only=True):
     name: Annotated[str, Meta(max_length=LONGEST_NAME)] = ""
     cards: Annotated[Literal["hand", "hand+up"], aliases({"hand+up": "up handandup"})] = "hand"
     max: Chips = 100
-    lines: Annotated[tuple[Line, ...], _LINES]
+    lines: Lines
 
     @property
     def size(self) -> int:

@@ -7,10 +7,10 @@ from typing import Annotated, Literal
 from unicodedata import normalize
 
 from msgspec import Meta, Struct, field
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from cardhall.blackjack.amounts import Chips, Ratio, fraction
-from cardhall.blackjack.paytable import Bonuses, SideBet
+from cardhall.blackjack.paytable import Lines, SideBet
 from cardhall.cards import DECK, Card, check_copies
 from cardhall.errors import CardhallError
 from cardhall.game import Rules, aliases
@@ -80,7 +80,15 @@ class Payout(Struct, frozen=True, kw_only=True):
     charlie: Annotated[int, Meta(ge=5, le=8)] | Literal["none"] = "none"
     twenty_one_wins: bool = False
     natural_wins_ties: bool = False
-    bonuses: Bonuses = ()
+    bonuses: Lines = ()
+
+    def __post_init__(self) -> None:
+        """A whole hand is a pair only while it has two cards, unless the line says otherwise."""
+        lines = (
+            replace(line, count=line.count or 2) if line.ranks == "pair" else line
+            for line in self.bonuses
+        )
+        force_setattr(self, "bonuses", tuple(lines))
 
     @property
     def by_size(self) -> bool:
