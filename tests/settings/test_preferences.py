@@ -78,7 +78,7 @@ def test_only_the_bad_bindings_of_a_file_are_dropped(home):
     text = (
         'name = "Ann"\n[keys]\nhit = "shift+j"\nstand = "h"\ndouble = "ctrl+h, j"\nsave = "space"'
     )
-    preferences, fault = read_preferences(save(home.settings, text + '\nsplit = "r, alt+x"'))
+    preferences, fault = read_preferences(save(home.settings, text + '\nsplit = "j, alt+x"'))
     keys = [preferences.keys_for(action) for action in ("hit", "stand", "double", "save", "split")]
     assert (preferences.name, keys) == ("Ann", [["f2"], ["h"], ["j"], ["ctrl+s", "s"], ["alt+x"]])
     lines = [line.removeprefix(f"{home.settings}:")[0] for line in str(fault).splitlines()]
@@ -101,3 +101,9 @@ def test_reading_settings_loads_no_engine_and_no_editor():
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "cardhall.doudizhu.preferences" in loaded
     assert [name for name in loaded if name.endswith((".round", ".rules", "tomlkit"))] == []
+
+
+def test_a_key_that_a_person_chose_wins_over_any_default(home):
+    preferences, fault = read_preferences(save(home.settings, '[keys]\nhistory = "y"\nedit = "x"'))
+    keys = [preferences.keys_for(action) for action in ("history", "daily", "edit", "delete")]
+    assert (keys, fault) == ([["y"], ["f2"], ["x"], ["delete"]], None)

@@ -80,41 +80,6 @@ ACTIONS: dict[str, Action] = {
     "leaders": Action("l", "tables"),
 }
 
-# A settings file from before these were added may have given their keys to other actions.
-ADDED_LATER = (
-    "previous_place",
-    "next_place",
-    "rename",
-    "delete",
-    "afresh",
-    "lobby_chat",
-    "match",
-    "matches",
-    "call",
-    "sort",
-    "plays",
-    "hand_over",
-    "review",
-    "puzzles",
-    "undo",
-    "where_lost",
-    "again",
-    "choose_puzzle",
-    "previous_puzzle",
-    "next_puzzle",
-    "add_spot",
-    "drop_spot",
-    "next_bet",
-    "paytable",
-    "seat_left",
-    "seat_right",
-    "show_chart",
-    "share",
-    "daily",
-    "habits",
-    "open_line",
-)
-
 _LIST = {"up", "down", *JUMPS, "enter"}
 # Keys that a place's widgets read for themselves.
 RESERVED: dict[str, set[str]] = {

@@ -19,16 +19,12 @@ _SENDABLE = (
 )
 
 
-def usable(
-    wanted: Mapping[str, Sequence[str]], giving_way: Sequence[str] = ()
-) -> tuple[dict[str, list[str]], list[Problem]]:
+def usable(wanted: Mapping[str, Sequence[str]]) -> tuple[dict[str, list[str]], list[Problem]]:
     """Each action's keys without those that cannot work, and a problem for each one dropped.
 
     An action that is left with none gets its default keys, or a function key if those are taken.
-    Those `giving_way` choose last, and losing a key is no problem for them.
+    So does one that is not in `wanted`, with no problem: a key that a person chose always wins.
     """
-    wanted = {name: keys for name, keys in wanted.items() if name not in giving_way}
-    wanted |= dict.fromkeys(giving_way, ())
     defaults = {name: action.keys.split(", ") for name, action in ACTIONS.items()}
     places = {name: set(action.places.split()) for name, action in ACTIONS.items()}
     holders: dict[str, list[str]] = {}
@@ -47,7 +43,7 @@ def usable(
                 return Phrase("files.key_clash", key=key, other=other)
         return None
 
-    kept: dict[str, list[str]] = {name: [] for name in wanted}
+    kept: dict[str, list[str]] = {name: [] for name in [*wanted, *ACTIONS]}
     problems: list[Problem] = []
 
     def claim(name: str, key: str) -> Phrase | None:
@@ -65,6 +61,6 @@ def usable(
             spare = next((key for key in _SPARE if not refusal(name, key)), _SPARE[-1])
             kept[name] = [spare]
             holders.setdefault(spare, []).append(name)
-            if name not in giving_way:
+            if name in wanted:
                 problems.append((f"keys.{name}", Phrase("files.key_spare", key=spare)))
     return kept, problems

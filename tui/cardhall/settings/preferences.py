@@ -12,7 +12,7 @@ from cardhall.errors import CardhallError
 from cardhall.game import aliases
 from cardhall.games import game_preferences
 from cardhall.language import Phrase
-from cardhall.settings.actions import ACTIONS, ADDED_LATER, Keys
+from cardhall.settings.actions import ACTIONS, Keys
 from cardhall.settings.bindings import usable
 from cardhall.settings.check import at_keys, check_table
 from cardhall.settings.document import read_document
@@ -116,8 +116,7 @@ def read_preferences(path: Path) -> tuple[Preferences, CardhallError | None]:
     values, problems = check_table(document.data, Preferences)
     if any(name.startswith("keys.") for name in values):
         wanted = build(Preferences, values)
-        giving_way = [name for name in ADDED_LATER if f"keys.{name}" not in values]
-        kept, dropped = usable({name: wanted.keys_for(name) for name in ACTIONS}, giving_way)
+        kept, dropped = usable({n: wanted.keys_for(n) for n in ACTIONS if f"keys.{n}" in values})
         values |= {f"keys.{name}": ", ".join(keys) for name, keys in kept.items()}
         problems += dropped
     return build(Preferences, values), document.error(problems) if problems else None
