@@ -1,4 +1,4 @@
-"""The folder that release 0.1.0 wrote, and the keys that go with it."""
+"""The folders that earlier releases wrote, and the keys that go with them."""
 
 import shutil
 from pathlib import Path
@@ -8,6 +8,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 RELEASE = Path(__file__).parent / "data" / "release-0.1.0"
+SECOND_RELEASE = RELEASE.with_name("release-67f9ed7")
 EXPORTS = RELEASE / "exports"
 
 
@@ -17,8 +18,8 @@ def fixed_key(name: str) -> asyncssh.SSHKey:
     return asyncssh.import_private_key(key.private_bytes(*form, serialization.NoEncryption()))
 
 
-def copy_release(folder: Path) -> Path:
-    shutil.copytree(RELEASE / "folder", folder)
+def copy_release(folder: Path, release: Path = RELEASE) -> Path:
+    shutil.copytree(release / "folder", folder)
     fixed_key("host").write_private_key(folder / "ssh_host_key")
     return folder
 

@@ -70,7 +70,7 @@ def deal(table, cards, bets=(10,), bankrolls=None, moves=""):
 
 
 def open_hall(home, *tops, **options):
-    return Hall(Database(home.database, fast=True), rng=Stacked(*tops) if tops else None, **options)
+    return Hall(Database(home.database), rng=Stacked(*tops) if tops else None, **options)
 
 
 class Player:
@@ -169,14 +169,13 @@ def audit(path):
         assert store.execute("PRAGMA integrity_check").fetchone() == ("ok",)
         purses = store.execute("SELECT player, preset, for_chips, start, balance FROM bankrolls")
         for player, name, for_chips, start, balance in purses.fetchall():
-            whose = "player = ? AND preset = ?"
-            (won,) = store.execute(
-                f"SELECT total(net) FROM results WHERE {whose} AND (bet > 0) = ?",
-                [player, name, for_chips],
-            ).fetchone()
-            top_ups = f"SELECT total(amount) FROM top_ups WHERE {whose} AND ?"
-            (added,) = store.execute(top_ups, [player, name, for_chips]).fetchone()
-            assert balance == start + added + won
+            parts = store.execute(
+                "SELECT net FROM results WHERE player = :who AND preset = :name"
+                " AND (bet > 0) = :chips UNION ALL"
+                " SELECT amount FROM top_ups WHERE player = :who AND preset = :name AND :chips",
+                {"who": player, "name": name, "chips": for_chips},
+            )
+            assert (type(balance), balance) == (int, start + sum(amount for (amount,) in parts))
         entrants = """SELECT total - (SELECT total(net) FROM results r
             WHERE r.match_id = e.match_id AND r.player = e.player), json
             FROM entrants e JOIN matches m ON m.id = e.match_id JOIN rules ON rules.id = m.rules

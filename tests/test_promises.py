@@ -1,4 +1,4 @@
-"""A folder that release 0.1.0 wrote opens whole.
+"""A folder that the first release wrote opens whole.
 
 These tests use only what a player or a program can: commands, plain mode, the screen and ssh. The
 files in tests/data/release-0.1.0/ never change.

@@ -21,7 +21,7 @@ COUNTS = 100, 100_000
 
 
 async def fill(folder, count, identity=None):
-    rng, database = Random(1), Database(Home.at(folder).database, fast=True)
+    rng, database = Random(1), Database(Home.at(folder).database)
     hall = Hall(database, rng=rng)
     guest = hall.register(identity) if identity else hall.register()
     me = Player(hall, guest, await hall.sit_alone(guest, preset()))

@@ -1,8 +1,6 @@
 """Other rules under a built-in name are another bankroll."""
 
 import json
-import sqlite3
-from contextlib import closing
 
 import pytest
 
@@ -11,6 +9,8 @@ from cardhall.hall.hall import Sharing
 from cardhall.hall.session import Session
 from cardhall.history.leaderboard import leaderboard
 from cardhall.money import chips
+from cardhall.settings.folders import Home
+from tests.released import copy_release, fixed_key
 from tests.support import Player, audit, open_hall, preset
 
 NATURAL = "A 9 K 7"
@@ -68,16 +68,20 @@ async def test_a_file_changed_during_play_never_brings_other_rules_to_a_bankroll
     assert ("sit down again" in me.notices, me.now.purse.balance) == (True, chips(1015))
 
 
-async def test_chips_stored_under_the_built_in_name_stay_with_their_rules(home, own_file):
-    own_file.write_text(GENEROUS)
-    await (await sit(home)).play_out(10)
-    with closing(sqlite3.connect(home.database)) as store, store:
-        for table in ("bankrolls", "results", "tables"):
-            store.execute(f"UPDATE {table} SET preset = 'vegas-strip'")
-    assert (in_lobby(home), leaders(home)) == (chips(100_990), [])
-    assert (await sit(home)).now.purse.balance == chips(100_990)
-    own_file.unlink()
-    assert (in_lobby(home), audit(home.database)) == (chips(1000), 1)
+@pytest.mark.parametrize("has_file", [True, False])
+def test_chips_that_database_1_kept_under_the_built_in_name_stay_with_their_rules(home, has_file):
+    copy_release(home.data)
+    (own,) = home.players.glob("*/presets/vegas-strip.toml")
+    if not has_file:
+        own.unlink()
+    identity = fixed_key("bob").get_fingerprint()
+    bob = Session(
+        open_hall(home, sharing=Sharing()), Home.at(own.parents[1]), {}, identity=identity
+    )
+    (balance,) = (row.balance for row in bob.listings() if row.key == "vegas-strip")
+    assert balance == chips(2970 if has_file else 1000)
+    assert bob.archive.balances()["vegas-strip@own", True] == chips(2970)
+    assert audit(home.database)
 
 
 async def test_the_commands_find_both_under_the_one_name(home, own_file, run):

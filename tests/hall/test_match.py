@@ -6,8 +6,8 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
-from cardhall.errors import CardhallError
 from cardhall.game import Limits
 from cardhall.hall.commands import Leave, MakeMove, StartAgain, StartMatch
 from cardhall.hall.hall import Sharing
@@ -19,7 +19,7 @@ from cardhall.history.archive import Filter
 from cardhall.history.leaderboard import leaderboard
 from cardhall.history.matches import match_results
 from cardhall.money import chips
-from tests.hall.test_shared import NEVER, host, join
+from tests.hall.test_shared import NEVER, both_bet, host, join
 from tests.support import Player, audit, enter, open_hall, preset, until, wager
 
 # For two seats: the first gets 20 and the second 16, against 17.
@@ -27,7 +27,7 @@ FIRST_WINS = "T 9 7 K 7 T " * 4
 
 
 async def gather(home, names="Ann Bo", table="vegas-strip", cards=FIRST_WINS, hands=2, **clocks):
-    slow = Clocks(**dict.fromkeys(("betting", "turn", "dropped_turn", "seat"), NEVER) | clocks)
+    slow = Clocks(**dict.fromkeys(("betting", "turn", "seat"), NEVER) | clocks)
     hall, (first, *others) = open_hall(home, cards, sharing=Sharing()), names.split()
     options = TableOptions(clocks=slow, bots=BotChoice(level="easy"), hands=hands)
     opener = await host(hall, first, table, options=options)
@@ -58,8 +58,9 @@ async def test_a_match_from_gathering_to_a_winner_and_a_rematch(home):
     assert "no hand for you" in await bo.refusal(wager(10))
     assert "Waiting for Ann" in await bo.refusal(StartMatch())
     await ann.send(StartMatch())
-    with pytest.raises(CardhallError, match="has begun"):
-        await join(hall, "Cy")
+    cy = await join(hall, "Cy")
+    assert (cy.now.status, "has begun" in cy.notices) == (Status.WATCHING, True)
+    assert hall.listings(cy.guest)[0].played == 0
     orders = []
     for bets in ((100, 10), (10, 20)):
         await ann.bet(bets[0])
@@ -148,9 +149,12 @@ async def test_a_match_stored_by_database_2_goes_on(home, monkeypatch):
 
 async def test_someone_who_leaves_as_the_match_starts_is_still_in_it(home):
     hall, ann, bo, cy = await gather(home, "Ann Bo Cy", "doudizhu", "", hands=1, betting=0.01)
+    await hall.at_rest()
+    writes, run = [], hall.database.run
+    hall.database.run = lambda write: writes.append(write) or run(write)
     with hall.database.writing():
         starting = asyncio.create_task(ann.client.send(StartMatch()))
-        await asyncio.sleep(0.01)
+        await until(lambda: writes)
         hall.exit(cy.guest)
     assert await starting is None
     await ann.bet()
@@ -161,7 +165,6 @@ async def test_someone_who_leaves_as_the_match_starts_is_still_in_it(home):
 @pytest.mark.parametrize("seed", range(3))
 async def test_a_match_ends_and_adds_up_though_the_store_keeps_failing(home, monkeypatch, seed):
     monkeypatch.setattr("cardhall.hall.table.RETRY_SECONDS", 0.001)
-    monkeypatch.setattr("cardhall.hall.match_table.RETRY_SECONDS", 0.001)
     hall, *people = await gather(home, "Ann Bo Cy Di Ed Flo Gus Hal", cards="", hands=3)
     await people[0].send(StartMatch())
     rng, run = Random(seed), hall.database.run
@@ -188,14 +191,89 @@ async def test_a_match_ends_and_adds_up_though_the_store_keeps_failing(home, mon
 
 
 async def test_someone_who_has_dropped_bets_the_least_and_is_told(home):
-    hall, ann, bo = await gather(home, betting=0.01, dropped_turn=0.01)
+    hall, ann, bo = await gather(home, betting=0.01)
     await ann.send(StartMatch())
     hall.exit(bo.guest, dropped=True)
     await ann.bet(100)
     await until(lambda: ann.now.status is Status.MOVING)
-    await ann.move("stand")
-    await until(lambda: ann.now.match.played)
-    assert (await join(hall, "Bo")).notices == "Played for you: a bet of 10, Stand"
+    assert (await join(hall, "Bo")).notices == "Played for you: a bet of 10"
+
+
+async def test_a_latecomer_does_not_change_the_result(home):
+    hall, ann, bo = await gather(home, cards="T T T 7 7 T " * 2, hands=1)
+    await ann.send(StartMatch())
+    await play(hall, ann, bo, bet=30)
+    cy = await join(hall, "Cy")
+    assert standings(cy) == [(1, "Ann", 970), (1, "Bo", 970)]
+    for player in (ann, bo, cy):
+        await player.send(StartMatch())
+    assert [total for *_, total in standings(ann)] == [1000] * 3
+
+
+async def test_a_bet_stands_through_leaving_and_a_restart(home):
+    hall, ann, bo, _ = await gather(home, "Ann Bo Cy")
+    await ann.send(StartMatch())
+    await ann.bet(20)
+    await bo.bet(50)
+    await ann.send(Leave())
+    assert "stands" in await (await join(hall, "Ann")).refusal(wager(100))
+    await hall.close()
+    hall = open_hall(home, "", sharing=Sharing())
+    await hall.resume_shared_matches()
+    ann = await join(hall, "Ann")
+    assert "stands" in await ann.refusal(wager(100))
+    assert [rank.bet for rank in ann.now.match.ranks] == [20, 50, None]
+
+
+async def test_a_match_goes_on_when_one_is_out_of_chips_and_the_other_has_dropped(home):
+    hall = open_hall(home, "T T 7 6 K T", sharing=Sharing())
+    options, rules = TableOptions(clocks=Clocks(0.01, 0.01), hands=3), preset(stakes__bankroll=100)
+    guest = enter(hall, "Ann")
+    ann = Player(hall, guest, await hall.open_table(guest, rules, options))
+    bo = await join(hall, "Bo")
+    await ann.send(StartMatch())
+    await ann.bet(100)
+    hall.exit(bo.guest, dropped=True)
+    await until(lambda: ann.now.match.phase == "over")
+    assert (standings(ann)[1], len(bo.archive.page())) == ((2, "Ann", 0), 3)
+
+
+async def test_a_match_that_has_not_begun_survives_a_restart(home):
+    hall, *_ = await gather(home)
+    await hall.at_rest()
+    await hall.close()
+    hall = open_hall(home, FIRST_WINS, sharing=Sharing())
+    await hall.resume_shared_matches()
+    assert hall.kept_seat(enter(hall, "Bo")) == 1
+    ann, bo = await join(hall, "Ann"), await join(hall, "Bo")
+    await ann.send(StartMatch())
+    await play(hall, ann, bo, bet=10)
+    assert [result.ended for result in match_results(bo.archive)] == [True]
+
+
+async def test_a_long_match_that_is_still_being_played_survives_a_restart(home):
+    hall, ann, bo = await gather(home)
+    await ann.send(StartMatch())
+    await both_bet(ann, bo)
+    for player in (ann, bo):
+        await player.move("stand")
+    with hall.database.writing() as connection:
+        connection.execute("UPDATE matches SET started = started - 86400")
+    hall = open_hall(home, "", sharing=Sharing())
+    await hall.resume_shared_matches()
+    assert (await join(hall, "Bo")).now.match.played == 1
+
+
+@pytest.mark.parametrize("aids", [False, True])
+@pytest.mark.parametrize("table", ["vegas-strip", "doudizhu"])
+async def test_one_rule_about_aids_holds_at_every_table(home, table, aids):
+    hall, usual = open_hall(home, "", sharing=Sharing()), TableOptions(hands=3)
+    people = [await host(hall, "Ann", table, options=replace(usual, aids=True) if aids else usual)]
+    people += [await join(hall, name) for name in ("Bo", "Cy", "Di")]
+    await people[0].send(StartMatch())
+    for player in people:
+        await player.bet(10 * (table == "vegas-strip"))
+    assert [player.now.no_advice is None for player in people] == [aids] * 4
 
 
 async def test_nobody_is_given_more_chips(home):

@@ -49,7 +49,7 @@ async def test_someone_too_slow_to_bet_is_told_and_then_not_waited_for(home):
 
 
 async def test_someone_who_comes_back_is_told_what_was_played_for_them(home):
-    hall, ann, bo = await gather(home, dropped_turn=0.01)
+    hall, ann, bo = await gather(home, turn=0.01)
     await both_bet(ann, bo)
     hall.exit(ann.guest, dropped=True)
     await until(lambda: bo.now.status is Status.MOVING)

@@ -58,13 +58,16 @@ def failing_bots(home):
 
 
 @pytest.mark.parametrize("fault", [locked_store, full_disk])
-async def test_an_absent_players_move_is_tried_until_it_is_stored(home, fault):
+async def test_an_absent_players_move_is_tried_until_it_is_stored(home, fault, monkeypatch):
     hall, ann, bo = await gather(home)
+    attempts, run = [], hall.database.run
+    monkeypatch.setattr(hall.database, "run", lambda write: attempts.append(write) or run(write))
     await both_bet(ann, bo)
     with fault(home):
         await ann.client.send(Leave())
         await until(lambda: "goes on by itself" in bo.notices)
-        await asyncio.sleep(0.1)
+        tried = len(attempts)
+        await until(lambda: len(attempts) > tried + 1)
         assert bo.moves == []
     await until(lambda: bo.now.status is Status.MOVING)
     assert (bo.notices.count("goes on by itself"), bo.now.company.deadline > 0) == (1, True)
@@ -80,7 +83,6 @@ async def test_only_the_one_who_is_writing_waits_for_a_lock(home, monkeypatch):
         standing = asyncio.create_task(ann.client.send(MakeMove("stand")))
         await bo.client.send(Say("still here"))
         cy = await join(hall, "Bo", watch=True)
-        await asyncio.sleep(0.05)
         assert (cy.now.company.chat[0].text, cy.archive.page()) == ("still here", [])
         assert (standing.done(), bo.moves) == (False, [])
     assert (await standing, bo.moves) == (None, ["stand"])
@@ -105,10 +107,8 @@ async def test_a_deal_that_fails_takes_no_stake_and_asks_for_bets_again(home):
 
 @pytest.mark.parametrize("seed", range(4))
 async def test_faults_at_random_moments_leave_every_hand_finished_and_paid(home, seed):
-    rng, clocks = Random(seed), Clocks(0.02, 0.02, 0.01, 0.03)
-    hall = Hall(
-        Database(home.database, fast=True), rng=Random(seed), sharing=Sharing(clocks=clocks)
-    )
+    rng, clocks = Random(seed), Clocks(0.02, 0.02, 0.03)
+    hall = Hall(Database(home.database), rng=Random(seed), sharing=Sharing(clocks=clocks))
     tables = ["vegas-strip", "five-card", "doudizhu"]
     people = {f"P{n}": await host(hall, f"P{n}", tables[n % 3]) for n in range(3)}
     people |= {f"P{n}": await join(hall, f"P{n}", n % 3 + 1) for n in range(3, 7)}

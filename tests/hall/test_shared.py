@@ -27,7 +27,7 @@ async def join(hall, name, number=1, **options):
 
 
 async def gather(home, table="vegas-strip", cards=TWO_SEATS, **clocks):
-    slow = dict.fromkeys(("betting", "turn", "dropped_turn", "seat"), NEVER)
+    slow = dict.fromkeys(("betting", "turn", "seat"), NEVER)
     sharing = Sharing(tables=3, tables_each=2, clocks=Clocks(**slow | clocks))
     hall = open_hall(home, cards, sharing=sharing)
     return hall, await host(hall, "Ann", table), await join(hall, "Bo")
@@ -74,12 +74,12 @@ async def test_face_down_cards_and_watchers(home):
 
 
 async def test_a_dropped_player_gets_their_seat_and_cards_back(home):
-    hall, ann, bo = await gather(home, dropped_turn=60)
+    hall, ann, bo = await gather(home)
     await both_bet(ann, bo)
     before = ann.now
     hall.exit(ann.guest, dropped=True)
     assert bo.now.company.members[0].state == "away"
-    assert bo.now.company.deadline < before.company.deadline
+    assert bo.now.company.deadline == before.company.deadline, "dropping costs no time"
     again = await join(hall, "Ann", hall.kept_seat(ann.guest))
     assert again.now.view == before.view
     assert again.now.company.deadline == before.company.deadline, "dropping buys no time"
@@ -87,7 +87,7 @@ async def test_a_dropped_player_gets_their_seat_and_cards_back(home):
 
 
 async def test_leaving_never_dodges_a_loss_and_the_empty_table_closes(home):
-    hall, ann, bo = await gather(home, dropped_turn=0.01, seat=0.02)
+    hall, ann, bo = await gather(home, seat=0.02)
     await both_bet(ann, bo)
     hall.exit(ann.guest, dropped=True)
     await bo.send(Leave())
@@ -143,8 +143,8 @@ async def test_a_coded_table_needs_its_code_and_guesses_run_out(home):
 async def test_seats_and_tables_are_limited(home):
     hall, _, _ = await gather(home, "doudizhu", "")
     await join(hall, "Cy")
-    with pytest.raises(CardhallError, match="Every seat"):
-        await join(hall, "Di")
+    di = await join(hall, "Di")
+    assert (di.now.status, "Every seat" in di.notices) == (Status.WATCHING, True)
     await host(hall, "Ann")
     with pytest.raises(CardhallError, match="You have opened 2 tables"):
         await host(hall, "Ann")

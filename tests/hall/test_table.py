@@ -18,7 +18,7 @@ from tests.support import Player, audit, open_hall, preset, sit, wager
 
 
 def seeded(home, seed):
-    return Hall(Database(home.database, fast=True), rng=Random(seed))
+    return Hall(Database(home.database), rng=Random(seed))
 
 
 async def test_the_shoe_is_shuffled_once_the_cut_is_passed(home):

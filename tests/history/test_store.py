@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import sqlite3
 import time
@@ -17,6 +18,7 @@ from cardhall.hall.snapshots import Status
 from cardhall.history import database, ledger
 from cardhall.history.archive import EVERYTHING, Archive, Filter
 from cardhall.history.database import Database, StoreError, file_uri
+from cardhall.history.folder_lock import shared_use
 from cardhall.history.reviews import keep_reviews, review_some
 from cardhall.history.statistics import statistics
 from cardhall.money import chips
@@ -179,7 +181,11 @@ def sql(path, statement):
     [
         (lambda path: path.write_bytes(b"not a database" * 99), "is damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:9000]), "is damaged"),
-        (lambda path: sql(path, "UPDATE hands SET json = '{'"), "is damaged"),
+        (
+            lambda path: sql(path, "UPDATE hands SET json = '{'"),
+            "Nothing was changed: keep the file",
+        ),
+        (lambda path: sql(path, "DROP TABLE shoes"), "Nothing was changed: keep the file"),
         (lambda path: sql(path, "PRAGMA user_version = 99"), "from a newer Cardhall"),
         (lambda path: sql(path, "PRAGMA application_id = 7"), "not a Cardhall database"),
     ],
@@ -193,6 +199,30 @@ def test_a_database_that_cannot_be_read_is_left_as_it_is(run, home, harm, messag
     result = run("history")
     assert (result.exit_code, message in result.stderr) == (2, True)
     assert home.database.read_bytes() == before
+
+
+def test_an_sqlite_that_is_too_old_is_named(run, home, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 22, 0))
+    assert "needs 3.28 or later" in run("history").stderr
+
+
+def test_every_commit_reaches_the_disk(home):
+    with Database(home.database).writing() as connection:
+        assert connection.execute("PRAGMA synchronous").fetchone() == (2,), "FULL"
+
+
+@pytest.mark.parametrize("exists", [False, True])
+def test_the_folder_and_the_database_are_private(home, exists):
+    umask = os.umask(0o022)
+    try:
+        if exists:
+            home.data.mkdir()
+            shutil.copyfile(DATA / "store-3.db", home.database)
+        with shared_use(home), closing(Database(home.database)):
+            files = [home.data, *home.data.glob("cardhall.db*")]
+            assert [file.stat().st_mode & 0o077 for file in files] == [0] * 4
+    finally:
+        os.umask(umask)
 
 
 def test_a_data_folder_that_cannot_be_made_is_a_clear_error(tmp_path):

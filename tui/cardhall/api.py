@@ -1,6 +1,7 @@
 """The engines for other programs. Only strings, numbers, lists and dicts come out.
 
-What is public here stays compatible for ever, so none of it hands out an object of the engines'.
+Programs that follow docs/embedding.md keep working, so nothing here hands out an object of the
+engines'. A name changes only where users gain, and docs/changelog.md then gives the upgrade step.
 """
 
 import operator

@@ -1,6 +1,8 @@
 """Chips. Bets are whole chips; every amount inside is a whole number of hundredths."""
 
 CHIP = 100
+MOST = 90 * 10**15 * CHIP
+"""The most that a bankroll or a match's total holds. It fits the store's 64-bit integers."""
 
 
 def chips(whole: int) -> int:

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from cardhall.errors import CardhallError, IllegalMove
 from cardhall.game import Limits, RulesT, ViewT, summary_of
-from cardhall.games import game_of
 from cardhall.hall.commands import (
     Autoplay,
     ChangeSeat,
@@ -24,7 +23,7 @@ from cardhall.hall.commands import (
     TakeSeat,
 )
 from cardhall.hall.hand import TableHand
-from cardhall.hall.people import Guest, Person
+from cardhall.hall.people import Guest
 from cardhall.hall.rule_watcher import RuleWatcher
 from cardhall.hall.snapshots import (
     Chips,
@@ -40,7 +39,7 @@ from cardhall.hall.snapshots import (
 from cardhall.hall.table import Table
 from cardhall.history.ledger import Purse
 from cardhall.language import Phrase
-from cardhall.money import CHIP, chips
+from cardhall.money import CHIP, MOST, chips, format_chips
 from cardhall.settings.presets import Presets
 
 # A front end that has fallen further behind than this misses whole hands.
@@ -204,6 +203,8 @@ class TableClient(Generic[RulesT, ViewT]):
         self._tally = self._tally.after(
             RoundResult(hand.number, summary, net, paid and paid.result)
         )
+        if paid and paid.balance == MOST:
+            self.notify(Notice.of("news", Phrase("hall.most_chips", most=format_chips(MOST))))
         if paid:
             self._purse = self._purse._replace(balance=paid.balance)
 
@@ -260,9 +261,6 @@ class TableClient(Generic[RulesT, ViewT]):
         self, rules: Any, status: Status, purse: Chips | Score
     ) -> Snapshot[RulesT, ViewT]:
         table, me, shown = self._table, self.guest.person, self._shown
-        people = {who.id for who in shown.occupants if isinstance(who, Person)} if shown else ()
-        advises = len(people) < 2 or game_of(rules).advises_among_people
-        no_advice = None if advises else Phrase("hall.no_advice")
         seat = table.seat_of(me)
         if table.closed:
             status = Status.CLOSED
@@ -280,7 +278,7 @@ class TableClient(Generic[RulesT, ViewT]):
             tally=self._tally,
             practice=table.practice,
             autoplay=seat is not None and seat.autoplay,
-            no_advice=Phrase("daily.no_aids") if self._daily else no_advice,
+            no_advice=table.no_advice(shown.occupants if shown else ()),
             company=self._company,
             match=self._match,
             daily=self._daily,

@@ -1,6 +1,7 @@
 """A table for the daily deal: the same hands for everyone, played once, with no aids."""
 
 import asyncio
+from collections.abc import Sequence
 from functools import partial
 
 from cardhall.errors import IllegalMove
@@ -43,6 +44,9 @@ class DailyTable(Table):
     @property
     def shoe_state(self) -> ShoeState:
         return NO_SHOE
+
+    def no_advice(self, occupants: Sequence[Occupant]) -> Phrase:
+        return Phrase("daily.no_aids")
 
     def set_autoplay(self, person: Person, on: bool) -> None:
         raise IllegalMove(Phrase("daily.no_aids"))

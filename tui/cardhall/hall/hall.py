@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cardhall.errors import CardhallError
+from cardhall.errors import CardhallError, IllegalMove
 from cardhall.hall.budget import Rate
 from cardhall.hall.chat import Chat
 from cardhall.hall.client import TableClient
@@ -26,7 +26,6 @@ from cardhall.hall.shared import SharedTable
 from cardhall.hall.snapshots import Notice, TableListing
 from cardhall.hall.table import Table
 from cardhall.history.archive import LOCAL_PLAYER, player_id
-from cardhall.history.bankrolls import separate
 from cardhall.history.database import Database
 from cardhall.history.ledger import clear_shared_tables
 from cardhall.history.names import claim_name
@@ -113,18 +112,14 @@ class Hall:
 
         Someone who is `ready` has no bet to choose, and is dealt to without asking.
         """
-        table = await self.database.run(partial(self._own_table, guest, preset))
+        table = await self.database.run(partial(Table, self.database, preset, guest, self.rng))
         if ready and not table.in_play:
             table.seats[0].wager = NoChips()
         return self._seat_alone(guest, table, preset, presets)
 
     def sit_alone_now(self, guest: Guest, preset: Preset) -> AnyClient:
         """As `sit_alone`, for a caller that has no event loop yet, and can wait for the store."""
-        return self._seat_alone(guest, self._own_table(guest, preset), preset, None)
-
-    def _own_table(self, guest: Guest, preset: Preset) -> Table:
-        separate(self.database, guest.person.id, preset)
-        return Table(self.database, preset, guest, self.rng)
+        return self._seat_alone(guest, Table(self.database, preset, guest, self.rng), preset, None)
 
     def _seat_alone(
         self, guest: Guest, table: Table, preset: Preset, presets: Presets | None
@@ -178,15 +173,23 @@ class Hall:
     async def join(
         self, guest: Guest, number: int, *, watch: bool = False, code: str = ""
     ) -> AnyClient:
-        """A person who has a seat at the table gets it back, and needs no code."""
+        """A person who has a seat at the table gets it back, and needs no code.
+
+        One for whom there is no seat watches, and is told why.
+        """
         if (shared := self._open_tables().get(number)) is None:
             raise CardhallError(Phrase("hall.closed"))
         seated = shared.seat_of(guest.person) is not None
         if shared.code and not seated and self.table_with_code(guest, code) != number:
             raise CardhallError(Phrase("hall.no_such_code"))
         table = await shared.table_for(guest.person, watch)
-        if seated or not watch:
-            table.take_seat(guest)
+        try:
+            if seated or not watch:
+                table.take_seat(guest)
+        except IllegalMove as error:
+            client = self._move_to(guest, table)
+            client.notify(Notice.of("news", *error.reasons))
+            return client
         return self._move_to(guest, table)
 
     async def match_alone(self, guest: Guest, preset: Preset, options: TableOptions) -> AnyClient:
@@ -250,6 +253,7 @@ class Hall:
                 table.watchers,
                 table.options,
                 table.seat_of(guest.person) is not None,
+                None if isinstance(table, SharedTable) else table.played,
             )
             for number, table in self._open_tables().items()
         ]

@@ -7,18 +7,18 @@ from random import Random
 
 import msgspec
 
-from cardhall.errors import CardhallError, IllegalMove
+from cardhall.errors import IllegalMove
 from cardhall.hall.match_table import MatchTable
 from cardhall.hall.options import TableOptions
-from cardhall.hall.people import Guest, Person
+from cardhall.hall.people import Guest, Occupant, Person
 from cardhall.hall.seats import Seat
-from cardhall.hall.snapshots import MatchState, Phase, Rank
+from cardhall.hall.snapshots import MatchState, Notice, Phase, Rank
 from cardhall.hall.table import Job
 from cardhall.hall.timers import later
 from cardhall.history import rows
 from cardhall.history.database import Database
-from cardhall.history.match_ledger import begin_match, end_match
-from cardhall.history.matches import MatchTerms, StoredMatch
+from cardhall.history.match_ledger import end_match, save_match
+from cardhall.history.matches import MatchTerms, StoredMatch, StoredTable
 from cardhall.history.rows import Sitter
 from cardhall.language import Phrase
 from cardhall.settings.presets import Preset
@@ -48,13 +48,16 @@ class Match:
         self.database, self.preset, self.options = database, preset, options
         self.host, self.code, self.shared = host, code, shared
         self.on_company = on_company
-        self.phase: Phase = "playing" if stored else "gathering"
+        self.phase: Phase = "playing" if stored and not stored.gathering else "gathering"
         self.tables = [
             MatchTable(self, rng, each) for each in (stored.tables if stored else [None])
         ]
         self.asked_again: set[int] = set()
         """Who wants a rematch."""
         self._id = stored.id if stored else 0
+        self._gathered: list[StoredTable] | None = None
+        """As last stored."""
+        self._result: list[tuple[int, Occupant]] = []
         self._rng = rng
         self._lock = asyncio.Lock()
         self._rematch_due = False
@@ -87,6 +90,12 @@ class Match:
     def size(self) -> int:
         playing = self.phase == "playing"
         return len(self._seats) if playing else MOST_TABLES * self.tables[0].size
+
+    @property
+    def played(self) -> int | None:
+        """At the slowest table, while the match is being played."""
+        going = (table.played for table in self.tables if not table.done)
+        return min(going, default=self.options.hands) if self.phase == "playing" else None
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -125,8 +134,7 @@ class Match:
 
     def state(self, table: MatchTable, person: Person) -> MatchState:
         bets = table.bets() if self.phase == "playing" else {}
-        everyone = [(each.total(who), who) for each in self.tables for who in each.entrants]
-        everyone.sort(key=lambda entry: -entry[0])
+        everyone = self._result if self.phase == "over" else self._ranking()
         totals = [total for total, _ in everyone]
         ranks = (Rank(who, totals.index(n) + 1, n, bets.get(who) or None) for n, who in everyone)
         return MatchState(
@@ -157,6 +165,8 @@ class Match:
     def next_job(self) -> Job | None:
         if self.phase == "playing" and all(table.done for table in self.tables):
             return self._end
+        if self.phase == "gathering" and self.shared and self._gathered != self._seated():
+            return self._save_gathering
         return self._begin_rematch if self._rematch_due else None
 
     async def play_alone(self, guest: Guest) -> MatchTable:
@@ -169,6 +179,25 @@ class Match:
     @property
     def _seats(self) -> list[Seat]:
         return [seat for table in self.tables for seat in table.seats]
+
+    def _seated(self) -> list[StoredTable]:
+        return [table.seated() for table in self.tables]
+
+    def _ranking(self) -> list[tuple[int, Occupant]]:
+        everyone = ((table.total(who), who) for table in self.tables for who in table.entrants)
+        return sorted(everyone, key=lambda entry: -entry[0])
+
+    async def _save(self, tables: list[StoredTable], *, gathering: bool) -> None:
+        host, options = Sitter(self.host.name, self.host.id), msgspec.json.encode(self.options)
+        terms = MatchTerms(self.preset, host, self.code, options.decode(), self.shared)
+        save = partial(save_match, self.database, terms, tables, gathering=gathering)
+        self._id = await self.database.run(save)
+
+    async def _save_gathering(self) -> None:
+        async with self._lock:
+            if self.phase == "gathering" and self._gathered != (seated := self._seated()):
+                await self._save(seated, gathering=True)
+                self._gathered = seated
 
     def _starter(self) -> Person | None:
         """Whoever opened the match; while they are not there, whoever came first."""
@@ -184,10 +213,8 @@ class Match:
                 tables.append(table.line_up(bots))
                 bots += sum(entrant.sitter.player is None for entrant in tables[-1].entrants)
             if sum(len(table.entrants) for table in tables) < 2:
-                raise CardhallError(Phrase("match.needs_two"))
-            host, options = Sitter(self.host.name, self.host.id), msgspec.json.encode(self.options)
-            terms = MatchTerms(self.preset, host, self.code, options.decode(), self.shared)
-            self._id = await self.database.run(partial(begin_match, self.database, terms, tables))
+                raise IllegalMove(Phrase("match.needs_two"))
+            await self._save(tables, gathering=False)
             self.phase = "playing"
             self._forget_rematch()
             for table, stored in zip(self.tables, tables, strict=True):
@@ -197,13 +224,18 @@ class Match:
 
     async def _begin_rematch(self) -> None:
         self._forget_rematch()
-        await self._begin()
+        try:
+            await self._begin()
+        except IllegalMove as error:
+            for table in self.tables:
+                table.notify(Notice.of("news", *error.reasons))
+            self._tell()
 
     async def _end(self) -> None:
         async with self._lock:
             if self.phase == "playing" and all(table.done for table in self.tables):
                 await self.database.run(partial(end_match, self.database, self._id))
-                self.phase = "over"
+                self.phase, self._result = "over", self._ranking()
         self._tell()
 
     def _forget_rematch(self) -> None:

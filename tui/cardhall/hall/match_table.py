@@ -1,14 +1,15 @@
 """One of a match's tables: the same people and bots play each hand, from the match's own chips."""
 
-import asyncio
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import takewhile
 from random import Random
 from typing import Protocol
 
-from cardhall.errors import CardhallError, IllegalMove
+from cardhall.errors import IllegalMove
 from cardhall.game import Limits, Spot
-from cardhall.hall.commands import NoChips, Spots, Wager, spots_of
+from cardhall.hall.commands import NoChips, Spots, Wager
 from cardhall.hall.hand import TableHand
 from cardhall.hall.match_bets import match_bet
 from cardhall.hall.options import TableOptions
@@ -16,18 +17,20 @@ from cardhall.hall.people import Bot, Guest, Occupant, Person
 from cardhall.hall.seats import Seat, in_seats
 from cardhall.hall.shared import SharedTable
 from cardhall.hall.snapshots import Company, MatchState, Member, Phase
-from cardhall.hall.table import RETRY_SECONDS, Job, Viewer
+from cardhall.hall.table import Job, Viewer
 from cardhall.history.database import Database
 from cardhall.history.ledger import Purse, starting_balance
 from cardhall.history.match_ledger import MatchLedger
 from cardhall.history.matches import Entrant, StoredTable
 from cardhall.history.rows import Sitter
 from cardhall.language import Phrase
-from cardhall.money import CHIP, chips
+from cardhall.money import CHIP, MOST, chips
 from cardhall.settings.presets import Preset
 
 # How long a match waits for someone whose connection was lost.
 SEAT_KEPT = 12 * 3600
+# How long one that has not begun waits for its people after a restart.
+GATHERING_KEPT = 30 * 60
 
 
 class WholeMatch(Protocol):
@@ -78,7 +81,9 @@ class MatchTable(SharedTable):
         super().__init__(match.database, match.preset, *terms, rng, ledger)
         self.played = 0
         self.shared = match.shared
-        self._match = match
+        self._match, self._match_ledger = match, ledger
+        self._bets: dict[int | str, Spots] = {}
+        """Those for the next hand, as stored. None of them ever changes."""
         self._rivals: list[Bot] = []
         self._totals: dict[int | str, int] = {}
         self._last_wagers: dict[int, Spots] = {}
@@ -115,8 +120,13 @@ class MatchTable(SharedTable):
             for who, spot in zip(self.hand.occupants, self.hand.deal.spots, strict=True):
                 made[_key(who)] += spot.staked
             return {who: made[_key(who)] for who in self.entrants if _key(who) in made}
-        placed = {person: spots_of(wager) for person, wager in super()._wagers().items()}
-        return _staked(self._bets_in_turn(placed)) if self.limits and not self.done else {}
+        return _staked(self._shown_bets())
+
+    def seated(self) -> StoredTable:
+        """Those who have gathered here."""
+        people = (seat.guest.person for seat in self.seats)
+        entrants = [Entrant(Sitter(who.name, who.id), self.total(who)) for who in people]
+        return StoredTable(self._ledger.id, 0, entrants)
 
     def line_up(self, bots_elsewhere: int) -> StoredTable:
         """Those who are here, and bots, as they would start a match."""
@@ -133,21 +143,24 @@ class MatchTable(SharedTable):
         self._rivals = [Bot.named(who.name, who.level) for who in sitters if who.player is None]
         people = [Person(who.player, who.name) for who in sitters if who.player]
         self.seats = [self.seat_of(who) or Seat(Guest(who), dropped=True) for who in people]
-        self.played, self._last_wagers = stored.played, {}
+        self.played, self._last_wagers, self._bets = stored.played, {}, dict(stored.bets)
         for seat in self.seats:
-            seat.missed, seat.wager = 0, None
+            seat.missed, seat.wager = 0, self._bets.get(seat.guest.person.id)
 
     def keep_seats(self) -> None:
         """Start the wait for those who are not there."""
         for seat in self.seats:
             if seat.dropped:
-                self._keep(seat)
+                self._keep(seat, GATHERING_KEPT if self._match.phase == "gathering" else SEAT_KEPT)
 
     def match_changed(self) -> None:
         super()._changed()
 
     def match_state(self, person: Person) -> MatchState:
         return self._match.state(self, person)
+
+    def no_advice(self, occupants: Sequence[Occupant]) -> Phrase | None:
+        return None if self.options.aids else Phrase("match.no_aids")
 
     def stands_by(self, person: Person) -> bool:
         return self._match.phase != "playing" or self.done or not self.can_bet(person)
@@ -161,9 +174,9 @@ class MatchTable(SharedTable):
     def take_seat(self, guest: Guest) -> None:
         if not self.seat_of(guest.person):
             if self._match.phase == "playing":
-                raise CardhallError(Phrase("match.begun"))
+                raise IllegalMove(Phrase("match.begun"))
             if any(table.seat_of(guest.person) for table in self._match.tables):
-                raise CardhallError(Phrase("match.other_table"))
+                raise IllegalMove(Phrase("match.other_table"))
         super().take_seat(guest)
 
     def leave(self, viewer: Viewer, *, dropped: bool = False) -> None:
@@ -182,7 +195,7 @@ class MatchTable(SharedTable):
 
     @property
     def _seat_kept(self) -> float:
-        return SEAT_KEPT if self._match.phase != "gathering" else super()._seat_kept
+        return SEAT_KEPT if self._match.phase == "playing" else super()._seat_kept
 
     @property
     def _behind(self) -> bool:
@@ -191,7 +204,7 @@ class MatchTable(SharedTable):
         return any(table.done or table.played > self.played + 1 for table in others)
 
     def _bots_beside(self, people: int, first: int = 0) -> list[Bot]:
-        return super()._bots_beside(people) if self._match.phase == "gathering" else self._rivals
+        return self._rivals if self._match.phase == "playing" else super()._bots_beside(people)
 
     def _member(self, seat: Seat) -> Member:
         person = seat.guest.person
@@ -204,21 +217,28 @@ class MatchTable(SharedTable):
         first = self.played % max(len(everyone), 1)
         return filter(self.can_bet, everyone[first:] + everyone[:first])
 
-    def _bets_in_turn(self, placed: dict[Person, Spots]) -> dict[Occupant, Spots]:
-        bets: dict[Occupant, Spots] = {}
-        for who in self._in_turn():
-            if isinstance(who, Person) and who not in placed:
-                break
-            bets[who] = (
-                placed[who]
-                if isinstance(who, Person)
-                else (Spot(self._bot_bet(who, _staked(bets))),)
-            )
-        return bets
+    def _shown_bets(self) -> dict[Occupant, Spots]:
+        placed = takewhile(lambda who: _key(who) in self._bets, self._in_turn())
+        return {who: self._bets[_key(who)] for who in placed}
 
-    def _bot_bet(self, bot: Bot, shown: dict[Occupant, int]) -> int:
+    def _bot_bet_job(self) -> Job | None:
+        if self._match.phase != "playing" or self.done or self.in_play or not self.limits:
+            return None
+        who = next((who for who in self._in_turn() if _key(who) not in self._bets), None)
+        if not isinstance(who, Bot):
+            return None
+        return partial(self._store_wager, who, self._bot_bet(who, self._shown_bets()))
+
+    async def _store_wager(self, who: Occupant, wager: Wager) -> None:
+        if not isinstance(wager, NoChips) and self.limits:
+            bets = self._bets | {_key(who): wager}
+            await self._write(partial(self._match_ledger.save_bets, list(bets.items())))
+            self._bets = bets
+
+    def _bot_bet(self, bot: Bot, before: dict[Occupant, Spots]) -> Spots:
         if self.limits is None:
-            return 0
+            return (Spot(0),)
+        shown = _staked(before)
         rivals = [
             (table.total(who) // CHIP, shown.get(who))
             for table in self._match.tables
@@ -226,11 +246,14 @@ class MatchTable(SharedTable):
             if who != bot
         ]
         hands = self.options.hands
-        return match_bet(self.limits, self.total(bot) // CHIP, rivals, hands - self.played, hands)
+        own = self.total(bot) // CHIP
+        return (Spot(match_bet(self.limits, own, rivals, hands - self.played, hands)),)
 
     def _wager_refusal(self, person: Person, wager: Wager) -> Phrase | None:
         if self.stands_by(person):
             return Phrase("match.no_hand")
+        if person.id in self._bets:
+            return Phrase("match.bet_stands")
         return super()._wager_refusal(person, wager)
 
     def _wagers(self) -> dict[Person, Wager]:
@@ -240,18 +263,19 @@ class MatchTable(SharedTable):
         return {seat.guest.person: seat.wager or least for seat in seats}
 
     async def _deal(self) -> None:
-        last, late = self.hand, [seat for seat in self.seats if seat.wager is None]
+        late = [seat for seat in self.seats if seat.wager is None]
         await super()._deal()
-        if self.hand is last:
-            await asyncio.sleep(RETRY_SECONDS)
-        elif self.hand and self.limits:
+        if self.hand and self.limits:
             for seat in late:
                 if self.hand.seats_of(seat.guest.person):
                     seat.note(Phrase("match.least_bet", bet=f"{self.limits.min:,}"))
 
     def _new_hand(self, bets: dict[Occupant, Spots]) -> TableHand:
-        placed = {who: bet for who, bet in bets.items() if isinstance(who, Person)}
-        occupants, spots = in_seats(self._bets_in_turn(placed))
+        in_turn: dict[Occupant, Spots] = {}
+        for who in self._in_turn():
+            bot = self._bot_bet(who, in_turn) if isinstance(who, Bot) else None
+            in_turn[who] = self._bets.get(_key(who)) or bot or bets[who]
+        occupants, spots = in_seats(in_turn)
         bankrolls = [self.total(who) for who in occupants] if self.limits else None
         return self._start(occupants, spots, bankrolls, [])
 
@@ -259,11 +283,16 @@ class MatchTable(SharedTable):
         counts = hand.over and not hand.game.deals_again(hand.round.view(0))
         # The last shoe is finished with the match, so that its order can be checked.
         self._shoe_spent |= counts and self.played + 1 >= self.options.hands
+        dealing = not self.in_play
         await super()._store(hand)
+        if dealing:
+            self._bets = {}
+            for seat in self.seats:
+                seat.wager = None
         if counts:
             self.played += 1
             for who, net in zip(hand.occupants, hand.round.net, strict=True):
-                self._totals[_key(who)] = self.total(who) + net
+                self._totals[_key(who)] = min(self.total(who) + net, MOST)
                 if isinstance(who, Person):
                     self._last_wagers[who.id] = hand.wager_of(hand.seats_of(who))
 
@@ -277,8 +306,11 @@ class MatchTable(SharedTable):
         return self._behind or any(seat.present for seat in active)
 
     def _bets_are_timed(self) -> bool:
-        playing = self._match.phase == "playing" and not self.done
-        return super()._bets_are_timed() or (playing and self._behind)
+        """Whenever anyone is kept waiting: they have bet, or cannot, or are at another table."""
+        if self._match.phase != "playing" or self.done:
+            return False
+        out = any(seat.present and not self.can_bet(seat.guest.person) for seat in self.seats)
+        return super()._bets_are_timed() or out or self._behind
 
     def _clock_runs(self) -> bool:
         return self.shared and self._match.attended
@@ -291,10 +323,12 @@ class MatchTable(SharedTable):
             return None
         if self._match.deserted:
             return self._clear_away
-        return None if self.closed else self._match.next_job() or self._hand_job()
+        if self.closed:
+            return None
+        return self._match.next_job() or self._hand_job() or self._bot_bet_job()
 
     def _free_seats(self) -> None:
-        if self._match.phase == "gathering":
+        if self._match.phase != "playing":
             super()._free_seats()
 
     def _changed(self) -> None:

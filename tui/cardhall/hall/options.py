@@ -11,8 +11,6 @@ class Clocks(Struct, frozen=True):
     betting: float = 15
     """From the first bet until the deal."""
     turn: float = 30
-    dropped_turn: float = 8
-    """What is left of a turn once its player's connection has gone."""
     seat: float = 120
     """How long a dropped player's seat is kept, after any hand in play."""
 
@@ -25,3 +23,5 @@ class TableOptions(Struct, frozen=True):
     """They fill seats that people leave free."""
     hands: int = 0
     """How many a match has. With 0 there is no match, and people play from their bankrolls."""
+    aids: bool = False
+    """Whether a match's players have the coach, hints, the chart and the count."""

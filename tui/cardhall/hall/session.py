@@ -14,7 +14,7 @@ from cardhall.hall.budget import CpuBudget
 from cardhall.hall.hall import AnyClient, Hall
 from cardhall.hall.people import BotChoice
 from cardhall.history.archive import LOCAL_PLAYER, Archive
-from cardhall.history.bankrolls import bankroll_key, is_mixed, preset_key, start_afresh
+from cardhall.history.bankrolls import bankroll_key, preset_key, start_afresh
 from cardhall.history.edges import known_edge
 from cardhall.history.names import LONGEST_NAME, check_free, claim_name, tidy
 from cardhall.language import Phrase, Words, is_utf8, language_of
@@ -195,9 +195,7 @@ class Session:
             if isinstance(preset, CardhallError):
                 listings.append(PresetListing(key, preset))
                 continue
-            stored = (
-                key if is_mixed(database, self.archive.player, preset) else bankroll_key(preset)
-            )
+            stored = bankroll_key(preset)
             limits = preset.game.limits(preset.rules)
             start = chips(limits.bankroll) if limits else None
             balance = balances.get((stored, limits is not None), start)
@@ -215,8 +213,7 @@ class Session:
                 preset = self.presets.load(as_played.key)
             except CardhallError:
                 return as_played
-            same_chips = bankroll_key(preset) in (stored, bankroll_key(as_played))
-            return preset if same_chips else as_played
+            return preset if bankroll_key(preset) == stored else as_played
         return None
 
     def close(self, *, dropped: bool = False) -> None:

@@ -8,7 +8,7 @@ from random import Random
 
 from msgspec import Struct
 
-from cardhall.errors import CardhallError
+from cardhall.errors import IllegalMove
 from cardhall.hall.chat import Chat
 from cardhall.hall.commands import NoChips, Wager
 from cardhall.hall.hand import TableHand
@@ -29,13 +29,7 @@ class _Wait(Struct):
 
     hand: TableHand | None
     ends: float
-    dropped_ends: float | None = None
-    """An earlier end, for as long as the player's connection is lost."""
     expired: bool = False
-
-    @property
-    def deadline(self) -> float:
-        return min(self.ends, self.dropped_ends or self.ends)
 
 
 class SharedTable(Table):
@@ -86,7 +80,7 @@ class SharedTable(Table):
         others = self._bots_beside(len(self.seats)) if playing is None else playing
         bots = (Member(who, "bot") for who in others if isinstance(who, Bot))
         members = (*map(self._member, self.seats), *bots)
-        deadline = self._wait.deadline if self._wait and not self._wait.expired else None
+        deadline = self._wait.ends if self._wait and not self._wait.expired else None
         return Company(self.code, members, self.watchers, self._chat.lines, deadline)
 
     @property
@@ -105,7 +99,7 @@ class SharedTable(Table):
         elif len(self.seats) < self.size:
             self.seats.append(Seat(guest, seen_from=self.shoe.dealt))
         else:
-            raise CardhallError(Phrase("hall.full"))
+            raise IllegalMove(Phrase("hall.full"))
         self._on_company()
         self._changed()
 
@@ -118,9 +112,11 @@ class SharedTable(Table):
         person = viewer.guest.person
         elsewhere = any(other.guest.person.id == person.id for other in self.viewers)
         if not elsewhere and (seat := self.seat_of(person)):
-            seat.wager, seat.dropped, seat.gone = None, dropped, not dropped
+            seat.dropped, seat.gone = dropped, not dropped
+            if not self.in_match:
+                seat.wager = None
             if dropped and not self.closed:
-                self._keep(seat)
+                self._keep(seat, self._seat_kept)
         self._changed()
 
     def say(self, person: Person, text: str) -> None:
@@ -193,9 +189,9 @@ class SharedTable(Table):
     def _seat_kept(self) -> float:
         return self.options.clocks.seat
 
-    def _keep(self, seat: Seat) -> None:
+    def _keep(self, seat: Seat, seconds: float) -> None:
         self._stop_keeping(seat)
-        self._kept[seat] = later(self._seat_kept, self._give_up, seat)
+        self._kept[seat] = later(seconds, self._give_up, seat)
 
     def _stop_keeping(self, seat: Seat) -> None:
         if timer := self._kept.pop(seat, None):
@@ -262,12 +258,8 @@ class SharedTable(Table):
         clocks = self.options.clocks
         if self._wait is None or self._wait.hand is not hand:
             self._wait = _Wait(hand, now + (clocks.turn if hand else clocks.betting))
-        wait = self._wait
-        # Dropping and coming back never buys more than the turn that was left.
-        dropped_ends = wait.dropped_ends or now + clocks.dropped_turn
-        wait.dropped_ends = dropped_ends if seat and seat.dropped else None
-        if not wait.expired:
-            self._clock = later(wait.deadline - now, self._time_is_up, wait)
+        if not self._wait.expired:
+            self._clock = later(self._wait.ends - now, self._time_is_up, self._wait)
 
     def _time_is_up(self, wait: _Wait) -> None:
         wait.expired = True

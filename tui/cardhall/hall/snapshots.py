@@ -282,3 +282,5 @@ class TableListing(Struct, frozen=True):
     watchers: tuple[str, ...]
     options: TableOptions
     has_my_seat: bool
+    played: int | None
+    """How many hands its match has got through, if one is being played."""

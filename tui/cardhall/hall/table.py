@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextvars import Context
 from functools import partial
 from random import Random, SystemRandom
@@ -154,6 +154,12 @@ class Table:
     def match_state(self, person: Person) -> MatchState | None:
         return None
 
+    def no_advice(self, occupants: Sequence[Occupant]) -> Phrase | None:
+        """Why nobody in a hand of these may ask for the best move."""
+        people = {who.id for who in occupants if isinstance(who, Person)}
+        advises = len(people) < 2 or self.preset.game.advises_among_people
+        return None if advises else Phrase("hall.no_advice")
+
     def stands_by(self, person: Person) -> bool:
         """Whether the person, though seated, has no hand to come."""
         return False
@@ -208,8 +214,9 @@ class Table:
                 raise IllegalMove(Phrase("hall.in_play"))
             if reason := self._wager_refusal(person, wager):
                 raise IllegalMove(reason)
+            await self._store_wager(person, wager)
             seat.wager, seat.missed = wager, 0
-            if self._due_to_deal():
+            if self._due_to_deal() and not self.in_match:
                 await self._deal()
             self._changed()
 
@@ -320,13 +327,20 @@ class Table:
         if shoe.rules.game != self.preset.rules.game:
             self.preset = Preset(self.preset.key, shoe.rules)
 
+    async def _store_wager(self, who: Occupant, wager: Wager) -> None:
+        """Outside a match a wager can be taken back until the deal, and is not stored."""
+
     def _wagers(self) -> dict[Person, Wager]:
         return {seat.guest.person: seat.wager for seat in self.seats if seat.wager is not None}
 
     async def _deal(self) -> None:
-        """If it fails, everyone is told, and wagers again."""
+        """If it fails, everyone is told, and wagers again. In a match it is tried again."""
         self._make_room()
         waiting = self._wagers()
+        if self.in_match:
+            await self._store(self._new_hand({who: spots_of(w) for who, w in waiting.items()}))
+            self._ready_again()
+            return
         try:
             bets: dict[Occupant, Spots] = {}
             for person, wager in waiting.items():
@@ -477,7 +491,8 @@ class Table:
 
     async def _autoplay(self, hand: TableHand, seat: Seat) -> None:
         # Among people, the strongest bot would be a hint by another name.
-        level = None if hand.among_people else self.bots.level or hand.game.bot_levels[-1]
+        unaided = hand.among_people or self.no_advice(hand.occupants) is not None
+        level = None if unaided else self.bots.level or hand.game.bot_levels[-1]
         move = await self._bot_move(hand, level)
         if seat.autoplay and not self.closed:
             await self._apply(hand, move, by_bot=True)

@@ -3,7 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -48,49 +48,10 @@ def rule_ids(database: Database, wanted: Callable[[Rules], bool]) -> str:
         return ", ".join(str(n) for n, text in found if wanted(rows.read_rules(text)))
 
 
-def is_mixed(database: Database, player: int, preset: Preset) -> bool:
-    """Whether this preset's chips are still stored under the built-in name, as release 0.1 did."""
-    key = bankroll_key(preset)
-    if key == preset.key or (built_in := _built_in_rules(preset.key)) is None:
-        return False
-    usual = rule_ids(database, partial(same_play, built_in))
-    with database.reading_apart() as connection:
-        (mixed,) = connection.execute(
-            f"""SELECT NOT EXISTS (SELECT 1 FROM tables WHERE owner = :player AND preset = :key)
-            AND (
-                EXISTS (SELECT 1 FROM tables WHERE owner = :player AND preset = :name
-                        AND unfinished IS NOT NULL AND rules NOT IN ({usual}))
-                OR EXISTS (SELECT 1 FROM results JOIN hands ON hands.id = hand
-                           WHERE player = :player AND preset = :name AND rules NOT IN ({usual}))
-            )""",
-            {"player": player, "key": key, "name": preset.key},
-        ).fetchone()
-    return bool(mixed)
-
-
-def separate(database: Database, player: int, preset: Preset) -> None:
-    """Move such chips, with their history, to the preset's own bankroll."""
-    if not is_mixed(database, player, preset):
-        return
-    with database.writing() as connection:
-        # Chips that are staked at a shared table are paid under the name that they had.
-        staked = "SELECT 1 FROM bankrolls JOIN tables ON id = held_by WHERE owner IS NULL"
-        whose = [player, preset.key]
-        if connection.execute(f"{staked} AND player = ? AND tables.preset = ?", whose).fetchone():
-            raise CardhallError(Phrase("hall.busy"))
-        for table in ("bankrolls", "top_ups", "results", "tables"):
-            owner = "owner" if table == "tables" else "player"
-            connection.execute(
-                f"UPDATE {table} SET preset = ? WHERE {owner} = ? AND preset = ?",
-                [bankroll_key(preset), *whose],
-            )
-
-
 def start_afresh(database: Database, player: int, preset: Preset) -> None:
     """Bring a bankroll to the starting amount, up or down, and record the difference."""
     limits = preset.game.limits(preset.rules)
     assert limits is not None
-    separate(database, player, preset)
     start, whose = chips(limits.bankroll), (player, bankroll_key(preset))
     with database.writing() as connection:
         found = connection.execute(f"SELECT balance, held_by FROM bankrolls WHERE {_CHIPS}", whose)
@@ -101,12 +62,16 @@ def start_afresh(database: Database, player: int, preset: Preset) -> None:
             add_chips(connection, *whose, start - balance)
 
 
-def add_chips(connection: sqlite3.Connection, player: int, key: str, amount: int) -> None:
+def record_top_up(connection: sqlite3.Connection, player: int, key: str, amount: int) -> None:
     """Chips that no hand won or lost are recorded, so that a bankroll agrees with its history."""
     connection.execute(
         "INSERT INTO top_ups (player, preset, time, amount) VALUES (?, ?, ?, ?)",
         [player, key, int(time.time()), amount],
     )
+
+
+def add_chips(connection: sqlite3.Connection, player: int, key: str, amount: int) -> None:
+    record_top_up(connection, player, key, amount)
     connection.execute(
         f"UPDATE bankrolls SET balance = balance + ? WHERE {_CHIPS}", [amount, player, key]
     )

@@ -23,9 +23,13 @@ LOCK_WAIT = 5.0
 LOG_BYTES = 4 * 2**20
 """The write-ahead log is cut back to this size once nobody is reading the rest."""
 
+OLDEST_SQLITE = (3, 28)
+
 _FAULTS = {
+    sqlite3.SQLITE_CORRUPT: "corrupt",
+    sqlite3.SQLITE_NOTADB: "corrupt",
+    sqlite3.SQLITE_IOERR: "disk",
     sqlite3.SQLITE_FULL: "full",
-    sqlite3.SQLITE_IOERR: "full",
     sqlite3.SQLITE_READONLY: "read_only",
     sqlite3.SQLITE_CANTOPEN: "read_only",
     sqlite3.SQLITE_PERM: "read_only",
@@ -45,28 +49,37 @@ def file_uri(path: PurePath) -> str:
     return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
 
 
+def make_private(path: Path) -> None:
+    """For its owner alone, where it exists and its file system has permissions."""
+    with suppress(OSError):
+        if (mode := path.stat().st_mode) & 0o077:
+            path.chmod(mode & ~0o077)
+
+
 class Database:
     """With no path, a store that lives in memory and is forgotten.
 
     A write may wait for a lock or a disk, so on an event loop it goes through `run`. Reads have
     connections of their own, and with a write-ahead log they never wait for a write.
-
-    `fast` commits survive a crash of the program, but the last few may not survive a power cut.
+    A commit is on the disk when it returns, and survives a power cut.
     """
 
-    def __init__(self, path: Path | None = None, *, fast: bool = False) -> None:
+    def __init__(self, path: Path | None = None) -> None:
         self.path = path
         self._address = file_uri(path.resolve()) if path else ":memory:"
         self._thread = ThreadPoolExecutor(1, "store")
         self._job = threading.local()
         self._write_lock = threading.RLock()
         self._read_lock = threading.RLock() if path else self._write_lock
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            needed = ".".join(map(str, OLDEST_SQLITE))
+            raise self.error("old_sqlite", found=sqlite3.sqlite_version, needed=needed)
         with self.faults():
             if path:
-                path.parent.mkdir(parents=True, exist_ok=True)
+                path.parent.mkdir(0o700, parents=True, exist_ok=True)
             self._writer = self._connect()
             try:
-                self._prepare(fast)
+                self._prepare()
                 self._reader = self._connect() if path else self._writer
             except BaseException:
                 self._writer.close()
@@ -160,7 +173,7 @@ class Database:
             connection.execute("PRAGMA cache_size = -256")
         return connection
 
-    def _prepare(self, fast: bool) -> None:
+    def _prepare(self) -> None:
         """Nothing is written until the file is known to be ours, and not from a newer release."""
         try:
             version = self._version()
@@ -172,8 +185,14 @@ class Database:
             self._address += "?immutable=1"
             self._writer = self._connect()
             version = self._version()
+        if self.path:
+            for ending in ("", "-wal", "-shm"):
+                make_private(Path(f"{self.path.resolve()}{ending}"))
         self._writer.execute("PRAGMA foreign_keys = ON")
-        self._writer.execute(f"PRAGMA synchronous = {'NORMAL' if fast else 'FULL'}")
+        self._writer.execute("PRAGMA synchronous = FULL")
+        self._writer.execute(
+            "PRAGMA fullfsync = ON"
+        )  # macOS's fsync leaves data in the drive's cache.
         self._writer.execute(f"PRAGMA journal_size_limit = {LOG_BYTES}")
         # A copy made by VACUUM INTO has no write-ahead log. The change fails if the file is
         # read-only, or if another copy of Cardhall is making the same change.
@@ -205,7 +224,7 @@ class Database:
         with self.writing() as connection:
             for step in MIGRATIONS[self._version() :]:
                 for statement in step:
-                    connection.execute(statement)
+                    statement(connection) if callable(statement) else connection.execute(statement)
             connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
@@ -220,4 +239,4 @@ class Database:
 
 
 def _fault_of(error: sqlite3.DatabaseError) -> str:
-    return _FAULTS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, "corrupt")
+    return _FAULTS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, "failed")

@@ -11,6 +11,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from cardhall.errors import CardhallError
+from cardhall.history.database import make_private
 from cardhall.language import Phrase
 from cardhall.settings.folders import Home
 
@@ -32,7 +33,8 @@ def shared_use(home: Home) -> Iterator[None]:
     """A folder that cannot be written is used without the lock, so that it can still be read."""
     with ExitStack() as stack:
         with suppress(OSError):
-            home.data.mkdir(parents=True, exist_ok=True)
+            home.data.mkdir(0o700, parents=True, exist_ok=True)
+        make_private(home.data)
         try:
             lock = stack.enter_context(closing(_connect(home.data / LOCK)))
             lock.execute("BEGIN")

@@ -1,5 +1,6 @@
 """Who has won most at a table that everyone on a server has."""
 
+from collections import Counter
 from functools import partial
 from typing import NamedTuple
 
@@ -28,13 +29,16 @@ def leaderboard(database: Database, preset: Preset, *, shared: bool = False) -> 
     same = rule_ids(database, partial(_same_units if preset.hosted else same_play, preset.rules))
     with database.reading_apart() as connection:
         found = connection.execute(
-            "SELECT player, name, sum(net) FROM players"
+            "SELECT player, name, net FROM players"
             " CROSS JOIN results ON player = players.id AND preset = ? AND shared = ?"
             f" JOIN hands ON hands.id = hand WHERE name != '' AND rules IN ({same})"
-            " GROUP BY players.id ORDER BY 3 DESC, player LIMIT ?",
-            [bankroll_key(preset), shared, PLACES],
+            " ORDER BY players.id",
+            [bankroll_key(preset), shared],
         )
-        return [Standing(*row) for row in found]
+        won = Counter[tuple[int, str]]()
+        for player, name, net in found:
+            won[player, name] += net  # SQLite's sum() fails past 64 bits.
+    return [Standing(*who, net) for who, net in won.most_common(PLACES)]
 
 
 def _same_units(one: Rules, other: Rules) -> bool:

@@ -13,12 +13,12 @@ from cardhall.errors import CardhallError
 from cardhall.game import Deal, GameRound, Limits, Rules, Spot
 from cardhall.games import game_of
 from cardhall.history import rows
-from cardhall.history.bankrolls import MOVED, add_chips
+from cardhall.history.bankrolls import MOVED, add_chips, record_top_up
 from cardhall.history.database import Database
 from cardhall.history.rows import Sitter, StoredHand
 from cardhall.history.shoe import Shoe
 from cardhall.language import Phrase
-from cardhall.money import chips
+from cardhall.money import MOST, chips
 
 _PURSE = "player = ? AND preset = ? AND for_chips = ?"
 
@@ -246,11 +246,15 @@ class Ledger:
         """Gives the new balance. A bot has none."""
         if sitter.player is None:
             return 0
+        balance = self._read_purse(connection, sitter.player, limits).balance + net
+        if balance > MOST:
+            record_top_up(connection, sitter.player, self._preset, MOST - balance)
+            balance = MOST
         connection.execute(
-            f"UPDATE bankrolls SET balance = balance + ?, held_by = NULL WHERE {_PURSE}",
-            [net, *self._purse_key(sitter.player, limits)],
+            f"UPDATE bankrolls SET balance = ?, held_by = NULL WHERE {_PURSE}",
+            [balance, *self._purse_key(sitter.player, limits)],
         )
-        return self._read_purse(connection, sitter.player, limits).balance
+        return balance
 
     def _purse_key(self, player: int, limits: Limits | None) -> tuple[int, str, bool]:
         return player, self._preset, limits is not None

@@ -5,14 +5,17 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
+import msgspec
+
 from cardhall.game import Deal, GameRound, Limits
 from cardhall.games import game_of
 from cardhall.history import rows
 from cardhall.history.bankrolls import IN_MATCH
 from cardhall.history.database import Database
 from cardhall.history.ledger import Ledger, Paid, remove_tables
-from cardhall.history.matches import MatchTerms, StoredTable
+from cardhall.history.matches import Bets, MatchTerms, StoredTable
 from cardhall.history.rows import Sitter, StoredHand
+from cardhall.money import MOST
 from cardhall.settings.presets import Preset
 
 
@@ -23,6 +26,12 @@ class MatchLedger(Ledger):
         self._stored = table
         super().__init__(database, preset.key + IN_MATCH, None)
 
+    def save_bets(self, bets: Bets) -> None:
+        with self._database.writing() as connection:
+            self._check_claim(connection)
+            text = msgspec.json.encode(bets).decode()
+            connection.execute("UPDATE tables SET bets = ? WHERE id = ?", [text, self.id])
+
     def _open(self, connection: sqlite3.Connection, owner: int | None) -> None:
         if self._stored is None:
             super()._open(connection, owner)
@@ -32,7 +41,8 @@ class MatchLedger(Ledger):
             )
 
     def _hold(self, connection: sqlite3.Connection, sitters: list[Sitter], deal: Deal[Any]) -> None:
-        """No other table can stake these chips."""
+        """No other table can stake these chips, and the bets are now in the hand."""
+        connection.execute("UPDATE tables SET bets = NULL WHERE id = ?", [self.id])
 
     def _credit(
         self, connection: sqlite3.Connection, sitter: Sitter, net: int, limits: Limits | None
@@ -41,10 +51,12 @@ class MatchLedger(Ledger):
             "match_id = (SELECT match_id FROM tables WHERE id = :table)"
             " AND (player = :player OR (coalesce(player, :player) IS NULL AND name = :name))"
         )
-        values = {"table": self.id, "player": sitter.player, "name": sitter.name, "net": net}
-        connection.execute(f"UPDATE entrants SET total = total + :net WHERE {whose}", values)
+        values = {"table": self.id, "player": sitter.player, "name": sitter.name}
         found = connection.execute(f"SELECT total FROM entrants WHERE {whose}", values)
-        return int(found.fetchone()[0])
+        total: int = min(found.fetchone()[0] + net, MOST)
+        update = f"UPDATE entrants SET total = :total WHERE {whose}"
+        connection.execute(update, values | {"total": total})
+        return total
 
     def _pay(
         self,
@@ -63,16 +75,19 @@ class MatchLedger(Ledger):
         return paid
 
 
-def begin_match(database: Database, terms: MatchTerms, tables: Sequence[StoredTable]) -> int:
+def save_match(
+    database: Database, terms: MatchTerms, tables: Sequence[StoredTable], *, gathering: bool
+) -> int:
     """A player has one match against bots at a time, so a new one gives up the last."""
     preset, host = terms.preset, terms.host.player
     with database.writing() as connection:
         match = connection.execute(
-            "INSERT INTO matches (preset, built_in, rules, host, code, options, shared, started)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO matches"
+            " (preset, built_in, rules, host, code, options, shared, started, gathering)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             [
                 *(preset.key, preset.built_in, rows.rules_id(connection, preset.rules), host),
-                *(terms.code, terms.options, terms.shared, int(time.time())),
+                *(terms.code, terms.options, terms.shared, int(time.time()), gathering),
             ],
         ).lastrowid
         for table in tables:
@@ -87,6 +102,9 @@ def begin_match(database: Database, terms: MatchTerms, tables: Sequence[StoredTa
                     for e in table.entrants
                 ],
             )
+        left = "SELECT id FROM matches WHERE gathering EXCEPT SELECT match_id FROM tables"
+        connection.execute(f"DELETE FROM entrants WHERE match_id IN ({left})")
+        connection.execute(f"DELETE FROM matches WHERE id IN ({left})")
         if not terms.shared:
             earlier = "SELECT id FROM matches WHERE host = ? AND NOT shared AND id != ?"
             remove_tables(connection, f"match_id IN ({earlier})", host, match)
@@ -99,7 +117,9 @@ def end_match(database: Database, match: int) -> None:
 
 
 def clear_old_matches(database: Database, seconds: float) -> None:
-    """Remove the tables of shared matches that have ended, or began longer ago than that."""
-    old = "SELECT id FROM matches WHERE shared AND (ended OR started < ?)"
+    """Remove the tables of shared matches that have ended, or have stood still for so long."""
+    played = "SELECT match_id FROM results WHERE match_id IS NOT NULL AND time >= ?"
+    old = f"SELECT id FROM matches WHERE shared AND (ended OR started < ? AND id NOT IN ({played}))"
+    since = time.time() - seconds
     with database.writing() as connection:
-        remove_tables(connection, f"match_id IN ({old})", time.time() - seconds)
+        remove_tables(connection, f"match_id IN ({old})", since, since)

@@ -4,7 +4,9 @@ import sqlite3
 from datetime import datetime
 
 from msgspec import Struct
+from msgspec.json import decode
 
+from cardhall.game import Spot
 from cardhall.history import rows
 from cardhall.history.archive import Archive
 from cardhall.history.database import Database
@@ -12,6 +14,9 @@ from cardhall.history.rows import Sitter
 from cardhall.settings.presets import Preset
 
 MATCHES_LISTED = 200
+
+Bets = list[tuple[int | str, tuple[Spot, ...]]]
+"""For the next hand, each after its player's number or its bot's name."""
 
 
 class Entrant(Struct, frozen=True):
@@ -24,6 +29,7 @@ class StoredTable(Struct, frozen=True):
     id: int
     played: int
     entrants: list[Entrant]
+    bets: Bets = []
 
 
 class MatchTerms(Struct, frozen=True):
@@ -39,6 +45,8 @@ class StoredMatch(Struct, frozen=True):
     id: int
     terms: MatchTerms
     tables: list[StoredTable]
+    gathering: bool
+    """It has not begun, and its entrants are those who have sat down so far."""
 
 
 class MatchResult(Struct, frozen=True):
@@ -61,23 +69,26 @@ def unfinished_matches(database: Database, alone: int | None = None) -> list[Sto
     """The shared ones; or with `alone`, that player's match against bots."""
     with database.reading() as connection, rows.decoding():
         found = connection.execute(
-            "SELECT matches.id, preset, built_in, json, host, name, code, options FROM matches"
-            " JOIN rules ON rules.id = rules JOIN players ON players.id = host"
+            "SELECT matches.id, preset, built_in, json, host, name, code, options, gathering"
+            " FROM matches JOIN rules ON rules.id = rules JOIN players ON players.id = host"
             " WHERE matches.id IN (SELECT match_id FROM tables) AND ended IS NULL"
             " AND CASE WHEN shared THEN :alone IS NULL ELSE host = :alone END ORDER BY matches.id",
             {"alone": alone},
         ).fetchall()
         matches = []
-        for match, key, built_in, rules, host, name, code, options in found:
+        for match, key, built_in, rules, host, name, code, options, gathering in found:
             preset = Preset(key, rows.read_rules(rules), built_in=bool(built_in))
             terms = MatchTerms(preset, Sitter(name, host), code, options, alone is None)
             tables = connection.execute(
-                "SELECT id, played FROM tables WHERE match_id = ? ORDER BY id", [match]
+                "SELECT id, played, coalesce(bets, '[]') FROM tables"
+                " WHERE match_id = ? ORDER BY id",
+                [match],
             ).fetchall()
             stored = [
-                StoredTable(n, played, _entrants(connection, match, n)) for n, played in tables
+                StoredTable(n, played, _entrants(connection, match, n), decode(bets, type=Bets))
+                for n, played, bets in tables
             ]
-            matches.append(StoredMatch(match, terms, stored))
+            matches.append(StoredMatch(match, terms, stored, bool(gathering)))
         return matches
 
 

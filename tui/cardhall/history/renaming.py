@@ -5,8 +5,9 @@ from contextlib import ExitStack
 
 from cardhall.errors import CardhallError
 from cardhall.history.archive import Archive
-from cardhall.history.bankrolls import DELETED, IN_MATCH, MOVED, OWN_RULES, separate
+from cardhall.history.bankrolls import DELETED, IN_MATCH, MOVED, OWN_RULES, record_top_up
 from cardhall.language import Phrase
+from cardhall.money import MOST
 from cardhall.settings.presets import HOSTED, Presets
 from cardhall.settings.renaming import FileChange
 
@@ -19,8 +20,6 @@ _MATCHES = (
 
 def carry_out(archive: Archive, change: FileChange, *, host: bool) -> None:
     """All of it happens, or none. The `host`'s presets have the server's players' hands too."""
-    if change.preset:
-        separate(archive.database, archive.player, change.preset)
     # The files go back if the transaction cannot be committed.
     with ExitStack() as files, archive.database.writing() as connection:
         # The key's ending, and whose rows: alone, at the person's shared tables, as the host's.
@@ -71,13 +70,19 @@ def _retire(connection: sqlite3.Connection, key: str, player: int | None, *, ref
 def _move(connection: sqlite3.Connection, old: str, new: str, player: int | None) -> None:
     """A bankroll that has the new key already is added in, so it still agrees with its rows."""
     values, whose = {"old": old, "new": new, "player": player}, _WHOSE.format("player")
-    connection.execute(
-        "UPDATE bankrolls AS moved SET (start, balance) = ("
-        " SELECT sum(start), sum(balance) FROM bankrolls"
-        " WHERE player = moved.player AND for_chips = moved.for_chips AND preset IN (:old, :new)"
-        f") WHERE {whose}",
+    pairs = connection.execute(
+        "SELECT moved.rowid, player, there.start, moved.balance, there.balance"
+        " FROM bankrolls AS moved JOIN bankrolls AS there USING (player, for_chips)"
+        " WHERE moved.preset = :old AND there.preset = :new AND player = coalesce(:player, player)",
         values,
     )
+    for row, owner, start, *balances in pairs.fetchall():
+        if sum(balances) > MOST:
+            record_top_up(connection, owner, new, MOST - sum(balances))
+        connection.execute(
+            "UPDATE bankrolls SET start = start + ?, balance = ? WHERE rowid = ?",
+            [start, min(sum(balances), MOST), row],
+        )
     for table in _BY_PLAYER:
         connection.execute(f"UPDATE OR REPLACE {table} SET preset = :new WHERE {whose}", values)
     connection.execute(

@@ -46,11 +46,11 @@ class StoredHand(msgspec.Struct, frozen=True, omit_defaults=True):
 
 @contextmanager
 def decoding() -> Iterator[None]:
-    """A row that cannot be decoded is damage like any other."""
+    """A row that cannot be decoded is a fault of the store, though the file may be sound."""
     try:
         yield
     except (ValueError, LookupError, TypeError, ImportError, msgspec.MsgspecError, CardhallError):
-        raise sqlite3.DatabaseError("a row is damaged") from None
+        raise sqlite3.DatabaseError("a stored record cannot be read") from None
 
 
 def rules_id(connection: sqlite3.Connection, rules: Rules) -> int:

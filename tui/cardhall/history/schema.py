@@ -1,10 +1,16 @@
 """The database's tables, as the steps that make them."""
 
+import sqlite3
+from collections.abc import Callable
+
+from cardhall.history.names import separate_names
+from cardhall.history.repairs import cap_amounts, separate_own_rules
+
 APPLICATION_ID = 0x43617264  # "Card"
 
 # Step n is the statements that take a database from version n to n + 1. A released step never
 # changes: add another. Amounts are hundredths of a chip, and times are seconds since 1970.
-MIGRATIONS: list[tuple[str, ...]] = [
+MIGRATIONS: list[tuple[str | Callable[[sqlite3.Connection], None], ...]] = [
     (
         """CREATE TABLE players (
             id INTEGER PRIMARY KEY, identity TEXT NOT NULL UNIQUE, name TEXT NOT NULL
@@ -117,5 +123,14 @@ MIGRATIONS: list[tuple[str, ...]] = [
             lesson TEXT NOT NULL, best INTEGER NOT NULL, passed INTEGER NOT NULL,
             PRIMARY KEY (player, preset, lesson)
         )""",
+    ),
+    (
+        separate_own_rules,
+        separate_names,
+        cap_amounts,
+        # A match's bets for the next hand, in JSON.
+        "ALTER TABLE tables ADD bets TEXT",
+        "ALTER TABLE matches ADD gathering INTEGER NOT NULL DEFAULT 0",
+        """UPDATE matches SET options = '{"aids":true,' || substr(options, 2) WHERE NOT shared""",
     ),
 ]

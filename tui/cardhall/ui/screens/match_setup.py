@@ -23,7 +23,8 @@ async def offer_match(app: ThemedApp, preset: Preset) -> None:
         if preset.game.seats(preset.rules)[-1] == 1:
             app.tell(words("match.one_seat"))
             return
-        usual = TableOptions(bots=BotChoice(guest.bots.seats or 2, guest.bots.level), hands=10)
+        bots = BotChoice(guest.bots.seats or 2, guest.bots.level)
+        usual = TableOptions(bots=bots, hands=10, aids=True)
         title = words("match.against_bots", name=preset.text("name", words))
         TableSetup(title, preset, usual, alone=True).open(page, start)
 

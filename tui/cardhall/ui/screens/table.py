@@ -93,6 +93,8 @@ class TableScreen(Page):
 
     def aids_refusal(self) -> Phrase | None:
         now = self.pane.snapshot
+        if now.match:
+            return now.no_advice if now.seated and now.match.phase == "playing" else None
         return now.no_advice if now.daily and now.status is not Status.FINISHED else None
 
     def farewell(self) -> str | None:

@@ -43,6 +43,13 @@ def read_boards(database: Database, preset: Preset) -> Boards:
     return {name: standings for name, standings in boards.items() if standings}
 
 
+def progress_of(table: TableListing) -> Phrase | None:
+    if table.played is None:
+        return None
+    hands = table.options.hands
+    return Phrase("match.progress", number=min(table.played + 1, hands), count=hands)
+
+
 class TableList(RowList[TableListing]):
     ONE_CLICK = False
 
@@ -59,7 +66,7 @@ class TableList(RowList[TableListing]):
         words = self.look.words
         seats = words("shared.seats", taken=len(row.names), count=row.size)
         if row.options.hands:
-            seats = words("match.listed", count=row.options.hands)
+            seats = words(progress_of(row) or Phrase("match.listed", count=row.options.hands))
         note = styled(
             f"{words('shared.coded')} · {seats}" if row.options.coded else seats, "$accent"
         )
@@ -180,21 +187,27 @@ class TablesScreen(Page):
     def _go_to(self, table: TableListing, *, watch: bool = False, code: str = "") -> None:
         """Someone who is about to sit down sees the rules first."""
         hall, guest, words = self.session.hall, self.session.guest, self.look.words
-        request = nav.OpenTable(partial(hall.join, guest, table.number, watch=watch, code=code))
+        progress = progress_of(table)
+        no_seat = progress is not None or len(table.names) >= table.size
+        join = partial(hall.join, guest, table.number, watch=watch or no_seat, code=code)
+        request, title = nav.OpenTable(join), table.preset.text("name", words)
         if table.options.coded and not (table.has_my_seat or code):
             self.action_join_by_code(watch)
         elif watch or table.has_my_seat:
             self.request(request)
+        elif no_seat:
+            title += f" · {words(progress)}" if progress else ""
+            why = words("match.begun" if progress else "hall.full")
+            Tell(title, why, "actions.watch").open(self, lambda _: self.app.post_message(request))
         else:
             preset = table.preset
             rules = " · ".join(map(words, preset.game.summary(preset.rules)))
             chosen = [
                 f"{words(choice.label)}: {words(choice.value_in_words)}"
                 for choice in choices_of(preset, table.options)
+                if table.options.hands or choice.name != "aids"
             ]
-            question = Tell(
-                preset.text("name", words), "\n".join([rules, "", *chosen]), "shared.join"
-            )
+            question = Tell(title, "\n".join([rules, "", *chosen]), "shared.join")
             question.open(self, lambda _: self.app.post_message(request))
 
     def _set_up(self, preset: Preset) -> None:

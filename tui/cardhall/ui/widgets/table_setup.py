@@ -41,6 +41,8 @@ class Choice(Struct, eq=False):
                 return Phrase("shared.with_code" if self.value else "shared.everyone")
             case "hands":
                 return Phrase("match.hands" if self.value else "match.no", count=self.value)
+            case "aids":
+                return Phrase("match.with_aids" if self.value else "match.without_aids")
             case "level":
                 return Phrase(f"form.value.{self.value}")
             case "turn" | "betting":
@@ -55,6 +57,7 @@ def choices_of(preset: Preset, options: TableOptions, alone: bool = False) -> It
     if not alone:
         yield Choice("coded", [False, True], options.coded)
     yield Choice("hands", sorted({*HANDS, options.hands}), options.hands)
+    yield Choice("aids", [False, True], options.aids)
     if not alone:
         yield Choice("turn", sorted({*SECONDS, clocks.turn}), clocks.turn)
         yield Choice("betting", sorted({*SECONDS, clocks.betting}), clocks.betting)
@@ -120,4 +123,5 @@ class TableSetup(Dialog[TableOptions]):
         chosen, usual = {choice.name: choice.value for choice in self._choices}, self._usual
         clocks = replace(usual.clocks, **{name: chosen[name] for name in CLOCKS if name in chosen})
         bots = BotChoice(chosen.get("bots", 0), chosen.get("level"))
-        self.answer(TableOptions(chosen.get("coded", False), clocks, bots, chosen["hands"]))
+        coded = chosen.get("coded", False)
+        self.answer(TableOptions(coded, clocks, bots, chosen["hands"], chosen["aids"]))

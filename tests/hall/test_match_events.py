@@ -1,0 +1,196 @@
+"""A seeded state machine: matches under any order of joins, leaves, drops, restarts and bets."""
+
+import asyncio
+import os
+import time
+from random import Random
+
+import pytest
+
+from cardhall.hall.commands import Leave, StartMatch, TakeSeat
+from cardhall.hall.hall import Hall, Sharing
+from cardhall.hall.options import TableOptions
+from cardhall.hall.people import BotChoice
+from cardhall.hall.snapshots import Chips, Status
+from cardhall.history.archive import Filter
+from cardhall.history.database import Database
+from cardhall.history.matches import match_results
+from tests.support import Player, audit, enter, preset, wager
+
+SEEDS = int(os.environ.get("MATCH_SEEDS", 6))
+NAMES = ["Ann", "Bo", "Cy", "Di", "Ed"]
+TABLES = {
+    # Two bets of the most put a player out.
+    "blackjack": (
+        preset(stakes__bankroll=40, stakes__max=20),
+        TableOptions(bots=BotChoice(1), hands=4),
+    ),
+    "doudizhu": (preset("doudizhu"), TableOptions(bots=BotChoice(level="easy"), hands=1)),
+}
+
+
+class Evening:
+    def __init__(self, home, game, seed):
+        self.home, self.rng = home, Random(seed)
+        self.preset, self.options = TABLES[game]
+        self.skipped = 0
+        self.here = {}
+        self.bets, self.result, self.results = {}, None, {}
+        self.hall = self.open_hall()
+
+    def open_hall(self):
+        return Hall(Database(self.home.database), rng=self.rng, sharing=Sharing())
+
+    async def settle(self):
+        await asyncio.sleep(0)
+        for _ in self.here or [0]:
+            await self.hall.at_rest()
+
+    # Events
+
+    async def join(self, name):
+        if name in self.here:
+            await self.here[name].client.send(TakeSeat())
+            return
+        guest = enter(self.hall, name)
+        if listed := self.hall.listings(guest):
+            client = await self.hall.join(guest, listed[0].number)
+        else:
+            client = await self.hall.open_table(guest, self.preset, self.options)
+            self.bets, self.result = {}, None
+        self.here[name] = Player(self.hall, guest, client)
+
+    async def leave(self, name):
+        if player := self.here.pop(name, None):
+            await player.client.send(Leave())
+            self.hall.exit(player.guest)
+
+    async def drop(self, name):
+        if player := self.here.pop(name, None):
+            self.hall.exit(player.guest, dropped=True)
+
+    async def restart(self, name):
+        was = {name: self.standing(player) for name, player in self.here.items()}
+        for name in was:
+            await self.drop(name)
+        await self.hall.close()
+        self.hall.database.close()
+        self.hall = self.open_hall()
+        await self.hall.resume_shared_matches()
+        for name, standing in was.items():
+            if standing:
+                guest = self.hall.register(name.lower(), name)
+                assert self.hall.kept_seat(guest) is not None, "a restart lost a seat"
+
+    async def wait(self, name):
+        self.skipped += self.rng.choice([16, 31])
+        await asyncio.sleep(0)
+
+    async def start(self, name):
+        if player := self.here.get(name):
+            await player.client.send(StartMatch())
+
+    async def bet(self, name):
+        """Whether or not they have bet already."""
+        if player := self.here.get(name):
+            chips = self.rng.choice([10, 15, 20]) * isinstance(player.now.purse, Chips)
+            await player.client.send(wager(chips))
+
+    async def play(self, name):
+        """Everyone who is asked for something answers."""
+        for name, player in list(self.here.items()):
+            if player.now.away:
+                await self.join(name)
+            if player.now.status is Status.BETTING:
+                least = isinstance(purse := player.now.purse, Chips) and purse.limits.min
+                await self.bet(name)
+                await player.client.send(wager(least))
+            elif player.now.status is Status.MOVING:
+                await player.move(self.preset.game.bot_move(player.now.view, "easy"))
+
+    # Invariants
+
+    def standing(self, player):
+        return player.now.seated and player.now.match.phase != "over"
+
+    def check(self):
+        nows = [player.now for player in self.here.values()]
+        for now in nows:
+            self.check_bets(now)
+            self.check_result(now)
+        self.check_progress(nows)
+
+    def check_progress(self, nows):
+        """Whoever is kept waiting waits for a clock, or for a table where someone can play."""
+        playing = [now for now in nows if now.seated and now.match.phase == "playing"]
+        for now in playing:
+            if now.away or now.status in (Status.BETTING, Status.MOVING):
+                continue
+            if now.match.played < now.match.hands and now.status is not Status.STANDING_BY:
+                assert now.company.deadline, now.status
+            elif any(r.total >= 1000 for r in now.match.ranks if isinstance(now.purse, Chips)):
+                assert now.company.deadline, "someone who is out waits for ever"
+
+    def check_bets(self, now):
+        if now.match.phase != "playing":
+            self.bets = {}
+        for rank in now.match.ranks:
+            hand = now.match.played, rank.who.name
+            if hand in self.bets or rank.bet:
+                assert self.bets.setdefault(hand, rank.bet) == rank.bet, "a shown bet changed"
+
+    def check_result(self, now):
+        ranks = [(rank.place, rank.who.name, rank.total) for rank in now.match.ranks]
+        if now.match.phase == "over":
+            self.result = self.result or ranks
+            assert ranks == self.result, "a result changed"
+        else:
+            self.result = None
+
+    def check_store(self):
+        audit(self.home.database)
+        for player in self.here.values():
+            for match in match_results(player.archive):
+                if match.ended:
+                    assert self.results.setdefault(match.id, match) == match
+                    hands = player.archive.page(Filter(match=match.id))
+                    name = player.guest.person.name
+                    (own,) = (e for e in match.entrants if e.sitter.name == name)
+                    assert hands[0].balance == own.total
+
+    async def finish(self):
+        """One person is left, and does only what is asked of them. The match must end."""
+        await self.join("Ann")
+        name = next((n for n, player in self.here.items() if player.now.seated), None)
+        if name is None:
+            name = self.here["Ann"].now.company.members[0].who.name
+            await self.join(name)
+        for other in set(self.here) - {name}:
+            await self.drop(other)
+        for _ in range(400):
+            await self.settle()
+            self.check()
+            if (now := self.here[name].now).match.phase != "playing":
+                return
+            asked = now.away or now.status in (Status.BETTING, Status.MOVING)
+            await (self.play if asked else self.wait)(name)
+        raise AssertionError(f"the match stands still: {now.status}, {now.match}")
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.parametrize("game", TABLES)
+async def test_a_match_holds_under_any_order_of_events(home, monkeypatch, game, seed):
+    evening, monotonic = Evening(home, game, seed), time.monotonic
+    monkeypatch.setattr(time, "monotonic", lambda: monotonic() + evening.skipped)
+    weights = {"join": 6, "leave": 1, "drop": 2, "restart": 0.4, "wait": 2, "start": 3, "bet": 4}
+    weights["play"] = 4 if game == "blackjack" else 12
+    for event in evening.rng.choices(list(weights), list(weights.values()), k=150):
+        await getattr(evening, event)(evening.rng.choice(NAMES))
+        await evening.settle()
+        evening.check()
+        if evening.result:
+            evening.check_store()
+    await evening.finish()
+    evening.check_store()
+    await evening.hall.close()
+    assert audit(home.database) > 0
