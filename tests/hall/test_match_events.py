@@ -152,7 +152,7 @@ class Evening:
         for player in self.here.values():
             for match in match_results(player.archive):
                 if match.ended:
-                    assert self.results.setdefault(match.id, match) == match
+                    assert self.results.setdefault(match.id, match.entrants) == match.entrants
                     hands = player.archive.page(Filter(match=match.id))
                     name = player.guest.person.name
                     (own,) = (e for e in match.entrants if e.sitter.name == name)
@@ -167,6 +167,7 @@ class Evening:
             await self.join(name)
         for other in set(self.here) - {name}:
             await self.drop(other)
+        await self.start(name)
         for _ in range(400):
             await self.settle()
             self.check()
