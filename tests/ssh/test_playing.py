@@ -4,7 +4,6 @@ import csv
 import re
 import tomllib
 
-from cardhall.hall.options import Clocks
 from tests.ssh.hosting import join_table, open_table, press, sit_down
 from tests.terminal import CTRL_C, DOWN, ENTER, ESCAPE, RIGHT
 
@@ -101,7 +100,7 @@ def test_two_share_a_shoe_and_a_third_watches_only_public_cards(serve):
 
 
 def test_a_dropped_player_has_their_seat_back_and_one_who_stays_away_stands(serve):
-    server = serve("T 8 9 K 7 9", clocks=Clocks(dropped_turn=0.3))
+    server = serve("T 8 9 K 7 9")
     with server.connect("ann") as ann:
         open_table(ann)
         with server.connect("bob") as bob:
@@ -110,7 +109,8 @@ def test_a_dropped_player_has_their_seat_back_and_one_who_stays_away_stands(serv
             press(bob, ENTER, "bob · hard 15")
         with server.connect("bob") as bob:
             bob.wait_for("bob · hard 15")
-        press(ann, "", "s Stand", "s", "Win +10")
+        press(ann, "", "s Stand", "s", "z bob")
+        server.skip_until(lambda: "Win +10" in ann.text)
     assert tomllib.loads(server.run("bob", command="export").stdout)["hand"][0]["net"] == [10, -10]
 
 

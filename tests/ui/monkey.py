@@ -145,7 +145,7 @@ async def rampage(folder, seed, count, language):
     """Gives how many events each kind of screen got."""
     rng, home, seen = Random(seed), Home.at(folder), Counter()
     sharing = Sharing(clocks=Clocks(0.05, 0.3, 0.05, 0.2)) if seed % 2 else None
-    hall = Hall(Database(home.database, fast=True), rng=Random(seed), sharing=sharing)
+    hall = Hall(Database(home.database), rng=Random(seed), sharing=sharing)
     paced = {"pace.deal_ms": 5, "pace.result_ms": 20, "pace.bot_ms": 10} if seed % 3 == 0 else {}
     aids = {
         "aids.coach": rng.choice(["always", "on-request"]),

@@ -76,8 +76,6 @@ class Session:
         """Only a guest of the server has any."""
         self.unnamed = False
         """They are new here, and have yet to be asked their name."""
-        self.password_notice: Phrase | None = None
-        """A password that they have just been given, until it is shown."""
         self._bulk_budget = CpuBudget(0.05, burst=2.0)
         self._saving = asyncio.Lock()
         self._suggested_name = plain(name).strip()[:LONGEST_NAME]

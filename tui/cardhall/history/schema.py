@@ -128,6 +128,8 @@ MIGRATIONS: list[tuple[str | Callable[[sqlite3.Connection], None], ...]] = [
         separate_own_rules,
         separate_names,
         cap_amounts,
+        # The coach's values and the true count have been corrected, so reviews are made again.
+        "UPDATE results SET standard = NULL",
         # A match's bets for the next hand, in JSON.
         "ALTER TABLE tables ADD bets TEXT",
         "ALTER TABLE matches ADD gathering INTEGER NOT NULL DEFAULT 0",

@@ -27,8 +27,6 @@ class FileChange(Struct, frozen=True):
     old: str
     new: str | None
     """`None` if it is deleted."""
-    preset: Preset | None
-    """`None` if it is broken."""
     source: Path
     target: Path | None
     rewrites: Sequence[tuple[Document, str]] = ()
@@ -57,7 +55,7 @@ def plan_rename(
     presets: Presets, reference: str, name: str, guests: Sequence[Path] = ()
 ) -> FileChange:
     """Presets that extend it follow: the person's own, and those in their `guests`' folders."""
-    old, source, preset = _own(presets, reference)
+    old, source = _own(presets, reference)
     target = source if file_name(name) == old else new_path(presets, name, replacing=True)
     new, rewrites = canonical(target.stem), []
     # A broken file is only moved.
@@ -73,19 +71,19 @@ def plan_rename(
             for child in _children(Presets(folder, paths=False, host=host), old + HOSTED):
                 with suppress(CardhallError):
                     rewrites.append((child, with_text_key(child, "extends", new + HOSTED)))
-    return FileChange(old, new, preset, source, target, rewrites)
+    return FileChange(old, new, source, target, rewrites)
 
 
 def plan_delete(presets: Presets, reference: str) -> FileChange:
-    old, source, preset = _own(presets, reference)
+    old, source = _own(presets, reference)
     if children := _children(presets, old):
         names = ", ".join(child.path.stem for child in children)
         raise CardhallError(Phrase("files.extended", name=old, others=names))
     kept = source.with_name(source.name + KEPT) if presets.paths else None
-    return FileChange(old, None, preset, source, kept)
+    return FileChange(old, None, source, kept)
 
 
-def _own(presets: Presets, reference: str) -> tuple[str, Path, Preset | None]:
+def _own(presets: Presets, reference: str) -> tuple[str, Path]:
     own, loader = presets.own(), PresetLoader(presets)
     key = meant(reference, own) or meant(title_of(reference), own)
     if key is None:
@@ -93,8 +91,7 @@ def _own(presets: Presets, reference: str) -> tuple[str, Path, Preset | None]:
         if found.key not in own:
             raise CardhallError(Phrase("files.not_own", name=Path(found.key).name))
         key = found.key
-    preset = loader.attempt(key)
-    return key, own[key], preset if isinstance(preset, Preset) else None
+    return key, own[key]
 
 
 def _children(presets: Presets, key: str) -> list[Document]:
