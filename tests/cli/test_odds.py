@@ -102,16 +102,17 @@ def test_a_shoe_that_runs_out_goes_on_with_the_cards_seen(run):
 def test_edge(run):
     ev = json.loads(run("edge", "european", "--json").stdout)["ev"]
     assert f"House edge: {-ev:.4%}" in run("edge", "european").stdout
+    assert "House edge: 0.759" in run("edge", "double-exposure").stdout
     assert "Player's edge: 0.52" in run("edge", "five-card").stdout
     assert "the dealer gains 42.46 points" in run("edge", "classic").stdout
 
 
 def test_edge_gives_each_side_bet(run):
     found = json.loads(run("edge", "downtown", "--json").stdout)
-    # Of the 103 other cards, one is the same, two are of its colour, and four are of the other.
-    assert found["side_bets"]["pairs"] == pytest.approx((26 + 2 * 13 + 4 * 7) / 103 - 1)
+    # Of the 311 other cards, 5 are the same, 6 are of its colour, and 12 are of the other.
+    assert found["side_bets"]["pairs"] == pytest.approx((5 * 26 + 6 * 13 + 12 * 7) / 311 - 1)
     text = run("edge", "downtown").stdout
-    assert "Perfect Pairs · House edge: 22.3301%\n  Perfect pair   25:1  0.9709%\n" in text
+    assert "Perfect Pairs · House edge: 6.1093%\n  Perfect pair   25:1  1.6077%\n" in text
 
 
 def test_an_exposed_hole_card(run):

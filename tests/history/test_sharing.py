@@ -114,6 +114,7 @@ def test_a_released_line_and_file_keep_the_rules_that_their_preset_had(number, l
     record, (filed, hand) = read_line(line), HandFile(DATA / "export-2.toml").check(number)
     assert (record.deal.rules, record.moves) == (filed.deal.rules, filed.moves)
     assert record.play().net == hand.net == [net]
+    assert not same_play(record.deal.rules, preset(record.preset).rules)
 
 
 def test_the_rules_that_lines_build_on_never_change():

@@ -327,7 +327,7 @@ def test_spots_and_side_bets_are_typed_with_the_bet(play, typed):
         ("free-bet", "5 6 6 T 2 6", ["free double"], "The dealer's 22 is a push."),
         ("spanish-21", "6s 9 7s K 8s", ["h"], "6-7-8 in spades (6 7 8, all spades) pays 3 to 1."),
         ("spanish-21", "5 9 6 K 3", ["d", "r"], "surrender and get 10 back?"),
-        ("downtown", "9 T 8 6", ["help"], "Perfect Pairs: House edge 22.33%."),
+        ("downtown", "9 T 8 6", ["help"], "Perfect Pairs: House edge 6.11%."),
     ],
 )
 def test_the_variants_are_told_in_words(play, table, cards, answers, sentence):

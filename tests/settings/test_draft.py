@@ -37,7 +37,7 @@ def test_a_built_in_preset_is_saved_as_a_new_one_with_its_comments(opened, name)
 
 def test_the_form_changes_one_line_and_a_change_taken_back_none(opened):
     draft, now = opened("downtown")
-    changed = draft.check(now.text, {"dealer.soft_17": "stand", "shoe.decks": 2})
+    changed = draft.check(now.text, {"dealer.soft_17": "stand", "shoe.decks": 6})
     assert changed.text == now.text.replace('"hit"', '"stand"')
 
 

@@ -27,7 +27,7 @@ async def test_the_mouse_places_a_side_bet_and_adds_a_spot(home):
         await click(pilot, "Deal")
         assert "Straight +1,000" in text(app)
         await press(pilot, "t")
-        assert "House edge 11.17%" in text(app)
+        assert "House edge 4.62%" in text(app)
 
 
 async def test_a_spot_that_the_bankroll_cannot_cover_is_refused(home):

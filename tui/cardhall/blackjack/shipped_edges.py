@@ -14,8 +14,9 @@ from cardhall.blackjack.rules import BlackjackRules
 EDGES = {
     "2e815533e6b76acf": -0.0035476236937,  # atlantic-city
     "a8ad103e5e639b5f": -0.0424622757515,  # classic
-    "ec5677dd2bd2df82": -0.0038024200213,  # downtown
-    "eceed2c063e070b0": 0.0067580254480,  # double-exposure
+    "ec5677dd2bd2df82": -0.0038024200213,  # double-deck
+    "29bd01f7e69f7a98": -0.0075934412302,  # double-exposure
+    "3b189aac9b7a5e10": -0.0061538912292,  # downtown
     "308419eec6c555aa": -0.0935854071448,  # duel
     "bb58f6b778d7ca9f": -0.0066118983414,  # european
     "247eeaef2776349b": 0.0052399193668,  # five-card

@@ -36,7 +36,8 @@ from cardhall.settings.folders import canonical
 # From the 256-colour cube, which a terminal's theme leaves alone, so black letters always read.
 COLOURS = {Move.HIT: 217, Move.STAND: 222, Move.DOUBLE: 114, Move.SPLIT: 117, Move.SURRENDER: 252}
 BLACK = 16
-# So many squares fit into 80 columns.
+LINE_WIDTH = 80
+# So many squares fit into a line.
 MOST_COLUMNS = 18
 
 
@@ -135,7 +136,13 @@ def _cards(option: str, text: str) -> list[Card]:
 
 
 def _table(rules: BlackjackRules, name: str, words: Words) -> list[str]:
-    return [heading(name), faint(" · ".join(map(words, summary(rules))))]
+    lines: list[str] = []
+    for rule in map(words, summary(rules)):
+        if lines and width(longer := f"{lines[-1]} · {rule}") <= LINE_WIDTH:
+            lines[-1] = longer
+        else:
+            lines.append(rule)
+    return [heading(name), *map(faint, lines)]
 
 
 def _title(position: Position, name: str, words: Words) -> str:
