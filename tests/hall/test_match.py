@@ -47,8 +47,9 @@ async def play(hall, *players, bet=0):
             if player.now.status is Status.BETTING:
                 await player.bet(bet)
             elif player.now.status is Status.MOVING:
-                game = preset(player.now.preset).game
-                await player.move(game.stand_in_move(player.now.view))
+                game, view = preset(player.now.preset).game, player.now.view
+                move = game.stand_in_move(view)
+                await player.move("stand" if move == "hit" else move)
         await hall.at_rest()
     raise AssertionError([(player.now.status, player.now.match) for player in players])
 

@@ -63,6 +63,22 @@ async def test_the_betting_window_deals_without_the_slow_and_the_clock_stands_fo
     assert ann.archive.record(1).automatic == {0}
 
 
+@pytest.mark.parametrize(
+    ("cards", "moves"),
+    [
+        ("6 5 4 T T 9", ["hit", "stand"]),
+        ("8 6 8 T 9", ["stand"]),
+        ("T T 6 7 5", ["hit"]),
+        ("T A 9 7", ["decline", "stand"]),
+    ],
+)
+async def test_the_clock_plays_by_the_chart_and_stakes_no_more_chips(home, cards, moves):
+    _, ann, _ = await gather(home, cards=cards, betting=0.001, turn=0.001)
+    await ann.bet(10)
+    await until(lambda: ann.now.tally.rounds)
+    assert ann.moves == moves
+
+
 async def test_face_down_cards_and_watchers(home):
     hall, ann, bo = await gather(home, "double-deck")
     cy = await join(hall, "Cy", watch=True)

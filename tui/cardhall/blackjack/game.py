@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 from typing import Any
 
+from msgspec.structs import replace
+
 from cardhall.blackjack.coach import advise, house_edge
 from cardhall.blackjack.contradictions import contradictions
 from cardhall.blackjack.hand import Move
@@ -80,7 +82,12 @@ class Blackjack(Game[BlackjackRules, BlackjackView]):
         return advise(view).best
 
     def stand_in_move(self, view: BlackjackView) -> str:
-        return Move.STAND if Move.STAND in view.legal_moves else Move.DECLINE
+        """The chart's, of the moves that neither stake nor give up any more of the player's chips."""
+        from cardhall.blackjack.standards import chart_move
+
+        if Move.HIT not in view.legal_moves:
+            return Move.STAND if Move.STAND in view.legal_moves else Move.DECLINE
+        return chart_move(replace(view, answers=dict.fromkeys([Move.HIT, Move.STAND])))
 
     def describe(self, move: str) -> Phrase:
         return Phrase(f"blackjack.move.{move}")

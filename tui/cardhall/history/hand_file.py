@@ -59,8 +59,9 @@ class HandFile:
         """Raise unless the hand is legal, gives its `net` and came from its revealed shoe."""
         preset, written = self._read(self._hands[number - 1])
         record, hand = self._play(preset, written)
-        if written.net is not None and written.net != list(hand.net):
-            found, given = ([as_number(n) for n in net] for net in (written.net, hand.net))
+        # As a file writes them: its floats cannot hold the hundredths of a huge win.
+        found, given = ([as_number(n) for n in net] for net in (written.net or (), hand.net))
+        if written.net is not None and list(map(float, found)) != list(map(float, given)):
             raise CardhallError(Phrase("hands.wrong_net", found=found, given=given))
         check_proof(record, hand)
         return record, hand

@@ -1,6 +1,5 @@
 """Totals over a player's hands."""
 
-from array import array
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -50,7 +49,7 @@ def statistics(archive: Archive, which: Filter) -> Statistics:
     """Reads every hand that matches; safe on any thread."""
     where, values = which.where(archive)
     total = Statistics(judged=add_up_reviews(archive, which))
-    balances, running, purses = array("q"), array("q", [0]), set()
+    balances, running, purses = list[int](), [0], set()
     with archive.database.reading_apart() as connection, rows.decoding():
         found = connection.execute(
             f"SELECT preset, game, bet, net, balance, special, {REVIEWED}, side_bet, side_net"
@@ -73,8 +72,9 @@ def statistics(archive: Archive, which: Filter) -> Statistics:
                 query = f"SELECT summary, sum(net > 0), count(*) FROM results WHERE {where}"
                 _count_roles(total, game.roles, connection.execute(f"{query} GROUP BY 1", values))
         if which == Filter(which.preset, since=which.since, until=which.until):
-            top_ups = f"SELECT count(*), coalesce(sum(amount), 0) FROM top_ups WHERE {where}"
-            total.fresh_starts, total.adjusted = connection.execute(top_ups, values).fetchone()
+            found = connection.execute(f"SELECT amount FROM top_ups WHERE {where}", values)
+            top_ups = [amount for (amount,) in found]
+            total.fresh_starts, total.adjusted = len(top_ups), sum(top_ups)
     total.one_preset = len(purses) <= 1
     points = balances if total.one_preset else running
     count = min(len(points), PLOT_POINTS)
