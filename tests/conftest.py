@@ -1,3 +1,4 @@
+import gc
 import os
 import time
 
@@ -21,6 +22,17 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="A test that is skipped fails.")
+
+
+def pytest_collection_finish():
+    # Searching the imports and the tests for garbage, over and over, slows the run.
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
+def pytest_sessionfinish():
+    # Otherwise pytest's last collections take so long that a worker is interrupted, with a warning.
+    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)

@@ -227,7 +227,7 @@ async def test_a_bet_stands_through_leaving_and_a_restart(home):
 
 
 async def test_a_match_goes_on_when_one_is_out_of_chips_and_the_other_has_dropped(home):
-    hall = open_hall(home, "T T 7 6 K T", sharing=Sharing())
+    hall = open_hall(home, "T T 9 7 K T", sharing=Sharing())
     options, rules = TableOptions(clocks=Clocks(0.01, 0.01), hands=3), preset(stakes__bankroll=100)
     guest = enter(hall, "Ann")
     ann = Player(hall, guest, await hall.open_table(guest, rules, options))

@@ -103,7 +103,7 @@ async def test_a_dropped_player_gets_their_seat_and_cards_back(home):
 
 
 async def test_leaving_never_dodges_a_loss_and_the_empty_table_closes(home):
-    hall, ann, bo = await gather(home, seat=0.02)
+    hall, ann, bo = await gather(home, cards=f"{TWO_SEATS} K", seat=0.02)
     await both_bet(ann, bo)
     hall.exit(ann.guest, dropped=True)
     await bo.send(Leave())

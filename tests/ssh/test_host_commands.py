@@ -50,7 +50,7 @@ def test_bad_input_is_explained(private):
 
 
 def test_the_host_speaks_mutes_and_kicks_in_mid_hand(serve):
-    server = serve("T 8 9 K 7 9", clocks=Clocks(turn=600))
+    server = serve("T 8 9 K 7 9 K", clocks=Clocks(turn=600))
     with server.connect("ann") as ann, server.connect("bob") as bob:
         open_table(ann)
         assert server.rows("say", "[b]Pizza\x1b is here") == [

@@ -38,7 +38,7 @@ def test_a_new_player_on_a_full_disk_is_told_the_cause(tmp_path):
         assert exported.returncode == 1 and "not complete" in exported.stderr
         for said in (ann.raw.decode(), exported.stderr):
             assert "could not write cardhall.db" in said and str(tmp_path) not in said
-        assert f"{server.home}/cardhall.db could not be written" in server.output
+        assert f"{server.home}/cardhall.db could not be read or written" in server.output
 
 
 class Anything:

@@ -99,8 +99,8 @@ def test_two_share_a_shoe_and_a_third_watches_only_public_cards(serve):
         ann.wait_for("1,010")
 
 
-def test_a_dropped_player_has_their_seat_back_and_one_who_stays_away_stands(serve):
-    server = serve("T 8 9 K 7 9")
+def test_a_dropped_player_has_their_seat_back_and_one_who_stays_away_is_played_for(serve):
+    server = serve("T 8 9 K 7 9 K")
     with server.connect("ann") as ann:
         open_table(ann)
         with server.connect("bob") as bob:
@@ -110,7 +110,8 @@ def test_a_dropped_player_has_their_seat_back_and_one_who_stays_away_stands(serv
         with server.connect("bob") as bob:
             bob.wait_for("bob · hard 15")
         press(ann, "", "s Stand", "s", "z bob")
-        server.skip_until(lambda: "Win +10" in ann.text)
+        server.skip(31)
+        ann.wait_for("Win +10")
     assert tomllib.loads(server.run("bob", command="export").stdout)["hand"][0]["net"] == [10, -10]
 
 

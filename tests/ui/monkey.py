@@ -144,7 +144,7 @@ async def find_the_way_out(pilot):
 async def rampage(folder, seed, count, language):
     """Gives how many events each kind of screen got."""
     rng, home, seen = Random(seed), Home.at(folder), Counter()
-    sharing = Sharing(clocks=Clocks(0.05, 0.3, 0.05, 0.2)) if seed % 2 else None
+    sharing = Sharing(clocks=Clocks(0.05, 0.3, 0.2)) if seed % 2 else None
     hall = Hall(Database(home.database), rng=Random(seed), sharing=sharing)
     paced = {"pace.deal_ms": 5, "pace.result_ms": 20, "pace.bot_ms": 10} if seed % 3 == 0 else {}
     aids = {

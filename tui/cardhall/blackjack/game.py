@@ -82,7 +82,7 @@ class Blackjack(Game[BlackjackRules, BlackjackView]):
         return advise(view).best
 
     def stand_in_move(self, view: BlackjackView) -> str:
-        """The chart's, of the moves that neither stake nor give up any more of the player's chips."""
+        """The chart's, of the moves that neither stake more chips nor give any up."""
         from cardhall.blackjack.standards import chart_move
 
         if Move.HIT not in view.legal_moves:
