@@ -55,7 +55,7 @@ def check_files(cardhall):
     systems = cardhall.run("indices", "vegas-strip", "--system", "?", status=2)
     assert all(name in systems for name in names("config/systems")), systems
     assert "Hard 12 v 3" in cardhall.run("indices", "vegas-strip", "--system", "ko")
-    for language in names("tui/cardhall/language/locales"):
+    for language in names("tui/cardhall/core/language/locales"):
         said = cardhall.run("play", "--plain", "--lang", language)
         assert said.isascii() == (language == "en"), said
 

@@ -4,11 +4,11 @@ import asyncio
 import tempfile
 from pathlib import Path
 
-from cardhall.hall.commands import Say, StartMatch
 from cardhall.hall.hall import Sharing
-from cardhall.hall.options import TableOptions
-from cardhall.hall.people import BotChoice
 from cardhall.hall.session import Session
+from cardhall.protocol.commands import Say, StartMatch
+from cardhall.protocol.options import TableOptions
+from cardhall.protocol.people import BotChoice
 from cardhall.settings.folders import Home
 from cardhall.ui.app import CardhallApp
 from cardhall.ui.navigation import OpenEditor, OpenTable

@@ -8,19 +8,19 @@ from contextlib import closing
 from pathlib import Path
 from random import Random
 
-from cardhall.blackjack.contradictions import contradictions
-from cardhall.blackjack.rules import BlackjackRules
-from cardhall.cards import parse_cards
-from cardhall.game import Deal, Spot
-from cardhall.games import game_of
-from cardhall.hall.commands import MakeMove, NoChips, PlaceWager
+from cardhall.blackjack.engine.contradictions import contradictions
+from cardhall.blackjack.engine.rules import BlackjackRules
+from cardhall.core.cards import parse_cards
+from cardhall.core.game import Deal, Spot
+from cardhall.core.games import game_of
 from cardhall.hall.hall import Hall
-from cardhall.hall.people import BotChoice
-from cardhall.hall.snapshots import Status
-from cardhall.history.archive import LOCAL_PLAYER, Archive
-from cardhall.history.database import Database
+from cardhall.protocol.commands import MakeMove, NoChips, PlaceWager
+from cardhall.protocol.people import BotChoice
+from cardhall.protocol.snapshots import Status
 from cardhall.settings.keys import build, keys_of, values_of
 from cardhall.settings.presets import Preset, Presets
+from cardhall.store.archive import LOCAL_PLAYER, Archive
+from cardhall.store.database import Database
 
 DATA = Path(__file__).parent / "data"
 

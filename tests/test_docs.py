@@ -19,14 +19,14 @@ import pytest
 from click.testing import CliRunner
 
 from cardhall.blackjack import lab
+from cardhall.blackjack.system_files import load_system
 from cardhall.cli import cardhall, screen
-from cardhall.errors import CardhallError
-from cardhall.history.hand_file import HandFile
+from cardhall.core.errors import CardhallError
+from cardhall.formats.hand_file import HandFile
 from cardhall.settings.preferences import Preferences, read_preferences
 from cardhall.settings.presets import Presets
-from cardhall.settings.systems import load_system
 from cardhall.ui.app import CardhallApp
-from cardhall.ui.themes import Theme, load_theme
+from cardhall.ui.drawing.themes import Theme, load_theme
 from tests.pages import FENCE, PAGES, blocks
 from tests.support import store_hands
 

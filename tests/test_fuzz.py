@@ -12,19 +12,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardhall.blackjack.ramp import read_ramp
-from cardhall.cards import format_cards, parse_cards
-from cardhall.errors import CardhallError, plain
-from cardhall.history.hand_file import HandFile
-from cardhall.history.hand_line import read_line
+from cardhall.blackjack.system_files import read_system
+from cardhall.core.cards import format_cards, parse_cards
+from cardhall.core.errors import CardhallError, plain
+from cardhall.formats.hand_file import HandFile
+from cardhall.formats.hand_line import read_line
 from cardhall.settings.draft import Draft
 from cardhall.settings.folders import shipped
 from cardhall.settings.keys import nest, values_of
 from cardhall.settings.preferences import Preferences, read_preferences
 from cardhall.settings.preset_files import full_text
 from cardhall.settings.presets import Presets
-from cardhall.settings.systems import read_system
-from cardhall.ui.themes import load_theme
-from tests.history.lines import GOOD, forged
+from cardhall.ui.drawing.themes import load_theme
+from tests.formats.lines import GOOD, forged
 from tests.support import DATA, preset
 
 WORDS = [

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from cardhall.games import GAMES, game_named
-from cardhall.history.export import COLUMNS
-from cardhall.history.hand_tables import HandTable, ShoeTable
+from cardhall.core.games import GAMES, game_named
+from cardhall.formats.export import COLUMNS
+from cardhall.formats.hand_tables import HandTable, ShoeTable
 from cardhall.settings.keys import keys_of
 from cardhall.settings.preferences import Preferences
-from cardhall.ui.themes import Theme
+from cardhall.ui.drawing.themes import Theme
 
 KEYS = {
     "presets": [key for game in GAMES for key in keys_of(game_named(game).rules_type)],

@@ -6,8 +6,8 @@ from statistics import fmean
 
 import click
 
+from cardhall.core.money import CHIP
 from cardhall.doudizhu.game import GAME
-from cardhall.money import CHIP
 from tests.doudizhu.matches import benchmark_deal, bot, finish, interval
 from tests.doudizhu.tables import played
 

@@ -14,8 +14,8 @@ from types import ModuleType
 import click
 import numpy as np
 
-from cardhall.doudizhu.plays import move_of
-from cardhall.doudizhu.ranks import ranks_of
+from cardhall.doudizhu.engine.plays import move_of
+from cardhall.doudizhu.engine.ranks import ranks_of
 from tests.doudizhu.matches import bot, duplicate, interval
 
 RELEASED = "b9b622c"

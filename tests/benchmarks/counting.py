@@ -11,7 +11,7 @@ from pathlib import Path
 
 from cardhall.blackjack.indices import indices
 from cardhall.blackjack.simulate.run import Simulator
-from cardhall.settings.systems import load_system
+from cardhall.blackjack.system_files import load_system
 from tests.benchmarks.measuring import drain, report, wait_for
 from tests.blackjack.odds.tables import BUILT_IN
 from tests.terminal import ENTER, Terminal, environment

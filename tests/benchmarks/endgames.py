@@ -10,7 +10,7 @@ from statistics import median
 
 from cardhall.doudizhu.endgames.puzzles import shipped
 from cardhall.doudizhu.endgames.solver import Solver, TooMuchWork
-from cardhall.doudizhu.ranks import PACK, in_order
+from cardhall.doudizhu.engine.ranks import PACK, in_order
 from tests.benchmarks.measuring import report
 from tests.doudizhu.tables import DATA
 from tests.terminal import CARDHALL

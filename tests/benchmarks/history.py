@@ -9,10 +9,10 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
-from cardhall.hall.commands import StartAgain
 from cardhall.hall.hall import Hall
-from cardhall.history.database import Database
+from cardhall.protocol.commands import StartAgain
 from cardhall.settings.folders import Home
+from cardhall.store.database import Database
 from tests.benchmarks.measuring import drain, report, wait_for
 from tests.support import Player, preset
 from tests.terminal import CARDHALL, Terminal, environment

@@ -9,13 +9,13 @@ from statistics import median
 
 from cardhall.blackjack.advice import answer, described
 from cardhall.blackjack.coach import advise, house_edge, position_of
+from cardhall.blackjack.engine.hand import VALUES, Move
+from cardhall.blackjack.engine.paytable import MOST_LINES, Line, SideBet
 from cardhall.blackjack.game import GAME
-from cardhall.blackjack.hand import VALUES, Move
 from cardhall.blackjack.odds.running_out import LastCards, can_follow
-from cardhall.blackjack.paytable import MOST_LINES, Line, SideBet
 from cardhall.blackjack.side_odds import line_chances
-from cardhall.cards import RANKS, Card, parse_cards
-from cardhall.game import Deal
+from cardhall.core.cards import RANKS, Card, parse_cards
+from cardhall.core.game import Deal
 from tests.blackjack.odds.brute_force import BET, BruteForce
 from tests.blackjack.odds.tables import BUILT_IN, VARIANTS, random_table, table, view_after
 from tests.blackjack.odds.test_brute_force import advice_on

@@ -22,11 +22,11 @@ from statistics import mean, median, quantiles
 
 import asyncssh
 
-from cardhall.history.archive import player_id
-from cardhall.history.database import Database
 from cardhall.settings.folders import Home
+from cardhall.store.archive import player_id
+from cardhall.store.database import Database
 from tests.benchmarks.history import fill
-from tests.ssh.hosting import UNPACED, Server, dial, new_key
+from tests.server.hosting import UNPACED, Server, dial, new_key
 
 BEAT = 2.0
 READING_TIME = 1.1

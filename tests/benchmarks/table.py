@@ -11,11 +11,11 @@ from statistics import median, quantiles
 from textual.app import App
 from textual.widgets import Footer, OptionList, Static
 
-from cardhall.hall.snapshots import RoundResult
-from cardhall.language import Phrase
-from cardhall.ui.look import HasLook, Look
+from cardhall.core.language import Phrase
+from cardhall.protocol.snapshots import RoundResult
+from cardhall.ui.drawing.look import HasLook, Look
+from cardhall.ui.drawing.themes import load_theme
 from cardhall.ui.offers import Offer
-from cardhall.ui.themes import load_theme
 from cardhall.ui.widgets.history_log import HistoryLog
 from cardhall.ui.widgets.key_bar import KeyBar
 from tests.benchmarks.measuring import cpu_seconds, drain, megabytes, report, wait_for

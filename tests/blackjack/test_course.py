@@ -15,15 +15,15 @@ from cardhall.blackjack.course.habits import habit_exercises
 from cardhall.blackjack.course.lessons import Course, Lesson
 from cardhall.blackjack.course.strategy import rules_of_thumb
 from cardhall.blackjack.course.tutor import Tutor
-from cardhall.blackjack.hand import Move, Total
+from cardhall.blackjack.engine.hand import Move, Total
 from cardhall.blackjack.preferences import Aids
 from cardhall.blackjack.ramp import own_ramp
 from cardhall.blackjack.systems import HI_LO, System
-from cardhall.cards import parse_cards
-from cardhall.errors import CardhallError
-from cardhall.game import Deal, Limits
-from cardhall.language import LANGUAGES, Words
-from cardhall.money import CHIP
+from cardhall.core.cards import parse_cards
+from cardhall.core.errors import CardhallError
+from cardhall.core.game import Deal, Limits
+from cardhall.core.language import LANGUAGES, Words
+from cardhall.core.money import CHIP
 from tests.support import deal, preset, random_rules
 
 KO = System("KO", (-1, 1, 1, 1, 1, 1, 1, 0, 0, -1), tuple(range(0, -32, -4)))

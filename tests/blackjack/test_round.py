@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardhall.blackjack.game import GAME
-from cardhall.cards import Card
-from cardhall.errors import IllegalMove, OutOfCards
-from cardhall.game import Deal
-from cardhall.money import chips
+from cardhall.core.cards import Card
+from cardhall.core.errors import IllegalMove, OutOfCards
+from cardhall.core.game import Deal
+from cardhall.core.money import chips
 from cardhall.settings.presets import Presets
 from tests.support import DATA, deal, preset, random_rules
 

@@ -6,13 +6,13 @@ from random import Random
 
 import msgspec
 
-from cardhall.cards import parse_cards
+from cardhall.core.cards import parse_cards
+from cardhall.core.game import Deal
 from cardhall.doudizhu.bots.position import Position
+from cardhall.doudizhu.engine.plays import play_of
+from cardhall.doudizhu.engine.ranks import PACK, without
+from cardhall.doudizhu.engine.rules import DouDizhuRules
 from cardhall.doudizhu.game import GAME
-from cardhall.doudizhu.plays import play_of
-from cardhall.doudizhu.ranks import PACK, without
-from cardhall.doudizhu.rules import DouDizhuRules
-from cardhall.game import Deal
 
 DATA = Path(__file__).parents[1] / "data"
 

@@ -11,10 +11,10 @@ from cardhall.doudizhu.bots.certain import certain_doubles
 from cardhall.doudizhu.bots.levels import ranked
 from cardhall.doudizhu.bots.position import Position
 from cardhall.doudizhu.bots.protocol import BotRequest, answer, position_of
+from cardhall.doudizhu.engine.plays import move_of, play_of, plays_in
+from cardhall.doudizhu.engine.ranks import PACK, in_order, without
+from cardhall.doudizhu.engine.rules import DouDizhuRules, Scoring
 from cardhall.doudizhu.game import GAME
-from cardhall.doudizhu.plays import move_of, play_of, plays_in
-from cardhall.doudizhu.ranks import PACK, in_order, without
-from cardhall.doudizhu.rules import DouDizhuRules, Scoring
 from tests.doudizhu.tables import played, stacked
 
 ROCKET_WINS = {

@@ -11,8 +11,8 @@ from cardhall.doudizhu.endgames.attempt import Attempt
 from cardhall.doudizhu.endgames.generator import candidates, measure
 from cardhall.doudizhu.endgames.puzzles import GRADES, shipped
 from cardhall.doudizhu.endgames.solver import Position, Solver
-from cardhall.doudizhu.plays import plays_in
-from cardhall.doudizhu.ranks import PACK, in_order
+from cardhall.doudizhu.engine.plays import plays_in
+from cardhall.doudizhu.engine.ranks import PACK, in_order
 from tests.doudizhu.tables import DATA
 
 

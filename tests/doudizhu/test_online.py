@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from cardhall.cards import parse_cards
+from cardhall.core.cards import parse_cards
+from cardhall.core.game import Deal
+from cardhall.core.money import chips
+from cardhall.doudizhu.engine.rules import DouDizhuRules
 from cardhall.doudizhu.game import GAME
-from cardhall.doudizhu.rules import DouDizhuRules
-from cardhall.game import Deal
-from cardhall.money import chips
 from tests.doudizhu.tables import DATA, played, played_at_random, shuffled, stacked
 
 ONLINE = {"style": "grab", "doubling": True, "open_hand": True}

@@ -3,10 +3,10 @@ from random import Random
 
 import pytest
 
-from cardhall.doudizhu.legality import check_play
-from cardhall.doudizhu.plays import Kind, Play, play_of, plays_in
-from cardhall.doudizhu.ranks import PACK, in_order
-from cardhall.doudizhu.rules import DouDizhuRules
+from cardhall.doudizhu.engine.legality import check_play
+from cardhall.doudizhu.engine.plays import Kind, Play, play_of, plays_in
+from cardhall.doudizhu.engine.ranks import PACK, in_order
+from cardhall.doudizhu.engine.rules import DouDizhuRules
 
 
 @pytest.fixture(scope="module")

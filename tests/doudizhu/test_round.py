@@ -6,12 +6,12 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from cardhall.cards import parse_cards
+from cardhall.core.cards import parse_cards
+from cardhall.core.errors import CardhallError, IllegalMove, OutOfCards
+from cardhall.core.language import Words
+from cardhall.core.money import chips
+from cardhall.doudizhu.engine.rules import DouDizhuRules
 from cardhall.doudizhu.game import GAME
-from cardhall.doudizhu.rules import DouDizhuRules
-from cardhall.errors import CardhallError, IllegalMove, OutOfCards
-from cardhall.language import Words
-from cardhall.money import chips
 from tests.doudizhu.tables import DATA, played, played_at_random, reference_hands, shuffled, stacked
 
 

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
+from cardhall.core.errors import CardhallError
 from cardhall.doudizhu.bots import expert, network
 from cardhall.doudizhu.bots.features import KITTY
 from cardhall.doudizhu.bots.position import Position, packed_move
-from cardhall.doudizhu.plays import play_of
-from cardhall.doudizhu.ranks import RANKS
+from cardhall.doudizhu.engine.plays import play_of
+from cardhall.doudizhu.engine.ranks import RANKS
 from cardhall.doudizhu.training import bidding, kernels, schedule, selfplay
-from cardhall.errors import CardhallError
 
 LOOKUPS = kernels.build_lookups()
 

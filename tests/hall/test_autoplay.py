@@ -3,10 +3,10 @@
 import pytest
 
 from cardhall.hall import timers
-from cardhall.hall.commands import Autoplay
-from cardhall.hall.snapshots import Status
-from cardhall.history.archive import EVERYTHING
-from cardhall.history.statistics import statistics
+from cardhall.protocol.commands import Autoplay
+from cardhall.protocol.snapshots import Status
+from cardhall.store.archive import EVERYTHING
+from cardhall.store.statistics import statistics
 from tests.hall.test_shared import both_bet, gather
 from tests.support import audit, open_hall, preset, sit, until
 from tests.ui.deals import BOMB_GAME

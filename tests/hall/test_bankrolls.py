@@ -4,12 +4,12 @@ import json
 
 import pytest
 
-from cardhall.hall.commands import Refresh
+from cardhall.core.money import chips
 from cardhall.hall.hall import Sharing
 from cardhall.hall.session import Session
-from cardhall.history.leaderboard import leaderboard
-from cardhall.money import chips
+from cardhall.protocol.commands import Refresh
 from cardhall.settings.folders import Home
+from cardhall.store.leaderboard import leaderboard
 from tests.released import copy_release, fixed_key
 from tests.support import Player, audit, open_hall, preset
 

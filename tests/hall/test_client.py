@@ -5,8 +5,9 @@ import asyncio
 import msgspec
 import pytest
 
-from cardhall.game import Spot
-from cardhall.hall.commands import (
+from cardhall.core.game import Spot
+from cardhall.core.money import chips
+from cardhall.protocol.commands import (
     Autoplay,
     Command,
     Leave,
@@ -16,9 +17,8 @@ from cardhall.hall.commands import (
     Say,
     StartAgain,
 )
-from cardhall.hall.snapshots import Notice, Snapshot, Status
-from cardhall.history.rows import phrase_text, read_phrase
-from cardhall.money import chips
+from cardhall.protocol.snapshots import Notice, Snapshot, Status
+from cardhall.store.rows import phrase_text, read_phrase
 from tests.hall.test_shared import both_bet, gather
 from tests.support import open_hall, preset, sit, wager
 

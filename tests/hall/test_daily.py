@@ -6,12 +6,12 @@ from random import Random
 import pytest
 
 from cardhall.blackjack.standards import chart_move
-from cardhall.errors import CardhallError
-from cardhall.hall.commands import Autoplay, MakeMove
+from cardhall.core.errors import CardhallError
 from cardhall.hall.daily import DailyDeals
 from cardhall.hall.hall import Sharing
-from cardhall.hall.snapshots import Status
-from cardhall.history.daily import Attempt, Daily
+from cardhall.protocol.commands import Autoplay, MakeMove
+from cardhall.protocol.snapshots import Status
+from cardhall.store.daily import Attempt, Daily
 from tests.support import Player, enter, open_hall, preset
 
 TODAY = date(2026, 3, 1)

@@ -8,17 +8,17 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from cardhall.game import Limits
-from cardhall.hall.commands import Leave, MakeMove, StartAgain, StartMatch
+from cardhall.core.game import Limits
+from cardhall.core.money import chips
 from cardhall.hall.hall import Sharing
 from cardhall.hall.match_bets import match_bet
-from cardhall.hall.options import Clocks, TableOptions
-from cardhall.hall.people import BotChoice
-from cardhall.hall.snapshots import Status
-from cardhall.history.archive import Filter
-from cardhall.history.leaderboard import leaderboard
-from cardhall.history.matches import match_results
-from cardhall.money import chips
+from cardhall.protocol.commands import Leave, MakeMove, StartAgain, StartMatch
+from cardhall.protocol.options import Clocks, TableOptions
+from cardhall.protocol.people import BotChoice
+from cardhall.protocol.snapshots import Status
+from cardhall.store.archive import Filter
+from cardhall.store.leaderboard import leaderboard
+from cardhall.store.matches import match_results
 from tests.hall.test_shared import NEVER, both_bet, host, join
 from tests.support import Player, audit, enter, open_hall, preset, until, wager
 

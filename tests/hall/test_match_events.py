@@ -7,14 +7,14 @@ from random import Random
 
 import pytest
 
-from cardhall.hall.commands import Leave, StartMatch, TakeSeat
 from cardhall.hall.hall import Hall, Sharing
-from cardhall.hall.options import TableOptions
-from cardhall.hall.people import BotChoice
-from cardhall.hall.snapshots import Chips, Status
-from cardhall.history.archive import Filter
-from cardhall.history.database import Database
-from cardhall.history.matches import match_results
+from cardhall.protocol.commands import Leave, StartMatch, TakeSeat
+from cardhall.protocol.options import TableOptions
+from cardhall.protocol.people import BotChoice
+from cardhall.protocol.snapshots import Chips, Status
+from cardhall.store.archive import Filter
+from cardhall.store.database import Database
+from cardhall.store.matches import match_results
 from tests.support import Player, audit, enter, preset, wager
 
 SEEDS = int(os.environ.get("MATCH_SEEDS", 6))

@@ -6,14 +6,14 @@ from contextlib import closing
 
 import pytest
 
-from cardhall.errors import CardhallError
+from cardhall.core.errors import CardhallError
 from cardhall.hall.hall import Hall, Sharing
 from cardhall.hall.session import Session
-from cardhall.history.accounts import Accounts
-from cardhall.history.archive import Archive
-from cardhall.history.database import Database
-from cardhall.history.names import separate_names
 from cardhall.settings.folders import Home
+from cardhall.store.accounts import Accounts
+from cardhall.store.archive import Archive
+from cardhall.store.database import Database
+from cardhall.store.names import separate_names
 from tests.released import RELEASE
 
 

@@ -4,10 +4,10 @@ import asyncio
 
 import pytest
 
-from cardhall.hall.commands import TakeSeat
-from cardhall.hall.options import Clocks, TableOptions
-from cardhall.hall.people import BotChoice
-from cardhall.hall.snapshots import Status
+from cardhall.protocol.commands import TakeSeat
+from cardhall.protocol.options import Clocks, TableOptions
+from cardhall.protocol.people import BotChoice
+from cardhall.protocol.snapshots import Status
 from tests.hall.test_shared import NEVER, both_bet, gather, host, join
 from tests.support import until, wager
 

@@ -8,16 +8,16 @@ from random import Random
 
 import pytest
 
-from cardhall.errors import CardhallError
-from cardhall.games import GAMES, game_named
+from cardhall.core.errors import CardhallError
+from cardhall.core.games import GAMES, game_named
+from cardhall.core.money import chips
 from cardhall.hall import table as table_module
-from cardhall.hall.commands import Leave, MakeMove, Say, StartAgain
 from cardhall.hall.hall import Hall, Sharing
-from cardhall.hall.options import Clocks
-from cardhall.hall.snapshots import Chips, Status
-from cardhall.history import database, rows
-from cardhall.history.database import Database
-from cardhall.money import chips
+from cardhall.protocol.commands import Leave, MakeMove, Say, StartAgain
+from cardhall.protocol.options import Clocks
+from cardhall.protocol.snapshots import Chips, Status
+from cardhall.store import database, rows
+from cardhall.store.database import Database
 from tests.hall.test_shared import both_bet, gather, host, join
 from tests.support import audit, open_hall, sit, until, wager
 

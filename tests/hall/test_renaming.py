@@ -3,16 +3,16 @@
 import pytest
 from msgspec.structs import replace
 
-from cardhall.errors import CardhallError
+from cardhall.core.errors import CardhallError
 from cardhall.hall.hall import Sharing
-from cardhall.hall.options import TableOptions
-from cardhall.hall.people import BotChoice
 from cardhall.hall.session import Session
-from cardhall.history.archive import Filter
-from cardhall.history.progress import Progress, drill_progress, keep_drill
-from cardhall.history.statistics import statistics
+from cardhall.protocol.options import TableOptions
+from cardhall.protocol.people import BotChoice
 from cardhall.settings.folders import Home
 from cardhall.settings.presets import Presets
+from cardhall.store.archive import Filter
+from cardhall.store.progress import Progress, drill_progress, keep_drill
+from cardhall.store.statistics import statistics
 from tests.support import Player, audit, open_hall, preset, save, store_hands, wager
 
 WIN = "Th 9d Kh 8c"

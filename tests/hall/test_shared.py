@@ -1,15 +1,15 @@
 import pytest
 
-from cardhall.errors import CardhallError
-from cardhall.game import Spot
-from cardhall.hall.commands import ChangeSeat, Leave, MakeMove, Say
+from cardhall.core.errors import CardhallError
+from cardhall.core.game import Spot
+from cardhall.core.language import Words
+from cardhall.core.money import chips
 from cardhall.hall.hall import Sharing
-from cardhall.hall.options import Clocks, TableOptions
-from cardhall.hall.people import Bot
-from cardhall.hall.snapshots import Status
-from cardhall.history.leaderboard import leaderboard
-from cardhall.language import Words
-from cardhall.money import chips
+from cardhall.protocol.commands import ChangeSeat, Leave, MakeMove, Say
+from cardhall.protocol.options import Clocks, TableOptions
+from cardhall.protocol.people import Bot
+from cardhall.protocol.snapshots import Status
+from cardhall.store.leaderboard import leaderboard
 from tests.support import Player, audit, enter, open_hall, preset, sit, until
 
 TWO_SEATS = "Ts 9h 7d Kc 7s Tc"

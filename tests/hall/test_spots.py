@@ -4,16 +4,16 @@ import json
 
 import pytest
 
-from cardhall.game import Spot
-from cardhall.hall.commands import PlaceWager, StartMatch
+from cardhall.core.game import Spot
+from cardhall.core.money import chips
+from cardhall.formats.browse import StoredHands
 from cardhall.hall.hall import Sharing
-from cardhall.hall.options import TableOptions
-from cardhall.hall.people import BotChoice
-from cardhall.hall.snapshots import Status
-from cardhall.history.archive import EVERYTHING, Filter
-from cardhall.history.browse import StoredHands
-from cardhall.history.statistics import statistics
-from cardhall.money import chips
+from cardhall.protocol.commands import PlaceWager, StartMatch
+from cardhall.protocol.options import TableOptions
+from cardhall.protocol.people import BotChoice
+from cardhall.protocol.snapshots import Status
+from cardhall.store.archive import EVERYTHING, Filter
+from cardhall.store.statistics import statistics
 from tests.support import Player, audit, enter, open_hall, preset, sit
 
 # The first spot has a coloured pair and loses; the second has no pair and wins.

@@ -5,15 +5,15 @@ from random import Random
 
 import pytest
 
-from cardhall.game import Spot
-from cardhall.hall.commands import MakeMove, PlaceWager, StartAgain
+from cardhall.core.game import Spot
+from cardhall.core.money import chips
+from cardhall.formats.hand_file import check_proof
 from cardhall.hall.hall import Hall
-from cardhall.hall.people import Bot
-from cardhall.hall.snapshots import Status
-from cardhall.history.database import Database
-from cardhall.history.hand_file import check_proof
-from cardhall.money import chips
+from cardhall.protocol.commands import MakeMove, PlaceWager, StartAgain
+from cardhall.protocol.people import Bot
+from cardhall.protocol.snapshots import Status
 from cardhall.settings.presets import Preset
+from cardhall.store.database import Database
 from tests.support import Player, audit, open_hall, preset, sit, wager
 
 

@@ -7,16 +7,16 @@ from random import Random
 import pytest
 
 from cardhall.blackjack.course import tutor
-from cardhall.game import Limits, SideLimit
+from cardhall.core.game import Limits, SideLimit
+from cardhall.core.language import LANGUAGES, Words
+from cardhall.doudizhu.plain_input import read_play
 from cardhall.hall.hall import Hall
 from cardhall.hall.session import Session
-from cardhall.history.database import Database
-from cardhall.language import LANGUAGES, Words
 from cardhall.plain.console import Console
-from cardhall.plain.doudizhu_input import read_play
 from cardhall.plain.loop import Sitting
 from cardhall.plain.wagers import read_wager, spell_wager
 from cardhall.settings.folders import Home
+from cardhall.store.database import Database
 from tests.support import Stacked
 from tests.terminal import CARDHALL, CTRL_C, Terminal, environment
 from tests.ui.deals import BOMB_GAME

@@ -5,12 +5,12 @@ import json
 import pytest
 from msgspec.structs import replace
 
-from cardhall.errors import CardhallError
+from cardhall.core.errors import CardhallError
 from cardhall.settings.draft import Draft
 from cardhall.settings.keys import values_of
 from cardhall.settings.preferences import read_preferences
 from cardhall.settings.presets import Preset, Presets
-from cardhall.ui.themes import load_theme
+from cardhall.ui.drawing.themes import load_theme
 from tests.support import preset, save
 
 

@@ -3,8 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
-from cardhall.errors import CardhallError
-from cardhall.language import LANGUAGES, Words
+from cardhall.core.errors import CardhallError
+from cardhall.core.language import LANGUAGES, Words
 from cardhall.settings.draft import Draft
 from cardhall.settings.keys import keys_of
 from cardhall.settings.presets import Presets

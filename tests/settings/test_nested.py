@@ -7,10 +7,10 @@ import pytest
 from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
-from cardhall.blackjack.amounts import Ratio
-from cardhall.doudizhu import rules
-from cardhall.games import game_named
-from cardhall.language import messages
+from cardhall.blackjack.engine.amounts import Ratio
+from cardhall.core.games import game_named
+from cardhall.core.language import messages
+from cardhall.doudizhu.engine import rules
 from cardhall.settings.keys import keys_of
 from cardhall.settings.preset_files import save_over
 from cardhall.settings.presets import Presets

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from cardhall.errors import CardhallError
+from cardhall.core.errors import CardhallError
 from cardhall.hall.session import Session
 from cardhall.settings.keys import keys_of
 from cardhall.settings.preferences import Preferences, read_preferences

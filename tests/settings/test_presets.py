@@ -5,7 +5,7 @@ import tomllib
 
 import pytest
 
-from cardhall.errors import CardhallError
+from cardhall.core.errors import CardhallError
 from cardhall.settings.keys import keys_of
 from cardhall.settings.presets import Presets
 from tests.support import save

@@ -4,7 +4,7 @@ import tomllib
 
 import pytest
 
-from cardhall.errors import CardhallError
+from cardhall.core.errors import CardhallError
 from cardhall.settings.keys import build, values_of
 from cardhall.settings.preferences import read_preferences, save_preferences
 from cardhall.settings.preset_files import save_over

@@ -4,8 +4,8 @@ import tracemalloc
 
 import pytest
 
-from cardhall.errors import CardhallError
-from cardhall.settings import places
+from cardhall.core.errors import CardhallError
+from cardhall.settings import key_lines as places
 from cardhall.settings.document import read_document
 from cardhall.settings.editing import with_text_key
 from cardhall.settings.presets import Presets

@@ -15,18 +15,18 @@ from textual import events
 from textual.geometry import Size
 from textual.keys import _character_to_key
 
+from cardhall.core.language import LANGUAGES, Phrase
+from cardhall.formats.hand_file import check_proof
 from cardhall.hall.devices import Devices, ServerAddress
 from cardhall.hall.hall import Hall, Sharing
-from cardhall.hall.options import Clocks, TableOptions
-from cardhall.hall.people import BotChoice
 from cardhall.hall.session import Session
-from cardhall.history.database import Database
-from cardhall.history.hand_file import check_proof
-from cardhall.language import LANGUAGES, Phrase
+from cardhall.protocol.options import Clocks, TableOptions
+from cardhall.protocol.people import BotChoice
 from cardhall.settings.folders import Home
+from cardhall.store.database import Database
 from cardhall.ui import navigation as nav
 from cardhall.ui.app import CardhallApp
-from cardhall.ui.places import destinations
+from cardhall.ui.screens.destinations import destinations
 from cardhall.ui.screens.lobby import Lobby
 from tests.support import audit, preset
 from tests.ui.driving import NO_PAUSES

@@ -14,7 +14,7 @@ from textual.worker import WorkerFailed
 
 from cardhall.settings.actions import RESERVED
 from cardhall.ui import navigation as nav
-from cardhall.ui.palette import Palette
+from cardhall.ui.screens.palette import Palette
 from tests.support import preset
 from tests.ui.driving import make_app, press, send_key, settle, until
 

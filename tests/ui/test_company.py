@@ -2,9 +2,9 @@
 
 import pytest
 
-from cardhall.errors import CardhallError
-from cardhall.hall.commands import MakeMove, Say
+from cardhall.core.errors import CardhallError
 from cardhall.hall.hall import Sharing
+from cardhall.protocol.commands import MakeMove, Say
 from cardhall.settings.preferences import read_preferences
 from cardhall.ui.navigation import OpenLobby
 from tests.support import enter, open_hall

@@ -10,7 +10,7 @@ from cardhall.hall.hall import Sharing
 from cardhall.hall.session import Session
 from cardhall.ui import navigation as nav
 from cardhall.ui.app import CardhallApp
-from cardhall.ui.text import wrap
+from cardhall.ui.drawing.text import wrap
 from tests.support import open_hall, preset
 from tests.terminal import CARDHALL, Terminal, environment
 from tests.ui.deals import BOMB_GAME

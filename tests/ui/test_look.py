@@ -7,12 +7,12 @@ import sys
 import pytest
 from rich.cells import cell_len
 
-from cardhall.errors import CardhallError
+from cardhall.core.errors import CardhallError
 from cardhall.ui import navigation as nav
-from cardhall.ui.canvas import Canvas
-from cardhall.ui.look import Look
-from cardhall.ui.text import wrap
-from cardhall.ui.themes import contrast, ink_on, load_theme, theme_files
+from cardhall.ui.drawing.canvas import Canvas
+from cardhall.ui.drawing.look import Look
+from cardhall.ui.drawing.text import wrap
+from cardhall.ui.drawing.themes import contrast, ink_on, load_theme, theme_files
 from tests.ui.driving import make_app, press, see, text
 
 SHIPPED = ["felt", "four-colour", "high-contrast", "light", "midnight", "retro"]

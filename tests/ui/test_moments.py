@@ -2,8 +2,8 @@
 
 import pytest
 
-from cardhall.hall.options import TableOptions
-from cardhall.hall.people import BotChoice
+from cardhall.protocol.options import TableOptions
+from cardhall.protocol.people import BotChoice
 from cardhall.ui.navigation import OpenTable
 from tests.support import preset, until
 from tests.ui.deals import BOMB_GAME, WINNING_KEYS

@@ -1,6 +1,6 @@
 import pytest
 
-from cardhall.language import LANGUAGES
+from cardhall.core.language import LANGUAGES
 from tests.ui.monkey import rampage
 
 

@@ -2,11 +2,11 @@
 
 import re
 
-from cardhall.cards import parse_cards
-from cardhall.game import Deal
-from cardhall.history.browse import ListedHands
-from cardhall.history.hand_line import read_line, write_line
-from cardhall.history.record import HandRecord
+from cardhall.core.cards import parse_cards
+from cardhall.core.game import Deal
+from cardhall.core.record import HandRecord
+from cardhall.formats.browse import ListedHands
+from cardhall.formats.hand_line import read_line, write_line
 from cardhall.ui import navigation as nav
 from tests.support import preset, store_hands
 from tests.ui.driving import make_app, press, see, text

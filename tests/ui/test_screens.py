@@ -7,12 +7,12 @@ import tomllib
 import pytest
 from textual.widgets import OptionList
 
-from cardhall.history.browse import FileHands
-from cardhall.history.edges import known_edge
-from cardhall.history.hand_file import HandFile
+from cardhall.formats.browse import FileHands
+from cardhall.formats.hand_file import HandFile
 from cardhall.settings.keys import keys_of
 from cardhall.settings.preferences import Preferences
 from cardhall.settings.presets import Presets
+from cardhall.store.edges import known_edge
 from cardhall.ui import navigation as nav
 from tests.support import DATA, audit, preset, store_hands
 from tests.ui.driving import (

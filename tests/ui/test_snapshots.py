@@ -2,8 +2,8 @@
 
 import pytest
 
-from cardhall.hall.commands import Say
-from cardhall.history import ledger
+from cardhall.protocol.commands import Say
+from cardhall.store import ledger
 from cardhall.ui import navigation as nav
 from tests.support import preset, store_hands
 from tests.ui.deals import (

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from cardhall.api import Preset, Round, deal, load_preset
-    from cardhall.errors import CardhallError, IllegalMove, OutOfCards
-    from cardhall.ui.embed import BlackjackTable
+    from cardhall.core.errors import CardhallError, IllegalMove, OutOfCards
+    from cardhall.embed import BlackjackTable
 
 __all__ = [
     "BlackjackTable",
@@ -27,7 +27,7 @@ if not TYPE_CHECKING:
 
     def __getattr__(name):
         if name in __all__:
-            for module in ("errors", "api", "ui.embed"):
+            for module in ("core.errors", "api", "embed"):
                 if found := getattr(import_module(f"{__name__}.{module}"), name, None):
                     return found
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

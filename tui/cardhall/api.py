@@ -12,12 +12,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from cardhall import game
-from cardhall.cards import parse_cards
-from cardhall.errors import IllegalMove
-from cardhall.games import AnyGame
-from cardhall.language import Phrase
-from cardhall.money import as_number
+from cardhall.core import game
+from cardhall.core.cards import parse_cards
+from cardhall.core.errors import IllegalMove
+from cardhall.core.games import AnyGame
+from cardhall.core.language import Phrase
+from cardhall.core.money import as_number
 from cardhall.settings import presets
 from cardhall.settings.check import at_keys, check_table
 from cardhall.settings.keys import S, as_written, build, merged, values_of

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from cardhall.blackjack.game import GAME
-from cardhall.errors import OutOfCards
-from cardhall.game import Deal
+from cardhall.core.errors import OutOfCards
+from cardhall.core.game import Deal
 
 # Every ratio that the tests use pays this bet without rounding.
 BET = 300

@@ -2,12 +2,12 @@
 
 from collections import Counter
 
-from cardhall.blackjack.contradictions import contradictions
+from cardhall.blackjack.engine.contradictions import contradictions
+from cardhall.blackjack.engine.paytable import Line
+from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.game import GAME
-from cardhall.blackjack.paytable import Line
-from cardhall.blackjack.rules import BlackjackRules
-from cardhall.cards import Card, parse_cards
-from cardhall.game import Deal
+from cardhall.core.cards import Card, parse_cards
+from cardhall.core.game import Deal
 from cardhall.settings.keys import build, keys_of
 from cardhall.settings.presets import Presets
 

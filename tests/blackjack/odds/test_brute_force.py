@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from cardhall.blackjack.coach import advise
 from cardhall.blackjack.counting import unseen, unseen_tens
-from cardhall.blackjack.hand import Move
-from cardhall.blackjack.legality import Question
+from cardhall.blackjack.engine.hand import Move
+from cardhall.blackjack.engine.legality import Question
 from cardhall.blackjack.odds.analysis import analyse
 from cardhall.blackjack.simulate.strategy import strategy_of
-from cardhall.cards import Card, parse_cards
+from cardhall.core.cards import Card, parse_cards
 from tests.blackjack.odds.brute_force import BruteForce
 from tests.blackjack.odds.tables import (
     BY_SUITS,

@@ -11,11 +11,11 @@ from cardhall.blackjack.advice import answer, described
 from cardhall.blackjack.chart import Cell, cell_of
 from cardhall.blackjack.coach import advise, house_edge, strategy_chart
 from cardhall.blackjack.course.cells import cells_of_habits
+from cardhall.blackjack.engine.hand import Move, Total
 from cardhall.blackjack.game import GAME
-from cardhall.blackjack.hand import Move, Total
 from cardhall.blackjack.systems import HI_LO
-from cardhall.cards import DECK, parse_cards
-from cardhall.game import Deal
+from cardhall.core.cards import DECK, parse_cards
+from cardhall.core.game import Deal
 from tests.blackjack.odds.tables import BUILT_IN, all_but, random_table, table, view_after
 
 VEGAS = BUILT_IN["vegas-strip"]

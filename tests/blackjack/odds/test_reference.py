@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from cardhall.blackjack.advice import answer, described
 from cardhall.blackjack.coach import house_edge
 from cardhall.blackjack.side_odds import side_bet_edges
-from cardhall.cards import parse_cards
+from cardhall.core.cards import parse_cards
 from cardhall.settings.document import read_document
 from cardhall.settings.presets import PresetLoader, Presets
 from tests.blackjack.odds.tables import BUILT_IN

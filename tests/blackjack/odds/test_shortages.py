@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from cardhall.blackjack.advice import answer
 from cardhall.blackjack.coach import advise, position_of
-from cardhall.blackjack.hand import VALUES, Move
-from cardhall.blackjack.legality import Question
-from cardhall.cards import parse_cards
-from cardhall.money import CHIP
+from cardhall.blackjack.engine.hand import VALUES, Move
+from cardhall.blackjack.engine.legality import Question
+from cardhall.core.cards import parse_cards
+from cardhall.core.money import CHIP
 from tests.blackjack.odds.brute_force import BET, BruteForce
 from tests.blackjack.odds.tables import BY_VALUES, all_but, random_table, table, view_after
 from tests.blackjack.odds.test_brute_force import OBO, cards_of

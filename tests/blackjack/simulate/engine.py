@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from cardhall.blackjack.counting import FARTHEST, count_after
+from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.game import GAME
 from cardhall.blackjack.odds.hands import Floats
-from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.simulate.batch import MIX_1, MIX_2, STRIDE, Batch, fresh_shoe
 from cardhall.blackjack.simulate.strategy import Strategy
 from cardhall.blackjack.systems import System
-from cardhall.cards import Card
-from cardhall.game import Deal
-from cardhall.money import CHIP
+from cardhall.core.cards import Card
+from cardhall.core.game import Deal
+from cardhall.core.money import CHIP
 
 _64_BITS = 2**64 - 1
 

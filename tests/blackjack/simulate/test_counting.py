@@ -10,14 +10,14 @@ import numpy as np
 import pytest
 
 from cardhall.blackjack.counting import FARTHEST
+from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.indices import indices
 from cardhall.blackjack.ramp import FLAT, Ramp, own_ramp, read_ramp
-from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.simulate.batch import Batch, no_sums
 from cardhall.blackjack.simulate.run import BATCH_ROUNDS, Simulator
 from cardhall.blackjack.simulate.tally import PARTS, Tally
+from cardhall.blackjack.system_files import load_system
 from cardhall.blackjack.systems import HI_LO
-from cardhall.settings.systems import load_system
 from tests.blackjack.odds.tables import BUILT_IN, random_table
 from tests.blackjack.simulate.engine import EnginePlayer
 from tests.support import DATA, preset

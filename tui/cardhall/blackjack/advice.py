@@ -6,15 +6,16 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cardhall.blackjack import counting, legality
-from cardhall.blackjack.events import Dealt, RoundState, Stake
-from cardhall.blackjack.hand import VALUES, Move, total
-from cardhall.blackjack.legality import ANSWERS, Decision, Question
+from cardhall.blackjack import counting
+from cardhall.blackjack.engine import legality
+from cardhall.blackjack.engine.events import Dealt, RoundState, Stake
+from cardhall.blackjack.engine.hand import VALUES, Move, total
+from cardhall.blackjack.engine.legality import ANSWERS, Decision, Question
+from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.position import Position, TooFewCards, most_cards
-from cardhall.blackjack.rules import BlackjackRules
-from cardhall.cards import Card
-from cardhall.errors import CardhallError
-from cardhall.language import Phrase
+from cardhall.core.cards import Card
+from cardhall.core.errors import CardhallError
+from cardhall.core.language import Phrase
 
 # Of moves that are worth the same, the one that risks and changes the least is called best.
 _PLAINEST_FIRST = (Move.STAND, Move.DECLINE, *Move)

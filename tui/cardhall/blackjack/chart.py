@@ -6,11 +6,11 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from cardhall.blackjack.hand import VALUES, Move, Total, total
-from cardhall.blackjack.legality import Question
-from cardhall.blackjack.rules import BlackjackRules
-from cardhall.blackjack.view import BlackjackView
-from cardhall.language import Phrase
+from cardhall.blackjack.engine.hand import VALUES, Move, Total, total
+from cardhall.blackjack.engine.legality import Question
+from cardhall.blackjack.engine.rules import BlackjackRules
+from cardhall.blackjack.engine.view import BlackjackView
+from cardhall.core.language import Phrase
 
 Kind = Literal["hard", "soft", "pair"]
 Column = int | Total

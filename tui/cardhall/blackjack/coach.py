@@ -11,12 +11,12 @@ from functools import lru_cache
 from cardhall.blackjack import counting
 from cardhall.blackjack.advice import Advice, answer, discards_of, opening_moves
 from cardhall.blackjack.chart import Chart
-from cardhall.blackjack.hand import VALUES, Move
-from cardhall.blackjack.legality import Question
+from cardhall.blackjack.engine.hand import VALUES, Move
+from cardhall.blackjack.engine.legality import Question
+from cardhall.blackjack.engine.rules import BlackjackRules, ShoeRules
+from cardhall.blackjack.engine.view import BlackjackView, HandView
 from cardhall.blackjack.position import Position
-from cardhall.blackjack.rules import BlackjackRules, ShoeRules
-from cardhall.blackjack.view import BlackjackView, HandView
-from cardhall.cards import Card
+from cardhall.core.cards import Card
 
 
 def advise(view: BlackjackView) -> Advice:

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from operator import mul
 
-from cardhall.blackjack.hand import VALUES
-from cardhall.blackjack.rules import BlackjackRules
+from cardhall.blackjack.engine.hand import VALUES
+from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.systems import HI_LO, System
-from cardhall.cards import Card
+from cardhall.core.cards import Card
 
 TENS = "TJQK"
 FARTHEST = 250

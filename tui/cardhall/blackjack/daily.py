@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 
 from cardhall.blackjack.chart import Cell, cell_of
+from cardhall.blackjack.engine.round import BlackjackRound
+from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.review import review
-from cardhall.blackjack.round import BlackjackRound
-from cardhall.blackjack.rules import BlackjackRules
-from cardhall.cards import Card, format_cards
-from cardhall.game import DailyHand, Standard
-from cardhall.money import CHIP
+from cardhall.core.cards import Card, format_cards
+from cardhall.core.game import DailyHand, Standard
+from cardhall.core.money import CHIP
 
 HANDS, BET = 10, 100
 # More than four split hands and the dealer can use.

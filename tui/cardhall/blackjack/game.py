@@ -9,19 +9,29 @@ from typing import Any
 from msgspec.structs import replace
 
 from cardhall.blackjack.coach import advise, house_edge
-from cardhall.blackjack.contradictions import contradictions
-from cardhall.blackjack.hand import Move
+from cardhall.blackjack.engine.contradictions import contradictions
+from cardhall.blackjack.engine.hand import Move
+from cardhall.blackjack.engine.round import BlackjackRound
+from cardhall.blackjack.engine.rules import BlackjackRules
+from cardhall.blackjack.engine.stakes import most_spots, seat_counts, wager_refusal
+from cardhall.blackjack.engine.summary import summary
+from cardhall.blackjack.engine.view import BlackjackView, HandView
 from cardhall.blackjack.review import review
-from cardhall.blackjack.round import BlackjackRound
-from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.shipped_edges import EDGES, fingerprint
 from cardhall.blackjack.side_odds import side_bet_edges
-from cardhall.blackjack.stakes import most_spots, seat_counts, wager_refusal
-from cardhall.blackjack.summary import summary
-from cardhall.blackjack.view import BlackjackView, HandView
-from cardhall.cards import Card, shuffled
-from cardhall.game import CHART, DailyHand, Deal, Game, Limits, Review, SideLimit, Spot, Standard
-from cardhall.language import Phrase
+from cardhall.core.cards import Card, shuffled
+from cardhall.core.game import (
+    CHART,
+    DailyHand,
+    Deal,
+    Game,
+    Limits,
+    Review,
+    SideLimit,
+    Spot,
+    Standard,
+)
+from cardhall.core.language import Phrase
 
 # The infinite deck is drawn anew for each round, in a number that seven seats do not get through.
 INFINITE_DRAW = 160

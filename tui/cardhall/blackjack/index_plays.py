@@ -6,10 +6,10 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from cardhall.blackjack.chart import Cell, situation
-from cardhall.blackjack.hand import VALUES, Move
-from cardhall.blackjack.legality import ANSWERS, Question
-from cardhall.blackjack.rules import BlackjackRules
-from cardhall.blackjack.view import BlackjackView
+from cardhall.blackjack.engine.hand import VALUES, Move
+from cardhall.blackjack.engine.legality import ANSWERS, Question
+from cardhall.blackjack.engine.rules import BlackjackRules
+from cardhall.blackjack.engine.view import BlackjackView
 
 ORDER = (Move.SURRENDER, Move.SPLIT, Move.DOUBLE, Move.STAND)
 """The order in which moves are considered. A hand that makes none of them hits."""

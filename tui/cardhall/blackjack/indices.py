@@ -5,8 +5,8 @@ from threading import Lock
 from msgspec.structs import replace
 
 from cardhall.blackjack.coach import rules_of_play
+from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.index_plays import Indices
-from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.systems import HI_LO, System
 
 _MOST_KNOWN = 32

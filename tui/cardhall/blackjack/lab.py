@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 from cardhall.blackjack.chart import card_name, column_words
 from cardhall.blackjack.counting import FARTHEST
-from cardhall.blackjack.hand import Move
+from cardhall.blackjack.engine.hand import Move
+from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.index_plays import IndexPlay, Indices, goes_by_totals
 from cardhall.blackjack.ramp import Ramp
-from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.simulate.estimate import Estimate
 from cardhall.blackjack.systems import System
-from cardhall.errors import CardhallError
-from cardhall.language import Phrase, Words
+from cardhall.core.errors import CardhallError
+from cardhall.core.language import Phrase, Words
 
 if TYPE_CHECKING:
     from cardhall.blackjack.simulate.tally import CountRow, Figures

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from cardhall.blackjack import counting, legality
-from cardhall.blackjack.hand import VALUES, Move, total
-from cardhall.blackjack.paytable import best_line
-from cardhall.blackjack.rules import BlackjackRules
-from cardhall.cards import Card
-from cardhall.errors import CardhallError
-from cardhall.language import Phrase
+from cardhall.blackjack import counting
+from cardhall.blackjack.engine import legality
+from cardhall.blackjack.engine.hand import VALUES, Move, total
+from cardhall.blackjack.engine.paytable import best_line
+from cardhall.blackjack.engine.rules import BlackjackRules
+from cardhall.core.cards import Card
+from cardhall.core.errors import CardhallError
+from cardhall.core.language import Phrase
 
 
 def most_cards(rules: BlackjackRules) -> int:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from cardhall.controls import ARROWS, JUMPS, Action, Milliseconds
+from cardhall.core.controls import ARROWS, JUMPS, Action, Milliseconds
 
 ACTIONS = {
     "hit": Action("h", "blackjack drills"),

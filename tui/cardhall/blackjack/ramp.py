@@ -9,11 +9,11 @@ from msgspec import Struct
 
 from cardhall.blackjack.coach import house_edge
 from cardhall.blackjack.counting import FARTHEST, as_hi_lo
-from cardhall.blackjack.rules import BlackjackRules
+from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.systems import System
-from cardhall.errors import CardhallError, quoted
-from cardhall.game import Limits
-from cardhall.language import Phrase
+from cardhall.core.errors import CardhallError, quoted
+from cardhall.core.game import Limits
+from cardhall.core.language import Phrase
 
 MOST_UNITS = 1000
 MOST_STEPS = 100

@@ -6,15 +6,15 @@ from msgspec.structs import replace
 
 from cardhall.blackjack.chart import card_name, column_words, situation
 from cardhall.blackjack.coach import advise, house_edge
-from cardhall.blackjack.hand import Move
-from cardhall.blackjack.legality import Question
-from cardhall.blackjack.round import BlackjackRound
-from cardhall.blackjack.rules import BlackjackRules
+from cardhall.blackjack.engine.hand import Move
+from cardhall.blackjack.engine.legality import Question
+from cardhall.blackjack.engine.round import BlackjackRound
+from cardhall.blackjack.engine.rules import BlackjackRules
+from cardhall.blackjack.engine.view import BlackjackView
 from cardhall.blackjack.standards import standard_move
-from cardhall.blackjack.view import BlackjackView
-from cardhall.game import Deal, Review, Standard, Verdict
-from cardhall.language import Phrase
-from cardhall.money import CHIP
+from cardhall.core.game import Deal, Review, Standard, Verdict
+from cardhall.core.language import Phrase
+from cardhall.core.money import CHIP
 
 
 def review(

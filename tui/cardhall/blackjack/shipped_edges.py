@@ -9,7 +9,7 @@ from hashlib import sha256
 import msgspec
 
 from cardhall.blackjack.coach import rules_of_play
-from cardhall.blackjack.rules import BlackjackRules
+from cardhall.blackjack.engine.rules import BlackjackRules
 
 EDGES = {
     "2e815533e6b76acf": -0.0035476236937,  # atlantic-city

@@ -6,10 +6,10 @@ from functools import cache, lru_cache
 from itertools import combinations_with_replacement, product
 from math import factorial, perm, prod
 
-from cardhall.blackjack.hand import total
-from cardhall.blackjack.paytable import Line, SideBet
-from cardhall.blackjack.rules import BlackjackRules
-from cardhall.cards import RANKS, SUITS, Card
+from cardhall.blackjack.engine.hand import total
+from cardhall.blackjack.engine.paytable import Line, SideBet
+from cardhall.blackjack.engine.rules import BlackjackRules
+from cardhall.core.cards import RANKS, SUITS, Card
 
 _RUN = Line(name="run", ranks="run", pays="1:1")
 

@@ -9,13 +9,13 @@ from cardhall.blackjack import counting
 from cardhall.blackjack.advice import Advice, answer
 from cardhall.blackjack.chart import situation
 from cardhall.blackjack.coach import position_of, strategy_chart
-from cardhall.blackjack.hand import Move
+from cardhall.blackjack.engine.hand import Move
+from cardhall.blackjack.engine.legality import Question
+from cardhall.blackjack.engine.view import BlackjackView
 from cardhall.blackjack.indices import indices, known
-from cardhall.blackjack.legality import Question
 from cardhall.blackjack.position import Position, TooFewCards
-from cardhall.blackjack.view import BlackjackView
-from cardhall.game import Standard
-from cardhall.language import Phrase
+from cardhall.core.game import Standard
+from cardhall.core.language import Phrase
 
 # The places of each kind of card among the counts of unseen values.
 _KINDS = {"aces": range(1), "low": range(1, 6), "middle": range(6, 9), "tens": range(9, 10)}

@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from cardhall.blackjack.hand import VALUES
-from cardhall.cards import Card
+from cardhall.blackjack.engine.hand import VALUES
+from cardhall.core.cards import Card
 
 
 class System(Struct, frozen=True):

@@ -8,13 +8,14 @@ from importlib import import_module
 
 import click
 
-from cardhall.cli.common import user_words
 from cardhall.cli.hangup import discard_output
-from cardhall.errors import CardhallError
-from cardhall.ui.terminal_type import MANY_COLOURS, TRUE_COLOUR, colours_of
+from cardhall.core.errors import CardhallError
+from cardhall.core.game_folders import GAME_FOLDERS
+from cardhall.plain.command_line import user_words
+from cardhall.ui.terminal.terminal_type import MANY_COLOURS, TRUE_COLOUR, colours_of
 
 # Command: the module of this package that defines a function of that name.
-COMMANDS = {
+OWN_COMMANDS = {
     "play": "play",
     "preset": "preset",
     "replay": "replay",
@@ -22,15 +23,13 @@ COMMANDS = {
     "export": "history",
     "backup": "backup",
     "restore": "backup",
-    "odds": "odds",
-    "edge": "odds",
-    "chart": "odds",
-    "indices": "indices",
-    "simulate": "simulate",
-    "bot": "bot",
-    "solve": "solve",
     "serve": "serve",
     "host": "host",
+}
+COMMANDS = {name: f"{__name__}.{module}" for name, module in OWN_COMMANDS.items()} | {
+    name: f"cardhall.{game}.commands.{module}"
+    for game in GAME_FOLDERS
+    for name, module in getattr(import_module(f"cardhall.{game}"), "COMMANDS", {}).items()
 }
 BAD_INPUT = 2
 COLOUR_SYSTEMS = {MANY_COLOURS: "256", TRUE_COLOUR: "truecolor"}
@@ -43,9 +42,7 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(
-            import_module(f"{__name__}.{COMMANDS[cmd_name]}"), cmd_name
-        )
+        command: click.Command = getattr(import_module(COMMANDS[cmd_name]), cmd_name)
         return command
 
     def invoke(self, ctx: click.Context) -> object:

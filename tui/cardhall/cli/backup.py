@@ -9,12 +9,12 @@ from pathlib import Path
 
 import click
 
-from cardhall.backup.restorer import restore_backup
-from cardhall.backup.writer import write_backup
-from cardhall.cli.common import json_option, user_words
 from cardhall.cli.hangup import ENDING_SIGNALS
-from cardhall.errors import plain
+from cardhall.core.errors import plain
+from cardhall.plain.command_line import json_option, user_words
 from cardhall.settings.folders import Home
+from cardhall.store.backup.restorer import restore_backup
+from cardhall.store.backup.writer import write_backup
 
 file_argument = click.argument("file", type=click.Path(path_type=Path, readable=False))
 

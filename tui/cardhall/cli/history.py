@@ -10,16 +10,22 @@ from typing import Any
 
 import click
 
-from cardhall.cli.common import Whole, complete_preset, stored_hands, user_presets, user_words
-from cardhall.columns import pad
-from cardhall.errors import CardhallError, plain, quoted
-from cardhall.history.archive import Archive, Filter, move_names, result_names
-from cardhall.history.bankrolls import preset_key
-from cardhall.history.export import FORMS, as_row, export_of
-from cardhall.language import Phrase
-from cardhall.money import format_change, format_chips
+from cardhall.core.columns import pad
+from cardhall.core.errors import CardhallError, plain, quoted
+from cardhall.core.language import Phrase
+from cardhall.core.money import format_change, format_chips
+from cardhall.formats.export import FORMS, as_row, export_of
+from cardhall.plain.command_line import (
+    Whole,
+    complete_preset,
+    stored_hands,
+    user_presets,
+    user_words,
+)
 from cardhall.settings.folders import canonical, meant
 from cardhall.settings.keys import suggest
+from cardhall.store.archive import Archive, Filter, move_names, result_names
+from cardhall.store.bankrolls import preset_key
 
 DAY = click.DateTime(["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y年%m月%d日"])
 FILTERS = [

@@ -7,12 +7,12 @@ from typing import Any
 
 import click
 
-from cardhall.cli.common import user_words
-from cardhall.columns import columns
-from cardhall.errors import CardhallError, plain
-from cardhall.language import Phrase, Words
+from cardhall.core.columns import columns
+from cardhall.core.errors import CardhallError, plain
+from cardhall.core.language import Phrase, Words
+from cardhall.plain.command_line import user_words
+from cardhall.server.control import Action, Order, Row, ask
 from cardhall.settings.folders import Home
-from cardhall.ssh.control import Action, Order, Row, ask
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, a line for each.")
 

@@ -5,10 +5,10 @@ import sys
 
 import click
 
-from cardhall.cli.common import complete_preset, user_presets
 from cardhall.cli.hangup import until_hung_up, until_signalled
 from cardhall.cli.screen import local_session, require_terminal, run_app
-from cardhall.language import LANGUAGES
+from cardhall.core.language import LANGUAGES
+from cardhall.plain.command_line import complete_preset, user_presets
 from cardhall.settings.presets import DEFAULT_PRESET
 
 
@@ -34,7 +34,7 @@ def play(
         raise click.UsageError("Give --plain or --theme, not both: plain mode has no colours.")
     if theme is not None:
         from cardhall.settings.folders import Home
-        from cardhall.ui.themes import load_theme
+        from cardhall.ui.drawing.themes import load_theme
 
         load_theme(theme, Home.default().themes)
     if not plain:

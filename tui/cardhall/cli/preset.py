@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from cardhall.cli.common import complete_preset, stored_hands, user_presets, user_words
-from cardhall.columns import columns
-from cardhall.errors import CardhallError, plain
-from cardhall.history.folder_lock import refuse_half_restored
-from cardhall.language import Phrase
+from cardhall.core.columns import columns
+from cardhall.core.errors import CardhallError, plain
+from cardhall.core.language import Phrase
+from cardhall.plain.command_line import complete_preset, stored_hands, user_presets, user_words
 from cardhall.settings import preset_files
 from cardhall.settings.folders import Home, meant
 from cardhall.settings.presets import DEFAULT_PRESET
+from cardhall.store.folder_lock import refuse_half_restored
 
 if TYPE_CHECKING:
     from cardhall.settings.renaming import FileChange
@@ -125,7 +125,7 @@ def schema() -> None:
 
 
 def _carry_out(change: "FileChange") -> None:
-    from cardhall.history.renaming import carry_out
+    from cardhall.store.renaming import carry_out
 
     with stored_hands() as archive:
         carry_out(archive, change, host=True)

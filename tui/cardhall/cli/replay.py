@@ -9,17 +9,17 @@ from typing import Any
 
 import click
 
-from cardhall.cli.common import CHECK_FAILED, stored_hands, user_words
-from cardhall.errors import CardhallError
-from cardhall.game import GameRound
-from cardhall.history.archive import EVERYTHING
-from cardhall.history.browse import FileHands, Hands, ListedHands, StoredHands
-from cardhall.history.hand_file import HandFile, check_proof
-from cardhall.history.hand_line import is_line, read_line
-from cardhall.history.record import HandRecord
-from cardhall.language import Phrase
-from cardhall.money import as_number
+from cardhall.core.errors import CardhallError
+from cardhall.core.game import GameRound
+from cardhall.core.language import Phrase
+from cardhall.core.money import as_number
+from cardhall.core.record import HandRecord
+from cardhall.formats.browse import FileHands, Hands, ListedHands, StoredHands
+from cardhall.formats.hand_file import HandFile, check_proof
+from cardhall.formats.hand_line import is_line, read_line
+from cardhall.plain.command_line import CHECK_FAILED, stored_hands, user_words
 from cardhall.settings.folders import Home
+from cardhall.store.archive import EVERYTHING
 
 Source = HandFile | HandRecord
 

@@ -14,22 +14,22 @@ from typing import TYPE_CHECKING
 import click
 
 from cardhall.cli.hangup import ENDING_SIGNALS, until_hung_up, until_signalled
-from cardhall.errors import CardhallError
+from cardhall.core.errors import CardhallError
+from cardhall.core.language import Phrase, language_of
 from cardhall.hall.hall import Hall
 from cardhall.hall.session import Session
-from cardhall.history.archive import LOCAL_PLAYER
-from cardhall.history.database import Database
-from cardhall.history.folder_lock import shared_use
-from cardhall.language import Phrase, language_of
 from cardhall.settings.folders import Home
 from cardhall.settings.keys import Value
 from cardhall.settings.presets import Preset
-from cardhall.ui.terminal_type import is_dumb, is_web_page
+from cardhall.store.archive import LOCAL_PLAYER
+from cardhall.store.database import Database
+from cardhall.store.folder_lock import shared_use
+from cardhall.ui.terminal.terminal_type import is_dumb, is_web_page
 
 if TYPE_CHECKING:
     from textual.driver import Driver
 
-    from cardhall.history.browse import Hands
+    from cardhall.formats.browse import Hands
 
 
 @contextmanager

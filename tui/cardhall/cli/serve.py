@@ -13,15 +13,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from cardhall.cli.common import user_words
-from cardhall.errors import CardhallError, quoted
-from cardhall.language import Phrase
+from cardhall.core.errors import CardhallError, quoted
+from cardhall.core.language import Phrase
+from cardhall.plain.command_line import user_words
+from cardhall.server.limits import ConnectionLimits
+from cardhall.server.worker.tuning import tuned_for_many
 from cardhall.settings.folders import Home
-from cardhall.ssh.limits import ConnectionLimits
-from cardhall.ssh.tuning import tuned_for_many
 
 if TYPE_CHECKING:
-    from cardhall.ssh.keys import GuestList
+    from cardhall.server.keys import GuestList
 
 COUNT = click.IntRange(1, 100_000)
 
@@ -84,7 +84,7 @@ def _name_and_port(address: str) -> tuple[str, int | None]:
 
 
 def _guests(file: Path | None, to_all: bool) -> tuple["GuestList", Phrase]:
-    from cardhall.ssh.keys import GuestList
+    from cardhall.server.keys import GuestList
 
     if to_all:
         return GuestList(), Phrase("ssh.admits_all")
@@ -103,7 +103,7 @@ async def _serve(
     limits: ConnectionLimits,
     public: tuple[str, int | None],
 ) -> None:
-    from cardhall.ssh.server import ONLY_HERE, serving
+    from cardhall.server.server import ONLY_HERE, serving
 
     words, stop = user_words(), asyncio.Event()
     for name in ("SIGTERM", "SIGINT", "SIGHUP"):

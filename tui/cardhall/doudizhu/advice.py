@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from cardhall.core.game import Deal, Review, Verdict
 from cardhall.doudizhu.bots import levels
 from cardhall.doudizhu.bots.certain import certain_doubles
 from cardhall.doudizhu.bots.levels import EXPERT, Hint, expert_trouble
 from cardhall.doudizhu.bots.position import Position
-from cardhall.doudizhu.round import DouDizhuRound
-from cardhall.doudizhu.rules import DouDizhuRules
-from cardhall.doudizhu.view import DouDizhuView
-from cardhall.game import Deal, Review, Verdict
+from cardhall.doudizhu.engine.round import DouDizhuRound
+from cardhall.doudizhu.engine.rules import DouDizhuRules
+from cardhall.doudizhu.engine.view import DouDizhuView
 
 __all__ = ["Hint", "expert_trouble", "hints", "review"]
 

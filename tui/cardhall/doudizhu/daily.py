@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from random import Random
 
-from cardhall.cards import Card, format_cards
+from cardhall.core.cards import Card, format_cards
+from cardhall.core.game import DailyHand, Deal
 from cardhall.doudizhu.advice import hints
-from cardhall.doudizhu.bidding import SEATS
-from cardhall.doudizhu.round import DouDizhuRound
-from cardhall.doudizhu.rules import DouDizhuRules
-from cardhall.game import DailyHand, Deal
+from cardhall.doudizhu.engine.bidding import SEATS
+from cardhall.doudizhu.engine.round import DouDizhuRound
+from cardhall.doudizhu.engine.rules import DouDizhuRules
 
 
 def choose_hands(

@@ -4,16 +4,16 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar
 
-from cardhall.cards import DECK, JOKERS, Card, check_copies, shuffled
-from cardhall.doudizhu.bidding import SEATS
-from cardhall.doudizhu.file_keys import FILE_KEYS, read_moves, write_moves
-from cardhall.doudizhu.plays import PASS
-from cardhall.doudizhu.round import DouDizhuRound
-from cardhall.doudizhu.rules import DouDizhuRules
-from cardhall.doudizhu.spelling import bare, described
-from cardhall.doudizhu.view import DouDizhuView
-from cardhall.game import CHART, DailyHand, Deal, Game, Review, Spot, Standard
-from cardhall.language import Phrase
+from cardhall.core.cards import DECK, JOKERS, Card, check_copies, shuffled
+from cardhall.core.game import CHART, DailyHand, Deal, Game, Review, Spot, Standard
+from cardhall.core.language import Phrase
+from cardhall.doudizhu.engine.bidding import SEATS
+from cardhall.doudizhu.engine.file_keys import FILE_KEYS, read_moves, write_moves
+from cardhall.doudizhu.engine.plays import PASS
+from cardhall.doudizhu.engine.round import DouDizhuRound
+from cardhall.doudizhu.engine.rules import DouDizhuRules
+from cardhall.doudizhu.engine.spelling import bare, described
+from cardhall.doudizhu.engine.view import DouDizhuView
 
 
 class DouDizhu(Game[DouDizhuRules, DouDizhuView]):

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from cardhall.controls import ARROWS, Action, Milliseconds
+from cardhall.core.controls import ARROWS, Action, Milliseconds
 
 ACTIONS = {
     "call": Action("y", "doudizhu"),

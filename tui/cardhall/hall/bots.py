@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from cardhall.hall.hand import TableHand
-from cardhall.hall.people import Bot
+from cardhall.protocol.people import Bot
 
 log = logging.getLogger(__package__)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from time import monotonic, thread_time
 from typing import TypeVar
 
-from cardhall.hall.people import Person
+from cardhall.protocol.people import Person
 
 T = TypeVar("T")
 

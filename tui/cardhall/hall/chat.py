@@ -2,12 +2,12 @@
 
 import unicodedata
 
-from cardhall.errors import CardhallError, plain
+from cardhall.core.errors import CardhallError, plain
+from cardhall.core.language import Phrase
 from cardhall.hall.budget import Rate
-from cardhall.hall.commands import LONGEST_MESSAGE
-from cardhall.hall.people import Person
-from cardhall.hall.snapshots import ChatLine
-from cardhall.language import Phrase
+from cardhall.protocol.commands import LONGEST_MESSAGE
+from cardhall.protocol.people import Person
+from cardhall.protocol.snapshots import ChatLine
 
 KEPT = 50
 

@@ -7,9 +7,14 @@ from typing import Any, Generic
 
 from msgspec.structs import replace
 
-from cardhall.errors import CardhallError, IllegalMove
-from cardhall.game import Limits, RulesT, ViewT, summary_of
-from cardhall.hall.commands import (
+from cardhall.core.errors import CardhallError, IllegalMove
+from cardhall.core.game import Limits, RulesT, ViewT, summary_of
+from cardhall.core.language import Phrase
+from cardhall.core.money import CHIP, MOST, chips, format_chips
+from cardhall.hall.hand import TableHand
+from cardhall.hall.rule_watcher import RuleWatcher
+from cardhall.hall.table import Table
+from cardhall.protocol.commands import (
     Autoplay,
     ChangeSeat,
     Command,
@@ -22,10 +27,8 @@ from cardhall.hall.commands import (
     StartMatch,
     TakeSeat,
 )
-from cardhall.hall.hand import TableHand
-from cardhall.hall.people import Guest
-from cardhall.hall.rule_watcher import RuleWatcher
-from cardhall.hall.snapshots import (
+from cardhall.protocol.people import Guest
+from cardhall.protocol.snapshots import (
     Chips,
     HandState,
     Notice,
@@ -36,11 +39,8 @@ from cardhall.hall.snapshots import (
     Step,
     Tally,
 )
-from cardhall.hall.table import Table
-from cardhall.history.ledger import Purse
-from cardhall.language import Phrase
-from cardhall.money import CHIP, MOST, chips, format_chips
 from cardhall.settings.presets import Presets
+from cardhall.store.ledger import Purse
 
 # A front end that has fallen further behind than this misses whole hands.
 MOST_UNSEEN_HANDS = 20

@@ -7,17 +7,17 @@ from random import SystemRandom
 
 from msgspec import Struct
 
-from cardhall.errors import CardhallError
-from cardhall.games import GAMES, game_named
+from cardhall.core.errors import CardhallError
+from cardhall.core.games import GAMES, game_named
+from cardhall.core.language import Phrase
+from cardhall.core.record import HandRecord
+from cardhall.formats.browse import ListedHands
 from cardhall.hall.daily_table import DailyTable
 from cardhall.hall.hall import AnyClient, Hall
-from cardhall.hall.people import Guest
-from cardhall.history.browse import ListedHands
-from cardhall.history.daily import Daily, streak
-from cardhall.history.leaderboard import Standing
-from cardhall.history.record import HandRecord
-from cardhall.language import Phrase
+from cardhall.protocol.people import Guest
 from cardhall.settings.presets import Preset, Presets
+from cardhall.store.daily import Daily, streak
+from cardhall.store.leaderboard import Standing
 
 
 class DailyListing(Struct, frozen=True):

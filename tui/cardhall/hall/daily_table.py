@@ -4,18 +4,18 @@ import asyncio
 from collections.abc import Sequence
 from functools import partial
 
-from cardhall.errors import IllegalMove
-from cardhall.game import DailyHand
-from cardhall.hall.commands import Spots, Wager
+from cardhall.core.errors import IllegalMove
+from cardhall.core.game import DailyHand
+from cardhall.core.language import Phrase
 from cardhall.hall.hand import TableHand
-from cardhall.hall.people import Bot, Guest, Occupant, Person
 from cardhall.hall.seats import Seat
-from cardhall.hall.snapshots import NO_SHOE, DailyState, ShoeState
 from cardhall.hall.table import Table
-from cardhall.history.daily import Attempt, Daily
-from cardhall.history.database import Database
-from cardhall.language import Phrase
+from cardhall.protocol.commands import Spots, Wager
+from cardhall.protocol.people import Bot, Guest, Occupant, Person
+from cardhall.protocol.snapshots import NO_SHOE, DailyState, ShoeState
 from cardhall.settings.presets import Preset
+from cardhall.store.daily import Attempt, Daily
+from cardhall.store.database import Database
 
 
 class DailyTable(Table):

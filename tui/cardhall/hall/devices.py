@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from cardhall.history.accounts import PASSWORD, Accounts, Device
-from cardhall.history.credentials import hash_password, new_password
-from cardhall.history.database import Database
-from cardhall.history.invitations import Invitations
-from cardhall.language import Phrase
+from cardhall.core.language import Phrase
+from cardhall.store.accounts import PASSWORD, Accounts, Device
+from cardhall.store.credentials import hash_password, new_password
+from cardhall.store.database import Database
+from cardhall.store.invitations import Invitations
 
 CODE_MINUTES = 15
 

@@ -13,31 +13,31 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cardhall.errors import CardhallError, IllegalMove
+from cardhall.core.errors import CardhallError, IllegalMove
+from cardhall.core.language import Phrase, Words
+from cardhall.core.record import HandRecord
 from cardhall.hall.budget import Rate
 from cardhall.hall.chat import Chat
 from cardhall.hall.client import TableClient
-from cardhall.hall.commands import NoChips
-from cardhall.hall.options import Clocks, TableOptions
-from cardhall.hall.people import BotChoice, Guest, Person
 from cardhall.hall.practice import PracticeTable
 from cardhall.hall.rule_watcher import HostRules
 from cardhall.hall.shared import SharedTable
-from cardhall.hall.snapshots import Notice, TableListing
 from cardhall.hall.table import Table
-from cardhall.history.archive import LOCAL_PLAYER, player_id
-from cardhall.history.database import Database
-from cardhall.history.ledger import clear_shared_tables
-from cardhall.history.names import claim_name
-from cardhall.history.record import HandRecord
-from cardhall.language import Phrase, Words
+from cardhall.protocol.commands import NoChips
+from cardhall.protocol.options import Clocks, TableOptions
+from cardhall.protocol.people import BotChoice, Guest, Person
+from cardhall.protocol.snapshots import Notice, TableListing
 from cardhall.settings.folders import Home
 from cardhall.settings.presets import HostFiles, Preset, Presets
+from cardhall.store.archive import LOCAL_PLAYER, player_id
+from cardhall.store.database import Database
+from cardhall.store.ledger import clear_shared_tables
+from cardhall.store.names import claim_name
 
 # Matches are imported when they are first needed, to keep start-up short.
 if TYPE_CHECKING:
     from cardhall.hall.match import Match
-    from cardhall.history.matches import StoredMatch
+    from cardhall.store.matches import StoredMatch
 
 # No letter or digit that can be mistaken for another.
 CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
@@ -202,7 +202,7 @@ class Hall:
 
     def unfinished_match(self, guest: Guest) -> "StoredMatch | None":
         """The person's match against bots."""
-        from cardhall.history.matches import unfinished_matches
+        from cardhall.store.matches import unfinished_matches
 
         return next(iter(unfinished_matches(self.database, guest.person.id)), None)
 
@@ -214,8 +214,8 @@ class Hall:
     async def resume_shared_matches(self) -> None:
         """Those that a stopped server left. Each waits until one of its people is back."""
         from cardhall.hall.match_table import SEAT_KEPT
-        from cardhall.history.match_ledger import clear_old_matches
-        from cardhall.history.matches import unfinished_matches
+        from cardhall.store.match_ledger import clear_old_matches
+        from cardhall.store.matches import unfinished_matches
 
         await self.database.run(partial(clear_old_matches, self.database, SEAT_KEPT))
         for stored in unfinished_matches(self.database):

@@ -6,13 +6,13 @@ from typing import Any
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from cardhall.game import Deal, GameRound, Spot
-from cardhall.games import AnyGame, game_of
-from cardhall.hall.people import Bot, Occupant, Person
-from cardhall.hall.snapshots import ShoeState
-from cardhall.history.ledger import Paid, ShoeInPlay
-from cardhall.history.record import HandRecord
-from cardhall.history.rows import Sitter
+from cardhall.core.game import Deal, GameRound, Spot
+from cardhall.core.games import AnyGame, game_of
+from cardhall.core.record import HandRecord
+from cardhall.protocol.people import Bot, Occupant, Person
+from cardhall.protocol.snapshots import ShoeState
+from cardhall.store.ledger import Paid, ShoeInPlay
+from cardhall.store.rows import Sitter
 
 
 class TableHand(Struct, frozen=True, eq=False):

@@ -7,21 +7,21 @@ from random import Random
 
 import msgspec
 
-from cardhall.errors import IllegalMove
+from cardhall.core.errors import IllegalMove
+from cardhall.core.language import Phrase
 from cardhall.hall.match_table import MatchTable
-from cardhall.hall.options import TableOptions
-from cardhall.hall.people import Guest, Occupant, Person
 from cardhall.hall.seats import Seat
-from cardhall.hall.snapshots import MatchState, Notice, Phase, Rank
 from cardhall.hall.table import Job
 from cardhall.hall.timers import later
-from cardhall.history import rows
-from cardhall.history.database import Database
-from cardhall.history.match_ledger import end_match, save_match
-from cardhall.history.matches import MatchTerms, StoredMatch, StoredTable
-from cardhall.history.rows import Sitter
-from cardhall.language import Phrase
+from cardhall.protocol.options import TableOptions
+from cardhall.protocol.people import Guest, Occupant, Person
+from cardhall.protocol.snapshots import MatchState, Notice, Phase, Rank
 from cardhall.settings.presets import Preset
+from cardhall.store import rows
+from cardhall.store.database import Database
+from cardhall.store.match_ledger import end_match, save_match
+from cardhall.store.matches import MatchTerms, StoredMatch, StoredTable
+from cardhall.store.rows import Sitter
 
 MOST_TABLES = 8
 

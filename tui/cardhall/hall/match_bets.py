@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cardhall.game import Limits
+from cardhall.core.game import Limits
 
 # Until this share of the hands is left, a bot that is behind waits for the others to lose.
 END_GAME = 1 / 3

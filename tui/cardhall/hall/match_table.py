@@ -7,25 +7,25 @@ from itertools import takewhile
 from random import Random
 from typing import Protocol
 
-from cardhall.errors import IllegalMove
-from cardhall.game import Limits, Spot
-from cardhall.hall.commands import NoChips, Spots, Wager
+from cardhall.core.errors import IllegalMove
+from cardhall.core.game import Limits, Spot
+from cardhall.core.language import Phrase
+from cardhall.core.money import CHIP, MOST, chips
 from cardhall.hall.hand import TableHand
 from cardhall.hall.match_bets import match_bet
-from cardhall.hall.options import TableOptions
-from cardhall.hall.people import Bot, Guest, Occupant, Person
 from cardhall.hall.seats import Seat, in_seats
 from cardhall.hall.shared import SharedTable
-from cardhall.hall.snapshots import Company, MatchState, Member, Phase
 from cardhall.hall.table import Job, Viewer
-from cardhall.history.database import Database
-from cardhall.history.ledger import Purse, starting_balance
-from cardhall.history.match_ledger import MatchLedger
-from cardhall.history.matches import Entrant, StoredTable
-from cardhall.history.rows import Sitter
-from cardhall.language import Phrase
-from cardhall.money import CHIP, MOST, chips
+from cardhall.protocol.commands import NoChips, Spots, Wager
+from cardhall.protocol.options import TableOptions
+from cardhall.protocol.people import Bot, Guest, Occupant, Person
+from cardhall.protocol.snapshots import Company, MatchState, Member, Phase
 from cardhall.settings.presets import Preset
+from cardhall.store.database import Database
+from cardhall.store.ledger import Purse, starting_balance
+from cardhall.store.match_ledger import MatchLedger
+from cardhall.store.matches import Entrant, StoredTable
+from cardhall.store.rows import Sitter
 
 # How long a match waits for someone whose connection was lost.
 SEAT_KEPT = 12 * 3600

@@ -6,15 +6,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from cardhall.cards import format_cards
-from cardhall.game import Deal
+from cardhall.core.cards import format_cards
+from cardhall.core.game import Deal
+from cardhall.core.record import HandRecord
 from cardhall.hall.hand import TableHand
-from cardhall.hall.people import Bot, Guest, Occupant
 from cardhall.hall.seats import Seat
 from cardhall.hall.table import Table
-from cardhall.history.database import Database
-from cardhall.history.record import HandRecord
+from cardhall.protocol.people import Bot, Guest, Occupant
 from cardhall.settings.presets import Preset
+from cardhall.store.database import Database
 
 
 class PracticeTable(Table):

@@ -4,13 +4,13 @@ import asyncio
 from collections.abc import Iterable
 from weakref import WeakKeyDictionary
 
-from cardhall.errors import CardhallError
-from cardhall.hall.snapshots import Notice
+from cardhall.core.errors import CardhallError
+from cardhall.core.language import Phrase
 from cardhall.hall.table import Table
-from cardhall.history.bankrolls import bankroll_key
-from cardhall.language import Phrase
+from cardhall.protocol.snapshots import Notice
 from cardhall.settings.folders import stamp
 from cardhall.settings.presets import HostFiles, Preset, Presets
+from cardhall.store.bankrolls import bankroll_key
 
 
 class RuleWatcher:

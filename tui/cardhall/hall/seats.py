@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from msgspec import Struct, field
 
-from cardhall.game import Spot
-from cardhall.hall.commands import Spots, Wager
-from cardhall.hall.people import Bot, Guest, Occupant
-from cardhall.language import Phrase
+from cardhall.core.game import Spot
+from cardhall.core.language import Phrase
+from cardhall.protocol.commands import Spots, Wager
+from cardhall.protocol.people import Bot, Guest, Occupant
 
 MISSES_UNTIL_AWAY = 2
 MOVES_TOLD = 12

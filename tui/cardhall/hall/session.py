@@ -8,22 +8,22 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cardhall.errors import CardhallError, plain
-from cardhall.game import Standard
+from cardhall.blackjack.system_files import HI_LO, System, load_system
+from cardhall.core.errors import CardhallError, plain
+from cardhall.core.game import Standard
+from cardhall.core.language import Phrase, Words, is_utf8, language_of
+from cardhall.core.money import chips
 from cardhall.hall.budget import CpuBudget
 from cardhall.hall.hall import AnyClient, Hall
-from cardhall.hall.people import BotChoice
-from cardhall.history.archive import LOCAL_PLAYER, Archive
-from cardhall.history.bankrolls import bankroll_key, preset_key, start_afresh
-from cardhall.history.edges import known_edge
-from cardhall.history.names import LONGEST_NAME, check_free, claim_name, tidy
-from cardhall.language import Phrase, Words, is_utf8, language_of
-from cardhall.money import chips
+from cardhall.protocol.people import BotChoice
 from cardhall.settings.folders import Home
 from cardhall.settings.keys import Value
 from cardhall.settings.preferences import read_preferences, save_preferences
 from cardhall.settings.presets import Preset, Presets
-from cardhall.settings.systems import HI_LO, System, load_system
+from cardhall.store.archive import LOCAL_PLAYER, Archive
+from cardhall.store.bankrolls import bankroll_key, preset_key, start_afresh
+from cardhall.store.edges import known_edge
+from cardhall.store.names import LONGEST_NAME, check_free, claim_name, tidy
 
 if TYPE_CHECKING:
     from cardhall.hall.devices import Devices
@@ -218,7 +218,7 @@ class Session:
         self.hall.exit(self.guest, dropped=dropped)
 
     async def _change_presets(self, plan: Callable[[], "FileChange"]) -> "FileChange":
-        from cardhall.history.renaming import carry_out
+        from cardhall.store.renaming import carry_out
 
         change = await asyncio.to_thread(plan)
         await self.hall.database.run(partial(carry_out, self.archive, change, host=not self.served))
@@ -226,7 +226,7 @@ class Session:
         return change
 
     def _indices(self, rules: Any) -> object:
-        from cardhall.settings.kept_indices import kept_indices
+        from cardhall.blackjack.kept_indices import kept_indices
 
         return kept_indices(self.hall.cache, rules, self.system)
 

@@ -8,20 +8,20 @@ from random import Random
 
 from msgspec import Struct
 
-from cardhall.errors import IllegalMove
+from cardhall.core.errors import IllegalMove
+from cardhall.core.language import Phrase
 from cardhall.hall.chat import Chat
-from cardhall.hall.commands import NoChips, Wager
 from cardhall.hall.hand import TableHand
-from cardhall.hall.options import TableOptions
-from cardhall.hall.people import Bot, BotChoice, Guest, Occupant, Person
 from cardhall.hall.seats import Seat
-from cardhall.hall.snapshots import Company, Member, Notice
 from cardhall.hall.table import Job, Table, Viewer
 from cardhall.hall.timers import later
-from cardhall.history.database import Database, StoreError
-from cardhall.history.ledger import Ledger
-from cardhall.language import Phrase
+from cardhall.protocol.commands import NoChips, Wager
+from cardhall.protocol.options import TableOptions
+from cardhall.protocol.people import Bot, BotChoice, Guest, Occupant, Person
+from cardhall.protocol.snapshots import Company, Member, Notice
 from cardhall.settings.presets import Preset
+from cardhall.store.database import Database, StoreError
+from cardhall.store.ledger import Ledger
 
 
 class _Wait(Struct):

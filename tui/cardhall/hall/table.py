@@ -10,24 +10,24 @@ from typing import Any, Protocol
 
 from msgspec.structs import replace
 
-from cardhall.errors import CardhallError, IllegalMove, OutOfCards
-from cardhall.game import Limits, Spot
-from cardhall.games import game_of
+from cardhall.core.errors import CardhallError, IllegalMove, OutOfCards
+from cardhall.core.game import Limits, Spot
+from cardhall.core.games import game_of
+from cardhall.core.language import Phrase
+from cardhall.core.money import chips
+from cardhall.core.shoe import Shoe
 from cardhall.hall.bots import automatic_move
-from cardhall.hall.commands import NoChips, Spots, Wager, spots_of
 from cardhall.hall.hand import TableHand, deal_from
-from cardhall.hall.people import Bot, BotChoice, Guest, Occupant, Person
 from cardhall.hall.seats import Seat, in_order, in_seats, seated_as
-from cardhall.hall.snapshots import Company, DailyState, MatchState, Notice, ShoeState
 from cardhall.hall.timers import TurnPause
-from cardhall.history.bankrolls import bankroll_key
-from cardhall.history.database import Database
-from cardhall.history.ledger import Ledger, Purse, ShoeInPlay, TakenOver
-from cardhall.history.rows import StoredHand
-from cardhall.history.shoe import Shoe
-from cardhall.language import Phrase
-from cardhall.money import chips
+from cardhall.protocol.commands import NoChips, Spots, Wager, spots_of
+from cardhall.protocol.people import Bot, BotChoice, Guest, Occupant, Person
+from cardhall.protocol.snapshots import Company, DailyState, MatchState, Notice, ShoeState
 from cardhall.settings.presets import Preset
+from cardhall.store.bankrolls import bankroll_key
+from cardhall.store.database import Database
+from cardhall.store.ledger import Ledger, Purse, ShoeInPlay, TakenOver
+from cardhall.store.rows import StoredHand
 
 log = logging.getLogger(__package__)
 

@@ -7,7 +7,7 @@ from itertools import takewhile
 from random import SystemRandom
 
 from cardhall.hall.hand import TableHand
-from cardhall.hall.people import Bot
+from cardhall.protocol.people import Bot
 
 # Seconds. Among people, a forced move takes as long as one that was thought about.
 THINKING = 1.0, 3.0

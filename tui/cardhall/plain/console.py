@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import TextIO
 
-from cardhall.errors import plain
+from cardhall.core.errors import plain
 
 _SIGNS = str.maketrans({"−": "-", "…": "...", "×": "x", "’": "'"})
 

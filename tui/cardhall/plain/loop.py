@@ -5,9 +5,15 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
-from cardhall.errors import CardhallError, quoted
-from cardhall.games import game_of
-from cardhall.hall.commands import (
+from cardhall.core.errors import CardhallError, quoted
+from cardhall.core.games import game_of
+from cardhall.core.language import Phrase
+from cardhall.core.money import CHIP, format_chips
+from cardhall.hall.session import Session
+from cardhall.plain.console import Console
+from cardhall.plain.voice import AUTOPLAY, NO, YES, Lines, Prompt, Voice, spellings
+from cardhall.plain.wagers import read_wager, spell_wager
+from cardhall.protocol.commands import (
     Autoplay,
     Command,
     MakeMove,
@@ -17,13 +23,7 @@ from cardhall.hall.commands import (
     Spots,
     StartAgain,
 )
-from cardhall.hall.session import Session
-from cardhall.hall.snapshots import Chips, Notice, Snapshot, Status
-from cardhall.language import Phrase
-from cardhall.money import CHIP, format_chips
-from cardhall.plain.console import Console
-from cardhall.plain.voice import AUTOPLAY, NO, YES, Lines, Prompt, Voice, spellings
-from cardhall.plain.wagers import read_wager, spell_wager
+from cardhall.protocol.snapshots import Chips, Notice, Snapshot, Status
 from cardhall.settings.presets import Preset
 
 
@@ -44,7 +44,7 @@ class Sitting:
         self._client = self._loop.run(session.sit(preset))
         self._untold = self._client.receive()
         self._now: Snapshot[Any, Any] = self._untold[-1]
-        self._voice: Voice[Any, Any] = import_module(f"{__package__}.{self._client.game}").VOICE(
+        self._voice: Voice[Any, Any] = import_module(f"cardhall.{self._client.game}.plain").VOICE(
             self._words, session.preferences, session.system
         )
         self._told: Snapshot[Any, Any] | None = None

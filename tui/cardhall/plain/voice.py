@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Generic
 
-from cardhall.cards import Card
-from cardhall.game import RulesT, ViewT
-from cardhall.hall.snapshots import HandState, Snapshot
-from cardhall.language import LANGUAGES, Phrase, Words
-from cardhall.money import format_chips
+from cardhall.blackjack.system_files import System
+from cardhall.core.cards import Card
+from cardhall.core.game import RulesT, ViewT
+from cardhall.core.language import LANGUAGES, Phrase, Words
+from cardhall.core.money import format_chips
+from cardhall.protocol.snapshots import HandState, Snapshot
 from cardhall.settings.preferences import Preferences
-from cardhall.settings.systems import System
 
 Lines = Iterable[str]
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from cardhall.game import Limits, Spot
-from cardhall.language import named
+from cardhall.core.game import Limits, Spot
+from cardhall.core.language import named
 from cardhall.plain.voice import spellings
 from cardhall.settings.numbers import read_whole
 

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, defstruct
 
-from cardhall.controls import ARROWS, JUMPS, Action
-from cardhall.games import GAMES, game_preferences
-from cardhall.language import Phrase
+from cardhall.core.controls import ARROWS, JUMPS, Action
+from cardhall.core.games import GAMES, game_preferences
+from cardhall.core.language import Phrase
 from cardhall.settings.folders import canonical
 
 _NAMED = (

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from cardhall.language import Phrase
+from cardhall.core.language import Phrase
 from cardhall.settings.actions import ACTIONS, RESERVED
 from cardhall.settings.check import Problem
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from msgspec import Struct, ValidationError
 
-from cardhall.errors import CardhallError
-from cardhall.language import Phrase
+from cardhall.core.errors import CardhallError
+from cardhall.core.language import Phrase
 from cardhall.settings.folders import canonical
+from cardhall.settings.key_lines import inner_place
 from cardhall.settings.keys import FileKey, build, describe, keys_of
-from cardhall.settings.places import inner_place
 
 MOST_PROBLEMS = 50
 

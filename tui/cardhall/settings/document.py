@@ -13,10 +13,10 @@ from unicodedata import category
 
 from msgspec import Struct
 
-from cardhall.errors import CardhallError, quoted
-from cardhall.language import Phrase
+from cardhall.core.errors import CardhallError, quoted
+from cardhall.core.language import Phrase
 from cardhall.settings.folders import check_extension
-from cardhall.settings.places import LineFinder
+from cardhall.settings.key_lines import LineFinder
 
 MEGABYTE = 1_000_000
 MOST_MARKS = 30

@@ -16,15 +16,15 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cardhall.errors import CardhallError, quoted
-from cardhall.game import Rules
-from cardhall.language import Phrase, Words
+from cardhall.core.errors import CardhallError, quoted
+from cardhall.core.game import Rules
+from cardhall.core.language import Phrase, Words
 from cardhall.settings import preset_files
 from cardhall.settings.check import check_table, folded
 from cardhall.settings.document import Document, read_document, read_text
 from cardhall.settings.editing import changed_text, with_text_key
+from cardhall.settings.key_lines import places_in
 from cardhall.settings.keys import FileKey, keys_of, nest, suggest, values_of
-from cardhall.settings.places import places_in
 from cardhall.settings.presets import Preset, PresetLoader, Presets
 from cardhall.settings.writing import check_writable, toml_text, write_atomically
 

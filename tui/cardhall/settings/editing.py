@@ -16,13 +16,13 @@ from tomlkit.container import Container
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT, Null, Table, Whitespace
 
-from cardhall.errors import CardhallError
-from cardhall.language import Phrase
+from cardhall.core.errors import CardhallError
+from cardhall.core.language import Phrase
 from cardhall.settings.check import check_table
 from cardhall.settings.document import Document
 from cardhall.settings.folders import canonical
+from cardhall.settings.key_lines import places_in
 from cardhall.settings.keys import as_written, differences, merged
-from cardhall.settings.places import places_in
 from cardhall.settings.writing import check_writable, toml_value, write_atomically
 
 MOST_KEYS = 2000

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from cardhall.errors import CardhallError
-from cardhall.language import Phrase
+from cardhall.core.errors import CardhallError
+from cardhall.core.language import Phrase
 
 # What editors add to a name, and slips for .toml.
 _WRONG_EXTENSIONS = ("", ".txt", ".rtf", ".tml", ".toml.txt", ".toml.rtf", ".toml.toml")

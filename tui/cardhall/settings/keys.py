@@ -12,8 +12,8 @@ from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 import msgspec
 from msgspec import Meta, Struct, inspect
 
-from cardhall.errors import CardhallError, plain, quoted
-from cardhall.language import Phrase
+from cardhall.core.errors import CardhallError, plain, quoted
+from cardhall.core.language import Phrase
 from cardhall.settings.folders import canonical, letters
 from cardhall.settings.numbers import read_share, read_whole
 

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta, Struct, defstruct, field, structs
 
-from cardhall.controls import Milliseconds
-from cardhall.errors import CardhallError
-from cardhall.game import aliases
-from cardhall.games import game_preferences
-from cardhall.language import Phrase
+from cardhall.core.controls import Milliseconds
+from cardhall.core.errors import CardhallError
+from cardhall.core.game import aliases
+from cardhall.core.games import game_preferences
+from cardhall.core.language import Phrase
 from cardhall.settings.actions import ACTIONS, Keys
 from cardhall.settings.bindings import usable
 from cardhall.settings.check import at_keys, check_table

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 from unicodedata import category, normalize
 
-from cardhall.errors import CardhallError, plain, quoted
-from cardhall.game import Rules
-from cardhall.games import GAMES, game_named
-from cardhall.language import Phrase, Words, messages
+from cardhall.core.errors import CardhallError, plain, quoted
+from cardhall.core.game import Rules
+from cardhall.core.games import GAMES, game_named
+from cardhall.core.language import Phrase, Words, messages
 from cardhall.settings.check import at_keys
 from cardhall.settings.document import read_bytes, read_document
 from cardhall.settings.folders import canonical

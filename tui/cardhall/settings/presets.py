@@ -10,10 +10,10 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from cardhall.errors import CardhallError, plain, quoted
-from cardhall.game import Rules
-from cardhall.games import GAMES, AnyGame, game_named, game_of
-from cardhall.language import Phrase, Words, messages
+from cardhall.core.errors import CardhallError, plain, quoted
+from cardhall.core.game import Rules
+from cardhall.core.games import GAMES, AnyGame, game_named, game_of
+from cardhall.core.language import Phrase, Words, messages
 from cardhall.settings.check import MOST_PROBLEMS, Problem, check_table, folded
 from cardhall.settings.document import Document, read_document
 from cardhall.settings.folders import (

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from cardhall.errors import CardhallError
-from cardhall.game import Rules
-from cardhall.language import Phrase
+from cardhall.core.errors import CardhallError
+from cardhall.core.game import Rules
+from cardhall.core.language import Phrase
 from cardhall.settings.check import folded
 from cardhall.settings.document import Document, read_document
 from cardhall.settings.editing import with_text_key

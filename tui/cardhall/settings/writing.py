@@ -10,8 +10,8 @@ from typing import Any
 
 import tomli_w
 
-from cardhall.errors import CardhallError
-from cardhall.language import Phrase
+from cardhall.core.errors import CardhallError
+from cardhall.core.language import Phrase
 
 
 def write_atomically(

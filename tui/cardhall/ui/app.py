@@ -13,14 +13,14 @@ from textual.dom import DOMNode
 from textual.driver import Driver
 from textual.screen import Screen
 
-from cardhall.errors import CardhallError
+from cardhall.core.errors import CardhallError
 from cardhall.hall.hall import AnyClient
 from cardhall.hall.session import Session
 from cardhall.settings.presets import DEFAULT_PRESET, Preset
 from cardhall.ui import navigation as nav
+from cardhall.ui.drawing.text import sentence
 from cardhall.ui.game_ui import game_part, has_part
 from cardhall.ui.screens.page import Page
-from cardhall.ui.text import sentence
 from cardhall.ui.themed_app import ThemedApp
 
 ANNOUNCEMENT_SECONDS = 12
@@ -51,7 +51,7 @@ class CardhallApp(ThemedApp):
             await self._attempt(self._show_lobby)
             self._report(error)
         if self.session.unnamed:
-            from cardhall.ui.welcome import welcome
+            from cardhall.ui.screens.welcome import welcome
 
             welcome(self)
         self.session.guest.listeners.append(self._hall_changed)
@@ -130,7 +130,7 @@ class CardhallApp(ThemedApp):
 
                 await offer_match(self, preset)
             case nav.OpenStoredHand(result, which):
-                from cardhall.history.browse import StoredHands
+                from cardhall.formats.browse import StoredHands
 
                 hands = await asyncio.to_thread(StoredHands, session.archive, which, result)
                 await self._carry_out(nav.OpenReplay(hands))

@@ -5,8 +5,8 @@ from typing import Any
 
 from textual.dom import DOMNode
 
-from cardhall.errors import CardhallError
-from cardhall.ui.look import look_of
+from cardhall.core.errors import CardhallError
+from cardhall.ui.drawing.look import look_of
 
 
 def in_background(owner: DOMNode, name: str, work: Callable[[], Awaitable[object]]) -> None:

@@ -1,4 +1,4 @@
-"""Each game's part of the screen: the `GAME_UI` of the module `ui.<game>.game_ui`."""
+"""Each game's part of the screen: the `GAME_UI` of the module `<game>.screen.game_ui`."""
 
 from collections.abc import Callable
 from importlib import import_module
@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
-from cardhall.games import GAMES
+from cardhall.core.games import GAMES
+from cardhall.core.language import Phrase
 from cardhall.hall.hall import AnyClient
-from cardhall.language import Phrase
-from cardhall.ui.blocks import Block
+from cardhall.ui.drawing.blocks import Block
 
 if TYPE_CHECKING:
     from cardhall.ui.widgets.felt import Felt
@@ -28,15 +28,15 @@ class GameUI(Struct, frozen=True):
 
 
 def game_ui(game: str) -> GameUI:
-    found: GameUI = import_module(f"cardhall.ui.{game}.game_ui").GAME_UI
+    found: GameUI = import_module(f"cardhall.{game}.screen.game_ui").GAME_UI
     return found
 
 
 def has_part(game: str, part: str) -> bool:
-    return find_spec(f"cardhall.ui.{game}.{part}") is not None
+    return find_spec(f"cardhall.{game}.screen.{part}") is not None
 
 
 def game_part(part: str) -> ModuleType:
-    """The module `ui.<game>.<part>` of the game that has one: its drills, lab or puzzles."""
+    """The module `<game>.screen.<part>` of the game that has one: its drills, lab or puzzles."""
     game = next(game for game in GAMES if has_part(game, part))
-    return import_module(f"cardhall.ui.{game}.{part}")
+    return import_module(f"cardhall.{game}.screen.{part}")

@@ -1,7 +1,7 @@
 """Textual's driver for a POSIX terminal, changed to survive what terminals really do.
 
 It reads keys as the server does, leaves when the terminal has gone, and suspends as a shell
-expects. tests/terminals/ holds each assumption about Textual, through the real process.
+expects. tests/ui/terminal/ holds each assumption about Textual, through the real process.
 """
 
 import asyncio
@@ -19,8 +19,8 @@ from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.drivers.linux_driver import LinuxDriver
 
-from cardhall.ui.key_events import events_of
-from cardhall.ui.key_splitter import KEY_GAP, KeySplitter, Press
+from cardhall.ui.terminal.key_events import events_of
+from cardhall.ui.terminal.key_splitter import KEY_GAP, KeySplitter, Press
 from cardhall.ui.themed_app import ThemedApp
 
 MOUSE = "\x1b[<"

@@ -14,8 +14,8 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
 
-from cardhall.errors import CardhallError
-from cardhall.language import Phrase
+from cardhall.core.errors import CardhallError
+from cardhall.core.language import Phrase
 
 PLAYERS = {
     "mpv": ["--no-video", "--really-quiet", "--no-terminal"],

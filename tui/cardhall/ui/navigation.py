@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Any
 from textual.message import Message
 from textual.screen import Screen
 
-from cardhall.errors import CardhallError
+from cardhall.core.errors import CardhallError
+from cardhall.core.language import Phrase
 from cardhall.hall.hall import AnyClient
-from cardhall.history.archive import EVERYTHING, Filter
-from cardhall.language import Phrase
 from cardhall.settings.keys import Value
 from cardhall.settings.presets import Preset
+from cardhall.store.archive import EVERYTHING, Filter
 
 if TYPE_CHECKING:
-    from cardhall.history.browse import Hands
-    from cardhall.history.record import HandRecord
-    from cardhall.ui.blocks import Block
+    from cardhall.core.record import HandRecord
+    from cardhall.formats.browse import Hands
+    from cardhall.ui.drawing.blocks import Block
 
 
 class Request(Message):

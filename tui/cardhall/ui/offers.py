@@ -18,11 +18,11 @@ from textual.reactive import var
 from textual.timer import Timer
 from textual.widget import Widget
 
-from cardhall.language import Phrase
+from cardhall.core.language import Phrase
 from cardhall.settings.actions import ACTIONS, action_label
 from cardhall.settings.preferences import Preferences
-from cardhall.ui.layouts import latin_letter
-from cardhall.ui.look import UsesLook, key_label
+from cardhall.ui.drawing.look import UsesLook, key_label
+from cardhall.ui.terminal.layouts import latin_letter
 
 # The ids may end up in someone else's app, beside ids of its own.
 _ID = "cardhall."

@@ -14,17 +14,17 @@ from textual.driver import Driver
 from textual.filter import LineFilter, Monochrome, NoColor
 from textual.reactive import var
 
-from cardhall.errors import CardhallError, plain
+from cardhall.core.errors import CardhallError, plain
 from cardhall.hall.session import Session
 from cardhall.settings.folders import canonical, meant, stamp
 from cardhall.settings.keys import Value
 from cardhall.ui.background import in_background
-from cardhall.ui.look import HasLook, Look
+from cardhall.ui.drawing.look import HasLook, Look
+from cardhall.ui.drawing.text import sentence
+from cardhall.ui.drawing.themes import DEFAULT_THEME, Theme, load_theme, theme_file
 from cardhall.ui.offers import KeepsPresses, keymap
-from cardhall.ui.terminal import TerminalFilter
-from cardhall.ui.terminal_type import MANY_COLOURS, colours_of
-from cardhall.ui.text import sentence
-from cardhall.ui.themes import DEFAULT_THEME, Theme, load_theme, theme_file
+from cardhall.ui.terminal.filter import TerminalFilter
+from cardhall.ui.terminal.terminal_type import MANY_COLOURS, colours_of
 from cardhall.ui.widgets.painted import Painted
 
 LONGEST_LINE = 1000

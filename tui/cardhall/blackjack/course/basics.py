@@ -7,15 +7,15 @@ from msgspec.structs import replace
 
 from cardhall.blackjack.course.cells import dealt
 from cardhall.blackjack.course.exercise import Exercise, figure, signed
-from cardhall.blackjack.events import Result
-from cardhall.blackjack.hand import VALUES, Move, total
-from cardhall.blackjack.round import BlackjackRound
-from cardhall.blackjack.rules import BlackjackRules
-from cardhall.blackjack.view import BlackjackView
-from cardhall.cards import Card, shuffled
-from cardhall.game import Deal
-from cardhall.language import Phrase, named
-from cardhall.money import CHIP
+from cardhall.blackjack.engine.events import Result
+from cardhall.blackjack.engine.hand import VALUES, Move, total
+from cardhall.blackjack.engine.round import BlackjackRound
+from cardhall.blackjack.engine.rules import BlackjackRules
+from cardhall.blackjack.engine.view import BlackjackView
+from cardhall.core.cards import Card, shuffled
+from cardhall.core.game import Deal
+from cardhall.core.language import Phrase, named
+from cardhall.core.money import CHIP
 
 _ROUNDS_PLAYED = 200
 _PLAIN_ENDINGS = ("win", "lose", "dealer_bust", "dealer_blackjack")

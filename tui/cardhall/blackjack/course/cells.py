@@ -8,15 +8,15 @@ from random import Random
 from msgspec.structs import replace
 
 from cardhall.blackjack.chart import Cell, Chart, Column, column_kind
-from cardhall.blackjack.events import Dealt, RoundState, Stake
-from cardhall.blackjack.hand import VALUES, Move, Total, total
-from cardhall.blackjack.legality import Decision, Question, surrender_comes_first
-from cardhall.blackjack.rules import BlackjackRules
-from cardhall.blackjack.view import BlackjackView, look
-from cardhall.cards import Card, shuffled
-from cardhall.game import Deal
-from cardhall.language import Phrase
-from cardhall.money import CHIP
+from cardhall.blackjack.engine.events import Dealt, RoundState, Stake
+from cardhall.blackjack.engine.hand import VALUES, Move, Total, total
+from cardhall.blackjack.engine.legality import Decision, Question, surrender_comes_first
+from cardhall.blackjack.engine.rules import BlackjackRules
+from cardhall.blackjack.engine.view import BlackjackView, look
+from cardhall.core.cards import Card, shuffled
+from cardhall.core.game import Deal
+from cardhall.core.language import Phrase
+from cardhall.core.money import CHIP
 
 # The share of a drill that comes from the player's weak cells, if there are enough of those.
 WEAK_SHARE = 0.5

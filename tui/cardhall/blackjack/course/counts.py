@@ -4,11 +4,11 @@ import math
 from random import Random
 
 from cardhall.blackjack.course.exercise import Exercise, figure, signed
+from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.ramp import Ramp, limits_of
-from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.systems import System
-from cardhall.game import Limits
-from cardhall.language import Phrase
+from cardhall.core.game import Limits
+from cardhall.core.language import Phrase
 
 
 def count_name(system: System) -> Phrase:

@@ -10,12 +10,12 @@ from cardhall.blackjack.chart import Cell, cell_words
 from cardhall.blackjack.course.cells import situation
 from cardhall.blackjack.course.counts import count_name
 from cardhall.blackjack.course.exercise import Exercise, signed
-from cardhall.blackjack.hand import Move
+from cardhall.blackjack.engine.hand import Move
+from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.index_plays import ORDER, IndexPlay, Indices, choose
 from cardhall.blackjack.indices import indices
-from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.systems import System
-from cardhall.language import Phrase
+from cardhall.core.language import Phrase
 
 PLAYS_TAUGHT = 10
 # A count that would take more than this share of any value out of the shoe gets no figures.

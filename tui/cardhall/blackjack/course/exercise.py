@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from msgspec import Struct, field
 
 from cardhall.blackjack.chart import Cell
-from cardhall.blackjack.hand import Move
-from cardhall.blackjack.view import BlackjackView
-from cardhall.cards import Card
-from cardhall.errors import CardhallError, quoted
-from cardhall.language import Phrase
+from cardhall.blackjack.engine.hand import Move
+from cardhall.blackjack.engine.view import BlackjackView
+from cardhall.core.cards import Card
+from cardhall.core.errors import CardhallError, quoted
+from cardhall.core.language import Phrase
 
 Answer = Move | float
 

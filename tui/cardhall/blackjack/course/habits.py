@@ -11,16 +11,16 @@ from cardhall.blackjack.course.counts import count_name
 from cardhall.blackjack.course.deviations import index_exercise
 from cardhall.blackjack.course.exercise import Exercise, signed
 from cardhall.blackjack.course.lessons import Course
-from cardhall.blackjack.hand import VALUES, Move, total
+from cardhall.blackjack.engine.hand import VALUES, Move, total
+from cardhall.blackjack.engine.legality import ANSWERS, Question
+from cardhall.blackjack.engine.round import BlackjackRound
+from cardhall.blackjack.engine.rules import BlackjackRules
+from cardhall.blackjack.engine.summary import offer
+from cardhall.blackjack.engine.view import BlackjackView
 from cardhall.blackjack.indices import indices
-from cardhall.blackjack.legality import ANSWERS, Question
-from cardhall.blackjack.round import BlackjackRound
-from cardhall.blackjack.rules import BlackjackRules
-from cardhall.blackjack.summary import offer
-from cardhall.blackjack.view import BlackjackView
-from cardhall.cards import shuffled
-from cardhall.game import Deal
-from cardhall.language import Phrase
+from cardhall.core.cards import shuffled
+from cardhall.core.game import Deal
+from cardhall.core.language import Phrase
 
 _ROUNDS = 400
 # From an index, the counts that a counter is asked about.

@@ -11,9 +11,9 @@ from cardhall.blackjack.chart import Cell, Chart
 from cardhall.blackjack.course import basics, cells, counts, deviations
 from cardhall.blackjack.course.exercise import Exercise
 from cardhall.blackjack.course.strategy import chart_exercise
-from cardhall.blackjack.hand import Move
+from cardhall.blackjack.engine.hand import Move
+from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.ramp import Ramp
-from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.systems import System
 
 

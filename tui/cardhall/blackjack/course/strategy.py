@@ -8,11 +8,11 @@ from cardhall.blackjack.advice import Advice, answer, described
 from cardhall.blackjack.chart import ACE_LAST, Cell, Chart, Kind, card_name
 from cardhall.blackjack.course.cells import situation
 from cardhall.blackjack.course.exercise import Exercise
-from cardhall.blackjack.hand import VALUES, Move
-from cardhall.blackjack.rules import BlackjackRules
-from cardhall.blackjack.view import BlackjackView
-from cardhall.cards import Card, parse_cards
-from cardhall.language import Phrase
+from cardhall.blackjack.engine.hand import VALUES, Move
+from cardhall.blackjack.engine.rules import BlackjackRules
+from cardhall.blackjack.engine.view import BlackjackView
+from cardhall.core.cards import Card, parse_cards
+from cardhall.core.language import Phrase
 
 _TRIES = 8
 # A move that leads by less than this share of the bet is a close call.

@@ -8,15 +8,15 @@ from typing import NamedTuple
 from cardhall.blackjack import counting
 from cardhall.blackjack.course.counts import ramp_bet, tray_step
 from cardhall.blackjack.course.exercise import signed
+from cardhall.blackjack.engine.rules import BlackjackRules
+from cardhall.blackjack.engine.view import BlackjackView
 from cardhall.blackjack.preferences import Aids
 from cardhall.blackjack.ramp import ramp_for
-from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.systems import System
-from cardhall.blackjack.view import BlackjackView
-from cardhall.cards import Card
-from cardhall.game import Limits
-from cardhall.language import Phrase
-from cardhall.money import CHIP
+from cardhall.core.cards import Card
+from cardhall.core.game import Limits
+from cardhall.core.language import Phrase
+from cardhall.core.money import CHIP
 
 # The fewest and the most rounds from one question to the next.
 QUIZ_GAP = 3, 6

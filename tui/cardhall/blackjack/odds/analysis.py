@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from cardhall.blackjack import counting
-from cardhall.blackjack.hand import Move
-from cardhall.blackjack.legality import surrender_comes_first
+from cardhall.blackjack.engine.hand import Move
+from cardhall.blackjack.engine.legality import surrender_comes_first
+from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.odds import hands
 from cardhall.blackjack.odds.hands import CARD_VALUES, CARDS, HARD, NATURAL, Floats, Ints, hand_of
 from cardhall.blackjack.odds.play import BestPlay, Tree, natural_value, surrender_value, unsplit
 from cardhall.blackjack.odds.showdown import Showdown
 from cardhall.blackjack.odds.split import Split, split
-from cardhall.blackjack.rules import BlackjackRules
 
 # The 55 exposed hands are taken a few at a time: it bounds the memory, and most have few ends.
 _UPS_AT_ONCE = 11

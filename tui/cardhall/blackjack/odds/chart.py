@@ -5,10 +5,10 @@ from types import MappingProxyType
 import numpy as np
 
 from cardhall.blackjack.chart import Cell, Chart, ChartMove, Column, Kind, columns, rows
-from cardhall.blackjack.hand import Move, Total
+from cardhall.blackjack.engine.hand import Move, Total
+from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.odds.analysis import Analysis, Part
 from cardhall.blackjack.odds.hands import CARDS, HARD, POINTS, SIZE, SOFT, Floats
-from cardhall.blackjack.rules import BlackjackRules
 
 _MAY_BE_REFUSED = (Move.DOUBLE, Move.SURRENDER)
 

@@ -11,6 +11,7 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from cardhall.blackjack.engine.rules import BlackjackRules, Payout
 from cardhall.blackjack.odds import hands
 from cardhall.blackjack.odds.hands import (
     BUST,
@@ -25,7 +26,6 @@ from cardhall.blackjack.odds.hands import (
     Ints,
 )
 from cardhall.blackjack.odds.shoe import Composition
-from cardhall.blackjack.rules import BlackjackRules, Payout
 
 # To the dealer, every total below 17 is the same; and a hand that wins outright is above all.
 _LOW, _OUTRIGHT = 16, 22

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cardhall.blackjack.hand import Move
+from cardhall.blackjack.engine.hand import Move
 from cardhall.blackjack.odds.chips import OUT_OF_REACH, SplitHands
 from cardhall.blackjack.odds.dealer import finishes
 from cardhall.blackjack.odds.hands import BUST, CARD, CARDS, NATURAL, NEXT, Floats, hand_of

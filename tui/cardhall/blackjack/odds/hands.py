@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from cardhall.blackjack.legality import DOUBLE_ON
+from cardhall.blackjack.engine.legality import DOUBLE_ON
+from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.position import most_cards
-from cardhall.blackjack.rules import BlackjackRules
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]

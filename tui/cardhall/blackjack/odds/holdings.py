@@ -13,7 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cardhall.blackjack.counting import TENS
-from cardhall.blackjack.hand import VALUES, total
+from cardhall.blackjack.engine.hand import VALUES, total
+from cardhall.blackjack.engine.paytable import LONGEST_HAND, Line, examples, within
 from cardhall.blackjack.odds.hands import (
     BUST,
     NATURAL,
@@ -26,8 +27,7 @@ from cardhall.blackjack.odds.hands import (
     by_hard_total,
     hand_of,
 )
-from cardhall.blackjack.paytable import LONGEST_HAND, Line, examples, within
-from cardhall.cards import RANKS, SUITS, Card
+from cardhall.core.cards import RANKS, SUITS, Card
 
 FACES = tuple(Card(rank, suit) for rank in RANKS for suit in SUITS)
 FACE_VALUES: Ints = np.array([VALUES[card.rank] for card in FACES])

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardhall.blackjack.hand import Move
-from cardhall.blackjack.legality import DOUBLE_ON
+from cardhall.blackjack.engine.hand import Move
+from cardhall.blackjack.engine.legality import DOUBLE_ON
+from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.odds import hands
 from cardhall.blackjack.odds.hands import BUST, CARDS, HARD, NEXT, POINTS, SIZE, Flags, Floats, Ints
 from cardhall.blackjack.odds.holdings import FACE_VALUES, Shares
 from cardhall.blackjack.odds.showdown import Showdown, Standing
-from cardhall.blackjack.rules import BlackjackRules
 
 
 class Cases(NamedTuple):

@@ -16,7 +16,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardhall.blackjack.hand import Move
+from cardhall.blackjack.engine.hand import Move
+from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.odds import dealer, hands
 from cardhall.blackjack.odds.hands import (
     BUST,
@@ -37,7 +38,6 @@ from cardhall.blackjack.odds.memo import memoized
 from cardhall.blackjack.odds.play import may_double
 from cardhall.blackjack.odds.shoe import Composition
 from cardhall.blackjack.position import Position, Prospects
-from cardhall.blackjack.rules import BlackjackRules
 
 # A shoe that can give more sets of cards than this takes too long to follow, and seldom runs out.
 _MOST_SETS = 3000

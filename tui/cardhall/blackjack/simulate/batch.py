@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from cardhall.blackjack.counting import FARTHEST
+from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.odds.hands import Floats
 from cardhall.blackjack.ramp import FLAT, Ramp
-from cardhall.blackjack.rules import BlackjackRules
-from cardhall.cards import Card
+from cardhall.core.cards import Card
 
 # SplitMix64 (Steele, Lea and Flood, 2014), with Stafford's thirteenth mixer.
 STRIDE, MIX_1, MIX_2 = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB

@@ -10,15 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardhall.blackjack.counting import FARTHEST, deck_total
+from cardhall.blackjack.engine.hand import VALUES
+from cardhall.blackjack.engine.legality import surrender_comes_first
+from cardhall.blackjack.engine.paytable import MOST_LINES
+from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.game import GAME
-from cardhall.blackjack.hand import VALUES
-from cardhall.blackjack.legality import surrender_comes_first
 from cardhall.blackjack.odds import hands
 from cardhall.blackjack.odds.dealer import may_chase, must_draw
 from cardhall.blackjack.odds.hands import BUST, NATURAL, NEXT, Flags, Floats
 from cardhall.blackjack.odds.holdings import FACES, holdings_of
-from cardhall.blackjack.paytable import MOST_LINES
-from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.simulate.batch import (
     MIX_1,
     MIX_2,

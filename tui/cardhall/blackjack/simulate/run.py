@@ -12,11 +12,11 @@ from random import Random
 import numpy as np
 
 from cardhall.blackjack.counting import unseen
+from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.index_plays import Indices
 from cardhall.blackjack.odds.analysis import analyse
 from cardhall.blackjack.odds.chart import chart_of
 from cardhall.blackjack.odds.hands import Floats
-from cardhall.blackjack.rules import BlackjackRules
 from cardhall.blackjack.simulate.batch import Batch, Progress, no_sums
 from cardhall.blackjack.simulate.counted import counted
 from cardhall.blackjack.simulate.estimate import mean_of

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from cardhall.doudizhu.bidding import DOUBLES, OPENS, bid_moves, doubling_order
 from cardhall.doudizhu.bots.features import HAND_SLOTS, QUESTION_SLOTS, describe_dealt
 from cardhall.doudizhu.bots.network import ODDS, RESULT, Networks, sigmoid
 from cardhall.doudizhu.bots.position import pack
-from cardhall.doudizhu.ranks import RANKS, ranks_of
-from cardhall.doudizhu.rules import Bidding
-from cardhall.doudizhu.view import DouDizhuView
+from cardhall.doudizhu.engine.bidding import DOUBLES, OPENS, bid_moves, doubling_order
+from cardhall.doudizhu.engine.ranks import RANKS, ranks_of
+from cardhall.doudizhu.engine.rules import Bidding
+from cardhall.doudizhu.engine.view import DouDizhuView
 
 KITTY_SLOTS = slice(3, QUESTION_SLOTS)
 OPEN_HAND_RISK = 3

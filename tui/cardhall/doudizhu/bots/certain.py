@@ -9,9 +9,9 @@ from math import ceil, inf
 from typing import NamedTuple
 
 from cardhall.doudizhu.bots.position import LANDLORD, Position
-from cardhall.doudizhu.plays import PASS, ROCKET, Kind, Play, play_of, plays_in
-from cardhall.doudizhu.ranks import RANKS, without
-from cardhall.doudizhu.scoring import SEATS
+from cardhall.doudizhu.engine.plays import PASS, ROCKET, Kind, Play, play_of, plays_in
+from cardhall.doudizhu.engine.ranks import RANKS, without
+from cardhall.doudizhu.engine.scoring import SEATS
 
 MOST_WORK = 16_000
 """Positions visited and plays listed. When they are spent, the wins found so far stand."""

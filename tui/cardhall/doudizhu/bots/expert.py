@@ -6,11 +6,11 @@ import numpy as np
 
 from cardhall.doudizhu.bots import features, habits
 from cardhall.doudizhu.bots.certain import certain_wins
-from cardhall.doudizhu.bots.manners import faults
 from cardhall.doudizhu.bots.network import Array, Networks, sigmoid
 from cardhall.doudizhu.bots.position import Position, pack, packed_move
 from cardhall.doudizhu.bots.split import best_split
-from cardhall.doudizhu.plays import Play
+from cardhall.doudizhu.bots.tie_breaks import faults
+from cardhall.doudizhu.engine.plays import Play
 
 MOST_CHANCE = 0.99
 """Only a certain win is given a higher chance."""

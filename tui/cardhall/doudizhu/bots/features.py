@@ -19,8 +19,8 @@ from cardhall.doudizhu.bots.packed import (
     runs,
 )
 from cardhall.doudizhu.bots.split import Split, best_split
-from cardhall.doudizhu.plays import SHAPES, Kind
-from cardhall.doudizhu.ranks import TWO
+from cardhall.doudizhu.engine.plays import SHAPES, Kind
+from cardhall.doudizhu.engine.ranks import TWO
 
 Row = MutableSequence[int]
 

@@ -6,15 +6,15 @@ A move's worth is the burden that it sheds (see `split`), plus what the habits a
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from cardhall.doudizhu.bidding import BIDS
-from cardhall.doudizhu.bots.manners import SMALL, wasted_kickers
 from cardhall.doudizhu.bots.packed import above, bombs_in, runs
 from cardhall.doudizhu.bots.position import LANDLORD, Position, pack
 from cardhall.doudizhu.bots.split import Split, best_split
-from cardhall.doudizhu.plays import FOURS, SHAPES, Kind, Play, plays_in
-from cardhall.doudizhu.ranks import RANKS, TWO, ranks_of, without
-from cardhall.doudizhu.scoring import SEATS
-from cardhall.doudizhu.view import DouDizhuView
+from cardhall.doudizhu.bots.tie_breaks import SMALL, wasted_kickers
+from cardhall.doudizhu.engine.bidding import BIDS
+from cardhall.doudizhu.engine.plays import FOURS, SHAPES, Kind, Play, plays_in
+from cardhall.doudizhu.engine.ranks import RANKS, TWO, ranks_of, without
+from cardhall.doudizhu.engine.scoring import SEATS
+from cardhall.doudizhu.engine.view import DouDizhuView
 
 WINS, RUNS_OUT, URGENT, WASTE = 10_000, 1000, 100, 30
 """The worth of going out, of a run of plays to the end and of a block; the cost of waste."""

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from cardhall.core.language import Phrase
 from cardhall.doudizhu.bots import habits
 from cardhall.doudizhu.bots.position import Position
-from cardhall.doudizhu.plays import move_of
-from cardhall.doudizhu.view import DouDizhuView
-from cardhall.language import Phrase
+from cardhall.doudizhu.engine.plays import move_of
+from cardhall.doudizhu.engine.view import DouDizhuView
 
 if TYPE_CHECKING:
     from cardhall.doudizhu.bots.network import Networks

@@ -12,6 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cardhall.core.errors import CardhallError
+from cardhall.core.language import Phrase
 from cardhall.doudizhu.bots.features import (
     HAND_SLOTS,
     MOVE_SLOTS,
@@ -19,8 +21,6 @@ from cardhall.doudizhu.bots.features import (
     TABLE_SLOTS,
     VALUES,
 )
-from cardhall.errors import CardhallError
-from cardhall.language import Phrase
 
 Array = NDArray[Any]
 

@@ -4,7 +4,7 @@ A *mask* is such an integer with counts of 0 or 1. Training compiles this module
 `features` with Numba, so they hold only plain functions of integers, tuples and lists.
 """
 
-from cardhall.doudizhu.ranks import ACE, BLACK_JOKER, RANKS
+from cardhall.doudizhu.engine.ranks import ACE, BLACK_JOKER, RANKS
 
 RANK_COUNT = len(RANKS)
 ONES = sum(1 << 4 * rank for rank in range(RANK_COUNT))

@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from cardhall.doudizhu.bots.features import KINDS, RECORD_SIZE, Move, note, open_record
-from cardhall.doudizhu.events import HAND
-from cardhall.doudizhu.plays import Play, plays_in
-from cardhall.doudizhu.ranks import PACK, RANKS, ranks_of, without
-from cardhall.doudizhu.round import standing
-from cardhall.doudizhu.rules import DouDizhuRules
-from cardhall.doudizhu.scoring import SEATS
-from cardhall.doudizhu.view import DouDizhuView
+from cardhall.doudizhu.engine.events import HAND
+from cardhall.doudizhu.engine.plays import Play, plays_in
+from cardhall.doudizhu.engine.ranks import PACK, RANKS, ranks_of, without
+from cardhall.doudizhu.engine.round import standing
+from cardhall.doudizhu.engine.rules import DouDizhuRules
+from cardhall.doudizhu.engine.scoring import SEATS
+from cardhall.doudizhu.engine.view import DouDizhuView
 
 LANDLORD = 0
 

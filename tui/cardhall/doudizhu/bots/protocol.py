@@ -5,17 +5,17 @@ from typing import IO, Annotated, Any
 
 import msgspec
 
+from cardhall.core.errors import CardhallError, quoted
+from cardhall.core.language import Phrase
 from cardhall.doudizhu.bots.levels import ranked
 from cardhall.doudizhu.bots.position import LANDLORD, Position
-from cardhall.doudizhu.events import HAND, KITTY
-from cardhall.doudizhu.legality import check_play
-from cardhall.doudizhu.plays import Play
-from cardhall.doudizhu.ranks import PACK, read_ranks, without
-from cardhall.doudizhu.round import standing
-from cardhall.doudizhu.rules import DouDizhuRules
-from cardhall.doudizhu.scoring import SEATS
-from cardhall.errors import CardhallError, quoted
-from cardhall.language import Phrase
+from cardhall.doudizhu.engine.events import HAND, KITTY
+from cardhall.doudizhu.engine.legality import check_play
+from cardhall.doudizhu.engine.plays import Play
+from cardhall.doudizhu.engine.ranks import PACK, read_ranks, without
+from cardhall.doudizhu.engine.round import standing
+from cardhall.doudizhu.engine.rules import DouDizhuRules
+from cardhall.doudizhu.engine.scoring import SEATS
 
 LONGEST_LINE = 65_536
 

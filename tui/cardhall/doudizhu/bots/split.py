@@ -7,7 +7,7 @@ the lead back. The best split is the one with the least burden in all.
 from typing import NamedTuple
 
 from cardhall.doudizhu.bots.packed import JOKERS, RANK_COUNT, at_least, ranks_in, runs
-from cardhall.doudizhu.ranks import ACE, BLACK_JOKER, TWO
+from cardhall.doudizhu.engine.ranks import ACE, BLACK_JOKER, TWO
 
 # By the number of cards of a rank, then the rank.
 BURDENS = (

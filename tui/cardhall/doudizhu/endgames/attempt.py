@@ -5,14 +5,14 @@ from random import Random
 
 from msgspec import Struct
 
-from cardhall.cards import DECK, JOKERS, Card, shuffled
+from cardhall.core.cards import DECK, JOKERS, Card, shuffled
+from cardhall.core.language import Phrase
 from cardhall.doudizhu.endgames.solver import Position, Solver
-from cardhall.doudizhu.events import Turn
-from cardhall.doudizhu.legality import check_move, first_of
-from cardhall.doudizhu.plays import plays_in
-from cardhall.doudizhu.ranks import fanned, ranks_of
-from cardhall.doudizhu.rules import DouDizhuRules
-from cardhall.language import Phrase
+from cardhall.doudizhu.engine.events import Turn
+from cardhall.doudizhu.engine.legality import check_move, first_of
+from cardhall.doudizhu.engine.plays import plays_in
+from cardhall.doudizhu.engine.ranks import fanned, ranks_of
+from cardhall.doudizhu.engine.rules import DouDizhuRules
 
 RULES = DouDizhuRules()
 PLAYER, OPPONENT = 0, 1

@@ -10,7 +10,7 @@ from random import Random
 
 from cardhall.doudizhu.endgames.puzzles import GRADES, Puzzle
 from cardhall.doudizhu.endgames.solver import Position, Solver, TooMuchWork
-from cardhall.doudizhu.ranks import PACK, RANKS, in_order, without
+from cardhall.doudizhu.engine.ranks import PACK, RANKS, in_order, without
 
 HAND_SIZES, AGAINST_SIZES = range(5, 15), range(3, 11)
 LEAST_LEADS, LEAST_TURNS = 4, 3

@@ -3,8 +3,8 @@
 A count takes three bits. With the fourth set, one subtraction shows whether a hand holds a play.
 """
 
-from cardhall.doudizhu.plays import Kind, Play, plays_in
-from cardhall.doudizhu.ranks import RANKS
+from cardhall.doudizhu.engine.plays import Kind, Play, plays_in
+from cardhall.doudizhu.engine.ranks import RANKS
 
 _ONE = {rank: 1 << 8 * place for place, rank in enumerate(RANKS)}
 _SPARE = 8 * sum(_ONE.values())

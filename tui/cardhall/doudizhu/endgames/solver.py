@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
+from cardhall.core.errors import CardhallError
+from cardhall.core.language import Phrase
 from cardhall.doudizhu.endgames.hands import PASSED, RANKS_EACH, Hands, Move, packed, strength
-from cardhall.doudizhu.plays import Play, plays_in
-from cardhall.doudizhu.ranks import RANKS, without
-from cardhall.errors import CardhallError
-from cardhall.language import Phrase
+from cardhall.doudizhu.engine.plays import Play, plays_in
+from cardhall.doudizhu.engine.ranks import RANKS, without
 
 WORK_LIMIT = 2_000_000
 """The most positions that a solver searches before it gives up."""

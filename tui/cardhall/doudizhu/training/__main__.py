@@ -29,8 +29,8 @@ def train(folder: Path, games: int, seed: int, score_share: float, start: Path |
     """
     # The matrices are too small for threads to pay. NumPy reads this when it is imported.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from cardhall.core.errors import CardhallError
     from cardhall.doudizhu.training.schedule import run
-    from cardhall.errors import CardhallError
 
     try:
         for line in run(folder, games, seed, score_share, start):

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cardhall.doudizhu.bidding import SEATS, bid_moves, last_bidder, next_bidder, open_bids
 from cardhall.doudizhu.bots.bidder import KITTY_SLOTS, describe_question
 from cardhall.doudizhu.bots.features import HAND_SLOTS, QUESTION_SLOTS
 from cardhall.doudizhu.bots.network import BIDDER_OUTPUTS, ODDS, RESULT, Array, sigmoid
 from cardhall.doudizhu.bots.position import LANDLORD
-from cardhall.doudizhu.events import HAND
-from cardhall.doudizhu.rules import Bidding, DouDizhuRules
-from cardhall.doudizhu.scoring import stake_of
+from cardhall.doudizhu.engine.bidding import SEATS, bid_moves, last_bidder, next_bidder, open_bids
+from cardhall.doudizhu.engine.events import HAND
+from cardhall.doudizhu.engine.rules import Bidding, DouDizhuRules
+from cardhall.doudizhu.engine.scoring import stake_of
 from cardhall.doudizhu.training import kernels
 from cardhall.doudizhu.training.kernels import OPEN_SLOTS
 from cardhall.doudizhu.training.learner import Learner

@@ -32,8 +32,8 @@ from cardhall.doudizhu.bots.network import Array
 from cardhall.doudizhu.bots.packed import at_least, holds
 from cardhall.doudizhu.bots.position import pack, packed_move
 from cardhall.doudizhu.bots.split import Split, best_split
-from cardhall.doudizhu.plays import plays_in
-from cardhall.doudizhu.ranks import PACK, RANKS
+from cardhall.doudizhu.engine.plays import plays_in
+from cardhall.doudizhu.engine.ranks import PACK, RANKS
 from cardhall.doudizhu.training.jit import compiled, make_callable, vectorised
 
 make_callable(packed, features)

@@ -7,11 +7,11 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from cardhall.core.errors import CardhallError
 from cardhall.doudizhu.bots import network
 from cardhall.doudizhu.bots.network import Array
 from cardhall.doudizhu.training.bidding import BidTrainer
 from cardhall.doudizhu.training.selfplay import BATCH, Trainer
-from cardhall.errors import CardhallError
 
 RATES = (9e-4, 1.5e-3)
 """The player's and the critic's highest learning rates."""

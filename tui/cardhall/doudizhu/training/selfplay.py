@@ -19,7 +19,7 @@ from cardhall.doudizhu.bots.features import (
     TURN,
 )
 from cardhall.doudizhu.bots.network import PLAYER_OUTPUTS, Array, sigmoid
-from cardhall.doudizhu.ranks import PACK, RANKS
+from cardhall.doudizhu.engine.ranks import PACK, RANKS
 from cardhall.doudizhu.training import kernels
 from cardhall.doudizhu.training.kernels import MOST_MOVES, OPEN_SLOTS, Lookups
 from cardhall.doudizhu.training.learner import F32, Learner

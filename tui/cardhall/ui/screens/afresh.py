@@ -1,8 +1,8 @@
 """Starting a bankroll afresh, from the lobby or the table."""
 
-from cardhall.errors import CardhallError
-from cardhall.language import Phrase
-from cardhall.money import chips, format_chips
+from cardhall.core.errors import CardhallError
+from cardhall.core.language import Phrase
+from cardhall.core.money import chips, format_chips
 from cardhall.settings.presets import Preset
 from cardhall.ui import navigation as nav
 from cardhall.ui.screens.page import Page

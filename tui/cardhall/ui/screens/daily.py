@@ -12,12 +12,12 @@ from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.widget import Widget
 
+from cardhall.core.language import Phrase
+from cardhall.core.money import format_change
 from cardhall.hall.daily import DailyDeals, DailyListing
-from cardhall.language import Phrase
-from cardhall.money import format_change
 from cardhall.ui import navigation as nav
 from cardhall.ui.background import in_background
-from cardhall.ui.fitted import Fitted, spread, styled, tone, wrapped
+from cardhall.ui.drawing.fitted import Fitted, spread, styled, tone, wrapped
 from cardhall.ui.offers import Offer, OfferBinding
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet

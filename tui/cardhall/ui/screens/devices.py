@@ -10,13 +10,13 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
-from cardhall.errors import CardhallError
+from cardhall.core.errors import CardhallError
+from cardhall.core.language import Phrase
 from cardhall.hall.devices import Devices
-from cardhall.history.accounts import Device
-from cardhall.language import Phrase
+from cardhall.store.accounts import Device
 from cardhall.ui import navigation as nav
-from cardhall.ui.blocks import Block, paragraph
-from cardhall.ui.fitted import prose, spread, styled
+from cardhall.ui.drawing.blocks import Block, paragraph
+from cardhall.ui.drawing.fitted import prose, spread, styled
 from cardhall.ui.offers import Offer
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet

@@ -12,17 +12,17 @@ from textual.containers import Container
 from textual.widget import Widget
 from textual.widgets import OptionList, Static
 
-from cardhall.errors import CardhallError
-from cardhall.language import Phrase
+from cardhall.core.errors import CardhallError
+from cardhall.core.language import Phrase
 from cardhall.settings.draft import Checked, Draft
 from cardhall.settings.keys import FileKey, Value, build, keys_of, values_of
 from cardhall.settings.preset_files import help_for
 from cardhall.settings.presets import Preset
 from cardhall.ui import navigation as nav
 from cardhall.ui.background import in_background
-from cardhall.ui.blocks import Block, paragraph
-from cardhall.ui.fitted import prose
-from cardhall.ui.look import key_label
+from cardhall.ui.drawing.blocks import Block, paragraph
+from cardhall.ui.drawing.fitted import prose
+from cardhall.ui.drawing.look import key_label
 from cardhall.ui.offers import Offer, OfferBinding, rebindable
 from cardhall.ui.screens.editor_effect import EffectPanel
 from cardhall.ui.screens.page import Page

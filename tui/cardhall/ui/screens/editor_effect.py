@@ -7,15 +7,15 @@ from functools import partial
 
 from textual.content import Content
 
-from cardhall.game import Rules
-from cardhall.games import game_of
-from cardhall.language import Phrase
+from cardhall.core.game import Rules
+from cardhall.core.games import game_of
+from cardhall.core.language import Phrase
 from cardhall.settings.draft import Fault
 from cardhall.ui.background import in_background
-from cardhall.ui.fitted import Fitted, spread, styled, tone, wrapped
+from cardhall.ui.drawing.fitted import Fitted, spread, styled, tone, wrapped
+from cardhall.ui.drawing.look import UsesLook
+from cardhall.ui.drawing.text import percent
 from cardhall.ui.game_ui import game_ui
-from cardhall.ui.look import UsesLook
-from cardhall.ui.text import percent
 from cardhall.ui.widgets.text_panel import TextPanel
 
 

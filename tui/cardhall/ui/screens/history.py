@@ -16,26 +16,26 @@ from textual.containers import Horizontal
 from textual.reactive import var
 from textual.widget import Widget
 
-from cardhall.errors import CardhallError, quoted
-from cardhall.game import Standard
-from cardhall.games import GAMES, game_named
-from cardhall.history.archive import EVERYTHING, MISTAKES, RESULTS, Filter, HistoryEntry
-from cardhall.history.bankrolls import preset_key
-from cardhall.history.browse import ListedHands
-from cardhall.history.matches import MatchResult, match_results
-from cardhall.history.record import HandRecord
-from cardhall.history.reviews import keep_reviews, review_some
-from cardhall.history.statistics import Statistics, statistics
-from cardhall.language import Phrase
+from cardhall.core.errors import CardhallError, quoted
+from cardhall.core.game import Standard
+from cardhall.core.games import GAMES, game_named
+from cardhall.core.language import Phrase
+from cardhall.core.record import HandRecord
+from cardhall.formats.browse import ListedHands
 from cardhall.settings.presets import Preset
+from cardhall.store.archive import EVERYTHING, MISTAKES, RESULTS, Filter, HistoryEntry
+from cardhall.store.bankrolls import preset_key
+from cardhall.store.matches import MatchResult, match_results
+from cardhall.store.reviews import keep_reviews, review_some
+from cardhall.store.statistics import Statistics, statistics
 from cardhall.ui import navigation as nav
 from cardhall.ui.background import in_background
-from cardhall.ui.canvas import Canvas
+from cardhall.ui.drawing.canvas import Canvas
+from cardhall.ui.drawing.text import fit, sentence, width
 from cardhall.ui.offers import OfferBinding, rebindable
 from cardhall.ui.screens.page import Page
+from cardhall.ui.screens.totals import draw_totals, habit_in_words
 from cardhall.ui.stylesheets import stylesheet
-from cardhall.ui.text import fit, sentence, width
-from cardhall.ui.totals import draw_totals, habit_in_words
 from cardhall.ui.widgets.hand_list import HandList
 from cardhall.ui.widgets.key_bar import KeyBar
 from cardhall.ui.widgets.picture import Picture
@@ -136,7 +136,7 @@ class HistoryScreen(Page):
         )
 
     def action_open_line(self) -> None:
-        from cardhall.history.hand_line import LONGEST, read_line
+        from cardhall.formats.hand_line import LONGEST, read_line
         from cardhall.ui.widgets.dialogs import Ask
 
         def replay(record: HandRecord) -> None:

@@ -14,22 +14,22 @@ from textual.reactive import var
 from textual.widget import Widget
 from textual.widgets import Static
 
-from cardhall.errors import CardhallError
-from cardhall.games import GAMES
+from cardhall.core.errors import CardhallError
+from cardhall.core.games import GAMES
+from cardhall.core.language import Phrase
 from cardhall.hall.session import PresetListing, Session
-from cardhall.history.edges import keep_edge
-from cardhall.language import Phrase
 from cardhall.settings.keys import Value
 from cardhall.settings.presets import Preset
+from cardhall.store.edges import keep_edge
 from cardhall.ui import navigation as nav
 from cardhall.ui.background import in_background
-from cardhall.ui.banner import draw_banner
-from cardhall.ui.blocks import Block
-from cardhall.ui.fitted import Fitted, prose, wrapped
+from cardhall.ui.drawing.banner import draw_banner
+from cardhall.ui.drawing.blocks import Block
+from cardhall.ui.drawing.fitted import Fitted, prose, wrapped
 from cardhall.ui.game_ui import game_ui
 from cardhall.ui.offers import Offer, OfferBinding, rebindable
-from cardhall.ui.places import Destination, destinations
 from cardhall.ui.screens.afresh import afresh_availability, ask_afresh
+from cardhall.ui.screens.destinations import Destination, destinations
 from cardhall.ui.screens.lobby_lines import about_table, chat_lines, reminder_line
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet
@@ -38,7 +38,7 @@ from cardhall.ui.widgets.picture import Picture
 from cardhall.ui.widgets.row_list import RowList
 
 if TYPE_CHECKING:
-    from cardhall.ui.today import Reminder
+    from cardhall.ui.screens.today import Reminder
 
 
 class Lobby(Page):
@@ -325,7 +325,7 @@ class Lobby(Page):
 
 def _reminders(session: Session) -> "list[Reminder]":
     """Imported here, after the first frame and off the event loop."""
-    from cardhall.ui.today import reminders
+    from cardhall.ui.screens.today import reminders
 
     return reminders(session)
 

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 from textual.content import Content
 from textual.style import Style
 
-from cardhall.errors import CardhallError
+from cardhall.core.errors import CardhallError
+from cardhall.core.language import Phrase
 from cardhall.hall.session import PresetListing
-from cardhall.hall.snapshots import ChatLine
-from cardhall.language import Phrase
-from cardhall.ui.fitted import spread, styled, wrapped
-from cardhall.ui.look import Look
-from cardhall.ui.text import first_that_fits, width, wrap
+from cardhall.protocol.snapshots import ChatLine
+from cardhall.ui.drawing.fitted import spread, styled, wrapped
+from cardhall.ui.drawing.look import Look
+from cardhall.ui.drawing.text import first_that_fits, width, wrap
 
 if TYPE_CHECKING:
-    from cardhall.ui.today import Reminder
+    from cardhall.ui.screens.today import Reminder
 
 
 def chat_lines(chat: Sequence[ChatLine], rows: int, room: int) -> Content:

@@ -3,8 +3,8 @@
 import asyncio
 from functools import partial
 
-from cardhall.hall.options import TableOptions
-from cardhall.hall.people import BotChoice
+from cardhall.protocol.options import TableOptions
+from cardhall.protocol.people import BotChoice
 from cardhall.settings.presets import Preset
 from cardhall.ui import navigation as nav
 from cardhall.ui.themed_app import ThemedApp

@@ -1,6 +1,6 @@
 """The questions before a preset is renamed or deleted."""
 
-from cardhall.errors import CardhallError
+from cardhall.core.errors import CardhallError
 from cardhall.ui import navigation as nav
 from cardhall.ui.screens.page import Page
 from cardhall.ui.widgets.dialogs import Ask, Tell

@@ -11,13 +11,13 @@ from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Static
 
+from cardhall.core.language import Phrase
 from cardhall.hall.session import Session
-from cardhall.language import Phrase
 from cardhall.settings.actions import ACTIONS, action_label
 from cardhall.ui import navigation as nav
-from cardhall.ui.blocks import Block, heading, paragraph, terms
-from cardhall.ui.fitted import prose
-from cardhall.ui.look import key_label
+from cardhall.ui.drawing.blocks import Block, heading, paragraph, terms
+from cardhall.ui.drawing.fitted import prose
+from cardhall.ui.drawing.look import key_label
 from cardhall.ui.offers import HasOffers, as_latin, rebindable
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.themed_app import ThemedApp
@@ -98,7 +98,7 @@ class Page(Screen[None], HasOffers):
         self.request(nav.ChangeSettings({"sound.muted": not self.look.preferences.sound.muted}))
 
     async def action_menu(self) -> None:
-        from cardhall.ui.palette import palette_for
+        from cardhall.ui.screens.palette import palette_for
 
         palette = await palette_for(self.app, self.offers)
         if self.is_active:

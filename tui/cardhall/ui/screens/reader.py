@@ -10,10 +10,10 @@ from textual.geometry import Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from cardhall.language import Phrase
-from cardhall.ui.blocks import Block
-from cardhall.ui.canvas import Canvas
-from cardhall.ui.look import Look, look_of
+from cardhall.core.language import Phrase
+from cardhall.ui.drawing.blocks import Block
+from cardhall.ui.drawing.canvas import Canvas
+from cardhall.ui.drawing.look import Look, look_of
 from cardhall.ui.offers import Offer
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet

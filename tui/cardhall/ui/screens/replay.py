@@ -13,20 +13,20 @@ from textual.timer import Timer
 from textual.widget import Widget
 from textual.widgets import Static
 
-from cardhall.errors import CardhallError
-from cardhall.game import GameRound, Verdict, summary_of
-from cardhall.hall.snapshots import still
-from cardhall.history.browse import Hands
-from cardhall.history.record import HandRecord
-from cardhall.language import Phrase, Words
+from cardhall.core.errors import CardhallError
+from cardhall.core.game import GameRound, Verdict, summary_of
+from cardhall.core.language import Phrase, Words
+from cardhall.core.record import HandRecord
+from cardhall.formats.browse import Hands
+from cardhall.protocol.snapshots import still
 from cardhall.settings.presets import Presets
 from cardhall.ui import navigation as nav
 from cardhall.ui.background import in_background
-from cardhall.ui.canvas import Canvas
-from cardhall.ui.fitted import prose
+from cardhall.ui.drawing.canvas import Canvas
+from cardhall.ui.drawing.fitted import prose
+from cardhall.ui.drawing.plot import draw_bars
 from cardhall.ui.game_ui import game_ui
 from cardhall.ui.offers import HasOffers, Offer, OfferBinding, rebindable
-from cardhall.ui.plot import draw_bars
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.buttons import Buttons

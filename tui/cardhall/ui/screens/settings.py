@@ -8,20 +8,20 @@ from textual.containers import Horizontal
 from textual.widget import Widget
 from textual.widgets import Static
 
-from cardhall.cards import parse_cards
-from cardhall.language import Phrase, messages
+from cardhall.blackjack.system_files import system_files
+from cardhall.core.cards import parse_cards
+from cardhall.core.language import Phrase, messages
 from cardhall.settings.actions import action_label
 from cardhall.settings.keys import FileKey
-from cardhall.settings.systems import system_files
 from cardhall.ui import navigation as nav
-from cardhall.ui.canvas import Canvas
-from cardhall.ui.card_art import LARGE, MEDIUM, draw_fan, size_within
-from cardhall.ui.fitted import prose
+from cardhall.ui.drawing.canvas import Canvas
+from cardhall.ui.drawing.card_art import LARGE, MEDIUM, draw_fan, size_within
+from cardhall.ui.drawing.fitted import prose
+from cardhall.ui.drawing.themes import theme_names
 from cardhall.ui.offers import Offer, OfferBinding
 from cardhall.ui.screens.page import Page
-from cardhall.ui.setting_fields import help_of, label_of, settings_keys
+from cardhall.ui.screens.setting_fields import help_of, label_of, settings_keys
 from cardhall.ui.stylesheets import stylesheet
-from cardhall.ui.themes import theme_names
 from cardhall.ui.widgets.felt import draw_badge
 from cardhall.ui.widgets.form import Field, Form
 from cardhall.ui.widgets.picture import Picture

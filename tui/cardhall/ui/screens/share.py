@@ -11,12 +11,12 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
-from cardhall.history.export import shared_file
-from cardhall.history.hand_line import write_line
-from cardhall.history.record import HandRecord
-from cardhall.language import Phrase
+from cardhall.core.language import Phrase
+from cardhall.core.record import HandRecord
+from cardhall.formats.export import shared_file
+from cardhall.formats.hand_line import write_line
 from cardhall.settings.writing import write_atomically
-from cardhall.ui.fitted import prose
+from cardhall.ui.drawing.fitted import prose
 from cardhall.ui.offers import OfferBinding
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet

@@ -10,14 +10,14 @@ from textual.binding import BindingType
 from textual.timer import Timer
 from textual.widget import Widget
 
-from cardhall.errors import CardhallError
-from cardhall.hall.commands import Leave, Refresh, Say
+from cardhall.core.errors import CardhallError
+from cardhall.core.language import Phrase
 from cardhall.hall.hall import AnyClient
-from cardhall.hall.snapshots import Chips, Snapshot, Status
-from cardhall.language import Phrase
+from cardhall.protocol.commands import Leave, Refresh, Say
+from cardhall.protocol.snapshots import Chips, Snapshot, Status
 from cardhall.ui import navigation as nav
 from cardhall.ui.background import in_background
-from cardhall.ui.blocks import Block, heading, paragraph
+from cardhall.ui.drawing.blocks import Block, heading, paragraph
 from cardhall.ui.game_ui import game_ui
 from cardhall.ui.offers import Offer, OfferBinding, rebindable
 from cardhall.ui.screens.afresh import afresh_availability, ask_afresh

@@ -10,20 +10,20 @@ from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
 
-from cardhall.games import GAMES
-from cardhall.hall.options import TableOptions
-from cardhall.hall.snapshots import TableListing
-from cardhall.history.database import Database
-from cardhall.history.leaderboard import Standing, leaderboard
-from cardhall.language import Phrase
-from cardhall.money import format_change
+from cardhall.core.games import GAMES
+from cardhall.core.language import Phrase
+from cardhall.core.money import format_change
+from cardhall.protocol.options import TableOptions
+from cardhall.protocol.snapshots import TableListing
 from cardhall.settings.presets import DEFAULT_PRESET, Preset
+from cardhall.store.database import Database
+from cardhall.store.leaderboard import Standing, leaderboard
 from cardhall.ui import navigation as nav
 from cardhall.ui.background import in_background
-from cardhall.ui.blocks import Block, heading, paragraph
-from cardhall.ui.canvas import Canvas
-from cardhall.ui.fitted import prose, spread, styled
-from cardhall.ui.look import Look
+from cardhall.ui.drawing.blocks import Block, heading, paragraph
+from cardhall.ui.drawing.canvas import Canvas
+from cardhall.ui.drawing.fitted import prose, spread, styled
+from cardhall.ui.drawing.look import Look
 from cardhall.ui.offers import OfferBinding, rebindable
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet

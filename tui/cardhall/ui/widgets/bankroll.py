@@ -6,11 +6,11 @@ from typing import Any
 
 from textual.reactive import reactive, var
 
-from cardhall.hall.snapshots import Chips, Snapshot, Tally
-from cardhall.money import format_chips
-from cardhall.ui.canvas import Canvas
-from cardhall.ui.plot import draw_bars
-from cardhall.ui.text import width
+from cardhall.core.money import format_chips
+from cardhall.protocol.snapshots import Chips, Snapshot, Tally
+from cardhall.ui.drawing.canvas import Canvas
+from cardhall.ui.drawing.plot import draw_bars
+from cardhall.ui.drawing.text import width
 from cardhall.ui.widgets.painted import Painted
 
 

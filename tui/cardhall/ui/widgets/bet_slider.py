@@ -6,12 +6,12 @@ from textual import events
 from textual.binding import Binding, BindingType
 from textual.reactive import reactive, var
 
-from cardhall.hall.snapshots import Chips, Snapshot, Status
-from cardhall.language import named
-from cardhall.money import CHIP
-from cardhall.ui.canvas import Canvas
-from cardhall.ui.text import first_that_fits
-from cardhall.ui.themes import ink_on
+from cardhall.core.language import named
+from cardhall.core.money import CHIP
+from cardhall.protocol.snapshots import Chips, Snapshot, Status
+from cardhall.ui.drawing.canvas import Canvas
+from cardhall.ui.drawing.text import first_that_fits
+from cardhall.ui.drawing.themes import ink_on
 from cardhall.ui.widgets.draft import Draft, Place
 from cardhall.ui.widgets.painted import Painted
 

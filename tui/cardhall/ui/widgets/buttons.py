@@ -3,10 +3,10 @@
 from textual import events
 from textual.reactive import reactive, var
 
-from cardhall.ui.canvas import Canvas
+from cardhall.ui.drawing.canvas import Canvas
+from cardhall.ui.drawing.text import fit, width
+from cardhall.ui.drawing.themes import blend, ink_on
 from cardhall.ui.offers import Offer
-from cardhall.ui.text import fit, width
-from cardhall.ui.themes import blend, ink_on
 from cardhall.ui.widgets.painted import Painted
 
 

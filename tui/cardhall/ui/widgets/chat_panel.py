@@ -4,9 +4,9 @@ from typing import Any
 
 from textual.reactive import reactive, var
 
-from cardhall.hall.snapshots import ChatLine, Snapshot
-from cardhall.ui.canvas import Canvas
-from cardhall.ui.text import width, wrap
+from cardhall.protocol.snapshots import ChatLine, Snapshot
+from cardhall.ui.drawing.canvas import Canvas
+from cardhall.ui.drawing.text import width, wrap
 from cardhall.ui.widgets.painted import Painted
 
 

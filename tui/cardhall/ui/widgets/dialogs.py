@@ -14,12 +14,12 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Input
 
-from cardhall.errors import CardhallError, plain
-from cardhall.language import Phrase
-from cardhall.ui.fitted import prose, styled
+from cardhall.core.errors import CardhallError, plain
+from cardhall.core.language import Phrase
+from cardhall.ui.drawing.fitted import prose, styled
+from cardhall.ui.drawing.text import sentence
 from cardhall.ui.offers import HasOffers, Offer, OfferBinding
 from cardhall.ui.stylesheets import stylesheet
-from cardhall.ui.text import sentence
 from cardhall.ui.widgets.buttons import Buttons
 from cardhall.ui.widgets.row_list import RowList
 from cardhall.ui.widgets.text_panel import TextPanel

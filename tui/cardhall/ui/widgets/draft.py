@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from cardhall.game import Limits, Spot
+from cardhall.core.game import Limits, Spot
 
 
 class Place(NamedTuple):

@@ -8,14 +8,14 @@ from msgspec.structs import replace
 from textual.reactive import reactive, var
 from textual.timer import Timer
 
-from cardhall.game import RulesT, ViewT
-from cardhall.hall.snapshots import HandState, Snapshot
-from cardhall.language import Words
-from cardhall.ui.canvas import Canvas
-from cardhall.ui.look import Look
-from cardhall.ui.moment import FRAME_SECONDS, Moment, draw_moment
-from cardhall.ui.text import fit, sentence, width, wrap_evenly
-from cardhall.ui.themes import Theme, blend, ink_on
+from cardhall.core.game import RulesT, ViewT
+from cardhall.core.language import Words
+from cardhall.protocol.snapshots import HandState, Snapshot
+from cardhall.ui.drawing.canvas import Canvas
+from cardhall.ui.drawing.celebration import FRAME_SECONDS, Moment, draw_moment
+from cardhall.ui.drawing.look import Look
+from cardhall.ui.drawing.text import fit, sentence, width, wrap_evenly
+from cardhall.ui.drawing.themes import Theme, blend, ink_on
 from cardhall.ui.widgets.painted import Painted
 
 RAIL_FROM = 17

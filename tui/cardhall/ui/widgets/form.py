@@ -10,10 +10,10 @@ from textual.content import Content
 from textual.message import Message
 from textual.style import Style
 
-from cardhall.language import Phrase, Words, messages
+from cardhall.core.language import Phrase, Words, messages
 from cardhall.settings.keys import FileKey, Value
-from cardhall.ui.fitted import spread, styled
-from cardhall.ui.text import fit, width
+from cardhall.ui.drawing.fitted import spread, styled
+from cardhall.ui.drawing.text import fit, width
 from cardhall.ui.widgets.dialogs import Ask
 from cardhall.ui.widgets.row_list import RowList
 

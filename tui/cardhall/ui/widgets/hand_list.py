@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from textual.content import Content
 
-from cardhall.history.archive import HistoryEntry
-from cardhall.money import format_change, format_chips
-from cardhall.ui.fitted import spread, styled, tone
-from cardhall.ui.text import width
+from cardhall.core.money import format_change, format_chips
+from cardhall.store.archive import HistoryEntry
+from cardhall.ui.drawing.fitted import spread, styled, tone
+from cardhall.ui.drawing.text import width
 from cardhall.ui.widgets.row_list import RowList
 
 

@@ -8,9 +8,9 @@ from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.reactive import reactive, var
 
-from cardhall.hall.snapshots import ROUNDS_KEPT, RoundResult, Snapshot
-from cardhall.money import format_change
-from cardhall.ui.canvas import Canvas
+from cardhall.core.money import format_change
+from cardhall.protocol.snapshots import ROUNDS_KEPT, RoundResult, Snapshot
+from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.widgets.painted import Painted
 
 

@@ -3,9 +3,9 @@
 from textual import events
 from textual.reactive import reactive, var
 
-from cardhall.ui.canvas import Canvas
+from cardhall.ui.drawing.canvas import Canvas
+from cardhall.ui.drawing.text import width
 from cardhall.ui.offers import Offer
-from cardhall.ui.text import width
 from cardhall.ui.widgets.buttons import Buttons
 from cardhall.ui.widgets.painted import Painted
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from textual.content import Content
 from textual.widget import Widget
 
-from cardhall.hall.people import Bot
-from cardhall.history.matches import MatchResult
-from cardhall.history.rows import Sitter
-from cardhall.ui.fitted import spread, styled
+from cardhall.protocol.people import Bot
+from cardhall.store.matches import MatchResult
+from cardhall.store.rows import Sitter
+from cardhall.ui.drawing.fitted import spread, styled
 from cardhall.ui.widgets.dialogs import Dialog
 from cardhall.ui.widgets.row_list import RowList
 from cardhall.ui.widgets.standings import figure_of

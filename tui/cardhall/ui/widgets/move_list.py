@@ -3,11 +3,11 @@
 from msgspec import Struct
 from textual.content import Content
 
-from cardhall.game import Verdict
-from cardhall.language import Phrase
-from cardhall.money import CHIP, format_chips
-from cardhall.ui.fitted import spread, styled
-from cardhall.ui.text import width
+from cardhall.core.game import Verdict
+from cardhall.core.language import Phrase
+from cardhall.core.money import CHIP, format_chips
+from cardhall.ui.drawing.fitted import spread, styled
+from cardhall.ui.drawing.text import width
 from cardhall.ui.widgets.row_list import RowList
 
 

@@ -8,8 +8,8 @@ from typing import Any
 from msgspec.structs import replace
 from textual.widget import Widget
 
-from cardhall.hall.people import Person
-from cardhall.hall.snapshots import Snapshot, Status
+from cardhall.protocol.people import Person
+from cardhall.protocol.snapshots import Snapshot, Status
 from cardhall.ui.widgets.painted import DirectPainter
 
 AnySnapshot = Snapshot[Any, Any]

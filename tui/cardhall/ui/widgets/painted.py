@@ -8,9 +8,9 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from cardhall.ui.canvas import Canvas
-from cardhall.ui.look import UsesLook
-from cardhall.ui.text import fit
+from cardhall.ui.drawing.canvas import Canvas
+from cardhall.ui.drawing.look import UsesLook
+from cardhall.ui.drawing.text import fit
 
 
 class DirectPainter:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from cardhall.ui.canvas import Canvas
+from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.widgets.painted import Painted
 
 

@@ -13,10 +13,10 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widgets import OptionList
 
-from cardhall.ui.fitted import Fitted, prose, styled
-from cardhall.ui.look import UsesLook
+from cardhall.ui.drawing.fitted import Fitted, prose, styled
+from cardhall.ui.drawing.look import UsesLook
+from cardhall.ui.drawing.text import width
 from cardhall.ui.stylesheets import stylesheet
-from cardhall.ui.text import width
 
 T = TypeVar("T")
 

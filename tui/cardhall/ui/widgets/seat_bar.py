@@ -4,9 +4,9 @@ from typing import Any
 
 from textual.reactive import reactive, var
 
-from cardhall.hall.snapshots import Chips, Member, Rank, Snapshot
-from cardhall.ui.canvas import Canvas
-from cardhall.ui.text import fit, width
+from cardhall.protocol.snapshots import Chips, Member, Rank, Snapshot
+from cardhall.ui.drawing.canvas import Canvas
+from cardhall.ui.drawing.text import fit, width
 from cardhall.ui.widgets.painted import Painted
 from cardhall.ui.widgets.standings import figure_of, is_mine, leading
 

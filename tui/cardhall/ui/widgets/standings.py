@@ -5,12 +5,12 @@ from typing import Any
 
 from textual.reactive import reactive, var
 
-from cardhall.hall.people import Person
-from cardhall.hall.snapshots import Chips, MatchState, Rank, Snapshot
-from cardhall.language import Phrase, Words
-from cardhall.money import format_change, format_chips
-from cardhall.ui.canvas import Canvas
-from cardhall.ui.text import width
+from cardhall.core.language import Phrase, Words
+from cardhall.core.money import format_change, format_chips
+from cardhall.protocol.people import Person
+from cardhall.protocol.snapshots import Chips, MatchState, Rank, Snapshot
+from cardhall.ui.drawing.canvas import Canvas
+from cardhall.ui.drawing.text import width
 from cardhall.ui.widgets.painted import Painted
 
 

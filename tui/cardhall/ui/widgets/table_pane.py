@@ -13,9 +13,11 @@ from textual.message import Message
 from textual.reactive import var
 from textual.widget import Widget
 
-from cardhall.game import RulesT, ViewT
+from cardhall.core.game import RulesT, ViewT
+from cardhall.core.language import Phrase
+from cardhall.core.money import format_change, format_chips
 from cardhall.hall.client import TableClient
-from cardhall.hall.commands import (
+from cardhall.protocol.commands import (
     Command,
     MakeMove,
     NoChips,
@@ -24,10 +26,8 @@ from cardhall.hall.commands import (
     StartMatch,
     TakeSeat,
 )
-from cardhall.hall.snapshots import Chips, HandState, Notice, Snapshot, Status
-from cardhall.language import Phrase
-from cardhall.money import format_change, format_chips
-from cardhall.ui.moment import Moment
+from cardhall.protocol.snapshots import Chips, HandState, Notice, Snapshot, Status
+from cardhall.ui.drawing.celebration import Moment
 from cardhall.ui.offers import HasOffers, OfferBinding, rebindable
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.bankroll import Bankroll

@@ -9,11 +9,11 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widget import Widget
 
-from cardhall.hall.options import TableOptions
-from cardhall.hall.people import BotChoice
-from cardhall.language import Phrase
+from cardhall.core.language import Phrase
+from cardhall.protocol.options import TableOptions
+from cardhall.protocol.people import BotChoice
 from cardhall.settings.presets import Preset
-from cardhall.ui.fitted import spread, styled
+from cardhall.ui.drawing.fitted import spread, styled
 from cardhall.ui.offers import Offer, OfferBinding
 from cardhall.ui.widgets.dialogs import Dialog
 from cardhall.ui.widgets.row_list import RowList

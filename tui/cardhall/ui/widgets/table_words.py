@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from cardhall.hall.snapshots import Chips, Snapshot, Status
-from cardhall.language import Phrase, Words
-from cardhall.money import format_change, format_chips
-from cardhall.ui.look import Look
+from cardhall.core.language import Phrase, Words
+from cardhall.core.money import format_change, format_chips
+from cardhall.protocol.snapshots import Chips, Snapshot, Status
+from cardhall.ui.drawing.look import Look
 from cardhall.ui.widgets.felt import Caption
 
 

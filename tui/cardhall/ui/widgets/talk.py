@@ -8,10 +8,10 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
-from cardhall.errors import CardhallError
-from cardhall.hall.commands import LONGEST_MESSAGE
-from cardhall.hall.snapshots import ChatLine
-from cardhall.ui.fitted import prose, styled
+from cardhall.core.errors import CardhallError
+from cardhall.protocol.commands import LONGEST_MESSAGE
+from cardhall.protocol.snapshots import ChatLine
+from cardhall.ui.drawing.fitted import prose, styled
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.dialogs import Dialog, TextBox
 

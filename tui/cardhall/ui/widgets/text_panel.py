@@ -4,7 +4,7 @@ from textual.containers import VerticalScroll
 from textual.visual import Visual
 from textual.widgets import Static
 
-from cardhall.ui.fitted import styled
+from cardhall.ui.drawing.fitted import styled
 from cardhall.ui.stylesheets import stylesheet
 
 

@@ -2,8 +2,8 @@
 
 from textual.reactive import reactive
 
-from cardhall.ui.canvas import Canvas
-from cardhall.ui.text import width
+from cardhall.ui.drawing.canvas import Canvas
+from cardhall.ui.drawing.text import width
 from cardhall.ui.widgets.painted import Painted
 
 BRAND = "♠ Cardhall"

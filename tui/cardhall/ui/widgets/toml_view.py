@@ -11,10 +11,10 @@ from textual.strip import Strip
 from textual.widgets import TextArea
 from textual.widgets.text_area import Edit, EditResult, TextAreaTheme
 
-from cardhall.errors import plain
-from cardhall.ui.key_splitter import LONGEST_PASTE
-from cardhall.ui.look import UsesLook
+from cardhall.core.errors import plain
+from cardhall.ui.drawing.look import UsesLook
 from cardhall.ui.stylesheets import stylesheet
+from cardhall.ui.terminal.key_splitter import LONGEST_PASTE
 
 LONGEST_TEXT = LONGEST_PASTE - 1
 """Highlighting runs on the event loop. A paste that has been cut short never fits."""

@@ -1,0 +1,80 @@
+"""Counting systems' files, and the setting that names a ramp."""
+
+import pytest
+
+from cardhall.blackjack.system_files import load_system, read_system, system_files
+from cardhall.blackjack.systems import HI_LO
+from cardhall.core.errors import CardhallError
+from cardhall.settings.preferences import read_preferences
+
+TAGS = "tags = { A = -1, 2 = 1, 3 = 1, 4 = 1, 5 = 1, 6 = 1, 7 = 0, 8 = 0, 9 = 0, T = -1 }"
+
+
+def test_the_built_in_systems():
+    systems = {name: load_system(name) for name in system_files(None)}
+    assert {"hi-lo", "ko", "hi-opt-2", "zen", "omega-2"} <= set(systems)
+    assert systems["hi-lo"] == HI_LO
+    assert [name for name, system in systems.items() if not system.balanced] == ["ko"]
+    # KO ends every shoe on +4.
+    assert {systems["ko"].start_with(decks) + 4 * decks for decks in range(1, 9)} == {4}
+    assert load_system("Omega II") == systems["omega-2"]
+
+
+def test_your_own_takes_the_place_of_a_built_in_one(tmp_path):
+    written = TAGS.replace("A", "ace").replace("T = -1", "10 = -1, J = -1, q = -1, K = -1")
+    (tmp_path / "zen.toml").write_text(written)
+    found = load_system("zen", tmp_path)
+    assert (found.name, found.tags) == ("zen", HI_LO.tags)
+
+
+def test_a_name_is_never_a_path(tmp_path):
+    (tmp_path / "mine.toml").write_text(TAGS)
+    (tmp_path / "systems").mkdir()
+    with pytest.raises(CardhallError, match="there is no counting system"):
+        load_system("../mine", tmp_path / "systems")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ("7 = 0", "7 = 0.5", "double every tag"),
+        ("7 = 0", "7 = 11", "from -10 to 10"),
+        ("7 = 0, ", "", "there is no tag for 7"),
+        ("7 = 0", "7 = 0, Z = 1", "this is not a card"),
+        ("7 = 0", "7 = 0, K = 1", "T has another tag"),
+        ("7 = 0", "7 = 1", "start = { 1 = 0, 2 = -4,"),
+        (TAGS, "tags = [1, 2]", "this is a table"),
+        (TAGS, 'name = "Mine"', "tags"),
+    ],
+)
+def test_bad_tags_are_shown_good_ones(tmp_path, old, new, reason):
+    (path := tmp_path / "mine.toml").write_text(TAGS.replace(old, new))
+    with pytest.raises(CardhallError) as caught:
+        read_system(path)
+    assert all(part in str(caught.value) for part in ("mine.toml", reason, TAGS))
+
+
+@pytest.mark.parametrize(
+    ("tags", "reason"), [(TAGS, "remove start"), (TAGS.replace("7 = 0", "7 = 1"), "from 1 to 8")]
+)
+def test_a_start_is_for_unbalanced_tags_and_every_shoe(tmp_path, tags, reason):
+    (path := tmp_path / "mine.toml").write_text(tags + "\nstart = { 6 = -20 }")
+    with pytest.raises(CardhallError, match=reason):
+        read_system(path)
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("", "auto"),
+        ('ramp = "2:2,3:4,4:8,5:12"', "auto"),
+        ('ramp = "Auto"', "auto"),
+        ('ramp = "1:1,2:2,3:4,4:8,5:12"', "1:1,2:2,3:4,4:8,5:12"),
+        ('ramp = "-4:2, +4:12"', "-4:2,4:12"),
+        ('ramp = "flat"', "flat"),
+    ],
+)
+def test_hi_lo_s_ramp_in_the_settings_gives_way_to_the_system_s_own(tmp_path, written, read):
+    (path := tmp_path / "settings.toml").write_text(f'[aids]\nsystem = "ko"\n{written}')
+    found, fault = read_preferences(path)
+    assert (found.aids.system, found.aids.ramp, fault) == ("ko", read, None)

@@ -1,0 +1,1 @@
+"""The rules of blackjack, and a round of it."""

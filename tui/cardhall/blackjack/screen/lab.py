@@ -1,0 +1,255 @@
+"""The counting lab: `cardhall indices` and `cardhall simulate --ramp`, from a form."""
+
+import asyncio
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any, ClassVar, cast
+
+from msgspec.structs import replace
+from textual import events
+from textual.binding import BindingType
+from textual.containers import Container
+from textual.widget import Widget
+from textual.widgets import Static
+
+from cardhall.blackjack import lab
+from cardhall.blackjack.engine.rules import BlackjackRules
+from cardhall.blackjack.ramp import OWN_RAMP
+from cardhall.blackjack.screen.lab_panels import EdgePlot, Findings, IndexList, Results
+from cardhall.blackjack.screen.lab_setup import Setup, fields, round_choices
+from cardhall.blackjack.screen.lab_trial import Trial
+from cardhall.blackjack.system_files import system_files
+from cardhall.core.errors import CardhallError
+from cardhall.core.language import Phrase
+from cardhall.hall.session import Session
+from cardhall.settings.folders import meant
+from cardhall.settings.presets import DEFAULT_PRESET, Preset
+from cardhall.ui import navigation as nav
+from cardhall.ui.background import in_background
+from cardhall.ui.drawing.blocks import Block, heading, paragraph, terms
+from cardhall.ui.drawing.fitted import prose
+from cardhall.ui.offers import Offer, OfferBinding, rebindable
+from cardhall.ui.screens.page import Page
+from cardhall.ui.stylesheets import stylesheet
+from cardhall.ui.widgets.form import Form
+
+MOST_TRIALS = 16
+# A run of changes to the form starts work for only the last.
+PAUSE_SECONDS = 0.15
+VIEWS = ("setup", "results", "plot", "indices")
+FIGURES = ("win", "sd", "n0", "score")
+
+
+class LabScreen(Page):
+    DEFAULT_CSS = stylesheet(__file__)
+    BINDINGS: ClassVar[list[BindingType]] = [
+        OfferBinding("tab", "next_view", "lab.screen.indices"),
+        rebindable("save", "use", "lab.screen.use"),
+    ]
+
+    place = "form"
+
+    def __init__(
+        self,
+        setup: Setup,
+        tables: Mapping[str, Preset],
+        choices: Mapping[str, Sequence[str]],
+    ) -> None:
+        super().__init__()
+        self._setup, self._tables, self._choices = setup, tables, choices
+        self._ramps: dict[str, str] = {}
+        self._trials: dict[tuple[str, str, bool], Trial] = {}
+        self._findings = Findings.of(setup, self._trial())
+        self._view = VIEWS[0]
+        self._form, self._indices = Form("lab.screen.setup"), IndexList()
+        self._results, self._plot = Results(), EdgePlot()
+        self._help, self._caution = Static(id="help"), Static(id="caution")
+
+    def body(self) -> Iterable[Widget]:
+        yield Container(
+            Container(self._form, self._results, id="asked"),
+            Container(self._plot, self._indices, id="found"),
+        )
+        yield from (self._help, self._caution)
+
+    def relabel(self) -> None:
+        words, bets = self.look.words, not self._findings.trial.rules.for_points
+        self.title = words("lab.title")
+        table = self._tables[self._setup.table].text("name", words)
+        self._form.set_rows(fields(self._setup, self._choices, table, bets=bets))
+        caution = "lab.assumes" if self.has_class("-wide") else "lab.screen.no_promise"
+        self._caution.update(prose(words(caution)), layout=False)
+        self._show()
+
+    def help_blocks(self) -> list[Block]:
+        figures = [(Phrase(f"lab.figure.{n}"), Phrase(f"lab.meaning.{n}")) for n in FIGURES]
+        return [
+            paragraph("lab.screen.help"),
+            paragraph("help.form"),
+            heading("lab.screen.results"),
+            terms(figures),
+            *map(
+                paragraph,
+                [*self._findings.notes, *self._findings.error_notes, Phrase("lab.assumes")],
+            ),
+            heading("lab.screen.indices"),
+            paragraph("lab.screen.index_help"),
+            paragraph("lab.note.gain"),
+        ]
+
+    def other_offers(self) -> Iterable[Offer]:
+        """A narrow footer keeps its room for Tab, the only way to the other panels."""
+        if self.has_class("-narrow"):
+            return
+        if self._view == "setup":
+            yield Offer("←→", Phrase("form.change"))
+            if self._form.current and self._form.current.typed:
+                yield Offer("enter", Phrase("form.type"))
+        elif self._view == "indices":
+            yield Offer("↑↓", Phrase("help.scroll"))
+
+    def describe(self, offer: Offer) -> Offer:
+        if offer.binding and offer.binding.action == "next_view":
+            return replace(offer, label=Phrase(f"lab.screen.{self._next_view()}"))
+        return offer
+
+    def availability(self, action: str, *parameters: Any) -> bool | Phrase:
+        if action != "use":
+            return super().availability(action, *parameters)
+        trial = self._findings.trial
+        if trial.rules.for_points or trial.fault:
+            return False
+        return Phrase("lab.screen.wait") if self._setup.best and not self._finished else True
+
+    def action_use(self) -> None:
+        system, ramp = self._setup.system, str(self._findings.ramp)
+        self.request(
+            nav.ChangeSettings({"aids.system": system, "aids.ramp": self._findings.setting})
+        )
+        self.app.tell(self.look.words("lab.screen.used", system=system, ramp=ramp))
+
+    def action_next_view(self) -> None:
+        self._set_view(self._next_view())
+
+    def on_mount(self) -> None:
+        self._start()
+
+    def on_resize(self, event: events.Resize) -> None:
+        self.call_later(self._follow_size)
+
+    def on_descendant_focus(self) -> None:
+        """The mouse can move the focus too."""
+        if self.focused and not self.has_class("-narrow"):
+            self._set_view("indices" if self.focused is self._indices else "setup")
+
+    def on_option_list_option_highlighted(self) -> None:
+        self._explain()
+
+    def on_form_changed(self, message: Form.Changed) -> None:
+        before = self._setup
+        setup = replace(before, **{message.field.key.name: message.value})
+        if setup.system != before.system:
+            # One system's counts mean nothing in another.
+            self._ramps[before.system] = before.ramp
+            setup = replace(setup, ramp=self._ramps.get(setup.system, OWN_RAMP))
+        self._setup = setup
+        self._findings = Findings.of(setup, self._trial())
+        if (setup.play, setup.rounds) != (before.play, before.rounds):
+            self._start()
+        self.relabel()
+
+    @property
+    def _finished(self) -> bool:
+        return self._findings.trial.rounds >= self._setup.wanted_rounds
+
+    def _trial(self) -> Trial:
+        """Earlier ones are kept, so that going back to one to compare takes no time."""
+        table, system, indices = play = self._setup.play
+        rules = cast(BlackjackRules, self._tables[table].rules)
+        trial = self._trials.pop(play, None) or Trial(rules, system, indices)
+        self._trials[play] = trial
+        if len(self._trials) > MOST_TRIALS:
+            del self._trials[next(iter(self._trials))]
+        return trial
+
+    def _start(self) -> None:
+        in_background(self, "trial", partial(self._run, self._trial(), self._setup.wanted_rounds))
+
+    async def _run(self, trial: Trial, rounds: int) -> None:
+        def changed() -> None:
+            self._findings = Findings.of(self._setup, trial)
+            self._show()
+
+        await asyncio.sleep(PAUSE_SECONDS)
+        await trial.run(self.session, rounds, changed)
+
+    def _show(self) -> None:
+        found, words = self._findings, self.look.words
+        self._results.findings = self._plot.findings = found
+        self._indices.follow(found)
+        status = [words("lab.screen.done", rounds=f"{found.trial.rounds:,}")]
+        if found.figures and self.has_class("-narrow"):
+            win = lab.with_error(found.figures.win.times(100), 2, sign=True).replace(" ", "")
+            status.append(f"{words('lab.figure.win')} {win}")
+        self.status = tuple(status) if found.figures else ()
+        self._explain()
+
+    def _explain(self) -> None:
+        """Says what the row under the cursor means."""
+        field, found = self._form.current, self._findings
+        if self._view == "indices" or field is None:
+            said = self._indices.meaning
+        elif field.key.name == "rounds" and self.session.served:
+            said = Phrase("lab.screen.shared")
+        elif field.key.name in ("best", "spread") and self._setup.best and found.figures:
+            said = Phrase("lab.screen.best", ramp=str(found.ramp))
+        elif field.key.name == "ramp" and self._setup.ramp == OWN_RAMP and found.trial.indices:
+            said = Phrase("lab.screen.own", ramp=str(found.ramp))
+        else:
+            said = field.help
+        self._help.update(prose(self.look.words(said)), layout=False)
+        self.refresh_offers()
+
+    def _next_view(self) -> str:
+        views = VIEWS if self.has_class("-narrow") else (VIEWS[0], VIEWS[-1])
+        return (
+            views[(views.index(self._view) + 1) % len(views)] if self._view in views else VIEWS[0]
+        )
+
+    def _set_view(self, view: str) -> None:
+        self._view = view
+        for each in VIEWS:
+            self.set_class(each == view, f"-{each}")
+        lists: dict[str, Widget] = {"setup": self._form, "indices": self._indices}
+        self.set_focus(lists.get(view))
+        self._show()
+
+    def _follow_size(self) -> None:
+        alone = self._view == "indices" or self.has_class("-narrow")
+        self._set_view(self._view if alone else "setup")
+        self.relabel()
+
+
+async def open_lab(session: Session, preset: Preset) -> LabScreen:
+    """At that preset if its cards can be counted, and otherwise at the default one."""
+    return LabScreen(*await asyncio.to_thread(_gather, session, preset))
+
+
+def _gather(
+    session: Session, preset: Preset
+) -> tuple[Setup, dict[str, Preset], dict[str, Sequence[str]]]:
+    tables = {
+        each.key: each
+        for each in (*session.presets.valid(), preset)
+        if isinstance(each.rules, BlackjackRules) and each.rules.decks
+    }
+    table = next((key for key in (preset.key, DEFAULT_PRESET, *tables) if key in tables), None)
+    if table is None:
+        raise CardhallError(Phrase("lab.refusal.infinite"))
+    aids = session.preferences.aids
+    systems = system_files(session.home.systems)
+    rounds = round_choices(served=session.served)
+    system = meant(aids.system, systems) or aids.system
+    setup = Setup(table=table, system=system, ramp=aids.ramp, rounds=rounds[0])
+    choices: dict[str, Sequence[str]] = {"table": [*tables], "system": [*systems], "rounds": rounds}
+    return setup, tables, choices

@@ -1,0 +1,1 @@
+"""Cards, money, errors, language, and what a game must give."""

@@ -1,0 +1,29 @@
+"""The hall's games, and their parts by name."""
+
+from functools import cache
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+from cardhall.core.game import Game, Rules
+from cardhall.core.game_folders import GAME_FOLDERS
+
+AnyGame = Game[Any, Any]
+
+GAMES = tuple(GAME_FOLDERS)
+
+
+@cache
+def game_named(name: str) -> AnyGame:
+    """The `GAME` of the package of that name, imported when it is first needed."""
+    game: AnyGame = import_module(f"cardhall.{name}.game").GAME
+    return game
+
+
+def game_of(rules: Rules) -> AnyGame:
+    return game_named(rules.game)
+
+
+def game_preferences() -> list[ModuleType]:
+    """Each game's `preferences` module, with its `ACTIONS`, `RESERVED`, `Pace` and `Aids`."""
+    return [import_module(f"cardhall.{name}.preferences") for name in GAMES]

@@ -1,0 +1,1 @@
+"""The rules of Dou Dizhu, and a round of it."""

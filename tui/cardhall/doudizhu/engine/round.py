@@ -1,0 +1,132 @@
+"""One deal, from the first card to the score."""
+
+from collections.abc import Sequence
+
+from cardhall.core.cards import format_cards
+from cardhall.core.errors import IllegalMove, OutOfCards
+from cardhall.core.game import Deal, Outcome
+from cardhall.core.language import Phrase
+from cardhall.doudizhu.engine.bidding import BIDS, CALLS, DOUBLES, GRABS, OPENS, SEATS
+from cardhall.doudizhu.engine.events import HAND, Answer, Dealt, Event, RoundState, Settled, Turn
+from cardhall.doudizhu.engine.legality import check_move, first_of
+from cardhall.doudizhu.engine.plays import PASS, Play, move_of
+from cardhall.doudizhu.engine.ranks import PACK
+from cardhall.doudizhu.engine.rules import DouDizhuRules
+from cardhall.doudizhu.engine.scoring import landlord_won, settle
+from cardhall.doudizhu.engine.view import DouDizhuView, look
+
+__all__ = ["DouDizhuRound", "move_kind", "standing"]
+
+# The history's filter word for each answer that raises the stake.
+_ANSWER_KINDS = dict.fromkeys((*BIDS[1:], CALLS[1]), "bid")
+_ANSWER_KINDS |= {moves[1]: moves[1] for moves in (GRABS, DOUBLES, OPENS)}
+
+
+class DouDizhuRound:
+    """Seats count in bidding order. A move is one of `ANSWERS`, "pass", or a play's ranks.
+
+    Of each rank, the first cards in the hand go. To choose others, a play names its suits.
+    """
+
+    seats = SEATS
+    drawn = len(PACK)
+
+    def __init__(self, deal: Deal[DouDizhuRules]) -> None:
+        if any(deal.bets):
+            raise IllegalMove(Phrase("doudizhu.refused.no_bets"))
+        if len(deal.cards) < len(PACK):
+            raise OutOfCards
+        self.rules = deal.rules
+        self.events: list[Event] = []
+        self.moves: list[str] = []
+        self._state = RoundState(deal.rules)
+        # The deal lists each hand whole, and the cards go round the table.
+        for place in range(HAND):
+            for seat in range(SEATS):
+                self._happen(Dealt(seat, deal.cards[seat * HAND + place]))
+        for card in deal.cards[SEATS * HAND : len(PACK)]:
+            self._happen(Dealt(None, card))
+
+    @property
+    def turn(self) -> int | None:
+        return self._state.turn
+
+    @property
+    def net(self) -> tuple[int, ...]:
+        return self._state.net or ()
+
+    def legal_moves(self) -> list[str]:
+        return self.view(self.turn).legal_moves()
+
+    def refusal(self, move: str) -> Phrase | None:
+        checked = self._check(move)
+        return checked if isinstance(checked, Phrase) else None
+
+    def apply(self, move: str) -> Sequence[Event]:
+        checked = self._check(move)
+        if isinstance(checked, Phrase):
+            raise IllegalMove(checked)
+        start = len(self.events)
+        self.moves.append(checked.move if isinstance(checked, Answer) else self._spelled(checked))
+        self._happen(checked)
+        if self.turn is None:
+            self._happen(Settled(self._settled()))
+        return self.events[start:]
+
+    def view(
+        self, seat: int | None, at: int | None = None, *, reveal: bool = False
+    ) -> DouDizhuView:
+        state = self._state
+        if at is not None and at < len(self.events):
+            state = RoundState(self.rules)
+            for event in self.events[:at]:
+                state.take(event)
+        return look(state, seat, reveal)
+
+    def outcome(self, seat: int) -> Outcome:
+        state = self._state
+        if state.landlord is None:
+            return Outcome(0, 0, Phrase("doudizhu.summary.all_passed"), frozenset())
+        said = {answer.move for answer in state.answers if answer.seat == seat}
+        kinds = {kind for move, kind in _ANSWER_KINDS.items() if move in said}
+        kinds |= {move_kind(turn.play) for turn in state.history if turn.seat == seat}
+        role = "landlord" if seat == state.landlord else "peasant"
+        summary = Phrase(f"doudizhu.summary.{role}_{'won' if self.net[seat] > 0 else 'lost'}")
+        spring = state.stake(over=True).spring
+        return Outcome(0, self.net[seat], summary, frozenset(kinds), special=spring)
+
+    def _happen(self, event: Event) -> None:
+        self.events.append(event)
+        self._state.take(event)
+
+    def _check(self, move: str) -> Answer | Turn | Phrase:
+        state = self._state
+        if state.turn is None:
+            return Phrase("doudizhu.refused.over")
+        to_beat = standing([turn.play for turn in state.history[-2:]])
+        hand = state.hands[state.turn]
+        return check_move(move, self.rules, state.phase, state.turn, state.bids, hand, to_beat)
+
+    def _spelled(self, turn: Turn) -> str:
+        if turn.play and turn.cards != first_of(turn.play.cards, self._state.hands[turn.seat]):
+            return format_cards(turn.cards)
+        return move_of(turn.play)
+
+    def _settled(self) -> tuple[int, ...]:
+        state = self._state
+        if state.landlord is None:
+            return (0,) * SEATS
+        won = landlord_won(state.plays)
+        return settle(state.stake(over=True), state.landlord, state.doubles, won=won)
+
+
+def standing(plays: Sequence[Play | None]) -> Play | None:
+    """The play to beat after these turns. Two passes clear it."""
+    return plays[-1] or plays[-2] if plays else None
+
+
+def move_kind(play: Play | None) -> str:
+    """Which of the game's `move_kinds` a turn is."""
+    if play is None:
+        return PASS
+    return str(play.kind) if play.explosive else "chain" if play.length > 1 else "play"

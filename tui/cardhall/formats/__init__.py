@@ -1,0 +1,1 @@
+"""Hands outside the store: the hand file, the shared line and CSV."""

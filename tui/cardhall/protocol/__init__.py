@@ -1,0 +1,1 @@
+"""The messages between the hall and a front end."""

@@ -1,0 +1,65 @@
+"""Who has logged in, and who is connected now."""
+
+from base64 import b64decode
+from collections.abc import Awaitable, Callable, Iterator
+from typing import NamedTuple, Protocol
+
+from msgspec import Struct
+
+from cardhall.core.language import Phrase
+from cardhall.hall.devices import NewPassword
+from cardhall.server.keys import GuestList
+from cardhall.server.ssh.wire import Wire
+from cardhall.store.accounts import KEY_START, Account
+from cardhall.store.invitations import RANDOM_START
+
+
+class Admission(Struct, frozen=True):
+    identity: str
+    device: str
+    """The key's fingerprint, or `PASSWORD`."""
+    name: str
+    """To show until the player's settings give one."""
+    invited: bool = False
+    unnamed: bool = False
+    """They have just come by an invitation that gave them no name."""
+
+    @classmethod
+    def of(cls, account: Account, device: str) -> "Admission":
+        return cls(account.identity, device, account.name, account.invited)
+
+    @property
+    def folder(self) -> str:
+        """The name of the player's folder: their identity, in hex."""
+        if self.identity.startswith(KEY_START):
+            return b64decode(self.identity.removeprefix(KEY_START) + "=").hex()
+        return bytes.fromhex(self.identity.removeprefix(RANDOM_START)).hex()
+
+    def holds(self, guest_list: GuestList, address: str) -> bool:
+        """The devices of a player who came by the list get in only while the list has them."""
+        keys = self.device, self.identity
+        return self.invited or any(guest_list.lists(key, address) for key in keys)
+
+
+class PasswordOffer(NamedTuple):
+    """For a good code that came with no key. Nothing is stored or spent until it is accepted."""
+
+    password: NewPassword
+    accept: Callable[[], Awaitable[Admission]]
+
+
+class Connected(Protocol):
+    wire: Wire
+    admission: Admission | None
+
+    def disconnect(self, reason: Phrase, *, keep_seat: bool = True) -> None: ...
+
+
+class Connections(dict[Wire, Connected]):
+    """Those that have logged in."""
+
+    def of(self, identity: str, device: str | None = None) -> Iterator[Connected]:
+        for connected in list(self.values()):
+            who = connected.admission
+            if who and who.identity == identity and device in (None, who.device):
+                yield connected

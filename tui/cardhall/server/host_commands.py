@@ -1,0 +1,137 @@
+"""What the server does for each `cardhall host` command."""
+
+import logging
+import time
+from datetime import UTC, datetime
+from functools import partial
+from itertools import chain
+
+from cardhall.core.errors import CardhallError, plain, quoted
+from cardhall.core.language import Phrase, Words
+from cardhall.protocol.commands import LONGEST_MESSAGE
+from cardhall.protocol.people import Guest
+from cardhall.server.context import ServerContext
+from cardhall.server.control import Order, Row
+from cardhall.settings.folders import canonical
+from cardhall.store.accounts import PASSWORD, Account, Accounts
+from cardhall.store.invitations import Invitations
+from cardhall.store.names import LONGEST_NAME, check_free, skeletons, tidy
+
+log = logging.getLogger(__package__)
+
+
+class Orders:
+    def __init__(self, context: ServerContext, local_only: bool) -> None:
+        self._context = context
+        self._local_only = local_only
+        self._hall, self._database = context.hall, context.hall.database
+        self._accounts = Accounts(self._database)
+
+    async def carry_out(self, order: Order) -> list[Row]:
+        match order.action:
+            case "invite":
+                return [await self._invite(order)]
+            case "say":
+                return [self._say(order.text)]
+            case "who" | "players":
+                words, everyone = Words(order.language), order.action == "players"
+                accounts = self._accounts.everyone()
+                return [self._row(a, words) for a in accounts if everyone or self._is_here(a)]
+        account = self._named(order.text)
+        match order.action:
+            case "mute" | "unmute":
+                await self._mute(account, order.action == "mute")
+            case "kick":
+                if not self._is_here(account):
+                    raise CardhallError(Phrase("host.not_here", name=quoted(account.name)))
+                self._send_away(account, Phrase("accounts.kicked"))
+            case "ban" | "unban":
+                banned = order.action == "ban"
+                await self._database.run(partial(self._accounts.mark, account.id, "banned", banned))
+                if banned:
+                    self._send_away(account, Phrase("accounts.banned"))
+        log.info("host %s %s", order.action, quoted(account.name))
+        return [{"id": account.id, "name": account.name}]
+
+    async def _invite(self, order: Order) -> Row:
+        name, player = tidy(order.text), None
+        if order.returning:
+            account = self._named(order.text)
+            if account.banned:
+                raise CardhallError(Phrase("host.is_banned", name=quoted(account.name)))
+            name, player = account.name, account.id
+        elif len(order.text.strip()) > LONGEST_NAME:
+            raise CardhallError(Phrase("host.long_name", count=LONGEST_NAME))
+        else:
+            try:
+                check_free(self._database, name)
+            except CardhallError:
+                raise CardhallError(Phrase("host.name_taken", name=quoted(name))) from None
+        expires = int(time.time()) + order.seconds
+        issue = partial(Invitations(self._database).issue, by_host=True, name=name, player=player)
+        code = await self._database.run(partial(issue, expires))
+        log.info("host invite %s", quoted(name))
+        return {
+            "code": code,
+            "command": self._context.server.command(code),
+            "fingerprint": self._context.server.fingerprint,
+            "expires": datetime.fromtimestamp(expires, UTC).isoformat(),
+            "name": name or None,
+            "local_only": self._local_only,
+        }
+
+    def _say(self, typed: str) -> Row:
+        text = " ".join(plain(typed).split())
+        if not 0 < len(text) <= LONGEST_MESSAGE:
+            raise CardhallError(Phrase("host.bad_message", count=LONGEST_MESSAGE))
+        for guest in self._hall.guests:
+            guest.announce(Phrase("accounts.host_says", text=text))
+        return {"text": text, "told": len({guest.person.id for guest in self._hall.guests})}
+
+    async def _mute(self, account: Account, muted: bool) -> None:
+        await self._database.run(partial(self._accounts.mark, account.id, "muted", muted))
+        for guest in self._guests(account):
+            if guest.muted != muted:
+                guest.muted = muted
+                guest.announce(Phrase("accounts.muted" if muted else "accounts.unmuted"))
+
+    def _send_away(self, account: Account, reason: Phrase) -> None:
+        """As if they had left, so the table plays out any hand of theirs at once."""
+        for connected in self._context.connections.of(account.identity):
+            connected.disconnect(reason, keep_seat=False)
+
+    def _named(self, typed: str) -> Account:
+        """By name, by the number that `players` shows, or by what the name looks like."""
+        accounts, wanted, alike = self._accounts.everyone(), canonical(typed), skeletons(typed)
+        matches = chain(
+            (account for account in accounts if wanted and canonical(account.name) == wanted),
+            (account for account in accounts if str(account.id) == wanted.lstrip("#")),
+            (account for account in accounts if skeletons(account.name) & alike),
+        )
+        if found := next(matches, None):
+            return found
+        raise CardhallError(Phrase("host.no_such_player", name=quoted(typed)))
+
+    def _guests(self, account: Account) -> list[Guest]:
+        return [guest for guest in self._hall.guests if guest.person.id == account.id]
+
+    def _is_here(self, account: Account) -> bool:
+        return any(self._context.connections.of(account.identity))
+
+    def _row(self, account: Account, words: Words) -> Row:
+        presets = filter(None, map(self._hall.preset_at, self._guests(account)))
+        connections = self._context.connections.of(account.identity)
+        addresses = sorted({connected.wire.address for connected in connections})
+        devices = self._accounts.devices(account.id)
+        return {
+            "id": account.id,
+            "name": account.name,
+            "online": bool(addresses),
+            "table": next((preset.text("name", words) for preset in presets), None),
+            "addresses": addresses,
+            "keys": [device.id for device in devices if device.id != PASSWORD],
+            "login": next((device.login for device in devices if device.login), None),
+            "invited": account.invited,
+            "muted": account.muted,
+            "banned": account.banned,
+        }

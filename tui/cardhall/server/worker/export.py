@@ -1,0 +1,77 @@
+"""`ssh HOST export`: a player's hands, sent as fast as their client takes them."""
+
+import asyncio
+import re
+import time
+from collections.abc import Awaitable, Callable, Generator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from cardhall.formats.export import FORMS, export_of
+from cardhall.server.ssh.channel import Channel
+from cardhall.store.archive import Archive, Filter, player_id
+from cardhall.store.database import Database
+
+# In characters. A reader that takes less than this in the idle time counts as idle.
+BATCH = 8 * 1024
+# The most that a client takes in ahead of its reader: OpenSSH's window.
+READ_AHEAD = 2 * 1024 * 1024
+
+
+class Export(NamedTuple):
+    form: str = "toml"
+    bom: bool = False
+    id: int | None = None
+
+    @classmethod
+    def parse(cls, command: str) -> "Export | None":
+        words = command.replace("=", " ").lower().split()
+        rest = [word for word in words[1:] if word != "--bom"]
+        options = dict(zip(rest[::2], rest[1::2], strict=False))
+        form, number = options.pop("--format", "toml"), options.pop("--id", None)
+        if words[:1] != ["export"] or options or len(rest) % 2 or form not in FORMS:
+            return None
+        if ("--bom" in words and form != "csv") or not re.fullmatch("[0-9]{1,18}", number or "1"):
+            return None
+        return cls(form, "--bom" in words, int(number) if number else None)
+
+    async def send(
+        self,
+        channel: Channel,
+        store: Path | None,
+        identity: str,
+        pay: Callable[[float], Awaitable[None]],
+    ) -> int:
+        """Gives the number of batches that the client's reader may still have to take.
+
+        The store is read on a thread of its own. `pay` is given each batch's processor time.
+        """
+        batches, thread = self._batches(store, identity), ThreadPoolExecutor(1)
+        loop, count = asyncio.get_running_loop(), 0
+        try:
+            while batch := await loop.run_in_executor(thread, next, batches, None):
+                text, seconds = batch
+                channel.write(text)
+                await channel.drain()
+                channel.last_input = channel.now()
+                count += 1
+                await pay(seconds)
+        finally:
+            thread.submit(batches.close)
+            thread.shutdown(wait=False)
+        return min(count, READ_AHEAD // BATCH)
+
+    def _batches(
+        self, store: Path | None, identity: str
+    ) -> Generator[tuple[str, float], None, None]:
+        text, start = "", time.thread_time()
+        with closing(Database(store)) as database:
+            archive = Archive(database, player_id(database, identity))
+            for piece in export_of(archive, self.form, Filter(id=self.id), bom=self.bom):
+                text += piece
+                if len(text) >= BATCH:
+                    yield text, time.thread_time() - start
+                    text, start = "", time.thread_time()
+        yield text, time.thread_time() - start

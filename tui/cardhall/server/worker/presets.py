@@ -1,0 +1,86 @@
+"""`ssh HOST preset`: a player lists, fetches and brings presets."""
+
+import asyncio
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+from cardhall.core.columns import columns
+from cardhall.core.errors import CardhallError, plain
+from cardhall.core.language import Phrase, Words
+from cardhall.server.context import ServerContext
+from cardhall.server.ssh.channel import MOST_INPUT, Channel
+from cardhall.settings import preset_files
+from cardhall.settings.presets import Preset, Presets
+
+
+class PresetCommand(NamedTuple):
+    verb: str
+    name: str = ""
+
+    @classmethod
+    def parse(cls, command: str) -> "PresetCommand | None":
+        """The name is all the rest, since the user's shell has taken its quotes away."""
+        words = command.split(maxsplit=2)
+        match [word.lower() for word in words[:2]], words[2:]:
+            case ["preset", "list"], []:
+                return cls("list")
+            case ["preset", "get" | "put" as verb], [name] if not name.startswith("-"):
+                return cls(verb, name.strip("'\""))
+        return None
+
+    async def run(
+        self, channel: Channel, context: ServerContext, folder: Path, words: Words
+    ) -> None:
+        """Raises a `CardhallError` for bad input, and has then changed nothing."""
+        hall = context.hall
+        presets = Presets(folder, paths=False, host=hall.host_files)
+        if self.verb == "list":
+            channel.write(await asyncio.to_thread(_listing, presets, words))
+        elif self.verb == "get":
+            _send(channel, await asyncio.to_thread(preset_files.get, presets, self.name))
+        else:
+            path = await asyncio.to_thread(preset_files.path_to_put, presets, self.name)
+            content = await _receive(channel, path, context.limits.upload)
+            saved = await asyncio.to_thread(preset_files.put, presets, self.name, content)
+            hall.host_files.uploads[folder] += 1
+            for guest in hall.guests:
+                guest.tell()
+            said = words("upload.saved", name=saved.key, rules=saved.summary(words))
+            channel.write(plain(said) + "\n")
+
+
+async def _receive(channel: Channel, path: Path, seconds: float) -> bytes:
+    """A terminal would alter the bytes, and has no end of file."""
+    try:
+        async with asyncio.timeout(seconds):
+            content = b"" if channel.is_terminal else await channel.read_input()
+    except TimeoutError:
+        raise CardhallError(Phrase("upload.too_slow", seconds=round(seconds))) from None
+    if content is None:
+        raise CardhallError(Phrase("upload.too_large", path=path, kilobytes=MOST_INPUT // 1024))
+    # An empty file is a valid preset, but is more likely a slip that would wipe out a good one.
+    if not content.strip():
+        raise CardhallError(Phrase("upload.no_file"))
+    return content
+
+
+def _send(channel: Channel, content: bytes) -> None:
+    if channel.is_terminal:
+        lines = content.decode(json.detect_encoding(content), "replace").splitlines()
+        channel.write("".join(plain(line) + "\n" for line in lines))
+    else:
+        channel.write_bytes(content)
+
+
+def _listing(presets: Presets, words: Words) -> str:
+    rows = [
+        [plain(name), plain(_summary(found, words))] for name, found in presets.load_all().items()
+    ]
+    return "\n".join(columns(rows, "<<")) + "\n"
+
+
+def _summary(preset: Preset | CardhallError, words: Words) -> str:
+    if isinstance(preset, CardhallError):
+        return words("upload.broken", reason=preset.reasons[0])
+    return preset.summary(words)

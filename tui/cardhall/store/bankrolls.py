@@ -1,0 +1,87 @@
+"""Which bankroll a preset plays from. Other rules under a built-in name have one of their own."""
+
+import sqlite3
+import time
+from collections.abc import Callable
+from functools import cache
+
+from msgspec.structs import replace
+
+from cardhall.core.errors import CardhallError
+from cardhall.core.game import Rules
+from cardhall.core.language import Phrase
+from cardhall.core.money import chips
+from cardhall.settings.presets import Preset, Presets
+from cardhall.store import rows
+from cardhall.store.database import Database
+
+OWN_RULES = "@own"
+"""Ends the stored key of such a bankroll. People and programs only see the name before it."""
+IN_MATCH = "@match"
+"""Ends the key that a match's hands are stored under, which no bankroll has."""
+DELETED = "@deleted"
+"""Ends the key of a deleted preset's hands, so that a new one of that name starts afresh."""
+MOVED = "moved"
+"""The claim on a table whose preset has been renamed or deleted."""
+_CHIPS = "player = ? AND preset = ? AND for_chips"
+
+
+def bankroll_key(preset: Preset) -> str:
+    built_in = _built_in_rules(preset.key)
+    return preset.key + OWN_RULES * bool(built_in and not same_play(preset.rules, built_in))
+
+
+def preset_key(stored: str) -> str:
+    return stored.removesuffix(IN_MATCH).removesuffix(OWN_RULES).removesuffix(DELETED)
+
+
+def same_play(one: Rules, other: Rules) -> bool:
+    """Whether two sets of rules differ in nothing but their name and description."""
+    return replace(one, name=other.name, description=other.description) == other
+
+
+def rule_ids(database: Database, wanted: Callable[[Rules], bool]) -> str:
+    """Those of the stored rules that are wanted, as a list for SQL's IN."""
+    with database.reading() as connection:
+        found = connection.execute("SELECT id, json FROM rules").fetchall()
+    with database.faults(), rows.decoding():
+        return ", ".join(str(n) for n, text in found if wanted(rows.read_rules(text)))
+
+
+def start_afresh(database: Database, player: int, preset: Preset) -> None:
+    """Bring a bankroll to the starting amount, up or down, and record the difference."""
+    limits = preset.game.limits(preset.rules)
+    assert limits is not None
+    start, whose = chips(limits.bankroll), (player, bankroll_key(preset))
+    with database.writing() as connection:
+        found = connection.execute(f"SELECT balance, held_by FROM bankrolls WHERE {_CHIPS}", whose)
+        balance, held_by = found.fetchone() or (start, None)
+        if held_by is not None:
+            raise CardhallError(Phrase("lobby.staked"))
+        if balance != start:
+            add_chips(connection, *whose, start - balance)
+
+
+def record_top_up(connection: sqlite3.Connection, player: int, key: str, amount: int) -> None:
+    """Chips that no hand won or lost are recorded, so that a bankroll agrees with its history."""
+    connection.execute(
+        "INSERT INTO top_ups (player, preset, time, amount) VALUES (?, ?, ?, ?)",
+        [player, key, int(time.time()), amount],
+    )
+
+
+def add_chips(connection: sqlite3.Connection, player: int, key: str, amount: int) -> None:
+    record_top_up(connection, player, key, amount)
+    connection.execute(
+        f"UPDATE bankrolls SET balance = balance + ? WHERE {_CHIPS}", [amount, player, key]
+    )
+
+
+@cache
+def _built_in_rules(key: str) -> Rules | None:
+    return Presets().load(key).rules if key in _built_in_names() else None
+
+
+@cache
+def _built_in_names() -> frozenset[str]:
+    return frozenset(Presets.built_in())

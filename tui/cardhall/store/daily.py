@@ -1,0 +1,103 @@
+"""Each day's challenges, and how people did. None of it is in anyone's history or export."""
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from cardhall.core.game import DailyHand
+from cardhall.core.language import Phrase
+from cardhall.store import rows
+from cardhall.store.database import Database
+from cardhall.store.leaderboard import Standing
+from cardhall.store.ledger import TakenOver
+
+_FINISHED = (
+    "FROM daily_hands JOIN daily_deals USING (day, game) {where}"
+    " GROUP BY day, game, player HAVING count(score) = max(hands)"
+)
+
+
+class Attempt(NamedTuple):
+    """One player's part in one hand."""
+
+    moves: list[str]
+    score: int | None
+    """`None` until it is over."""
+
+
+class Daily(Struct, frozen=True):
+    """One game's challenge on one day."""
+
+    database: Database
+    day: date
+    game: str
+
+    def hands(self) -> list[DailyHand]:
+        """There are none until someone has sat down to them."""
+        with self.database.reading() as connection, rows.decoding():
+            row = connection.execute(
+                "SELECT json FROM daily_deals WHERE day = ? AND game = ?", self._key
+            ).fetchone()
+            return msgspec.json.decode(row[0], type=list[DailyHand]) if row else []
+
+    def offer(self, hands: Sequence[DailyHand]) -> None:
+        """The first hands to be offered stand."""
+        with self.database.writing() as connection:
+            connection.execute(
+                "INSERT OR IGNORE INTO daily_deals VALUES (?, ?, ?, ?)",
+                [*self._key, len(hands), msgspec.json.encode(hands).decode()],
+            )
+
+    def attempts(self, player: int) -> list[Attempt]:
+        with self.database.reading() as connection, rows.decoding():
+            found = connection.execute(
+                "SELECT moves, score FROM daily_hands"
+                " WHERE day = ? AND game = ? AND player = ? ORDER BY number",
+                [*self._key, player],
+            )
+            return [Attempt(msgspec.json.decode(moves), score) for moves, score in found]
+
+    def save(self, player: int, number: int, attempt: Attempt) -> None:
+        """A move is never taken back, so of two windows the one that is behind is refused."""
+        with self.database.writing() as connection:
+            for before in self.attempts(player)[number : number + 1]:
+                if before.moves != attempt.moves[: min(len(before.moves), len(attempt.moves) - 1)]:
+                    raise TakenOver(Phrase("hall.taken_over"))
+            connection.execute(
+                "INSERT OR REPLACE INTO daily_hands VALUES (?, ?, ?, ?, ?, ?)",
+                [
+                    *self._key,
+                    player,
+                    number,
+                    msgspec.json.encode(attempt.moves).decode(),
+                    attempt.score,
+                ],
+            )
+
+    def ranking(self) -> list[Standing]:
+        """Those who have finished, the best first."""
+        finished = _FINISHED.format(where="WHERE day = ? AND game = ?")
+        with self.database.reading() as connection:
+            found = connection.execute(
+                "SELECT player, name, total FROM players"
+                f" JOIN (SELECT player, sum(score) AS total {finished}) ON player = id"
+                " ORDER BY total DESC, name",
+                self._key,
+            )
+            return [Standing(*row) for row in found]
+
+    @property
+    def _key(self) -> tuple[str, str]:
+        return self.day.isoformat(), self.game
+
+
+def streak(database: Database, player: int, today: date) -> int:
+    """Days in a row with a finished challenge. Today does not break it until it is over."""
+    with database.reading() as connection:
+        finished = _FINISHED.format(where="WHERE player = ?")
+        days = {day for (day,) in connection.execute(f"SELECT day {finished}", [player])}
+    last = today if today.isoformat() in days else today - timedelta(1)
+    return next(n for n in range(len(days) + 1) if (last - timedelta(n)).isoformat() not in days)

@@ -1,0 +1,242 @@
+"""The SQLite file: opening and migrating it, using it from any thread, and its faults in words."""
+
+import asyncio
+import errno
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path, PurePath
+from typing import TypeVar
+
+from cardhall.core.errors import CardhallError
+from cardhall.core.language import Phrase
+from cardhall.store.schema import APPLICATION_ID, MIGRATIONS
+
+T = TypeVar("T")
+
+LOCK_WAIT = 5.0
+"""Seconds that a write waits for another program's lock, counted from when it was asked for."""
+LOG_BYTES = 4 * 2**20
+"""The write-ahead log is cut back to this size once nobody is reading the rest."""
+
+OLDEST_SQLITE = (3, 28)
+
+_FAULTS = {
+    sqlite3.SQLITE_CORRUPT: "corrupt",
+    sqlite3.SQLITE_NOTADB: "corrupt",
+    sqlite3.SQLITE_IOERR: "disk",
+    sqlite3.SQLITE_FULL: "full",
+    sqlite3.SQLITE_READONLY: "read_only",
+    sqlite3.SQLITE_CANTOPEN: "read_only",
+    sqlite3.SQLITE_PERM: "read_only",
+    sqlite3.SQLITE_BUSY: "busy",
+    sqlite3.SQLITE_LOCKED: "busy",
+    sqlite3.SQLITE_PROTOCOL: "busy",
+}
+
+
+class StoreError(CardhallError):
+    """The store could not be read or written. What it holds is as it was."""
+
+
+def file_uri(path: PurePath) -> str:
+    """SQLite takes no host in a URI, so a Windows share goes in the path: file:////nas/x."""
+    uri = path.as_uri()
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
+
+
+def make_private(path: Path) -> None:
+    """For its owner alone, where it exists and its file system has permissions."""
+    with suppress(OSError):
+        if (mode := path.stat().st_mode) & 0o077:
+            path.chmod(mode & ~0o077)
+
+
+class Database:
+    """With no path, a store that lives in memory and is forgotten.
+
+    A write may wait for a lock or a disk, so on an event loop it goes through `run`. Reads have
+    connections of their own, and with a write-ahead log they never wait for a write.
+    A commit is on the disk when it returns, and survives a power cut.
+    """
+
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = path
+        self._address = file_uri(path.resolve()) if path else ":memory:"
+        self._thread = ThreadPoolExecutor(1, "store")
+        self._job = threading.local()
+        self._write_lock = threading.RLock()
+        self._read_lock = threading.RLock() if path else self._write_lock
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            needed = ".".join(map(str, OLDEST_SQLITE))
+            raise self.error("old_sqlite", found=sqlite3.sqlite_version, needed=needed)
+        with self.faults():
+            if path:
+                path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            self._writer = self._connect()
+            try:
+                self._prepare()
+                self._reader = self._connect() if path else self._writer
+            except BaseException:
+                self._writer.close()
+                raise
+
+    def close(self) -> None:
+        self._thread.shutdown()
+        self._reader.close()
+        self._writer.close()
+
+    async def run(self, write: Callable[[], T]) -> T:
+        """Call a function that writes, on the store's thread, in the order asked."""
+        if self.path is None:
+            return write()
+        deadline = time.monotonic() + LOCK_WAIT
+
+        def job() -> T:
+            self._job.deadline = deadline
+            return write()
+
+        return await asyncio.get_running_loop().run_in_executor(self._thread, job)
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """A connection for looking a few rows up."""
+        with self._read_lock, self.faults():
+            yield self._reader
+
+    @contextmanager
+    def reading_apart(self) -> Iterator[sqlite3.Connection]:
+        """A connection of its own, for a read that may go through many rows."""
+        if self.path is None:
+            with self.reading() as connection:
+                yield connection
+        else:
+            with self.faults(), closing(self._connect()) as connection:
+                yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """One transaction: all of it is stored, or none."""
+        with self._write_lock, self.faults():
+            self._begin()
+            try:
+                yield self._writer
+                self._writer.execute("COMMIT")
+            finally:
+                if self._writer.in_transaction:
+                    self._writer.execute("ROLLBACK")
+
+    @contextmanager
+    def faults(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            if isinstance(error, sqlite3.ProgrammingError):
+                raise
+            raise self.error(_fault_of(error), why=error) from None
+        except (FileExistsError, NotADirectoryError, PermissionError) as error:
+            raise self.error("read_only", why=error.strerror) from None
+        except OSError as error:
+            if error.errno not in (errno.EROFS, errno.ENOSPC, errno.EDQUOT):
+                raise
+            fault = "read_only" if error.errno == errno.EROFS else "full"
+            raise self.error(fault, why=error.strerror) from None
+
+    def error(self, fault: str, **values: object) -> StoreError:
+        return StoreError(Phrase(f"store.{fault}", path=self.path, **values))
+
+    def _begin(self) -> None:
+        """Writes that queued behind a lock share one wait, so none waits for each in turn."""
+        deadline = getattr(self._job, "deadline", time.monotonic() + LOCK_WAIT)
+        while True:
+            try:
+                self._writer.execute("BEGIN IMMEDIATE")
+                return
+            except sqlite3.OperationalError as error:
+                if _fault_of(error) != "busy" or time.monotonic() > deadline:
+                    raise
+            time.sleep(0.01)
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(
+            self._address,
+            timeout=LOCK_WAIT,
+            isolation_level=None,
+            uri=True,
+            check_same_thread=False,
+        )
+        with suppress(sqlite3.DatabaseError):  # The first query reports a damaged file.
+            connection.execute("PRAGMA cache_size = -256")
+        return connection
+
+    def _prepare(self) -> None:
+        """Nothing is written until the file is known to be ours, and not from a newer release."""
+        try:
+            version = self._version()
+        except sqlite3.OperationalError as error:
+            # A write-ahead log needs files beside the database. Without one, it can still be read.
+            if _fault_of(error) != "read_only" or Path(f"{self.path}-wal").exists():
+                raise
+            self._writer.close()
+            self._address += "?immutable=1"
+            self._writer = self._connect()
+            version = self._version()
+        if self.path:
+            for ending in ("", "-wal", "-shm"):
+                make_private(Path(f"{self.path.resolve()}{ending}"))
+        self._writer.execute("PRAGMA foreign_keys = ON")
+        self._writer.execute("PRAGMA synchronous = FULL")
+        self._writer.execute(
+            "PRAGMA fullfsync = ON"
+        )  # macOS's fsync leaves data in the drive's cache.
+        self._writer.execute(f"PRAGMA journal_size_limit = {LOG_BYTES}")
+        # A copy made by VACUUM INTO has no write-ahead log. The change fails if the file is
+        # read-only, or if another copy of Cardhall is making the same change.
+        with suppress(sqlite3.OperationalError):
+            self._writer.execute("PRAGMA journal_mode = WAL")
+        if version < len(MIGRATIONS):
+            try:
+                self._migrate()
+            except StoreError as error:
+                if not any(getattr(r, "key", "") == "store.read_only" for r in error.reasons):
+                    raise
+                self._migrate_a_copy()
+        if self._writer.execute("PRAGMA journal_mode").fetchone() == ("wal",):
+            # Only the start of a write can then be held up, and `_begin` does that waiting.
+            self._writer.execute("PRAGMA busy_timeout = 0")
+
+    def _version(self) -> int:
+        owner, version, tables = self._writer.execute(
+            "SELECT *, (SELECT count(*) FROM sqlite_master)"
+            " FROM pragma_application_id, pragma_user_version"
+        ).fetchone()
+        if version > len(MIGRATIONS):
+            raise self.error("newer", found=version, known=len(MIGRATIONS))
+        if owner != APPLICATION_ID and (tables or version):
+            raise self.error("foreign")
+        return int(version)
+
+    def _migrate(self) -> None:
+        with self.writing() as connection:
+            for step in MIGRATIONS[self._version() :]:
+                for statement in step:
+                    statement(connection) if callable(statement) else connection.execute(statement)
+            connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+
+    def _migrate_a_copy(self) -> None:
+        """An older file that cannot be written is read from memory, and still refuses writes."""
+        self._address = f"file:{os.urandom(16).hex()}?mode=memory&cache=shared"
+        with closing(self._writer) as original:
+            self._writer = self._connect()
+            original.backup(self._writer)
+        self._migrate()
+        self._writer.execute("PRAGMA query_only = ON")
+
+
+def _fault_of(error: sqlite3.DatabaseError) -> str:
+    return _FAULTS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, "failed")

@@ -1,0 +1,1 @@
+"""Pictures made of cells: the canvas, cards, text and the look."""

@@ -1,0 +1,34 @@
+"""The settings that a person can change on the screen, and their names."""
+
+from cardhall.core.games import GAMES, game_preferences
+from cardhall.core.language import Phrase
+from cardhall.hall.session import Session
+from cardhall.settings.actions import action_label
+from cardhall.settings.keys import FileKey, keys_of
+from cardhall.settings.preferences import Preferences
+
+
+def settings_keys(session: Session) -> list[FileKey]:
+    """Music is a file on this machine, so it is not for someone who is elsewhere."""
+    keys = keys_of(Preferences).values()
+    return [key for key in keys if not (session.remote and key.name == "sound.music")]
+
+
+def label_of(key: FileKey) -> Phrase:
+    table, _, leaf = key.name.rpartition(".")
+    if table == "keys":
+        return Phrase("settings.key_for", action=action_label(leaf))
+    return Phrase(f"{_topic(leaf)}.label.{leaf}")
+
+
+def help_of(key: FileKey) -> Phrase:
+    table, _, leaf = key.name.rpartition(".")
+    return Phrase("settings.help.keys" if table == "keys" else f"{_topic(leaf)}.help.{leaf}")
+
+
+def _topic(leaf: str) -> str:
+    """A game's pace and aids have their words in the game's own part of the catalogue."""
+    for game, own in zip(GAMES, game_preferences(), strict=True):
+        if leaf in own.Pace.__struct_fields__ + own.Aids.__struct_fields__:
+            return f"{game}_ui.settings"
+    return "settings"

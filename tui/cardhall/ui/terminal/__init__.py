@@ -1,0 +1,1 @@
+"""A terminal's keys, and the colours that it can show."""
