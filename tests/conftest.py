@@ -58,6 +58,7 @@ def home(tmp_path, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("CARDHALL_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("LANG", "C.UTF-8")
+    monkeypatch.setattr("cardhall.hall.presence.INTERVAL", 0)
     monkeypatch.setenv("TZ", "UTC")
     time.tzset()
     return Home.at(tmp_path / "home")

@@ -5,16 +5,14 @@ import tempfile
 from pathlib import Path
 
 from cardhall.hall.hall import Sharing
-from cardhall.hall.session import Session
 from cardhall.protocol.commands import Say, StartMatch
 from cardhall.protocol.options import TableOptions
 from cardhall.protocol.people import BotChoice
 from cardhall.settings.folders import Home
-from cardhall.ui.app import CardhallApp
-from cardhall.ui.navigation import OpenEditor, OpenTable
+from cardhall.ui.navigation import OpenEditor
 from tests.support import Player, enter, open_hall, preset, save
 from tests.ui.deals import BOMB_GAME
-from tests.ui.driving import NO_PAUSES, make_app, press, see, settle
+from tests.ui.driving import make_app, press, see, settle, shared_app
 
 DOCS = Path(__file__).parents[1] / "docs"
 SIZE = 80, 24
@@ -64,18 +62,15 @@ async def doudizhu(home):
 async def friends(home):
     cards = "Ts 9h Kd 8c  Qh 8s 6c Td  9c Ah Js 6d  9d 8h 3c Kc"
     hall = open_hall(home, cards, sharing=Sharing())
-    session = Session(hall, home, {}, identity="bo", name="Bo", overrides=NO_PAUSES)
-    hall.enter(session.guest)
     others = []
 
-    async def gather():
+    async def gather(session):
         ann, mei = enter(hall, "Ann"), enter(hall, "Mei")
         match = TableOptions(bots=BotChoice(), hands=10)
         others.append(Player(hall, ann, await hall.open_table(ann, preset(), match)))
-        client = await hall.join(session.guest, 1)
+        await hall.join(session.guest, 1)
         others.append(Player(hall, mei, await hall.join(mei, 1)))
         await others[0].send(StartMatch())
-        return client
 
     async def play(pilot):
         ann, mei = others
@@ -91,7 +86,7 @@ async def friends(home):
         await mei.bet(200)
         await press(pilot, "7 5 enter")
 
-    return await picture(CardhallApp(session, OpenTable(gather)), then=play)
+    return await picture(shared_app(hall, home, gather), then=play)
 
 
 async def editor(home):

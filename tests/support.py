@@ -19,6 +19,7 @@ from cardhall.protocol.people import BotChoice
 from cardhall.protocol.snapshots import Status
 from cardhall.settings.keys import build, keys_of, values_of
 from cardhall.settings.presets import Preset, Presets
+from cardhall.store import writes
 from cardhall.store.archive import LOCAL_PLAYER, Archive
 from cardhall.store.database import Database
 
@@ -76,14 +77,16 @@ def open_hall(home, *tops, **options):
 class Player:
     """Someone at a table, through its client. `now` is the latest snapshot."""
 
-    def __init__(self, hall, guest, client):
+    def __init__(self, hall, guest, client, at_rest=None):
         self.guest, self.client = guest, client
+        self._at_rest = at_rest or client.at_rest
         self.archive = Archive(hall.database, guest.person.id)
         self.snapshots = []
 
     @property
     def now(self):
-        self.snapshots += self.client.receive()
+        while news := self.client.receive():
+            self.snapshots += news
         return self.snapshots[-1]
 
     @property
@@ -102,7 +105,7 @@ class Player:
 
     async def refusal(self, command):
         notice = await self.client.send(command)
-        await self.client.at_rest()
+        await self._at_rest()
         return notice and " ".join(map(str, notice.lines))
 
     async def send(self, command):
@@ -225,3 +228,7 @@ def random_rules(rng):
         rules = build(BlackjackRules, values)
         if not list(contradictions(rules)):
             return rules
+
+
+def keep_reviews(archive, reviews):
+    writes.keep_reviews(archive.database, archive.player, archive.standard_key, reviews)

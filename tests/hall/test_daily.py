@@ -7,10 +7,11 @@ import pytest
 
 from cardhall.blackjack.standards import chart_move
 from cardhall.core.errors import CardhallError
-from cardhall.hall.daily import DailyDeals
 from cardhall.hall.hall import Sharing
 from cardhall.protocol.commands import Autoplay, MakeMove
 from cardhall.protocol.snapshots import Status
+from cardhall.session.daily import DailyDeals
+from cardhall.store.archive import Archive
 from cardhall.store.daily import Attempt, Daily
 from tests.support import Player, enter, open_hall, preset
 
@@ -19,7 +20,7 @@ TODAY = date(2026, 3, 1)
 
 async def sit(hall, name, game="blackjack", day=TODAY):
     guest = enter(hall, name)
-    client = await DailyDeals(hall, guest, day).sit(game)
+    client = await hall.play_daily(guest, game, day)
     await client.at_rest()
     return Player(hall, guest, client)
 
@@ -39,7 +40,7 @@ async def test_everyone_gets_the_same_hands_and_is_ranked_by_their_moves_alone(h
     assert ann.now.view.showing == bo.now.view.showing and ann.now.no_advice
     await finish(ann, always_stand)
     await finish(bo, chart_move)
-    deals = DailyDeals(hall, ann.guest, TODAY)
+    deals = DailyDeals(ann.archive, TODAY)
     (best, second) = deals.listings()[0].ranking
     assert (best.name, best.net, second.name) == ("Bo", 0, "Ann")
     assert second.net == sum(ann.now.daily.scores) < 0 and len(ann.now.daily.scores) == 10
@@ -82,7 +83,7 @@ def test_a_streak_counts_finished_days_up_to_today_or_yesterday(home, days_ago, 
     hands = table.game.daily_hands(table.rules, Random(1))[:2]
     for ago in {*days_ago, 4}:
         daily = Daily(hall.database, TODAY - timedelta(ago), "blackjack")
-        daily.offer(hands)
-        daily.save(guest.person.id, 0, Attempt(["stand"], 0))
-        daily.save(guest.person.id, 1, Attempt(["hit"], None if ago == 4 else 0))
-    assert DailyDeals(hall, guest, TODAY).streak == streak
+        daily.offer(hall.database, hands)
+        daily.save(hall.database, guest.person.id, 0, Attempt(["stand"], 0))
+        daily.save(hall.database, guest.person.id, 1, Attempt(["hit"], None if ago == 4 else 0))
+    assert DailyDeals(Archive(hall.database, guest.person.id), TODAY).streak == streak

@@ -61,7 +61,7 @@ async def test_a_match_from_gathering_to_a_winner_and_a_rematch(home):
     await ann.send(StartMatch())
     cy = await join(hall, "Cy")
     assert (cy.now.status, "has begun" in cy.notices) == (Status.WATCHING, True)
-    assert hall.listings(cy.guest)[0].played == 0
+    assert hall.listings()[1].played == 0
     orders = []
     for bets in ((100, 10), (10, 20)):
         await ann.bet(bets[0])

@@ -53,7 +53,7 @@ class Evening:
             await self.here[name].client.send(TakeSeat())
             return
         guest = enter(self.hall, name)
-        if listed := self.hall.listings(guest):
+        if listed := list(self.hall.listings().values()):
             client = await self.hall.join(guest, listed[0].number)
         else:
             client = await self.hall.open_table(guest, self.preset, self.options)

@@ -8,21 +8,19 @@ import pytest
 
 from cardhall.core.errors import CardhallError
 from cardhall.hall.hall import Hall, Sharing
-from cardhall.hall.session import Session
 from cardhall.settings.folders import Home
 from cardhall.store.accounts import Accounts
 from cardhall.store.archive import Archive
 from cardhall.store.database import Database
 from cardhall.store.names import separate_names
 from tests.released import RELEASE
+from tests.visiting import Visit
 
 
 @pytest.fixture
 def arrive(home):
     def arrive(identity, name):
-        session = Session(hall, Home.at(home.players / identity), {}, identity=identity, name=name)
-        hall.enter(session.guest)
-        return session
+        return Visit(hall, Home.at(home.players / identity), {}, identity=identity, name=name)
 
     with closing(Database(home.database)) as database:
         hall = Hall(database, sharing=Sharing())

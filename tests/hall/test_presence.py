@@ -1,9 +1,5 @@
 """What people at a shared table are told of each other, and of what was done for them."""
 
-import asyncio
-
-import pytest
-
 from cardhall.protocol.commands import TakeSeat
 from cardhall.protocol.options import Clocks, TableOptions
 from cardhall.protocol.people import BotChoice
@@ -57,13 +53,6 @@ async def test_someone_who_comes_back_is_told_what_was_played_for_them(home):
     assert (await join(hall, "Ann")).notices == "Played for you: Stand"
 
 
-async def test_a_front_end_that_stops_receiving_cannot_spin_on_one_change(home):
-    _, ann, _ = await gather(home)
-    await ann.client.changed()
-    with pytest.raises(TimeoutError):
-        await asyncio.wait_for(ann.client.changed(), 0.01)
-
-
 async def test_a_watcher_sits_down_where_they_are(home):
     hall, ann, _ = await gather(home)
     cy = await join(hall, "Cy", watch=True)
@@ -78,4 +67,4 @@ async def test_the_opener_chooses_the_clocks_and_the_bots(home):
     await cy.bet(10)
     await until(lambda: cy.now.tally.rounds)
     assert [who.name for who in cy.now.hand.occupants] == ["Cy", "Jack", "Queenie"]
-    assert hall.listings(cy.guest)[-1].options == options
+    assert list(hall.listings().values())[-1].options == options

@@ -119,7 +119,7 @@ async def test_faults_at_random_moments_leave_every_hand_finished_and_paid(home,
         now = me.now
         if rng.random() < 0.03 or me.guest not in hall.guests:
             hall.exit(me.guest, dropped=rng.random() < 0.5)
-            listed = hall.listings(me.guest)
+            listed = list(hall.listings().values())
             number = rng.choice(listed).number if listed else None
             people[name] = await (join(hall, name, number) if number else host(hall, name))
             everyone.append(people[name])
@@ -158,7 +158,7 @@ async def test_faults_at_random_moments_leave_every_hand_finished_and_paid(home,
     await until(lambda: not (waiting() or unfinished()))
     for me in everyone:
         hall.exit(me.guest)
-    await until(lambda: not hall.listings(me.guest))
+    await until(lambda: not hall.listings())
     await hall.at_rest()
     assert (unfinished(), audit(home.database) > 5) == (0, True)
     assert any("locked" in me.notices or "disk" in me.notices for me in everyone)

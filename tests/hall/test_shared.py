@@ -8,6 +8,7 @@ from cardhall.hall.hall import Sharing
 from cardhall.protocol.commands import ChangeSeat, Leave, MakeMove, Say
 from cardhall.protocol.options import Clocks, TableOptions
 from cardhall.protocol.people import Bot
+from cardhall.protocol.presence import who_is_where
 from cardhall.protocol.snapshots import Status
 from cardhall.store.leaderboard import leaderboard
 from tests.support import Player, audit, enter, open_hall, preset, sit, until
@@ -48,7 +49,10 @@ async def test_two_people_play_in_turn_from_one_shoe(home):
     standings = leaderboard(hall.database, preset(), shared=True)
     assert leaderboard(hall.database, preset()) == []
     assert [(s.name, s.net) for s in standings] == [("Ann", chips(10)), ("Bo", chips(-10))]
-    assert hall.whereabouts(Words()) == ["Vegas Strip, shared: Ann, Bo"]
+    await until(lambda: hall.presence.told.people)
+    assert who_is_where(hall.presence.told.people.values(), Words()) == [
+        "Vegas Strip, shared: Ann, Bo"
+    ]
 
 
 async def test_the_betting_window_deals_without_the_slow_and_the_clock_stands_for_them(home):
@@ -107,7 +111,7 @@ async def test_leaving_never_dodges_a_loss_and_the_empty_table_closes(home):
     await both_bet(ann, bo)
     hall.exit(ann.guest, dropped=True)
     await bo.send(Leave())
-    await until(lambda: not hall.listings(bo.guest))
+    await until(lambda: not hall.listings())
     await hall.at_rest()
     assert bo.archive.balances() == {("vegas-strip", True): chips(990)}
     assert bo.archive.record(2).proof.shoe is not None

@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from cardhall.core.cards import Seeded
 from cardhall.core.game import Spot
 from cardhall.core.money import chips
 from cardhall.formats.hand_file import check_proof
@@ -133,7 +134,7 @@ async def test_practice_has_the_same_cards_but_not_the_secret_rest_of_the_shoe(h
 
 
 async def test_a_seeded_shoe_is_not_left_for_ordinary_play(home):
-    known = await sit(open_hall(home, ""))
+    known = await sit(Hall(Database(home.database), rng=Seeded(1)))
     await known.play_out(10)
     shoes = [known.now.shoe] + [(await sit(open_hall(home))).now.shoe for _ in range(2)]
     assert shoes[0].commitment != shoes[1].commitment == shoes[2].commitment
@@ -141,7 +142,7 @@ async def test_a_seeded_shoe_is_not_left_for_ordinary_play(home):
 
 @pytest.mark.parametrize("seeds", [(1, None), (None, 1), (1, 2)])
 async def test_a_hand_resumed_across_a_seed_is_the_last_of_its_shoe(home, seeds):
-    first, second = (Hall(Database(home.database), rng=seed and Random(seed)) for seed in seeds)
+    first, second = (Hall(Database(home.database), rng=seed and Seeded(seed)) for seed in seeds)
     me = await sit(first)
     while not me.now.in_play:
         await me.bet(10)

@@ -1,3 +1,4 @@
+import asyncio
 import io
 import re
 import subprocess
@@ -11,7 +12,6 @@ from cardhall.core.game import Limits, SideLimit
 from cardhall.core.language import LANGUAGES, Words
 from cardhall.doudizhu.plain_input import read_play
 from cardhall.hall.hall import Hall
-from cardhall.hall.session import Session
 from cardhall.plain.console import Console
 from cardhall.plain.loop import Sitting
 from cardhall.plain.wagers import read_wager, spell_wager
@@ -20,6 +20,7 @@ from cardhall.store.database import Database
 from tests.support import Stacked
 from tests.terminal import CARDHALL, CTRL_C, Terminal, environment
 from tests.ui.deals import BOMB_GAME
+from tests.visiting import Visit
 
 
 class Typist(io.StringIO):
@@ -41,9 +42,10 @@ def play(tmp_path):
         home, transcript = Home.at(tmp_path), io.StringIO()
         overrides = {key.replace("__", "."): value for key, value in settings.items()}
         with closing(Database(home.database)) as database:
-            session = Session(Hall(database, rng=Stacked(cards)), home, {}, overrides=overrides)
+            session = Visit(Hall(database, rng=Stacked(cards)), home, {}, overrides=overrides)
             console = Console(Typist(answers, transcript), transcript)
-            Sitting(session, session.presets.load(preset), console).run()
+            with asyncio.Runner() as runner:
+                Sitting(session, session.presets.load(preset), console, runner.run).run()
         return transcript.getvalue()
 
     return play

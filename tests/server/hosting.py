@@ -14,11 +14,13 @@ import asyncssh
 from click.testing import CliRunner
 
 from cardhall.cli import cardhall
+from cardhall.core.jobs import Jobs
 from cardhall.hall.hall import Sharing
 from cardhall.protocol.options import Clocks
 from cardhall.server.keys import GuestList
 from cardhall.server.limits import ConnectionLimits
 from cardhall.server.server import serving
+from cardhall.server.worker.worker import Worker
 from cardhall.settings.folders import Home
 from cardhall.store.invitations import Invitations
 from tests.programs import require
@@ -187,19 +189,36 @@ class Server(Clients):
 
 
 class Inside(Clients):
-    """A server on a thread of this process, whose shoe can be stacked and clocks shortened."""
+    """A server and its worker on a thread of this process, with a stacked shoe."""
 
-    def __init__(self, folder: Path, *tops: str, guests=None, clocks=None, **limits):
+    def __init__(self, folder: Path, *tops: str, guests=None, clocks=None, workers=1, **limits):
         super().__init__(folder)
         guests = GuestList() if guests is None else guests
         sharing = Sharing(clocks=clocks or Clocks())
         started, self._skipped = Future(), 0
 
+        self.workers = []
+
+        def launch(link):
+            """A worker that starts at once, and whose code a test can watch."""
+            self.workers.append(Worker(Jobs()))
+            return asyncio.create_task(self.workers[-1].serve(link)).cancel
+
         async def serve():
             self.loop, self._stop = asyncio.get_running_loop(), asyncio.Event()
             self.loop.time = lambda: time.monotonic() + self._skipped
             home, held_to = Home.at(self.home), ConnectionLimits(**limits)
-            async with serving(home, "127.0.0.1", 0, guests, held_to, sharing) as server:
+            async with serving(
+                home,
+                "127.0.0.1",
+                0,
+                guests,
+                held_to,
+                sharing,
+                most_workers=workers,
+                launch=launch,
+                jobs=Jobs(),
+            ) as server:
                 server.hall.rng = Stacked(*tops)
                 started.set_result(server)
                 await self._stop.wait()

@@ -12,13 +12,13 @@ import pytest
 from textual.app import App
 from textual.pilot import Pilot
 
-from cardhall.hall.session import Session
+from cardhall.server.metering import metered_task
 from cardhall.server.worker import driver
 from cardhall.server.worker.driver import RemoteApp
-from cardhall.server.worker.metering import metered_task
 from cardhall.ui.terminal.key_splitter import Press
 from tests.server.hosting import UNPACED
 from tests.support import open_hall
+from tests.visiting import Visit
 
 
 class Remote:
@@ -27,7 +27,7 @@ class Remote:
         home.settings.write_text(UNPACED)
         self.screen = pyte.Screen(80, 24)
         self.screen.reset_mode(pyte.modes.DECAWM)
-        session = Session(open_hall(home, "T 9 3 9 2"), home, environ, identity="key", name="好")
+        session = Visit(open_hall(home, "T 9 3 9 2"), home, environ, identity="key", name="好")
         self._stream = pyte.Stream(self.screen)
         self.app = RemoteApp(session, self._stream.feed)
 
@@ -37,7 +37,7 @@ class Remote:
             self.app.take_press(Press(key, 0))
         async with asyncio.timeout(20):
             while True:
-                await self.app.session.hall.at_rest()
+                await self.app.session.at_rest()
                 await Pilot(self.app)._wait_for_screen()
                 self.app.paint_changes()
                 if shows in "".join(self.screen.display) and not self._busy():
@@ -66,7 +66,7 @@ async def remote(home, **environ):
     yield terminal
     terminal.app.exit()
     await running
-    terminal.app.session.hall.database.close()
+    terminal.app.session.live.database.close()
     assert terminal.app.fault is None
 
 
@@ -127,7 +127,7 @@ async def test_sequences_become_the_events_that_they_name(home):
     *keys, click = posted
     assert [key.key for key in keys] == ["up", "escape", "alt+x", "好", "ctrl+c"]
     assert (type(click).__name__, click.x, click.y, click.time) == ("MouseDown", 11, 2, 7)
-    app.session.hall.database.close()
+    app.session.live.database.close()
 
 
 def test_no_other_module_of_the_server_imports_textual():

@@ -7,7 +7,6 @@ import pytest
 from cardhall.core.errors import CardhallError
 from cardhall.core.money import chips
 from cardhall.hall.hall import Sharing
-from cardhall.hall.session import Session
 from cardhall.server import host_watcher
 from cardhall.settings import preset_files
 from cardhall.settings.draft import Draft
@@ -17,6 +16,7 @@ from cardhall.ui.drawing.themes import load_theme, theme_names
 from tests.server.hosting import UNPACED, folder_of, open_table, press
 from tests.support import Player, Stacked, audit, open_hall, save
 from tests.terminal import DOWN, ENTER, ESCAPE
+from tests.visiting import Visit
 
 HOME, LEFT, RIGHT = "\x1b[H", "\x1b[D", "\x1b[C"
 NATURAL = "A 9 K 7"
@@ -44,19 +44,20 @@ class Evening:
         await self.hall.follow_files(changed=True)
 
     def visit(self, name="ann"):
-        return Session(self.hall, Home.at(self.home.players / name), {}, identity=name, name=name)
+        return Visit(self.hall, Home.at(self.home.players / name), {}, identity=name, name=name)
 
     def own(self, name, text):
         return save(self.visit().home.presets / f"{name}.toml", text)
 
     async def sit(self, preset="friday", name="ann", shared=False):
         session = self.visit(name)
-        found = session.presets.load(preset)
-        arrive = self.hall.open_table(session.guest, found) if shared else session.sit(found)
-        return Player(self.hall, session.guest, await arrive)
+        if not shared:
+            return await session.player_at(preset)
+        table = await self.hall.open_table(session.guest, session.presets.load(preset))
+        return Player(self.hall, session.guest, table)
 
-    def lobby(self):
-        return {row.key: row.balance for row in self.visit().listings()}
+    async def lobby(self):
+        return await self.visit().balances()
 
     def leaders(self):
         found = leaderboard(self.hall.database, self.visit().presets.load("friday@host"))
@@ -72,7 +73,7 @@ def evening(home, caplog):
 async def test_one_bankroll_serves_solo_and_shared_tables(evening):
     await (await evening.sit()).play_out(10)
     await (await evening.sit(shared=True)).play_out(10)
-    assert evening.lobby()["friday@host"] == chips(1040)
+    assert (await evening.lobby())["friday@host"] == chips(1040)
     assert audit(evening.home.database) == 2
 
 
@@ -83,7 +84,7 @@ async def test_a_name_that_the_host_takes_later_leaves_a_guests_chips_alone(even
     evening.own("friday", 'extends = "vegas-strip"')
     await (await evening.sit(name)).play_out(10)
     await evening.write(RICHER, evening.home.presets / f"{name}.toml")
-    lobby = evening.lobby()
+    lobby = await evening.lobby()
     assert (lobby[name], lobby[f"{name}@host"]) == (chips(1015), chips(1000))
 
 
@@ -126,7 +127,7 @@ async def test_a_broken_file_is_for_the_log_alone(evening, caplog):
     await evening.write(FRIDAY, evening.home.presets / "note.toml.txt")
     await ann.play_out(10)
     assert (ann.notices, ann.now.purse.balance) == ("", chips(1020))
-    assert [key for key in evening.lobby() if "@" in key] == ["friday@host"]
+    assert [key for key in (await evening.lobby()) if "@" in key] == ["friday@host"]
     for place in ("friday.toml:1", "never.toml:1", "note.toml.txt"):
         assert caplog.text.count(f"{evening.home.presets}/{place}") == 1
 
@@ -136,9 +137,9 @@ async def test_a_removed_preset_leaves_the_lobby_and_its_table_plays_on(evening)
     evening.file.unlink()
     await evening.notice()
     await ann.play_out(10)
-    assert "friday@host" not in evening.lobby()
+    assert "friday@host" not in (await evening.lobby())
     await evening.write(FRIDAY)
-    assert evening.lobby()["friday@host"] == chips(1020)
+    assert (await evening.lobby())["friday@host"] == chips(1020)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import asyncio
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cardhall.server.worker.keyboard import MOST_WAITING, Keyboard
+from cardhall.server.keyboard import MOST_WAITING, Keyboard
 from cardhall.ui.terminal import key_splitter
 from cardhall.ui.terminal.key_splitter import LONGEST_PASTE
 

@@ -2,30 +2,27 @@
 
 import asyncio
 import gc
-import itertools
 import signal
 import socket
 import sqlite3
 import time
 import weakref
 from contextlib import closing
-from functools import partial
 
 import asyncssh
 import pytest
 from textual._styles_cache import StylesCache
 
-from cardhall.hall.budget import CpuBudget
-from cardhall.hall.hall import Sharing
-from cardhall.hall.session import Session
+from cardhall.core.budget import CpuBudget
 from cardhall.server.guesses import network_of
 from cardhall.server.limits import ConnectionLimits
+from cardhall.server.metering import MeteredThreads, charged_to, metered_task
+from cardhall.server.play import Play
+from cardhall.server.scheduler import Scheduler
 from cardhall.server.worker import driver
-from cardhall.server.worker.metering import MeteredThreads, charged_to, metered_task
-from cardhall.server.worker.scheduler import Scheduler
 from cardhall.ui.screens.page import Page
 from tests.server.hosting import eventually, join_table, open_table, press, sit_down
-from tests.support import open_hall
+from tests.support import until
 from tests.terminal import CTRL_C, DOWN, ENTER, LEFT, RIGHT, Terminal, environment
 
 WIN = "T 9 K 9"
@@ -129,23 +126,22 @@ def test_a_flood_and_a_huge_paste_play_nothing_and_stop_nobody(serve):
 
 async def test_a_client_that_stops_reading_misses_frames_and_then_catches_up(serve, monkeypatch):
     monkeypatch.setattr("cardhall.server.ssh.channel.CONGESTED", 1024)
+    visits, frames, receive = [], [], Play.receive
+
+    def watched(play, message):
+        receive(play, message)
+        visits.append(play._terminal)
+        frames.append(getattr(message, "text", ""))
+
+    monkeypatch.setattr(Play, "receive", watched)
     async with serve().dial("ann") as connection, asyncio.timeout(20):
         game = await connection.create_process(term_type="xterm", encoding=None, window=1024)
         game.channel.pause_reading()
-        while not (
-            apps := [o for o in gc.get_objects() if type(o) is driver.RemoteApp and o.is_running]
-        ):
-            await asyncio.sleep(0.1)
-        visit = apps[0].send.__self__
-        while not visit.congested:
-            await asyncio.sleep(0.02)
-        unsent = visit._channel.get_write_buffer_size()
-        frames = []
-        apps[0].send = lambda frame: (visit.draw(frame), frames.append(frame))
+        await until(lambda: visits and visits[0].congested)
+        unsent = visits[0]._channel.get_write_buffer_size()
         game.stdin.write(b"\r")
-        while "Choose your bet" not in "".join(frames):
-            await asyncio.sleep(0.02)
-        assert visit._channel.get_write_buffer_size() == unsent
+        await until(lambda: "Choose your bet" in "".join(frames))
+        assert visits[0]._channel.get_write_buffer_size() == unsent
         game.channel.resume_reading()
         seen = b""
         while b"Choose your bet" not in seen:
@@ -223,28 +219,13 @@ def test_work_on_a_thread_is_charged_too():
     assert budget.wait > 0
 
 
-async def test_long_work_is_rationed_only_in_company(home):
-    hall, done = open_hall(home, sharing=Sharing()), []
-    ann, bo = (Session(hall, home, {}, identity=name) for name in ("ann", "bo"))
-    hall.enter(ann.guest)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("cardhall.hall.budget.thread_time", itertools.count(0, 100).__next__)
-        await ann.in_bulk(tuple)
-    await ann.in_bulk(partial(done.append, "alone"))
-    hall.enter(bo.guest)
-    waiting = asyncio.create_task(ann.in_bulk(partial(done.append, "in debt")))
-    await bo.in_bulk(partial(done.append, "another"))
-    await ann.in_bulk(partial(done.append, "asked for"), rationed=False)
-    assert (done, waiting.cancel()) == (["alone", "another", "asked for"], True)
-
-
 async def test_a_key_overtakes_other_work_and_all_of_it_gets_done(monkeypatch):
     async def work(name, turns):
         for _ in range(turns):
             await asyncio.sleep(0)
         finished.append(name)
 
-    monkeypatch.setattr("cardhall.server.worker.scheduler.LONGEST_PAUSE", 60)
+    monkeypatch.setattr("cardhall.server.scheduler.LONGEST_PAUSE", 60)
     asyncio.get_running_loop().set_task_factory(metered_task)
     scheduler, finished = Scheduler(), []
     animations, key = CpuBudget(1, 1), CpuBudget(1, 1)

@@ -109,7 +109,7 @@ def test_a_dropped_player_has_their_seat_back_and_one_who_stays_away_is_played_f
             press(bob, ENTER, "bob · hard 15")
         with server.connect("bob") as bob:
             bob.wait_for("bob · hard 15")
-        press(ann, "", "s Stand", "s", "z bob")
+        press(ann, "", "s Stand", "s", "▸ bob 15")
         server.skip(31)
         ann.wait_for("Win +10")
     assert tomllib.loads(server.run("bob", command="export").stdout)["hand"][0]["net"] == [10, -10]

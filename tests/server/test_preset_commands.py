@@ -9,7 +9,7 @@ import pytest
 
 from cardhall.core.errors import CardhallError
 from cardhall.server.ssh.channel import MOST_INPUT
-from cardhall.server.worker.presets import PresetCommand
+from cardhall.server.ssh.presets import PresetCommand
 from cardhall.settings import preset_files
 from cardhall.settings.presets import GUEST_PRESETS, Presets
 from tests.server.hosting import folder_of

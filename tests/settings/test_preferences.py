@@ -4,11 +4,11 @@ import sys
 import pytest
 
 from cardhall.core.errors import CardhallError
-from cardhall.hall.session import Session
 from cardhall.settings.keys import keys_of
 from cardhall.settings.preferences import Preferences, read_preferences
 from tests.support import DATA, open_hall, save
 from tests.terminal import CARDHALL, Terminal, environment
+from tests.visiting import Visit
 
 
 def test_good_settings_hold_beside_a_bad_one(tmp_path):
@@ -37,7 +37,7 @@ def test_good_settings_hold_beside_a_bad_one(tmp_path):
 )
 async def test_a_file_that_cannot_be_read_is_never_written_over(home, content):
     save(home.settings, content)
-    session = Session(open_hall(home), home, {})
+    session = Visit(open_hall(home), home, {})
     assert "the default settings hold" in str(session.settings_fault)
     session.change({"bots.seats": 2})
     with pytest.raises(CardhallError, match="holds until you leave, but is not saved") as caught:

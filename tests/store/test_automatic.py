@@ -2,9 +2,9 @@
 
 from cardhall.protocol.commands import Autoplay
 from cardhall.store.archive import EVERYTHING
-from cardhall.store.reviews import keep_reviews, review_some
+from cardhall.store.reviews import review_some
 from cardhall.store.statistics import statistics
-from tests.support import open_hall, sit, until
+from tests.support import keep_reviews, open_hall, sit, until
 
 
 async def test_only_the_players_own_moves_are_counted(home):

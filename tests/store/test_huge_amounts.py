@@ -8,8 +8,8 @@ import pytest
 from cardhall.core.game import Spot
 from cardhall.core.money import MOST, chips
 from cardhall.hall.hall import Sharing
-from cardhall.hall.session import Session
 from cardhall.protocol.commands import PlaceWager
+from cardhall.protocol.messages import ResetBankroll
 from cardhall.protocol.options import TableOptions
 from cardhall.protocol.people import BotChoice
 from cardhall.protocol.snapshots import Status
@@ -18,6 +18,7 @@ from cardhall.store.archive import EVERYTHING
 from cardhall.store.leaderboard import leaderboard
 from cardhall.store.statistics import statistics
 from tests.support import DATA, Player, audit, enter, open_hall, preset, save, sit
+from tests.visiting import Visit
 
 BET = 999_999_999
 ALWAYS = "{name = 'Any', total = [2, 21], pays = '999999:1'}"
@@ -44,11 +45,11 @@ async def win(player, hands):
 async def test_a_bankroll_stops_at_the_most_and_its_history_still_adds_up(home, jackpot, run):
     hall = open_hall(home, "", sharing=Sharing())
     ann = await sit(hall, jackpot, "Ann")
-    session = Session(hall, home, {}, identity="ann", name="Ann")
+    session = Visit(hall, home, {}, identity="ann", name="Ann")
     for _ in range(2):
         await win(ann, 26)
         assert (ann.now.purse.balance, "all that one player" in ann.notices) == (MOST, True)
-        await session.start_afresh(jackpot)
+        await session.hall.ask(ResetBankroll(jackpot))
     total = statistics(ann.archive, EVERYTHING)
     (leader,) = leaderboard(hall.database, jackpot)
     assert leader.net == total.net + total.side_net == -total.adjusted > 2**63

@@ -5,18 +5,11 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from cardhall.hall.session import Session
-from cardhall.store.progress import (
-    Mark,
-    Progress,
-    drill_progress,
-    due_today,
-    keep_drill,
-    keep_mark,
-    marks,
-    today,
-)
+from cardhall.protocol.progress import Mark, Progress
+from cardhall.store.progress import drill_progress, due_today, marks, today
+from cardhall.store.writes import keep_drill, keep_mark
 from tests.support import open_hall
+from tests.visiting import Visit
 
 
 def test_a_miss_comes_back_at_growing_intervals_and_then_rests():
@@ -31,16 +24,18 @@ def test_a_miss_comes_back_at_growing_intervals_and_then_rests():
 
 
 def test_only_what_is_due_is_counted_and_a_worse_go_keeps_a_pass(home):
-    archive = Session(open_hall(home), home, {}).archive
+    archive = (session := Visit(open_hall(home), home)).archive
     for name, day in (
         ("hard 16 10", today() - 9),
         ("soft 18 9", today() - 1),
         ("pair 8 1", today()),
     ):
-        keep_drill(archive, "european", name, Progress().after(False, day))
+        keep_drill(
+            session.live.database, archive.player, "european", name, Progress().after(False, day)
+        )
     assert due_today(archive) == {"european": 2}
     for mark in (Mark(5, False), Mark(11, True), Mark(7, False)):
-        keep_mark(archive, "european", "hard", mark)
+        keep_mark(session.live.database, archive.player, "european", "hard", mark)
     assert marks(archive, "european") == {"hard": Mark(11, True)}
 
 
@@ -49,7 +44,7 @@ def test_the_misses_of_release_0_1_are_due(home):
     shutil.copy(Path(__file__).parents[1] / "data/release-0.1.0/folder/cardhall.db", home.database)
     with closing(sqlite3.connect(home.database)) as store:
         before = store.execute("SELECT situation, asked, missed, streak FROM drills").fetchall()
-    archive = Session(open_hall(home), home, {}).archive
+    archive = Visit(open_hall(home), home, {}).archive
     after = drill_progress(archive, "vegas-strip")
     assert sorted((name, *progress[:3]) for name, progress in after.items()) == sorted(before)
     assert due_today(archive) == {"vegas-strip": sum(missed > 0 for _, _, missed, _ in before)}

@@ -9,15 +9,16 @@ from datetime import date
 
 import pytest
 
-from cardhall.hall.daily import DailyDeals
 from cardhall.hall.hall import Sharing
-from cardhall.hall.session import Session
+from cardhall.protocol.progress import Mark
+from cardhall.session.daily import DailyDeals
 from cardhall.store.matches import match_results
-from cardhall.store.progress import Mark, marks
+from cardhall.store.progress import marks
 from tests.released import SECOND_RELEASE, admit_players, copy_release
 from tests.server.hosting import Server
 from tests.store.test_first_release import assert_holds, assert_same_table, lines_of_json, play
 from tests.support import Player, audit, open_hall, save
+from tests.visiting import Visit
 
 EXPORTS = SECOND_RELEASE / "exports"
 
@@ -64,12 +65,12 @@ def test_chips_and_an_unfinished_hand_outlive_a_change_to_a_built_in_preset(fold
 
 
 async def test_settings_progress_and_the_match_against_bots_are_there(folder, home):
-    me = Session(open_hall(home), home, {})
+    me = Visit(open_hall(home), home, {})
     assert (me.settings_fault, me.system.name) == (None, "Halves, doubled")
     assert (me.preferences.aids.ramp, me.preferences.keys_for("history")) == ("2:2,6:8", ["g"])
     assert marks(me.archive, "vegas-strip") == {"hard": Mark(11, True)}
-    assert DailyDeals(me.hall, me.guest, date(2026, 12, 30)).listings()[0].scores == [-697]
-    now = Player(me.hall, me.guest, await me.hall.resume_match(me.guest)).now
+    assert DailyDeals(me.archive, date(2026, 12, 30)).listings()[0].scores == [-697]
+    now = Player(me.live, me.guest, await me.live.resume_match(me.guest)).now
     assert (now.match.played, now.purse.balance, now.no_advice) == (1, 101_000, None)
 
 

@@ -19,11 +19,12 @@ from cardhall.protocol.snapshots import Status
 from cardhall.settings.presets import Preset
 from cardhall.store import database, ledger
 from cardhall.store.archive import EVERYTHING, Archive, Filter
-from cardhall.store.database import Database, StoreError, file_uri
+from cardhall.store.database import Database, file_uri
 from cardhall.store.folder_lock import shared_use
-from cardhall.store.reviews import keep_reviews, review_some
+from cardhall.store.reader import StoreError
+from cardhall.store.reviews import review_some
 from cardhall.store.statistics import statistics
-from tests.support import DATA, audit, open_hall, preset, sit, store_hands, wager
+from tests.support import DATA, audit, keep_reviews, open_hall, preset, sit, store_hands, wager
 
 
 async def test_the_next_start_has_the_same_hand_and_shoe(home):

@@ -6,10 +6,10 @@ from datetime import date
 import pytest
 
 from cardhall.core.game import Spot
-from cardhall.hall.daily import DailyDeals
-from cardhall.hall.session import Session
-from cardhall.store.progress import Mark, due_today, marks
+from cardhall.protocol.progress import Mark
+from cardhall.store.progress import due_today, marks
 from tests.support import DATA, audit, enter, open_hall, sit
+from tests.visiting import Visit
 
 
 @pytest.fixture
@@ -28,8 +28,8 @@ async def test_an_unfinished_hand_with_spots_and_a_side_bet_goes_on(home, hall):
 
 
 async def test_the_daily_deal_the_drills_and_the_marks_are_there(home, hall):
-    client = await DailyDeals(hall, enter(hall), date(2026, 12, 26)).sit("blackjack")
+    client = await hall.play_daily(enter(hall), "blackjack", date(2026, 12, 26))
     assert client.receive()[-1].daily.scores == (-3909, -3330, 0)
-    archive = Session(hall, home, {}).archive
+    archive = Visit(hall, home, {}).archive
     assert due_today(archive) == {"european": 1}
     assert marks(archive, "european") == {"hard": Mark(11, True)}

@@ -10,10 +10,10 @@ from rich.cells import cell_len
 from textual import events
 
 from cardhall.hall.hall import Sharing
-from cardhall.hall.session import Session
 from cardhall.ui.app import CardhallApp
-from cardhall.ui.navigation import OpenTable, Sit
+from cardhall.ui.navigation import Sit
 from tests.support import Player, enter, open_hall, preset
+from tests.visiting import Visit
 
 NO_PAUSES = {
     "pace.deal_ms": 0,
@@ -34,7 +34,7 @@ def make_app(
     overrides = ({} if paced else NO_PAUSES) | {
         key.replace("__", "."): value for key, value in settings.items()
     }
-    session = Session(open_hall(home, *tops or [""]), home, environ or {}, overrides=overrides)
+    session = Visit(open_hall(home, *tops or [""]), home, environ or {}, overrides=overrides)
     rules = preset(table) if isinstance(table, str) else table
     return CardhallApp(session, start or (rules and Sit(rules)))
 
@@ -53,7 +53,7 @@ async def settle(pilot):
     while quiet < 2:
         await pilot.pause()
         if isinstance(app, CardhallApp):
-            await app.session.hall.at_rest()
+            await app.session.at_rest()
         taken = asyncio.Event()
         if app.call_later(taken.set):
             await taken.wait()
@@ -114,20 +114,31 @@ async def by_palette(pilot, command):
     await press(pilot, "enter")
 
 
+def shared_app(hall, home, before=None, **options):
+    """Bo's app, joined to the hall by a socket. `before` is awaited with his session first."""
+
+    class App(CardhallApp):
+        async def on_load(self):
+            if self.session.unplugged:
+                self.session.plug_in()
+            if before:
+                await before(self.session)
+
+    options = {"identity": "bo", "name": "Bo", "overrides": NO_PAUSES} | options
+    return App(Visit(hall, home, by_socket=True, **options))
+
+
 def app_beside_ann(home, table, cards, first):
     """Bo's app, at Ann's shared table. `first` is what she does before he looks."""
     hall = open_hall(home, cards, sharing=Sharing())
-    session = Session(hall, home, {}, identity="bo", name="Bo", overrides=NO_PAUSES)
-    hall.enter(session.guest)
 
-    async def arrive():
+    async def arrive(session):
         guest = enter(hall, "Ann")
         ann = Player(hall, guest, await hall.open_table(guest, preset(table)))
-        client = await hall.join(session.guest, 1)
+        await hall.join(session.guest, 1)
         await first(ann)
-        return client
 
-    return CardhallApp(session, OpenTable(arrive))
+    return shared_app(hall, home, arrive)
 
 
 def stored_moves(home):

@@ -7,7 +7,6 @@ import asyncio
 import sys
 import tempfile
 from collections import Counter
-from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -17,19 +16,21 @@ from textual.keys import _character_to_key
 
 from cardhall.core.language import LANGUAGES, Phrase
 from cardhall.formats.hand_file import check_proof
-from cardhall.hall.devices import Devices, ServerAddress
+from cardhall.hall.devices import DeviceManager
 from cardhall.hall.hall import Hall, Sharing
-from cardhall.hall.session import Session
+from cardhall.protocol import messages as to
+from cardhall.protocol.accounts import ServerAddress
 from cardhall.protocol.options import Clocks, TableOptions
 from cardhall.protocol.people import BotChoice
 from cardhall.settings.folders import Home
 from cardhall.store.database import Database
 from cardhall.ui import navigation as nav
 from cardhall.ui.app import CardhallApp
-from cardhall.ui.screens.destinations import destinations
+from cardhall.ui.destinations import destinations
 from cardhall.ui.screens.lobby import Lobby
 from tests.support import audit, preset
 from tests.ui.driving import NO_PAUSES
+from tests.visiting import Visit
 
 NAMED = (
     "enter " * 12 + "escape tab space backspace left right up down down home end pageup pagedown"
@@ -83,7 +84,6 @@ SHORT_MATCH = TableOptions(bots=BotChoice(2), hands=2)
 def jump(app, rng):
     """Random keys alone would seldom get far from the lobby."""
     table = preset(rng.choice(TABLES))
-    hall, guest = app.session.hall, app.session.guest
     routes = [
         *[nav.Sit(table)] * 6,
         *(each.request for place in destinations(app.session, table).values() for each in place),
@@ -91,10 +91,10 @@ def jump(app, rng):
         nav.OpenDrills(table),
         nav.OpenDrills(table, rng.choice(HABITS)),
         nav.OpenEditor(table),
-        nav.OpenTable(partial(hall.match_alone, guest, table, SHORT_MATCH)),
+        nav.OpenTable(to.PlayMatch(table, SHORT_MATCH)),
     ]
-    if hall.sharing:
-        routes.append(nav.OpenTable(partial(hall.open_table, guest, table)))
+    if clocks := app.session.hall.clocks:
+        routes.append(nav.OpenTable(to.OpenTable(table, TableOptions(clocks=clocks))))
     app.post_message(rng.choice(routes))
 
 
@@ -155,11 +155,14 @@ async def rampage(folder, seed, count, language):
         "aids.system": rng.choice(["hi-lo", "ko"]),
         "bots.seats": rng.choice([0, 0, 2, 6]),
     }
-    session = Session(hall, home, {}, overrides=NO_PAUSES | paced | aids | {"language": language})
-    if sharing:
-        server, player = ServerAddress("localhost", 2323), session.archive.player
-        session.devices = Devices(hall.database, player, "", "127.0.0.1", server, lambda *_: None)
-    hall.enter(session.guest)
+
+    def devices(player):
+        server = ServerAddress("localhost", 2323)
+        return DeviceManager(hall.database, player, "", "127.0.0.1", server, lambda *_: None)
+
+    overrides = NO_PAUSES | paced | aids | {"language": language}
+    shared = {"by_socket": True, "devices": devices} if sharing else {}
+    session = Visit(hall, home, overrides=overrides, **shared)
     app = CardhallApp(session)
     # Rebinding Escape or Quit is allowed, but would only test the monkey.
     save = session.change
@@ -179,7 +182,7 @@ async def rampage(folder, seed, count, language):
                 await find_the_way_out(pilot)
         await pilot.pause()
         await find_the_way_out(pilot)
-    session.close()
+    session.connection.close()
     await hall.close()
     seen["hands"] = audit(home.database)
     for entry, record in session.archive.stream():

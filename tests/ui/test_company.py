@@ -5,6 +5,7 @@ import pytest
 from cardhall.core.errors import CardhallError
 from cardhall.hall.hall import Sharing
 from cardhall.protocol.commands import MakeMove, Say
+from cardhall.protocol.messages import ChipsChanged
 from cardhall.settings.preferences import read_preferences
 from cardhall.ui.navigation import OpenLobby
 from tests.support import enter, open_hall
@@ -52,7 +53,7 @@ async def test_the_lobby_has_chat(home):
         await settle(pilot)
         app.post_message(OpenLobby())
         await settle(pilot)
-        hall = app.session.hall
+        hall = app.session.live
         hall.say(enter(hall, "Cy"), "[b]anyone?")
         await see(pilot, "Cy: [b]anyone?")
         await press(pilot, "slash m e enter")
@@ -62,14 +63,13 @@ async def test_the_lobby_has_chat(home):
 async def test_a_lobby_under_a_table_reads_and_repaints_nothing(home, monkeypatch):
     app = make_app(home, table=None, cards="T 9 K 9")
     async with app.run_test() as pilot:
-        app.session.hall.enter(app.session.guest)
         await press(pilot, "enter")
         reads = []
-        monkeypatch.setattr(app.session, "listings", lambda: reads.append(1) or [])
+        monkeypatch.setattr(app.session.library, "listings", reads.append)
         await press(pilot, "enter s")
         assert "1,010" in text(app) and not reads
         monkeypatch.setattr(app.screen, "refresh", lambda *_, **__: reads.append(1))
-        enter(app.session.hall, "Cy")
+        app.session.hall.receive(ChipsChanged())
         await settle(pilot)
         assert not reads
 

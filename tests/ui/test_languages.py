@@ -7,7 +7,6 @@ import pytest
 from wcwidth import wcswidth
 
 from cardhall.hall.hall import Sharing
-from cardhall.hall.session import Session
 from cardhall.ui import navigation as nav
 from cardhall.ui.app import CardhallApp
 from cardhall.ui.drawing.text import wrap
@@ -15,6 +14,7 @@ from tests.support import open_hall, preset
 from tests.terminal import CARDHALL, Terminal, environment
 from tests.ui.deals import BOMB_GAME
 from tests.ui.driving import NO_PAUSES, SIZES, lines, make_app, press, settle, text
+from tests.visiting import Visit
 
 READERS = {
     "zh": {"language": "zh"},
@@ -71,8 +71,9 @@ def test_picture(snap_compare, home, screen, reader):
 async def test_every_line_of_every_screen_is_as_wide_as_the_screen(home, language):
     hall = open_hall(home, "Ts 9d Kh 9c", sharing=Sharing())
     overrides = NO_PAUSES | {"language": language}
-    app = CardhallApp(Session(hall, home, {}, identity="mei", name="小梅", overrides=overrides))
-    hall.enter(app.session.guest)
+    app = CardhallApp(
+        Visit(hall, home, {}, identity="mei", by_socket=True, name="小梅", overrides=overrides)
+    )
     sizes = [SIZES["usual"], SIZES["phone"]]
 
     def check(message):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from cardhall.protocol.messages import PlayMatch
 from cardhall.protocol.options import TableOptions
 from cardhall.protocol.people import BotChoice
 from cardhall.ui.navigation import OpenTable
@@ -68,8 +69,7 @@ async def test_the_winner_of_a_match_is_celebrated(home, lasting):
     one_hand = TableOptions(bots=BotChoice(1), hands=1)
     app = make_app(home, None, "Ts 9h Td Kh 8c 8d", pace__result_ms=1)
     async with app.run_test() as pilot:
-        hall, guest = app.session.hall, app.session.guest
-        app.post_message(OpenTable(lambda: hall.match_alone(guest, preset(), one_hand)))
+        app.post_message(OpenTable(PlayMatch(preset(), one_hand)))
         await settle(pilot)
         await press(pilot, "end enter s")
         assert "Y O U   W I N !" in text(app)

@@ -12,7 +12,6 @@ from cardhall.formats.hand_file import HandFile
 from cardhall.settings.keys import keys_of
 from cardhall.settings.preferences import Preferences
 from cardhall.settings.presets import Presets
-from cardhall.store.edges import known_edge
 from cardhall.ui import navigation as nav
 from tests.support import DATA, audit, preset, store_hands
 from tests.ui.driving import (
@@ -45,7 +44,7 @@ async def test_the_lobby_opens_despite_a_broken_preset_and_caches_the_edges(home
         await press(pilot, "enter")
         assert "found 99" in text(app)
         three = app.session.presets.load("three")
-        assert known_edge(app.session.hall.database, three.rules) == three.game.edge(three.rules)
+        assert app.session.archive.known_edge(three.rules) == three.game.edge(three.rules)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from random import Random
 from typing import Any
 
 from textual.app import ComposeResult
@@ -12,14 +11,14 @@ from textual.widget import Widget
 
 from cardhall.api import Preset, changed, resolve
 from cardhall.blackjack.screen.pane import BlackjackPane
+from cardhall.core.cards import Seeded
 from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase, Words
 from cardhall.core.money import as_number
-from cardhall.hall.hall import Hall
+from cardhall.local import PrivateTable
 from cardhall.protocol.snapshots import Chips, Snapshot
 from cardhall.settings.preferences import CardSize, Preferences
 from cardhall.settings.presets import DEFAULT_PRESET
-from cardhall.store.database import Database
 from cardhall.ui.drawing.look import HasLook, Look
 from cardhall.ui.drawing.themes import DEFAULT_THEME, load_theme
 from cardhall.ui.widgets.felt import Caption
@@ -78,9 +77,9 @@ class BlackjackTable(Widget, HasLook):
         self.look = Look(
             changed(load_theme(theme), colours or {}), Words(preferences.language), preferences
         )
-        self._database = Database(None if store is None else Path(store))
-        self._hall = Hall(self._database, rng=None if seed is None else Random(seed))
-        self._pane = BlackjackPane(self._hall.sit_alone_now(self._hall.register(), found))
+        path, rng = None if store is None else Path(store), None if seed is None else Seeded(seed)
+        self._table = PrivateTable(found, path, rng)
+        self._pane = BlackjackPane(self._table.client)
         self._title, self._keys = TitleBar(), KeyBar()
 
     def focus(self, scroll_visible: bool = True) -> "BlackjackTable":
@@ -96,8 +95,7 @@ class BlackjackTable(Widget, HasLook):
         self.watch(self._pane, "offers", self._list_keys)
 
     async def on_unmount(self) -> None:
-        await self._hall.close()
-        self._database.close()
+        await self._table.close()
 
     def on_descendant_focus(self) -> None:
         self._list_keys()

@@ -1,20 +1,20 @@
 """The counting lab's screen."""
 
+import asyncio
 import re
 import threading
+from functools import partial
 
 import pytest
 
 from cardhall.blackjack import lab
-from cardhall.blackjack.screen import lab_trial
-from cardhall.hall.budget import CpuBudget
 from cardhall.hall.hall import Sharing
-from cardhall.hall.session import Session
 from cardhall.settings.preferences import read_preferences
 from cardhall.ui import navigation as nav
 from cardhall.ui.app import CardhallApp
 from tests.support import enter, open_hall, preset
 from tests.ui.driving import SIZES, by_palette, choose, make_app, press, see, settle, text
+from tests.visiting import Visit
 
 
 @pytest.fixture(autouse=True)
@@ -38,7 +38,7 @@ async def test_bets_are_tried_without_playing_again_and_taken_to_the_table(home,
         await by_palette(pilot, "ramp")
         assert "4,000,000 rounds" in text(app) and "On paper, this wins." in text(app)
         usual = float(figure(app, "SCORE"))
-        monkeypatch.setattr(Session, "in_bulk", lambda *_, **__: pytest.fail("played again"))
+        monkeypatch.setattr(Visit, "in_bulk", lambda *_, **__: pytest.fail("played again"))
         await choose(pilot, "Ramp")
         await press(pilot, "enter x enter")
         assert "COUNT:UNITS in whole" in text(app)
@@ -81,7 +81,7 @@ async def test_the_betting_lesson_gives_the_lab_s_edge(home):
 
 async def test_keys_are_answered_while_the_work_waits(home):
     app, free = at_the_lab(home, "doudizhu"), threading.Event()
-    app.session.hall.bulk_thread.submit(free.wait, 30)
+    held_up = asyncio.create_task(app.session.in_bulk(partial(free.wait, 30)))
     async with app.run_test() as pilot:
         await see(pilot, "Working out the indices")
         assert "Vegas Strip" in text(app)
@@ -90,6 +90,7 @@ async def test_keys_are_answered_while_the_work_waits(home):
         await pilot.press("escape")
         await see(pilot, "enter play")
         free.set()
+        await held_up
 
 
 async def test_a_broken_system_says_why_and_another_can_be_chosen(home):
@@ -113,20 +114,13 @@ async def test_a_phone_shows_one_panel_at_a_time(home):
             assert words in text(app)
 
 
-async def test_a_guest_in_company_pays_for_each_slice_and_cannot_ask_for_more(home, monkeypatch):
-    events = []
-    monkeypatch.setattr(lab_trial, "SLICE", 700_000)
-    monkeypatch.setattr(CpuBudget, "wait", property(lambda _: events.append("wait") or 0))
-    monkeypatch.setattr(CpuBudget, "spend", lambda *_: events.append("spend"))
+async def test_a_guest_cannot_ask_for_more_rounds(home):
     hall = open_hall(home, "", sharing=Sharing())
-    session = Session(hall, home, {}, identity="bo", name="Bo")
-    hall.enter(session.guest)
+    session = Visit(hall, home, {}, identity="bo", name="Bo")
     enter(hall, "Ann")
     app = CardhallApp(session, nav.OpenLab(preset()))
     async with app.run_test() as pilot:
         await settle(pilot)
-        # The system's file is read at once. The indices and six slices wait their turn.
-        assert events == ["spend", *["wait", "spend"] * 7]
         await press(pilot, "end")
         for rounds in ("400,000", "4,000,000"):
             await press(pilot, "right")

@@ -8,7 +8,7 @@ from rich.segment import Segment
 from textual.color import TRANSPARENT
 
 from cardhall.core.language import is_utf8, language_of
-from cardhall.ui.terminal.filter import TerminalFilter
+from cardhall.ui.drawing.terminal_filter import TerminalFilter
 from tests.core.test_catalogue import catalogue
 from tests.server.hosting import UNPACED, press
 from tests.terminal import ENTER

@@ -8,8 +8,8 @@ from rich.style import Style
 from textual.color import TRANSPARENT
 
 from cardhall.settings.keys import values_of
+from cardhall.ui.drawing.terminal_filter import TerminalFilter
 from cardhall.ui.drawing.themes import load_theme, theme_files
-from cardhall.ui.terminal.filter import TerminalFilter
 from cardhall.ui.terminal.terminal_type import TRUE_COLOUR, colours_of, is_dumb
 from tests.server.hosting import press, sit_down
 from tests.terminal import ENTER

@@ -40,6 +40,7 @@ INFINITE_DRAW = 160
 class Blackjack(Game[BlackjackRules, BlackjackView]):
     name = "blackjack"
     rules_type = BlackjackRules
+    view_type = BlackjackView
     daily_preset = "vegas-strip"
     move_kinds = tuple(move.value for move in Move)
     bot_levels = ("normal",)

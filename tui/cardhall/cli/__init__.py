@@ -79,6 +79,11 @@ def cardhall(ctx: click.Context) -> None:
 
 
 def main() -> None:
+    if getattr(sys, "frozen", False):
+        # A single executable is its server's workers too.
+        from multiprocessing import freeze_support
+
+        freeze_support()
     # Imports make no garbage, and by default would be searched for it dozens of times.
     gc.set_threshold(10_000)
     if sys.argv[1:2] != ["serve"]:

@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from cardhall.cli.stored import stored_hands
 from cardhall.core.columns import pad
 from cardhall.core.errors import CardhallError, plain, quoted
 from cardhall.core.language import Phrase
@@ -18,7 +19,6 @@ from cardhall.formats.export import FORMS, as_row, export_of
 from cardhall.plain.command_line import (
     Whole,
     complete_preset,
-    stored_hands,
     user_presets,
     user_words,
 )

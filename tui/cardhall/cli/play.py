@@ -9,7 +9,6 @@ from cardhall.cli.hangup import until_hung_up, until_signalled
 from cardhall.cli.screen import local_session, require_terminal, run_app
 from cardhall.core.language import LANGUAGES
 from cardhall.plain.command_line import complete_preset, user_presets
-from cardhall.settings.presets import DEFAULT_PRESET
 
 
 @click.command()
@@ -39,8 +38,8 @@ def play(
         load_theme(theme, Home.default().themes)
     if not plain:
         require_terminal()
-    with local_session(seed, theme=theme, language=lang) as session:
-        table = chosen or session.interrupted() or session.presets.load(DEFAULT_PRESET)
+    with local_session(seed, theme=theme, language=lang) as (session, runner):
+        table = chosen or runner.run(session.preset_to_play(None))
         if plain:
             from cardhall.plain.console import Console
             from cardhall.plain.loop import Sitting
@@ -48,6 +47,6 @@ def play(
             if isinstance(sys.stdin, io.TextIOWrapper):
                 sys.stdin.reconfigure(errors="replace")
             with until_hung_up(), until_signalled():
-                Sitting(session, table, Console(sys.stdin, sys.stdout)).run()
+                Sitting(session, table, Console(sys.stdin, sys.stdout), runner.run).run()
         else:
-            run_app(session, table)
+            run_app(session, runner, table)

@@ -11,7 +11,7 @@ import click
 from cardhall.core.columns import columns
 from cardhall.core.errors import CardhallError, plain
 from cardhall.core.language import Phrase
-from cardhall.plain.command_line import complete_preset, stored_hands, user_presets, user_words
+from cardhall.plain.command_line import complete_preset, user_presets, user_words
 from cardhall.settings import preset_files
 from cardhall.settings.folders import Home, meant
 from cardhall.settings.presets import DEFAULT_PRESET
@@ -125,10 +125,12 @@ def schema() -> None:
 
 
 def _carry_out(change: "FileChange") -> None:
+    from cardhall.cli.stored import opened_store
+    from cardhall.store.archive import player_id
     from cardhall.store.renaming import carry_out
 
-    with stored_hands() as archive:
-        carry_out(archive, change, host=True)
+    with opened_store() as database:
+        carry_out(database, player_id(database), change, host=True)
 
 
 def _check(reference: str) -> None:

@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from cardhall.cli.stored import stored_hands
 from cardhall.core.errors import CardhallError
 from cardhall.core.game import GameRound
 from cardhall.core.language import Phrase
@@ -17,7 +18,7 @@ from cardhall.core.record import HandRecord
 from cardhall.formats.browse import FileHands, Hands, ListedHands, StoredHands
 from cardhall.formats.hand_file import HandFile, check_proof
 from cardhall.formats.hand_line import is_line, read_line
-from cardhall.plain.command_line import CHECK_FAILED, stored_hands, user_words
+from cardhall.plain.command_line import CHECK_FAILED, user_words
 from cardhall.settings.folders import Home
 from cardhall.store.archive import EVERYTHING
 
@@ -53,9 +54,9 @@ def _open(source: Source | None) -> None:
     if source is not None:
         given = FileHands(source) if isinstance(source, HandFile) else ListedHands([source])
     require_terminal()
-    with local_session() as session:
+    with local_session() as (session, runner):
         hands = given or StoredHands(session.archive, EVERYTHING)
-        run_app(session, hands=hands)
+        run_app(session, runner, hands=hands)
 
 
 def _each(

@@ -8,16 +8,19 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from random import Random
 from typing import TYPE_CHECKING
 
 import click
 
 from cardhall.cli.hangup import ENDING_SIGNALS, until_hung_up, until_signalled
+from cardhall.core.cards import Seeded
 from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase, language_of
+from cardhall.hall.connection import Connection
 from cardhall.hall.hall import Hall
-from cardhall.hall.session import Session
+from cardhall.local import client_of
+from cardhall.protocol.client import HallClient
+from cardhall.session.session import Session
 from cardhall.settings.folders import Home
 from cardhall.settings.keys import Value
 from cardhall.settings.presets import Preset
@@ -33,21 +36,47 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def local_session(seed: int | None = None, **overrides: Value | None) -> Iterator[Session]:
+def local_session(
+    seed: int | None = None, **overrides: Value | None
+) -> Iterator[tuple[Session, asyncio.Runner]]:
+    """With the event loop that it lives on. A `seed` keeps out of a running server's hall."""
     given = {key: value for key, value in overrides.items() if value is not None}
     with ExitStack() as stack:
-        home, identity, environ = Home.default(), LOCAL_PLAYER, _terminal_variables()
-        if is_web_page(os.environ):
+        home, environ, served = Home.default(), _terminal_variables(), is_web_page(os.environ)
+        if served:
             from tempfile import TemporaryDirectory
 
             # Anyone may open the page, so each visit is a guest's, in a folder that is thrown away.
             home = Home.at(Path(stack.enter_context(TemporaryDirectory(prefix="cardhall-"))))
-            identity, environ = "web", {"LANG": f"{language_of(environ)}.UTF-8"}
+            environ = {"LANG": f"{language_of(environ)}.UTF-8"}
         stack.enter_context(shared_use(home))
         database = stack.enter_context(closing(Database(home.database)))
-        hall = Hall(database, rng=None if seed is None else Random(seed))
-        with closing(Session(hall, home, environ, identity=identity, overrides=given)) as session:
-            yield session
+        runner, rng = stack.enter_context(asyncio.Runner()), None if seed is None else Seeded(seed)
+        client = _join_server(home, runner, stack) if seed is None else None
+        if client is None:
+            hall = Hall(database, rng=rng)
+            client = client_of(
+                Connection(hall, hall.register("web" if served else LOCAL_PLAYER), home)
+            )
+        store = stack.enter_context(closing(database.reader()))
+        yield Session(client, store, home, environ, served=served, overrides=given, rng=rng), runner
+
+
+def _join_server(home: Home, runner: asyncio.Runner, stack: ExitStack) -> HallClient | None:
+    if not os.path.lexists(home.owner_socket):
+        return None
+    from cardhall.server.owner import join_server
+
+    if (joined := runner.run(join_server(home))) is None:
+        return None
+    client, link = joined
+
+    async def hang_up() -> None:
+        link.close()
+        await link.closed
+
+    stack.callback(lambda: runner.run(hang_up()))
+    return client
 
 
 def _terminal_variables() -> dict[str, str]:
@@ -87,11 +116,16 @@ def _driver_class() -> "type[Driver] | None":
 
 def open_lobby() -> None:
     require_terminal()
-    with local_session() as session:
-        run_app(session)
+    with local_session() as (session, runner):
+        run_app(session, runner)
 
 
-def run_app(session: Session, preset: Preset | None = None, hands: "Hands | None" = None) -> None:
+def run_app(
+    session: Session,
+    runner: asyncio.Runner,
+    preset: Preset | None = None,
+    hands: "Hands | None" = None,
+) -> None:
     """Start at a table or in a replay; with neither, where the player left off."""
     # What start-up makes lives to the end, so the collector is kept from ever looking at it.
     gc.disable()
@@ -100,23 +134,33 @@ def run_app(session: Session, preset: Preset | None = None, hands: "Hands | None
 
     start = Sit(preset) if preset else OpenReplay(hands) if hands else None
     app = CardhallApp(session, start, _driver_class())
+    on_purpose = True
 
     def started() -> None:
         gc.freeze()
         gc.enable()
 
+    def signalled() -> None:
+        nonlocal on_purpose
+        on_purpose = False
+        app.exit()
+
     async def run() -> None:
         # Everything is stored already. The app's own exit is what restores the terminal.
         for number in (*ENDING_SIGNALS, signal.SIGINT):
             with suppress(NotImplementedError):
-                asyncio.get_running_loop().add_signal_handler(number, app.exit)
+                asyncio.get_running_loop().add_signal_handler(number, signalled)
         asyncio.get_running_loop().call_later(1, started)
         await app.run_async()
+        if on_purpose and session.hall.shared:
+            session.hall.leave_table()
 
-    asyncio.run(run())
+    runner.run(run())
     # A shell may pass its SIGHUP on only now, and the store has yet to be closed.
     with until_hung_up(), until_signalled():
         if app.farewell:
             click.echo(app.farewell)
+    if session.hall.closed:
+        raise CardhallError(Phrase("hall.gone"))
     if app.return_code:
         raise click.exceptions.Exit(app.return_code)

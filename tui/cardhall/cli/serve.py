@@ -1,10 +1,10 @@
 """`cardhall serve`: the hall, for anyone with an SSH client."""
 
 import asyncio
-import logging
 import os
 import re
 import signal
+import sys
 import warnings
 from contextlib import suppress
 from ipaddress import IPv6Address
@@ -17,7 +17,7 @@ from cardhall.core.errors import CardhallError, quoted
 from cardhall.core.language import Phrase
 from cardhall.plain.command_line import user_words
 from cardhall.server.limits import ConnectionLimits
-from cardhall.server.worker.tuning import tuned_for_many
+from cardhall.server.tuning import tuned_for_many
 from cardhall.settings.folders import Home
 
 if TYPE_CHECKING:
@@ -37,7 +37,19 @@ COUNT = click.IntRange(1, 100_000)
     help="Let in the keys in this file. It can be edited while the server runs.",
 )
 @click.option("--open", "to_all", is_flag=True, help="Let in any key.")
-@click.option("--max-connections", default=ConnectionLimits.connections, type=COUNT, metavar="N")
+@click.option(
+    "--workers",
+    type=click.IntRange(1, 256),
+    metavar="N",
+    help="The most processes for players' screens.",
+    show_default="one for each core",
+)
+@click.option(
+    "--max-connections",
+    type=COUNT,
+    metavar="N",
+    show_default=f"{ConnectionLimits.connections} for each worker",
+)
 @click.option("--max-per-address", default=ConnectionLimits.per_address, type=COUNT, metavar="N")
 @click.option("--idle-minutes", default=int(ConnectionLimits.idle / 60), type=COUNT, metavar="N")
 def serve(
@@ -46,7 +58,8 @@ def serve(
     address: str | None,
     authorized_keys: Path | None,
     to_all: bool,
-    max_connections: int,
+    workers: int | None,
+    max_connections: int | None,
     max_per_address: int,
     idle_minutes: int,
 ) -> None:
@@ -60,15 +73,32 @@ def serve(
     public = _name_and_port(address) if address else ("", None)
     # What cryptography has to say of AsyncSSH's imports is nothing that a host can act on.
     warnings.filterwarnings("ignore", module=r"asyncssh\.")
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    logging.getLogger("cardhall").setLevel(logging.INFO)
-    limits = ConnectionLimits(max_connections, max_per_address, idle=idle_minutes * 60)
+    from cardhall.server.processes import start_logging
+    from cardhall.server.workers import cores
+
+    start_logging()
+    workers = workers or cores()
+    connections = max_connections or ConnectionLimits.connections * workers
+    limits = ConnectionLimits(connections, max_per_address, idle=idle_minutes * 60)
+    _allow_open_files(connections + 1024)
     # All that a server writes is its players' own.
     umask = os.umask(0o077)
     try:
-        asyncio.run(_serve(host, port, *_guests(authorized_keys, to_all), limits, public))
+        asyncio.run(_serve(host, port, *_guests(authorized_keys, to_all), limits, public, workers))
     finally:
         os.umask(umask)
+
+
+def _allow_open_files(count: int) -> None:
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < count:
+            with suppress(OSError, ValueError):
+                resource.setrlimit(
+                    resource.RLIMIT_NOFILE, (count if hard < 0 else min(count, hard), hard)
+                )
 
 
 def _name_and_port(address: str) -> tuple[str, int | None]:
@@ -102,7 +132,9 @@ async def _serve(
     who: Phrase,
     limits: ConnectionLimits,
     public: tuple[str, int | None],
+    workers: int,
 ) -> None:
+    from cardhall.hall.hall import Sharing
     from cardhall.server.server import ONLY_HERE, serving
 
     words, stop = user_words(), asyncio.Event()
@@ -112,7 +144,14 @@ async def _serve(
             if name != "SIGHUP" or signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
                 asyncio.get_running_loop().add_signal_handler(getattr(signal, name), stop.set)
     async with serving(
-        Home.default(), host, port, guests, limits, public_name=public[0], public_port=public[1]
+        Home.default(),
+        host,
+        port,
+        guests,
+        limits,
+        Sharing(tables=Sharing().tables * workers),
+        *public,
+        most_workers=workers,
     ) as server:
         with tuned_for_many(server.hall.guests):
             click.echo(words("ssh.listening", host=host, port=server.port))

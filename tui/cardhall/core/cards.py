@@ -32,6 +32,10 @@ class Card(NamedTuple):
         return "10" if self.rank == "T" else self.rank
 
 
+class Seeded(Random):
+    """Shuffles that anyone can repeat. A hand from one is never ranked."""
+
+
 DECK = tuple(Card(rank, suit) for suit in SUITS for rank in RANKS)
 
 _SUIT_SPELLINGS = {"s": "S♠♤", "h": "H♥♡", "d": "D♦♢", "c": "C♣♧", "": [""]}

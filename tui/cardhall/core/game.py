@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import zip_longest
 from random import Random
-from typing import Annotated, Any, ClassVar, Generic, Literal, Protocol, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Literal, Protocol, TypeVar
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -32,6 +32,16 @@ class Rules(Struct, frozen=True, kw_only=True):
     game: str
     name: Annotated[str, Meta(max_length=60)] = ""
     description: Annotated[str, Meta(max_length=300)] = ""
+
+
+if TYPE_CHECKING:
+    AnyRules = Rules
+else:
+
+    class AnyRules(ABC):  # noqa: B024
+        """Marks a message's field for rules of whatever game they name. msgspec then asks us."""
+
+    AnyRules.register(Rules)
 
 
 RulesT = TypeVar("RulesT", bound=Rules)
@@ -211,7 +221,7 @@ class Standard(Struct, frozen=True):
 
     kind: Literal["chart", "count", "perfect"] = "chart"
     system: Any = None
-    """The way of counting, for "count"."""
+    """The player's way of counting, which "count" goes by."""
     indices: Callable[[Any], Any] | None = None
     """Gives that system's indices for some rules, from wherever they are kept. May be slow."""
 
@@ -276,6 +286,7 @@ class Game(ABC, Generic[RulesT, ViewT]):
     name: ClassVar[str]
     """The value of a preset's `game` key, and the game's topic in the message catalogue."""
     rules_type: type[RulesT]
+    view_type: type[ViewT]
     daily_preset: ClassVar[str]
     """The built-in preset of its daily deal."""
     move_kinds: ClassVar[tuple[str, ...]]

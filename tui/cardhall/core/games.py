@@ -2,6 +2,7 @@
 
 from functools import cache
 from importlib import import_module
+from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
 
@@ -27,3 +28,9 @@ def game_of(rules: Rules) -> AnyGame:
 def game_preferences() -> list[ModuleType]:
     """Each game's `preferences` module, with its `ACTIONS`, `RESERVED`, `Pace` and `Aids`."""
     return [import_module(f"cardhall.{name}.preferences") for name in GAMES]
+
+
+def game_parts(name: str) -> list[ModuleType]:
+    """The module of that name, from each game that has one."""
+    modules = (f"cardhall.{game}.{name}" for game in GAMES)
+    return [import_module(module) for module in modules if find_spec(module)]

@@ -8,7 +8,7 @@ from msgspec import Struct, field
 
 from cardhall.core.cards import Card
 from cardhall.core.errors import CardhallError, quoted
-from cardhall.core.game import CHART, Deal, GameRound, Review, Standard
+from cardhall.core.game import CHART, AnyRules, Deal, GameRound, Review, Standard
 from cardhall.core.games import AnyGame, game_of
 from cardhall.core.language import Phrase
 from cardhall.core.shoe import Shoe
@@ -25,7 +25,7 @@ class Proof(Struct, frozen=True):
 
 class HandRecord(Struct, frozen=True):
     preset: str
-    deal: Deal[Any]
+    deal: Deal[AnyRules]
     moves: Sequence[str]
     names: Sequence[str] = field(default_factory=tuple)
     seat: int = 0

@@ -6,6 +6,9 @@ from hashlib import sha256
 
 from cardhall.core.cards import Card, format_cards
 
+SEEDED = "seeded-"
+"""Starts the salt of a shoe whose order is no secret."""
+
 
 @dataclass(frozen=True)
 class Shoe:

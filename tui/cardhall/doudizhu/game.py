@@ -19,6 +19,7 @@ from cardhall.doudizhu.engine.view import DouDizhuView
 class DouDizhu(Game[DouDizhuRules, DouDizhuView]):
     name = "doudizhu"
     rules_type = DouDizhuRules
+    view_type = DouDizhuView
     daily_preset = "doudizhu"
     move_kinds = ("bid", "grab", "double", "open", "play", "chain", "bomb", "rocket", PASS)
     bot_levels = ("easy", "normal", "expert")

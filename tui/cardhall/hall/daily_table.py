@@ -2,18 +2,22 @@
 
 import asyncio
 from collections.abc import Sequence
+from datetime import date
 from functools import partial
+from random import SystemRandom
 
-from cardhall.core.errors import IllegalMove
+from cardhall.core.errors import CardhallError, IllegalMove
 from cardhall.core.game import DailyHand
+from cardhall.core.games import game_named
 from cardhall.core.language import Phrase
+from cardhall.hall.guest import Guest
 from cardhall.hall.hand import TableHand
 from cardhall.hall.seats import Seat
 from cardhall.hall.table import Table
 from cardhall.protocol.commands import Spots, Wager
-from cardhall.protocol.people import Bot, Guest, Occupant, Person
+from cardhall.protocol.people import Bot, Occupant, Person
 from cardhall.protocol.snapshots import NO_SHOE, DailyState, ShoeState
-from cardhall.settings.presets import Preset
+from cardhall.settings.presets import Preset, Presets
 from cardhall.store.daily import Attempt, Daily
 from cardhall.store.database import Database
 
@@ -23,10 +27,10 @@ class DailyTable(Table):
 
     practice = True
 
-    def __init__(self, daily: Daily, preset: Preset, guest: Guest) -> None:
+    def __init__(self, database: Database, daily: Daily, preset: Preset, guest: Guest) -> None:
         super().__init__(Database(), preset, None)
         self.seats = [Seat(guest)]
-        self._daily, self._database = daily, daily.database
+        self._daily, self._database = daily, database
         self._hands, attempts = daily.hands(), daily.attempts(guest.person.id)
         self._scores = [attempt.score for attempt in attempts if attempt.score is not None]
         if not self.finished:
@@ -76,6 +80,22 @@ class DailyTable(Table):
             )
         if len(moves) > len(self._due.opening):
             player, attempt = self.seats[0].guest.person.id, Attempt(moves, score)
-            await self._write(partial(self._daily.save, player, len(self._scores), attempt))
+            await self._write(
+                partial(self._daily.save, self._database, player, len(self._scores), attempt)
+            )
         self.hand = hand
         self._scores += [] if score is None else [score]
+
+
+async def daily_table(database: Database, game: str, day: date, guest: Guest) -> DailyTable:
+    """The first person to sit down on a day draws its hands."""
+    daily = Daily(database, day, game)
+    preset = await asyncio.to_thread(Presets().load, game_named(game).daily_preset)
+    if not daily.hands():
+        # A seed is no secret, so a seeded sitting does not choose the day's cards.
+        hands = await asyncio.to_thread(preset.game.daily_hands, preset.rules, SystemRandom())
+        await database.run(partial(daily.offer, database, hands))
+    table = await asyncio.to_thread(DailyTable, database, daily, preset, guest)
+    if table.finished:
+        raise CardhallError(Phrase("daily.played"))
+    return table

@@ -3,12 +3,12 @@
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
 from msgspec import Struct
 
 from cardhall.core.language import Phrase
-from cardhall.store.accounts import PASSWORD, Accounts, Device
+from cardhall.protocol.accounts import NewPassword, ServerAddress
+from cardhall.store.accounts import PASSWORD, Accounts
 from cardhall.store.credentials import hash_password, new_password
 from cardhall.store.database import Database
 from cardhall.store.invitations import Invitations
@@ -16,36 +16,7 @@ from cardhall.store.invitations import Invitations
 CODE_MINUTES = 15
 
 
-class ServerAddress(Struct, frozen=True):
-    host: str
-    port: int
-    fingerprint: str = ""
-    """Of the host key."""
-    public: bool = False
-    """The host has said that friends reach it there. Otherwise a forwarded port may lie between."""
-
-    def command(self, user: str = "") -> str:
-        return f"ssh -p {self.port} {user}{'@' * bool(user)}{self.host}"
-
-    def how_to_connect(self, user: str) -> Phrase | str:
-        return self.command(user) if self.public else Phrase("accounts.same_command", user=user)
-
-
-class NewPassword(NamedTuple):
-    """One that is shown first, and stored only once its player has it."""
-
-    login: str
-    password: str
-
-    def __repr__(self) -> str:
-        return f"NewPassword({self.login!r})"
-
-    def notice(self, server: ServerAddress) -> Phrase:
-        how = server.how_to_connect(self.login)
-        return Phrase("accounts.password", login=self.login, password=self.password, command=how)
-
-
-class Devices(Struct, frozen=True):
+class DeviceManager(Struct, frozen=True):
     database: Database
     player: int
     current: str
@@ -55,9 +26,6 @@ class Devices(Struct, frozen=True):
     server: ServerAddress
     disconnect: Callable[[str, Phrase], object]
     """Ends the player's other connections from a device."""
-
-    def listed(self) -> list[Device]:
-        return Accounts(self.database).devices(self.player)
 
     async def add(self) -> Phrase:
         """Gives what to run on the new device."""

@@ -4,8 +4,8 @@ import asyncio
 import itertools
 import secrets
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from datetime import date
 from functools import partial
 from random import Random
 from typing import TYPE_CHECKING, Any
@@ -13,23 +13,36 @@ from typing import TYPE_CHECKING, Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from cardhall.core.budget import Rate
 from cardhall.core.errors import CardhallError, IllegalMove
-from cardhall.core.language import Phrase, Words
+from cardhall.core.jobs import Jobs
+from cardhall.core.language import Phrase
 from cardhall.core.record import HandRecord
-from cardhall.hall.budget import Rate
 from cardhall.hall.chat import Chat
-from cardhall.hall.client import TableClient
+from cardhall.hall.guest import Guest
 from cardhall.hall.practice import PracticeTable
+from cardhall.hall.presence import Presence
 from cardhall.hall.rule_watcher import HostRules
 from cardhall.hall.shared import SharedTable
 from cardhall.hall.table import Table
+from cardhall.hall.viewer import TableViewer
 from cardhall.protocol.commands import NoChips
+from cardhall.protocol.messages import (
+    ChipsChanged,
+    Event,
+    HostFilesChanged,
+    PersonChanged,
+    PresenceChanged,
+    PresetsChanged,
+    SaidInLobby,
+)
 from cardhall.protocol.options import Clocks, TableOptions
-from cardhall.protocol.people import BotChoice, Guest, Person
-from cardhall.protocol.snapshots import Notice, TableListing
-from cardhall.settings.folders import Home
-from cardhall.settings.presets import HostFiles, Preset, Presets
+from cardhall.protocol.people import BotChoice, Person
+from cardhall.protocol.presence import TableListing, Whereabouts
+from cardhall.protocol.snapshots import Notice
+from cardhall.settings.presets import HOSTED, HostFiles, Preset
 from cardhall.store.archive import LOCAL_PLAYER, player_id
+from cardhall.store.bankrolls import is_built_in
 from cardhall.store.database import Database
 from cardhall.store.ledger import clear_shared_tables
 from cardhall.store.names import claim_name
@@ -43,7 +56,7 @@ if TYPE_CHECKING:
 CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
 CODE_LENGTH = 5
 
-AnyClient = TableClient[Any, Any]
+AnyViewer = TableViewer[Any, Any]
 
 
 class Sharing(Struct, frozen=True):
@@ -61,8 +74,6 @@ class Hall:
         self, database: Database, *, rng: Random | None = None, sharing: Sharing | None = None
     ) -> None:
         self.database = database
-        self.cache = Home.at(database.path.parent).cache if database.path else None
-        """One for everyone. A hall whose store is in memory keeps nothing."""
         self.sharing = sharing
         self.rng = rng
         self.host_files = HostFiles()
@@ -70,87 +81,114 @@ class Hall:
         self.guests: list[Guest] = []
         self.chat = Chat()
         """The lobby's."""
-        self._places: dict[Guest, tuple[Table, AnyClient]] = {}
+        self._places: dict[Guest, tuple[Table, AnyViewer]] = {}
         self._shared: dict[int, SharedTable | Match] = {}
         self._numbers = itertools.count(1)
         self._opening = asyncio.Lock()
         self._guesses = Rate(10, 60)
-        self.bulk_thread = ThreadPoolExecutor(1, "bulk")
-        """Long work that nobody is held up by. One thread, so that it slows the loop little."""
+        self._windows: dict[int, list[Guest]] = {}
+        self.presence = Presence(self._who_is_where, self.tell_all)
+        self.jobs = Jobs()
         if sharing:
             clear_shared_tables(database)
 
     def register(self, identity: str = LOCAL_PLAYER, name: str = "") -> Guest:
         """May write to the store, and so wait. In a shared hall, no two have one name."""
         number = player_id(self.database, identity)
-        name = claim_name(self.database, number, name) if self.sharing else name
-        return Guest(Person(number, name))
+        name = claim_name(self.database, number, name, keep_number=True) if self.sharing else name
+        return Guest(Person(number, name), owner=identity == LOCAL_PLAYER)
 
     def enter(self, guest: Guest) -> None:
         self.guests.append(guest)
-        self._tell_all()
+        self._windows.setdefault(guest.person.id, []).append(guest)
+        self._moved()
 
     def exit(self, guest: Guest, *, dropped: bool = False) -> None:
         with suppress(ValueError):
             self.guests.remove(guest)
+            self._windows[guest.person.id].remove(guest)
         self.leave_table(guest, dropped=dropped)
+
+    def windows_of(self, person: Person) -> list[Guest]:
+        """Each of the person's connections."""
+        return self._windows.get(person.id, [])
+
+    def tell_all(self, event: Event) -> None:
+        for guest in self.guests:
+            guest.tell(event)
 
     def say(self, guest: Guest, text: str) -> None:
         if guest.muted:
             raise CardhallError(Phrase("accounts.muted"))
-        self.chat.say(guest.person, text)
-        self._tell_all()
+        if line := self.chat.say(guest.person, text):
+            self.tell_all(SaidInLobby(line))
+
+    def show_name(self, person: Person, name: str) -> None:
+        """In all this person's windows: the name that they had is now free for someone else."""
+        for guest in self.windows_of(person):
+            if guest.person.name != name:
+                guest.person = replace(guest.person, name=name)
+                guest.tell(PersonChanged(guest.person))
+                self._moved()
 
     def preset_at(self, guest: Guest) -> Preset | None:
         """That of the table where the guest is."""
         return self._places[guest][0].preset if guest in self._places else None
 
-    async def sit_alone(
-        self, guest: Guest, preset: Preset, presets: Presets | None = None, *, ready: bool = False
-    ) -> AnyClient:
-        """The person's own table, as they left it. With `presets`, it follows the preset's file.
+    async def sit_alone(self, guest: Guest, preset: Preset, *, ready: bool = False) -> AnyViewer:
+        """The person's own table, as they left it.
 
         Someone who is `ready` has no bet to choose, and is dealt to without asking.
         """
+        preset = self.as_offered(preset)
         table = await self.database.run(partial(Table, self.database, preset, guest, self.rng))
         if ready and not table.in_play:
             table.seats[0].wager = NoChips()
-        return self._seat_alone(guest, table, preset, presets)
+        return self._seat_alone(guest, table, preset)
 
-    def sit_alone_now(self, guest: Guest, preset: Preset) -> AnyClient:
+    def sit_alone_now(self, guest: Guest, preset: Preset) -> AnyViewer:
         """As `sit_alone`, for a caller that has no event loop yet, and can wait for the store."""
-        return self._seat_alone(guest, Table(self.database, preset, guest, self.rng), preset, None)
+        return self._seat_alone(guest, Table(self.database, preset, guest, self.rng), preset)
 
-    def _seat_alone(
-        self, guest: Guest, table: Table, preset: Preset, presets: Presets | None
-    ) -> AnyClient:
-        client = self._move_to(guest, table, presets)
+    def _seat_alone(self, guest: Guest, table: Table, preset: Preset) -> AnyViewer:
+        viewer = self._move_to(guest, table)
         if table.preset.game is not preset.game:
-            client.notify(Notice.of("fault", Phrase("hall.other_game")))
-        return client
+            viewer.notify(Notice.of("fault", Phrase("hall.other_game")))
+        return viewer
 
-    def practise(self, guest: Guest, record: HandRecord, moves: int) -> AnyClient:
+    def as_offered(self, preset: Preset) -> Preset:
+        """A front end reads its person's files, but has no say in the host's rules or our own."""
+        own = Preset(preset.key, preset.rules, built_in=preset.built_in and is_built_in(preset))
+        return self.host_files.presets.get(preset.key, own)
+
+    def practise(self, guest: Guest, record: HandRecord, moves: int) -> AnyViewer:
         """A stored hand from just before one of its moves."""
         return self.visit(guest, PracticeTable(record, moves, guest))
 
-    def visit(self, guest: Guest, table: Table) -> AnyClient:
-        """A table where no bankroll is at stake. The guest keeps any seat that they have."""
-        client: AnyClient = TableClient(table, guest, lambda: table.leave(client))
-        table.arrive(client)
-        return client
+    async def play_daily(self, guest: Guest, game: str, day: date) -> AnyViewer:
+        from cardhall.hall.daily_table import daily_table
 
-    def usual_options(self, guest: Guest) -> TableOptions:
-        clocks = (self.sharing or Sharing()).clocks
-        return TableOptions(clocks=clocks, bots=BotChoice(level=guest.bots.level))
+        return self.visit(guest, await daily_table(self.database, game, day, guest))
+
+    def visit(self, guest: Guest, table: Table) -> AnyViewer:
+        """A table where no bankroll is at stake. The guest keeps any seat that they have."""
+        viewer: AnyViewer = TableViewer(table, guest, lambda: table.leave(viewer))
+        table.arrive(viewer)
+        return viewer
 
     async def open_table(
         self, guest: Guest, preset: Preset, options: TableOptions | None = None
-    ) -> AnyClient:
+    ) -> AnyViewer:
         from cardhall.hall.match import Match
 
-        assert self.sharing is not None
-        options = options or self.usual_options(guest)
-        host, limits = guest.person, self.sharing
+        if (limits := self.sharing) is None:
+            raise CardhallError(Phrase("hall.closed"))
+        options = options or TableOptions(
+            clocks=limits.clocks, bots=BotChoice(level=guest.bots.level)
+        )
+        host, preset = guest.person, self.as_offered(preset)
+        if guest.owner and not preset.built_in:
+            preset = self.host_files.presets.get(preset.key + HOSTED, preset)
         if not preset.for_everyone:
             # House rules have a bankroll of their own, apart from any guest's preset of that name.
             preset = replace(preset, key=f"{preset.key}@{host.id}")
@@ -163,7 +201,9 @@ class Hall:
                 raise CardhallError(Phrase("hall.too_many_tables", count=limits.tables))
             if sum(table.host.id == host.id for table in tables) >= limits.tables_each:
                 raise CardhallError(Phrase("hall.too_many_own", count=limits.tables_each))
-            opened = await self.database.run(partial(make, options, self._tell_all, self.rng))
+            opened = await self.database.run(
+                partial(make, options, self.presence.changed, self.rng)
+            )
             self._shared = {n: other for n, other in self._shared.items() if not other.cleared}
             self._shared[next(self._numbers)] = opened
         table = opened.tables[0]
@@ -172,7 +212,7 @@ class Hall:
 
     async def join(
         self, guest: Guest, number: int, *, watch: bool = False, code: str = ""
-    ) -> AnyClient:
+    ) -> AnyViewer:
         """A person who has a seat at the table gets it back, and needs no code.
 
         One for whom there is no seat watches, and is told why.
@@ -187,16 +227,23 @@ class Hall:
             if seated or not watch:
                 table.take_seat(guest)
         except IllegalMove as error:
-            client = self._move_to(guest, table)
-            client.notify(Notice.of("news", *error.reasons))
-            return client
+            viewer = self._move_to(guest, table)
+            viewer.notify(Notice.of("news", *error.reasons))
+            return viewer
         return self._move_to(guest, table)
 
-    async def match_alone(self, guest: Guest, preset: Preset, options: TableOptions) -> AnyClient:
+    async def match_alone(self, guest: Guest, preset: Preset, options: TableOptions) -> AnyViewer:
         """A new match against bots."""
         from cardhall.hall.match import Match
 
-        terms = preset, guest.person, None, options, self._tell_all, self.rng
+        terms = (
+            self.as_offered(preset),
+            guest.person,
+            None,
+            options,
+            self.presence.changed,
+            self.rng,
+        )
         match = await self.database.run(partial(Match, self.database, *terms, shared=False))
         return self._move_to(guest, await match.play_alone(guest))
 
@@ -206,7 +253,7 @@ class Hall:
 
         return next(iter(unfinished_matches(self.database, guest.person.id)), None)
 
-    async def resume_match(self, guest: Guest) -> AnyClient:
+    async def resume_match(self, guest: Guest) -> AnyViewer:
         if (stored := self.unfinished_match(guest)) is None:
             raise CardhallError(Phrase("hall.closed"))
         return self._move_to(guest, await (await self._resumed(stored)).play_alone(guest))
@@ -226,16 +273,16 @@ class Hall:
     async def _resumed(self, stored: "StoredMatch") -> "Match":
         from cardhall.hall.match import Match
 
-        resume = partial(Match.resume, self.database, stored, self._tell_all, self.rng)
+        resume = partial(Match.resume, self.database, stored, self.presence.changed, self.rng)
         return await self.database.run(resume)
 
     def table_with_code(self, guest: Guest, code: str) -> int:
-        if self._guesses.used_up(guest.person):
+        if self._guesses.used_up(guest.person.id):
             raise CardhallError(Phrase("hall.too_many_guesses"))
         for number, table in self._open_tables().items():
             if table.code == code.strip().upper():
                 return number
-        self._guesses.count(guest.person)
+        self._guesses.count(guest.person.id)
         raise CardhallError(Phrase("hall.no_such_code"))
 
     def kept_seat(self, guest: Guest) -> int | None:
@@ -243,45 +290,34 @@ class Hall:
         seats = ((n, table.seat_of(guest.person)) for n, table in self._open_tables().items())
         return next((number for number, seat in seats if seat and not seat.gone), None)
 
-    def listings(self, guest: Guest) -> list[TableListing]:
-        return [
-            TableListing(
+    def listings(self) -> dict[int, TableListing]:
+        return {
+            number: TableListing(
                 number,
-                table.preset,
-                table.names,
-                table.size,
-                table.watchers,
-                table.options,
-                table.seat_of(guest.person) is not None,
-                None if isinstance(table, SharedTable) else table.played,
+                shared.preset,
+                tuple(seat.guest.person.id for table in shared.tables for seat in table.seats),
+                shared.names,
+                shared.size,
+                shared.watchers,
+                shared.options,
+                None if isinstance(shared, SharedTable) else shared.played,
             )
-            for number, table in self._open_tables().items()
-        ]
-
-    def whereabouts(self, words: Words) -> list[str]:
-        """A line for each place that has people in it, the shared tables first."""
-        places: dict[object, tuple[str, dict[int, str]]] = {}
-        for guest in self.guests:
-            table = self._places[guest][0] if guest in self._places else None
-            shared = table is not None and table.shared
-            kind = "in_lobby" if table is None else "together" if shared else "alone"
-            label = words(f"shared.{kind}", table=table.preset.text("name", words) if table else "")
-            people = places.setdefault(table if shared else label, (label, {}))[1]
-            people[guest.person.id] = guest.person.name
-        ordered = sorted(places.items(), key=lambda place: isinstance(place[0], str))
-        return [f"{label}: {', '.join(people.values())}" for _, (label, people) in ordered]
+            for number, shared in self._open_tables().items()
+        }
 
     def leave_table(self, guest: Guest, *, dropped: bool = False) -> None:
         if place := self._places.pop(guest, None):
             place[0].leave(place[1], dropped=dropped)
-        self._tell_all()
+        self._moved()
 
     async def follow_files(self, *, changed: bool) -> None:
         """Bring the host's rules to the tables, and any change of `host_files` to the screens."""
         # A match keeps the rules that it was opened with.
         tables = {table for table in self._tables() if not table.in_match}
-        if await self._host_rules.apply(tables) or changed:
-            self._tell_all()
+        if changed:
+            self.tell_all(HostFilesChanged(self.host_files.presets, self.host_files.themes))
+        if await self._host_rules.apply(tables):
+            self._moved()
 
     async def at_rest(self) -> None:
         """Wait until no table has anything to do but wait for a person."""
@@ -306,28 +342,45 @@ class Hall:
     def _open_tables(self) -> "dict[int, SharedTable | Match]":
         return {number: table for number, table in self._shared.items() if not table.closed}
 
-    def _move_to(self, guest: Guest, table: Table, presets: Presets | None = None) -> AnyClient:
+    def _move_to(self, guest: Guest, table: Table) -> AnyViewer:
         """The guest leaves any other table only once they are sure of this one."""
 
         def leave() -> None:
-            if self._places.get(guest) == (table, client):
+            if self._places.get(guest) == (table, viewer):
                 self.leave_table(guest)
 
-        client: AnyClient = TableClient(table, guest, leave, presets)
+        viewer: AnyViewer = TableViewer(table, guest, leave)
         table.on_chips = self.chips_changed
-        table.arrive(client)
+        table.arrive(viewer)
         self.leave_table(guest)
-        self._places[guest] = table, client
-        return client
+        self._places[guest] = table, viewer
+        return viewer
 
     def chips_changed(self, person: Person) -> None:
         """A person's other windows show the same chips."""
-        for guest in {*self.guests, *self._places}:
-            if guest.person.id == person.id:
-                guest.tell()
-                if guest in self._places:
-                    self._places[guest][1].table_changed()
+        for guest in self.windows_of(person):
+            if guest in self._places:
+                self._places[guest][1].table_changed()
+            else:
+                guest.tell(ChipsChanged())
 
-    def _tell_all(self) -> None:
+    def presets_changed(self, person: Person) -> None:
+        for guest in self.windows_of(person):
+            guest.tell(PresetsChanged())
+        self.chips_changed(person)
+
+    def _moved(self) -> None:
+        if self.sharing:
+            self.presence.changed()
+
+    def _who_is_where(self) -> PresenceChanged:
+        people = {}
         for guest in self.guests:
-            guest.tell()
+            where = Whereabouts(guest.person.id, guest.person.name)
+            if place := self._places.get(guest):
+                table, preset = place[0], place[0].preset
+                number = id(table) if table.shared else None
+                title, key = preset.rules.name, preset.key * preset.built_in
+                where = Whereabouts(where.person, where.name, title, key, number)
+            people[guest.number] = where
+        return PresenceChanged(people, self.listings())

@@ -9,12 +9,13 @@ import msgspec
 
 from cardhall.core.errors import IllegalMove
 from cardhall.core.language import Phrase
+from cardhall.hall.guest import Guest
 from cardhall.hall.match_table import MatchTable
 from cardhall.hall.seats import Seat
 from cardhall.hall.table import Job
 from cardhall.hall.timers import later
 from cardhall.protocol.options import TableOptions
-from cardhall.protocol.people import Guest, Occupant, Person
+from cardhall.protocol.people import Occupant, Person
 from cardhall.protocol.snapshots import MatchState, Notice, Phase, Rank
 from cardhall.settings.presets import Preset
 from cardhall.store import rows

@@ -11,6 +11,7 @@ from cardhall.core.errors import IllegalMove
 from cardhall.core.game import Limits, Spot
 from cardhall.core.language import Phrase
 from cardhall.core.money import CHIP, MOST, chips
+from cardhall.hall.guest import Guest
 from cardhall.hall.hand import TableHand
 from cardhall.hall.match_bets import match_bet
 from cardhall.hall.seats import Seat, in_seats
@@ -18,7 +19,7 @@ from cardhall.hall.shared import SharedTable
 from cardhall.hall.table import Job, Viewer
 from cardhall.protocol.commands import NoChips, Spots, Wager
 from cardhall.protocol.options import TableOptions
-from cardhall.protocol.people import Bot, Guest, Occupant, Person
+from cardhall.protocol.people import Bot, Occupant, Person
 from cardhall.protocol.snapshots import Company, MatchState, Member, Phase
 from cardhall.settings.presets import Preset
 from cardhall.store.database import Database
@@ -336,6 +337,7 @@ class MatchTable(SharedTable):
         seats = [(seat.guest.person, seat.present, seat.away, seat.gone) for seat in self.seats]
         if (news := (seats, self.played, bool(self.viewers))) != self._last_news:
             self._last_news = news
+            self._on_company()
             for table in self._match.tables:
                 if table is not self:
                     table.match_changed()

@@ -9,10 +9,11 @@ from msgspec.structs import replace
 from cardhall.core.cards import format_cards
 from cardhall.core.game import Deal
 from cardhall.core.record import HandRecord
+from cardhall.hall.guest import Guest
 from cardhall.hall.hand import TableHand
 from cardhall.hall.seats import Seat
 from cardhall.hall.table import Table
-from cardhall.protocol.people import Bot, Guest, Occupant
+from cardhall.protocol.people import Bot, Occupant
 from cardhall.settings.presets import Preset
 from cardhall.store.database import Database
 

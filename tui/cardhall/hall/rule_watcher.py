@@ -1,50 +1,28 @@
-"""Follows a preset's files. A saved preset applies from the next round; a broken one never does."""
+"""Brings a preset's new rules to its tables, from their next round."""
 
 import asyncio
 from collections.abc import Iterable
 from weakref import WeakKeyDictionary
 
+from msgspec.structs import replace
+
 from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase
 from cardhall.hall.table import Table
 from cardhall.protocol.snapshots import Notice
-from cardhall.settings.folders import stamp
-from cardhall.settings.presets import HostFiles, Preset, Presets
+from cardhall.settings.presets import HostFiles, Preset
 from cardhall.store.bankrolls import bankroll_key
 
 
-class RuleWatcher:
-    """For a person's own table and their own files."""
-
-    def __init__(self, table: Table, presets: Presets) -> None:
-        self._table = table
-        self._presets = presets
-        self._stamp = self._stamp_of(table.preset)
-        self._fault: str | None = None
-
-    async def check(self) -> Notice | None:
-        """Give the table any new rules. A fault is reported once, and looked at until mended."""
-        preset = self._table.preset
-        now = self._stamp_of(preset)
-        if preset.hosted or (now == self._stamp and self._fault is None):
-            return None
-        self._stamp, known = now, self._fault
-        try:
-            fresh = self._presets.load(preset.key)
-            if fresh.game is not preset.game or bankroll_key(fresh) != bankroll_key(preset):
-                raise CardhallError(Phrase("hall.file_is_other"))
-            self._stamp, self._fault = self._stamp_of(fresh), None
-            if fresh.rules == preset.rules:
-                return None
-            await self._table.change_rules(fresh)
-        except CardhallError as error:
-            self._fault = str(error)
-            return None if self._fault == known else _kept(error)
-        return Notice.of("news", Phrase("table.rules_changed"))
-
-    def _stamp_of(self, preset: Preset) -> object:
-        """It may extend one of the host's."""
-        return stamp(*preset.files), self._presets.version
+async def change_own_rules(table: Table, fresh: Preset) -> None:
+    """A person's own table follows their own files, which their front end reads."""
+    preset = table.preset
+    own = not (table.shared or table.in_match or table.practice or preset.hosted)
+    if not own or fresh.game is not preset.game or bankroll_key(fresh) != bankroll_key(preset):
+        raise CardhallError(Phrase("hall.file_is_other"))
+    if fresh.rules != preset.rules and not table.closed:
+        await table.change_rules(replace(preset, rules=fresh.rules))
+        table.notify(Notice.of("news", Phrase("table.rules_changed")))
 
 
 class HostRules:

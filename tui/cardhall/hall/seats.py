@@ -6,8 +6,9 @@ from msgspec import Struct, field
 
 from cardhall.core.game import Spot
 from cardhall.core.language import Phrase
+from cardhall.hall.guest import Guest
 from cardhall.protocol.commands import Spots, Wager
-from cardhall.protocol.people import Bot, Guest, Occupant
+from cardhall.protocol.people import Bot, Occupant
 
 MISSES_UNTIL_AWAY = 2
 MOVES_TOLD = 12

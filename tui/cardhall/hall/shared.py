@@ -11,17 +11,19 @@ from msgspec import Struct
 from cardhall.core.errors import IllegalMove
 from cardhall.core.language import Phrase
 from cardhall.hall.chat import Chat
+from cardhall.hall.guest import Guest
 from cardhall.hall.hand import TableHand
 from cardhall.hall.seats import Seat
 from cardhall.hall.table import Job, Table, Viewer
 from cardhall.hall.timers import later
 from cardhall.protocol.commands import NoChips, Wager
 from cardhall.protocol.options import TableOptions
-from cardhall.protocol.people import Bot, BotChoice, Guest, Occupant, Person
+from cardhall.protocol.people import Bot, BotChoice, Occupant, Person
 from cardhall.protocol.snapshots import Company, Member, Notice
 from cardhall.settings.presets import Preset
-from cardhall.store.database import Database, StoreError
+from cardhall.store.database import Database
 from cardhall.store.ledger import Ledger
+from cardhall.store.reader import StoreError
 
 
 class _Wait(Struct):

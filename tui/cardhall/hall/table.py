@@ -10,18 +10,20 @@ from typing import Any, Protocol
 
 from msgspec.structs import replace
 
+from cardhall.core.cards import Seeded
 from cardhall.core.errors import CardhallError, IllegalMove, OutOfCards
 from cardhall.core.game import Limits, Spot
 from cardhall.core.games import game_of
 from cardhall.core.language import Phrase
 from cardhall.core.money import chips
-from cardhall.core.shoe import Shoe
+from cardhall.core.shoe import SEEDED, Shoe
 from cardhall.hall.bots import automatic_move
+from cardhall.hall.guest import Guest
 from cardhall.hall.hand import TableHand, deal_from
 from cardhall.hall.seats import Seat, in_order, in_seats, seated_as
 from cardhall.hall.timers import TurnPause
 from cardhall.protocol.commands import NoChips, Spots, Wager, spots_of
-from cardhall.protocol.people import Bot, BotChoice, Guest, Occupant, Person
+from cardhall.protocol.people import Bot, BotChoice, Occupant, Person
 from cardhall.protocol.snapshots import Company, DailyState, MatchState, Notice, ShoeState
 from cardhall.settings.presets import Preset
 from cardhall.store.bankrolls import bankroll_key
@@ -33,7 +35,6 @@ log = logging.getLogger(__package__)
 
 # A bot bets the minimum, and can always cover its doubles, splits and insurance.
 BOT_BETS = 10
-SEEDED = "seeded-"
 RETRY_SECONDS = 0.5
 
 Job = Callable[[], Awaitable[None]]
@@ -299,7 +300,7 @@ class Table:
     def _shuffled(self, preset: Preset) -> ShoeInPlay:
         """A shoe is shuffled ahead of the bets, so its commitment shows before the first card."""
         cards = tuple(preset.game.shuffle(preset.rules, self._rng))
-        mark = "" if isinstance(self._rng, SystemRandom) else SEEDED
+        mark = SEEDED if isinstance(self._rng, Seeded) else ""
         return ShoeInPlay(preset.rules, Shoe(cards, mark + self._rng.randbytes(16).hex()))
 
     async def _shuffle(self, preset: Preset) -> None:

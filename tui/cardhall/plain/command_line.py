@@ -1,8 +1,7 @@
 """What several commands need."""
 
 import os
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext, suppress
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -15,7 +14,6 @@ from cardhall.settings.numbers import read_whole
 # Imported when they are used: a command that needs neither starts in half the time.
 if TYPE_CHECKING:
     from cardhall.settings.presets import Presets
-    from cardhall.store.archive import Archive
 
 CHECK_FAILED = 1
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
@@ -47,20 +45,6 @@ def user_words() -> Words:
 
             language = read_preferences(path)[0].language
     return Words(language_of(os.environ) if language == "auto" else language)
-
-
-@contextmanager
-def stored_hands() -> Iterator["Archive"]:
-    """The local player's hands. Looking at them creates no database."""
-    from cardhall.store.archive import Archive, player_id
-    from cardhall.store.database import Database
-    from cardhall.store.folder_lock import refuse_half_restored, shared_use
-
-    home = Home.default()
-    path = home.database if os.path.lexists(home.database) else None
-    refuse_half_restored(home)
-    with shared_use(home) if path else nullcontext(), closing(Database(path)) as database:
-        yield Archive(database, player_id(database))
 
 
 def complete_preset(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:

@@ -1,6 +1,6 @@
 """A stay at one table: tell what happened, ask what next, and send the answer."""
 
-import asyncio
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from importlib import import_module
 from typing import Any
@@ -9,7 +9,6 @@ from cardhall.core.errors import CardhallError, quoted
 from cardhall.core.games import game_of
 from cardhall.core.language import Phrase
 from cardhall.core.money import CHIP, format_chips
-from cardhall.hall.session import Session
 from cardhall.plain.console import Console
 from cardhall.plain.voice import AUTOPLAY, NO, YES, Lines, Prompt, Voice, spellings
 from cardhall.plain.wagers import read_wager, spell_wager
@@ -24,6 +23,7 @@ from cardhall.protocol.commands import (
     StartAgain,
 )
 from cardhall.protocol.snapshots import Chips, Notice, Snapshot, Status
+from cardhall.session.session import Session
 from cardhall.settings.presets import Preset
 
 
@@ -32,17 +32,24 @@ class _Quit(Exception):
 
 
 class Sitting:
-    """The event loop runs only while the table works, so that Ctrl-C ends a prompt."""
+    """It waits for answers off the event loop, and gives whatever needs the loop to `run`."""
 
-    def __init__(self, session: Session, preset: Preset, console: Console) -> None:
-        self._session = session
-        self._console = console
+    def __init__(
+        self,
+        session: Session,
+        preset: Preset,
+        console: Console,
+        run: Callable[[Coroutine[Any, Any, Any]], Any],
+    ) -> None:
+        async def sit() -> None:
+            # Lines stay where they are, so nothing has to wait for them to be read.
+            session.change({"pace.bot_ms": 0})
+            self._client = await session.sit(preset)
+            self._untold = self._client.receive()
+
+        self._session, self._console, self._run = session, console, run
         self._words = session.words
-        self._loop = asyncio.Runner()
-        # Lines stay where they are, so nothing has to wait for them to be read.
-        session.guest.bot_pause = 0
-        self._client = self._loop.run(session.sit(preset))
-        self._untold = self._client.receive()
+        run(sit())
         self._now: Snapshot[Any, Any] = self._untold[-1]
         self._voice: Voice[Any, Any] = import_module(f"cardhall.{self._client.game}.plain").VOICE(
             self._words, session.preferences, session.system
@@ -53,7 +60,7 @@ class Sitting:
     def run(self) -> None:
         """Play until the player quits, presses Ctrl-C or has no more input."""
         try:
-            with self._loop, suppress(_Quit):
+            with suppress(_Quit):
                 self._greet()
                 self._send(Refresh())
                 while True:
@@ -135,7 +142,7 @@ class Sitting:
                 self._console.say(self._words("plain.not_an_answer", found=quoted(typed)))
 
     def _send(self, command: Command) -> None:
-        self._loop.run(self._follow(command))
+        self._run(self._follow(command))
 
     async def _follow(self, command: Command) -> None:
         """Tell what comes of a command, until the table wants an answer."""

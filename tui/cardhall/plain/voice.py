@@ -3,9 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Generic
+from typing import Any, Generic
 
-from cardhall.blackjack.system_files import System
 from cardhall.core.cards import Card
 from cardhall.core.game import RulesT, ViewT
 from cardhall.core.language import LANGUAGES, Phrase, Words
@@ -40,7 +39,7 @@ def spellings(message: str | Phrase) -> list[str]:
 class Voice(ABC, Generic[RulesT, ViewT]):
     """Puts one game's snapshots into sentences."""
 
-    def __init__(self, words: Words, preferences: Preferences, system: System) -> None:
+    def __init__(self, words: Words, preferences: Preferences, system: Any) -> None:
         self.system = system
         self.words = words
         self.preferences = preferences

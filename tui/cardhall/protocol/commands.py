@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from cardhall.core.game import Spot
+from cardhall.settings.presets import Preset
 
 LONGEST_MESSAGE = 200
 
@@ -64,6 +65,12 @@ class Refresh(Struct, frozen=True, tag=True):
     """Look for what changed outside the hall: the preset's file, another program's bankroll."""
 
 
+class ChangeRules(Struct, frozen=True, tag=True):
+    """At one's own table: its preset's file has changed."""
+
+    preset: Preset
+
+
 class Leave(Struct, frozen=True, tag=True):
     """At one's own table, an unfinished hand is kept. At a shared one, it is played out."""
 
@@ -78,5 +85,6 @@ Command = (
     | ChangeSeat
     | StartMatch
     | Refresh
+    | ChangeRules
     | Leave
 )

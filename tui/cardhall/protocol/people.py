@@ -1,10 +1,8 @@
 """Who can sit at a table."""
 
-from collections.abc import Callable
+from msgspec import Struct
 
-from msgspec import Struct, field
-
-from cardhall.core.language import Phrase, Words
+from cardhall.core.language import Words
 
 # Model-written names, from the deck.
 BOTS = (("Jack", "♞"), ("Queenie", "♛"), ("Rex", "♚"), ("Deuce", "♜"), ("Trey", "♝"), ("Pip", "♟"))
@@ -53,26 +51,12 @@ class BotChoice(Struct, frozen=True):
     """How many of them play before the person, where seats are chosen."""
 
 
-class Guest(Struct, eq=False):
-    """One connection to the hall."""
+class Habits(Struct, frozen=True):
+    """Those of a person's settings that their tables go by."""
 
-    person: Person
+    name: str = ""
+    """Only in a hall of one. A shared hall keeps its players' names itself."""
+    avatar: str = ""
     bots: BotChoice = BotChoice()
     skips_forced_moves: bool = False
-    """Their tables make any move for them that they have no choice about."""
     bot_pause: float = 0
-    """The seconds that their screen takes over a bot's move."""
-    listeners: list[Callable[[], object]] = field(default_factory=list)
-    """Called when people come, go or change tables, and when this person's chips change."""
-    muted: bool = False
-    """By the host. Every chat refuses what they say."""
-    announcements: list[Phrase] = field(default_factory=list)
-    """From the host, and not yet shown."""
-
-    def announce(self, message: Phrase) -> None:
-        self.announcements.append(message)
-        self.tell()
-
-    def tell(self) -> None:
-        for listener in list(self.listeners):
-            listener()

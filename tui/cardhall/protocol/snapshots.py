@@ -7,20 +7,19 @@ from typing import Generic, Literal, NamedTuple
 from msgspec import Struct
 
 from cardhall.core.cards import Card
-from cardhall.core.errors import CardhallError
+from cardhall.core.errors import CardhallError, IllegalMove
 from cardhall.core.game import Limits, RulesT, Spot, ViewT
 from cardhall.core.language import Phrase, Words
-from cardhall.protocol.options import TableOptions
 from cardhall.protocol.people import Bot, Occupant, Person
 from cardhall.settings.presets import Preset
 
-ROUNDS_KEPT = 100
+ROUNDS_KEPT, LINES_KEPT = 100, 50
 
 NoticeKind = Literal["refusal", "news", "warning", "fault"]
 Phase = Literal["gathering", "playing", "over"]
 
 
-class Notice(Struct, frozen=True):
+class Notice(Struct, frozen=True, tag=True):
     """Something to say once. A refusal comes from the rules; a fault means something failed."""
 
     kind: NoticeKind
@@ -33,6 +32,10 @@ class Notice(Struct, frozen=True):
             for line in lines
         )
         return cls(kind, tuple(as_phrases))
+
+    @classmethod
+    def of_error(cls, error: CardhallError) -> "Notice":
+        return cls.of("refusal" if isinstance(error, IllegalMove) else "fault", *error.reasons)
 
     def say(self, words: Words) -> str:
         return CardhallError(*self.lines).say(words)
@@ -270,17 +273,3 @@ def still(
         shoe=NO_SHOE,
         hand=hand or None,
     )
-
-
-class TableListing(Struct, frozen=True):
-    """A shared table, as those who are not at it see it."""
-
-    number: int
-    preset: Preset
-    names: tuple[str, ...]
-    size: int
-    watchers: tuple[str, ...]
-    options: TableOptions
-    has_my_seat: bool
-    played: int | None
-    """How many hands its match has got through, if one is being played."""

@@ -7,9 +7,8 @@ from typing import NamedTuple, Protocol
 from msgspec import Struct
 
 from cardhall.core.language import Phrase
-from cardhall.hall.devices import NewPassword
+from cardhall.protocol.accounts import NewPassword
 from cardhall.server.keys import GuestList
-from cardhall.server.ssh.wire import Wire
 from cardhall.store.accounts import KEY_START, Account
 from cardhall.store.invitations import RANDOM_START
 
@@ -49,13 +48,18 @@ class PasswordOffer(NamedTuple):
 
 
 class Connected(Protocol):
-    wire: Wire
     admission: Admission | None
+
+    @property
+    def address(self) -> str: ...
+
+    @property
+    def terminal(self) -> object: ...
 
     def disconnect(self, reason: Phrase, *, keep_seat: bool = True) -> None: ...
 
 
-class Connections(dict[Wire, Connected]):
+class Connections(dict[object, Connected]):
     """Those that have logged in."""
 
     def of(self, identity: str, device: str | None = None) -> Iterator[Connected]:

@@ -3,14 +3,15 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cardhall.hall.devices import ServerAddress
+from cardhall.core.budget import CpuBudget
 from cardhall.hall.hall import Hall
+from cardhall.protocol.accounts import ServerAddress
 from cardhall.server.admission import Connections
 from cardhall.server.guesses import Guesses
 from cardhall.server.keys import GuestList
 from cardhall.server.limits import ConnectionLimits
 from cardhall.server.visitors import Visitors
-from cardhall.server.worker.scheduler import Scheduler
+from cardhall.server.workers import Workers
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class ServerContext:
     limits: ConnectionLimits
     server: ServerAddress
     visitors: Visitors
-    scheduler: Scheduler = field(default_factory=Scheduler)
+    workers: Workers
+    exporting: CpuBudget = field(default_factory=lambda: CpuBudget(0.1, burst=1.0))
+    """Shared by all exports, which run in the main process."""
     connections: Connections = field(default_factory=Connections)
     guesses: Guesses = field(default_factory=Guesses)

@@ -1,17 +1,9 @@
-"""The socket by which `cardhall host` reaches the server: a line of JSON each way.
-
-It lies in a folder that only its owner can enter.
-"""
+"""The socket by which `cardhall host` reaches the server: a line of JSON each way."""
 
 import asyncio
-import logging
-import os
-import socket
-import sys
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import asynccontextmanager, closing, contextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, closing, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
 import msgspec
@@ -19,12 +11,9 @@ from msgspec import Struct
 
 from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase, Words
+from cardhall.server.sockets import connected, listening
 from cardhall.settings.folders import Home
 
-log = logging.getLogger(__package__)
-
-# In bytes, on the system that allows the least.
-LONGEST_PATH = 100
 ANSWER_SECONDS = 15
 
 Action = Literal["invite", "who", "players", "say", "mute", "unmute", "kick", "ban", "unban"]
@@ -48,15 +37,12 @@ class Answer(Struct, frozen=True):
 
 
 def socket_path(home: Home) -> Path:
-    return home.data / "control" / "socket"
+    return home.owner_socket.with_name("socket")
 
 
 def ask(home: Home, order: Order) -> list[Row]:
     try:
-        with _new_socket() as client:
-            client.settimeout(ANSWER_SECONDS)
-            with _short_name(socket_path(home)) as name:
-                client.connect(name)
+        with connected(socket_path(home), ANSWER_SECONDS) as client:
             client.sendall(msgspec.json.encode(order) + b"\n")
             with client.makefile("rb") as stream:
                 answer = msgspec.json.decode(stream.readline(), type=Answer)
@@ -74,12 +60,7 @@ def ask(home: Home, order: Order) -> list[Row]:
 @asynccontextmanager
 async def taking_orders(
     home: Home, carry_out: Callable[[Order], Awaitable[list[Row]]]
-) -> AsyncIterator[bool]:
-    """Gives whether there is a socket: players are served without one.
-
-    The caller holds the folder's lock, so a socket that is there already is a dead server's.
-    """
-
+) -> AsyncIterator[None]:
     async def attend(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with closing(writer), suppress(OSError, ValueError, msgspec.DecodeError):
             async with asyncio.timeout(ANSWER_SECONDS):
@@ -92,52 +73,8 @@ async def taking_orders(
             writer.write(msgspec.json.encode(answer) + b"\n")
             await writer.drain()
 
-    path = socket_path(home)
-    try:
-        listener = _bound(path)
-    except (OSError, CardhallError) as error:
-        log.warning("`cardhall host` cannot be used, for want of %s: %s", path, error)
-        listener = None
-    if listener is None:
-        yield False
-        return
-    try:
-        with closing(await asyncio.start_server(attend, sock=listener)):
-            yield True
-    finally:
-        with suppress(OSError):
-            path.unlink()
-            path.parent.rmdir()
-
-
-def _bound(path: Path) -> socket.socket:
-    path.parent.mkdir(mode=0o700, exist_ok=True)
-    path.parent.chmod(0o700)
-    path.unlink(missing_ok=True)
-    listener = _new_socket()
-    try:
-        with _short_name(path) as name:
-            listener.bind(name)
-        path.chmod(0o600)
-    except OSError:
-        listener.close()
-        raise
-    return listener
-
-
-def _new_socket() -> socket.socket:
-    if sys.platform == "win32":
-        raise CardhallError(Phrase("host.no_sockets"))
-    return socket.socket(socket.AF_UNIX)
-
-
-@contextmanager
-def _short_name(path: Path) -> Iterator[str]:
-    """A path that is too long for a socket is reached through a link to its folder."""
-    if len(os.fsencode(path)) <= LONGEST_PATH:
-        yield str(path)
-        return
-    # TMPDIR may be a long path too.
-    with TemporaryDirectory(prefix="cardhall-", dir="/tmp") as scratch:
-        (link := Path(scratch, "folder")).symlink_to(path.parent.absolute())
-        yield str(link / path.name)
+    with (
+        listening(socket_path(home)) as listener,
+        closing(await asyncio.start_server(attend, sock=listener)),
+    ):
+        yield

@@ -8,19 +8,21 @@ from itertools import chain
 
 from cardhall.core.errors import CardhallError, plain, quoted
 from cardhall.core.language import Phrase, Words
+from cardhall.hall.guest import Guest
 from cardhall.protocol.commands import LONGEST_MESSAGE
-from cardhall.protocol.people import Guest
+from cardhall.protocol.messages import Announced
+from cardhall.protocol.people import Person
 from cardhall.server.context import ServerContext
 from cardhall.server.control import Order, Row
 from cardhall.settings.folders import canonical
-from cardhall.store.accounts import PASSWORD, Account, Accounts
+from cardhall.store.accounts import PASSWORD, Account, Accounts, devices_of
 from cardhall.store.invitations import Invitations
 from cardhall.store.names import LONGEST_NAME, check_free, skeletons, tidy
 
 log = logging.getLogger(__package__)
 
 
-class Orders:
+class HostCommands:
     def __init__(self, context: ServerContext, local_only: bool) -> None:
         self._context = context
         self._local_only = local_only
@@ -84,8 +86,7 @@ class Orders:
         text = " ".join(plain(typed).split())
         if not 0 < len(text) <= LONGEST_MESSAGE:
             raise CardhallError(Phrase("host.bad_message", count=LONGEST_MESSAGE))
-        for guest in self._hall.guests:
-            guest.announce(Phrase("accounts.host_says", text=text))
+        self._hall.tell_all(Announced(Phrase("accounts.host_says", text=text)))
         return {"text": text, "told": len({guest.person.id for guest in self._hall.guests})}
 
     async def _mute(self, account: Account, muted: bool) -> None:
@@ -93,7 +94,7 @@ class Orders:
         for guest in self._guests(account):
             if guest.muted != muted:
                 guest.muted = muted
-                guest.announce(Phrase("accounts.muted" if muted else "accounts.unmuted"))
+                guest.tell(Announced(Phrase("accounts.muted" if muted else "accounts.unmuted")))
 
     def _send_away(self, account: Account, reason: Phrase) -> None:
         """As if they had left, so the table plays out any hand of theirs at once."""
@@ -113,7 +114,7 @@ class Orders:
         raise CardhallError(Phrase("host.no_such_player", name=quoted(typed)))
 
     def _guests(self, account: Account) -> list[Guest]:
-        return [guest for guest in self._hall.guests if guest.person.id == account.id]
+        return self._hall.windows_of(Person(account.id))
 
     def _is_here(self, account: Account) -> bool:
         return any(self._context.connections.of(account.identity))
@@ -121,8 +122,8 @@ class Orders:
     def _row(self, account: Account, words: Words) -> Row:
         presets = filter(None, map(self._hall.preset_at, self._guests(account)))
         connections = self._context.connections.of(account.identity)
-        addresses = sorted({connected.wire.address for connected in connections})
-        devices = self._accounts.devices(account.id)
+        addresses = sorted({connected.address for connected in connections})
+        devices = devices_of(self._database, account.id)
         return {
             "id": account.id,
             "name": account.name,

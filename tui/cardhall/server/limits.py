@@ -8,6 +8,7 @@ class ConnectionLimits:
     """Times are in seconds."""
 
     connections: int = 150
+    """By default, this many for each worker."""
     per_address: int = 20
     login: float = 180
     """From connecting until a game or a command has started. A first visit includes reading

@@ -13,22 +13,26 @@ from asyncssh import SSHKey, SSHServerConnectionOptions
 from filelock import FileLock, Timeout
 
 from cardhall.core.errors import CardhallError, quoted
+from cardhall.core.jobs import Jobs
 from cardhall.core.language import Phrase
-from cardhall.hall.devices import ServerAddress
 from cardhall.hall.hall import Hall, Sharing
+from cardhall.protocol.accounts import ServerAddress
 from cardhall.server.context import ServerContext
 from cardhall.server.control import taking_orders
 from cardhall.server.guesses import network_of
-from cardhall.server.host_commands import Orders
+from cardhall.server.host_commands import HostCommands
 from cardhall.server.host_watcher import HostWatcher
 from cardhall.server.keys import GuestList, host_key
 from cardhall.server.limits import ConnectionLimits
+from cardhall.server.metering import metered_task
+from cardhall.server.owner import admitting_owner
+from cardhall.server.play import CLOSING_TIME
+from cardhall.server.processes import ProcessJobs
 from cardhall.server.ssh.connection import CIPHERS, KEY_EXCHANGES, Connection
 from cardhall.server.ssh.login import Login, Refusal
-from cardhall.server.ssh.visit import CLOSING_TIME
 from cardhall.server.ssh.wire import LINGER, READ_SIZE, VERSION, Wire
 from cardhall.server.visitors import Visitors
-from cardhall.server.worker.metering import MeteredThreads, metered_task
+from cardhall.server.workers import Launch, Workers, launch_process
 from cardhall.settings.folders import Home
 from cardhall.store.database import Database
 from cardhall.store.folder_lock import shared_use
@@ -60,17 +64,21 @@ async def serving(
     sharing: Sharing = Sharing(),  # noqa: B008 (frozen)
     public_name: str = "",
     public_port: int | None = None,
+    *,
+    most_workers: int = 1,
+    launch: Launch = launch_process,
+    jobs: Jobs | None = None,
 ) -> AsyncIterator[Listening]:
     """Serve for as long as the block lasts. Port 0 is any free one."""
     loop = asyncio.get_running_loop()
     loop.set_task_factory(metered_task)
-    loop.set_default_executor(MeteredThreads(16))
     async with AsyncExitStack() as stack:
         stack.enter_context(shared_use(home))
         database = stack.enter_context(closing(Database(home.database)))
         stack.enter_context(_only_server(home))
         key = host_key(home.host_key)
         hall = Hall(database, sharing=sharing)
+        hall.jobs = stack.enter_context(closing(jobs or ProcessJobs()))
         await hall.resume_shared_matches()
         host_watcher = HostWatcher(home, hall)
         _make_private(home.players)
@@ -87,7 +95,8 @@ async def serving(
         port = socket_server.sockets[0].getsockname()[1]
         name = public_name or (socket.gethostname() if host in EVERYWHERE else host)
         address = ServerAddress(name, public_port or port, key.get_fingerprint(), bool(public_name))
-        context = ServerContext(hall, home.players, guest_list, limits, address, visitors)
+        workers = stack.enter_context(closing(Workers(most_workers, launch)))
+        context = ServerContext(hall, home.players, guest_list, limits, address, visitors, workers)
         listener = Listener(context, key)
         stack.push_async_callback(visitors.sweep)
         stack.push_async_callback(listener.close)
@@ -95,9 +104,23 @@ async def serving(
         await socket_server.start_serving()
         for watch in (host_watcher.watch, listener.watch_keys, visitors.watch):
             stack.callback(asyncio.create_task(watch()).cancel)
-        orders = Orders(context, local_only=host in ONLY_HERE and not public_name)
-        takes_orders = await stack.enter_async_context(taking_orders(home, orders.carry_out))
+        commands = HostCommands(context, local_only=host in ONLY_HERE and not public_name)
+        takes_orders = await _open_sockets(stack, home, hall, commands)
         yield Listening(port, address.fingerprint, hall, address, takes_orders)
+
+
+async def _open_sockets(
+    stack: AsyncExitStack, home: Home, hall: Hall, commands: HostCommands
+) -> bool:
+    """Says whether it could. Players are served without them."""
+    try:
+        await stack.enter_async_context(taking_orders(home, commands.carry_out))
+        await stack.enter_async_context(admitting_owner(home, hall))
+    except (OSError, CardhallError) as error:
+        folder = home.owner_socket.parent
+        log.warning("`cardhall host` cannot be used, for want of %s: %s", folder, error)
+        return False
+    return True
 
 
 class Listener:

@@ -12,10 +12,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from cardhall.hall.hall import Hall
-from cardhall.protocol.people import Guest, Person
 from cardhall.server.admission import Admission
 from cardhall.store.accounts import KEY_START, Account, Accounts
-from cardhall.store.database import StoreError
+from cardhall.store.reader import StoreError
 
 log = logging.getLogger(__package__)
 
@@ -72,7 +71,7 @@ class Visitors:
         self._left -= gone.keys()
 
     def _has_seat(self, account: Account) -> bool:
-        return any(table.has_my_seat for table in self._hall.listings(Guest(Person(account.id))))
+        return any(account.id in table.seated for table in self._hall.listings().values())
 
     def _forget(self, accounts: list[Account]) -> list[Account]:
         """Settings and presets are a player's own work, and are kept as their hands are."""

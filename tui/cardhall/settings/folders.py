@@ -73,6 +73,11 @@ class Home(Struct, frozen=True):
     def serve_lock(self) -> Path:
         return self.data / "serve.lock"
 
+    @property
+    def owner_socket(self) -> Path:
+        """A running server's way in for the folder's owner."""
+        return self.data / "control" / "hall"
+
     def guests_presets(self) -> list[Path]:
         """The preset folder of each of a server's players who has one."""
         return sorted(self.players.glob("*/presets"))

@@ -2,16 +2,15 @@
 
 import os
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from cardhall.core.errors import CardhallError, plain, quoted
-from cardhall.core.game import Rules
+from cardhall.core.game import AnyRules, Rules
 from cardhall.core.games import GAMES, AnyGame, game_named, game_of
 from cardhall.core.language import Phrase, Words, messages
 from cardhall.settings.check import MOST_PROBLEMS, Problem, check_table, folded
@@ -41,7 +40,7 @@ HOSTED = "@host"
 class Preset(Struct, frozen=True):
     key: str
     """Its name, or the full path of a file outside the preset folders. Bankrolls go by this."""
-    rules: Rules
+    rules: AnyRules
     files: tuple[Path, ...] = ()
     """Its own file, then those that it extends."""
     built_in: bool = False
@@ -61,6 +60,9 @@ class Preset(Struct, frozen=True):
         """Everyone in the hall has this one, so it has a leaderboard."""
         return self.built_in or self.hosted
 
+    def without_files(self) -> "Preset":
+        return Preset(self.key, self.rules, built_in=self.built_in)
+
     def text(self, key: str, words: Words) -> str:
         """The `name` or `description`, translated if the preset is built in."""
         if key == "description" and self.hosted and not self.rules.description:
@@ -79,8 +81,8 @@ class HostFiles(Struct):
     """By key."""
     themes: Mapping[str, Mapping[str, Any]] = {}
     """Each one's checked values, by name."""
-    uploads: Counter[Path | None] = field(default_factory=Counter)
-    """How often each guest has changed their presets."""
+    uploads: int = 0
+    """How often the person's own presets have been changed through the hall."""
 
 
 class Presets:
@@ -101,7 +103,7 @@ class Presets:
     @property
     def version(self) -> object:
         """Changes when the server learns of a change to these presets. It reads no file."""
-        return self.host.presets, self.host.uploads[self.folder]
+        return self.host.presets, self.host.uploads
 
     def own(self) -> Mapping[str, Path]:
         return toml_files(self.folder) if self.folder else {}
@@ -119,11 +121,12 @@ class Presets:
         """The preset of that name or path. The `CardhallError` lists all that is wrong with it."""
         return PresetLoader(self).load(reference)
 
-    def load_all(self) -> dict[str, Preset | CardhallError]:
+    def load_all(self, keys: Iterable[str] | None = None) -> dict[str, Preset | CardhallError]:
         """Each preset by name, or what is wrong with it. Every file is read once."""
         loader = PresetLoader(self)
-        misnamed = saved_as_text(self.folder) if self.folder else []
-        return {name: loader.attempt(name) for name in [*self.names(), *misnamed]}
+        if keys is None:
+            keys = [*self.names(), *(saved_as_text(self.folder) if self.folder else [])]
+        return {name: loader.attempt(name) for name in keys}
 
     def broken(self, name: str) -> Preset:
         """An own file that does not load, with the default rules, for an editor to open."""

@@ -17,6 +17,7 @@ from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase
 from cardhall.store.archive import LOCAL_PLAYER
 from cardhall.store.database import Database
+from cardhall.store.reader import Reader
 
 KEY_START = "SHA256:"
 PASSWORD = "password"
@@ -69,10 +70,6 @@ class Accounts(Struct, frozen=True):
             row = connection.execute(find, [login.lower()]).fetchone()
             return (numbered(connection, row[0]), row[1]) if row else None
 
-    def devices(self, player: int) -> list[Device]:
-        with self.database.reading() as connection:
-            return _devices(connection, player)
-
     def remove_device(self, player: int, device: str) -> None:
         """Any code that the player has asked for goes too: that device may have seen it."""
         with self.database.writing() as connection:
@@ -112,6 +109,11 @@ class Accounts(Struct, frozen=True):
     def mark(self, player: int, flag: Literal["muted", "banned"], value: bool) -> None:
         with self.database.writing() as connection:
             connection.execute(f"UPDATE players SET {flag} = ? WHERE id = ?", [value, player])
+
+
+def devices_of(store: Reader, player: int) -> list[Device]:
+    with store.reading() as connection:
+        return _devices(connection, player)
 
 
 def numbered(connection: sqlite3.Connection, player: int) -> Account:

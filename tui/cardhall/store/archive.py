@@ -17,6 +17,7 @@ from cardhall.core.record import HandRecord, Proof
 from cardhall.store import rows
 from cardhall.store.bankrolls import DELETED, IN_MATCH, OWN_RULES, preset_key
 from cardhall.store.database import Database
+from cardhall.store.reader import Reader
 
 LOCAL_PLAYER = "local"
 # A hand is won or lost without its side bets.
@@ -136,7 +137,7 @@ def player_id(database: Database, identity: str = LOCAL_PLAYER) -> int:
 class Archive(Struct, frozen=True):
     """Every query here is tied to the one player."""
 
-    database: Database
+    database: Reader
     player: int
     standard: Standard = CHART
     """Reviews that were made by another do not count."""
@@ -144,7 +145,7 @@ class Archive(Struct, frozen=True):
     @property
     def standard_key(self) -> str:
         kind, system = self.standard.kind, self.standard.system
-        return f"{kind} {zlib.crc32(msgspec.json.encode(system)):x}" if system else kind
+        return f"{kind} {zlib.crc32(msgspec.json.encode(system)):x}" if kind == "count" else kind
 
     def page(
         self, which: Filter = EVERYTHING, *, before: int | None = None, size: int = 100
@@ -201,6 +202,14 @@ class Archive(Struct, frozen=True):
                 "SELECT preset, for_chips, balance FROM bankrolls WHERE player = ?", [self.player]
             )
             return {(preset, bool(for_chips)): balance for preset, for_chips, balance in found}
+
+    def known_edge(self, rules: Rules) -> float | None:
+        """Whoever it was worked out for."""
+        with self.database.reading() as connection:
+            found = connection.execute(
+                "SELECT edge FROM rules WHERE json = ?", [rows.rules_text(rules)]
+            )
+            return next((edge for (edge,) in found), None)
 
     def unfinished(self) -> dict[str, Rules]:
         """The bankrolls at which the player has left a hand unfinished, the latest shoe first."""

@@ -7,13 +7,10 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from cardhall.core.errors import CardhallError
 from cardhall.core.game import Rules
-from cardhall.core.language import Phrase
-from cardhall.core.money import chips
 from cardhall.settings.presets import Preset, Presets
 from cardhall.store import rows
-from cardhall.store.database import Database
+from cardhall.store.reader import Reader
 
 OWN_RULES = "@own"
 """Ends the stored key of such a bankroll. People and programs only see the name before it."""
@@ -23,12 +20,17 @@ DELETED = "@deleted"
 """Ends the key of a deleted preset's hands, so that a new one of that name starts afresh."""
 MOVED = "moved"
 """The claim on a table whose preset has been renamed or deleted."""
-_CHIPS = "player = ? AND preset = ? AND for_chips"
+CHIPS = "player = ? AND preset = ? AND for_chips"
 
 
 def bankroll_key(preset: Preset) -> str:
     built_in = _built_in_rules(preset.key)
     return preset.key + OWN_RULES * bool(built_in and not same_play(preset.rules, built_in))
+
+
+def is_built_in(preset: Preset) -> bool:
+    built_in = _built_in_rules(preset.key)
+    return built_in is not None and same_play(preset.rules, built_in)
 
 
 def preset_key(stored: str) -> str:
@@ -40,26 +42,12 @@ def same_play(one: Rules, other: Rules) -> bool:
     return replace(one, name=other.name, description=other.description) == other
 
 
-def rule_ids(database: Database, wanted: Callable[[Rules], bool]) -> str:
+def rule_ids(database: Reader, wanted: Callable[[Rules], bool]) -> str:
     """Those of the stored rules that are wanted, as a list for SQL's IN."""
     with database.reading() as connection:
         found = connection.execute("SELECT id, json FROM rules").fetchall()
     with database.faults(), rows.decoding():
         return ", ".join(str(n) for n, text in found if wanted(rows.read_rules(text)))
-
-
-def start_afresh(database: Database, player: int, preset: Preset) -> None:
-    """Bring a bankroll to the starting amount, up or down, and record the difference."""
-    limits = preset.game.limits(preset.rules)
-    assert limits is not None
-    start, whose = chips(limits.bankroll), (player, bankroll_key(preset))
-    with database.writing() as connection:
-        found = connection.execute(f"SELECT balance, held_by FROM bankrolls WHERE {_CHIPS}", whose)
-        balance, held_by = found.fetchone() or (start, None)
-        if held_by is not None:
-            raise CardhallError(Phrase("lobby.staked"))
-        if balance != start:
-            add_chips(connection, *whose, start - balance)
 
 
 def record_top_up(connection: sqlite3.Connection, player: int, key: str, amount: int) -> None:
@@ -73,7 +61,7 @@ def record_top_up(connection: sqlite3.Connection, player: int, key: str, amount:
 def add_chips(connection: sqlite3.Connection, player: int, key: str, amount: int) -> None:
     record_top_up(connection, player, key, amount)
     connection.execute(
-        f"UPDATE bankrolls SET balance = balance + ? WHERE {_CHIPS}", [amount, player, key]
+        f"UPDATE bankrolls SET balance = balance + ? WHERE {CHIPS}", [amount, player, key]
     )
 
 

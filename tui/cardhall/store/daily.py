@@ -13,6 +13,7 @@ from cardhall.store import rows
 from cardhall.store.database import Database
 from cardhall.store.leaderboard import Standing
 from cardhall.store.ledger import TakenOver
+from cardhall.store.reader import Reader
 
 _FINISHED = (
     "FROM daily_hands JOIN daily_deals USING (day, game) {where}"
@@ -31,7 +32,7 @@ class Attempt(NamedTuple):
 class Daily(Struct, frozen=True):
     """One game's challenge on one day."""
 
-    database: Database
+    database: Reader
     day: date
     game: str
 
@@ -43,9 +44,9 @@ class Daily(Struct, frozen=True):
             ).fetchone()
             return msgspec.json.decode(row[0], type=list[DailyHand]) if row else []
 
-    def offer(self, hands: Sequence[DailyHand]) -> None:
+    def offer(self, database: Database, hands: Sequence[DailyHand]) -> None:
         """The first hands to be offered stand."""
-        with self.database.writing() as connection:
+        with database.writing() as connection:
             connection.execute(
                 "INSERT OR IGNORE INTO daily_deals VALUES (?, ?, ?, ?)",
                 [*self._key, len(hands), msgspec.json.encode(hands).decode()],
@@ -60,9 +61,9 @@ class Daily(Struct, frozen=True):
             )
             return [Attempt(msgspec.json.decode(moves), score) for moves, score in found]
 
-    def save(self, player: int, number: int, attempt: Attempt) -> None:
+    def save(self, database: Database, player: int, number: int, attempt: Attempt) -> None:
         """A move is never taken back, so of two windows the one that is behind is refused."""
-        with self.database.writing() as connection:
+        with database.writing() as connection:
             for before in self.attempts(player)[number : number + 1]:
                 if before.moves != attempt.moves[: min(len(before.moves), len(attempt.moves) - 1)]:
                     raise TakenOver(Phrase("hall.taken_over"))
@@ -94,7 +95,7 @@ class Daily(Struct, frozen=True):
         return self.day.isoformat(), self.game
 
 
-def streak(database: Database, player: int, today: date) -> int:
+def streak(database: Reader, player: int, today: date) -> int:
     """Days in a row with a finished challenge. Today does not break it until it is over."""
     with database.reading() as connection:
         finished = _FINISHED.format(where="WHERE player = ?")

@@ -1,7 +1,6 @@
-"""The SQLite file: opening and migrating it, using it from any thread, and its faults in words."""
+"""The SQLite file: opening and migrating it, and writing to it from any thread."""
 
 import asyncio
-import errno
 import os
 import sqlite3
 import threading
@@ -12,8 +11,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path, PurePath
 from typing import TypeVar
 
-from cardhall.core.errors import CardhallError
-from cardhall.core.language import Phrase
+from cardhall.store.reader import Reader, StoreError, fault_of
 from cardhall.store.schema import APPLICATION_ID, MIGRATIONS
 
 T = TypeVar("T")
@@ -24,23 +22,6 @@ LOG_BYTES = 4 * 2**20
 """The write-ahead log is cut back to this size once nobody is reading the rest."""
 
 OLDEST_SQLITE = (3, 28)
-
-_FAULTS = {
-    sqlite3.SQLITE_CORRUPT: "corrupt",
-    sqlite3.SQLITE_NOTADB: "corrupt",
-    sqlite3.SQLITE_IOERR: "disk",
-    sqlite3.SQLITE_FULL: "full",
-    sqlite3.SQLITE_READONLY: "read_only",
-    sqlite3.SQLITE_CANTOPEN: "read_only",
-    sqlite3.SQLITE_PERM: "read_only",
-    sqlite3.SQLITE_BUSY: "busy",
-    sqlite3.SQLITE_LOCKED: "busy",
-    sqlite3.SQLITE_PROTOCOL: "busy",
-}
-
-
-class StoreError(CardhallError):
-    """The store could not be read or written. What it holds is as it was."""
 
 
 def file_uri(path: PurePath) -> str:
@@ -56,21 +37,18 @@ def make_private(path: Path) -> None:
             path.chmod(mode & ~0o077)
 
 
-class Database:
+class Database(Reader):
     """With no path, a store that lives in memory and is forgotten.
 
-    A write may wait for a lock or a disk, so on an event loop it goes through `run`. Reads have
-    connections of their own, and with a write-ahead log they never wait for a write.
+    A write may wait for a lock or a disk, so on an event loop it goes through `run`.
     A commit is on the disk when it returns, and survives a power cut.
     """
 
     def __init__(self, path: Path | None = None) -> None:
-        self.path = path
-        self._address = file_uri(path.resolve()) if path else ":memory:"
+        super().__init__(path, file_uri(path.resolve()) if path else ":memory:")
         self._thread = ThreadPoolExecutor(1, "store")
         self._job = threading.local()
-        self._write_lock = threading.RLock()
-        self._read_lock = threading.RLock() if path else self._write_lock
+        self._write_lock = threading.RLock() if path else self._read_lock
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:
             needed = ".".join(map(str, OLDEST_SQLITE))
             raise self.error("old_sqlite", found=sqlite3.sqlite_version, needed=needed)
@@ -80,15 +58,18 @@ class Database:
             self._writer = self._connect()
             try:
                 self._prepare()
-                self._reader = self._connect() if path else self._writer
+                self._reader = self._connect_to_read() if path else self._writer
             except BaseException:
                 self._writer.close()
                 raise
 
     def close(self) -> None:
         self._thread.shutdown()
-        self._reader.close()
+        super().close()
         self._writer.close()
+
+    def reader(self) -> Reader:
+        return Reader(self.path, self.address)
 
     async def run(self, write: Callable[[], T]) -> T:
         """Call a function that writes, on the store's thread, in the order asked."""
@@ -103,22 +84,6 @@ class Database:
         return await asyncio.get_running_loop().run_in_executor(self._thread, job)
 
     @contextmanager
-    def reading(self) -> Iterator[sqlite3.Connection]:
-        """A connection for looking a few rows up."""
-        with self._read_lock, self.faults():
-            yield self._reader
-
-    @contextmanager
-    def reading_apart(self) -> Iterator[sqlite3.Connection]:
-        """A connection of its own, for a read that may go through many rows."""
-        if self.path is None:
-            with self.reading() as connection:
-                yield connection
-        else:
-            with self.faults(), closing(self._connect()) as connection:
-                yield connection
-
-    @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """One transaction: all of it is stored, or none."""
         with self._write_lock, self.faults():
@@ -130,25 +95,6 @@ class Database:
                 if self._writer.in_transaction:
                     self._writer.execute("ROLLBACK")
 
-    @contextmanager
-    def faults(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.DatabaseError as error:
-            if isinstance(error, sqlite3.ProgrammingError):
-                raise
-            raise self.error(_fault_of(error), why=error) from None
-        except (FileExistsError, NotADirectoryError, PermissionError) as error:
-            raise self.error("read_only", why=error.strerror) from None
-        except OSError as error:
-            if error.errno not in (errno.EROFS, errno.ENOSPC, errno.EDQUOT):
-                raise
-            fault = "read_only" if error.errno == errno.EROFS else "full"
-            raise self.error(fault, why=error.strerror) from None
-
-    def error(self, fault: str, **values: object) -> StoreError:
-        return StoreError(Phrase(f"store.{fault}", path=self.path, **values))
-
     def _begin(self) -> None:
         """Writes that queued behind a lock share one wait, so none waits for each in turn."""
         deadline = getattr(self._job, "deadline", time.monotonic() + LOCK_WAIT)
@@ -157,21 +103,9 @@ class Database:
                 self._writer.execute("BEGIN IMMEDIATE")
                 return
             except sqlite3.OperationalError as error:
-                if _fault_of(error) != "busy" or time.monotonic() > deadline:
+                if fault_of(error) != "busy" or time.monotonic() > deadline:
                     raise
             time.sleep(0.01)
-
-    def _connect(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(
-            self._address,
-            timeout=LOCK_WAIT,
-            isolation_level=None,
-            uri=True,
-            check_same_thread=False,
-        )
-        with suppress(sqlite3.DatabaseError):  # The first query reports a damaged file.
-            connection.execute("PRAGMA cache_size = -256")
-        return connection
 
     def _prepare(self) -> None:
         """Nothing is written until the file is known to be ours, and not from a newer release."""
@@ -179,10 +113,10 @@ class Database:
             version = self._version()
         except sqlite3.OperationalError as error:
             # A write-ahead log needs files beside the database. Without one, it can still be read.
-            if _fault_of(error) != "read_only" or Path(f"{self.path}-wal").exists():
+            if fault_of(error) != "read_only" or Path(f"{self.path}-wal").exists():
                 raise
             self._writer.close()
-            self._address += "?immutable=1"
+            self.address += "?immutable=1"
             self._writer = self._connect()
             version = self._version()
         if self.path:
@@ -230,13 +164,9 @@ class Database:
 
     def _migrate_a_copy(self) -> None:
         """An older file that cannot be written is read from memory, and still refuses writes."""
-        self._address = f"file:{os.urandom(16).hex()}?mode=memory&cache=shared"
+        self.address = f"file:{os.urandom(16).hex()}?mode=memory&cache=shared"
         with closing(self._writer) as original:
             self._writer = self._connect()
             original.backup(self._writer)
         self._migrate()
         self._writer.execute("PRAGMA query_only = ON")
-
-
-def _fault_of(error: sqlite3.DatabaseError) -> str:
-    return _FAULTS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, "failed")

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from cardhall.core.game import Rules
 from cardhall.core.games import game_of
+from cardhall.core.shoe import SEEDED
 from cardhall.settings.presets import Preset
 from cardhall.store.bankrolls import bankroll_key, rule_ids, same_play
-from cardhall.store.database import Database
+from cardhall.store.reader import Reader
 
 PLACES = 20
 
@@ -20,7 +21,7 @@ class Standing(NamedTuple):
     """Hundredths won."""
 
 
-def leaderboard(database: Database, preset: Preset, *, shared: bool = False) -> list[Standing]:
+def leaderboard(database: Reader, preset: Preset, *, shared: bool = False) -> list[Standing]:
     """The named players who have won most under a preset's rules. Reads all its hands.
 
     With `shared`, in hands that had other people in them; otherwise in those that had none.
@@ -31,7 +32,8 @@ def leaderboard(database: Database, preset: Preset, *, shared: bool = False) -> 
         found = connection.execute(
             "SELECT player, name, net FROM players"
             " CROSS JOIN results ON player = players.id AND preset = ? AND shared = ?"
-            f" JOIN hands ON hands.id = hand WHERE name != '' AND rules IN ({same})"
+            " JOIN hands ON hands.id = hand JOIN shoes ON shoes.id = shoe"
+            f" WHERE name != '' AND rules IN ({same}) AND salt NOT LIKE '{SEEDED}%'"
             " ORDER BY players.id",
             [bankroll_key(preset), shared],
         )

@@ -10,7 +10,7 @@ from cardhall.core.game import Spot
 from cardhall.settings.presets import Preset
 from cardhall.store import rows
 from cardhall.store.archive import Archive
-from cardhall.store.database import Database
+from cardhall.store.reader import Reader
 from cardhall.store.rows import Sitter
 
 MATCHES_LISTED = 200
@@ -65,7 +65,7 @@ class MatchResult(Struct, frozen=True):
         return 1 + sum(other.total > entrant.total for other in self.entrants)
 
 
-def unfinished_matches(database: Database, alone: int | None = None) -> list[StoredMatch]:
+def unfinished_matches(database: Reader, alone: int | None = None) -> list[StoredMatch]:
     """The shared ones; or with `alone`, that player's match against bots."""
     with database.reading() as connection, rows.decoding():
         found = connection.execute(

@@ -12,6 +12,7 @@ from typing import Protocol
 
 from cardhall.core.errors import CardhallError, plain, quoted
 from cardhall.core.language import Phrase
+from cardhall.store.reader import Reader
 
 LONGEST_NAME = 16
 # Unicode counts it as a visible symbol.
@@ -48,19 +49,24 @@ def skeletons(name: str) -> set[Skeleton]:
     return {skeleton for skeleton in cased | folded if skeleton[1]}
 
 
-def check_free(database: Store, name: str, player: int | None = None) -> None:
+def check_free(database: Reader, name: str, player: int | None = None) -> None:
     """Raises if anyone but this player has the name."""
     with database.reading() as connection:
         if skeletons(tidy(name)) & _taken(connection, player):
             raise CardhallError(Phrase("accounts.name_taken", name=quoted(name)))
 
 
-def claim_name(database: Store, player: int, wanted: str) -> str:
-    """Gives the name that the player now has: with a number added, if another has it already."""
+def claim_name(database: Store, player: int, wanted: str, *, keep_number: bool = False) -> str:
+    """Gives the name that the player now has: with a number added, if another has it already.
+
+    With `keep_number`, someone who was given a number keeps it, even if the name is free now.
+    """
     wanted = tidy(wanted)
     with database.reading() as connection:
         (stored,) = connection.execute("SELECT name FROM players WHERE id = ?", [player]).fetchone()
-        if stored == wanted or stored == _free(wanted, _taken(connection, player)):
+        if stored == wanted or (keep_number and is_numbered(stored, wanted)):
+            return str(stored)
+        if stored == _free(wanted, _taken(connection, player)):
             return str(stored)
     with database.writing() as connection:
         return give_name(connection, player, wanted)

@@ -8,8 +8,8 @@ from cardhall.core.language import Phrase
 from cardhall.core.money import MOST
 from cardhall.settings.presets import HOSTED, Presets
 from cardhall.settings.renaming import FileChange
-from cardhall.store.archive import Archive
 from cardhall.store.bankrolls import DELETED, IN_MATCH, MOVED, OWN_RULES, record_top_up
+from cardhall.store.database import Database
 
 _BY_PLAYER = ("bankrolls", "top_ups", "results", "drills", "lessons")
 _WHOSE = "preset = :old AND {0} = coalesce(:player, {0})"
@@ -18,12 +18,12 @@ _MATCHES = (
 )
 
 
-def carry_out(archive: Archive, change: FileChange, *, host: bool) -> None:
+def carry_out(database: Database, owner: int, change: FileChange, *, host: bool) -> None:
     """All of it happens, or none. The `host`'s presets have the server's players' hands too."""
     # The files go back if the transaction cannot be committed.
-    with ExitStack() as files, archive.database.writing() as connection:
+    with ExitStack() as files, database.writing() as connection:
         # The key's ending, and whose rows: alone, at the person's shared tables, as the host's.
-        uses = [("", archive.player), (f"@{archive.player}", None), *[(HOSTED, None)] * host]
+        uses = [("", owner), (f"@{owner}", None), *[(HOSTED, None)] * host]
         for ending, player in uses if change.new != change.old else ():
             old = change.old + ending
             if ending:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from cardhall.core.game import Review
 from cardhall.core.language import Phrase
 from cardhall.core.money import CHIP
+from cardhall.protocol.progress import HandReview
 from cardhall.store import rows
 from cardhall.store.archive import MISTAKES, REVIEWED, Archive, Filter
 
@@ -81,40 +82,23 @@ def _trend(so_far: list[tuple[int, int]]) -> list[float]:
     return [1 - (end[1] - start[1]) / (end[0] - start[0]) for start, end in pairwise(marks)]
 
 
-def review_some(archive: Archive, which: Filter, seconds: float) -> dict[int, Review]:
+def review_some(archive: Archive, which: Filter, seconds: float) -> list[HandReview]:
     """Review the newest hands that have no review, for a while. Safe on any thread.
 
     A filter by mistakes lets every hand through here, since only its review can tell.
     """
     result = None if which.result == MISTAKES else which.result
     which = replace(which, unreviewed=True, result=result, habit=None)
-    reviews, until = {}, time.monotonic() + seconds
+    reviews, until = [], time.monotonic() + seconds
     for entry, record in archive.stream(which, newest_first=True):
-        reviews[entry.id] = record.review(record.seat, archive.standard)
+        reviews.append(_summed_up(entry.id, record.review(record.seat, archive.standard)))
         if time.monotonic() > until:
             break
     return reviews
 
 
-def keep_reviews(archive: Archive, reviews: dict[int, Review]) -> None:
-    """Only the mistakes are kept: a replay works the other verdicts out again."""
-    with archive.database.writing() as connection:
-        for result, review in reviews.items():
-            exact = [verdict for verdict in review.verdicts if verdict.chance is None]
-            connection.execute(
-                "UPDATE results SET standard = ?, expected = ?, decisions = ?, mistake_count = ?,"
-                " more = ? WHERE id = ?",
-                [
-                    *(archive.standard_key, review.expected or 0, len(exact), len(review.mistakes)),
-                    *(sum(verdict.more for verdict in exact), result),
-                ],
-            )
-            connection.execute("DELETE FROM mistakes WHERE result = ?", [result])
-            connection.executemany(
-                "INSERT INTO mistakes SELECT id, ?, ?, ? FROM results WHERE id = ? AND bet",
-                [
-                    (verdict.index, rows.phrase_text(verdict.habit), verdict.cost, result)
-                    for verdict in review.mistakes
-                    if verdict.habit
-                ],
-            )
+def _summed_up(result: int, review: Review) -> HandReview:
+    exact, mistakes = [v for v in review.verdicts if v.chance is None], review.mistakes
+    habits = [(verdict.index, verdict.habit, verdict.cost) for verdict in mistakes if verdict.habit]
+    more = sum(verdict.more for verdict in exact)
+    return HandReview(result, review.expected or 0, len(exact), len(mistakes), more, habits)

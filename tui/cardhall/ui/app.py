@@ -14,8 +14,8 @@ from textual.driver import Driver
 from textual.screen import Screen
 
 from cardhall.core.errors import CardhallError
-from cardhall.hall.hall import AnyClient
-from cardhall.hall.session import Session
+from cardhall.protocol.client import AnyTable
+from cardhall.session.session import Session
 from cardhall.settings.presets import DEFAULT_PRESET, Preset
 from cardhall.ui import navigation as nav
 from cardhall.ui.drawing.text import sentence
@@ -46,19 +46,19 @@ class CardhallApp(ThemedApp):
 
     async def on_mount(self) -> None:
         try:
-            await self._carry_out(self._start or self._where_they_left_off())
+            await (self._carry_out(self._start) if self._start else self._go_on())
         except CardhallError as error:
             await self._attempt(self._show_lobby)
             self._report(error)
-        if self.session.unnamed:
+        if self.session.hall.unnamed:
             from cardhall.ui.screens.welcome import welcome
 
             welcome(self)
-        self.session.guest.listeners.append(self._hall_changed)
+        self.session.hall.listeners.append(self._hall_changed)
         self._hall_changed()
 
     def on_unmount(self) -> None:
-        if self._hall_changed in (listeners := self.session.guest.listeners):
+        if self._hall_changed in (listeners := self.session.hall.listeners):
             listeners.remove(self._hall_changed)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -71,11 +71,13 @@ class CardhallApp(ThemedApp):
         await self.action_quit()
 
     def _hall_changed(self) -> None:
-        if self.session.guest.announcements:
+        if self.session.hall.closed:
+            self.exit(return_code=1)
+        if self.session.hall.announcements:
             self.call_later(self._show_announcements)
 
     def _show_announcements(self) -> None:
-        waiting = self.session.guest.announcements
+        waiting = self.session.hall.announcements
         while waiting:
             self.notify(self.look.words(waiting.pop(0)), timeout=ANNOUNCEMENT_SECONDS, markup=False)
 
@@ -95,12 +97,13 @@ class CardhallApp(ThemedApp):
             self._report(error)
             return True
 
-    def _where_they_left_off(self) -> nav.Request:
-        hall, guest = self.session.hall, self.session.guest
-        if (number := hall.kept_seat(guest)) is not None:
-            return nav.OpenTable(partial(hall.join, guest, number))
-        preset = self.session.interrupted()
-        return nav.Sit(preset) if preset else nav.OpenLobby()
+    async def _go_on(self) -> None:
+        """From where they left off."""
+        if table := await self.session.go_back():
+            await self._push_table(table)
+        else:
+            preset = await self.session.library.interrupted(self.session.archive)
+            await self._carry_out(nav.Sit(preset) if preset else nav.OpenLobby())
 
     async def _carry_out(self, request: nav.Request) -> None:
         session, stack = self.session, self.screen_stack
@@ -111,12 +114,14 @@ class CardhallApp(ThemedApp):
                 await self._leave([screen], self._pop if len(stack) > 2 else self._show_lobby)
             case nav.Sit(preset):
                 await self._leave(stack, partial(self._show_table, partial(session.sit, preset)))
-            case nav.OpenTable(arrive):
-                await self._leave(stack, partial(self._show_table, arrive))
-            case nav.OpenPractice(client):
+            case nav.OpenTable(asking):
+                await self._leave(
+                    stack, partial(self._show_table, partial(session.hall.go_to, asking))
+                )
+            case nav.OpenPractice(asking):
                 from cardhall.ui.screens.table import TableScreen
 
-                await self.push_screen(TableScreen(client))
+                await self.push_screen(TableScreen(await session.hall.go_to(asking)))
             case nav.OpenDaily():
                 from cardhall.ui.screens.daily import DailyScreen
 
@@ -143,13 +148,17 @@ class CardhallApp(ThemedApp):
 
                 await self._open(ShareScreen(record, number))
             case nav.OpenDrills(preset, habit):
-                await self._open(game_part("drills").open_drills(self._to_study(preset), habit))
+                await self._open(
+                    game_part("drills").open_drills(await self._to_study(preset), habit)
+                )
             case nav.OpenChart(preset):
-                await self._open(game_part("drills").open_chart(self._to_study(preset)))
+                await self._open(game_part("drills").open_chart(await self._to_study(preset)))
             case nav.OpenLab(preset):
-                await self._open(await game_part("lab").open_lab(session, self._to_study(preset)))
+                await self._open(
+                    await game_part("lab").open_lab(session, await self._to_study(preset))
+                )
             case nav.OpenPuzzles():
-                await self._open(game_part("puzzles").PuzzleScreen(session.archive))
+                await self._open(game_part("puzzles").PuzzleScreen(session))
             case nav.OpenEditor(preset):
                 from cardhall.settings.draft import Draft
                 from cardhall.ui.screens.editor import EditorScreen
@@ -160,10 +169,10 @@ class CardhallApp(ThemedApp):
                 from cardhall.ui.screens.settings import SettingsScreen
 
                 await self._open(SettingsScreen(key))
-            case nav.OpenDevices() if session.devices:
+            case nav.OpenDevices() if session.hall.devices:
                 from cardhall.ui.screens.devices import DevicesScreen
 
-                await self._open(DevicesScreen(session.devices))
+                await self._open(DevicesScreen(session.hall.devices))
             case nav.OpenTables():
                 from cardhall.ui.screens.tables import TablesScreen
 
@@ -177,13 +186,13 @@ class CardhallApp(ThemedApp):
             case nav.Report(error, title):
                 self._report(error, title)
 
-    def _to_study(self, preset: Preset) -> Preset:
+    async def _to_study(self, preset: Preset) -> Preset:
         """The usual preset stands in for one of a game without a course. Raises if aids are off."""
         for screen in self.screen_stack:
             if isinstance(screen, Page) and (refusal := screen.aids_refusal()):
                 raise CardhallError(refusal)
         usable = has_part(preset.rules.game, "drills")
-        return preset if usable else self.session.presets.load(DEFAULT_PRESET)
+        return preset if usable else await self.session.library.load(DEFAULT_PRESET)
 
     async def _attempt(self, act: Callable[[], Awaitable[object]]) -> None:
         try:
@@ -232,10 +241,13 @@ class CardhallApp(ThemedApp):
 
         await self._leave(in_the_way, replace)
 
-    async def _show_table(self, arrive: Callable[[], Awaitable[AnyClient]]) -> None:
+    async def _show_table(self, arrive: Callable[[], Awaitable[AnyTable]]) -> None:
+        await self._push_table(await arrive())
+
+    async def _push_table(self, table: AnyTable) -> None:
         from cardhall.ui.screens.table import TableScreen
 
-        screen = TableScreen(await arrive())
+        screen = TableScreen(table)
         with self.batch_update():
             await self._clear_screens()
             await self.push_screen(screen)
@@ -243,11 +255,11 @@ class CardhallApp(ThemedApp):
     async def _show_lobby(self) -> None:
         from cardhall.ui.screens.lobby import Lobby
 
-        self.session.hall.leave_table(self.session.guest)
+        self.session.hall.leave_table()
         if any(isinstance(screen, Lobby) for screen in self.screen_stack):
             await self._clear_screens()
             return
-        listings = await asyncio.to_thread(self.session.listings)
+        listings = await self.session.library.listings(self.session.archive)
         await self._clear_screens()
         await self.push_screen(Lobby(listings))
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from cardhall.core.games import GAMES
 from cardhall.core.language import Phrase
-from cardhall.hall.hall import AnyClient
+from cardhall.protocol.client import AnyTable
 from cardhall.ui.drawing.blocks import Block
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 class GameUI(Struct, frozen=True):
     felt: Callable[[], "Felt[Any, Any]"]
-    pane: Callable[[AnyClient], "TablePane[Any, Any]"]
+    pane: Callable[[AnyTable], "TablePane[Any, Any]"]
     help_blocks: Callable[[Any], list[Block]]
     """Teaches the game, under the given rules."""
     strategy_changes: Callable[[Any, Any], list[Phrase]] | None = None

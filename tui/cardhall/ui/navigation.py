@@ -1,6 +1,6 @@
 """What screens ask of the app. Only the app knows the screens, so they never import each other."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +9,7 @@ from textual.screen import Screen
 
 from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase
-from cardhall.hall.hall import AnyClient
+from cardhall.protocol import messages as to
 from cardhall.settings.keys import Value
 from cardhall.settings.presets import Preset
 from cardhall.store.archive import EVERYTHING, Filter
@@ -66,14 +66,16 @@ class Sit(Request):
 
 @dataclass(eq=False, repr=False)
 class OpenTable(Request):
-    """`arrive` is called only once the person has agreed to leave where they are."""
+    """The hall is asked only once the person has agreed to leave where they are."""
 
-    arrive: Callable[[], Awaitable[AnyClient]]
+    asking: to.Request[int]
 
 
 @dataclass(eq=False, repr=False)
 class OpenPractice(Request):
-    client: AnyClient
+    """Over any table that they are at."""
+
+    asking: to.Request[int]
 
 
 @dataclass(eq=False, repr=False)

@@ -15,15 +15,15 @@ from textual.filter import LineFilter, Monochrome, NoColor
 from textual.reactive import var
 
 from cardhall.core.errors import CardhallError, plain
-from cardhall.hall.session import Session
+from cardhall.session.session import Session
 from cardhall.settings.folders import canonical, meant, stamp
 from cardhall.settings.keys import Value
 from cardhall.ui.background import in_background
 from cardhall.ui.drawing.look import HasLook, Look
+from cardhall.ui.drawing.terminal_filter import TerminalFilter
 from cardhall.ui.drawing.text import sentence
 from cardhall.ui.drawing.themes import DEFAULT_THEME, Theme, load_theme, theme_file
 from cardhall.ui.offers import KeepsPresses, keymap
-from cardhall.ui.terminal.filter import TerminalFilter
 from cardhall.ui.terminal.terminal_type import MANY_COLOURS, colours_of
 from cardhall.ui.widgets.painted import Painted
 
@@ -51,7 +51,7 @@ class ThemedApp(App[None], HasLook, KeepsPresses):
         self._faults = [fault for fault in (session.settings_fault, session.system_fault) if fault]
         self._watched: tuple[Path, ...] = ()
         self._theme_stamp: object = None
-        self._host_themes = session.hall.host_files.themes
+        self._host_themes = session.presets.host.themes
         self._music: str | None = None
         self._set_look(self._load_theme(self._faults.append) or load_theme(DEFAULT_THEME))
 
@@ -122,7 +122,7 @@ class ThemedApp(App[None], HasLook, KeepsPresses):
                 CardhallError(*(reason for fault in self._faults for reason in fault.reasons))
             )
         if self.session.served:
-            self.session.guest.listeners.append(self._follow_host_theme)
+            self.session.hall.listeners.append(self._follow_host_theme)
             self._follow_host_theme()
         else:
             self.set_interval(1, self._reread_theme)
@@ -131,10 +131,10 @@ class ThemedApp(App[None], HasLook, KeepsPresses):
     @on(events.Unmount)
     def _stop_following(self) -> None:
         with suppress(ValueError):
-            self.session.guest.listeners.remove(self._follow_host_theme)
+            self.session.hall.listeners.remove(self._follow_host_theme)
 
     def _follow_host_theme(self) -> None:
-        before, now = self._host_themes, self.session.hall.host_files.themes
+        before, now = self._host_themes, self.session.presets.host.themes
         if now is not before:
             self._host_themes = now
             name = meant(self.session.preferences.theme, {*before, *now}) or ""
@@ -158,7 +158,7 @@ class ThemedApp(App[None], HasLook, KeepsPresses):
         self.tell(error.say(self.look.words), warning=True)
 
     def _load_theme(self, report: Callable[[CardhallError], None]) -> Theme | None:
-        folder, hosted = self.session.home.themes, self.session.hall.host_files.themes
+        folder, hosted = self.session.home.themes, self.session.presets.host.themes
         file = theme_file(self.session.preferences.theme, folder)
         self._watched = (folder, file) if file else (folder,)
         self._theme_stamp = stamp(*self._watched)

@@ -21,7 +21,7 @@ from cardhall.blackjack.screen.lab_trial import Trial
 from cardhall.blackjack.system_files import system_files
 from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase
-from cardhall.hall.session import Session
+from cardhall.session.session import Session
 from cardhall.settings.folders import meant
 from cardhall.settings.presets import DEFAULT_PRESET, Preset
 from cardhall.ui import navigation as nav
@@ -232,15 +232,17 @@ class LabScreen(Page):
 
 async def open_lab(session: Session, preset: Preset) -> LabScreen:
     """At that preset if its cards can be counted, and otherwise at the default one."""
-    return LabScreen(*await asyncio.to_thread(_gather, session, preset))
+    return LabScreen(
+        *await asyncio.to_thread(_gather, session, await session.library.valid(), preset)
+    )
 
 
 def _gather(
-    session: Session, preset: Preset
+    session: Session, presets: list[Preset], preset: Preset
 ) -> tuple[Setup, dict[str, Preset], dict[str, Sequence[str]]]:
     tables = {
         each.key: each
-        for each in (*session.presets.valid(), preset)
+        for each in (*presets, preset)
         if isinstance(each.rules, BlackjackRules) and each.rules.decks
     }
     table = next((key for key in (preset.key, DEFAULT_PRESET, *tables) if key in tables), None)

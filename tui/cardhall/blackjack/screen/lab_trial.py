@@ -1,5 +1,6 @@
 """The counting lab's rounds, played in short slices so that others' long work gets its turn."""
 
+import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -14,7 +15,7 @@ from cardhall.blackjack.system_files import load_system
 from cardhall.blackjack.systems import System
 from cardhall.core.errors import CardhallError
 from cardhall.core.money import chips
-from cardhall.hall.session import Session
+from cardhall.session.session import Session
 
 if TYPE_CHECKING:
     from cardhall.blackjack.simulate.run import Simulator
@@ -44,12 +45,12 @@ class Trial:
         return self.tally.rounds if self.tally else 0
 
     async def run(self, session: Session, rounds: int, changed: Callable[[], object]) -> None:
-        """Goes on from where it was cancelled. All of the work is charged to the person."""
-        cache, self.fault = session.hall.cache, None
+        """Goes on from where it was cancelled."""
+        cache, self.fault = session.cache, None
         try:
             if self.system is None:
                 read = partial(load_system, self.system_name, session.home.systems)
-                self.system = await session.in_bulk(read, rationed=False)
+                self.system = await asyncio.to_thread(read)
             if self.indices is None:
                 work_out = partial(_ramp_and_indices, cache, self.rules, self.system)
                 self.own_ramp, self.indices = await session.in_bulk(work_out)
@@ -57,7 +58,7 @@ class Trial:
             player = partial(_simulator, cache, self.rules, self.system, self.plays_indices)
             while self.rounds < rounds:
                 one, other = await session.in_bulk(
-                    partial(self._slice, player, self.rounds, rounds)
+                    partial(_slice, self.rules, player, self.rounds, rounds)
                 )
                 if self.halves:
                     one, other = self.halves[0] + one, self.halves[1] + other
@@ -67,10 +68,13 @@ class Trial:
             self.fault = error
             changed()
 
-    def _slice(self, player: Callable[[], "Simulator"], done: int, wanted: int) -> "list[Tally]":
-        simulator, half = player(), (min(SLICE, wanted - done) + 1) // 2
-        bet = chips(1 if self.rules.for_points else self.rules.stakes.min)
-        return [simulator.tally(half, bet, seed) for seed in (done, done + half)]
+
+def _slice(
+    rules: BlackjackRules, player: Callable[[], "Simulator"], done: int, wanted: int
+) -> "list[Tally]":
+    simulator, half = player(), (min(SLICE, wanted - done) + 1) // 2
+    bet = chips(1 if rules.for_points else rules.stakes.min)
+    return [simulator.tally(half, bet, seed) for seed in (done, done + half)]
 
 
 def _ramp_and_indices(

@@ -24,7 +24,7 @@ from cardhall.blackjack.screen.table_chart import ChartedFelt
 from cardhall.blackjack.standards import departure
 from cardhall.core.language import Phrase, named
 from cardhall.core.money import format_change
-from cardhall.hall.client import TableClient
+from cardhall.protocol.client import TableClient
 from cardhall.protocol.commands import ChangeSeat, Command, PlaceWager
 from cardhall.protocol.snapshots import Chips, HandState, Status
 from cardhall.ui import navigation as nav

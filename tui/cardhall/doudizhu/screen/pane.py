@@ -22,7 +22,7 @@ from cardhall.doudizhu.screen.felt import DouDizhuFelt
 from cardhall.doudizhu.screen.hand import arranged
 from cardhall.doudizhu.screen.play_log import PlayLog, play_blocks
 from cardhall.doudizhu.screen.selection import Selection
-from cardhall.hall.client import TableClient
+from cardhall.protocol.client import TableClient
 from cardhall.protocol.commands import Autoplay, MakeMove
 from cardhall.protocol.snapshots import HandState, Status
 from cardhall.ui import navigation as nav

@@ -1,20 +1,20 @@
 """Which puzzles a player has solved. Each is stored as a lesson's mark."""
 
-from functools import partial
-
 from cardhall.core.language import Phrase
 from cardhall.doudizhu.endgames.puzzles import GRADES, Puzzle, shipped
-from cardhall.store.archive import Archive
-from cardhall.store.progress import Mark, keep_mark, marks
+from cardhall.protocol import messages as to
+from cardhall.protocol.progress import Mark
+from cardhall.session.session import Session
+from cardhall.store.progress import marks
 
 # In place of a preset's key. A mark's `best` is 1 once a solve has had no help.
 _STORED_AS = "@endgames"
 
 
 class PuzzleProgress:
-    def __init__(self, archive: Archive) -> None:
-        self._archive = archive
-        self._marks = marks(archive, _STORED_AS)
+    def __init__(self, session: Session) -> None:
+        self._hall = session.hall
+        self._marks = marks(session.archive, _STORED_AS)
 
     def mark(self, puzzle: Puzzle) -> str:
         """★ once it has been solved without help, and ✓ with."""
@@ -39,5 +39,4 @@ class PuzzleProgress:
 
     async def keep(self, puzzle: Puzzle, *, helped: bool) -> None:
         mark = self._marks[puzzle.name] = Mark(int(not helped or self.mark(puzzle) == "★"), True)
-        archive = self._archive
-        await archive.database.run(partial(keep_mark, archive, _STORED_AS, puzzle.name, mark))
+        await self._hall.ask(to.SaveMark(_STORED_AS, puzzle.name, mark))

@@ -26,7 +26,7 @@ from cardhall.doudizhu.screen.puzzle_panels import GradePanel, TurnPanel, choose
 from cardhall.doudizhu.screen.puzzle_progress import PuzzleProgress
 from cardhall.doudizhu.screen.selection import Selection
 from cardhall.protocol.snapshots import still
-from cardhall.store.archive import Archive
+from cardhall.session.session import Session
 from cardhall.ui import navigation as nav
 from cardhall.ui.background import in_background
 from cardhall.ui.drawing.blocks import Block, heading, paragraph
@@ -63,11 +63,11 @@ class PuzzleScreen(Page, ChoosesCards):
     place = "puzzles"
     WIDE = 78
 
-    def __init__(self, archive: Archive) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self.felt = PuzzleFelt()
         self.selection = Selection()
-        self._progress = PuzzleProgress(archive)
+        self._progress = PuzzleProgress(session)
         self._grades, self._turns = GradePanel(self._progress), TurnPanel()
         self._skipped: asyncio.Event | None = None
         self._remark: Caption | None = None

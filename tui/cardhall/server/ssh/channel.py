@@ -9,9 +9,9 @@ from asyncssh import SSHServerChannel, SSHServerSession
 
 from cardhall.core.errors import CardhallError, plain
 from cardhall.core.language import Phrase, Words, is_utf8, language_of, locale
+from cardhall.server.keyboard import Keyboard
 from cardhall.server.ssh.connection import round_trip
-from cardhall.server.ssh.wire import CONGESTED, Wire
-from cardhall.server.worker.keyboard import Keyboard
+from cardhall.server.ssh.wire import CONGESTED, MOST_UNSENT, Wire
 from cardhall.ui.terminal import terminal_type
 
 PASSED_ON = (*locale.VARIABLES, *terminal_type.VARIABLES)
@@ -24,14 +24,19 @@ CTRL_C = "\x03"
 class Channel(SSHServerSession[bytes]):
     def __init__(self, wire: Wire) -> None:
         self.wire = wire
-        self.keyboard = Keyboard()
+        self.on_keys: Callable[[bytes], object] | None = None
+        self.on_resize: Callable[[], object] = tuple
+        self.on_drained: Callable[[], object] = tuple
         self.now = asyncio.get_running_loop().time
         self.last_input = self.now()
-        self.missed_frames = False
         self._paused = False
         self._drained = asyncio.Event()
         self._input = bytearray()
         self._input_over = asyncio.Event()
+
+    @property
+    def address(self) -> str:
+        return self.wire.address
 
     @property
     def is_terminal(self) -> bool:
@@ -78,18 +83,21 @@ class Channel(SSHServerSession[bytes]):
         )
         with suppress(BrokenPipeError):
             write(data)
+        if self._channel.get_write_buffer_size() > MOST_UNSENT:
+            self.wire.hang_up(Phrase("ssh.stalled"))
 
     async def read_input(self) -> bytes | None:
         """A command's standard input, once it has ended; `None` as soon as it is too long."""
         await self._input_over.wait()
         return bytes(self._input) if len(self._input) <= MOST_INPUT else None
 
-    def draw(self, frame: str) -> None:
-        """A client that has fallen behind misses frames, and is given the screen afresh."""
-        if self.congested:
-            self.missed_frames = True
-        else:
-            self.write(frame)
+    def pass_keys_to(self, take: Callable[[bytes], object]) -> None:
+        """From those that were typed ahead."""
+        self.on_keys = take
+        if self._input:
+            take(bytes(self._input))
+        if self._input_over.is_set():
+            take(b"")
 
     async def drain(self) -> None:
         while self.congested:
@@ -98,9 +106,10 @@ class Channel(SSHServerSession[bytes]):
 
     async def ask_for_enter(self, text: str) -> None:
         """Keys that were typed before the text was sent do not count."""
-        keyboard = self.keyboard
+        keyboard = Keyboard()
         await round_trip(self._channel)
-        keyboard.waiting.clear()
+        self._input.clear()
+        self.on_keys = keyboard.feed
         self.write(text, error=True)
         while True:
             while not keyboard.waiting:
@@ -110,6 +119,7 @@ class Channel(SSHServerSession[bytes]):
             if press.text == CTRL_C:
                 raise CardhallError(Phrase("accounts.password_declined"))
             if press.text in ("\r", "\n") and not press.pasted:
+                self.on_keys = None
                 return
 
     async def deliver(self, text: str) -> None:
@@ -133,8 +143,8 @@ class Channel(SSHServerSession[bytes]):
 
     def data_received(self, data: bytes, datatype: Any) -> None:
         self.last_input = self.now()
-        if not (self.command or "").strip():
-            self.keyboard.feed(data)
+        if self.on_keys:
+            self.on_keys(data)
         elif not self._input_over.is_set():
             self._input += data
             if len(self._input) > MOST_INPUT:
@@ -143,10 +153,12 @@ class Channel(SSHServerSession[bytes]):
     def eof_received(self) -> bool:
         """The channel stays open for output."""
         self._input_over.set()
+        if self.on_keys:
+            self.on_keys(b"")
         return True
 
     def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
-        self.keyboard.woken.set()
+        self.on_resize()
 
     def pause_writing(self) -> None:
         self._paused = True
@@ -157,7 +169,7 @@ class Channel(SSHServerSession[bytes]):
 
     def _wake(self) -> None:
         self._drained.set()
-        self.keyboard.woken.set()
+        self.on_drained()
 
     def _check_variables(self) -> None:
         """AsyncSSH keeps all that it is sent."""

@@ -16,12 +16,12 @@ from cardhall.server.admission import Admission, PasswordOffer
 from cardhall.server.context import ServerContext
 from cardhall.server.key_lines import KeyLine
 from cardhall.server.ssh.connection import Connection
-from cardhall.server.ssh.login_attempt import MOST_KEYS_TRIED, Applicant
+from cardhall.server.ssh.login_attempt import MOST_KEYS_TRIED, LoginAttempt
 from cardhall.server.ssh.visit import Visit
 from cardhall.server.ssh.wire import Wire
 from cardhall.store.accounts import PASSWORD
 from cardhall.store.credentials import is_code, is_login
-from cardhall.store.database import StoreError
+from cardhall.store.reader import StoreError
 
 log = logging.getLogger(__package__)
 
@@ -35,12 +35,20 @@ class Login(SSHServer):
         """Set only once a signature, a code or a password has been verified."""
         self.visit: Visit | None = None
         self._context = context
-        self._applicant = Applicant(context, wire.address)
+        self._attempt = LoginAttempt(context, wire.address)
         self._proved: Admission | PasswordOffer | None = None
         self._refused: dict[SSHKey, str] = {}
         self._advised = False
         self._wants_password = False
         self._password_was_wrong = False
+
+    @property
+    def address(self) -> str:
+        return self.wire.address
+
+    @property
+    def terminal(self) -> Visit | None:
+        return self.visit
 
     def disconnect(self, reason: Phrase, *, keep_seat: bool = True) -> None:
         if self.visit and self.visit.task:
@@ -76,7 +84,7 @@ class Login(SSHServer):
     def validate_public_key(self, username: str, key: SSHKey) -> bool:
         """Anyone can offer anyone's public key, so this proves nothing yet."""
         with self._hanging_up_on_error():
-            if refusal := self._applicant.key_refusal(username, key):
+            if refusal := self._attempt.key_refusal(username, key):
                 self._refused[key] = refusal
                 return False
             line = self._context.guest_list.line_for(key, self.wire.address)
@@ -96,12 +104,12 @@ class Login(SSHServer):
         PuTTY shows a request that has no prompts, but not a banner that comes so late.
         """
         self._advised = True
-        if await self._prove(self._applicant.by_code_alone(username)):
+        if await self._prove(self._attempt.by_code_alone(username)):
             return True
         if is_code(username):
             log.info("%s had its code refused", self.wire.name)
         with self._hanging_up_on_error():
-            advice = self._applicant.advice(username, list(self._refused))
+            advice = self._attempt.advice(username, list(self._refused))
             return "", textwrap.fill(str(advice), 76, break_on_hyphens=False), "", []
         return False
 
@@ -112,7 +120,7 @@ class Login(SSHServer):
         return self._wants_password
 
     async def validate_password(self, username: str, password: str) -> bool:
-        if not (right := await self._prove(self._applicant.by_password(username, password))):
+        if not (right := await self._prove(self._attempt.by_password(username, password))):
             self._password_was_wrong = True
             log.info("%s had its password refused", self.wire.name)
         return right
@@ -142,7 +150,7 @@ class Login(SSHServer):
         log.info("%s logged in as %s with %s", self.wire.name, quoted(who.name), device)
 
     async def _key_signed(self, username: str, key: SSHKey) -> bool:
-        return await self._prove(self._applicant.by_signed_key(username, key))
+        return await self._prove(self._attempt.by_signed_key(username, key))
 
     async def _prove(self, attempt: Awaitable[Admission | PasswordOffer | None]) -> bool:
         with self._hanging_up_on_error():

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase
-from cardhall.hall.devices import NewPassword
+from cardhall.protocol.accounts import NewPassword
 from cardhall.server.admission import Admission, PasswordOffer
 from cardhall.server.context import ServerContext
 from cardhall.store.accounts import PASSWORD, Account, Accounts
@@ -25,7 +25,7 @@ from cardhall.store.invitations import Invitations, Joined
 MOST_KEYS_TRIED = 20
 
 
-class Applicant:
+class LoginAttempt:
     """A method that raises `CardhallError` gives the reason for ending the connection."""
 
     def __init__(self, context: ServerContext, address: str) -> None:

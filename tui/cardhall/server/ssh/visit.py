@@ -2,39 +2,29 @@
 
 import asyncio
 import logging
-from contextlib import ExitStack
+from contextvars import Context
 from typing import Any
 
 from msgspec.structs import replace
 
 from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase, Words, is_utf8
-from cardhall.hall.budget import CpuBudget
-from cardhall.hall.devices import Devices
-from cardhall.hall.session import Session
-from cardhall.protocol.people import Guest
+from cardhall.protocol.people import Person
 from cardhall.server.admission import Admission, PasswordOffer
 from cardhall.server.context import ServerContext
+from cardhall.server.play import Play
 from cardhall.server.ssh.channel import Channel
+from cardhall.server.ssh.export import Export
+from cardhall.server.ssh.presets import PresetCommand
 from cardhall.server.ssh.wire import Wire
-from cardhall.server.worker.driver import RemoteApp
-from cardhall.server.worker.export import Export
-from cardhall.server.worker.frames import ENTER, LEAVE
-from cardhall.server.worker.metering import charged_to
-from cardhall.server.worker.presets import PresetCommand
 from cardhall.settings.folders import Home
 from cardhall.settings.preferences import read_preferences
 from cardhall.store.accounts import Accounts
-from cardhall.store.names import is_numbered
-from cardhall.ui.terminal.key_splitter import KEY_GAP
+from cardhall.store.archive import Archive, player_id
 
 log = logging.getLogger(__package__)
 
 FAILED, BAD_INPUT = 1, 2
-# A key that has changed nothing after so many seconds is taken to have no answer.
-ANSWER_TIME = 0.1
-STALE_KEY = 2.0
-CLOSING_TIME = 2.0
 
 
 class Visit(Channel):
@@ -47,8 +37,7 @@ class Visit(Channel):
         self._entry = entry
         self._who: Admission
         self._home: Home
-        self._guest: Guest | None = None
-        self._budget = CpuBudget(0.1, burst=1.0, longest_wait=2)
+        self._playing: Play | None = None
         self._words = Words(guest=True)
         self._keep_seat = True
         self._ended: asyncio.Future[Phrase | None] = asyncio.get_running_loop().create_future()
@@ -60,21 +49,15 @@ class Visit(Channel):
             self._ended.set_result(reason)
 
     def closing_notice(self) -> Phrase:
-        """What would become of this player's game if the server stopped now."""
-        tables = self._context.hall.listings(self._guest) if self._guest else []
-        seated = [table for table in tables if table.has_my_seat]
-        if any(table.options.hands for table in seated):
-            return Phrase("ssh.closing_match")
-        return Phrase("ssh.closing_shared" if seated else "ssh.closing")
+        return self._playing.closing_notice() if self._playing else Phrase("ssh.closing")
 
     def session_started(self) -> None:
         self.wire.hang_up_in(None)
         self._words = replace(self.locale_words, guest=True)
-        context = charged_to(self._budget, self._context.scheduler)
-        self.task = asyncio.create_task(self._attend(), context=context)
+        # An empty context, so that the hall's work is not charged to the connection.
+        self.task = asyncio.create_task(self._attend(), context=Context())
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self.keyboard.stop()
         self.end()
         self.wire.channel_closed()
 
@@ -121,6 +104,8 @@ class Visit(Channel):
             return None
         if preset := PresetCommand.parse(command):
             return await self._preset(preset)
+        if (named := _plain_preset(command)) is not None:
+            return await self._play(named)
         if command:
             return self._say(Phrase("ssh.usage"), BAD_INPUT)
         if not self.is_terminal:
@@ -128,6 +113,11 @@ class Visit(Channel):
         if self.is_dumb:
             return self._say(Phrase("ssh.dumb_terminal"), BAD_INPUT)
         return await self._play()
+
+    def _person(self) -> Person:
+        """Nobody, for a key that has not played yet."""
+        account = Accounts(self._context.hall.database).with_identity(self._who.identity)
+        return Person(account.id if account else 0)
 
     def _report(self, error: BaseException) -> int:
         if isinstance(error, CardhallError):
@@ -142,7 +132,7 @@ class Visit(Channel):
             self.write(self._words(message) + "\n", error=True)
         return status
 
-    async def _wait_for_any(self, *tasks: asyncio.Future[None]) -> None:
+    async def _wait_for_any(self, *tasks: asyncio.Future[Any]) -> None:
         """Or for the visit to be ended."""
         ends: list[asyncio.Future[Any]] = [*tasks, self._ended]
         await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
@@ -159,13 +149,13 @@ class Visit(Channel):
         hall, idle = self._context.hall, self._context.limits.idle
 
         async def pay(seconds: float) -> None:
-            self._budget.spend(seconds)
-            await asyncio.sleep(self._budget.wait if hall.guests else 0)
+            self._context.exporting.spend(seconds)
+            await asyncio.sleep(self._context.exporting.wait if hall.guests else 0)
 
         async def send() -> None:
             try:
-                identity = self._who.identity
-                unread = await export.send(self, hall.database.path, identity, pay)
+                player = await asyncio.to_thread(player_id, hall.database, self._who.identity)
+                unread = await export.send(self, Archive(hall.database, player), pay)
                 # Nothing more will be heard of the reader, so it gets the idle time for each batch.
                 self.last_input += (unread - 1) * idle
                 self.exit(0)
@@ -187,11 +177,10 @@ class Visit(Channel):
         preferences, _ = await asyncio.to_thread(read_preferences, self._home.settings)
         if preferences.language != "auto" and is_utf8(self.environ):
             self._words = Words(preferences.language, guest=True)
-        work = asyncio.create_task(command.run(self, context, folder, self._words))
+        work = asyncio.create_task(command.run(self, context, self._person(), folder, self._words))
         await self._wait_for_any(work)
         if work.cancel():
             return self._say(self._ended.result(), FAILED)
-        await asyncio.sleep(self._budget.wait if context.hall.guests else 0)
         try:
             work.result()
         except CardhallError as error:
@@ -199,126 +188,30 @@ class Visit(Channel):
             return BAD_INPUT
         return 0
 
-    async def _play(self) -> int:
-        hall = self._context.hall
-        with ExitStack() as afterwards:
-            session = await asyncio.to_thread(self._new_session, self.environ)
-            self._guest = session.guest
-            hall.enter(session.guest)
-            on_purpose = False
-            afterwards.callback(lambda: session.close(dropped=self._keep_seat and not on_purpose))
-            self._introduce(session)
-            self._words = session.words
-            app = RemoteApp(session, self.draw)
-            self.write(ENTER)
-            afterwards.callback(self.write, LEAVE)
-            await self._run(app)
-            self._words = session.words
-            if app.fault:
-                raise app.fault
-            on_purpose = not self._ended.done()
-        if app.farewell:
-            self.write(app.farewell + "\n")
+    async def _play(self, plain: str | None = None) -> int:
+        play = Play(self._context, self, self._who, plain)
+        await play.open()
+        self._playing = play
+        self.on_resize, self.on_drained = play.resized, play.drained
+        self.pass_keys_to(play.feed)
+        await self._wait_for_any(play.finished)
+        ended = self._ended.done()
+        on_purpose = not (ended or play.finished.result().error)
+        if closed := await play.close(dropped=self._keep_seat and not on_purpose):
+            self._words = closed.words
+            if closed.farewell:
+                self.write(closed.farewell + "\n")
+            if closed.error and not ended:
+                self.write(closed.error + "\n", error=True)
+                return FAILED
         return 0 if on_purpose else self._say(self._ended.result(), FAILED)
 
-    def _new_session(self, environ: dict[str, str]) -> Session:
-        """Someone who was given a number keeps it, even once the name in their settings is free."""
-        who, chosen = self._who, read_preferences(self._home.settings)[0].name
-        return Session(
-            self._context.hall,
-            self._home,
-            environ,
-            identity=who.identity,
-            name=who.name,
-            overrides={"name": who.name} if chosen and is_numbered(who.name, chosen) else None,
-        )
 
-    def _introduce(self, session: Session) -> None:
-        """Give the session what only the server knows of its player."""
-        who, database = self._who, session.hall.database
-
-        def disconnect(device: str, reason: Phrase) -> None:
-            for other in self._context.connections.of(who.identity, device):
-                if other.wire is not self.wire:
-                    other.disconnect(reason)
-
-        account = Accounts(database).with_identity(who.identity)
-        assert account is not None
-        session.guest.muted = account.muted
-        session.show_name(account.name)
-        session.unnamed = who.unnamed and not session.preferences.name
-        session.devices = Devices(
-            database, account.id, who.device, self.wire.address, self._context.server, disconnect
-        )
-
-    async def _run(self, app: RemoteApp) -> None:
-        running = asyncio.create_task(app.run_async(size=self._drawn_size))
-        helpers = [
-            asyncio.create_task(self._feed(app), context=charged_to(self._budget)),
-            asyncio.create_task(self._paint(app)),
-        ]
-        await self._wait_for_any(running, *helpers)
-        for task in helpers:
-            task.cancel()
-        if not running.done():
-            app.exit()
-            await asyncio.wait([running], timeout=CLOSING_TIME)
-        if running.cancel():
-            log.info("%s: the app was slow to close, and is left to finish", self.wire.name)
-        for task in (running, *helpers):
-            if task.done() and not task.cancelled():
-                task.result()
-
-    async def _feed(self, app: RemoteApp) -> None:
-        """Hand over keys and sizes, but in company only within this player's budget."""
-        keyboard, size = self.keyboard, self.size
-        await app.ready.wait()
-        self._show_size(app)
-        while True:
-            if not keyboard.waiting:
-                await keyboard.woken.wait()
-            if (wait := self._budget.wait) and len(self._context.hall.guests) > 1:
-                await asyncio.sleep(wait)
-                keyboard.drop_older_than(STALE_KEY)
-            keyboard.woken.clear()
-            if size != self.size:
-                size = self.size
-                self._show_size(app)
-            if self.missed_frames and not self.congested:
-                self.missed_frames = False
-                app.redraw()
-            if keyboard.waiting:
-                app.take_press(keyboard.waiting.popleft())
-                if not (keyboard.waiting or wait):
-                    await self._answer(app)
-            await app.caught_up()
-            await asyncio.sleep(KEY_GAP)
-
-    async def _answer(self, app: RemoteApp) -> None:
-        """Go ahead of the other players until the key has changed the screen."""
-        with self._context.scheduler.answering(self._budget):
-            try:
-                async with asyncio.timeout(ANSWER_TIME):
-                    await app.answered()
-                app.paint_changes()
-            except TimeoutError:
-                # The others were held up for nothing, and that too is paid for.
-                self._budget.spend(ANSWER_TIME)
-
-    async def _paint(self, app: RemoteApp) -> None:
-        while True:
-            await app.has_changes.wait()
-            app.paint_changes()
-
-    @property
-    def _drawn_size(self) -> tuple[int, int]:
-        limits, (columns, rows) = self._context.limits, self.size
-        return min(columns, limits.columns), min(rows, limits.rows)
-
-    def _show_size(self, app: RemoteApp) -> None:
-        columns, rows = self._drawn_size
-        app.take_size((columns, rows))
-        if (columns, rows) != self.size:
-            self.missed_frames = True
-            self.keyboard.woken.set()
-            app.call_later(app.tell, app.look.words("ssh.too_large", columns=columns, rows=rows))
+def _plain_preset(command: str) -> str | None:
+    """For `play --plain`, the preset that it names, if any. `None` for any other command."""
+    words = command.split()
+    if words[:1] != ["play"] or "--plain" not in words:
+        return None
+    words.remove("--plain")
+    named = " ".join(words[1:]).strip("'\"")
+    return None if named.startswith("-") else named

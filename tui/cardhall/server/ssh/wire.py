@@ -12,9 +12,9 @@ from typing import cast
 
 from asyncssh import DISC_BY_APPLICATION, SSHServerConnection
 
+from cardhall.core.budget import CpuBudget
 from cardhall.core.language import Phrase
-from cardhall.hall.budget import CpuBudget
-from cardhall.server.worker.metering import charged_to
+from cardhall.server.metering import charged_to
 
 log = logging.getLogger(__package__)
 
@@ -23,6 +23,8 @@ READ_SIZE = 4096
 CONGESTED = 64 * 1024
 MOST_UNSENT = 1024 * 1024
 LINGER = 3.0
+# What each byte may cost a worker, which has to split it into keys.
+BYTE_SECONDS = 1e-6
 # This client gets no disconnect message: it would not show the reason, and would exit with 0.
 DROPBEAR = "SSH-2.0-dropbear"
 
@@ -116,7 +118,7 @@ class Wire(asyncio.BufferedProtocol):
         if self.ssh:
             self._context.run(self.ssh.data_received, bytes(self._buffer[:nbytes]))
             self.on_read()
-        self._budget.spend(time.thread_time() - start)
+        self._budget.spend(time.thread_time() - start + nbytes * BYTE_SECONDS)
         # AsyncSSH answers requests whether or not its answers are being read.
         if self._transport.get_write_buffer_size() > MOST_UNSENT:
             self.hang_up(Phrase("ssh.stalled"))

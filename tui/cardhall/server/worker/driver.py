@@ -19,9 +19,9 @@ from textual.geometry import Region
 from textual.message import Message
 from textual.screen import Screen
 
-from cardhall.hall.session import Session
+from cardhall.server.metering import metered_task
 from cardhall.server.worker.frames import CLEAR, Frames, move_to
-from cardhall.server.worker.metering import metered_task
+from cardhall.session.session import Session
 from cardhall.ui.app import CardhallApp
 from cardhall.ui.terminal.key_events import events_of
 from cardhall.ui.terminal.key_splitter import Press

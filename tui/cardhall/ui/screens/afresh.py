@@ -3,6 +3,7 @@
 from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase
 from cardhall.core.money import chips, format_chips
+from cardhall.protocol import messages as to
 from cardhall.settings.presets import Preset
 from cardhall.ui import navigation as nav
 from cardhall.ui.screens.page import Page
@@ -25,7 +26,7 @@ def ask_afresh(page: Page, preset: Preset, balance: int) -> None:
 
     async def agreed(_: bool) -> None:
         try:
-            await page.session.start_afresh(preset)
+            await page.session.hall.ask(to.ResetBankroll(preset.without_files()))
         except CardhallError as error:
             page.app.post_message(nav.Report(error))
         else:

@@ -14,7 +14,8 @@ from textual.widget import Widget
 
 from cardhall.core.language import Phrase
 from cardhall.core.money import format_change
-from cardhall.hall.daily import DailyDeals, DailyListing
+from cardhall.protocol import messages as to
+from cardhall.session.daily import DailyDeals, DailyListing
 from cardhall.ui import navigation as nav
 from cardhall.ui.background import in_background
 from cardhall.ui.drawing.fitted import Fitted, spread, styled, tone, wrapped
@@ -63,14 +64,14 @@ class DailyScreen(Page):
 
     @property
     def _deals(self) -> DailyDeals:
-        return DailyDeals(self.session.hall, self.session.guest)
+        return DailyDeals(self.session.archive)
 
     def body(self) -> Iterable[Widget]:
         with Vertical():
             yield self._list
             with Horizontal():
                 yield self._about
-                if self.session.hall.sharing:
+                if self.session.hall.shared:
                     yield self._ranking
 
     def relabel(self) -> None:
@@ -112,7 +113,7 @@ class DailyScreen(Page):
         if any(now.game == row.game and now.finished for now in listings):
             self.request(nav.OpenReplay(await asyncio.to_thread(deals.played, row.game)))
         else:
-            self.request(nav.OpenPractice(await deals.sit(row.game)))
+            self.request(nav.OpenPractice(to.PlayDaily(row.game)))
 
     def _lay_out_about(self, row: DailyListing, room: int) -> Content:
         words = self.look.words
@@ -130,7 +131,7 @@ class DailyScreen(Page):
         return Content("\n").join([*marks, Content(), about])
 
     def _lay_out_ranking(self, row: DailyListing, room: int) -> Content:
-        me, totals = self.session.guest.person.id, [standing.net for standing in row.ranking]
+        me, totals = self.session.hall.me.id, [standing.net for standing in row.ranking]
         lines = [
             spread(
                 room,

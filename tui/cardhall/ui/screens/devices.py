@@ -1,10 +1,8 @@
 """A guest's keys and password: adding one, and removing one."""
 
-import asyncio
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Iterable
 from datetime import datetime
-from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 from textual.content import Content
 from textual.widget import Widget
@@ -12,8 +10,9 @@ from textual.widgets import Static
 
 from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase
-from cardhall.hall.devices import Devices
-from cardhall.store.accounts import Device
+from cardhall.protocol import messages as to
+from cardhall.protocol.accounts import Devices
+from cardhall.store.accounts import Device, devices_of
 from cardhall.ui import navigation as nav
 from cardhall.ui.drawing.blocks import Block, paragraph
 from cardhall.ui.drawing.fitted import prose, spread, styled
@@ -68,7 +67,11 @@ class DevicesScreen(Page):
         self.title = self.look.words("accounts.devices")
         self._help.update(prose(self.look.words("accounts.help")))
         try:
-            rows: list[Row] = ["add", "change_password", *self._devices.listed()]
+            rows: list[Row] = [
+                "add",
+                "change_password",
+                *devices_of(self.session.store, self.session.hall.me.id),
+            ]
         except CardhallError as error:
             self.request(nav.Report(error))
         else:
@@ -85,10 +88,10 @@ class DevicesScreen(Page):
         yield Offer("enter", Phrase(f"accounts.{label}"))
 
     def on_mount(self) -> None:
-        self.session.guest.listeners.append(self._hall_changed)
+        self.session.hall.listeners.append(self._hall_changed)
 
     def on_unmount(self) -> None:
-        self.session.guest.listeners.remove(self._hall_changed)
+        self.session.hall.listeners.remove(self._hall_changed)
 
     def on_option_list_option_highlighted(self) -> None:
         self.refresh_offers()
@@ -98,39 +101,36 @@ class DevicesScreen(Page):
         if not self.is_active:
             return
         if row == "add":
-            await self._carry_out("accounts.add", devices.add)
+            await self._carry_out("accounts.add", to.AddDevice())
         elif row == "change_password":
-            self._offer_password()
+            await self._offer_password()
         elif row.id == devices.current:
             self.explain(Phrase("accounts.in_use"))
         else:
             question = words("accounts.ask_remove", device=_label(row))
-            self._confirm("accounts.remove", question, partial(devices.remove, row.id))
+            self._confirm("accounts.remove", question, to.RemoveDevice(row.id))
 
-    def _offer_password(self) -> None:
+    async def _offer_password(self) -> None:
         devices, words = self._devices, self.look.words
         try:
-            new = devices.propose_password()
+            new = await self.session.hall.ask(to.ProposePassword())
         except CardhallError as error:
             self.request(nav.Report(error))
             return
         text = f"{words(new.notice(devices.server))}\n\n{words('accounts.ask_password')}"
-        self._confirm("accounts.use_password", text, partial(devices.change_password, new))
+        self._confirm("accounts.use_password", text, to.UsePassword())
 
     def _hall_changed(self) -> None:
         """Whoever has just come may be the device that is being added."""
         self.call_later(self.relabel)
 
-    def _confirm(
-        self, label: str, question: str, act: Callable[[], Awaitable[Phrase | None]]
-    ) -> None:
+    def _confirm(self, label: str, question: str, act: to.Request[Any]) -> None:
         dialog = Tell(self.look.words(label), question, label)
         dialog.open(self, lambda _: self.call_later(self._carry_out, label, act))
 
-    async def _carry_out(self, label: str, act: Callable[[], Awaitable[Phrase | None]]) -> None:
+    async def _carry_out(self, label: str, act: to.Request[Any]) -> None:
         try:
-            # A device that the store has removed must be disconnected, even if this one has gone.
-            notice = await asyncio.shield(act())
+            notice = await self.session.hall.ask(act)
         except CardhallError as error:
             self.app.post_message(nav.Report(error))
             return

@@ -14,6 +14,7 @@ from textual.widgets import OptionList, Static
 
 from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase
+from cardhall.protocol import messages as to
 from cardhall.settings.draft import Checked, Draft
 from cardhall.settings.keys import FileKey, Value, build, keys_of, values_of
 from cardhall.settings.preset_files import help_for
@@ -294,7 +295,7 @@ class EditorScreen(Page):
             return
         self._draft, self._saved_rules, words = opened[0], saved.rules, self.look.words
         self.app.last_preset = saved.key
-        self.session.presets_changed()
+        self.session.hall.tell(to.PresetSaved())
         self._start_from(opened[1])
         notes = [Phrase("editor.edited_meanwhile")] * merged
         said = " ".join(map(words, [Phrase("editor.saved", name=saved.files[0].name), *notes]))

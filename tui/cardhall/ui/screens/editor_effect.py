@@ -1,9 +1,9 @@
 """Beside the editor: what is wrong with the rules, or else their edges and what a change did."""
 
-import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import TypeVar
 
 from textual.content import Content
 
@@ -16,7 +16,10 @@ from cardhall.ui.drawing.fitted import Fitted, spread, styled, tone, wrapped
 from cardhall.ui.drawing.look import UsesLook
 from cardhall.ui.drawing.text import percent
 from cardhall.ui.game_ui import game_ui
+from cardhall.ui.themed_app import ThemedApp
 from cardhall.ui.widgets.text_panel import TextPanel
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,10 @@ class EffectPanel(TextPanel, UsesLook):
         """The last that had no fault."""
         self._side_bets: Mapping[str, float] = {}
         self._effect: Effect | None = None
-        self._analysis: asyncio.Future[Effect] | None = None
+
+    async def _in_bulk(self, work: Callable[[], T]) -> T:
+        assert isinstance(self.app, ThemedApp)
+        return await self.app.session.in_bulk(work)
 
     def follow(self, rules: Rules | None, faults: Sequence[Fault]) -> None:
         self._faults = faults
@@ -51,13 +57,9 @@ class EffectPanel(TextPanel, UsesLook):
         self.update(title, Fitted(self._lay_out))
 
     async def _work_out(self, before: Rules | None, after: Rules) -> None:
-        self._side_bets = await asyncio.to_thread(game_of(after).side_edges, after)
+        self._side_bets = await self._in_bulk(partial(game_of(after).side_edges, after))
         self.relabel()
-        # A thread cannot be stopped, so a run of changes must not start one each.
-        if self._analysis:
-            await asyncio.wait([self._analysis])
-        self._analysis = asyncio.ensure_future(asyncio.to_thread(_effect, before, after))
-        self._effect = await asyncio.shield(self._analysis)
+        self._effect = await self._in_bulk(partial(_effect, before, after))
         self.relabel()
 
     def _lay_out(self, room: int) -> Content:

@@ -22,11 +22,12 @@ from cardhall.core.games import GAMES, game_named
 from cardhall.core.language import Phrase
 from cardhall.core.record import HandRecord
 from cardhall.formats.browse import ListedHands
+from cardhall.protocol import messages as to
 from cardhall.settings.presets import Preset
 from cardhall.store.archive import EVERYTHING, MISTAKES, RESULTS, Filter, HistoryEntry
 from cardhall.store.bankrolls import preset_key
 from cardhall.store.matches import MatchResult, match_results
-from cardhall.store.reviews import keep_reviews, review_some
+from cardhall.store.reviews import review_some
 from cardhall.store.statistics import Statistics, statistics
 from cardhall.ui import navigation as nav
 from cardhall.ui.background import in_background
@@ -70,6 +71,7 @@ class HistoryScreen(Page):
         self._filters = KeyBar(id="filters")
         self._totals = Picture(self._draw_totals, id="totals")
         self._more = False
+        self._presets: dict[str, Preset | CardhallError] = {}
         self._standard: Standard | None = None
 
     def body(self) -> Iterable[Widget]:
@@ -186,21 +188,24 @@ class HistoryScreen(Page):
         self.request(nav.OpenStoredHand(message.row.id, self.filter))
 
     def _name_of(self, key: str) -> str:
-        try:
-            return self.session.presets.load(key).text("name", self.look.words)
-        except CardhallError:
-            return PurePath(key).stem.partition("@")[0]
+        if isinstance(preset := self._presets.get(key), Preset):
+            return preset.text("name", self.look.words)
+        return PurePath(key).stem.partition("@")[0]
 
     async def _load(self) -> None:
         """The list first, then its totals. Then hands are reviewed, and the totals follow."""
         session, archive, which = self.session, self.session.archive, self.filter
         self.workers.cancel_group(self, "more")
         page = await asyncio.to_thread(archive.page, which, size=PAGE)
+        if not self._presets:
+            played = {preset_key(stored) for stored, _ in archive.balances()}
+            self._presets = await session.library.some(played | {row.preset for row in page})
+            self.list.names |= {key: self._name_of(key) for key in self._presets}
         self.list.filtered, self.list.highlighted = which != EVERYTHING, 0
         self._show_hands(page, PAGE)
         await self.wait_for_refresh()
         add_up = partial(statistics, archive, which)
-        self.totals = await session.in_bulk(add_up, rationed=False)
+        self.totals = await session.in_bulk(add_up)
         while await self._review_a_while(which):
             self.totals = await session.in_bulk(add_up)
             size = max(len(self.list.rows), PAGE)
@@ -221,7 +226,7 @@ class HistoryScreen(Page):
             reviews = await session.in_bulk(partial(review_some, archive, which, REVIEW_SLICE))
             if not reviews:
                 break
-            await archive.database.run(partial(keep_reviews, archive, reviews))
+            await session.hall.ask(to.SaveReviews(archive.standard_key, reviews))
             found = True
         return found
 

@@ -17,19 +17,21 @@ from textual.widgets import Static
 from cardhall.core.errors import CardhallError
 from cardhall.core.games import GAMES
 from cardhall.core.language import Phrase
-from cardhall.hall.session import PresetListing, Session
+from cardhall.protocol import messages as to
+from cardhall.protocol.presence import who_is_where
+from cardhall.session.library import PresetListing
+from cardhall.session.session import Session
 from cardhall.settings.keys import Value
 from cardhall.settings.presets import Preset
-from cardhall.store.edges import keep_edge
 from cardhall.ui import navigation as nav
 from cardhall.ui.background import in_background
+from cardhall.ui.destinations import Destination, destinations
 from cardhall.ui.drawing.banner import draw_banner
 from cardhall.ui.drawing.blocks import Block
 from cardhall.ui.drawing.fitted import Fitted, prose, wrapped
 from cardhall.ui.game_ui import game_ui
 from cardhall.ui.offers import Offer, OfferBinding, rebindable
 from cardhall.ui.screens.afresh import afresh_availability, ask_afresh
-from cardhall.ui.screens.destinations import Destination, destinations
 from cardhall.ui.screens.lobby_lines import about_table, chat_lines, reminder_line
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet
@@ -97,19 +99,22 @@ class Lobby(Page):
         yield self._today
         yield self._list
         yield self._about
-        if self.session.hall.sharing:
+        if self.session.hall.shared:
             yield from (self._company, self._chat)
 
     def relabel(self) -> None:
-        hall, guest, words = self.session.hall, self.session.guest, self.look.words
-        status = [f"{guest.person.avatar} {guest.person.name}"] if guest.person.name else []
-        if hall.sharing:
-            people, tables = len({g.person.id for g in hall.guests}), len(hall.listings(guest))
+        hall, words = self.session.hall, self.look.words
+        status = [f"{hall.me.avatar} {hall.me.name}"] if hall.me.name else []
+        if hall.shared:
+            people, tables = (
+                len({hall.me.id, *(one.person for one in hall.people.values())}),
+                len(hall.tables),
+            )
             status.append(words("lobby.company", people=people, tables=tables))
             chat = f"{self.look.key('lobby_chat')} {words('actions.chat')}"
-            places = " · ".join([chat, *hall.whereabouts(words)])
+            places = " · ".join([chat, *who_is_where(hall.people.values(), words)])
             self._company.update(prose(places[:1000]), layout=False)
-            self.set_class(bool(hall.chat.lines), "-talking")
+            self.set_class(bool(hall.chat), "-talking")
             self._chat.update(Fitted(self._lay_out_chat), layout=False)
         self.status = tuple(status)
         self._today.update(Fitted(self._lay_out_today), layout=False)
@@ -121,7 +126,7 @@ class Lobby(Page):
             case "back":
                 return False
             case "chat" | "go" if parameters in ((), ("tables",)):
-                return self.session.hall.sharing is not None
+                return self.session.hall.shared
             case "edit" | "rename" | "delete" | "afresh" | "bots" if self._list.tab not in GAMES:
                 return False
             case "rename" | "delete":
@@ -172,7 +177,7 @@ class Lobby(Page):
         from cardhall.ui.widgets.talk import Talk
 
         async def say(text: str) -> None:
-            self.session.hall.say(self.session.guest, text)
+            await self.session.hall.ask(to.SayInLobby(text))
 
         Talk(say).open(self, bool)
 
@@ -215,11 +220,11 @@ class Lobby(Page):
             self._last_chosen = chosen
 
     def on_mount(self) -> None:
-        self.session.guest.listeners.append(self._hall_changed)
+        self.session.hall.listeners.append(self._hall_changed)
         self.watch_listings(self.listings)
 
     def on_unmount(self) -> None:
-        self.session.guest.listeners.remove(self._hall_changed)
+        self.session.hall.listeners.remove(self._hall_changed)
 
     def on_screen_resume(self) -> None:
         if self.is_active:
@@ -242,12 +247,12 @@ class Lobby(Page):
         self._about.update(Fitted(self._lay_out_about), layout=False)
         self.refresh_offers()
 
-    def on_row_list_selected(self, message: RowList.Selected) -> None:
+    async def on_row_list_selected(self, message: RowList.Selected) -> None:
         if isinstance(message.row, Destination):
             self.request(message.row.request)
             return
         try:
-            self.request(nav.Sit(self.session.presets.load(message.row.key)))
+            self.request(nav.Sit(await self.session.library.load(message.row.key)))
         except CardhallError as error:
             self.request(nav.Report(error))
 
@@ -274,12 +279,12 @@ class Lobby(Page):
 
     async def _update(self, reread: bool) -> None:
         """Read the presets, then work out the house edges that the store does not have."""
-        session, database = self.session, self.session.hall.database
+        session = self.session
         self._balances, self._version = session.archive.balances(), session.presets.version
         if reread:
-            self.set_reactive(Lobby.listings, await asyncio.to_thread(session.listings))
+            self.set_reactive(Lobby.listings, await session.library.listings(session.archive))
             self.mutate_reactive(Lobby.listings)
-        self._reminders = await asyncio.to_thread(_reminders, session)
+        self._reminders = await asyncio.to_thread(_reminders, session, self.listings)
         self._today.update(Fitted(self._lay_out_today), layout=False)
         for listing in self.listings:
             if not isinstance(preset := listing.preset, Preset) or listing.edge is not None:
@@ -289,7 +294,7 @@ class Lobby(Page):
                 self.listings = [found if row is listing else row for row in self.listings]
                 # The figure is on the screen; a store that cannot keep it will say so at the table.
                 with suppress(CardhallError):
-                    await database.run(partial(keep_edge, database, preset.rules, edge))
+                    await session.hall.ask(to.SaveEdge(preset.rules, edge))
 
     def _next_bots(self) -> tuple[Phrase, dict[str, Value]] | None:
         """The bots that this table would have, and the change of settings that comes next."""
@@ -305,7 +310,7 @@ class Lobby(Page):
         return (Phrase("lobby.bots", count=bots.seats), more) if len(seats) > 1 else None
 
     def _lay_out_chat(self, room: int) -> Content:
-        return chat_lines(self.session.hall.chat.lines, self._chat.size.height, room)
+        return chat_lines(self.session.hall.chat, self._chat.size.height, room)
 
     def _lay_out_today(self, room: int) -> Content:
         return reminder_line(self._reminders, self.look, room)
@@ -323,11 +328,11 @@ class Lobby(Page):
         return about_table(row, labels, self.look, room, narrow=narrow)
 
 
-def _reminders(session: Session) -> "list[Reminder]":
+def _reminders(session: Session, listings: list[PresetListing]) -> "list[Reminder]":
     """Imported here, after the first frame and off the event loop."""
     from cardhall.ui.screens.today import reminders
 
-    return reminders(session)
+    return reminders(session, {row.key: row.preset for row in listings})
 
 
 def _place_in_list(listing: PresetListing) -> tuple[int, ...]:

@@ -8,8 +8,8 @@ from textual.style import Style
 
 from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase
-from cardhall.hall.session import PresetListing
 from cardhall.protocol.snapshots import ChatLine
+from cardhall.session.library import PresetListing
 from cardhall.ui.drawing.fitted import spread, styled, wrapped
 from cardhall.ui.drawing.look import Look
 from cardhall.ui.drawing.text import first_that_fits, width, wrap

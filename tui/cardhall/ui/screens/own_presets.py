@@ -1,6 +1,7 @@
 """The questions before a preset is renamed or deleted."""
 
 from cardhall.core.errors import CardhallError
+from cardhall.protocol import messages as to
 from cardhall.ui import navigation as nav
 from cardhall.ui.screens.page import Page
 from cardhall.ui.widgets.dialogs import Ask, Tell
@@ -10,7 +11,7 @@ def ask_rename(page: Page, key: str, name: str) -> None:
     words = page.look.words
 
     async def rename(name: str) -> bool:
-        page.app.last_preset = await page.session.rename_preset(key, name)
+        page.app.last_preset = await page.session.hall.ask(to.RenamePreset(key, name))
         return True
 
     ask: Ask[bool] = Ask(words("actions.rename"), words("lobby.ask_rename"), rename, name, 60)
@@ -22,7 +23,7 @@ def ask_delete(page: Page, key: str, name: str) -> None:
 
     async def agreed(_: bool) -> None:
         try:
-            await page.session.delete_preset(key)
+            await page.session.hall.ask(to.DeletePreset(key))
         except CardhallError as error:
             page.app.post_message(nav.Report(error, words("actions.delete")))
 

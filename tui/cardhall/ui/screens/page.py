@@ -12,7 +12,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from cardhall.core.language import Phrase
-from cardhall.hall.session import Session
+from cardhall.session.session import Session
 from cardhall.settings.actions import ACTIONS, action_label
 from cardhall.ui import navigation as nav
 from cardhall.ui.drawing.blocks import Block, heading, paragraph, terms

@@ -25,9 +25,9 @@ from textual.widgets import Input, LoadingIndicator, OptionList
 from cardhall.core.language import Phrase, Words
 from cardhall.settings.presets import DEFAULT_PRESET, Preset
 from cardhall.ui import navigation as nav
+from cardhall.ui.destinations import destinations
 from cardhall.ui.drawing.fitted import styled
 from cardhall.ui.offers import Offer
-from cardhall.ui.screens.destinations import destinations
 from cardhall.ui.screens.setting_fields import label_of, settings_keys
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.themed_app import ThemedApp
@@ -90,9 +90,7 @@ async def palette_for(app: ThemedApp, offers: Iterable[Offer]) -> Palette:
     here = [o for o in offers if o.binding and not o.refusal and o.name != "menu"]
     commands: Commands = {words(offer.label): offer.choose for offer in here}
     known_as = {words("actions.afresh"): _in_two_languages(words, "places.afresh_words")}
-    for label, other_words, request in _elsewhere(
-        app, await asyncio.to_thread(app.session.presets.valid)
-    ):
+    for label, other_words, request in _elsewhere(app, await app.session.library.valid()):
         commands.setdefault(words(label), partial(app.post_message, request))
         known_as[words(label)] = other_words and _in_two_languages(words, other_words)
     commands.setdefault(words("actions.quit"), app.exit)
@@ -128,7 +126,8 @@ def _elsewhere(app: ThemedApp, presets: list[Preset]) -> Iterator[tuple[Phrase, 
     """Each with its label, and the message that has other words for it."""
     session = app.session
     usual = min(presets, key=lambda preset: preset.key != DEFAULT_PRESET)
-    at_hand = session.hall.preset_at(session.guest) or getattr(app.screen, "preset", None) or usual
+    table = session.hall.table
+    at_hand = table.preset if table else getattr(app.screen, "preset", None) or usual
     yield Phrase("app.lobby"), "places.lobby_words", nav.OpenLobby()
     for place in destinations(session, at_hand).values():
         for each in place:

@@ -18,6 +18,7 @@ from cardhall.core.game import GameRound, Verdict, summary_of
 from cardhall.core.language import Phrase, Words
 from cardhall.core.record import HandRecord
 from cardhall.formats.browse import Hands
+from cardhall.protocol import messages as to
 from cardhall.protocol.snapshots import still
 from cardhall.settings.presets import Presets
 from cardhall.ui import navigation as nav
@@ -162,8 +163,7 @@ class ReplayScreen(Page):
 
     def action_practise(self) -> None:
         if self._record:
-            client = self.session.hall.practise(self.session.guest, self._record, self.stop)
-            self.request(nav.OpenPractice(client))
+            self.request(nav.OpenPractice(to.Practise(self._record, self.stop)))
 
     def action_share(self) -> None:
         if self._record:

@@ -2,7 +2,7 @@
 
 from cardhall.core.games import GAMES, game_preferences
 from cardhall.core.language import Phrase
-from cardhall.hall.session import Session
+from cardhall.session.session import Session
 from cardhall.settings.actions import action_label
 from cardhall.settings.keys import FileKey, keys_of
 from cardhall.settings.preferences import Preferences

@@ -8,8 +8,8 @@ from textual.containers import Horizontal
 from textual.widget import Widget
 from textual.widgets import Static
 
-from cardhall.blackjack.system_files import system_files
 from cardhall.core.cards import parse_cards
+from cardhall.core.games import game_parts
 from cardhall.core.language import Phrase, messages
 from cardhall.settings.actions import action_label
 from cardhall.settings.keys import FileKey
@@ -55,7 +55,9 @@ class SettingsScreen(Page):
         yield Offer("enter", Phrase("form.type"))
 
     def availability(self, action: str, *parameters: Any) -> bool | Phrase:
-        return bool(self.session.devices) if action == "devices" else super().availability(action)
+        return (
+            bool(self.session.hall.devices) if action == "devices" else super().availability(action)
+        )
 
     def action_devices(self) -> None:
         self.request(nav.OpenDevices())
@@ -87,8 +89,8 @@ class SettingsScreen(Page):
         """For a key that names a file, those to choose among."""
         home = self.session.home
         if key.name == "theme":
-            return theme_names(home.themes, self.session.hall.host_files.themes)
-        return tuple(system_files(home.systems)) if key.name == "aids.system" else ()
+            return theme_names(home.themes, self.session.presets.host.themes)
+        return tuple(name for part in game_parts("aids") for name in part.choices(key.name, home))
 
 
 def _draw_preview(canvas: Canvas, picture: Picture) -> None:

@@ -41,7 +41,7 @@ class ShareScreen(Page):
             yield from (self._how, Static(Content(self._line), id="line"), self._file)
 
     def relabel(self) -> None:
-        words, devices = self.look.words, self.session.devices
+        words, devices = self.look.words, self.session.hall.devices
         self.title = words("actions.share")
         self._how.update(prose(words("replay.share.line", key=self.look.key("open_line"))))
         if not self.session.served:

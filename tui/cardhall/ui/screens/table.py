@@ -12,7 +12,7 @@ from textual.widget import Widget
 
 from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase
-from cardhall.hall.hall import AnyClient
+from cardhall.protocol.client import AnyTable
 from cardhall.protocol.commands import Leave, Refresh, Say
 from cardhall.protocol.snapshots import Chips, Snapshot, Status
 from cardhall.ui import navigation as nav
@@ -39,7 +39,7 @@ class TableScreen(Page):
         OfferBinding("tab", "visit_log", "table.recent"),
     ]
 
-    def __init__(self, client: AnyClient) -> None:
+    def __init__(self, client: AnyTable) -> None:
         super().__init__()
         self.place = client.game
         self.pane = game_ui(client.game).pane(client)
@@ -60,8 +60,8 @@ class TableScreen(Page):
     def availability(self, action: str, *parameters: Any) -> bool | Phrase:
         now, pane = self.pane.snapshot, self.pane
         if action == "afresh":
-            preset = self.session.hall.preset_at(self.session.guest)
-            if now.practice or now.match or not (preset and isinstance(now.purse, Chips)):
+            preset = self._client.preset
+            if now.practice or now.match or not isinstance(now.purse, Chips):
                 return False
             staked = bool(now.in_play and now.hand and now.hand.own_seats)
             return afresh_availability(preset, None, staked)
@@ -117,8 +117,8 @@ class TableScreen(Page):
         (self.pane.home() if self.pane.history.has_focus else self.pane.history).focus()
 
     def action_afresh(self) -> None:
-        preset, purse = self.session.hall.preset_at(self.session.guest), self.pane.snapshot.purse
-        if preset and isinstance(purse, Chips):
+        preset, purse = self._client.preset, self.pane.snapshot.purse
+        if isinstance(purse, Chips):
             ask_afresh(self, preset, purse.balance)
 
     def action_chat(self) -> None:

@@ -13,11 +13,13 @@ from textual.widget import Widget
 from cardhall.core.games import GAMES
 from cardhall.core.language import Phrase
 from cardhall.core.money import format_change
-from cardhall.protocol.options import TableOptions
-from cardhall.protocol.snapshots import TableListing
+from cardhall.protocol import messages as to
+from cardhall.protocol.options import Clocks, TableOptions
+from cardhall.protocol.people import BotChoice
+from cardhall.protocol.presence import TableListing, who_is_where
 from cardhall.settings.presets import DEFAULT_PRESET, Preset
-from cardhall.store.database import Database
 from cardhall.store.leaderboard import Standing, leaderboard
+from cardhall.store.reader import Reader
 from cardhall.ui import navigation as nav
 from cardhall.ui.background import in_background
 from cardhall.ui.drawing.blocks import Block, heading, paragraph
@@ -37,7 +39,7 @@ Boards = dict[str, list[Standing]]
 """By the message that heads each."""
 
 
-def read_boards(database: Database, preset: Preset) -> Boards:
+def read_boards(database: Reader, preset: Preset) -> Boards:
     kinds = {"shared.with_others": True, "shared.by_themselves": False}
     boards = {name: leaderboard(database, preset, shared=shared) for name, shared in kinds.items()}
     return {name: standings for name, standings in boards.items() if standings}
@@ -106,10 +108,10 @@ class TablesScreen(Page):
     def relabel(self) -> None:
         hall, words = self.session.hall, self.look.words
         self.title = words("actions.tables")
-        places = hall.whereabouts(words)
+        places = who_is_where(hall.people.values(), words)
         text = ("\n" if len(places) <= 2 or self.has_class("-wide") else " · ").join(places)
         self._company.update(words("shared.who"), prose(text[:1000]))
-        if (tables := hall.listings(self.session.guest)) != self._list.rows or not tables:
+        if (tables := list(hall.tables.values())) != self._list.rows or not tables:
             current = self._list.current
             same = (
                 n for n, table in enumerate(tables) if current and table.number == current.number
@@ -130,42 +132,41 @@ class TablesScreen(Page):
             self._go_to(table, watch=True)
 
     def action_join_by_code(self, watch: bool = False) -> None:
-        words, hall, guest = self.look.words, self.session.hall, self.session.guest
+        words = self.look.words
 
-        def find(code: str) -> tuple[TableListing, str]:
-            number = hall.table_with_code(guest, code)
-            return next(row for row in hall.listings(guest) if row.number == number), code
+        async def find(code: str) -> tuple[TableListing, str]:
+            return await self.session.hall.ask(to.FindTable(code)), code
 
-        question = Ask(words("actions.join_by_code"), words("shared.ask_code"), find, longest=20)
+        question: Ask[tuple[TableListing, str]] = Ask(
+            words("actions.join_by_code"), words("shared.ask_code"), find, longest=20
+        )
         question.open(self, lambda found: self._go_to(found[0], watch=watch, code=found[1]))
 
-    def action_open_table(self) -> None:
+    async def action_open_table(self) -> None:
         words = self.look.words
-        by_game = sorted(self.session.presets.valid(), key=lambda p: GAMES.index(p.rules.game))
+        by_game = sorted(
+            await self.session.library.valid(), key=lambda p: GAMES.index(p.rules.game)
+        )
         choices = [(preset.text("name", words), preset) for preset in by_game]
         rules = Choose(words("shared.which_rules"), choices, self._preset)
         rules.open(self, lambda chosen: self._set_up(chosen[0]))
 
     async def action_leaders(self) -> None:
         session = self.session
-
-        def read() -> list[tuple[Preset, Boards]]:
-            presets = [preset for preset in session.presets.valid() if preset.for_everyone]
-            return [(preset, read_boards(session.hall.database, preset)) for preset in presets]
-
+        presets = [preset for preset in await session.library.valid() if preset.for_everyone]
         blocks: list[Block] = []
-        for preset, boards in await session.in_bulk(read, rationed=False):
-            if boards:
+        for preset in presets:
+            if boards := await session.in_bulk(partial(read_boards, session.store, preset)):
                 title = Phrase("files.reason", reason=preset.text("name", self.look.words))
                 blocks += [heading(title), partial(self._draw_boards, boards)]
         blocks = blocks or [paragraph("shared.no_leaders")]
         self.request(nav.OpenReader(Phrase("actions.leaders"), blocks))
 
     def on_mount(self) -> None:
-        self.session.guest.listeners.append(self._hall_changed)
+        self.session.hall.listeners.append(self._hall_changed)
 
     def on_unmount(self) -> None:
-        self.session.guest.listeners.remove(self._hall_changed)
+        self.session.hall.listeners.remove(self._hall_changed)
 
     def on_screen_resume(self) -> None:
         self.post_message(self.HallChanged())
@@ -186,14 +187,14 @@ class TablesScreen(Page):
 
     def _go_to(self, table: TableListing, *, watch: bool = False, code: str = "") -> None:
         """Someone who is about to sit down sees the rules first."""
-        hall, guest, words = self.session.hall, self.session.guest, self.look.words
+        words, has_my_seat = self.look.words, self.session.hall.me.id in table.seated
         progress = progress_of(table)
         no_seat = progress is not None or len(table.names) >= table.size
-        join = partial(hall.join, guest, table.number, watch=watch or no_seat, code=code)
+        join = to.Join(table.number, watch or no_seat, code)
         request, title = nav.OpenTable(join), table.preset.text("name", words)
-        if table.options.coded and not (table.has_my_seat or code):
+        if table.options.coded and not (has_my_seat or code):
             self.action_join_by_code(watch)
-        elif watch or table.has_my_seat:
+        elif watch or has_my_seat:
             self.request(request)
         elif no_seat:
             title += f" · {words(progress)}" if progress else ""
@@ -211,20 +212,22 @@ class TablesScreen(Page):
             question.open(self, lambda _: self.app.post_message(request))
 
     def _set_up(self, preset: Preset) -> None:
-        hall, guest = self.session.hall, self.session.guest
+        bots = BotChoice(level=self.session.preferences.bots.level)
+        usual = TableOptions(clocks=self.session.hall.clocks or Clocks(), bots=bots)
 
         def chosen(options: TableOptions) -> None:
-            self.app.post_message(nav.OpenTable(partial(hall.open_table, guest, preset, options)))
+            self.app.post_message(nav.OpenTable(to.OpenTable(preset.without_files(), options)))
 
         title = preset.text("name", self.look.words)
-        TableSetup(title, preset, hall.usual_options(guest)).open(self, chosen)
+        TableSetup(title, preset, usual).open(self, chosen)
 
     async def _read_leaders(self) -> None:
         session, table = self.session, self._list.current
-        preset = table.preset if table else self._preset or session.presets.load(DEFAULT_PRESET)
-        known = self._board is not None and self._board[0] == preset
-        read = partial(read_boards, session.hall.database, preset)
-        self._board = preset, await session.in_bulk(read, rationed=known)
+        preset = (
+            table.preset if table else self._preset or await session.library.load(DEFAULT_PRESET)
+        )
+        read = partial(read_boards, session.store, preset)
+        self._board = preset, await session.in_bulk(read)
         self._leaders.refresh()
 
     def _draw_boards(self, boards: Boards, canvas: Canvas, look: Look) -> int:
@@ -239,7 +242,7 @@ class TablesScreen(Page):
     def _draw_standings(self, standings: list[Standing], canvas: Canvas, look: Look) -> int:
         table = canvas.area(0, 0, min(canvas.width, 36), canvas.height)
         for y, (player, name, net) in enumerate(standings):
-            mine = player == self.session.guest.person.id
+            mine = player == self.session.hall.me.id
             end = table.right(y, format_change(net), look.tone(net)) - 1
             ink = look.theme.accent if mine else look.theme.text
             table.area(0, y, end, 1).line(0, f"{y + 1:2} {name}", ink, bold=mine)

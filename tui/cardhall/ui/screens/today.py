@@ -1,12 +1,14 @@
 """What is waiting for a player today, for the line above the lobby's list."""
 
-from functools import partial
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from cardhall.core.language import Phrase
-from cardhall.hall.daily import DailyDeals
-from cardhall.hall.session import Session
-from cardhall.settings.presets import Preset, PresetLoader
+from cardhall.protocol import messages as to
+from cardhall.session.daily import DailyDeals
+from cardhall.session.session import Session
+from cardhall.settings.presets import Preset
+from cardhall.store.matches import unfinished_matches
 from cardhall.store.progress import due_today
 from cardhall.ui import navigation as nav
 
@@ -19,13 +21,13 @@ class Reminder(NamedTuple):
     done: bool = False
 
 
-def reminders(session: Session) -> list[Reminder]:
-    """The most pressing first. Reads the store and files."""
-    hall, guest, found = session.hall, session.guest, []
-    if hall.unfinished_match(guest):
-        going_on = nav.OpenTable(partial(hall.resume_match, guest))
+def reminders(session: Session, presets: Mapping[str, object]) -> list[Reminder]:
+    """The most pressing first. Reads the store."""
+    found = []
+    if unfinished_matches(session.store, session.hall.me.id):
+        going_on = nav.OpenTable(to.ResumeMatch())
         found.append(Reminder(Phrase("lobby.today.match"), going_on, "match"))
-    deals = DailyDeals(hall, guest)
+    deals = DailyDeals(session.archive)
     finished, streak = [listing.finished for listing in deals.listings()], deals.streak
     state = "done" if all(finished) else "half" if any(finished) else "waiting"
     daily = Phrase(f"lobby.today.{state}")
@@ -33,7 +35,7 @@ def reminders(session: Session) -> list[Reminder]:
         daily = Phrase("lobby.today.streak", daily=daily, count=streak)
     found.append(Reminder(daily, nav.OpenDaily(), "daily", all(finished)))
     for key, count in sorted(due_today(session.archive).items(), key=lambda due: -due[1]):
-        if isinstance(preset := PresetLoader(session.presets).attempt(key), Preset):
+        if isinstance(preset := presets.get(key), Preset):
             due = Phrase("lobby.today.due", count=count)
             return [*found, Reminder(due, nav.OpenDrills(preset), "drills")]
     return found

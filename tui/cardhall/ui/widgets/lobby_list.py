@@ -8,10 +8,10 @@ from textual.style import Style
 from cardhall.core.errors import CardhallError
 from cardhall.core.games import GAMES
 from cardhall.core.money import format_change, format_chips
-from cardhall.hall.session import PresetListing
+from cardhall.session.library import PresetListing
+from cardhall.ui.destinations import PLACES, Destination
 from cardhall.ui.drawing.fitted import spread, styled
 from cardhall.ui.drawing.text import as_many_as_fit, percent, width
-from cardhall.ui.screens.destinations import PLACES, Destination
 from cardhall.ui.widgets.row_list import RowList
 
 TABS = (*GAMES, *PLACES)

@@ -16,7 +16,7 @@ from textual.widget import Widget
 from cardhall.core.game import RulesT, ViewT
 from cardhall.core.language import Phrase
 from cardhall.core.money import format_change, format_chips
-from cardhall.hall.client import TableClient
+from cardhall.protocol.client import TableClient
 from cardhall.protocol.commands import (
     Command,
     MakeMove,

@@ -5,7 +5,7 @@ from enum import StrEnum
 from functools import partial
 from random import Random
 
-from cardhall.blackjack import lab
+from cardhall.blackjack import indices, lab
 from cardhall.blackjack.chart import Cell
 from cardhall.blackjack.coach import strategy_chart
 from cardhall.blackjack.course import cells
@@ -17,11 +17,13 @@ from cardhall.blackjack.kept_indices import kept_indices
 from cardhall.blackjack.ramp import own_ramp, ramp_for
 from cardhall.blackjack.screen.lab_trial import Trial
 from cardhall.core.language import Phrase
-from cardhall.hall.session import Session
+from cardhall.protocol import messages as to
+from cardhall.protocol.progress import Mark, Progress
+from cardhall.session.session import Session
 from cardhall.settings.presets import Preset
 from cardhall.store import progress as store
 from cardhall.store.archive import Filter
-from cardhall.store.progress import Mark, Progress, today
+from cardhall.store.progress import today
 from cardhall.store.statistics import statistics
 
 MIXED_SIZE = 20
@@ -54,7 +56,7 @@ class Study:
         self._misplayed: set[Cell] = set()
 
     async def load(self, session: Session) -> None:
-        self._session, self._rng = session, session.hall.rng or Random()
+        self._session, self._rng = session, session.rng
         archive, key = session.archive, self.preset.key
         chart = await asyncio.to_thread(strategy_chart, self.rules)
         # A flat bet leaves nothing to learn, so the lesson takes the system's own ramp.
@@ -68,14 +70,13 @@ class Study:
         for name, done in stored.items():
             if name not in names and done.due is not None:
                 # The rules have changed, and the chart has lost the cell.
-                gone = partial(store.keep_drill, archive, key, name, done._replace(due=None))
-                await archive.database.run(gone)
+                await session.hall.ask(to.SaveDrill(key, name, done._replace(due=None)))
         self.ready = True
 
     async def read_habits(self) -> None:
         """Slow for a long history, so nothing waits for it."""
         add_up = partial(statistics, self._session.archive, Filter(self.preset.key))
-        habits = (await self._session.in_bulk(add_up, rationed=False)).judged.habits
+        habits = (await self._session.in_bulk(add_up)).judged.habits
         times = ((habit.what, habit.times) for habit in habits)
         self._misplayed = set(cells.cells_of_habits(times, self.course.chart))
 
@@ -102,26 +103,25 @@ class Study:
         """Indices take seconds the first time, and are then kept."""
         if topic is Lesson.INDICES or (isinstance(topic, Phrase) and self._counting):
             session, system = self._session, self.course.system
-            work = partial(kept_indices, session.hall.cache, self.rules, system)
-            await session.in_bulk(work, rationed=False)
+            work = partial(kept_indices, session.cache, self.rules, system)
+            indices.remember(self.rules, system, await session.in_bulk(work))
 
     async def measure_edges(self) -> None:
         await self.trial.run(self._session, lab.USUAL_ROUNDS, lambda: None)
 
     async def drill(self, topic: Topic) -> list[Exercise]:
         await self.prepare(topic)
-        # The hall's own generator stays on the event loop.
+        # The session's own generator stays on the event loop.
         return await asyncio.to_thread(self._drill, topic, Random(self._rng.random()))
 
     async def keep_answer(self, cell: Cell, right: bool) -> None:
         done = self.progress[cell] = self.progress.get(cell, Progress()).after(right, today())
-        archive, name = self._session.archive, cells.stored_name(cell)
-        await archive.database.run(partial(store.keep_drill, archive, self.preset.key, name, done))
+        await self._session.hall.ask(to.SaveDrill(self.preset.key, cells.stored_name(cell), done))
 
     async def keep_mark(self, lesson: Lesson, right: int) -> None:
         archive, key = self._session.archive, self.preset.key
         mark = Mark(right, right >= lesson.pass_mark)
-        await archive.database.run(partial(store.keep_mark, archive, key, lesson.value, mark))
+        await self._session.hall.ask(to.SaveMark(key, lesson.value, mark))
         self.marks = store.marks(archive, key)
 
     @property

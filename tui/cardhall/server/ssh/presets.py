@@ -2,16 +2,21 @@
 
 import asyncio
 import json
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from cardhall.core.columns import columns
 from cardhall.core.errors import CardhallError, plain
 from cardhall.core.language import Phrase, Words
+from cardhall.protocol.people import Person
 from cardhall.server.context import ServerContext
 from cardhall.server.ssh.channel import MOST_INPUT, Channel
 from cardhall.settings import preset_files
 from cardhall.settings.presets import Preset, Presets
+
+T = TypeVar("T")
 
 
 class PresetCommand(NamedTuple):
@@ -30,22 +35,24 @@ class PresetCommand(NamedTuple):
         return None
 
     async def run(
-        self, channel: Channel, context: ServerContext, folder: Path, words: Words
+        self, channel: Channel, context: ServerContext, person: Person, folder: Path, words: Words
     ) -> None:
         """Raises a `CardhallError` for bad input, and has then changed nothing."""
         hall = context.hall
         presets = Presets(folder, paths=False, host=hall.host_files)
+
+        async def job(work: Callable[..., T], *values: object) -> T:
+            return await hall.jobs.run(person.id, partial(work, presets, *values))
+
         if self.verb == "list":
-            channel.write(await asyncio.to_thread(_listing, presets, words))
+            channel.write(await job(_listing, words))
         elif self.verb == "get":
-            _send(channel, await asyncio.to_thread(preset_files.get, presets, self.name))
+            _send(channel, await job(preset_files.get, self.name))
         else:
-            path = await asyncio.to_thread(preset_files.path_to_put, presets, self.name)
+            path = await job(preset_files.path_to_put, self.name)
             content = await _receive(channel, path, context.limits.upload)
-            saved = await asyncio.to_thread(preset_files.put, presets, self.name, content)
-            hall.host_files.uploads[folder] += 1
-            for guest in hall.guests:
-                guest.tell()
+            saved = await job(preset_files.put, self.name, content)
+            hall.presets_changed(person)
             said = words("upload.saved", name=saved.key, rules=saved.summary(words))
             channel.write(plain(said) + "\n")
 

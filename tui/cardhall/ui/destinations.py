@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from cardhall.core.language import Phrase
-from cardhall.hall.session import Session
+from cardhall.session.session import Session
 from cardhall.settings.presets import Preset
 from cardhall.store.archive import MISTAKES, Filter
 from cardhall.ui import navigation as nav
@@ -28,14 +28,10 @@ def destinations(session: Session, preset: Preset) -> dict[str, list[Destination
     whose = "guest" if session.served else "host"
     inviting = nav.OpenReader(Phrase("places.invite.label"), [paragraph(f"places.invite.{whose}")])
     friends = [
-        *(
-            [Destination("tables", nav.OpenTables(preset), "tables")]
-            if session.hall.sharing
-            else []
-        ),
+        *([Destination("tables", nav.OpenTables(preset), "tables")] if session.hall.shared else []),
         Destination("invite", inviting),
         Destination("match", nav.OpenMatch(preset), "match"),
-        *([Destination("devices", nav.OpenDevices())] if session.devices else []),
+        *([Destination("devices", nav.OpenDevices())] if session.hall.devices else []),
     ]
     learn = [
         Destination("daily", nav.OpenDaily(), "daily"),

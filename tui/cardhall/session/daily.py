@@ -1,21 +1,15 @@
-"""The daily deal, for one person: how they stand, sitting down, and their hands afterwards."""
+"""The daily deal, for one person: how they stand, and their hands afterwards."""
 
-import asyncio
 from datetime import date
-from functools import partial
-from random import SystemRandom
 
 from msgspec import Struct
 
-from cardhall.core.errors import CardhallError
 from cardhall.core.games import GAMES, game_named
 from cardhall.core.language import Phrase
 from cardhall.core.record import HandRecord
 from cardhall.formats.browse import ListedHands
-from cardhall.hall.daily_table import DailyTable
-from cardhall.hall.hall import AnyClient, Hall
-from cardhall.protocol.people import Guest
 from cardhall.settings.presets import Preset, Presets
+from cardhall.store.archive import Archive
 from cardhall.store.daily import Daily, streak
 from cardhall.store.leaderboard import Standing
 
@@ -36,47 +30,34 @@ class DailyListing(Struct, frozen=True):
 class DailyDeals:
     """Those of one day, by the clock of the machine that keeps the hall."""
 
-    def __init__(self, hall: Hall, guest: Guest, day: date | None = None) -> None:
+    def __init__(self, archive: Archive, day: date | None = None) -> None:
         self.day = day or date.today()
-        self._hall, self._guest = hall, guest
+        self._store, self._player = archive.database, archive.player
 
     @property
     def streak(self) -> int:
-        return streak(self._hall.database, self._guest.person.id, self.day)
+        return streak(self._store, self._player, self.day)
 
     def listings(self) -> list[DailyListing]:
         listings = []
         for daily in map(self._daily, GAMES):
-            attempts = daily.attempts(self._guest.person.id)
+            attempts = daily.attempts(self._player)
             scores = [attempt.score for attempt in attempts if attempt.score is not None]
             listings.append(DailyListing(daily.game, len(daily.hands()), scores, daily.ranking()))
         return listings
-
-    async def sit(self, game: str) -> AnyClient:
-        daily, preset = self._daily(game), await asyncio.to_thread(_preset, game)
-        if not daily.hands():
-            # A seed is no secret, so a seeded sitting does not choose the day's cards.
-            hands = await asyncio.to_thread(preset.game.daily_hands, preset.rules, SystemRandom())
-            await daily.database.run(partial(daily.offer, hands))
-        table = await asyncio.to_thread(DailyTable, daily, preset, self._guest)
-        if table.finished:
-            raise CardhallError(Phrase("daily.played"))
-        return self._hall.visit(self._guest, table)
 
     def played(self, game: str) -> ListedHands:
         """The hands that the person has finished. Others have yet to play them."""
         daily, preset = self._daily(game), _preset(game)
         records = [
             HandRecord(preset.key, hand.deal(preset.rules), attempt.moves, seat=hand.seat)
-            for hand, attempt in zip(
-                daily.hands(), daily.attempts(self._guest.person.id), strict=False
-            )
+            for hand, attempt in zip(daily.hands(), daily.attempts(self._player), strict=False)
             if attempt.score is not None
         ]
         return ListedHands(records, secret=Phrase("daily.secret"))
 
     def _daily(self, game: str) -> Daily:
-        return Daily(self._hall.database, self.day, game)
+        return Daily(self._store, self.day, game)
 
 
 def _preset(game: str) -> Preset:

@@ -5,14 +5,11 @@ import re
 import time
 from collections.abc import Awaitable, Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from pathlib import Path
 from typing import NamedTuple
 
 from cardhall.formats.export import FORMS, export_of
 from cardhall.server.ssh.channel import Channel
-from cardhall.store.archive import Archive, Filter, player_id
-from cardhall.store.database import Database
+from cardhall.store.archive import Archive, Filter
 
 # In characters. A reader that takes less than this in the idle time counts as idle.
 BATCH = 8 * 1024
@@ -40,15 +37,14 @@ class Export(NamedTuple):
     async def send(
         self,
         channel: Channel,
-        store: Path | None,
-        identity: str,
+        archive: Archive,
         pay: Callable[[float], Awaitable[None]],
     ) -> int:
         """Gives the number of batches that the client's reader may still have to take.
 
         The store is read on a thread of its own. `pay` is given each batch's processor time.
         """
-        batches, thread = self._batches(store, identity), ThreadPoolExecutor(1)
+        batches, thread = self._batches(archive), ThreadPoolExecutor(1)
         loop, count = asyncio.get_running_loop(), 0
         try:
             while batch := await loop.run_in_executor(thread, next, batches, None):
@@ -63,15 +59,11 @@ class Export(NamedTuple):
             thread.shutdown(wait=False)
         return min(count, READ_AHEAD // BATCH)
 
-    def _batches(
-        self, store: Path | None, identity: str
-    ) -> Generator[tuple[str, float], None, None]:
+    def _batches(self, archive: Archive) -> Generator[tuple[str, float], None, None]:
         text, start = "", time.thread_time()
-        with closing(Database(store)) as database:
-            archive = Archive(database, player_id(database, identity))
-            for piece in export_of(archive, self.form, Filter(id=self.id), bom=self.bom):
-                text += piece
-                if len(text) >= BATCH:
-                    yield text, time.thread_time() - start
-                    text, start = "", time.thread_time()
+        for piece in export_of(archive, self.form, Filter(id=self.id), bom=self.bom):
+            text += piece
+            if len(text) >= BATCH:
+                yield text, time.thread_time() - start
+                text, start = "", time.thread_time()
         yield text, time.thread_time() - start

@@ -7,8 +7,8 @@ from contextvars import Context, ContextVar
 from functools import partial
 from typing import Any, TypeVar
 
-from cardhall.hall.budget import CpuBudget
-from cardhall.server.worker.scheduler import Scheduler
+from cardhall.core.budget import CpuBudget
+from cardhall.server.scheduler import Scheduler
 
 T = TypeVar("T")
 

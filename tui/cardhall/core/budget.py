@@ -6,8 +6,6 @@ from collections.abc import Callable
 from time import monotonic, thread_time
 from typing import TypeVar
 
-from cardhall.protocol.people import Person
-
 T = TypeVar("T")
 
 
@@ -47,10 +45,10 @@ class Rate:
         self._seconds = seconds
         self._recent: deque[tuple[float, int]] = deque()
 
-    def used_up(self, person: Person) -> bool:
+    def used_up(self, person: int) -> bool:
         while self._recent and self._recent[0][0] < monotonic() - self._seconds:
             self._recent.popleft()
-        return sum(who == person.id for _, who in self._recent) >= self._times
+        return sum(who == person for _, who in self._recent) >= self._times
 
-    def count(self, person: Person) -> None:
-        self._recent.append((monotonic(), person.id))
+    def count(self, person: int) -> None:
+        self._recent.append((monotonic(), person))

@@ -1,21 +1,22 @@
-"""One person at one table: commands go in, and snapshots come out. Front ends use nothing else."""
+"""One person at one table: their commands go in, and what they may see comes out."""
 
-import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any, Generic
 
 from msgspec.structs import replace
 
-from cardhall.core.errors import CardhallError, IllegalMove
+from cardhall.core.errors import CardhallError
 from cardhall.core.game import Limits, RulesT, ViewT, summary_of
 from cardhall.core.language import Phrase
 from cardhall.core.money import CHIP, MOST, chips, format_chips
+from cardhall.hall.guest import Guest
 from cardhall.hall.hand import TableHand
-from cardhall.hall.rule_watcher import RuleWatcher
+from cardhall.hall.rule_watcher import change_own_rules
 from cardhall.hall.table import Table
 from cardhall.protocol.commands import (
     Autoplay,
+    ChangeRules,
     ChangeSeat,
     Command,
     Leave,
@@ -27,7 +28,6 @@ from cardhall.protocol.commands import (
     StartMatch,
     TakeSeat,
 )
-from cardhall.protocol.people import Guest
 from cardhall.protocol.snapshots import (
     Chips,
     HandState,
@@ -39,28 +39,24 @@ from cardhall.protocol.snapshots import (
     Step,
     Tally,
 )
-from cardhall.settings.presets import Presets
 from cardhall.store.ledger import Purse
 
 # A front end that has fallen further behind than this misses whole hands.
 MOST_UNSEEN_HANDS = 20
 
 
-class TableClient(Generic[RulesT, ViewT]):
-    """With `presets`, the table follows its preset's files."""
-
+class TableViewer(Generic[RulesT, ViewT]):
     def __init__(
         self,
         table: Table,
         guest: Guest,
         on_leave: Callable[[], object],
-        presets: Presets | None = None,
     ) -> None:
         self.guest = guest
         self._table = table
         self._on_leave = on_leave
-        self._watcher = RuleWatcher(table, presets) if presets else None
-        self._news = asyncio.Event()
+        self.on_news: Callable[[], object] = tuple
+        """Called when there may be something to receive."""
         self._notices: list[Notice] = []
         self._unseen: list[TableHand] = [table.hand] if table.hand else []
         self._latest = table.hand
@@ -81,60 +77,16 @@ class TableClient(Generic[RulesT, ViewT]):
     def game(self) -> str:
         return self._table.preset.rules.game
 
+    @property
+    def practice(self) -> bool:
+        return self._table.practice
+
     async def send(self, command: Command) -> Notice | None:
         """Gives the reason if the table does not take the command; nothing has changed then."""
-        # The table must learn of what the store has taken, even if the caller is cancelled.
-        return await asyncio.shield(self._attempt(command))
-
-    def receive(self) -> list[Snapshot[RulesT, ViewT]]:
-        """A snapshot for each event since the last call, then one for anything else that is new.
-
-        Only the last offers anything to do.
-        """
-        self._news.clear()
-        self._company = self._table.company
-        self._spots_free = self._table.spots_free(self.guest.person)
-        hands, self._unseen = self._unseen, []
-        snapshots = [snapshot for hand in hands for snapshot in self._steps(hand)]
-        if self._latest is None:
-            self._shown = None
-        present = self._present()
-        if snapshots and snapshots[-1].hand is present.hand:
-            snapshots.pop()
-        if snapshots or self._notices or present != self._last:
-            snapshots.append(replace(present, notices=tuple(self._notices)))
-        self._last, self._notices = present, []
-        return snapshots
-
-    async def changed(self) -> None:
-        """Wait until there may be something to receive. Each change ends one wait only."""
-        self._table.wake()
-        await self._news.wait()
-        self._news.clear()
-
-    async def at_rest(self) -> None:
-        """Wait until the bots have moved, and the table is waiting for a person."""
-        await self._table.at_rest()
-
-    # What the table calls.
-
-    def table_changed(self) -> None:
-        if (hand := self._table.hand) and hand is not self._latest:
-            earlier = [other for other in self._unseen if other.deal is not hand.deal]
-            self._unseen = [*earlier[-MOST_UNSEEN_HANDS:], hand]
-        self._latest = hand
-        self._news.set()
-
-    def notify(self, notice: Notice) -> None:
-        self._notices.append(notice)
-        self._news.set()
-
-    async def _attempt(self, command: Command) -> Notice | None:
         table, person = self._table, self.guest.person
         try:
             match command:
                 case PlaceWager(wager):
-                    await self._check_rules()
                     await table.place_wager(person, wager)
                 case MakeMove(move):
                     await table.move(person, move)
@@ -153,19 +105,59 @@ class TableClient(Generic[RulesT, ViewT]):
                 case StartMatch():
                     await table.start_match(person)
                 case Refresh():
-                    await self._check_rules()
+                    table.wake()
+                case ChangeRules(preset):
+                    await change_own_rules(table, preset)
                 case Leave():
                     self._on_leave()
         except CardhallError as error:
-            refused = isinstance(error, IllegalMove)
-            return Notice.of("refusal" if refused else "fault", *error.reasons)
+            return Notice.of_error(error)
         finally:
-            self._news.set()
+            self.on_news()
         return None
 
-    async def _check_rules(self) -> None:
-        if self._watcher and not self._table.closed and (notice := await self._watcher.check()):
-            self.notify(notice)
+    def receive(self) -> list[Snapshot[RulesT, ViewT]]:
+        """A snapshot for each event since the last call, then one for anything else that is new.
+
+        Only the last offers anything to do.
+        """
+        self._company = self._table.company
+        self._spots_free = self._table.spots_free(self.guest.person)
+        hands, self._unseen = self._unseen, []
+        snapshots = [snapshot for hand in hands for snapshot in self._steps(hand)]
+        if self._latest is None:
+            self._shown = None
+        present = self._present()
+        if snapshots and snapshots[-1].hand is present.hand:
+            snapshots.pop()
+        if snapshots or self._notices or present != self._last:
+            snapshots.append(replace(present, notices=tuple(self._notices)))
+        self._last, self._notices = present, []
+        return snapshots
+
+    def start_over(self) -> None:
+        """For a new screen, which has seen nothing."""
+        self._last = None
+
+    def wake(self) -> None:
+        self._table.wake()
+
+    async def at_rest(self) -> None:
+        """Wait until the bots have moved, and the table is waiting for a person."""
+        await self._table.at_rest()
+
+    # What the table calls.
+
+    def table_changed(self) -> None:
+        if (hand := self._table.hand) and hand is not self._latest:
+            earlier = [other for other in self._unseen if other.deal is not hand.deal]
+            self._unseen = [*earlier[-MOST_UNSEEN_HANDS:], hand]
+        self._latest = hand
+        self.on_news()
+
+    def notify(self, notice: Notice) -> None:
+        self._notices.append(notice)
+        self.on_news()
 
     def _steps(self, hand: TableHand) -> Iterator[Snapshot[RulesT, ViewT]]:
         """The events of a hand that have not been shown, each as if more were to come."""

@@ -1,0 +1,40 @@
+"""How a guest of a server gets in, as their screen knows it."""
+
+from msgspec import Struct
+
+from cardhall.core.language import Phrase
+
+
+class ServerAddress(Struct, frozen=True):
+    host: str
+    port: int
+    fingerprint: str = ""
+    """Of the host key."""
+    public: bool = False
+    """The host has said that friends reach it there. Otherwise a forwarded port may lie between."""
+
+    def command(self, user: str = "") -> str:
+        return f"ssh -p {self.port} {user}{'@' * bool(user)}{self.host}"
+
+    def how_to_connect(self, user: str) -> Phrase | str:
+        return self.command(user) if self.public else Phrase("accounts.same_command", user=user)
+
+
+class NewPassword(Struct, frozen=True, tag=True):
+    """One that is shown first, and stored only once its player has it."""
+
+    login: str
+    password: str
+
+    def __repr__(self) -> str:
+        return f"NewPassword({self.login!r})"
+
+    def notice(self, server: ServerAddress) -> Phrase:
+        how = server.how_to_connect(self.login)
+        return Phrase("accounts.password", login=self.login, password=self.password, command=how)
+
+
+class Devices(Struct, frozen=True):
+    current: str
+    """The id of the device that is in use."""
+    server: ServerAddress

@@ -1,0 +1,1 @@
+"""One person's stay, as every front end has it."""
