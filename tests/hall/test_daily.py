@@ -12,7 +12,7 @@ from cardhall.protocol.commands import Autoplay, MakeMove
 from cardhall.protocol.snapshots import Status
 from cardhall.session.daily import DailyDeals
 from cardhall.store.archive import Archive
-from cardhall.store.daily import Attempt, Daily
+from cardhall.store.daily import Daily, DailyPlay
 from tests.support import Player, enter, open_hall, preset
 
 TODAY = date(2026, 3, 1)
@@ -84,6 +84,6 @@ def test_a_streak_counts_finished_days_up_to_today_or_yesterday(home, days_ago, 
     for ago in {*days_ago, 4}:
         daily = Daily(hall.database, TODAY - timedelta(ago), "blackjack")
         daily.offer(hall.database, hands)
-        daily.save(hall.database, guest.person.id, 0, Attempt(["stand"], 0))
-        daily.save(hall.database, guest.person.id, 1, Attempt(["hit"], None if ago == 4 else 0))
+        daily.save(hall.database, guest.person.id, 0, DailyPlay(["stand"], 0))
+        daily.save(hall.database, guest.person.id, 1, DailyPlay(["hit"], None if ago == 4 else 0))
     assert DailyDeals(Archive(hall.database, guest.person.id), TODAY).streak == streak

@@ -28,7 +28,7 @@ from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase, named
 from cardhall.core.money import format_chips
 from cardhall.plain.voice import NO, YES, Lines, Prompt, Voice, spellings
-from cardhall.protocol.snapshots import Chips, HandState, Snapshot, Tally
+from cardhall.protocol.snapshots import Chips, HandState, SittingTotals, Snapshot
 
 BlackjackSnapshot = Snapshot[BlackjackRules, BlackjackView]
 
@@ -239,7 +239,7 @@ class BlackjackVoice(Voice[BlackjackRules, BlackjackView]):
                 for number, hand in enumerate(seat.hands):
                     yield self._holding(self._owner(state, place, number), hand)
 
-    def _results(self, state: HandState[BlackjackView], tally: Tally) -> Lines:
+    def _results(self, state: HandState[BlackjackView], tally: SittingTotals) -> Lines:
         view = state.view
         for place, seat in enumerate(view.seats):
             if place not in view.mine:

@@ -18,7 +18,7 @@ from cardhall.protocol.commands import Spots, Wager
 from cardhall.protocol.people import Bot, Occupant, Person
 from cardhall.protocol.snapshots import NO_SHOE, DailyState, ShoeState
 from cardhall.settings.presets import Preset, Presets
-from cardhall.store.daily import Attempt, Daily
+from cardhall.store.daily import Daily, DailyPlay
 from cardhall.store.database import Database
 
 
@@ -79,7 +79,7 @@ class DailyTable(Table):
                 hand.game.daily_score, hand.deal.rules, self._due, moves
             )
         if len(moves) > len(self._due.opening):
-            player, attempt = self.seats[0].guest.person.id, Attempt(moves, score)
+            player, attempt = self.seats[0].guest.person.id, DailyPlay(moves, score)
             await self._write(
                 partial(self._daily.save, self._database, player, len(self._scores), attempt)
             )

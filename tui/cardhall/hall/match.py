@@ -40,7 +40,7 @@ class Match:
         host: Person,
         code: str | None,
         options: TableOptions,
-        on_company: Callable[[], object],
+        on_people: Callable[[], object],
         rng: Random | None = None,
         *,
         shared: bool = True,
@@ -48,7 +48,7 @@ class Match:
     ) -> None:
         self.database, self.preset, self.options = database, preset, options
         self.host, self.code, self.shared = host, code, shared
-        self.on_company = on_company
+        self.on_people = on_people
         self.phase: Phase = "playing" if stored and not stored.gathering else "gathering"
         self.tables = [
             MatchTable(self, rng, each) for each in (stored.tables if stored else [None])
@@ -69,14 +69,14 @@ class Match:
         cls,
         database: Database,
         stored: StoredMatch,
-        on_company: Callable[[], object],
+        on_people: Callable[[], object],
         rng: Random | None,
     ) -> "Match":
         terms = stored.terms
         with database.faults(), rows.decoding():
             options = msgspec.json.decode(terms.options, type=TableOptions)
         host = Person(terms.host.player or 0, terms.host.name)
-        make = partial(cls, database, terms.preset, host, terms.code, options, on_company, rng)
+        make = partial(cls, database, terms.preset, host, terms.code, options, on_people, rng)
         return make(shared=terms.shared, stored=stored)
 
     @property
@@ -251,4 +251,4 @@ class Match:
     def _tell(self) -> None:
         for table in self.tables:
             table.match_changed()
-        self.on_company()
+        self.on_people()

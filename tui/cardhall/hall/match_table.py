@@ -20,7 +20,7 @@ from cardhall.hall.table import Job, Viewer
 from cardhall.protocol.commands import NoChips, Spots, Wager
 from cardhall.protocol.options import TableOptions
 from cardhall.protocol.people import Bot, Occupant, Person
-from cardhall.protocol.snapshots import Company, MatchState, Member, Phase
+from cardhall.protocol.snapshots import MatchState, Member, Participants, Phase
 from cardhall.settings.presets import Preset
 from cardhall.store.database import Database
 from cardhall.store.ledger import Purse, starting_balance
@@ -46,7 +46,7 @@ class WholeMatch(Protocol):
     phase: Phase
     tables: list["MatchTable"]
     asked_again: set[int]
-    on_company: Callable[[], object]
+    on_people: Callable[[], object]
 
     @property
     def attended(self) -> bool: ...
@@ -78,7 +78,7 @@ class MatchTable(SharedTable):
         self, match: WholeMatch, rng: Random | None, stored: StoredTable | None = None
     ) -> None:
         ledger = MatchLedger(match.database, match.preset, stored.id if stored else None)
-        terms = match.host, match.code, match.options, match.on_company
+        terms = match.host, match.code, match.options, match.on_people
         super().__init__(match.database, match.preset, *terms, rng, ledger)
         self.played = 0
         self.shared = match.shared
@@ -93,7 +93,7 @@ class MatchTable(SharedTable):
             self.begin(stored)
 
     @property
-    def company(self) -> Company | None:
+    def company(self) -> Participants | None:
         return super().company if self.shared else None
 
     @property
@@ -337,7 +337,7 @@ class MatchTable(SharedTable):
         seats = [(seat.guest.person, seat.present, seat.away, seat.gone) for seat in self.seats]
         if (news := (seats, self.played, bool(self.viewers))) != self._last_news:
             self._last_news = news
-            self._on_company()
+            self._on_people()
             for table in self._match.tables:
                 if table is not self:
                     table.match_changed()

@@ -19,7 +19,7 @@ from cardhall.hall.timers import later
 from cardhall.protocol.commands import NoChips, Wager
 from cardhall.protocol.options import TableOptions
 from cardhall.protocol.people import Bot, BotChoice, Occupant, Person
-from cardhall.protocol.snapshots import Company, Member, Notice
+from cardhall.protocol.snapshots import Member, Notice, Participants
 from cardhall.settings.presets import Preset
 from cardhall.store.database import Database
 from cardhall.store.ledger import Ledger
@@ -35,7 +35,7 @@ class _Wait(Struct):
 
 
 class SharedTable(Table):
-    """`on_company` is called when people come or go, and when the table closes."""
+    """`on_people` is called when people come or go, and when the table closes."""
 
     shared = True
 
@@ -46,7 +46,7 @@ class SharedTable(Table):
         host: Person,
         code: str | None,
         options: TableOptions,
-        on_company: Callable[[], object],
+        on_people: Callable[[], object],
         rng: Random | None = None,
         ledger: Ledger | None = None,
     ) -> None:
@@ -57,7 +57,7 @@ class SharedTable(Table):
         self.cleared = False
         """It has closed, and the store knows."""
         self.options = options
-        self._on_company = on_company
+        self._on_people = on_people
         self._chat = Chat()
         self._wait: _Wait | None = None
         self._clock: asyncio.TimerHandle | None = None
@@ -77,13 +77,13 @@ class SharedTable(Table):
         return self.options.bots
 
     @property
-    def company(self) -> Company | None:
+    def company(self) -> Participants | None:
         playing = self.hand.occupants if self.hand and self.in_play else None
         others = self._bots_beside(len(self.seats)) if playing is None else playing
         bots = (Member(who, "bot") for who in others if isinstance(who, Bot))
         members = (*map(self._member, self.seats), *bots)
         deadline = self._wait.ends if self._wait and not self._wait.expired else None
-        return Company(self.code, members, self.watchers, self._chat.lines, deadline)
+        return Participants(self.code, members, self.watchers, self._chat.lines, deadline)
 
     @property
     def tables(self) -> list["SharedTable"]:
@@ -102,7 +102,7 @@ class SharedTable(Table):
             self.seats.append(Seat(guest, seen_from=self.shoe.dealt))
         else:
             raise IllegalMove(Phrase("hall.full"))
-        self._on_company()
+        self._on_people()
         self._changed()
 
     def arrive(self, viewer: Viewer) -> None:
@@ -222,7 +222,7 @@ class SharedTable(Table):
 
     async def _clear_away(self) -> None:
         self.closed = True
-        self._on_company()
+        self._on_people()
         await self._write(self._ledger.close)
         self.cleared = True
 
@@ -238,7 +238,7 @@ class SharedTable(Table):
         staying = [s for s in self.seats if not s.gone or (hand and hand.seats_of(s.guest.person))]
         if len(staying) != len(self.seats):
             self.seats = staying
-            self._on_company()
+            self._on_people()
 
     def _bets_are_timed(self) -> bool:
         return any(seat.wager is not None for seat in self.seats)

@@ -24,7 +24,7 @@ from cardhall.hall.seats import Seat, in_order, in_seats, seated_as
 from cardhall.hall.timers import TurnPause
 from cardhall.protocol.commands import NoChips, Spots, Wager, spots_of
 from cardhall.protocol.people import Bot, BotChoice, Occupant, Person
-from cardhall.protocol.snapshots import Company, DailyState, MatchState, Notice, ShoeState
+from cardhall.protocol.snapshots import DailyState, MatchState, Notice, Participants, ShoeState
 from cardhall.settings.presets import Preset
 from cardhall.store.bankrolls import bankroll_key
 from cardhall.store.database import Database
@@ -117,7 +117,7 @@ class Table:
         return ShoeState(len(shoe.cards), self.shoe.dealt, cut, shoe.commitment)
 
     @property
-    def company(self) -> Company | None:
+    def company(self) -> Participants | None:
         return None
 
     @property

@@ -34,10 +34,10 @@ from cardhall.protocol.snapshots import (
     Notice,
     RoundResult,
     Score,
+    SittingTotals,
     Snapshot,
     Status,
     Step,
-    Tally,
 )
 from cardhall.store.ledger import Purse
 
@@ -61,7 +61,7 @@ class TableViewer(Generic[RulesT, ViewT]):
         self._unseen: list[TableHand] = [table.hand] if table.hand else []
         self._latest = table.hand
         self._shown: HandState[ViewT] | None = None
-        self._tally = Tally()
+        self._tally = SittingTotals()
         self._for_chips = table.limits is not None
         self._purse = Purse(0, (), False)
         self._read_purse(table.limits)
@@ -203,7 +203,7 @@ class TableViewer(Generic[RulesT, ViewT]):
     def _switch_purse(self, limits: Limits | None) -> None:
         """Chips and points do not add up, so a change from one to the other starts afresh."""
         if self._for_chips != (limits is not None):
-            self._for_chips, self._tally = limits is not None, Tally()
+            self._for_chips, self._tally = limits is not None, SittingTotals()
             self._read_purse(limits)
 
     def _read_purse(self, limits: Limits | None) -> None:

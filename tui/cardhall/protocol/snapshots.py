@@ -126,7 +126,7 @@ class RoundResult(Struct, frozen=True):
     history_id: int | None
 
 
-class Tally(Struct, frozen=True):
+class SittingTotals(Struct, frozen=True):
     """The person's results since they sat down."""
 
     rounds: int = 0
@@ -136,10 +136,10 @@ class Tally(Struct, frozen=True):
     latest: tuple[RoundResult, ...] = ()
     """The newest first."""
 
-    def after(self, result: RoundResult) -> "Tally":
+    def after(self, result: RoundResult) -> "SittingTotals":
         net, latest = result.net, (result, *self.latest[: ROUNDS_KEPT - 1])
         wins, losses = self.wins + (net > 0), self.losses + (net < 0)
-        return Tally(self.rounds + 1, wins, losses, self.net + net, latest)
+        return SittingTotals(self.rounds + 1, wins, losses, self.net + net, latest)
 
 
 class Member(Struct, frozen=True):
@@ -160,7 +160,7 @@ class ChatLine(NamedTuple):
         return f"{self.name}: {self.text}"
 
 
-class Company(Struct, frozen=True):
+class Participants(Struct, frozen=True):
     """What only a shared table has."""
 
     code: str | None
@@ -214,13 +214,13 @@ class Snapshot(Struct, Generic[RulesT, ViewT], frozen=True, kw_only=True):
     """The cards of finished rounds that the person has seen from this shoe."""
     seating: tuple[Occupant, ...] = ()
     """Between hands, where seats are chosen: who is to play the next, in order."""
-    tally: Tally = Tally()
+    tally: SittingTotals = SittingTotals()
     practice: bool = False
     autoplay: bool = False
     """The person has handed their seat to a bot."""
     no_advice: Phrase | None = None
     """Why the person may not ask for the best move in this hand."""
-    company: Company | None = None
+    company: Participants | None = None
     match: MatchState | None = None
     daily: DailyState | None = None
     notices: tuple[Notice, ...] = ()
@@ -251,7 +251,7 @@ class Snapshot(Struct, Generic[RulesT, ViewT], frozen=True, kw_only=True):
         return Preset(self.preset, self.rules, built_in=self.built_in).text("name", words)
 
 
-def still(
+def static_snapshot(
     rules: RulesT,
     view: ViewT | None,
     own: Sequence[int] = (0,),

@@ -11,7 +11,7 @@ from cardhall.formats.browse import ListedHands
 from cardhall.settings.presets import Preset, Presets
 from cardhall.store.archive import Archive
 from cardhall.store.daily import Daily, streak
-from cardhall.store.leaderboard import Standing
+from cardhall.store.leaderboard import LeaderboardRow
 
 
 class DailyListing(Struct, frozen=True):
@@ -20,7 +20,7 @@ class DailyListing(Struct, frozen=True):
     """0 until someone has sat down to it."""
     scores: list[int]
     """The person's, for each hand that they have finished."""
-    ranking: list[Standing]
+    ranking: list[LeaderboardRow]
 
     @property
     def finished(self) -> bool:

@@ -11,7 +11,7 @@ from cardhall.core.game import DailyHand
 from cardhall.core.language import Phrase
 from cardhall.store import rows
 from cardhall.store.database import Database
-from cardhall.store.leaderboard import Standing
+from cardhall.store.leaderboard import LeaderboardRow
 from cardhall.store.ledger import TakenOver
 from cardhall.store.reader import Reader
 
@@ -21,7 +21,7 @@ _FINISHED = (
 )
 
 
-class Attempt(NamedTuple):
+class DailyPlay(NamedTuple):
     """One player's part in one hand."""
 
     moves: list[str]
@@ -52,16 +52,16 @@ class Daily(Struct, frozen=True):
                 [*self._key, len(hands), msgspec.json.encode(hands).decode()],
             )
 
-    def attempts(self, player: int) -> list[Attempt]:
+    def attempts(self, player: int) -> list[DailyPlay]:
         with self.database.reading() as connection, rows.decoding():
             found = connection.execute(
                 "SELECT moves, score FROM daily_hands"
                 " WHERE day = ? AND game = ? AND player = ? ORDER BY number",
                 [*self._key, player],
             )
-            return [Attempt(msgspec.json.decode(moves), score) for moves, score in found]
+            return [DailyPlay(msgspec.json.decode(moves), score) for moves, score in found]
 
-    def save(self, database: Database, player: int, number: int, attempt: Attempt) -> None:
+    def save(self, database: Database, player: int, number: int, attempt: DailyPlay) -> None:
         """A move is never taken back, so of two windows the one that is behind is refused."""
         with database.writing() as connection:
             for before in self.attempts(player)[number : number + 1]:
@@ -78,7 +78,7 @@ class Daily(Struct, frozen=True):
                 ],
             )
 
-    def ranking(self) -> list[Standing]:
+    def ranking(self) -> list[LeaderboardRow]:
         """Those who have finished, the best first."""
         finished = _FINISHED.format(where="WHERE day = ? AND game = ?")
         with self.database.reading() as connection:
@@ -88,7 +88,7 @@ class Daily(Struct, frozen=True):
                 " ORDER BY total DESC, name",
                 self._key,
             )
-            return [Standing(*row) for row in found]
+            return [LeaderboardRow(*row) for row in found]
 
     @property
     def _key(self) -> tuple[str, str]:

@@ -14,14 +14,14 @@ from cardhall.store.reader import Reader
 PLACES = 20
 
 
-class Standing(NamedTuple):
+class LeaderboardRow(NamedTuple):
     player: int
     name: str
     net: int
     """Hundredths won."""
 
 
-def leaderboard(database: Reader, preset: Preset, *, shared: bool = False) -> list[Standing]:
+def leaderboard(database: Reader, preset: Preset, *, shared: bool = False) -> list[LeaderboardRow]:
     """The named players who have won most under a preset's rules. Reads all its hands.
 
     With `shared`, in hands that had other people in them; otherwise in those that had none.
@@ -40,7 +40,7 @@ def leaderboard(database: Reader, preset: Preset, *, shared: bool = False) -> li
         won = Counter[tuple[int, str]]()
         for player, name, net in found:
             won[player, name] += net  # SQLite's sum() fails past 64 bits.
-    return [Standing(*who, net) for who, net in won.most_common(PLACES)]
+    return [LeaderboardRow(*who, net) for who, net in won.most_common(PLACES)]
 
 
 def _same_units(one: Rules, other: Rules) -> bool:

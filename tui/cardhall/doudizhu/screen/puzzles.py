@@ -25,7 +25,7 @@ from cardhall.doudizhu.screen.puzzle_felt import PuzzleFelt
 from cardhall.doudizhu.screen.puzzle_panels import GradePanel, TurnPanel, choose_puzzle
 from cardhall.doudizhu.screen.puzzle_progress import PuzzleProgress
 from cardhall.doudizhu.screen.selection import Selection
-from cardhall.protocol.snapshots import still
+from cardhall.protocol.snapshots import static_snapshot
 from cardhall.session.session import Session
 from cardhall.ui import navigation as nav
 from cardhall.ui.background import in_background
@@ -86,7 +86,7 @@ class PuzzleScreen(Page, ChoosesCards):
         self.selection.follow(
             arranged(attempt.hand(PLAYER), self.look) if attempt.winner is None else ()
         )
-        felt.snapshot = still(RULES, attempt)
+        felt.snapshot = static_snapshot(RULES, attempt)
         felt.chosen, felt.cursor = tuple(self.selection.cards), self.selection.cursor
         felt.caption = self._remark or self._prompt()
         self._grades.current, self._turns.turns = puzzle.grade, attempt.turns

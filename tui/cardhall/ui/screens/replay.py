@@ -19,7 +19,7 @@ from cardhall.core.language import Phrase, Words
 from cardhall.core.record import HandRecord
 from cardhall.formats.browse import Hands
 from cardhall.protocol import messages as to
-from cardhall.protocol.snapshots import still
+from cardhall.protocol.snapshots import static_snapshot
 from cardhall.settings.presets import Presets
 from cardhall.ui import navigation as nav
 from cardhall.ui.background import in_background
@@ -113,7 +113,7 @@ class ReplayScreen(Page):
         if felt and record and hand:
             place, move = next((n, m) for n, m in enumerate(self.moves.rows) if m.at >= at)
             view = hand.view(record.seat, at, reveal=self.reveal)
-            felt.snapshot = still(record.deal.rules, view, record.seats, record.names)
+            felt.snapshot = static_snapshot(record.deal.rules, view, record.seats, record.names)
             felt.caption = self._comment(move) if move.at == at < len(hand.events) else None
             self.moves.highlighted = place
         self._chances.refresh()
@@ -203,7 +203,9 @@ class ReplayScreen(Page):
             self._stage.mount(felt)
             self.felt, felt.can_focus = felt, False
         state, words = (
-            still(record.deal.rules, hand.view(record.seat), record.seats, record.names).hand,
+            static_snapshot(
+                record.deal.rules, hand.view(record.seat), record.seats, record.names
+            ).hand,
             self.look.words,
         )
         made = [(at, e.seat or 0) for at, e in enumerate(hand.events) if e.kind == "move"]

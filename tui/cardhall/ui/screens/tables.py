@@ -18,7 +18,7 @@ from cardhall.protocol.options import Clocks, TableOptions
 from cardhall.protocol.people import BotChoice
 from cardhall.protocol.presence import TableListing, who_is_where
 from cardhall.settings.presets import DEFAULT_PRESET, Preset
-from cardhall.store.leaderboard import Standing, leaderboard
+from cardhall.store.leaderboard import LeaderboardRow, leaderboard
 from cardhall.store.reader import Reader
 from cardhall.ui import navigation as nav
 from cardhall.ui.background import in_background
@@ -35,7 +35,7 @@ from cardhall.ui.widgets.row_list import RowList
 from cardhall.ui.widgets.table_setup import TableSetup, choices_of
 from cardhall.ui.widgets.text_panel import TextPanel
 
-Boards = dict[str, list[Standing]]
+Boards = dict[str, list[LeaderboardRow]]
 """By the message that heads each."""
 
 
@@ -239,7 +239,7 @@ class TablesScreen(Page):
             y += 1 + self._draw_standings(fitting, canvas.below(y + 1), look)
         return y
 
-    def _draw_standings(self, standings: list[Standing], canvas: Canvas, look: Look) -> int:
+    def _draw_standings(self, standings: list[LeaderboardRow], canvas: Canvas, look: Look) -> int:
         table = canvas.area(0, 0, min(canvas.width, 36), canvas.height)
         for y, (player, name, net) in enumerate(standings):
             mine = player == self.session.hall.me.id

@@ -7,7 +7,7 @@ from typing import Any
 from textual.reactive import reactive, var
 
 from cardhall.core.money import format_chips
-from cardhall.protocol.snapshots import Chips, Snapshot, Tally
+from cardhall.protocol.snapshots import Chips, SittingTotals, Snapshot
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.plot import draw_bars
 from cardhall.ui.drawing.text import width
@@ -19,7 +19,7 @@ class Bankroll(Painted):
 
     snapshot: var[Snapshot[Any, Any] | None] = var(None)
     figure = reactive("")
-    tally = reactive(Tally())
+    tally = reactive(SittingTotals())
     for_chips = reactive(True)
 
     def __init__(self, in_words: Callable[[], str]) -> None:

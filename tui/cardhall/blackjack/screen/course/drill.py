@@ -22,7 +22,7 @@ from cardhall.blackjack.screen.course.study import Study, Topic
 from cardhall.blackjack.screen.course.whole_chart import ChartScreen
 from cardhall.blackjack.screen.pane import move_binding
 from cardhall.core.language import Phrase
-from cardhall.protocol.snapshots import still
+from cardhall.protocol.snapshots import static_snapshot
 from cardhall.ui.background import in_background
 from cardhall.ui.drawing.text import sentence
 from cardhall.ui.offers import HasOffers, Offer, OfferBinding, rebindable
@@ -184,7 +184,9 @@ class DrillScreen(Page):
         attempt, felt = self.attempt, self._felt
         stage = attempt and attempt.stage
         felt.attempt = self._panel.attempt = attempt
-        felt.snapshot = still(self._study.rules, attempt.exercise.view if attempt else None)
+        felt.snapshot = static_snapshot(
+            self._study.rules, attempt.exercise.view if attempt else None
+        )
         felt.caption = None if attempt else Caption(self.look.words("app.thinking"))
         asks = bool(attempt and attempt.exercise.question)
         self.set_class(stage == "over", "-over")
