@@ -13,9 +13,9 @@ from textual.widgets import Footer, OptionList, Static
 
 from cardhall.core.language import Phrase
 from cardhall.protocol.snapshots import RoundResult
+from cardhall.ui.available_actions import AvailableAction
 from cardhall.ui.drawing.look import HasLook, Look
 from cardhall.ui.drawing.themes import load_theme
-from cardhall.ui.offers import Offer
 from cardhall.ui.widgets.history_log import HistoryLog
 from cardhall.ui.widgets.key_bar import KeyBar
 from tests.benchmarks.measuring import cpu_seconds, drain, megabytes, report, wait_for
@@ -142,7 +142,9 @@ def stock_widgets():
         widget = KeyBar
 
         def change(self, number):
-            self.query_one(KeyBar).offers = (Offer("h", Phrase("actions.help")),) * (4 + number % 2)
+            self.query_one(KeyBar).available_actions = (
+                AvailableAction("h", Phrase("actions.help")),
+            ) * (4 + number % 2)
 
     class StockKeys(Log):
         widget, BINDINGS, turn = Footer, [(key, f"bell('{key}')", "Help") for key in "hsdpr"], 0

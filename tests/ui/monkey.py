@@ -136,7 +136,9 @@ async def find_the_way_out(pilot):
     for _ in range(30):
         if isinstance(app.screen, Lobby):
             return
-        confirming = "table.leave" in [o.label.key for o in getattr(app.screen, "offers", ())]
+        confirming = "table.leave" in [
+            o.label.key for o in getattr(app.screen, "available_actions", ())
+        ]
         await pilot.press("enter" if confirming else "escape")
     raise AssertionError(f"no way out of {app.screen_stack}")
 

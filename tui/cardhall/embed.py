@@ -92,7 +92,7 @@ class BlackjackTable(Widget, HasLook):
 
     def on_mount(self) -> None:
         self.watch(self._pane, "snapshot", self._follow)
-        self.watch(self._pane, "offers", self._list_keys)
+        self.watch(self._pane, "available_actions", self._list_keys)
 
     async def on_unmount(self) -> None:
         await self._table.close()
@@ -120,4 +120,4 @@ class BlackjackTable(Widget, HasLook):
 
     def _list_keys(self) -> None:
         """The keys are listed only while they work, which shows the table that has the keyboard."""
-        self._keys.offers = self._pane.offers if self.has_focus_within else ()
+        self._keys.available_actions = self._pane.available_actions if self.has_focus_within else ()

@@ -10,7 +10,7 @@ from textual import events
 
 from cardhall.settings.presets import Presets
 from cardhall.ui import navigation as nav
-from cardhall.ui.offers import RepeatGuard
+from cardhall.ui.available_actions import RepeatGuard
 from cardhall.ui.widgets.bet_slider import BetSlider
 from tests.support import audit, open_hall, preset, sit, store_hands
 from tests.ui.deals import ELEVEN_CARDS, FOUR_HANDS

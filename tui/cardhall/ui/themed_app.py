@@ -18,12 +18,12 @@ from cardhall.core.errors import CardhallError, plain
 from cardhall.session.session import Session
 from cardhall.settings.folders import canonical, meant, stamp
 from cardhall.settings.keys import Value
+from cardhall.ui.available_actions import KeepsPresses, keymap
 from cardhall.ui.background import in_background
 from cardhall.ui.drawing.look import HasLook, Look
 from cardhall.ui.drawing.terminal_filter import TerminalFilter
 from cardhall.ui.drawing.text import sentence
 from cardhall.ui.drawing.themes import DEFAULT_THEME, Theme, load_theme, theme_file
-from cardhall.ui.offers import KeepsPresses, keymap
 from cardhall.ui.terminal.terminal_type import MANY_COLOURS, colours_of
 from cardhall.ui.widgets.painted import Painted
 

@@ -6,12 +6,12 @@ from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.look import Look
 from cardhall.ui.drawing.text import first_that_fits, width
 from cardhall.ui.drawing.themes import blend, ink_on
-from cardhall.ui.widgets.draft import Draft, Place
+from cardhall.ui.widgets.pending_wager import PendingWager, Place
 
 WIDEST_BOX, NARROWEST_BOX = 28, 12
 
 
-def draw_places(canvas: Canvas, draft: Draft, look: Look) -> None:
+def draw_places(canvas: Canvas, draft: PendingWager, look: Look) -> None:
     """A box for each spot; or where boxes do not fit, a row."""
     count, kinds = len(draft.spots), ("", *draft.limits.side_bets)
     wide = min((canvas.width + 1) // count - 1, WIDEST_BOX)
@@ -27,7 +27,7 @@ def draw_places(canvas: Canvas, draft: Draft, look: Look) -> None:
             _place(canvas.area(2 + n * wide, y, wide - 1, 1), draft, Place(spot, kind), look)
 
 
-def _box(area: Canvas, draft: Draft, spot: int, look: Look) -> None:
+def _box(area: Canvas, draft: PendingWager, spot: int, look: Look) -> None:
     theme, kinds = look.theme, ("", *draft.limits.side_bets)
     chosen = spot == draft.chosen.spot
     area.spot(Place(spot))
@@ -42,7 +42,7 @@ def _box(area: Canvas, draft: Draft, spot: int, look: Look) -> None:
         _place(inside.area(0, y, inside.width, 1), draft, Place(spot, kind), look)
 
 
-def _place(area: Canvas, draft: Draft, place: Place, look: Look) -> None:
+def _place(area: Canvas, draft: PendingWager, place: Place, look: Look) -> None:
     theme, amount, chosen = look.theme, draft.amount_on(place), place == draft.chosen
     side_bet = draft.limits.side_bets.get(place.side_bet)
     name = look.words(named(side_bet.name) if side_bet else "table.bet")

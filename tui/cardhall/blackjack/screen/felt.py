@@ -30,8 +30,8 @@ from cardhall.ui.drawing.card_art import (
 )
 from cardhall.ui.drawing.text import as_many_as_fit, first_that_fits, width
 from cardhall.ui.drawing.themes import blend
-from cardhall.ui.widgets.draft import Draft
 from cardhall.ui.widgets.felt import Felt
+from cardhall.ui.widgets.pending_wager import PendingWager
 
 # By the size of the player's cards: the columns for one of their hands, and for a neighbour.
 OWN_COLUMNS = {SMALL: 14, MEDIUM: 18, LARGE: 32}
@@ -43,7 +43,7 @@ SIDES_FROM = 52
 class BlackjackFelt(Felt[BlackjackRules, BlackjackView]):
     flipping: reactive[bool] = reactive(False)
     """The hole card is halfway over."""
-    draft: reactive[Draft | None] = reactive(None)
+    draft: reactive[PendingWager | None] = reactive(None)
     """A wager to lay out, once the felt is cleared."""
     cleared: reactive[bool] = reactive(False)
     """The last hand has made way for the next one's seats and bets."""

@@ -25,10 +25,10 @@ from cardhall.session.session import Session
 from cardhall.settings.folders import meant
 from cardhall.settings.presets import DEFAULT_PRESET, Preset
 from cardhall.ui import navigation as nav
+from cardhall.ui.available_actions import ActionBinding, AvailableAction, rebindable
 from cardhall.ui.background import in_background
 from cardhall.ui.drawing.blocks import Block, heading, paragraph, terms
 from cardhall.ui.drawing.fitted import prose
-from cardhall.ui.offers import Offer, OfferBinding, rebindable
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.form import Form
@@ -43,7 +43,7 @@ FIGURES = ("win", "sd", "n0", "score")
 class LabScreen(Page):
     DEFAULT_CSS = stylesheet(__file__)
     BINDINGS: ClassVar[list[BindingType]] = [
-        OfferBinding("tab", "next_view", "lab.screen.indices"),
+        ActionBinding("tab", "next_view", "lab.screen.indices"),
         rebindable("save", "use", "lab.screen.use"),
     ]
 
@@ -97,21 +97,21 @@ class LabScreen(Page):
             paragraph("lab.note.gain"),
         ]
 
-    def other_offers(self) -> Iterable[Offer]:
+    def other_actions(self) -> Iterable[AvailableAction]:
         """A narrow footer keeps its room for Tab, the only way to the other panels."""
         if self.has_class("-narrow"):
             return
         if self._view == "setup":
-            yield Offer("←→", Phrase("form.change"))
+            yield AvailableAction("←→", Phrase("form.change"))
             if self._form.current and self._form.current.typed:
-                yield Offer("enter", Phrase("form.type"))
+                yield AvailableAction("enter", Phrase("form.type"))
         elif self._view == "indices":
-            yield Offer("↑↓", Phrase("help.scroll"))
+            yield AvailableAction("↑↓", Phrase("help.scroll"))
 
-    def describe(self, offer: Offer) -> Offer:
-        if offer.binding and offer.binding.action == "next_view":
-            return replace(offer, label=Phrase(f"lab.screen.{self._next_view()}"))
-        return offer
+    def describe(self, action: AvailableAction) -> AvailableAction:
+        if action.binding and action.binding.action == "next_view":
+            return replace(action, label=Phrase(f"lab.screen.{self._next_view()}"))
+        return action
 
     def availability(self, action: str, *parameters: Any) -> bool | Phrase:
         if action != "use":
@@ -208,7 +208,7 @@ class LabScreen(Page):
         else:
             said = field.help
         self._help.update(prose(self.look.words(said)), layout=False)
-        self.refresh_offers()
+        self.refresh_actions()
 
     def _next_view(self) -> str:
         views = VIEWS if self.has_class("-narrow") else (VIEWS[0], VIEWS[-1])

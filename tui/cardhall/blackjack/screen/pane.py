@@ -28,18 +28,18 @@ from cardhall.protocol.client import TableClient
 from cardhall.protocol.commands import ChangeSeat, Command, PlaceWager
 from cardhall.protocol.snapshots import Chips, HandState, Status
 from cardhall.ui import navigation as nav
+from cardhall.ui.available_actions import ActionBinding, AvailableAction, rebindable
 from cardhall.ui.background import in_background
-from cardhall.ui.offers import Offer, OfferBinding, rebindable
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.bet_slider import BetSlider
-from cardhall.ui.widgets.draft import Draft, Place
 from cardhall.ui.widgets.felt import Caption
+from cardhall.ui.widgets.pending_wager import PendingWager, Place
 from cardhall.ui.widgets.table_pane import SNAPSHOT, TablePane
 
 _MOVES = {f"blackjack.move.{move}": move for move in Move}
 
 
-def move_binding(move: Move) -> OfferBinding:
+def move_binding(move: Move) -> ActionBinding:
     name = "accept" if move in (Move.INSURE, Move.EVEN_MONEY) else move.value
     return rebindable(name, f"move('{move}')", f"blackjack.move.{move}", button=True, decides=True)
 
@@ -121,28 +121,30 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
             f"blackjack.refusal.asked_{self._question}"
         )
 
-    def describe(self, offer: Offer) -> Offer:
+    def describe(self, action: AvailableAction) -> AvailableAction:
         """The moves of play say why they are refused under a question, but have no button."""
         now, draft = self.snapshot, self.slider.draft
-        if move := _MOVES.get(offer.label.key):
+        if move := _MOVES.get(action.label.key):
             shown = ANSWERS[self._question][: 2 if now.rules.for_points else None]
-            label = move_label(now.view, move) if now.view else offer.label
-            return replace(offer, button=move in shown, label=label)
-        if offer.name == "show_chart" and self.felt.charted:
+            label = move_label(now.view, move) if now.view else action.label
+            return replace(action, button=move in shown, label=label)
+        if action.name == "show_chart" and self.felt.charted:
             return replace(
-                offer, label=Phrase(f"drills.{'next' if self.felt.more else 'close'}_sheet")
+                action, label=Phrase(f"drills.{'next' if self.felt.more else 'close'}_sheet")
             )
-        if offer.name == "next_bet" and not (draft.spots[1:] or draft.chosen.side_bet):
-            return replace(offer, label=Phrase("blackjack_ui.to_side_bets"))
+        if action.name == "next_bet" and not (draft.spots[1:] or draft.chosen.side_bet):
+            return replace(action, label=Phrase("blackjack_ui.to_side_bets"))
         # One plain bet keeps its one button.
-        return replace(offer, button=bool(draft.places[1:])) if offer.name == "add_spot" else offer
+        return (
+            replace(action, button=bool(draft.places[1:])) if action.name == "add_spot" else action
+        )
 
-    def other_offers(self) -> Iterable[Offer]:
+    def other_actions(self) -> Iterable[AvailableAction]:
         if self.snapshot.status in (Status.BETTING, Status.READY) and self.slider.display:
-            yield Offer("←→", Phrase("blackjack_ui.change_bet"))
+            yield AvailableAction("←→", Phrase("blackjack_ui.change_bet"))
         if self.availability("change_seat"):
             keys = self.look.key("seat_left") + self.look.key("seat_right")
-            yield Offer(keys, Phrase("blackjack_ui.change_seat"))
+            yield AvailableAction(keys, Phrase("blackjack_ui.change_seat"))
 
     def prompt(self) -> Caption | None:
         now, words = self.snapshot, self.look.words
@@ -170,7 +172,7 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
         def naturals(view: BlackjackView | None) -> int:
             return sum(view.seats[place].hands[0].natural for place in view.mine) if view else 0
 
-        return Phrase("blackjack_ui.moment") if naturals(view) > naturals(before) else None
+        return Phrase("blackjack_ui.celebration") if naturals(view) > naturals(before) else None
 
     def figure(self) -> str:
         tally = self.snapshot.tally
@@ -274,7 +276,7 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
         covered = draft.staked + draft.limits.min <= draft.purse
         return covered or Phrase("blackjack_ui.no_chips_for_spot")
 
-    def _draft_changed(self, old: Draft, draft: Draft) -> None:
+    def _draft_changed(self, old: PendingWager, draft: PendingWager) -> None:
         hand = self.snapshot.hand
         if (
             (old.purse, old.limits) == (draft.purse, draft.limits)
@@ -283,11 +285,11 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
         ):
             self._laid_out_after = hand.number if hand else None
         self._lay_out_wager()
-        self.refresh_offers()
+        self.refresh_actions()
 
     def _sheet_turned(self) -> None:
         self.set_class(self.felt.charted, "-charted")
-        self.call_after_refresh(self.refresh_offers)
+        self.call_after_refresh(self.refresh_actions)
 
     def _lay_out_wager(self) -> None:
         now, draft = self.snapshot, self.slider.draft

@@ -10,8 +10,8 @@ from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.look import Look
 from cardhall.ui.drawing.text import first_that_fits, width
 from cardhall.ui.drawing.themes import blend, ink_on
-from cardhall.ui.widgets.draft import Place
 from cardhall.ui.widgets.felt import draw_badge
+from cardhall.ui.widgets.pending_wager import Place
 
 # Casino colours, by what each chip is worth.
 _CHIPS = ((1000, "#e0a020"), (500, "#7a3fb0"), (100, "#26262c"), (25, "#2f9e57"), (5, "#cc3333"))

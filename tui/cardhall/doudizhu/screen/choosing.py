@@ -11,8 +11,8 @@ from cardhall.core.cards import Card
 from cardhall.core.language import Phrase
 from cardhall.doudizhu.engine.ranks import spelled
 from cardhall.doudizhu.screen.selection import RANK_KEYS, Selection
+from cardhall.ui.available_actions import HasActions
 from cardhall.ui.drawing.canvas import Canvas
-from cardhall.ui.offers import HasOffers
 from cardhall.ui.widgets.painted import Painted
 
 CHOOSING = [
@@ -63,7 +63,7 @@ class ShowsHand(Painted):
         self.release_mouse()
 
 
-class ChoosesCards(HasOffers):
+class ChoosesCards(HasActions):
     """The actions of `CHOOSING`, and `clear`."""
 
     selection: Selection

@@ -26,8 +26,8 @@ from cardhall.protocol.client import TableClient
 from cardhall.protocol.commands import Autoplay, MakeMove
 from cardhall.protocol.snapshots import HandState, Status
 from cardhall.ui import navigation as nav
+from cardhall.ui.available_actions import ActionBinding, AvailableAction, rebindable
 from cardhall.ui.background import in_background
-from cardhall.ui.offers import Offer, OfferBinding, rebindable
 from cardhall.ui.widgets.felt import Caption, name_of
 from cardhall.ui.widgets.table_pane import SNAPSHOT, TablePane
 
@@ -44,7 +44,7 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView], ChoosesCards):
         # Playing shares a key with dealing, and Textual would not inherit that key's bindings.
         *TablePane.BINDINGS,
         *(
-            OfferBinding(str(n), f"move('bid {n}')", "doudizhu.said.bid", **_DECISION)
+            ActionBinding(str(n), f"move('bid {n}')", "doudizhu.said.bid", **_DECISION)
             for n in (1, 2, 3)
         ),
         rebindable("pass", "move('bid 0')", "doudizhu.said.no_bid", **_DECISION),
@@ -88,10 +88,10 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView], ChoosesCards):
 
     def occasion(self, before: DouDizhuView | None, view: DouDizhuView) -> Phrase | None:
         if view.stake.spring and not (before and before.stake.spring):
-            return Phrase(f"doudizhu_ui.moment.{view.stake.spring_name}")
+            return Phrase(f"doudizhu_ui.celebration.{view.stake.spring_name}")
         played = view.history[len(before.history) if before else 0 :]
         kinds = [turn.play.kind for turn in played if turn.play and turn.play.explosive]
-        return Phrase(f"doudizhu_ui.moment.{kinds[-1]}") if kinds else None
+        return Phrase(f"doudizhu_ui.celebration.{kinds[-1]}") if kinds else None
 
     def availability(self, action: str, *parameters: Any) -> bool | Phrase:
         now = self.snapshot
@@ -127,15 +127,15 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView], ChoosesCards):
             return now.no_move or view.can_beat or self._cannot_beat()
         return playing if action in ("play", "clear") else view.landlord is not None
 
-    def describe(self, offer: Offer) -> Offer:
-        if offer.name == "hand_over" and self.snapshot.autoplay:
-            return replace(offer, label=Phrase("doudizhu_ui.take_back"), button=True)
-        bid = offer.label.key == "doudizhu.said.bid"
-        return replace(offer, label=briefly(BIDS[int(offer.key)])) if bid else offer
+    def describe(self, action: AvailableAction) -> AvailableAction:
+        if action.name == "hand_over" and self.snapshot.autoplay:
+            return replace(action, label=Phrase("doudizhu_ui.take_back"), button=True)
+        bid = action.label.key == "doudizhu.said.bid"
+        return replace(action, label=briefly(BIDS[int(action.key)])) if bid else action
 
-    def other_offers(self) -> Iterable[Offer]:
+    def other_actions(self) -> Iterable[AvailableAction]:
         if self.availability("clear"):
-            yield Offer("3…A", Phrase("doudizhu_ui.type_ranks"))
+            yield AvailableAction("3…A", Phrase("doudizhu_ui.type_ranks"))
 
     def prompt(self) -> Caption | None:
         now, words = self.snapshot, self.look.words

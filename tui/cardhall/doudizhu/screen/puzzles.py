@@ -28,9 +28,9 @@ from cardhall.doudizhu.screen.selection import Selection
 from cardhall.protocol.snapshots import static_snapshot
 from cardhall.session.session import Session
 from cardhall.ui import navigation as nav
+from cardhall.ui.available_actions import AvailableAction, HasActions, rebindable
 from cardhall.ui.background import in_background
 from cardhall.ui.drawing.blocks import Block, heading, paragraph
-from cardhall.ui.offers import HasOffers, Offer, rebindable
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.buttons import Buttons
@@ -76,7 +76,7 @@ class PuzzleScreen(Page, ChoosesCards):
 
     def body(self) -> Iterable[Widget]:
         yield Horizontal(self.felt, Vertical(self._grades, self._turns, id="side"))
-        yield Buttons().data_bind(HasOffers.offers)
+        yield Buttons().data_bind(HasActions.available_actions)
 
     def relabel(self) -> None:
         words, attempt, puzzle, felt = self.look.words, self._attempt, self._puzzle, self.felt
@@ -90,7 +90,7 @@ class PuzzleScreen(Page, ChoosesCards):
         felt.chosen, felt.cursor = tuple(self.selection.cards), self.selection.cursor
         felt.caption = self._remark or self._prompt()
         self._grades.current, self._turns.turns = puzzle.grade, attempt.turns
-        self.refresh_offers()
+        self.refresh_actions()
 
     def help_blocks(self) -> list[Block]:
         return [
@@ -122,10 +122,10 @@ class PuzzleScreen(Page, ChoosesCards):
                 return bool(attempt.turns)
         return super().availability(action)
 
-    def describe(self, offer: Offer) -> Offer:
+    def describe(self, action: AvailableAction) -> AvailableAction:
         """After a loss, the footer has Enter for starting again."""
-        said = offer.name == "again" and self._attempt.winner == OPPONENT
-        return replace(offer, listed=False) if said else offer
+        said = action.name == "again" and self._attempt.winner == OPPONENT
+        return replace(action, listed=False) if said else action
 
     def explain(self, refusal: Phrase) -> None:
         self._say(refusal, warning=True)

@@ -14,18 +14,18 @@ _SPARKS = "★◆·✦·"
 _GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
 
-class Moment(NamedTuple):
+class Celebration(NamedTuple):
     title: str
     frame: int = 0
 
-    def next(self) -> "Moment | None":
-        return Moment(self.title, self.frame + 1) if self.frame + 1 < FRAMES else None
+    def next(self) -> "Celebration | None":
+        return Celebration(self.title, self.frame + 1) if self.frame + 1 < FRAMES else None
 
 
-def draw_moment(felt: Canvas, moment: Moment, theme: Theme) -> None:
+def draw_celebration(felt: Canvas, celebration: Celebration, theme: Theme) -> None:
     """The ribbon goes where it covers least, and sparks go only on bare felt."""
-    title = f"★  {' '.join(moment.title.upper())}  ★"
-    title = title if width(title) + 4 <= felt.width else moment.title
+    title = f"★  {' '.join(celebration.title.upper())}  ★"
+    title = title if width(title) + 4 <= felt.width else celebration.title
     wide, rows = min(width(title) + 8, felt.width), 3 if felt.height >= 17 else 1
     column = felt.area((felt.width - wide) // 2, 0, wide, felt.height)
     covered = [sum(column.cover(x, y, theme.felt) for x in range(wide)) for y in range(felt.height)]
@@ -34,16 +34,16 @@ def draw_moment(felt: Canvas, moment: Moment, theme: Theme) -> None:
         key=lambda y: sum(covered[y : y + rows]) + abs(2 * y + rows - felt.height),
     )
     inks = theme.accent, theme.felt_print, theme.felt_text
-    count, flown = felt.width * felt.height // 30, (moment.frame + 2) / FRAMES
+    count, flown = felt.width * felt.height // 30, (celebration.frame + 2) / FRAMES
     for n in range(count):
         far, angle = flown * math.sqrt((n + 1) / count) * 0.6, n * _GOLDEN_ANGLE
         x = round(felt.width * (0.5 + far * math.cos(angle)))
         y = round(top + rows // 2 + felt.height * far * math.sin(angle))
         inside = 0 < x < felt.width - 1 and 0 <= y < felt.height
         if inside and not any(felt.cover(near, y, theme.felt) for near in (x - 1, x, x + 1)):
-            felt.text(x, y, _SPARKS[(n + moment.frame) % len(_SPARKS)], inks[n % len(inks)])
+            felt.text(x, y, _SPARKS[(n + celebration.frame) % len(_SPARKS)], inks[n % len(inks)])
     ribbon = column.area(0, top, wide, rows).inset(
-        max(3 - moment.frame, 0) * (wide > width(title) + 6)
+        max(3 - celebration.frame, 0) * (wide > width(title) + 6)
     )
     ribbon.fill(theme.accent)
     if rows > 1:

@@ -17,9 +17,9 @@ from cardhall.core.money import format_change
 from cardhall.protocol import messages as to
 from cardhall.session.daily import DailyDeals, DailyListing
 from cardhall.ui import navigation as nav
+from cardhall.ui.available_actions import ActionBinding, AvailableAction
 from cardhall.ui.background import in_background
 from cardhall.ui.drawing.fitted import Fitted, spread, styled, tone, wrapped
-from cardhall.ui.offers import Offer, OfferBinding
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.row_list import RowList
@@ -53,7 +53,7 @@ class DailyList(RowList[DailyListing]):
 
 class DailyScreen(Page):
     DEFAULT_CSS = stylesheet(__file__)
-    BINDINGS: ClassVar[list[BindingType]] = [OfferBinding("enter", "play", "lobby.play")]
+    BINDINGS: ClassVar[list[BindingType]] = [ActionBinding("enter", "play", "lobby.play")]
 
     place = "daily"
 
@@ -78,10 +78,10 @@ class DailyScreen(Page):
         self.title, self.status = self.look.words("daily.title"), (date.today().isoformat(),)
         self.on_option_list_option_highlighted()
 
-    def describe(self, offer: Offer) -> Offer:
+    def describe(self, action: AvailableAction) -> AvailableAction:
         row = self._list.current
-        done = row and row.finished and offer.label.key == "lobby.play"
-        return replace(offer, label=Phrase("history.replay")) if done else offer
+        done = row and row.finished and action.label.key == "lobby.play"
+        return replace(action, label=Phrase("history.replay")) if done else action
 
     def on_screen_resume(self) -> None:
         in_background(self, "listings", self._load)
@@ -95,7 +95,7 @@ class DailyScreen(Page):
             self._ranking.update(
                 words("daily.ranking"), Fitted(partial(self._lay_out_ranking, row))
             )
-            self.refresh_offers()
+            self.refresh_actions()
 
     def on_row_list_selected(self, message: RowList.Selected) -> None:
         in_background(self, "sit", partial(self._open, message.row))

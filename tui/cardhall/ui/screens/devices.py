@@ -14,9 +14,9 @@ from cardhall.protocol import messages as to
 from cardhall.protocol.accounts import Devices
 from cardhall.store.accounts import Device, devices_of
 from cardhall.ui import navigation as nav
+from cardhall.ui.available_actions import AvailableAction
 from cardhall.ui.drawing.blocks import Block, paragraph
 from cardhall.ui.drawing.fitted import prose, spread, styled
-from cardhall.ui.offers import Offer
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.dialogs import Tell
@@ -81,11 +81,11 @@ class DevicesScreen(Page):
     def help_blocks(self) -> list[Block]:
         return [paragraph("accounts.help")]
 
-    def other_offers(self) -> Iterable[Offer]:
-        yield Offer("↑↓", Phrase("form.choose"))
+    def other_actions(self) -> Iterable[AvailableAction]:
+        yield AvailableAction("↑↓", Phrase("form.choose"))
         row = self._list.current
         label = "remove" if isinstance(row, Device) else row or "add"
-        yield Offer("enter", Phrase(f"accounts.{label}"))
+        yield AvailableAction("enter", Phrase(f"accounts.{label}"))
 
     def on_mount(self) -> None:
         self.session.hall.listeners.append(self._hall_changed)
@@ -94,7 +94,7 @@ class DevicesScreen(Page):
         self.session.hall.listeners.remove(self._hall_changed)
 
     def on_option_list_option_highlighted(self) -> None:
-        self.refresh_offers()
+        self.refresh_actions()
 
     async def on_row_list_selected(self, message: RowList.Selected) -> None:
         row, devices, words = message.row, self._devices, self.look.words

@@ -20,11 +20,11 @@ from cardhall.settings.keys import FileKey, Value, build, keys_of, values_of
 from cardhall.settings.preset_files import help_for
 from cardhall.settings.presets import Preset
 from cardhall.ui import navigation as nav
+from cardhall.ui.available_actions import ActionBinding, AvailableAction, rebindable
 from cardhall.ui.background import in_background
 from cardhall.ui.drawing.blocks import Block, paragraph
 from cardhall.ui.drawing.fitted import prose
 from cardhall.ui.drawing.look import key_label
-from cardhall.ui.offers import Offer, OfferBinding, rebindable
 from cardhall.ui.screens.editor_effect import EffectPanel
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet
@@ -45,7 +45,7 @@ class EditorScreen(Page):
     DEFAULT_CSS = stylesheet(__file__)
     BINDINGS: ClassVar[list[BindingType]] = [
         rebindable("save"),
-        OfferBinding("tab,shift+tab", "other_view", "editor.to_text"),
+        ActionBinding("tab,shift+tab", "other_view", "editor.to_text"),
     ]
 
     place = "form"
@@ -80,21 +80,21 @@ class EditorScreen(Page):
             self.form.set_rows(rows, cursor)
         self._show_help()
 
-    def other_offers(self) -> Iterable[Offer]:
+    def other_actions(self) -> Iterable[AvailableAction]:
         if self.has_class("-narrow"):
             return []
         if self._in_text:
-            return [Offer("^z", Phrase("editor.undo"))]
-        return [Offer("←→", Phrase("form.change"))]
+            return [AvailableAction("^z", Phrase("editor.undo"))]
+        return [AvailableAction("←→", Phrase("form.change"))]
 
-    def describe(self, offer: Offer) -> Offer:
+    def describe(self, action: AvailableAction) -> AvailableAction:
         """In the text, a key that types a character does nothing else."""
-        if self._in_text and offer.label.key == "editor.to_text":
-            return replace(offer, label=Phrase("editor.to_form"))
-        if self._in_text and offer.name:
-            keys = [key for key in self.look.preferences.keys_for(offer.name) if len(key) > 1]
-            return replace(offer, key=key_label(keys[0])) if keys else offer
-        return offer
+        if self._in_text and action.label.key == "editor.to_text":
+            return replace(action, label=Phrase("editor.to_form"))
+        if self._in_text and action.name:
+            keys = [key for key in self.look.preferences.keys_for(action.name) if len(key) > 1]
+            return replace(action, key=key_label(keys[0])) if keys else action
+        return action
 
     def availability(self, action: str, *parameters: Any) -> bool | Phrase:
         if action == "other_view" and self.toml.disabled:
@@ -113,11 +113,11 @@ class EditorScreen(Page):
             self._show_line(self._checked.faults[0].line)
 
     def on_resize(self, event: events.Resize) -> None:
-        self.call_later(self.refresh_offers)
+        self.call_later(self.refresh_actions)
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         self.set_class(event.widget is self.toml, "-text")
-        self.refresh_offers()
+        self.refresh_actions()
         self._show_help()
 
     @on(OptionList.OptionHighlighted)
@@ -299,5 +299,5 @@ class EditorScreen(Page):
         self._start_from(opened[1])
         notes = [Phrase("editor.edited_meanwhile")] * merged
         said = " ".join(map(words, [Phrase("editor.saved", name=saved.files[0].name), *notes]))
-        offer = Tell(words("editor.play_now"), said, "editor.play_now")
-        offer.open(self, lambda _: self.app.post_message(nav.Sit(saved)))
+        question = Tell(words("editor.play_now"), said, "editor.play_now")
+        question.open(self, lambda _: self.app.post_message(nav.Sit(saved)))

@@ -30,10 +30,10 @@ from cardhall.store.matches import MatchResult, match_results
 from cardhall.store.reviews import review_some
 from cardhall.store.statistics import Statistics, statistics
 from cardhall.ui import navigation as nav
+from cardhall.ui.available_actions import ActionBinding, rebindable
 from cardhall.ui.background import in_background
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.text import fit, sentence, width
-from cardhall.ui.offers import OfferBinding, rebindable
 from cardhall.ui.screens.page import Page
 from cardhall.ui.screens.totals import draw_totals, habit_in_words
 from cardhall.ui.stylesheets import stylesheet
@@ -50,7 +50,7 @@ REVIEW_SLICE = 0.1
 class HistoryScreen(Page):
     DEFAULT_CSS = stylesheet(__file__)
     BINDINGS: ClassVar[list[BindingType]] = [
-        OfferBinding("enter", "replay", "history.replay"),
+        ActionBinding("enter", "replay", "history.replay"),
         rebindable("totals"),
         rebindable("habits"),
         rebindable("matches"),
@@ -154,30 +154,32 @@ class HistoryScreen(Page):
 
     def watch_filter(self) -> None:
         self.totals = None
-        self.watch_offers()
+        self.watch_available_actions()
         in_background(self, "hands", self._load)
 
     def watch_totals(self, totals: Statistics | None) -> None:
         self.status = (self.look.words("history.count", count=totals.hands),) if totals else ()
         self._totals.refresh()
-        self.refresh_offers()
+        self.refresh_actions()
 
-    def watch_offers(self) -> None:
+    def watch_available_actions(self) -> None:
         """The filters have a bar of their own, which says what each lets through."""
         if not self.is_mounted:
             return
         words, room, shown = self.look.words, self.size.width // 4 - 3, []
-        for offer in (offer for offer in self.offers if offer.name.startswith("by_")):
-            name, value = words(offer.label), self._chosen(offer.name.removeprefix("by_"))
+        for action in (
+            action for action in self.available_actions if action.name.startswith("by_")
+        ):
+            name, value = words(action.label), self._chosen(action.name.removeprefix("by_"))
             text = f"{name}: {value or words('history.all')}"
             text = text if room >= 15 and width(text) <= room else fit(value or name, room)
             label = Phrase("files.reason", reason=text)
-            shown.append(replace(offer, label=label, listed=True))
-        self._filters.offers = tuple(shown)
+            shown.append(replace(action, label=label, listed=True))
+        self._filters.available_actions = tuple(shown)
 
     @on(events.Resize)
     def _fit_filters(self) -> None:
-        self.watch_offers()
+        self.watch_available_actions()
 
     def on_option_list_option_highlighted(self) -> None:
         if self._more and (self.list.highlighted or 0) > len(self.list.rows) - PAGE // 2:

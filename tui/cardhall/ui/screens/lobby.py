@@ -24,16 +24,16 @@ from cardhall.session.session import Session
 from cardhall.settings.keys import Value
 from cardhall.settings.presets import Preset
 from cardhall.ui import navigation as nav
+from cardhall.ui.available_actions import ActionBinding, AvailableAction, rebindable
 from cardhall.ui.background import in_background
 from cardhall.ui.destinations import Destination, destinations
 from cardhall.ui.drawing.banner import draw_banner
 from cardhall.ui.drawing.blocks import Block
 from cardhall.ui.drawing.fitted import Fitted, prose, wrapped
 from cardhall.ui.game_ui import game_ui
-from cardhall.ui.offers import Offer, OfferBinding, rebindable
-from cardhall.ui.screens.afresh import afresh_availability, ask_afresh
 from cardhall.ui.screens.lobby_lines import about_table, chat_lines, reminder_line
 from cardhall.ui.screens.page import Page
+from cardhall.ui.screens.reset_bankroll import ask_reset_bankroll, reset_bankroll_availability
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.lobby_list import TABS, LobbyList, Row
 from cardhall.ui.widgets.picture import Picture
@@ -46,7 +46,7 @@ if TYPE_CHECKING:
 class Lobby(Page):
     DEFAULT_CSS = stylesheet(__file__)
     BINDINGS: ClassVar[list[BindingType]] = [
-        OfferBinding("enter", "play", "lobby.play"),
+        ActionBinding("enter", "play", "lobby.play"),
         rebindable("previous_place", "turn(-1)", listed=False, priority=True),
         rebindable("next_place", "turn(1)", listed=False, priority=True),
         Binding("tab", "turn(1)", show=False, priority=True),
@@ -61,7 +61,7 @@ class Lobby(Page):
         rebindable("bots", listed=False),
         rebindable("rename", listed=False),
         rebindable("delete", listed=False),
-        rebindable("afresh", listed=False),
+        rebindable("afresh", "reset_bankroll", listed=False),
         rebindable("quit"),
     ]
 
@@ -127,24 +127,26 @@ class Lobby(Page):
                 return False
             case "chat" | "go" if parameters in ((), ("tables",)):
                 return self.session.hall.shared
-            case "edit" | "rename" | "delete" | "afresh" | "bots" if self._list.tab not in GAMES:
+            case "edit" | "rename" | "delete" | "reset_bankroll" | "bots" if (
+                self._list.tab not in GAMES
+            ):
                 return False
             case "rename" | "delete":
                 return not (preset and preset.for_everyone) or Phrase("lobby.not_own")
-            case "afresh":
-                return preset is not None and afresh_availability(
+            case "reset_bankroll":
+                return preset is not None and reset_bankroll_availability(
                     preset, listing.balance, listing.unfinished
                 )
             case "bots":
                 return self._next_bots() is not None
         return super().availability(action)
 
-    def describe(self, offer: Offer) -> Offer:
-        opens = offer.label.key == "lobby.play" and self._list.tab not in GAMES
-        return replace(offer, label=Phrase("lobby.open")) if opens else offer
+    def describe(self, action: AvailableAction) -> AvailableAction:
+        opens = action.label.key == "lobby.play" and self._list.tab not in GAMES
+        return replace(action, label=Phrase("lobby.open")) if opens else action
 
-    def other_offers(self) -> Iterable[Offer]:
-        yield Offer(
+    def other_actions(self) -> Iterable[AvailableAction]:
+        yield AvailableAction(
             self.look.key("previous_place") + self.look.key("next_place"), Phrase("lobby.places")
         )
 
@@ -198,9 +200,9 @@ class Lobby(Page):
             self, self._chosen.key, self.preset.rules.name if self.preset else self._chosen.key
         )
 
-    def action_afresh(self) -> None:
+    def action_reset_bankroll(self) -> None:
         if self.preset:
-            ask_afresh(self, self.preset, self._chosen.balance or 0)
+            ask_reset_bankroll(self, self.preset, self._chosen.balance or 0)
 
     def action_settings(self) -> None:
         self.request(nav.OpenSettings())
@@ -245,7 +247,7 @@ class Lobby(Page):
 
     def on_option_list_option_highlighted(self) -> None:
         self._about.update(Fitted(self._lay_out_about), layout=False)
-        self.refresh_offers()
+        self.refresh_actions()
 
     async def on_row_list_selected(self, message: RowList.Selected) -> None:
         if isinstance(message.row, Destination):
@@ -320,7 +322,7 @@ class Lobby(Page):
         if not isinstance(row, PresetListing):
             return wrapped(self.look.words(row.says("about")) if row and narrow else "", room)
         labels = {"bots": bots[0]} if (bots := self._next_bots()) else {}
-        for action in ("afresh", "delete", "rename"):
+        for action in ("reset_bankroll", "delete", "rename"):
             if self.availability(action) is True:
                 labels = {action: Phrase(f"lobby.{action}")} | labels
         if "rename" in labels:

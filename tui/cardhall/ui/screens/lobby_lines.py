@@ -17,6 +17,8 @@ from cardhall.ui.drawing.text import first_that_fits, width, wrap
 if TYPE_CHECKING:
     from cardhall.ui.screens.today import Reminder
 
+_KEY_NAMES = {"reset_bankroll": "afresh"}
+
 
 def chat_lines(chat: Sequence[ChatLine], rows: int, room: int) -> Content:
     """The end of the talk, as much as there is room for."""
@@ -39,7 +41,10 @@ def about_table(
     words = look.words
     if isinstance(preset := listing.preset, CardhallError):
         return wrapped(preset.say(words), room, "$error")
-    links = [_link(look.key(action), words(label), action) for action, label in actions.items()]
+    links = [
+        _link(look.key(_KEY_NAMES.get(action, action)), words(label), action)
+        for action, label in actions.items()
+    ]
     buttons = _as_many_as_fit(links, "  ", room)
     # The list has room for the whole of a built-in table's description.
     about = preset.text("description", words) if narrow or not preset.built_in else ""

@@ -15,10 +15,10 @@ from cardhall.core.language import Phrase
 from cardhall.session.session import Session
 from cardhall.settings.actions import ACTIONS, action_label
 from cardhall.ui import navigation as nav
+from cardhall.ui.available_actions import HasActions, as_latin, rebindable
 from cardhall.ui.drawing.blocks import Block, heading, paragraph, terms
 from cardhall.ui.drawing.fitted import prose
 from cardhall.ui.drawing.look import key_label
-from cardhall.ui.offers import HasOffers, as_latin, rebindable
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.themed_app import ThemedApp
 from cardhall.ui.widgets.key_bar import KeyBar
@@ -27,7 +27,7 @@ from cardhall.ui.widgets.title_bar import TitleBar
 SMALLEST = 40, 16
 
 
-class Page(Screen[None], HasOffers):
+class Page(Screen[None], HasActions):
     DEFAULT_CSS = stylesheet(__file__)
     BINDINGS: ClassVar[list[BindingType]] = [
         rebindable("mute", listed=False),
@@ -100,7 +100,7 @@ class Page(Screen[None], HasOffers):
     async def action_menu(self) -> None:
         from cardhall.ui.screens.palette import palette_for
 
-        palette = await palette_for(self.app, self.offers)
+        palette = await palette_for(self.app, self.available_actions)
         if self.is_active:
             await self.app.push_screen(palette)
 
@@ -118,7 +118,7 @@ class Page(Screen[None], HasOffers):
     def compose(self) -> ComposeResult:
         yield TitleBar().data_bind(Page.title, Page.status)
         yield from self.body()
-        yield KeyBar(id="footer").data_bind(HasOffers.offers)
+        yield KeyBar(id="footer").data_bind(HasActions.available_actions)
         yield Static(id="too-small")
 
     def on_mount(self) -> None:
@@ -143,4 +143,4 @@ class Page(Screen[None], HasOffers):
         words = self.look.words("app.too_small", columns=SMALLEST[0], rows=SMALLEST[1])
         self.query_one("#too-small", Static).update(prose(words))
         self.relabel()
-        self.refresh_offers()
+        self.refresh_actions()

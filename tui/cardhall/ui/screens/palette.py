@@ -1,4 +1,4 @@
-"""The command palette: this screen's offers, every other screen, and every setting."""
+"""The command palette: this screen's actions, every other screen, and every setting."""
 
 import asyncio
 from collections.abc import Callable, Iterable, Iterator
@@ -25,9 +25,9 @@ from textual.widgets import Input, LoadingIndicator, OptionList
 from cardhall.core.language import Phrase, Words
 from cardhall.settings.presets import DEFAULT_PRESET, Preset
 from cardhall.ui import navigation as nav
+from cardhall.ui.available_actions import AvailableAction
 from cardhall.ui.destinations import destinations
 from cardhall.ui.drawing.fitted import styled
-from cardhall.ui.offers import Offer
 from cardhall.ui.screens.setting_fields import label_of, settings_keys
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.themed_app import ThemedApp
@@ -85,10 +85,10 @@ class Palette(CommandPalette):
         return super().dismiss(result) if self.is_active else AwaitComplete()
 
 
-async def palette_for(app: ThemedApp, offers: Iterable[Offer]) -> Palette:
+async def palette_for(app: ThemedApp, actions: Iterable[AvailableAction]) -> Palette:
     words = app.look.words
-    here = [o for o in offers if o.binding and not o.refusal and o.name != "menu"]
-    commands: Commands = {words(offer.label): offer.choose for offer in here}
+    here = [o for o in actions if o.binding and not o.refusal and o.name != "menu"]
+    commands: Commands = {words(action.label): action.choose for action in here}
     known_as = {words("actions.afresh"): _in_two_languages(words, "places.afresh_words")}
     for label, other_words, request in _elsewhere(app, await app.session.library.valid()):
         commands.setdefault(words(label), partial(app.post_message, request))

@@ -11,10 +11,10 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from cardhall.core.language import Phrase
+from cardhall.ui.available_actions import AvailableAction
 from cardhall.ui.drawing.blocks import Block
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.look import Look, look_of
-from cardhall.ui.offers import Offer
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet
 
@@ -58,11 +58,11 @@ class Reader(Page):
     def relabel(self) -> None:
         self.title = self.look.words(self._heading)
 
-    def other_offers(self) -> Iterable[Offer]:
-        yield Offer("↑↓", Phrase("help.scroll"))
+    def other_actions(self) -> Iterable[AvailableAction]:
+        yield AvailableAction("↑↓", Phrase("help.scroll"))
 
-    def describe(self, offer: Offer) -> Offer:
-        return replace(offer, listed=False) if offer.name == "help" else offer
+    def describe(self, action: AvailableAction) -> AvailableAction:
+        return replace(action, listed=False) if action.name == "help" else action
 
     def action_help(self) -> None:
         """The key that opened the help closes it."""

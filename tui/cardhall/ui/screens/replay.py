@@ -22,12 +22,12 @@ from cardhall.protocol import messages as to
 from cardhall.protocol.snapshots import static_snapshot
 from cardhall.settings.presets import Presets
 from cardhall.ui import navigation as nav
+from cardhall.ui.available_actions import ActionBinding, AvailableAction, HasActions, rebindable
 from cardhall.ui.background import in_background
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.fitted import prose
 from cardhall.ui.drawing.plot import draw_bars
 from cardhall.ui.game_ui import game_ui
-from cardhall.ui.offers import HasOffers, Offer, OfferBinding, rebindable
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.buttons import Buttons
@@ -39,7 +39,7 @@ from cardhall.ui.widgets.row_list import RowList
 SPEEDS = (1, 2, 4, 0.5)
 
 
-def _control(name: str, action: str, sign: str) -> OfferBinding:
+def _control(name: str, action: str, sign: str) -> ActionBinding:
     return rebindable(name, action, f"replay.button.{name}", button=True, listed=False, sign=sign)
 
 
@@ -80,7 +80,7 @@ class ReplayScreen(Page):
 
     def body(self) -> Iterable[Widget]:
         yield Horizontal(self._stage, Vertical(self.moves, self._chances, id="side"))
-        yield Buttons().data_bind(HasOffers.offers)
+        yield Buttons().data_bind(HasActions.available_actions)
 
     def relabel(self) -> None:
         words = self.look.words
@@ -96,13 +96,13 @@ class ReplayScreen(Page):
             return self._record is not None and (self._hands.secret or True)
         return super().availability(action)
 
-    def describe(self, offer: Offer) -> Offer:
+    def describe(self, action: AvailableAction) -> AvailableAction:
         labels = {
             "autoplay": Phrase("replay.pause" if self._timer else "replay.play"),
             "reveal": Phrase("replay.hide" if self.reveal else "replay.reveal"),
             "speed": Phrase("replay.speed", times=f"{SPEEDS[self._speed]:g}"),
         }
-        return replace(offer, label=labels.get(offer.name, offer.label))
+        return replace(action, label=labels.get(action.name, action.label))
 
     def validate_stop(self, stop: int) -> int:
         return max(0, min(stop, len(self._stops) - 1))
@@ -117,7 +117,7 @@ class ReplayScreen(Page):
             felt.caption = self._comment(move) if move.at == at < len(hand.events) else None
             self.moves.highlighted = place
         self._chances.refresh()
-        self.refresh_offers()
+        self.refresh_actions()
 
     def watch_reveal(self) -> None:
         self.watch_stop()
@@ -149,14 +149,14 @@ class ReplayScreen(Page):
         else:
             self.stop %= max(len(self._stops) - 1, 1)
             self._timer = self.set_interval(1.2 / SPEEDS[self._speed], self._play_on)
-            self.refresh_offers()
+            self.refresh_actions()
 
     def action_speed(self) -> None:
         self._speed = (self._speed + 1) % len(SPEEDS)
         if self._timer:
             self._pause()
             self.action_autoplay()
-        self.refresh_offers()
+        self.refresh_actions()
 
     def action_reveal(self) -> None:
         self.reveal = not self.reveal
@@ -178,7 +178,7 @@ class ReplayScreen(Page):
         if self._timer:
             self._timer.stop()
             self._timer = None
-            self.refresh_offers()
+            self.refresh_actions()
 
     def _load(self) -> None:
         self.workers.cancel_node(self)

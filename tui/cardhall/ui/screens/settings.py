@@ -14,11 +14,11 @@ from cardhall.core.language import Phrase, messages
 from cardhall.settings.actions import action_label
 from cardhall.settings.keys import FileKey
 from cardhall.ui import navigation as nav
+from cardhall.ui.available_actions import ActionBinding, AvailableAction
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.card_art import LARGE, MEDIUM, draw_fan, size_within
 from cardhall.ui.drawing.fitted import prose
 from cardhall.ui.drawing.themes import theme_names
-from cardhall.ui.offers import Offer, OfferBinding
 from cardhall.ui.screens.page import Page
 from cardhall.ui.screens.setting_fields import help_of, label_of, settings_keys
 from cardhall.ui.stylesheets import stylesheet
@@ -29,7 +29,7 @@ from cardhall.ui.widgets.picture import Picture
 
 class SettingsScreen(Page):
     DEFAULT_CSS = stylesheet(__file__)
-    BINDINGS: ClassVar[list[BindingType]] = [OfferBinding("tab", "devices", "accounts.devices")]
+    BINDINGS: ClassVar[list[BindingType]] = [ActionBinding("tab", "devices", "accounts.devices")]
 
     place = "form"
 
@@ -49,10 +49,10 @@ class SettingsScreen(Page):
         first = next((n for n, key in enumerate(keys) if key.name == self._first), None)
         self.form.set_rows([self._field(key) for key in keys], None if self.form.rows else first)
 
-    def other_offers(self) -> Iterable[Offer]:
-        yield Offer("↑↓", Phrase("form.choose"))
-        yield Offer("←→", Phrase("form.change"))
-        yield Offer("enter", Phrase("form.type"))
+    def other_actions(self) -> Iterable[AvailableAction]:
+        yield AvailableAction("↑↓", Phrase("form.choose"))
+        yield AvailableAction("←→", Phrase("form.change"))
+        yield AvailableAction("enter", Phrase("form.type"))
 
     def availability(self, action: str, *parameters: Any) -> bool | Phrase:
         return (

@@ -16,8 +16,8 @@ from cardhall.core.record import HandRecord
 from cardhall.formats.export import shared_file
 from cardhall.formats.hand_line import write_line
 from cardhall.settings.writing import write_atomically
+from cardhall.ui.available_actions import ActionBinding
 from cardhall.ui.drawing.fitted import prose
-from cardhall.ui.offers import OfferBinding
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet
 
@@ -26,7 +26,7 @@ class ShareScreen(Page):
     """The line has no border or margin, so that selecting it in the terminal takes nothing else."""
 
     DEFAULT_CSS = stylesheet(__file__)
-    BINDINGS: ClassVar[list[BindingType]] = [OfferBinding("enter", "save", "replay.share.save")]
+    BINDINGS: ClassVar[list[BindingType]] = [ActionBinding("enter", "save", "replay.share.save")]
 
     place = "replay"
 

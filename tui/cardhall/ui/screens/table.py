@@ -16,12 +16,12 @@ from cardhall.protocol.client import AnyTable
 from cardhall.protocol.commands import Leave, Refresh, Say
 from cardhall.protocol.snapshots import Chips, Snapshot, Status
 from cardhall.ui import navigation as nav
+from cardhall.ui.available_actions import ActionBinding, AvailableAction, rebindable
 from cardhall.ui.background import in_background
 from cardhall.ui.drawing.blocks import Block, heading, paragraph
 from cardhall.ui.game_ui import game_ui
-from cardhall.ui.offers import Offer, OfferBinding, rebindable
-from cardhall.ui.screens.afresh import afresh_availability, ask_afresh
 from cardhall.ui.screens.page import Page
+from cardhall.ui.screens.reset_bankroll import ask_reset_bankroll, reset_bankroll_availability
 from cardhall.ui.widgets.felt import RAIL_FROM
 from cardhall.ui.widgets.history_log import HistoryLog
 from cardhall.ui.widgets.table_pane import TablePane
@@ -35,8 +35,8 @@ class TableScreen(Page):
     BINDINGS: ClassVar[list[BindingType]] = [
         rebindable("deal", "end_practice", "table.end_practice"),
         rebindable("chat"),
-        rebindable("afresh", listed=False),
-        OfferBinding("tab", "visit_log", "table.recent"),
+        rebindable("afresh", "reset_bankroll", listed=False),
+        ActionBinding("tab", "visit_log", "table.recent"),
     ]
 
     def __init__(self, client: AnyTable) -> None:
@@ -54,17 +54,17 @@ class TableScreen(Page):
     def relabel(self) -> None:
         self.pane.redisplay()
 
-    def other_offers(self) -> Iterable[Offer]:
-        return self.pane.offers
+    def other_actions(self) -> Iterable[AvailableAction]:
+        return self.pane.available_actions
 
     def availability(self, action: str, *parameters: Any) -> bool | Phrase:
         now, pane = self.pane.snapshot, self.pane
-        if action == "afresh":
+        if action == "reset_bankroll":
             preset = self._client.preset
             if now.practice or now.match or not isinstance(now.purse, Chips):
                 return False
             staked = bool(now.in_play and now.hand and now.hand.own_seats)
-            return afresh_availability(preset, None, staked)
+            return reset_bankroll_availability(preset, None, staked)
         log_shows = pane.history.display and not (pane.compact or now.practice or now.match)
         return {
             "end_practice": now.status is Status.FINISHED,
@@ -72,9 +72,9 @@ class TableScreen(Page):
             "visit_log": bool(now.tally.rounds and log_shows),
         }.get(action, super().availability(action))
 
-    def describe(self, offer: Offer) -> Offer:
-        daily = self.pane.snapshot.daily and offer.label.key == "table.end_practice"
-        return replace(offer, label=Phrase("daily.to_results")) if daily else offer
+    def describe(self, action: AvailableAction) -> AvailableAction:
+        daily = self.pane.snapshot.daily and action.label.key == "table.end_practice"
+        return replace(action, label=Phrase("daily.to_results")) if daily else action
 
     def help_blocks(self) -> list[Block]:
         now = self.pane.snapshot
@@ -116,10 +116,10 @@ class TableScreen(Page):
     def action_visit_log(self) -> None:
         (self.pane.home() if self.pane.history.has_focus else self.pane.history).focus()
 
-    def action_afresh(self) -> None:
+    def action_reset_bankroll(self) -> None:
         preset, purse = self._client.preset, self.pane.snapshot.purse
         if isinstance(purse, Chips):
-            ask_afresh(self, preset, purse.balance)
+            ask_reset_bankroll(self, preset, purse.balance)
 
     def action_chat(self) -> None:
         from cardhall.ui.widgets.talk import Talk
@@ -138,7 +138,7 @@ class TableScreen(Page):
             self.app.last_preset = now.preset
         self.set_focus(self.pane.home())
         self.watch(self.pane, "snapshot", self._follow)
-        self.watch(self.pane, "offers", self.refresh_offers, init=False)
+        self.watch(self.pane, "available_actions", self.refresh_actions, init=False)
         if not (self.session.served or now.practice or now.match):
             self.set_interval(1, self._look_for_changes)
 
@@ -169,7 +169,7 @@ class TableScreen(Page):
         finished = now.tally.rounds > old.tally.rounds
         if old is now or old.rules is not now.rules or old.in_play != now.in_play or finished:
             self.title = now.title(self.look.words)
-            self.refresh_offers()
+            self.refresh_actions()
         my_turn = now.status is Status.MOVING and now.hand and now.hand.new_turn
         won = finished and now.tally.latest[0].net > 0
         if won or (my_turn and (old.status is not now.status or old.hand is not now.hand)):

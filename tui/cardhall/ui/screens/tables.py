@@ -21,12 +21,12 @@ from cardhall.settings.presets import DEFAULT_PRESET, Preset
 from cardhall.store.leaderboard import LeaderboardRow, leaderboard
 from cardhall.store.reader import Reader
 from cardhall.ui import navigation as nav
+from cardhall.ui.available_actions import ActionBinding, rebindable
 from cardhall.ui.background import in_background
 from cardhall.ui.drawing.blocks import Block, heading, paragraph
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.fitted import prose, spread, styled
 from cardhall.ui.drawing.look import Look
-from cardhall.ui.offers import OfferBinding, rebindable
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.dialogs import Ask, Choose, Tell
@@ -80,7 +80,7 @@ class TableList(RowList[TableListing]):
 class TablesScreen(Page):
     DEFAULT_CSS = stylesheet(__file__)
     BINDINGS: ClassVar[list[BindingType]] = [
-        OfferBinding("enter", "join", "shared.join"),
+        ActionBinding("enter", "join", "shared.join"),
         rebindable("watch"),
         rebindable("open_table"),
         rebindable("join_by_code"),
@@ -176,7 +176,7 @@ class TablesScreen(Page):
             self.relabel()
 
     def on_option_list_option_highlighted(self) -> None:
-        self.refresh_offers()
+        self.refresh_actions()
         in_background(self, "leaders", self._read_leaders)
 
     def on_row_list_selected(self, message: RowList.Selected) -> None:

@@ -12,8 +12,8 @@ from cardhall.protocol.snapshots import Chips, Snapshot, Status
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.text import first_that_fits
 from cardhall.ui.drawing.themes import ink_on
-from cardhall.ui.widgets.draft import Draft, Place
 from cardhall.ui.widgets.painted import Painted
+from cardhall.ui.widgets.pending_wager import PendingWager, Place
 
 
 class BetSlider(Painted, can_focus=True):
@@ -31,7 +31,7 @@ class BetSlider(Painted, can_focus=True):
     ]
 
     snapshot: var[Snapshot[Any, Any] | None] = var(None)
-    draft: reactive[Draft] = reactive(Draft())
+    draft: reactive[PendingWager] = reactive(PendingWager())
     typed: reactive[str] = reactive("")
     """Digits on their way to being a bet; the draft follows as the nearest that is allowed."""
     locked: reactive[bool] = reactive(False)
@@ -49,7 +49,9 @@ class BetSlider(Painted, can_focus=True):
         self.locked = now.status is not Status.BETTING
         if old is None or not isinstance(old.purse, Chips):
             staked = sum(spot.staked for spot in purse.last_wager) * now.in_play
-            self.draft = Draft(purse.limits, purse.balance // CHIP + staked, purse.last_wager)
+            self.draft = PendingWager(
+                purse.limits, purse.balance // CHIP + staked, purse.last_wager
+            )
         elif now.in_play:
             self.draft = self.draft.at(Place())
         else:
@@ -59,7 +61,7 @@ class BetSlider(Painted, can_focus=True):
     def bet(self) -> int:
         return self.draft.amount
 
-    def change(self, draft: Draft) -> None:
+    def change(self, draft: PendingWager) -> None:
         if not self.locked:
             self.typed, self.draft = "", draft
 

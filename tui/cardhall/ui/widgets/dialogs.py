@@ -16,9 +16,9 @@ from textual.widgets import Input
 
 from cardhall.core.errors import CardhallError, plain
 from cardhall.core.language import Phrase
+from cardhall.ui.available_actions import ActionBinding, AvailableAction, HasActions
 from cardhall.ui.drawing.fitted import prose, styled
 from cardhall.ui.drawing.text import sentence
-from cardhall.ui.offers import HasOffers, Offer, OfferBinding
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.buttons import Buttons
 from cardhall.ui.widgets.row_list import RowList
@@ -27,10 +27,10 @@ from cardhall.ui.widgets.text_panel import TextPanel
 T = TypeVar("T")
 
 
-class Dialog(ModalScreen[T | None], HasOffers):
+class Dialog(ModalScreen[T | None], HasActions):
     DEFAULT_CSS = stylesheet(__file__)
     BINDINGS: ClassVar[list[BindingType]] = [
-        OfferBinding("escape", "cancel", "app.cancel", button=True)
+        ActionBinding("escape", "cancel", "app.cancel", button=True)
     ]
 
     def open(self, owner: Widget, then: Callable[[T], object]) -> None:
@@ -55,16 +55,16 @@ class Dialog(ModalScreen[T | None], HasOffers):
     def compose(self) -> ComposeResult:
         with Vertical():
             yield from self.parts()
-            yield Buttons().data_bind(HasOffers.offers)
+            yield Buttons().data_bind(HasActions.available_actions)
 
     def on_mount(self) -> None:
-        self.refresh_offers()
+        self.refresh_actions()
 
 
 class Tell(Dialog[bool]):
     """Answers `True` for Enter. With `confirm` as that button's label, it has a Cancel too."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [OfferBinding("enter", "agree", "app.ok", button=True)]
+    BINDINGS: ClassVar[list[BindingType]] = [ActionBinding("enter", "agree", "app.ok", button=True)]
 
     def __init__(self, title: str, text: str, confirm: str | None = None) -> None:
         super().__init__()
@@ -75,10 +75,10 @@ class Tell(Dialog[bool]):
     def parts(self) -> Iterable[Widget]:
         yield self._panel
 
-    def describe(self, offer: Offer) -> Offer:
-        if offer.label.key == "app.ok":
-            return replace(offer, label=Phrase(self._confirm or "app.ok"))
-        return replace(offer, button=self._confirm is not None)
+    def describe(self, action: AvailableAction) -> AvailableAction:
+        if action.label.key == "app.ok":
+            return replace(action, label=Phrase(self._confirm or "app.ok"))
+        return replace(action, button=self._confirm is not None)
 
     def action_agree(self) -> None:
         self.answer(True)
@@ -87,7 +87,9 @@ class Tell(Dialog[bool]):
 class Ask(Dialog[T]):
     """Asks for a line of text until `read` takes it without a `CardhallError`."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [OfferBinding("enter", "submit", "app.ok", button=True)]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        ActionBinding("enter", "submit", "app.ok", button=True)
+    ]
 
     def __init__(
         self,

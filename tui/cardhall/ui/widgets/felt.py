@@ -12,7 +12,7 @@ from cardhall.core.game import RulesT, ViewT
 from cardhall.core.language import Words
 from cardhall.protocol.snapshots import HandState, Snapshot
 from cardhall.ui.drawing.canvas import Canvas
-from cardhall.ui.drawing.celebration import FRAME_SECONDS, Moment, draw_moment
+from cardhall.ui.drawing.celebration import FRAME_SECONDS, Celebration, draw_celebration
 from cardhall.ui.drawing.look import Look
 from cardhall.ui.drawing.text import fit, sentence, width, wrap_evenly
 from cardhall.ui.drawing.themes import Theme, blend, ink_on
@@ -37,20 +37,20 @@ class Felt(Painted, Generic[RulesT, ViewT]):
     caption: reactive[Caption | None] = reactive(None)
     chat: reactive[str] = reactive("")
     """For the rail, where the screen has no other place for it."""
-    moment: reactive[Moment | None] = reactive(None)
+    celebration: reactive[Celebration | None] = reactive(None)
 
     _next_frame: Timer | None = None
 
-    def watch_moment(self, moment: Moment | None) -> None:
+    def watch_celebration(self, celebration: Celebration | None) -> None:
         if self._next_frame:
             self._next_frame.stop()
-        if moment:
-            step = partial(setattr, self, "moment", moment.next())
+        if celebration:
+            step = partial(setattr, self, "celebration", celebration.next())
             self._next_frame = self.set_timer(FRAME_SECONDS, step)
 
     def overlay(self, canvas: Canvas) -> None:
-        if self.moment and canvas.height:
-            draw_moment(canvas, self.moment, self.look.theme)
+        if self.celebration and canvas.height:
+            draw_celebration(canvas, self.celebration, self.look.theme)
 
     def watch_snapshot(
         self, old: Snapshot[RulesT, ViewT] | None, now: Snapshot[RulesT, ViewT] | None

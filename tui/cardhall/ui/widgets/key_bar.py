@@ -3,9 +3,9 @@
 from textual import events
 from textual.reactive import reactive, var
 
+from cardhall.ui.available_actions import AvailableAction
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.text import width
-from cardhall.ui.offers import Offer
 from cardhall.ui.widgets.buttons import Buttons
 from cardhall.ui.widgets.painted import Painted
 
@@ -15,45 +15,45 @@ USUAL = ("help", "menu", "quit", "back")
 class KeyBar(Painted):
     DEFAULT_CSS = "KeyBar { height: 1; }"
 
-    offers: var[tuple[Offer, ...]] = var(())
-    listed: reactive[list[Offer]] = reactive(list)
+    available_actions: var[tuple[AvailableAction, ...]] = var(())
+    listed: reactive[list[AvailableAction]] = reactive(list)
 
-    def watch_offers(self, offers: tuple[Offer, ...]) -> None:
-        working = [offer for offer in offers if offer.listed and not offer.refusal]
+    def watch_available_actions(self, actions: tuple[AvailableAction, ...]) -> None:
+        working = [action for action in actions if action.listed and not action.refusal]
         self.listed = sorted(working, key=lambda o: (not o.button, o.name in ("quit", "back")))
 
     def paint(self, canvas: Canvas) -> None:
         look = self.look
         canvas.fill(look.theme.panel)
         x = 1
-        for offer in self._fitting(canvas.width):
+        for action in self._fitting(canvas.width):
             start = x
-            x = canvas.text(x, 0, offer.key, look.theme.accent, bold=True)
-            x = canvas.text(x + 1, 0, self._label(offer), look.theme.text)
-            canvas.area(start, 0, x - start, 1).spot(offer)
+            x = canvas.text(x, 0, action.key, look.theme.accent, bold=True)
+            x = canvas.text(x + 1, 0, self._label(action), look.theme.text)
+            canvas.area(start, 0, x - start, 1).spot(action)
             x += 2
 
     def on_click(self, event: events.Click) -> None:
-        if isinstance(offer := self.target_at(event), Offer):
+        if isinstance(action := self.target_at(event), AvailableAction):
             event.stop()
-            offer.choose()
+            action.choose()
 
-    def _label(self, offer: Offer) -> str:
-        label = self.look.words(offer.label)
+    def _label(self, action: AvailableAction) -> str:
+        label = self.look.words(action.label)
         return label if label[:2].isupper() else label[:1].lower() + label[1:]
 
-    def _fitting(self, room: int) -> list[Offer]:
+    def _fitting(self, room: int) -> list[AvailableAction]:
         row = self.parent.query_one_optional(Buttons) if self.parent else None
-        keyed = row is not None and row.shows_keys([o for o in self.offers if o.button])
-        offers = [offer for offer in self.listed if not (keyed and offer.button)]
+        keyed = row is not None and row.shows_keys([o for o in self.available_actions if o.button])
+        actions = [action for action in self.listed if not (keyed and action.button)]
         # The least needed first. A button can be clicked, and the menu has everything.
-        own = [offer for offer in offers if offer.name not in USUAL]
-        plain = [offer for offer in own if not offer.button]
-        usual = [offer for action in USUAL for offer in offers if offer.name == action]
-        buttons = [offer for offer in own if offer.button]
-        widths = [width(offer.key + self._label(offer)) + 3 for offer in offers]
-        for offer in [*buttons[::-1], *plain[:0:-1], *usual[:1], *plain[:1], *usual[1:]]:
+        own = [action for action in actions if action.name not in USUAL]
+        plain = [action for action in own if not action.button]
+        usual = [action for name in USUAL for action in actions if action.name == name]
+        buttons = [action for action in own if action.button]
+        widths = [width(action.key + self._label(action)) + 3 for action in actions]
+        for action in [*buttons[::-1], *plain[:0:-1], *usual[:1], *plain[:1], *usual[1:]]:
             if sum(widths) - 1 > room:
-                place = offers.index(offer)
-                del offers[place], widths[place]
-        return offers
+                place = actions.index(action)
+                del actions[place], widths[place]
+        return actions

@@ -27,8 +27,8 @@ from cardhall.protocol.commands import (
     TakeSeat,
 )
 from cardhall.protocol.snapshots import Chips, HandState, Notice, Snapshot, Status
-from cardhall.ui.drawing.celebration import Moment
-from cardhall.ui.offers import HasOffers, OfferBinding, rebindable
+from cardhall.ui.available_actions import ActionBinding, HasActions, rebindable
+from cardhall.ui.drawing.celebration import Celebration
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.bankroll import Bankroll
 from cardhall.ui.widgets.buttons import Buttons
@@ -42,7 +42,7 @@ from cardhall.ui.widgets.table_words import may_take_seat, table_status, usual_p
 PATIENCE = 0.5
 
 
-class TablePane(HasOffers, Generic[RulesT, ViewT]):
+class TablePane(HasActions, Generic[RulesT, ViewT]):
     """A game's subclass gives its felt, bindings, prompts and pace, and any widgets of its own."""
 
     DEFAULT_CSS = stylesheet(__file__)
@@ -55,7 +55,7 @@ class TablePane(HasOffers, Generic[RulesT, ViewT]):
         rebindable("deal", "come_back", "table.come_back", button=True),
     ]
     ACTIONS: ClassVar[frozenset[str]] = frozenset(
-        binding.action for binding in BINDINGS if isinstance(binding, OfferBinding)
+        binding.action for binding in BINDINGS if isinstance(binding, ActionBinding)
     )
     SIDE_FROM: ClassVar[int] = 72
     """The least width at which the side panel shows."""
@@ -212,7 +212,7 @@ class TablePane(HasOffers, Generic[RulesT, ViewT]):
                     yield ChatPanel().data_bind(SNAPSHOT)
                 yield from self.side_widgets()
         yield from self.controls()
-        yield Buttons().data_bind(HasOffers.offers)
+        yield Buttons().data_bind(HasActions.available_actions)
 
     def on_mount(self) -> None:
         self.redisplay()
@@ -233,18 +233,18 @@ class TablePane(HasOffers, Generic[RulesT, ViewT]):
         self.redisplay()
 
     def on_key(self, event: events.Key) -> None:
-        self.remark = self.felt.moment = None
+        self.remark = self.felt.celebration = None
 
     def on_click(self, event: events.Click) -> None:
-        self.remark = self.felt.moment = None
+        self.remark = self.felt.celebration = None
         self.home().focus()
         # A button's own action says whether it skips, and a card is only being chosen.
         clicked = event.widget
         if not (isinstance(clicked, Painted) and clicked.target_at(event)):
             self.skip_pause()
 
-    def on_has_offers_chosen(self) -> None:
-        self.remark = self.felt.moment = None
+    def on_has_actions_chosen(self) -> None:
+        self.remark = self.felt.celebration = None
         self.home().focus()
 
     def watch_snapshot(self, old: Snapshot[RulesT, ViewT], now: Snapshot[RulesT, ViewT]) -> None:
@@ -260,7 +260,7 @@ class TablePane(HasOffers, Generic[RulesT, ViewT]):
             and old.status is now.status is Status.WAITING
             and old.away == now.away
         ):
-            self.refresh_offers()
+            self.refresh_actions()
 
     def watch_remark(self) -> None:
         self.felt.caption = self.remark or self.prompt()
@@ -271,12 +271,12 @@ class TablePane(HasOffers, Generic[RulesT, ViewT]):
             return
         if old.match and now.match and now.match.phase == "over" != old.match.phase:
             won = any(rank.place == 1 and rank.who == now.me for rank in now.match.ranks)
-            occasion = Phrase("match.moment") if won else None
+            occasion = Phrase("match.celebration") if won else None
         if hand and hand is not old.hand and not occasion:
             same = old.hand and old.hand.number == hand.number
             occasion = self.occasion(old.view if same else None, hand.view)
         if occasion:
-            self.felt.moment = Moment(self.look.words(occasion))
+            self.felt.celebration = Celebration(self.look.words(occasion))
 
     async def _send(self, command: Command) -> Notice | None:
         refusal = await self._client.send(command)

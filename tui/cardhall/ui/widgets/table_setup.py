@@ -13,8 +13,8 @@ from cardhall.core.language import Phrase
 from cardhall.protocol.options import TableOptions
 from cardhall.protocol.people import BotChoice
 from cardhall.settings.presets import Preset
+from cardhall.ui.available_actions import ActionBinding, AvailableAction
 from cardhall.ui.drawing.fitted import spread, styled
-from cardhall.ui.offers import Offer, OfferBinding
 from cardhall.ui.widgets.dialogs import Dialog
 from cardhall.ui.widgets.row_list import RowList
 
@@ -98,7 +98,7 @@ class ChoiceRows(RowList[Choice]):
 class TableSetup(Dialog[TableOptions]):
     DEFAULT_CSS = "TableSetup ChoiceRows { height: auto; }"
     BINDINGS: ClassVar[list[BindingType]] = [
-        OfferBinding("enter", "confirm", "shared.begin", button=True)
+        ActionBinding("enter", "confirm", "shared.begin", button=True)
     ]
 
     def __init__(
@@ -112,9 +112,9 @@ class TableSetup(Dialog[TableOptions]):
     def parts(self) -> Iterable[Widget]:
         yield self._rows
 
-    def describe(self, offer: Offer) -> Offer:
-        starts = self._alone and offer.label.key == "shared.begin"
-        return replace(offer, label=Phrase("match.start")) if starts else offer
+    def describe(self, action: AvailableAction) -> AvailableAction:
+        starts = self._alone and action.label.key == "shared.begin"
+        return replace(action, label=Phrase("match.start")) if starts else action
 
     def on_mount(self) -> None:
         self._rows.set_rows(self._choices)

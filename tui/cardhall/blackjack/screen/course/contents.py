@@ -15,10 +15,10 @@ from cardhall.blackjack.screen.course.previews import draw_preview
 from cardhall.blackjack.screen.course.study import MIXED_SIZE, Practice, Study
 from cardhall.blackjack.screen.course.whole_chart import ChartScreen
 from cardhall.core.language import Phrase
+from cardhall.ui.available_actions import AvailableAction, rebindable
 from cardhall.ui.background import in_background
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.fitted import spread, styled
-from cardhall.ui.offers import Offer, rebindable
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.picture import Picture
@@ -85,8 +85,8 @@ class CourseScreen(Page):
             self.status = (words("course.known", known=known, cells=cells),)
         self._about.refresh()
 
-    def other_offers(self) -> Iterable[Offer]:
-        yield Offer("↑↓", Phrase("course.choose"))
+    def other_actions(self) -> Iterable[AvailableAction]:
+        yield AvailableAction("↑↓", Phrase("course.choose"))
 
     def availability(self, action: str, *parameters: Any) -> bool | Phrase:
         if action == "other_drill":
@@ -139,7 +139,7 @@ class CourseScreen(Page):
         )
         self._passed = passed
         self.relabel()
-        self.refresh_offers()
+        self.refresh_actions()
 
     def _draw_about(self, canvas: Canvas, picture: Picture) -> None:
         study, look, row = self._study, picture.look, self._list.current

@@ -23,9 +23,9 @@ from cardhall.blackjack.screen.course.whole_chart import ChartScreen
 from cardhall.blackjack.screen.pane import move_binding
 from cardhall.core.language import Phrase
 from cardhall.protocol.snapshots import static_snapshot
+from cardhall.ui.available_actions import ActionBinding, AvailableAction, HasActions, rebindable
 from cardhall.ui.background import in_background
 from cardhall.ui.drawing.text import sentence
-from cardhall.ui.offers import HasOffers, Offer, OfferBinding, rebindable
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.buttons import Buttons
@@ -41,9 +41,9 @@ class DrillScreen(Page):
     BINDINGS: ClassVar[list[BindingType]] = [
         *map(move_binding, (*ANSWERS[Question.PLAY], Move.INSURE, Move.EVEN_MONEY, Move.DECLINE)),
         rebindable("deal", "pass_cards", "drills.next_cards", button=True),
-        OfferBinding("left,down", "adjust(-1)", "drills.less", button=True, listed=False),
+        ActionBinding("left,down", "adjust(-1)", "drills.less", button=True, listed=False),
         rebindable("deal", "check", "drills.check", button=True, decides=True),
-        OfferBinding("right,up", "adjust(1)", "drills.more", button=True, listed=False),
+        ActionBinding("right,up", "adjust(1)", "drills.more", button=True, listed=False),
         rebindable("deal", "next", "drills.next", button=True, decides=True),
         rebindable("deal", "again", "drills.again", button=True, decides=True),
         rebindable("deal", "finish", "drills.finish", button=True, decides=True),
@@ -62,7 +62,7 @@ class DrillScreen(Page):
 
     def body(self) -> Iterable[Widget]:
         yield Container(self._felt, self._panel)
-        yield Buttons().data_bind(HasOffers.offers)
+        yield Buttons().data_bind(HasActions.available_actions)
 
     def relabel(self) -> None:
         words, attempt, topic = self.look.words, self.attempt, self._topic
@@ -73,16 +73,16 @@ class DrillScreen(Page):
             goal = words("course.to_pass", mark=attempt.pass_mark, count=count)
             self.status = (goal, at) if attempt.pass_mark else (at,)
 
-    def other_offers(self) -> Iterable[Offer]:
+    def other_actions(self) -> Iterable[AvailableAction]:
         if self.attempt and self.attempt.stage == "number":
-            yield Offer("0–9 −", Phrase("drills.type"))
+            yield AvailableAction("0–9 −", Phrase("drills.type"))
 
-    def describe(self, offer: Offer) -> Offer:
+    def describe(self, action: AvailableAction) -> AvailableAction:
         view = self.attempt.exercise.view if self.attempt else None
-        if view and offer.name in ANSWERS[Question.PLAY]:
-            shown = not (offer.refusal and view.rules.for_points)
-            return replace(offer, label=move_label(view, Move(offer.name)), button=shown)
-        return offer
+        if view and action.name in ANSWERS[Question.PLAY]:
+            shown = not (action.refusal and view.rules.for_points)
+            return replace(action, label=move_label(view, Move(action.name)), button=shown)
+        return action
 
     def availability(self, action: str, *parameters: Any) -> bool | Phrase:
         attempt = self.attempt
@@ -196,7 +196,7 @@ class DrillScreen(Page):
         felt.refresh()
         self._panel.refresh()
         self.relabel()
-        self.refresh_offers()
+        self.refresh_actions()
         self._start_timer()
 
     def _start_timer(self) -> None:

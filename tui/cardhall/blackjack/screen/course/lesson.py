@@ -14,8 +14,8 @@ from cardhall.blackjack.screen.course.pages import lesson_blocks
 from cardhall.blackjack.screen.course.study import Study
 from cardhall.blackjack.screen.course.worked_page import WorkedPage
 from cardhall.core.language import Phrase
+from cardhall.ui.available_actions import HasActions, rebindable
 from cardhall.ui.drawing.blocks import Block
-from cardhall.ui.offers import HasOffers, rebindable
 from cardhall.ui.widgets.buttons import Buttons
 
 
@@ -30,7 +30,7 @@ class LessonScreen(WorkedPage):
 
     def body(self) -> Iterable[Widget]:
         yield from super().body()
-        yield Buttons().data_bind(HasOffers.offers)
+        yield Buttons().data_bind(HasActions.available_actions)
 
     def relabel(self) -> None:
         super().relabel()

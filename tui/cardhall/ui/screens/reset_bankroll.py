@@ -9,7 +9,7 @@ from cardhall.ui import navigation as nav
 from cardhall.ui.screens.page import Page
 
 
-def afresh_availability(preset: Preset, balance: int | None, staked: bool) -> bool | Phrase:
+def reset_bankroll_availability(preset: Preset, balance: int | None, staked: bool) -> bool | Phrase:
     if (limits := preset.game.limits(preset.rules)) is None:
         return False
     if staked:
@@ -17,7 +17,7 @@ def afresh_availability(preset: Preset, balance: int | None, staked: bool) -> bo
     return balance != chips(limits.bankroll) or Phrase("lobby.fresh_already")
 
 
-def ask_afresh(page: Page, preset: Preset, balance: int) -> None:
+def ask_reset_bankroll(page: Page, preset: Preset, balance: int) -> None:
     from cardhall.ui.widgets.dialogs import Tell
 
     words, limits = page.look.words, preset.game.limits(preset.rules)
@@ -33,4 +33,4 @@ def ask_afresh(page: Page, preset: Preset, balance: int) -> None:
             page.app.tell(words("lobby.started_afresh", start=start))
 
     text = words("lobby.ask_afresh", name=name, balance=format_chips(balance), start=start)
-    Tell(words("actions.afresh"), text, "lobby.afresh").open(page, agreed)
+    Tell(words("actions.afresh"), text, "lobby.reset_bankroll").open(page, agreed)

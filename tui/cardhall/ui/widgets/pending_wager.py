@@ -15,7 +15,7 @@ class Place(NamedTuple):
     side_bet: str = ""
 
 
-class Draft(Struct, frozen=True):
+class PendingWager(Struct, frozen=True):
     limits: Limits = Limits(1, 1, 1, 1)
     purse: int = 1
     """Whole chips."""

@@ -1,6 +1,6 @@
 """Textual's bindings, with what Cardhall adds: reasons for refusal, and a guard on decisions.
 
-An offer is a binding that can be tried now. Buttons, the footer and the palette list offers.
+An available action is a binding that can be tried now: buttons, footer and palette list them.
 """
 
 import unicodedata
@@ -29,7 +29,7 @@ _ID = "cardhall."
 
 
 @dataclass(frozen=True)
-class OfferBinding(Binding):
+class ActionBinding(Binding):
     """Its `description` is a key of the message catalogue, so Textual's footer must not show it."""
 
     show: bool = False
@@ -42,10 +42,10 @@ class OfferBinding(Binding):
     """What its button shows when there is no room for words."""
 
 
-def rebindable(name: str, action: str = "", label: str = "", **options: Any) -> OfferBinding:
+def rebindable(name: str, action: str = "", label: str = "", **options: Any) -> ActionBinding:
     """The binding of an action whose keys are in the settings."""
     keys, label = ACTIONS[name].keys, label or action_label(name).key
-    return OfferBinding(keys, action or name, label, id=_ID + name, **options)
+    return ActionBinding(keys, action or name, label, id=_ID + name, **options)
 
 
 def keymap(preferences: Preferences) -> dict[str, str]:
@@ -55,16 +55,16 @@ def keymap(preferences: Preferences) -> dict[str, str]:
     return {_ID + name: keys[name] for name in keys if moved}
 
 
-class Offer(Struct, frozen=True):
+class AvailableAction(Struct, frozen=True):
     key: str
     """As it is printed."""
     label: Phrase
-    binding: OfferBinding | None = None
+    binding: ActionBinding | None = None
     """`None` only tells of keys that a widget has bindings of its own for."""
     refusal: Phrase | None = None
     button: bool = False
     listed: bool = True
-    owner: "HasOffers | None" = None
+    owner: "HasActions | None" = None
 
     @property
     def name(self) -> str:
@@ -73,17 +73,17 @@ class Offer(Struct, frozen=True):
     def choose(self) -> None:
         """As a click or the palette does."""
         if self.owner:
-            self.owner.post_message(HasOffers.Chosen(self))
+            self.owner.post_message(HasActions.Chosen(self))
 
 
-class HasOffers(Widget, UsesLook):
-    """A widget or a screen with `OfferBinding`s. Textual dispatches their keys as usual."""
+class HasActions(Widget, UsesLook):
+    """A widget or a screen with `ActionBinding`s. Textual dispatches their keys as usual."""
 
-    offers: var[tuple[Offer, ...]] = var(())
+    available_actions: var[tuple[AvailableAction, ...]] = var(())
 
     @dataclass
     class Chosen(Message, bubble=False):
-        offer: Offer
+        available: AvailableAction
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
@@ -93,11 +93,11 @@ class HasOffers(Widget, UsesLook):
         """Whether an action is on offer; or, if it stays in sight but dimmed, why."""
         return True
 
-    def describe(self, offer: Offer) -> Offer:
+    def describe(self, available: AvailableAction) -> AvailableAction:
         """For a label or a button that depends on how things stand."""
-        return offer
+        return available
 
-    def other_offers(self) -> Iterable[Offer]:
+    def other_actions(self) -> Iterable[AvailableAction]:
         return ()
 
     def explain(self, refusal: Phrase) -> None:
@@ -107,18 +107,20 @@ class HasOffers(Widget, UsesLook):
         """For a key that decides or has no use. Says whether there was a pause to end."""
         return False
 
-    def refresh_offers(self) -> None:
-        offers, look = list(self.other_offers()), self.look
-        for binding in _offer_bindings(type(self)):
+    def refresh_actions(self) -> None:
+        found, look = list(self.other_actions()), self.look
+        for binding in _action_bindings(type(self)):
             _, action, parameters = actions.parse(binding.action)
             if (state := self.availability(action, *parameters)) is not False:
                 name = (binding.id or "").removeprefix(_ID)
                 key = look.key(name) if name else key_label(binding.key.split(",")[0])
                 refusal = None if state is True else state
                 label = Phrase(binding.description)
-                offer = Offer(key, label, binding, refusal, binding.button, binding.listed, self)
-                offers.append(self.describe(offer))
-        self.offers = tuple(offers)
+                available = AvailableAction(
+                    key, label, binding, refusal, binding.button, binding.listed, self
+                )
+                found.append(self.describe(available))
+        self.available_actions = tuple(found)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         state = self.availability(action, *parameters)
@@ -135,7 +137,7 @@ class HasOffers(Widget, UsesLook):
 
     @on(Chosen)
     async def _take_chosen(self, message: Chosen) -> None:
-        if binding := message.offer.binding:
+        if binding := message.available.binding:
             skipped = self._hurries(binding) and self.skip_pause()
             if self._admits(binding.action, "click", message.time, skipped):
                 await self.run_action(binding.action)
@@ -148,19 +150,21 @@ class HasOffers(Widget, UsesLook):
 
     def _hurries(self, binding: Binding | None) -> bool:
         """A key that only shows or chooses something leaves the pace alone."""
-        decisions = (own.action for own in _offer_bindings(type(self)) if own.decides)
+        decisions = (own.action for own in _action_bindings(type(self)) if own.decides)
         return binding is None or binding.action in decisions
 
     def _admits(self, action: str | None, key: str, time: float, skipped: bool) -> bool:
         """A press that ends a pause never decides anything as well."""
-        own = (o for o in self.offers if o.owner is self and o.binding)
-        offer = next((o for o in own if o.binding and o.binding.action == action), None)
-        decides = bool(offer and offer.binding and offer.binding.decides and not offer.refusal)
+        own = (o for o in self.available_actions if o.owner is self and o.binding)
+        available = next((o for o in own if o.binding and o.binding.action == action), None)
+        decides = bool(
+            available and available.binding and available.binding.decides and not available.refusal
+        )
         retry = partial(self.run_action, action) if action and decides and not skipped else None
         meant = not self.look.preferences.pace.repeat_guard or self._guard.press(key, time, retry)
-        if offer and offer.refusal:
+        if available and available.refusal:
             if not skipped:
-                self.explain(offer.refusal)
+                self.explain(available.refusal)
             return False
         return not decides or (meant and not skipped)
 
@@ -204,9 +208,9 @@ class RepeatGuard:
 
 
 @cache
-def _offer_bindings(owner: type) -> list[OfferBinding]:
+def _action_bindings(owner: type) -> list[ActionBinding]:
     declared = (binding for cls in owner.__mro__ for binding in vars(cls).get("BINDINGS", ()))
-    return [binding for binding in dict.fromkeys(declared) if isinstance(binding, OfferBinding)]
+    return [binding for binding in dict.fromkeys(declared) if isinstance(binding, ActionBinding)]
 
 
 def as_latin(character: str) -> str:
