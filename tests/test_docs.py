@@ -18,8 +18,8 @@ import click
 import pytest
 from click.testing import CliRunner
 
-from cardhall.blackjack import lab
-from cardhall.blackjack.system_files import load_system
+from cardhall.blackjack.counting.system_files import load_system
+from cardhall.blackjack.simulate import lab
 from cardhall.cli import cardhall, screen
 from cardhall.core.errors import CardhallError
 from cardhall.formats.hand_file import HandFile

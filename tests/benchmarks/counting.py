@@ -9,9 +9,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from cardhall.blackjack.indices import indices
+from cardhall.blackjack.coach.indices import indices
+from cardhall.blackjack.counting.system_files import load_system
 from cardhall.blackjack.simulate.run import Simulator
-from cardhall.blackjack.system_files import load_system
 from tests.benchmarks.measuring import drain, report, wait_for
 from tests.blackjack.odds.tables import BUILT_IN
 from tests.terminal import ENTER, Terminal, environment

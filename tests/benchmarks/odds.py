@@ -7,13 +7,13 @@ import time
 from random import Random
 from statistics import median
 
-from cardhall.blackjack.advice import answer, described
 from cardhall.blackjack.coach import advise, house_edge, position_of
+from cardhall.blackjack.coach.advice import answer, described
+from cardhall.blackjack.coach.side_odds import line_chances
 from cardhall.blackjack.engine.hand import VALUES, Move
 from cardhall.blackjack.engine.paytable import MOST_LINES, Line, SideBet
 from cardhall.blackjack.game import GAME
 from cardhall.blackjack.odds.running_out import LastCards, can_follow
-from cardhall.blackjack.side_odds import line_chances
 from cardhall.core.cards import RANKS, Card, parse_cards
 from cardhall.core.game import Deal
 from tests.blackjack.odds.brute_force import BET, BruteForce

@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from cardhall.blackjack import counting
 from cardhall.blackjack.chart import Cell, cell_of
 from cardhall.blackjack.coach import strategy_chart
+from cardhall.blackjack.coach.ramp import own_ramp
+from cardhall.blackjack.counting.systems import HI_LO, System
 from cardhall.blackjack.course import cells
 from cardhall.blackjack.course.deviations import index_lines
 from cardhall.blackjack.course.exercise import read_number
@@ -17,8 +19,6 @@ from cardhall.blackjack.course.strategy import rules_of_thumb
 from cardhall.blackjack.course.tutor import Tutor
 from cardhall.blackjack.engine.hand import Move, Total
 from cardhall.blackjack.preferences import Aids
-from cardhall.blackjack.ramp import own_ramp
-from cardhall.blackjack.systems import HI_LO, System
 from cardhall.core.cards import parse_cards
 from cardhall.core.errors import CardhallError
 from cardhall.core.game import Deal, Limits

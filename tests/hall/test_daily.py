@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from cardhall.blackjack.standards import chart_move
+from cardhall.blackjack.coach.standards import chart_move
 from cardhall.core.errors import CardhallError
 from cardhall.hall.hall import Sharing
 from cardhall.protocol.commands import Autoplay, MakeMove

@@ -6,8 +6,8 @@ from itertools import combinations
 import pytest
 
 from cardhall import deal, load_preset
+from cardhall.blackjack.coach.side_odds import line_chances
 from cardhall.blackjack.engine.paytable import best_line
-from cardhall.blackjack.side_odds import line_chances
 from cardhall.core.cards import parse_cards
 from cardhall.formats.hand_line import read_line
 from cardhall.settings.presets import Presets

@@ -5,8 +5,8 @@ import math
 
 import pytest
 
-from cardhall.blackjack import indices
-from cardhall.blackjack.ramp import FLAT, read_ramp, read_spread
+from cardhall.blackjack.coach import indices
+from cardhall.blackjack.coach.ramp import FLAT, read_ramp, read_spread
 from cardhall.blackjack.simulate.tally import Tally
 
 RAMP = "2:2,3:4,4:8,5:12"

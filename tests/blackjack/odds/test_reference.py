@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from cardhall.blackjack.advice import answer, described
 from cardhall.blackjack.coach import house_edge
-from cardhall.blackjack.side_odds import side_bet_edges
+from cardhall.blackjack.coach.advice import answer, described
+from cardhall.blackjack.coach.side_odds import side_bet_edges
 from cardhall.core.cards import parse_cards
 from cardhall.settings.document import read_document
 from cardhall.settings.presets import PresetLoader, Presets

@@ -6,8 +6,8 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from cardhall.blackjack.advice import answer
 from cardhall.blackjack.coach import advise, position_of
+from cardhall.blackjack.coach.advice import answer
 from cardhall.blackjack.engine.hand import VALUES, Move
 from cardhall.blackjack.engine.legality import Question
 from cardhall.core.cards import parse_cards

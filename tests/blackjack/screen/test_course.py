@@ -4,10 +4,10 @@ import re
 
 import pytest
 
-from cardhall.blackjack import lab
 from cardhall.blackjack.course import tutor
 from cardhall.blackjack.engine.hand import Move
 from cardhall.blackjack.screen.course import study
+from cardhall.blackjack.simulate import lab
 from cardhall.store import progress
 from cardhall.ui import navigation as nav
 from tests.support import preset, store_hands

@@ -2,7 +2,7 @@
 
 import pytest
 
-from cardhall.blackjack import lab
+from cardhall.blackjack.simulate import lab
 from cardhall.ui import navigation as nav
 from tests.support import preset
 from tests.ui.driving import SIZES, make_app, press, settle

@@ -7,7 +7,7 @@ from functools import partial
 
 import pytest
 
-from cardhall.blackjack import lab
+from cardhall.blackjack.simulate import lab
 from cardhall.hall.hall import Sharing
 from cardhall.settings.preferences import read_preferences
 from cardhall.ui import navigation as nav

@@ -8,10 +8,10 @@ from contextlib import closing
 import pytest
 from textual import events
 
+from cardhall.blackjack.screen.bet_slider import BetSlider
 from cardhall.settings.presets import Presets
 from cardhall.ui import navigation as nav
 from cardhall.ui.available_actions import RepeatGuard
-from cardhall.ui.widgets.bet_slider import BetSlider
 from tests.support import audit, open_hall, preset, sit, store_hands
 from tests.ui.deals import ELEVEN_CARDS, FOUR_HANDS
 from tests.ui.driving import (

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from cardhall.blackjack.counting import FARTHEST, count_after
+from cardhall.blackjack.counting.systems import System
 from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.game import GAME
 from cardhall.blackjack.odds.hands import Floats
 from cardhall.blackjack.simulate.batch import MIX_1, MIX_2, STRIDE, Batch, fresh_shoe
 from cardhall.blackjack.simulate.strategy import Strategy
-from cardhall.blackjack.systems import System
 from cardhall.core.cards import Card
 from cardhall.core.game import Deal
 from cardhall.core.money import CHIP

@@ -9,15 +9,15 @@ from random import Random
 import numpy as np
 import pytest
 
+from cardhall.blackjack.coach.indices import indices
+from cardhall.blackjack.coach.ramp import FLAT, Ramp, own_ramp, read_ramp
 from cardhall.blackjack.counting import FARTHEST
+from cardhall.blackjack.counting.system_files import load_system
+from cardhall.blackjack.counting.systems import HI_LO
 from cardhall.blackjack.engine.rules import BlackjackRules
-from cardhall.blackjack.indices import indices
-from cardhall.blackjack.ramp import FLAT, Ramp, own_ramp, read_ramp
 from cardhall.blackjack.simulate.batch import Batch, no_sums
 from cardhall.blackjack.simulate.run import BATCH_ROUNDS, Simulator
 from cardhall.blackjack.simulate.tally import PARTS, Tally
-from cardhall.blackjack.system_files import load_system
-from cardhall.blackjack.systems import HI_LO
 from tests.blackjack.odds.tables import BUILT_IN, random_table
 from tests.blackjack.simulate.engine import EnginePlayer
 from tests.support import DATA, preset

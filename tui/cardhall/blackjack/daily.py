@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from cardhall.blackjack.chart import Cell, cell_of
+from cardhall.blackjack.coach.review import review
 from cardhall.blackjack.engine.round import BlackjackRound
 from cardhall.blackjack.engine.rules import BlackjackRules
-from cardhall.blackjack.review import review
 from cardhall.core.cards import Card, format_cards
 from cardhall.core.game import DailyHand, Standard
 from cardhall.core.money import CHIP

@@ -9,6 +9,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from cardhall.blackjack.coach import advise, house_edge
+from cardhall.blackjack.coach.review import review
+from cardhall.blackjack.coach.shipped_edges import EDGES, fingerprint
+from cardhall.blackjack.coach.side_odds import side_bet_edges
 from cardhall.blackjack.engine.contradictions import contradictions
 from cardhall.blackjack.engine.hand import Move
 from cardhall.blackjack.engine.round import BlackjackRound
@@ -16,9 +19,6 @@ from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.engine.stakes import most_spots, seat_counts, wager_refusal
 from cardhall.blackjack.engine.summary import summary
 from cardhall.blackjack.engine.view import BlackjackView, HandView
-from cardhall.blackjack.review import review
-from cardhall.blackjack.shipped_edges import EDGES, fingerprint
-from cardhall.blackjack.side_odds import side_bet_edges
 from cardhall.core.cards import Card, shuffled
 from cardhall.core.game import (
     CHART,
@@ -94,7 +94,7 @@ class Blackjack(Game[BlackjackRules, BlackjackView]):
 
     def stand_in_move(self, view: BlackjackView) -> str:
         """The chart's, of the moves that neither stake more chips nor give any up."""
-        from cardhall.blackjack.standards import chart_move
+        from cardhall.blackjack.coach.standards import chart_move
 
         if Move.HIT not in view.legal_moves:
             return Move.STAND if Move.STAND in view.legal_moves else Move.DECLINE

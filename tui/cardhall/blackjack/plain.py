@@ -5,6 +5,8 @@ from functools import cached_property, partial
 
 from cardhall.blackjack import counting
 from cardhall.blackjack.coach import advise
+from cardhall.blackjack.coach.side_odds import side_bet_edges
+from cardhall.blackjack.coach.standards import chart_move, departure
 from cardhall.blackjack.course.exercise import read_number
 from cardhall.blackjack.course.tutor import Tutor
 from cardhall.blackjack.engine import legality
@@ -21,8 +23,6 @@ from cardhall.blackjack.engine.summary import (
     side_bet_terms,
 )
 from cardhall.blackjack.engine.view import BlackjackView, HandView
-from cardhall.blackjack.side_odds import side_bet_edges
-from cardhall.blackjack.standards import chart_move, departure
 from cardhall.core.cards import Card
 from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase, named

@@ -37,7 +37,7 @@ class Pace(Struct, frozen=True, kw_only=True):
 
 
 def _read_ramp(found: object) -> object:
-    from cardhall.blackjack.ramp import HI_LO_RAMP, OWN_RAMP, tidy_ramp
+    from cardhall.blackjack.coach.ramp import HI_LO_RAMP, OWN_RAMP, tidy_ramp
 
     ramp = tidy_ramp(found) if isinstance(found, str) else found
     # Settings files may have Hi-Lo's written out as the default, whatever their system.

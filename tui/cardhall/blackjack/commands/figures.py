@@ -8,9 +8,9 @@ from typing import TypeVar
 
 import click
 
+from cardhall.blackjack.counting.system_files import load_system, read_system, system_files
+from cardhall.blackjack.counting.systems import System
 from cardhall.blackjack.engine.rules import BlackjackRules
-from cardhall.blackjack.system_files import load_system, read_system, system_files
-from cardhall.blackjack.systems import System
 from cardhall.core.errors import CardhallError, plain, quoted
 from cardhall.core.language import Phrase
 from cardhall.plain.command_line import complete_preset, user_presets, user_words

@@ -4,10 +4,10 @@ import json
 
 import click
 
-from cardhall.blackjack import lab
+from cardhall.blackjack.coach.kept_indices import kept_indices
 from cardhall.blackjack.commands import figures
 from cardhall.blackjack.commands.figures import heading
-from cardhall.blackjack.kept_indices import kept_indices
+from cardhall.blackjack.simulate import lab
 from cardhall.core.columns import columns
 from cardhall.plain.command_line import json_option, user_words
 from cardhall.settings.folders import Home

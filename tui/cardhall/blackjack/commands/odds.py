@@ -8,7 +8,6 @@ from itertools import product
 import click
 
 from cardhall.blackjack import coach
-from cardhall.blackjack.advice import Advice, answer, described
 from cardhall.blackjack.chart import (
     Cell,
     Chart,
@@ -18,14 +17,15 @@ from cardhall.blackjack.chart import (
     column_kind,
     column_name,
 )
+from cardhall.blackjack.coach.advice import Advice, answer, described
+from cardhall.blackjack.coach.side_odds import line_chances, side_bet_edges
 from cardhall.blackjack.commands import figures
 from cardhall.blackjack.commands.figures import change, faint, heading, percent
 from cardhall.blackjack.engine.hand import Move, total
 from cardhall.blackjack.engine.legality import Question
 from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.engine.summary import summary
-from cardhall.blackjack.position import Position
-from cardhall.blackjack.side_odds import line_chances, side_bet_edges
+from cardhall.blackjack.odds.position import Position
 from cardhall.core.cards import RANKS, Card, parse_cards
 from cardhall.core.columns import columns, pad, width
 from cardhall.core.errors import CardhallError, plain, quoted

@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import replace
 
-from cardhall.blackjack import lab
+from cardhall.blackjack.coach.ramp import FLAT, Ramp, most_units, ramp_for, read_spread, tidy_ramp
 from cardhall.blackjack.commands import figures
 from cardhall.blackjack.commands.figures import faint, heading, toned
 from cardhall.blackjack.counting import FARTHEST
+from cardhall.blackjack.counting.systems import System
 from cardhall.blackjack.engine.rules import BlackjackRules
-from cardhall.blackjack.ramp import FLAT, Ramp, most_units, ramp_for, read_spread, tidy_ramp
+from cardhall.blackjack.simulate import lab
 from cardhall.blackjack.simulate.estimate import Estimate
-from cardhall.blackjack.systems import System
 from cardhall.core.columns import columns, pad
 from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase, Words

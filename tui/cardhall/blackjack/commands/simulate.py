@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from cardhall.blackjack import lab
 from cardhall.blackjack.commands import figures, ramps
 from cardhall.blackjack.commands.figures import change, faint, heading, toned
 from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.engine.stakes import wager_refusal
+from cardhall.blackjack.simulate import lab
 from cardhall.blackjack.simulate.estimate import Estimate, share_of
 from cardhall.core.columns import columns
 from cardhall.core.errors import CardhallError
@@ -126,7 +126,7 @@ def simulate(
 
 
 def _simulator(rules: BlackjackRules, counting: ramps.CountingPlan | None) -> "Simulator":
-    from cardhall.blackjack.kept_indices import kept_indices
+    from cardhall.blackjack.coach.kept_indices import kept_indices
     from cardhall.blackjack.simulate.run import Simulator
 
     if counting is None:

@@ -3,10 +3,10 @@
 import math
 from random import Random
 
+from cardhall.blackjack.coach.ramp import Ramp, limits_of
+from cardhall.blackjack.counting.systems import System
 from cardhall.blackjack.course.exercise import Exercise, figure, signed
 from cardhall.blackjack.engine.rules import BlackjackRules
-from cardhall.blackjack.ramp import Ramp, limits_of
-from cardhall.blackjack.systems import System
 from cardhall.core.game import Limits
 from cardhall.core.language import Phrase
 

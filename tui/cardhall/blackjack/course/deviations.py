@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from cardhall.blackjack import counting
 from cardhall.blackjack.chart import Cell, cell_words
+from cardhall.blackjack.coach.indices import indices
+from cardhall.blackjack.counting.index_plays import ORDER, IndexPlay, Indices, choose
+from cardhall.blackjack.counting.systems import System
 from cardhall.blackjack.course.cells import situation
 from cardhall.blackjack.course.counts import count_name
 from cardhall.blackjack.course.exercise import Exercise, signed
 from cardhall.blackjack.engine.hand import Move
 from cardhall.blackjack.engine.rules import BlackjackRules
-from cardhall.blackjack.index_plays import ORDER, IndexPlay, Indices, choose
-from cardhall.blackjack.indices import indices
-from cardhall.blackjack.systems import System
 from cardhall.core.language import Phrase
 
 PLAYS_TAUGHT = 10

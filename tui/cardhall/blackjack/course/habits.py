@@ -6,6 +6,7 @@ from random import Random
 
 from cardhall.blackjack.chart import Cell, Column
 from cardhall.blackjack.coach import advise
+from cardhall.blackjack.coach.indices import indices
 from cardhall.blackjack.course import cells
 from cardhall.blackjack.course.counts import count_name
 from cardhall.blackjack.course.deviations import index_exercise
@@ -17,7 +18,6 @@ from cardhall.blackjack.engine.round import BlackjackRound
 from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.engine.summary import offer
 from cardhall.blackjack.engine.view import BlackjackView
-from cardhall.blackjack.indices import indices
 from cardhall.core.cards import shuffled
 from cardhall.core.game import Deal
 from cardhall.core.language import Phrase

@@ -8,13 +8,13 @@ from random import Random
 from msgspec import Struct
 
 from cardhall.blackjack.chart import Cell, Chart
+from cardhall.blackjack.coach.ramp import Ramp
+from cardhall.blackjack.counting.systems import System
 from cardhall.blackjack.course import basics, cells, counts, deviations
 from cardhall.blackjack.course.exercise import Exercise
 from cardhall.blackjack.course.strategy import chart_exercise
 from cardhall.blackjack.engine.hand import Move
 from cardhall.blackjack.engine.rules import BlackjackRules
-from cardhall.blackjack.ramp import Ramp
-from cardhall.blackjack.systems import System
 
 
 class Lesson(StrEnum):

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 from random import Random
 
-from cardhall.blackjack.advice import Advice, answer, described
 from cardhall.blackjack.chart import ACE_LAST, Cell, Chart, Kind, card_name
+from cardhall.blackjack.coach.advice import Advice, answer, described
 from cardhall.blackjack.course.cells import situation
 from cardhall.blackjack.course.exercise import Exercise
 from cardhall.blackjack.engine.hand import VALUES, Move

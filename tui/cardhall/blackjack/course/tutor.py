@@ -6,13 +6,13 @@ from random import Random
 from typing import NamedTuple
 
 from cardhall.blackjack import counting
+from cardhall.blackjack.coach.ramp import ramp_for
+from cardhall.blackjack.counting.systems import System
 from cardhall.blackjack.course.counts import ramp_bet, tray_step
 from cardhall.blackjack.course.exercise import signed
 from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.engine.view import BlackjackView
 from cardhall.blackjack.preferences import Aids
-from cardhall.blackjack.ramp import ramp_for
-from cardhall.blackjack.systems import System
 from cardhall.core.cards import Card
 from cardhall.core.game import Limits
 from cardhall.core.language import Phrase

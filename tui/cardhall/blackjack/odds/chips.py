@@ -10,8 +10,8 @@ import numpy as np
 from cardhall.blackjack.odds.hands import CARD_VALUES, CARDS, hand_of
 from cardhall.blackjack.odds.memo import memoized
 from cardhall.blackjack.odds.play import Tree, unsplit
+from cardhall.blackjack.odds.position import Position
 from cardhall.blackjack.odds.showdown import Showdown
-from cardhall.blackjack.position import Position
 
 # No double is worth so many bets.
 OUT_OF_REACH = 1000.0

@@ -7,10 +7,10 @@ from cardhall.blackjack.odds.chips import OUT_OF_REACH, SplitHands
 from cardhall.blackjack.odds.dealer import finishes
 from cardhall.blackjack.odds.hands import BUST, CARD, CARDS, NATURAL, NEXT, Floats, hand_of
 from cardhall.blackjack.odds.play import Tree, natural_value, surrender_value, unsplit
+from cardhall.blackjack.odds.position import Position, Prospects, TooFewCards
 from cardhall.blackjack.odds.running_out import LastCards, can_follow
 from cardhall.blackjack.odds.showdown import Showdown
 from cardhall.blackjack.odds.split import Split, split
-from cardhall.blackjack.position import Position, Prospects, TooFewCards
 
 
 class _MayRunOut(Exception):

@@ -7,10 +7,10 @@ import numpy as np
 
 from cardhall.blackjack import counting
 from cardhall.blackjack.counting import FARTHEST
+from cardhall.blackjack.counting.systems import System
 from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.odds.hands import Floats
 from cardhall.blackjack.odds.tilted import tag_variance
-from cardhall.blackjack.systems import System
 
 COUNTS = np.arange(-FARTHEST, FARTHEST + 1)
 # For one player and the dealer.

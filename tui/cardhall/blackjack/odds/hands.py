@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from cardhall.blackjack.engine.legality import DOUBLE_ON
 from cardhall.blackjack.engine.rules import BlackjackRules
-from cardhall.blackjack.position import most_cards
+from cardhall.blackjack.odds.position import most_cards
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]

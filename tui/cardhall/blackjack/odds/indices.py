@@ -8,15 +8,15 @@ import numpy as np
 
 from cardhall.blackjack import counting
 from cardhall.blackjack.chart import Cell, ChartMove
+from cardhall.blackjack.counting.index_plays import ORDER, Choice, IndexPlay, Indices, choose
+from cardhall.blackjack.counting.systems import System
 from cardhall.blackjack.engine.hand import Move
 from cardhall.blackjack.engine.rules import BlackjackRules
-from cardhall.blackjack.index_plays import ORDER, Choice, IndexPlay, Indices, choose
 from cardhall.blackjack.odds.analysis import Analysis, analyse
 from cardhall.blackjack.odds.chart import chart_of, column_of, row_of
 from cardhall.blackjack.odds.depths import COUNTS, Depths
 from cardhall.blackjack.odds.hands import CARDS, NATURAL, SIZE, Flags, Floats, Ints, hand_of
 from cardhall.blackjack.odds.tilted import SHOES, deals_of
-from cardhall.blackjack.systems import System
 
 LEAST_GAIN = 1e-7
 """A play that gains less in a round is left out."""

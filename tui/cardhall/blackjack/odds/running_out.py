@@ -36,8 +36,8 @@ from cardhall.blackjack.odds.hands import (
 from cardhall.blackjack.odds.holdings import Draws, holdings_of, suit_shares
 from cardhall.blackjack.odds.memo import memoized
 from cardhall.blackjack.odds.play import may_double
+from cardhall.blackjack.odds.position import Position, Prospects
 from cardhall.blackjack.odds.shoe import Composition
-from cardhall.blackjack.position import Position, Prospects
 
 # A shoe that can give more sets of cards than this takes too long to follow, and seldom runs out.
 _MOST_SETS = 3000

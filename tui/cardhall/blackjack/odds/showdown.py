@@ -10,8 +10,8 @@ from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.odds import dealer
 from cardhall.blackjack.odds.hands import BUST, CARD_VALUES, CARDS, NATURAL, SIZE, Floats, Ints
 from cardhall.blackjack.odds.holdings import Draws, holdings_of, suit_shares
+from cardhall.blackjack.odds.position import most_cards
 from cardhall.blackjack.odds.shoe import Composition
-from cardhall.blackjack.position import most_cards
 from cardhall.core.cards import Card
 
 # OpenBLAS shares a product of more multiplications than this among threads, which for ours only

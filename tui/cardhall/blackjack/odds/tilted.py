@@ -9,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from cardhall.blackjack import counting
+from cardhall.blackjack.counting.index_plays import goes_by_totals
+from cardhall.blackjack.counting.systems import System
 from cardhall.blackjack.engine.hand import Move
 from cardhall.blackjack.engine.rules import BlackjackRules
-from cardhall.blackjack.index_plays import goes_by_totals
 from cardhall.blackjack.odds import hands
 from cardhall.blackjack.odds.analysis import Analysis, Part, analyse
 from cardhall.blackjack.odds.hands import BUST, CARD, CARDS, NEXT, SIZE, Floats, Ints
 from cardhall.blackjack.odds.shoe import Composition
-from cardhall.blackjack.systems import System
 
 SHOES = 11
 # The end shoes are at Hi-Lo counts of ±15, or the like in another system; and no value loses so

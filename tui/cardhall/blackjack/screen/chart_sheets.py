@@ -5,12 +5,12 @@ from msgspec.structs import replace
 
 from cardhall.blackjack.chart import Cell, Chart, cautions, cell_words, situation
 from cardhall.blackjack.coach import position_of, strategy_chart
+from cardhall.blackjack.coach.standards import chart_move
 from cardhall.blackjack.engine.legality import Question
 from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.engine.summary import move_label
 from cardhall.blackjack.engine.view import BlackjackView
 from cardhall.blackjack.screen.chart import GRID_WIDTH, Grid, draw_grid, draw_legend, grids
-from cardhall.blackjack.standards import chart_move
 from cardhall.core.language import Phrase
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.look import Look

@@ -2,7 +2,7 @@
 
 from textual.reactive import reactive
 
-from cardhall.blackjack.advice import Advice
+from cardhall.blackjack.coach.advice import Advice
 from cardhall.blackjack.engine.hand import Move
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.look import Look

@@ -7,13 +7,13 @@ from functools import partial
 from textual.reactive import reactive, var
 
 from cardhall.blackjack import counting
+from cardhall.blackjack.coach.ramp import ramp_for
+from cardhall.blackjack.counting.systems import HI_LO, System
 from cardhall.blackjack.course.exercise import read_number, signed
 from cardhall.blackjack.course.tutor import Tutor, score
 from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.engine.view import BlackjackView
 from cardhall.blackjack.preferences import Aids
-from cardhall.blackjack.ramp import ramp_for
-from cardhall.blackjack.systems import HI_LO, System
 from cardhall.protocol.snapshots import Chips, HandState, Snapshot
 from cardhall.ui.background import in_background
 from cardhall.ui.drawing.canvas import Canvas

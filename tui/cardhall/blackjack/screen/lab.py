@@ -12,13 +12,13 @@ from textual.containers import Container
 from textual.widget import Widget
 from textual.widgets import Static
 
-from cardhall.blackjack import lab
+from cardhall.blackjack.coach.ramp import OWN_RAMP
+from cardhall.blackjack.counting.system_files import system_files
 from cardhall.blackjack.engine.rules import BlackjackRules
-from cardhall.blackjack.ramp import OWN_RAMP
 from cardhall.blackjack.screen.lab_panels import EdgePlot, Findings, IndexList, Results
 from cardhall.blackjack.screen.lab_setup import Setup, fields, round_choices
 from cardhall.blackjack.screen.lab_trial import Trial
-from cardhall.blackjack.system_files import system_files
+from cardhall.blackjack.simulate import lab
 from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase
 from cardhall.session.session import Session

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from textual.content import Content
 from textual.reactive import reactive
 
-from cardhall.blackjack import lab
-from cardhall.blackjack.ramp import HI_LO_RAMP, OWN_RAMP, Ramp, most_units, read_ramp
+from cardhall.blackjack.coach.ramp import HI_LO_RAMP, OWN_RAMP, Ramp, most_units, read_ramp
 from cardhall.blackjack.screen.lab_setup import Setup
 from cardhall.blackjack.screen.lab_trial import Trial
+from cardhall.blackjack.simulate import lab
 from cardhall.core.language import Phrase
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.fitted import spread, styled

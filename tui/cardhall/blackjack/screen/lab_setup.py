@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from cardhall.blackjack import lab
+from cardhall.blackjack.coach.ramp import MOST_UNITS, OWN_RAMP, read_spread, tidy_ramp
 from cardhall.blackjack.counting import FARTHEST
-from cardhall.blackjack.ramp import MOST_UNITS, OWN_RAMP, read_spread, tidy_ramp
+from cardhall.blackjack.simulate import lab
 from cardhall.core.language import Phrase
 from cardhall.settings.keys import keys_of
 from cardhall.ui.widgets.form import Field

@@ -10,18 +10,19 @@ from textual import events
 from textual.binding import BindingType
 from textual.widget import Widget
 
-from cardhall.blackjack.advice import Advice
 from cardhall.blackjack.coach import advise
+from cardhall.blackjack.coach.advice import Advice
+from cardhall.blackjack.coach.standards import departure
 from cardhall.blackjack.engine.hand import Move
 from cardhall.blackjack.engine.legality import ANSWERS, Question
 from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.engine.summary import final_score, match_points, move_label, offer
 from cardhall.blackjack.engine.view import BlackjackView
 from cardhall.blackjack.preferences import Aids
+from cardhall.blackjack.screen.bet_slider import BetSlider
 from cardhall.blackjack.screen.coach_panel import CoachPanel, advice_in_a_line
 from cardhall.blackjack.screen.count_bar import CountBar
 from cardhall.blackjack.screen.table_chart import ChartedFelt
-from cardhall.blackjack.standards import departure
 from cardhall.core.language import Phrase, named
 from cardhall.core.money import format_change
 from cardhall.protocol.client import TableClient
@@ -31,7 +32,6 @@ from cardhall.ui import navigation as nav
 from cardhall.ui.available_actions import ActionBinding, AvailableAction, rebindable
 from cardhall.ui.background import in_background
 from cardhall.ui.stylesheets import stylesheet
-from cardhall.ui.widgets.bet_slider import BetSlider
 from cardhall.ui.widgets.felt import Caption
 from cardhall.ui.widgets.pending_wager import PendingWager, Place
 from cardhall.ui.widgets.table_pane import SNAPSHOT, TablePane

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from cardhall.blackjack.coach.side_odds import line_chances, side_bet_edges
 from cardhall.blackjack.engine.paytable import Line
 from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.engine.summary import conditions, side_bet_terms
-from cardhall.blackjack.side_odds import line_chances, side_bet_edges
 from cardhall.core.language import Phrase, named
 from cardhall.ui.drawing.blocks import Block, heading, paragraph
 from cardhall.ui.drawing.canvas import Canvas

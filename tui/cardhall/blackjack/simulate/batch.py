@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cardhall.blackjack.coach.ramp import FLAT, Ramp
 from cardhall.blackjack.counting import FARTHEST
 from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.odds.hands import Floats
-from cardhall.blackjack.ramp import FLAT, Ramp
 from cardhall.core.cards import Card
 
 # SplitMix64 (Steele, Lea and Flood, 2014), with Stafford's thirteenth mixer.

@@ -12,16 +12,16 @@ import numpy as np
 
 from cardhall.blackjack.chart import Cell, Chart, Kind
 from cardhall.blackjack.counting import FARTHEST
+from cardhall.blackjack.counting.index_plays import Indices, goes_by_totals
+from cardhall.blackjack.counting.systems import System
 from cardhall.blackjack.engine.hand import Move
 from cardhall.blackjack.engine.rules import BlackjackRules
-from cardhall.blackjack.index_plays import Indices, goes_by_totals
 from cardhall.blackjack.odds import hands
 from cardhall.blackjack.odds.chart import column_of, row_of
 from cardhall.blackjack.odds.hands import BUST, HARD, POINTS, SIZE, SOFT
 from cardhall.blackjack.odds.holdings import holdings_of
 from cardhall.blackjack.odds.play import may_double
 from cardhall.blackjack.simulate.strategy import MOVES, RICH, SHORT, Strategy, origin
-from cardhall.blackjack.systems import System
 
 Legal = frozenset[Move]
 

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardhall.blackjack.counting import FARTHEST, deck_total
+from cardhall.blackjack.counting.systems import HI_LO
 from cardhall.blackjack.engine.hand import VALUES
 from cardhall.blackjack.engine.legality import surrender_comes_first
 from cardhall.blackjack.engine.paytable import MOST_LINES
@@ -37,7 +38,6 @@ from cardhall.blackjack.simulate.strategy import (
     SURRENDER,
     Strategy,
 )
-from cardhall.blackjack.systems import HI_LO
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Bytes = NDArray[np.uint8]

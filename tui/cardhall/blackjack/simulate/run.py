@@ -12,8 +12,9 @@ from random import Random
 import numpy as np
 
 from cardhall.blackjack.counting import unseen
+from cardhall.blackjack.counting.index_plays import Indices
+from cardhall.blackjack.counting.systems import System
 from cardhall.blackjack.engine.rules import BlackjackRules
-from cardhall.blackjack.index_plays import Indices
 from cardhall.blackjack.odds.analysis import analyse
 from cardhall.blackjack.odds.chart import chart_of
 from cardhall.blackjack.odds.hands import Floats
@@ -23,7 +24,6 @@ from cardhall.blackjack.simulate.estimate import mean_of
 from cardhall.blackjack.simulate.kernel import KernelPlayer
 from cardhall.blackjack.simulate.strategy import strategy_of
 from cardhall.blackjack.simulate.tally import PARTS, Tally
-from cardhall.blackjack.systems import System
 
 # Batches and their seeds do not depend on the number of cores, so neither does the result.
 BATCH_ROUNDS = 2**17

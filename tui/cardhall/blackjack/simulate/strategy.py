@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardhall.blackjack.counting import FARTHEST
+from cardhall.blackjack.counting.systems import System
 from cardhall.blackjack.engine.hand import VALUES, Move
 from cardhall.blackjack.engine.legality import ANSWERS, Question
 from cardhall.blackjack.engine.rules import BlackjackRules
@@ -16,7 +17,6 @@ from cardhall.blackjack.odds.analysis import Analysis
 from cardhall.blackjack.odds.hands import Flags, Floats, hand_of
 from cardhall.blackjack.odds.holdings import holdings_of
 from cardhall.blackjack.odds.play import BestPlay, Tree
-from cardhall.blackjack.systems import System
 
 MOVES = (Move.STAND, Move.HIT, Move.DOUBLE, Move.SPLIT, Move.SURRENDER)
 STAND, HIT, DOUBLE, SPLIT, SURRENDER = range(len(MOVES))

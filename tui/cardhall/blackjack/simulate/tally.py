@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cardhall.blackjack.coach.ramp import Ramp
 from cardhall.blackjack.counting import FARTHEST
+from cardhall.blackjack.counting.systems import System
 from cardhall.blackjack.odds.hands import Floats
-from cardhall.blackjack.ramp import Ramp
 from cardhall.blackjack.simulate.batch import units_by_count
 from cardhall.blackjack.simulate.estimate import Estimate, mean_of
-from cardhall.blackjack.systems import System
 
 PARTS = 20
 """A count lasts for many rounds, so the errors of what goes by it come from separate shoes."""

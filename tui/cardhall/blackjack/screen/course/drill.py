@@ -15,8 +15,8 @@ from cardhall.blackjack.course.lessons import Lesson
 from cardhall.blackjack.engine.hand import Move
 from cardhall.blackjack.engine.legality import ANSWERS, Question
 from cardhall.blackjack.engine.summary import move_label
-from cardhall.blackjack.screen.course.attempt import AT_ONCE, Attempt
 from cardhall.blackjack.screen.course.drill_felt import DrillFelt
+from cardhall.blackjack.screen.course.drill_run import AT_ONCE, Attempt
 from cardhall.blackjack.screen.course.question_panel import QuestionPanel
 from cardhall.blackjack.screen.course.study import Study, Topic
 from cardhall.blackjack.screen.course.whole_chart import ChartScreen

@@ -2,7 +2,7 @@
 
 from cardhall.blackjack.chart import cell_words
 from cardhall.blackjack.course.exercise import signed
-from cardhall.blackjack.screen.course.attempt import Attempt
+from cardhall.blackjack.screen.course.drill_run import Attempt
 from cardhall.blackjack.screen.course.study import Study
 from cardhall.blackjack.screen.course.tray import draw_tray
 from cardhall.blackjack.screen.felt import BlackjackFelt

@@ -7,12 +7,12 @@ from typing import ClassVar
 from textual.binding import BindingType
 from textual.widget import Widget
 
-from cardhall.blackjack import lab
 from cardhall.blackjack.course.lessons import Lesson
 from cardhall.blackjack.screen.course.drill import DrillScreen
 from cardhall.blackjack.screen.course.pages import lesson_blocks
 from cardhall.blackjack.screen.course.study import Study
 from cardhall.blackjack.screen.course.worked_page import WorkedPage
+from cardhall.blackjack.simulate import lab
 from cardhall.core.language import Phrase
 from cardhall.ui.available_actions import HasActions, rebindable
 from cardhall.ui.drawing.blocks import Block

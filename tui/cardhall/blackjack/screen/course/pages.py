@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from cardhall.blackjack import lab
 from cardhall.blackjack.chart import Cell, Chart, Kind, cautions
 from cardhall.blackjack.coach import house_edge
 from cardhall.blackjack.counting import FARTHEST
@@ -19,6 +18,7 @@ from cardhall.blackjack.engine.summary import explanation
 from cardhall.blackjack.screen.chart import GRID_WIDTH, Grid, draw_grid, draw_legend, grids
 from cardhall.blackjack.screen.course.tray import draw_tray
 from cardhall.blackjack.screen.paytables import paytable_blocks
+from cardhall.blackjack.simulate import lab
 from cardhall.core.cards import Card
 from cardhall.core.language import Phrase
 from cardhall.ui.drawing.blocks import Block, example, heading, paragraph, terms

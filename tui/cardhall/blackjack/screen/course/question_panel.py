@@ -7,7 +7,7 @@ from cardhall.blackjack.course.exercise import Answer, Exercise, figure, signed
 from cardhall.blackjack.course.lessons import Lesson
 from cardhall.blackjack.engine.hand import Move
 from cardhall.blackjack.screen.chart import COLOURS, draw_grid, grids
-from cardhall.blackjack.screen.course.attempt import Attempt
+from cardhall.blackjack.screen.course.drill_run import Attempt
 from cardhall.blackjack.screen.course.pages import ramp_block, tags_block
 from cardhall.blackjack.screen.course.study import Study, Topic
 from cardhall.ui.drawing.canvas import Canvas

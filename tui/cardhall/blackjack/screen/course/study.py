@@ -5,17 +5,17 @@ from enum import StrEnum
 from functools import partial
 from random import Random
 
-from cardhall.blackjack import indices, lab
 from cardhall.blackjack.chart import Cell
-from cardhall.blackjack.coach import strategy_chart
+from cardhall.blackjack.coach import indices, strategy_chart
+from cardhall.blackjack.coach.kept_indices import kept_indices
+from cardhall.blackjack.coach.ramp import own_ramp, ramp_for
 from cardhall.blackjack.course import cells
 from cardhall.blackjack.course.exercise import Exercise
 from cardhall.blackjack.course.habits import habit_exercises
 from cardhall.blackjack.course.lessons import Course, Lesson
 from cardhall.blackjack.engine.rules import BlackjackRules
-from cardhall.blackjack.kept_indices import kept_indices
-from cardhall.blackjack.ramp import own_ramp, ramp_for
 from cardhall.blackjack.screen.lab_trial import Trial
+from cardhall.blackjack.simulate import lab
 from cardhall.core.language import Phrase
 from cardhall.protocol import messages as to
 from cardhall.protocol.progress import Mark, Progress

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import msgspec
 
-from cardhall.blackjack import indices
 from cardhall.blackjack.chart import Cell
+from cardhall.blackjack.coach import indices
+from cardhall.blackjack.counting.index_plays import Choice, IndexPlay, Indices
+from cardhall.blackjack.counting.systems import System
 from cardhall.blackjack.engine.rules import BlackjackRules
-from cardhall.blackjack.index_plays import Choice, IndexPlay, Indices
-from cardhall.blackjack.systems import System
 from cardhall.core.errors import CardhallError
 from cardhall.settings.document import read_bytes
 from cardhall.settings.writing import write_atomically

@@ -9,13 +9,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from cardhall.blackjack import counting
-from cardhall.blackjack.advice import Advice, answer, discards_of, opening_moves
 from cardhall.blackjack.chart import Chart
+from cardhall.blackjack.coach.advice import Advice, answer, discards_of, opening_moves
 from cardhall.blackjack.engine.hand import VALUES, Move
 from cardhall.blackjack.engine.legality import Question
 from cardhall.blackjack.engine.rules import BlackjackRules, ShoeRules
 from cardhall.blackjack.engine.view import BlackjackView, HandView
-from cardhall.blackjack.position import Position
+from cardhall.blackjack.odds.position import Position
 from cardhall.core.cards import Card
 
 

@@ -4,11 +4,11 @@ import pytest
 
 from cardhall.blackjack.chart import Cell
 from cardhall.blackjack.coach import advise
+from cardhall.blackjack.coach.standards import chart_move, departure
+from cardhall.blackjack.counting.index_plays import Choice, Indices
+from cardhall.blackjack.counting.systems import HI_LO
 from cardhall.blackjack.engine.hand import Move
 from cardhall.blackjack.game import GAME
-from cardhall.blackjack.index_plays import Choice, Indices
-from cardhall.blackjack.standards import chart_move, departure
-from cardhall.blackjack.systems import HI_LO
 from cardhall.core.cards import parse_cards
 from cardhall.core.game import Deal, Standard
 from tests.support import deal, preset

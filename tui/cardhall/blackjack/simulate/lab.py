@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from cardhall.blackjack.chart import card_name, column_words
+from cardhall.blackjack.coach.ramp import Ramp
 from cardhall.blackjack.counting import FARTHEST
+from cardhall.blackjack.counting.index_plays import IndexPlay, Indices, goes_by_totals
+from cardhall.blackjack.counting.systems import System
 from cardhall.blackjack.engine.hand import Move
 from cardhall.blackjack.engine.rules import BlackjackRules
-from cardhall.blackjack.index_plays import IndexPlay, Indices, goes_by_totals
-from cardhall.blackjack.ramp import Ramp
 from cardhall.blackjack.simulate.estimate import Estimate
-from cardhall.blackjack.systems import System
 from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase, Words
 

@@ -5,9 +5,9 @@ from threading import Lock
 from msgspec.structs import replace
 
 from cardhall.blackjack.coach import rules_of_play
+from cardhall.blackjack.counting.index_plays import Indices
+from cardhall.blackjack.counting.systems import HI_LO, System
 from cardhall.blackjack.engine.rules import BlackjackRules
-from cardhall.blackjack.index_plays import Indices
-from cardhall.blackjack.systems import HI_LO, System
 
 _MOST_KNOWN = 32
 _known: dict[tuple[BlackjackRules, System], Indices] = {}

@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
+from cardhall.blackjack.coach.shipped_edges import EDGES, fingerprint
 from cardhall.blackjack.game import GAME
-from cardhall.blackjack.shipped_edges import EDGES, fingerprint
 from tests.blackjack.odds.tables import BUILT_IN, table
 
 FIRST_LOBBY = """

@@ -6,14 +6,14 @@ from functools import partial
 from msgspec.structs import replace
 
 from cardhall.blackjack import counting
-from cardhall.blackjack.advice import Advice, answer
 from cardhall.blackjack.chart import situation
 from cardhall.blackjack.coach import position_of, strategy_chart
+from cardhall.blackjack.coach.advice import Advice, answer
+from cardhall.blackjack.coach.indices import indices, known
 from cardhall.blackjack.engine.hand import Move
 from cardhall.blackjack.engine.legality import Question
 from cardhall.blackjack.engine.view import BlackjackView
-from cardhall.blackjack.indices import indices, known
-from cardhall.blackjack.position import Position, TooFewCards
+from cardhall.blackjack.odds.position import Position, TooFewCards
 from cardhall.core.game import Standard
 from cardhall.core.language import Phrase
 

@@ -12,7 +12,7 @@ from cardhall.blackjack.engine.events import Dealt, RoundState, Stake
 from cardhall.blackjack.engine.hand import VALUES, Move, total
 from cardhall.blackjack.engine.legality import ANSWERS, Decision, Question
 from cardhall.blackjack.engine.rules import BlackjackRules
-from cardhall.blackjack.position import Position, TooFewCards, most_cards
+from cardhall.blackjack.odds.position import Position, TooFewCards, most_cards
 from cardhall.core.cards import Card
 from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from operator import mul
 
+from cardhall.blackjack.counting.systems import HI_LO, System
 from cardhall.blackjack.engine.hand import VALUES
 from cardhall.blackjack.engine.rules import BlackjackRules
-from cardhall.blackjack.systems import HI_LO, System
 from cardhall.core.cards import Card
 
 TENS = "TJQK"

@@ -6,12 +6,12 @@ from msgspec.structs import replace
 
 from cardhall.blackjack.chart import card_name, column_words, situation
 from cardhall.blackjack.coach import advise, house_edge
+from cardhall.blackjack.coach.standards import standard_move
 from cardhall.blackjack.engine.hand import Move
 from cardhall.blackjack.engine.legality import Question
 from cardhall.blackjack.engine.round import BlackjackRound
 from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.engine.view import BlackjackView
-from cardhall.blackjack.standards import standard_move
 from cardhall.core.game import Deal, Review, Standard, Verdict
 from cardhall.core.language import Phrase
 from cardhall.core.money import CHIP

@@ -9,8 +9,8 @@ from msgspec import Struct
 
 from cardhall.blackjack.coach import house_edge
 from cardhall.blackjack.counting import FARTHEST, as_hi_lo
+from cardhall.blackjack.counting.systems import System
 from cardhall.blackjack.engine.rules import BlackjackRules
-from cardhall.blackjack.systems import System
 from cardhall.core.errors import CardhallError, quoted
 from cardhall.core.game import Limits
 from cardhall.core.language import Phrase

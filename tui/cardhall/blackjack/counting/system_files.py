@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from cardhall.blackjack.systems import HI_LO as HI_LO
-from cardhall.blackjack.systems import System as System
+from cardhall.blackjack.counting.systems import HI_LO as HI_LO
+from cardhall.blackjack.counting.systems import System as System
 from cardhall.core.errors import CardhallError, plain, quoted
 from cardhall.core.language import Phrase
 from cardhall.settings.check import Problem, check_table

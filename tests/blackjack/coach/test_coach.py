@@ -7,13 +7,13 @@ from random import Random
 import pytest
 
 from cardhall.blackjack import counting
-from cardhall.blackjack.advice import answer, described
 from cardhall.blackjack.chart import Cell, cell_of
 from cardhall.blackjack.coach import advise, house_edge, strategy_chart
+from cardhall.blackjack.coach.advice import answer, described
+from cardhall.blackjack.counting.systems import HI_LO
 from cardhall.blackjack.course.cells import cells_of_habits
 from cardhall.blackjack.engine.hand import Move, Total
 from cardhall.blackjack.game import GAME
-from cardhall.blackjack.systems import HI_LO
 from cardhall.core.cards import DECK, parse_cards
 from cardhall.core.game import Deal
 from tests.blackjack.odds.tables import BUILT_IN, all_but, random_table, table, view_after

@@ -4,9 +4,9 @@ from itertools import permutations, product
 import pytest
 from msgspec.structs import replace
 
+from cardhall.blackjack.coach.side_odds import line_chances, side_bet_edges
 from cardhall.blackjack.engine.paytable import Line, SideBet, best_line
 from cardhall.blackjack.game import GAME
-from cardhall.blackjack.side_odds import line_chances, side_bet_edges
 from tests.blackjack.odds.tables import BUILT_IN, table
 
 LINES = (
