@@ -2,7 +2,7 @@
 
 import pytest
 
-from cardhall.hall import timers
+from cardhall.hall import clock
 from cardhall.protocol.commands import Autoplay
 from cardhall.protocol.snapshots import Status
 from cardhall.store.archive import EVERYTHING
@@ -45,7 +45,7 @@ async def test_alone_a_forced_pass_is_made_at_once_and_never_asked_for(home, by_
 async def test_among_people_a_forced_pass_looks_like_a_turn_that_was_thought_about(
     home, monkeypatch
 ):
-    monkeypatch.setattr(timers, "THINKING", (0.1, 0.1))
+    monkeypatch.setattr(clock, "THINKING", (0.1, 0.1))
     ann, bo = await rocket_led_against_bo(home)
     company = ann.now.company
     assert (ann.moves[-1], company.members[1].state) == ("BR", "thinking")
@@ -57,7 +57,7 @@ async def test_among_people_a_forced_pass_looks_like_a_turn_that_was_thought_abo
 
 
 async def test_among_people_a_forced_pass_can_be_made_sooner(home, monkeypatch):
-    monkeypatch.setattr(timers, "THINKING", (3600, 3600))
+    monkeypatch.setattr(clock, "THINKING", (3600, 3600))
     ann, bo = await rocket_led_against_bo(home)
     await bo.move("pass")
     assert ann.moves == ["bid 3", "BR", "pass", "pass"]
@@ -82,8 +82,8 @@ async def test_a_bot_keeps_to_the_screens_pace_so_that_the_seat_can_be_taken_bac
 
 
 async def test_the_others_see_a_bot_take_over_and_nobody_is_away(home, monkeypatch):
-    monkeypatch.setattr(timers, "THINKING", (0, 0))
-    monkeypatch.setattr(timers, "READING_A_BOT", 0)
+    monkeypatch.setattr(clock, "THINKING", (0, 0))
+    monkeypatch.setattr(clock, "READING_A_BOT", 0)
     ann, bo = await rocket_led_against_bo(home)
     await bo.send(Autoplay(True))
     assert ann.now.company.members[1].state == "autoplay"
@@ -111,8 +111,8 @@ async def test_a_hand_at_blackjack_can_be_handed_over_too(home):
 
 
 async def test_among_people_a_bot_in_someones_seat_does_not_pretend_to_think(home, monkeypatch):
-    monkeypatch.setattr(timers, "THINKING", (0, 3600))
-    monkeypatch.setattr(timers, "READING_A_BOT", 3600)
+    monkeypatch.setattr(clock, "THINKING", (0, 3600))
+    monkeypatch.setattr(clock, "READING_A_BOT", 3600)
     ann, bo = await rocket_led_against_bo(home)
     await bo.send(Autoplay(True))
     await ann.send(Autoplay(True))

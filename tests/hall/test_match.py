@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from cardhall.core.game import Limits
 from cardhall.core.money import chips
 from cardhall.hall.hall import Sharing
-from cardhall.hall.match_bets import match_bet
+from cardhall.hall.match_dealer import match_bet
 from cardhall.protocol.commands import Leave, MakeMove, StartAgain, StartMatch
 from cardhall.protocol.options import Clocks, TableOptions
 from cardhall.protocol.people import BotChoice
@@ -138,7 +138,7 @@ async def test_a_match_survives_a_restart_in_the_middle_of_a_hand(home):
 
 
 async def test_a_match_stored_by_database_2_goes_on(home, monkeypatch):
-    monkeypatch.setattr("cardhall.hall.match_table.SEAT_KEPT", float("inf"))
+    monkeypatch.setattr("cardhall.hall.match.SEAT_KEPT", float("inf"))
     home.data.mkdir(parents=True, exist_ok=True)
     shutil.copy(Path(__file__).parents[1] / "data" / "store-2.db", home.database)
     hall = open_hall(home, "", sharing=Sharing())

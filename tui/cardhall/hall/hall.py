@@ -3,12 +3,11 @@
 import asyncio
 import itertools
 import secrets
-from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
 from functools import partial
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -19,12 +18,13 @@ from cardhall.core.jobs import Jobs
 from cardhall.core.language import Phrase
 from cardhall.core.record import HandRecord
 from cardhall.hall.chat import Chat
+from cardhall.hall.dealer import Dealer
 from cardhall.hall.guest import Guest
-from cardhall.hall.practice import PracticeTable
+from cardhall.hall.match import Match, shared_matches_left
+from cardhall.hall.practice import PracticeDealer, daily_dealer
 from cardhall.hall.presence import Presence
 from cardhall.hall.rule_watcher import HostRules
-from cardhall.hall.shared import SharedTable
-from cardhall.hall.table import Table
+from cardhall.hall.table import Room, Table
 from cardhall.hall.viewer import TableViewer
 from cardhall.protocol.commands import NoChips
 from cardhall.protocol.messages import (
@@ -45,12 +45,8 @@ from cardhall.store.archive import LOCAL_PLAYER, player_id
 from cardhall.store.bankrolls import is_built_in
 from cardhall.store.database import Database
 from cardhall.store.ledger import clear_shared_tables
+from cardhall.store.matches import StoredMatch, unfinished_matches
 from cardhall.store.names import claim_name
-
-# Matches are imported when they are first needed, to keep start-up short.
-if TYPE_CHECKING:
-    from cardhall.hall.match import Match
-    from cardhall.store.matches import StoredMatch
 
 # No letter or digit that can be mistaken for another.
 CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
@@ -82,7 +78,7 @@ class Hall:
         self.chat = Chat()
         """The lobby's."""
         self._places: dict[Guest, tuple[Table, AnyViewer]] = {}
-        self._shared: dict[int, SharedTable | Match] = {}
+        self._shared: dict[int, Room] = {}
         self._numbers = itertools.count(1)
         self._opening = asyncio.Lock()
         self._guesses = Rate(10, 60)
@@ -133,7 +129,7 @@ class Hall:
 
     def preset_at(self, guest: Guest) -> Preset | None:
         """That of the table where the guest is."""
-        return self._places[guest][0].preset if guest in self._places else None
+        return self._places[guest][0].dealer.preset if guest in self._places else None
 
     async def sit_alone(self, guest: Guest, preset: Preset, *, ready: bool = False) -> AnyViewer:
         """The person's own table, as they left it.
@@ -141,18 +137,21 @@ class Hall:
         Someone who is `ready` has no bet to choose, and is dealt to without asking.
         """
         preset = self.as_offered(preset)
-        table = await self.database.run(partial(Table, self.database, preset, guest, self.rng))
-        if ready and not table.in_play:
-            table.seats[0].wager = NoChips()
+        table = await self.database.run(partial(self._own_table, guest, preset))
+        if ready and not table.dealer.in_play:
+            table.seating.seats[0].wager = NoChips()
         return self._seat_alone(guest, table, preset)
 
     def sit_alone_now(self, guest: Guest, preset: Preset) -> AnyViewer:
         """As `sit_alone`, for a caller that has no event loop yet, and can wait for the store."""
-        return self._seat_alone(guest, Table(self.database, preset, guest, self.rng), preset)
+        return self._seat_alone(guest, self._own_table(guest, preset), preset)
+
+    def _own_table(self, guest: Guest, preset: Preset) -> Table:
+        return Room(guest.person).open_table(self.database, preset, self.rng, guest)
 
     def _seat_alone(self, guest: Guest, table: Table, preset: Preset) -> AnyViewer:
         viewer = self._move_to(guest, table)
-        if table.preset.game is not preset.game:
+        if table.dealer.preset.game is not preset.game:
             viewer.notify(Notice.of("fault", Phrase("hall.other_game")))
         return viewer
 
@@ -163,15 +162,15 @@ class Hall:
 
     def practise(self, guest: Guest, record: HandRecord, moves: int) -> AnyViewer:
         """A stored hand from just before one of its moves."""
-        return self.visit(guest, PracticeTable(record, moves, guest))
+        return self._visit(guest, PracticeDealer(record, moves, guest))
 
     async def play_daily(self, guest: Guest, game: str, day: date) -> AnyViewer:
-        from cardhall.hall.daily_table import daily_table
+        return self._visit(guest, await daily_dealer(self.database, game, day, guest))
 
-        return self.visit(guest, await daily_table(self.database, game, day, guest))
-
-    def visit(self, guest: Guest, table: Table) -> AnyViewer:
+    def _visit(self, guest: Guest, dealer: Dealer) -> AnyViewer:
         """A table where no bankroll is at stake. The guest keeps any seat that they have."""
+        room = Room(guest.person)
+        table = room.add(Table(room, dealer))
         viewer: AnyViewer = TableViewer(table, guest, lambda: table.leave(viewer))
         table.arrive(viewer)
         return viewer
@@ -179,8 +178,6 @@ class Hall:
     async def open_table(
         self, guest: Guest, preset: Preset, options: TableOptions | None = None
     ) -> AnyViewer:
-        from cardhall.hall.match import Match
-
         if (limits := self.sharing) is None:
             raise CardhallError(Phrase("hall.closed"))
         options = options or TableOptions(
@@ -192,23 +189,31 @@ class Hall:
         if not preset.for_everyone:
             # House rules have a bankroll of their own, apart from any guest's preset of that name.
             preset = replace(preset, key=f"{preset.key}@{host.id}")
-        code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
-        kind: Callable[..., SharedTable | Match] = Match if options.hands else SharedTable
-        make = partial(kind, self.database, preset, host, code if options.coded else None)
         async with self._opening:
-            tables = self._open_tables().values()
-            if len(tables) >= limits.tables:
+            rooms = self._open_rooms().values()
+            if len(rooms) >= limits.tables:
                 raise CardhallError(Phrase("hall.too_many_tables", count=limits.tables))
-            if sum(table.host.id == host.id for table in tables) >= limits.tables_each:
+            if sum(room.host.id == host.id for room in rooms) >= limits.tables_each:
                 raise CardhallError(Phrase("hall.too_many_own", count=limits.tables_each))
-            opened = await self.database.run(
-                partial(make, options, self.presence.changed, self.rng)
-            )
-            self._shared = {n: other for n, other in self._shared.items() if not other.cleared}
+            opened = await self.database.run(partial(self._shared_room, host, preset, options))
+            self._shared = {
+                number: room
+                for number, room in self._shared.items()
+                if not all(table.cleared for table in room.tables)
+            }
             self._shared[next(self._numbers)] = opened
         table = opened.tables[0]
         table.take_seat(guest)
         return self._move_to(guest, table)
+
+    def _shared_room(self, host: Person, preset: Preset, options: TableOptions) -> Room:
+        letters = (secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+        code, changed = "".join(letters) if options.coded else None, self.presence.changed
+        if options.hands:
+            return Match(self.database, preset, host, code, options, changed, self.rng)
+        room = Room(host, options, code, changed, shared=True)
+        room.open_table(self.database, preset, self.rng)
+        return room
 
     async def join(
         self, guest: Guest, number: int, *, watch: bool = False, code: str = ""
@@ -217,12 +222,12 @@ class Hall:
 
         One for whom there is no seat watches, and is told why.
         """
-        if (shared := self._open_tables().get(number)) is None:
+        if (room := self._open_rooms().get(number)) is None:
             raise CardhallError(Phrase("hall.closed"))
-        seated = shared.seat_of(guest.person) is not None
-        if shared.code and not seated and self.table_with_code(guest, code) != number:
+        seated = room.seat_of(guest.person) is not None
+        if room.code and not seated and self.table_with_code(guest, code) != number:
             raise CardhallError(Phrase("hall.no_such_code"))
-        table = await shared.table_for(guest.person, watch)
+        table = await room.table_for(guest.person, watch)
         try:
             if seated or not watch:
                 table.take_seat(guest)
@@ -234,23 +239,13 @@ class Hall:
 
     async def match_alone(self, guest: Guest, preset: Preset, options: TableOptions) -> AnyViewer:
         """A new match against bots."""
-        from cardhall.hall.match import Match
-
-        terms = (
-            self.as_offered(preset),
-            guest.person,
-            None,
-            options,
-            self.presence.changed,
-            self.rng,
-        )
+        preset, changed = self.as_offered(preset), self.presence.changed
+        terms = preset, guest.person, None, options, changed, self.rng
         match = await self.database.run(partial(Match, self.database, *terms, shared=False))
         return self._move_to(guest, await match.play_alone(guest))
 
-    def unfinished_match(self, guest: Guest) -> "StoredMatch | None":
+    def unfinished_match(self, guest: Guest) -> StoredMatch | None:
         """The person's match against bots."""
-        from cardhall.store.matches import unfinished_matches
-
         return next(iter(unfinished_matches(self.database, guest.person.id)), None)
 
     async def resume_match(self, guest: Guest) -> AnyViewer:
@@ -260,49 +255,41 @@ class Hall:
 
     async def resume_shared_matches(self) -> None:
         """Those that a stopped server left. Each waits until one of its people is back."""
-        from cardhall.hall.match_table import SEAT_KEPT
-        from cardhall.store.match_ledger import clear_old_matches
-        from cardhall.store.matches import unfinished_matches
-
-        await self.database.run(partial(clear_old_matches, self.database, SEAT_KEPT))
-        for stored in unfinished_matches(self.database):
+        for stored in await self.database.run(partial(shared_matches_left, self.database)):
             self._shared[next(self._numbers)] = match = await self._resumed(stored)
-            for table in match.tables:
-                table.keep_seats()
+            match.keep_seats()
 
-    async def _resumed(self, stored: "StoredMatch") -> "Match":
-        from cardhall.hall.match import Match
-
+    async def _resumed(self, stored: StoredMatch) -> Match:
         resume = partial(Match.resume, self.database, stored, self.presence.changed, self.rng)
         return await self.database.run(resume)
 
     def table_with_code(self, guest: Guest, code: str) -> int:
         if self._guesses.used_up(guest.person.id):
             raise CardhallError(Phrase("hall.too_many_guesses"))
-        for number, table in self._open_tables().items():
-            if table.code == code.strip().upper():
+        for number, room in self._open_rooms().items():
+            if room.code == code.strip().upper():
                 return number
         self._guesses.count(guest.person.id)
         raise CardhallError(Phrase("hall.no_such_code"))
 
     def kept_seat(self, guest: Guest) -> int | None:
         """The number of the shared table that still has a seat for this person."""
-        seats = ((n, table.seat_of(guest.person)) for n, table in self._open_tables().items())
+        seats = ((n, room.seat_of(guest.person)) for n, room in self._open_rooms().items())
         return next((number for number, seat in seats if seat and not seat.gone), None)
 
     def listings(self) -> dict[int, TableListing]:
         return {
             number: TableListing(
                 number,
-                shared.preset,
-                tuple(seat.guest.person.id for table in shared.tables for seat in table.seats),
-                shared.names,
-                shared.size,
-                shared.watchers,
-                shared.options,
-                None if isinstance(shared, SharedTable) else shared.played,
+                room.preset,
+                tuple(seat.person.id for seat in room.seats),
+                tuple(seat.person.name for seat in room.seats),
+                room.size,
+                tuple(name for table in room.tables for name in table.seating.watchers),
+                room.options,
+                room.played,
             )
-            for number, shared in self._open_tables().items()
+            for number, room in self._open_rooms().items()
         }
 
     def leave_table(self, guest: Guest, *, dropped: bool = False) -> None:
@@ -312,11 +299,9 @@ class Hall:
 
     async def follow_files(self, *, changed: bool) -> None:
         """Bring the host's rules to the tables, and any change of `host_files` to the screens."""
-        # A match keeps the rules that it was opened with.
-        tables = {table for table in self._tables() if not table.in_match}
         if changed:
             self.tell_all(HostFilesChanged(self.host_files.presets, self.host_files.themes))
-        if await self._host_rules.apply(tables):
+        if await self._host_rules.apply(self._tables()):
             self._moved()
 
     async def at_rest(self) -> None:
@@ -328,7 +313,7 @@ class Hall:
         """Stop every table. Shared hands outside matches are called off, and stakes go back."""
         tables = self._tables()
         for table in tables:
-            table.closed = True
+            table.dealer.closed = True
         await asyncio.gather(*(table.stop() for table in tables))
         if self._shared:
             # If the store is failing, the next start of the server clears them instead.
@@ -339,8 +324,8 @@ class Hall:
         shared = (table for each in self._shared.values() for table in each.tables)
         return {*shared, *(table for table, _ in self._places.values())}
 
-    def _open_tables(self) -> "dict[int, SharedTable | Match]":
-        return {number: table for number, table in self._shared.items() if not table.closed}
+    def _open_rooms(self) -> dict[int, Room]:
+        return {number: room for number, room in self._shared.items() if not room.closed}
 
     def _move_to(self, guest: Guest, table: Table) -> AnyViewer:
         """The guest leaves any other table only once they are sure of this one."""
@@ -350,7 +335,7 @@ class Hall:
                 self.leave_table(guest)
 
         viewer: AnyViewer = TableViewer(table, guest, leave)
-        table.on_chips = self.chips_changed
+        table.dealer.on_chips = self.chips_changed
         table.arrive(viewer)
         self.leave_table(guest)
         self._places[guest] = table, viewer
@@ -378,8 +363,8 @@ class Hall:
         for guest in self.guests:
             where = Whereabouts(guest.person.id, guest.person.name)
             if place := self._places.get(guest):
-                table, preset = place[0], place[0].preset
-                number = id(table) if table.shared else None
+                table, preset = place[0], place[0].dealer.preset
+                number = id(table) if table.room.shared else None
                 title, key = preset.rules.name, preset.key * preset.built_in
                 where = Whereabouts(where.person, where.name, title, key, number)
             people[guest.number] = where

@@ -4,30 +4,40 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 from random import Random
+from typing import cast
 
 import msgspec
 
 from cardhall.core.errors import IllegalMove
 from cardhall.core.language import Phrase
+from cardhall.hall.clock import later
+from cardhall.hall.dealer import Job
 from cardhall.hall.guest import Guest
-from cardhall.hall.match_table import MatchTable
-from cardhall.hall.seats import Seat
-from cardhall.hall.table import Job
-from cardhall.hall.timers import later
+from cardhall.hall.match_dealer import MatchDealer
+from cardhall.hall.table import Room, Table
 from cardhall.protocol.options import TableOptions
 from cardhall.protocol.people import Occupant, Person
-from cardhall.protocol.snapshots import MatchState, Notice, Phase, Rank
+from cardhall.protocol.snapshots import (
+    MatchState,
+    Notice,
+    Phase,
+    Rank,
+)
 from cardhall.settings.presets import Preset
 from cardhall.store import rows
 from cardhall.store.database import Database
-from cardhall.store.match_ledger import end_match, save_match
-from cardhall.store.matches import MatchTerms, StoredMatch, StoredTable
+from cardhall.store.match_ledger import clear_old_matches, end_match, save_match
+from cardhall.store.matches import MatchTerms, StoredMatch, StoredTable, unfinished_matches
 from cardhall.store.rows import Sitter
 
 MOST_TABLES = 8
+# How long a match waits for someone whose connection was lost.
+SEAT_KEPT = 12 * 3600
+# How long one that has not begun waits for its people after a restart.
+GATHERING_KEPT = 30 * 60
 
 
-class Match:
+class Match(Room):
     """People gather, and whoever opened it starts it. Its tables then play at their own pace.
 
     Without `shared`, it is one person's, against bots. Making one writes to the store.
@@ -46,20 +56,14 @@ class Match:
         shared: bool = True,
         stored: StoredMatch | None = None,
     ) -> None:
-        self.database, self.preset, self.options = database, preset, options
-        self.host, self.code, self.shared = host, code, shared
-        self.on_people = on_people
+        super().__init__(host, options, code, on_people, shared=shared)
         self.phase: Phase = "playing" if stored and not stored.gathering else "gathering"
-        self.tables = [
-            MatchTable(self, rng, each) for each in (stored.tables if stored else [None])
-        ]
-        self.asked_again: set[int] = set()
-        """Who wants a rematch."""
+        self._database, self._preset, self._rng = database, preset, rng
+        self.tables = [self._new_table(each) for each in (stored.tables if stored else [None])]
         self._id = stored.id if stored else 0
         self._gathered: list[StoredTable] | None = None
         """As last stored."""
         self._result: list[tuple[int, Occupant]] = []
-        self._rng = rng
         self._lock = asyncio.Lock()
         self._rematch_due = False
         self._rematch_clock: asyncio.TimerHandle | None = None
@@ -80,68 +84,64 @@ class Match:
         return make(shared=terms.shared, stored=stored)
 
     @property
-    def closed(self) -> bool:
-        return any(table.closed for table in self.tables)
-
-    @property
-    def cleared(self) -> bool:
-        return all(table.cleared for table in self.tables)
+    def dealers(self) -> list[MatchDealer]:
+        return [cast(MatchDealer, table.dealer) for table in self.tables]
 
     @property
     def size(self) -> int:
         playing = self.phase == "playing"
-        return len(self._seats) if playing else MOST_TABLES * self.tables[0].size
+        return len(self.seats) if playing else MOST_TABLES * super().size
 
     @property
     def played(self) -> int | None:
         """At the slowest table, while the match is being played."""
-        going = (table.played for table in self.tables if not table.done)
+        going = (dealer.played for dealer in self.dealers if not dealer.done)
         return min(going, default=self.options.hands) if self.phase == "playing" else None
 
     @property
-    def names(self) -> tuple[str, ...]:
-        return tuple(name for table in self.tables for name in table.names)
-
-    @property
-    def watchers(self) -> tuple[str, ...]:
-        return tuple(name for table in self.tables for name in table.watchers)
-
-    @property
     def attended(self) -> bool:
-        """Someone is there to play. Until then no clock runs, and no move is made for anyone."""
-        return any(seat.present and not seat.away for seat in self._seats)
+        """Someone is there to play."""
+        return any(seat.present and not seat.away for seat in self.seats)
 
     @property
     def deserted(self) -> bool:
-        if not self.shared or any(table.viewers for table in self.tables):
+        if not self.shared or any(table.seating.viewers for table in self.tables):
             return False
-        return self.phase == "over" or all(seat.gone for seat in self._seats)
+        return self.phase == "over" or all(seat.gone for seat in self.seats)
 
-    def seat_of(self, person: Person) -> Seat | None:
-        return next(filter(None, (table.seat_of(person) for table in self.tables)), None)
+    @property
+    def seat_kept(self) -> float:
+        return SEAT_KEPT if self.phase == "playing" else super().seat_kept
 
-    async def table_for(self, person: Person, watch: bool) -> MatchTable:
+    def keep_seats(self) -> None:
+        """Start the wait for those who are not there."""
+        seconds = GATHERING_KEPT if self.phase == "gathering" else SEAT_KEPT
+        for table in self.tables:
+            for seat in table.seating.seats:
+                if seat.dropped:
+                    table.seating.keep(seat, seconds)
+
+    async def table_for(self, person: Person, watch: bool) -> Table:
         """Their own, or the first with a free seat. One is added when all are full."""
         async with self._lock:
-            own = [table for table in self.tables if table.seat_of(person)]
-            free = [table for table in self.tables if len(table.seats) < table.size]
+            own = [table for table in self.tables if table.seating.seat_of(person)]
+            free = [table for table in self.tables if len(table.seating.seats) < table.dealer.size]
             if own or watch or self.phase == "playing":
-                return [*own, *(table for table in self.tables if table.seats), *self.tables][0]
+                return [*own, *(t for t in self.tables if t.seating.seats), *self.tables][0]
             if free or len(self.tables) >= MOST_TABLES:
                 return [*free, *self.tables][0]
-            table: MatchTable = await self.database.run(partial(MatchTable, self, self._rng))
-            self.tables.append(table)
-            return table
+            return self.add(await self._database.run(self._new_table))
 
-    def state(self, table: MatchTable, person: Person) -> MatchState:
-        bets = table.bets() if self.phase == "playing" else {}
+    def match_state(self, table: Table, person: Person) -> MatchState:
+        dealer = cast(MatchDealer, table.dealer)
+        bets = dealer.bets() if self.phase == "playing" else {}
         everyone = self._result if self.phase == "over" else self._ranking()
         totals = [total for total, _ in everyone]
         ranks = (Rank(who, totals.index(n) + 1, n, bets.get(who) or None) for n, who in everyone)
         return MatchState(
             self.phase,
             self.options.hands,
-            table.played,
+            dealer.played,
             tuple(ranks),
             self._starter(),
             person.id in self.asked_again,
@@ -156,7 +156,7 @@ class Match:
                 raise IllegalMove(Phrase("match.waiting_for", name=starter.name))
         else:
             self.asked_again.add(person.id)
-            if any(s.present and s.guest.person.id not in self.asked_again for s in self._seats):
+            if any(s.present and s.person.id not in self.asked_again for s in self.seats):
                 seconds = self.options.clocks.betting
                 self._rematch_clock = self._rematch_clock or later(seconds, self._time_is_up)
                 self._tell()
@@ -164,35 +164,39 @@ class Match:
         await self._begin()
 
     def next_job(self) -> Job | None:
-        if self.phase == "playing" and all(table.done for table in self.tables):
+        if self.phase == "playing" and all(dealer.done for dealer in self.dealers):
             return self._end
         if self.phase == "gathering" and self.shared and self._gathered != self._seated():
             return self._save_gathering
         return self._begin_rematch if self._rematch_due else None
 
-    async def play_alone(self, guest: Guest) -> MatchTable:
+    async def play_alone(self, guest: Guest) -> Table:
         table = self.tables[0]
         table.take_seat(guest)
         if self.phase == "gathering":
             await self._begin()
         return table
 
-    @property
-    def _seats(self) -> list[Seat]:
-        return [seat for table in self.tables for seat in table.seats]
+    def _new_table(self, stored: StoredTable | None = None) -> Table:
+        return Table(self, MatchDealer(self, self._database, self._preset, self._rng, stored))
+
+    def _news_of(self, table: Table) -> object:
+        seats = [(seat.present, seat.away, seat.gone) for seat in table.seating.seats]
+        played = cast(MatchDealer, table.dealer).played
+        return super()._news_of(table), seats, played, bool(table.seating.viewers)
 
     def _seated(self) -> list[StoredTable]:
-        return [table.seated() for table in self.tables]
+        return [dealer.seated() for dealer in self.dealers]
 
     def _ranking(self) -> list[tuple[int, Occupant]]:
-        everyone = ((table.total(who), who) for table in self.tables for who in table.entrants)
+        everyone = ((dealer.total(who), who) for dealer in self.dealers for who in dealer.entrants)
         return sorted(everyone, key=lambda entry: -entry[0])
 
     async def _save(self, tables: list[StoredTable], *, gathering: bool) -> None:
         host, options = Sitter(self.host.name, self.host.id), msgspec.json.encode(self.options)
         terms = MatchTerms(self.preset, host, self.code, options.decode(), self.shared)
-        save = partial(save_match, self.database, terms, tables, gathering=gathering)
-        self._id = await self.database.run(save)
+        save = partial(save_match, self._database, terms, tables, gathering=gathering)
+        self._id = await self._database.run(save)
 
     async def _save_gathering(self) -> None:
         async with self._lock:
@@ -202,7 +206,7 @@ class Match:
 
     def _starter(self) -> Person | None:
         """Whoever opened the match; while they are not there, whoever came first."""
-        here = [seat.guest.person for seat in self._seats if seat.present]
+        here = [seat.person for seat in self.seats if seat.present]
         return min(here, key=lambda person: person.id != self.host.id, default=None)
 
     async def _begin(self) -> None:
@@ -210,17 +214,17 @@ class Match:
             if self.phase == "playing":
                 return
             tables, bots = [], 0
-            for table in self.tables:
-                tables.append(table.line_up(bots))
+            for dealer in self.dealers:
+                tables.append(dealer.line_up(bots))
                 bots += sum(entrant.sitter.player is None for entrant in tables[-1].entrants)
             if sum(len(table.entrants) for table in tables) < 2:
                 raise IllegalMove(Phrase("match.needs_two"))
             await self._save(tables, gathering=False)
             self.phase = "playing"
             self._forget_rematch()
-            for table, stored in zip(self.tables, tables, strict=True):
-                table.begin(stored)
-                table.keep_seats()
+            for dealer, stored in zip(self.dealers, tables, strict=True):
+                dealer.begin(stored)
+            self.keep_seats()
         self._tell()
 
     async def _begin_rematch(self) -> None:
@@ -229,13 +233,13 @@ class Match:
             await self._begin()
         except IllegalMove as error:
             for table in self.tables:
-                table.notify(Notice.of("news", *error.reasons))
+                table.seating.notify(Notice.of("news", *error.reasons))
             self._tell()
 
     async def _end(self) -> None:
         async with self._lock:
-            if self.phase == "playing" and all(table.done for table in self.tables):
-                await self.database.run(partial(end_match, self.database, self._id))
+            if self.phase == "playing" and all(dealer.done for dealer in self.dealers):
+                await self._database.run(partial(end_match, self._database, self._id))
                 self.phase, self._result = "over", self._ranking()
         self._tell()
 
@@ -250,5 +254,11 @@ class Match:
 
     def _tell(self) -> None:
         for table in self.tables:
-            table.match_changed()
-        self.on_people()
+            table.refresh()
+        self._on_people()
+
+
+def shared_matches_left(database: Database) -> list[StoredMatch]:
+    """Those that a stopped server left, and that still wait for their people. It writes."""
+    clear_old_matches(database, SEAT_KEPT)
+    return unfinished_matches(database)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import TypeVar
 
-from cardhall.hall.timers import later
+from cardhall.hall.clock import later
 from cardhall.protocol.messages import Event, PresenceChanged
 
 T = TypeVar("T")

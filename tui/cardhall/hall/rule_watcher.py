@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase
+from cardhall.hall.dealer import BankrollDealer
 from cardhall.hall.table import Table
 from cardhall.protocol.snapshots import Notice
 from cardhall.settings.presets import HostFiles, Preset
@@ -16,17 +17,16 @@ from cardhall.store.bankrolls import bankroll_key
 
 async def change_own_rules(table: Table, fresh: Preset) -> None:
     """A person's own table follows their own files, which their front end reads."""
-    preset = table.preset
-    own = not (table.shared or table.in_match or table.practice or preset.hosted)
+    preset = table.dealer.preset
+    own = isinstance(table.dealer, BankrollDealer) and not (table.room.shared or preset.hosted)
     if not own or fresh.game is not preset.game or bankroll_key(fresh) != bankroll_key(preset):
         raise CardhallError(Phrase("hall.file_is_other"))
-    if fresh.rules != preset.rules and not table.closed:
+    if fresh.rules != preset.rules and not table.dealer.closed:
         await table.change_rules(replace(preset, rules=fresh.rules))
-        table.notify(Notice.of("news", Phrase("table.rules_changed")))
 
 
 class HostRules:
-    """For every table of the host's presets, solo or shared. It reads no file."""
+    """For every table of the host's presets, solo or shared. A match keeps its rules."""
 
     def __init__(self, host: HostFiles) -> None:
         self._host = host
@@ -37,27 +37,27 @@ class HostRules:
         changes = [
             self._change(table, fresh)
             for table in tables
-            if (fresh := self._host.presets.get(table.preset.key))
-            and fresh.rules != table.preset.rules
-            and not table.closed
+            if isinstance(table.dealer, BankrollDealer)
+            and (fresh := self._host.presets.get(table.dealer.preset.key))
+            and fresh.rules != table.dealer.preset.rules
+            and not table.dealer.closed
         ]
         return any(await asyncio.gather(*changes))
 
     async def _change(self, table: Table, fresh: Preset) -> bool:
         """A fault is reported once, and the change is tried again each time."""
         try:
-            if fresh.game is not table.preset.game:
+            if fresh.game is not table.dealer.preset.game:
                 raise CardhallError(Phrase("hall.file_is_other"))
-            if len(table.seats) > fresh.game.seats(fresh.rules)[-1]:
+            if len(table.seating.seats) > fresh.game.seats(fresh.rules)[-1]:
                 raise CardhallError(Phrase("hall.too_few_seats"))
             await table.change_rules(fresh)
         except CardhallError as error:
             if self._faults.get(table) != str(error):
-                table.notify(_kept(error))
+                table.seating.notify(_kept(error))
             self._faults[table] = str(error)
             return False
         self._faults.pop(table, None)
-        table.notify(Notice.of("news", Phrase("table.rules_changed")))
         return True
 
 

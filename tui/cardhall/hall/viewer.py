@@ -13,6 +13,7 @@ from cardhall.core.money import CHIP, MOST, chips, format_chips
 from cardhall.hall.guest import Guest
 from cardhall.hall.hand import TableHand
 from cardhall.hall.rule_watcher import change_own_rules
+from cardhall.hall.seating import Seat
 from cardhall.hall.table import Table
 from cardhall.protocol.commands import (
     Autoplay,
@@ -54,32 +55,33 @@ class TableViewer(Generic[RulesT, ViewT]):
     ) -> None:
         self.guest = guest
         self._table = table
+        self._dealer = dealer = table.dealer
         self._on_leave = on_leave
         self.on_news: Callable[[], object] = tuple
         """Called when there may be something to receive."""
         self._notices: list[Notice] = []
-        self._unseen: list[TableHand] = [table.hand] if table.hand else []
-        self._latest = table.hand
+        self._unseen: list[TableHand] = [dealer.hand] if dealer.hand else []
+        self._latest = dealer.hand
         self._shown: HandState[ViewT] | None = None
         self._tally = SittingTotals()
-        self._for_chips = table.limits is not None
+        self._for_chips = dealer.limits is not None
         self._purse = Purse(0, (), False)
-        self._read_purse(table.limits)
-        self._match, self._daily = table.match_state(guest.person), table.daily_state
+        self._read_purse(dealer.limits)
+        self._match, self._daily = table.room.match_state(table, guest.person), dealer.daily_state
         """As of the last snapshot that was up to date, so that no step gives a result away."""
-        self._company, self._spots_free = table.company, 1
+        self._participants, self._spots_free = table.participants, 1
         self._last: Snapshot[RulesT, ViewT] | None = None
-        if table.hand and table.hand.over:
+        if dealer.hand and dealer.hand.over:
             # It ended before the person came, so only its result is shown, and not counted.
-            self._shown = self._hand_state(table.hand, len(table.hand.round.events))
+            self._shown = self._hand_state(dealer.hand, len(dealer.hand.round.events))
 
     @property
     def game(self) -> str:
-        return self._table.preset.rules.game
+        return self._dealer.preset.rules.game
 
     @property
     def practice(self) -> bool:
-        return self._table.practice
+        return self._dealer.ledger is None
 
     async def send(self, command: Command) -> Notice | None:
         """Gives the reason if the table does not take the command; nothing has changed then."""
@@ -121,8 +123,8 @@ class TableViewer(Generic[RulesT, ViewT]):
 
         Only the last offers anything to do.
         """
-        self._company = self._table.company
-        self._spots_free = self._table.spots_free(self.guest.person)
+        self._participants = self._table.participants
+        self._spots_free = self._dealer.spots_free(self.guest.person)
         hands, self._unseen = self._unseen, []
         snapshots = [snapshot for hand in hands for snapshot in self._steps(hand)]
         if self._latest is None:
@@ -149,7 +151,7 @@ class TableViewer(Generic[RulesT, ViewT]):
     # What the table calls.
 
     def table_changed(self) -> None:
-        if (hand := self._table.hand) and hand is not self._latest:
+        if (hand := self._dealer.hand) and hand is not self._latest:
             earlier = [other for other in self._unseen if other.deal is not hand.deal]
             self._unseen = [*earlier[-MOST_UNSEEN_HANDS:], hand]
         self._latest = hand
@@ -209,7 +211,7 @@ class TableViewer(Generic[RulesT, ViewT]):
     def _read_purse(self, limits: Limits | None) -> None:
         # The last figure stands. The next command that needs the store reports its fault.
         with suppress(CardhallError):
-            self._purse = self._table.purse(self.guest.person, limits)
+            self._purse = self._dealer.purse(self.guest.person, limits)
 
     def _during(
         self, hand: TableHand, state: HandState[ViewT], limits: Limits | None
@@ -223,55 +225,61 @@ class TableViewer(Generic[RulesT, ViewT]):
         return self._shown_purse(purse, limits, staked)
 
     def _present(self) -> Snapshot[RulesT, ViewT]:
-        table, hand, shown = self._table, self._latest, self._shown
-        seat = table.seat_of(self.guest.person)
-        self._match, self._daily = table.match_state(self.guest.person), table.daily_state
+        table, dealer, hand, shown = self._table, self._dealer, self._latest, self._shown
+        seat = table.seating.seat_of(self.guest.person)
+        self._match, self._daily = (
+            table.room.match_state(table, self.guest.person),
+            dealer.daily_state,
+        )
         if hand and shown and not shown.over:
             rules = hand.deal.rules
-            asked = shown.turn in shown.own_seats and not table.moves_for(self.guest.person)
+            asked = shown.turn in shown.own_seats and not table.automatic.moves_for(
+                self.guest.person
+            )
             status = Status.MOVING if asked else Status.WAITING
             return self._snapshot(rules, status, self._during(hand, shown, hand.game.limits(rules)))
-        limits = table.limits
+        limits = dealer.limits
         self._switch_purse(limits)
         self._read_purse(limits)
         status = Status.BETTING
-        if table.finished:
+        if dealer.finished:
             status = Status.FINISHED
-        elif table.stands_by(self.guest.person):
+        elif dealer.stands_by(self.guest.person):
             status = Status.STANDING_BY
         elif seat and seat.wager is not None:
             status = Status.READY
         elif limits and self._purse.balance < chips(limits.min):
             status = Status.BROKE
         snapshot = self._snapshot(
-            table.preset.rules, status, self._shown_purse(self._purse, limits)
+            dealer.preset.rules, status, self._shown_purse(self._purse, limits)
         )
-        seen = table.shoe.shoe.cards[seat.seen_from : table.shoe.dealt] if seat else ()
-        return replace(snapshot, shoe=table.shoe_state, seen=seen, seating=table.seating)
+        seen = dealer.seen_by(seat) if seat else ()
+        order = tuple(each.person if isinstance(each, Seat) else each for each in dealer.order)
+        return replace(snapshot, shoe=dealer.shoe_state, seen=seen, seating=order)
 
     def _snapshot(
         self, rules: Any, status: Status, purse: Chips | Score
     ) -> Snapshot[RulesT, ViewT]:
-        table, me, shown = self._table, self.guest.person, self._shown
-        seat = table.seat_of(me)
-        if table.closed:
+        dealer, me, shown = self._dealer, self.guest.person, self._shown
+        seat = dealer.seating.seat_of(me)
+        if dealer.closed:
             status = Status.CLOSED
         elif seat is None:
             status = Status.WATCHING
         return Snapshot(
-            preset=table.preset.key,
-            built_in=table.preset.built_in,
+            preset=dealer.preset.key,
+            built_in=dealer.preset.built_in,
             rules=rules,
             me=me,
             status=status,
             purse=purse,
-            shoe=shown.shoe if shown else table.shoe_state,
+            shoe=shown.shoe if shown else dealer.shoe_state,
             hand=shown,
             tally=self._tally,
-            practice=table.practice,
+            practice=self.practice,
             autoplay=seat is not None and seat.autoplay,
-            no_advice=table.no_advice(shown.occupants if shown else ()),
-            company=self._company,
+            no_advice=dealer.no_advice(shown.occupants if shown else ()),
+            company=self._participants,
             match=self._match,
             daily=self._daily,
         )

@@ -54,7 +54,7 @@ class Ledger:
     """One table's records. Opening a person's table takes it over from any other copy."""
 
     def __init__(self, database: Database, bankroll: str, owner: int | None) -> None:
-        self._database = database
+        self.database = database
         self._preset = bankroll
         self._claim = secrets.token_hex(8)
         with database.writing() as connection:
@@ -64,7 +64,7 @@ class Ledger:
 
     def resume(self) -> tuple[ShoeInPlay | None, StoredHand | None]:
         """The shoe and the unfinished hand that the table was left with."""
-        with self._database.reading() as connection, rows.decoding():
+        with self.database.reading() as connection, rows.decoding():
             row = connection.execute(
                 "SELECT json, salt, cards, dealt, unfinished FROM tables"
                 " JOIN rules ON rules.id = rules JOIN shoes ON shoes.id = shoe WHERE tables.id = ?",
@@ -77,12 +77,12 @@ class Ledger:
             return shoe, rows.read_hand(unfinished) if unfinished else None
 
     def purse(self, player: int, limits: Limits | None) -> Purse:
-        with self._database.reading() as connection:
+        with self.database.reading() as connection:
             return self._read_purse(connection, player, limits)
 
     def top_up(self, player: int, limits: Limits) -> None:
         """Bring a bankroll that cannot cover a bet back to the starting amount."""
-        with self._database.writing() as connection:
+        with self.database.writing() as connection:
             self._check_claim(connection)
             purse = self._read_purse(connection, player, limits)
             if purse.balance >= chips(limits.min) or purse.busy:
@@ -91,7 +91,7 @@ class Ledger:
 
     def shuffle(self, fresh: ShoeInPlay) -> None:
         """Put a fresh shoe on the table. The one that it replaces may now be revealed."""
-        with self._database.writing() as connection:
+        with self.database.writing() as connection:
             self._check_claim(connection)
             self._shuffle(connection, fresh)
 
@@ -113,7 +113,7 @@ class Ledger:
             owners=list(deal.owners),
             automatic=automatic,
         )
-        with self._database.writing() as connection:
+        with self.database.writing() as connection:
             self._check_claim(connection)
             if not hand.moves:
                 self._hold(connection, sitters, deal)
@@ -131,7 +131,7 @@ class Ledger:
 
     def close(self) -> None:
         """Clear a shared table away. Stakes are only taken at the end, so none is lost."""
-        with self._database.writing() as connection:
+        with self.database.writing() as connection:
             remove_tables(connection, "id = ?", self.id)
 
     def _open(self, connection: sqlite3.Connection, owner: int | None) -> None:

@@ -27,7 +27,7 @@ class MatchLedger(Ledger):
         super().__init__(database, preset.key + IN_MATCH, None)
 
     def save_bets(self, bets: Bets) -> None:
-        with self._database.writing() as connection:
+        with self.database.writing() as connection:
             self._check_claim(connection)
             text = msgspec.json.encode(bets).decode()
             connection.execute("UPDATE tables SET bets = ? WHERE id = ?", [text, self.id])

@@ -1,12 +1,14 @@
-"""The hall's timers, and the pause before it makes a move that a person has left to it."""
+"""A table's clock, and its pause before a move that a person has left to it."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from contextvars import Context
 from itertools import takewhile
 from random import SystemRandom
 
 from cardhall.hall.hand import TableHand
+from cardhall.protocol.options import Clocks
 from cardhall.protocol.people import Bot
 
 # Seconds. Among people, a forced move takes as long as one that was thought about.
@@ -17,6 +19,38 @@ READING_A_BOT = 1.5
 def later(seconds: float, act: Callable[..., object], *values: object) -> asyncio.TimerHandle:
     """Even a cancelled timer keeps its context, and with it the app of whoever moved last."""
     return asyncio.get_running_loop().call_later(seconds, act, *values, context=Context())
+
+
+class Clock:
+    """Times a turn of a hand, or with no hand, the wagers. With no `clocks` it never runs."""
+
+    def __init__(self, clocks: Clocks | None, on_expiry: Callable[[], object]) -> None:
+        self.clocks = clocks
+        self.deadline: float | None = None
+        """By `time.monotonic`, while it runs."""
+        self._on_expiry = on_expiry
+        self._hand: TableHand | None = None
+        self._timer: asyncio.TimerHandle | None = None
+
+    def run_for(self, hand: TableHand | None) -> None:
+        """It starts again only if this is something new to wait for."""
+        if self.clocks and not (self._timer and self._hand is hand):
+            self.stop()
+            seconds = self.clocks.turn if hand else self.clocks.betting
+            self._hand, self.deadline = hand, time.monotonic() + seconds
+            self._timer = later(seconds, self._expire)
+
+    def ran_out(self, hand: TableHand | None) -> bool:
+        return self._timer is not None and self.deadline is None and self._hand is hand
+
+    def stop(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = self._hand = self.deadline = None
+
+    def _expire(self) -> None:
+        self.deadline = None
+        self._on_expiry()
 
 
 class TurnPause:
