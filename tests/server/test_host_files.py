@@ -184,7 +184,6 @@ def test_a_friend_sees_each_change_without_a_key(serve, monkeypatch, tmp_path):
     def backgrounds():
         return {cell.bg for line in ann.screen.buffer.values() for cell in line.values()}
 
-    monkeypatch.setattr(host_watcher, "CHECK_SECONDS", 0.05)
     monkeypatch.setattr("cardhall.blackjack.game.house_edge", lambda rules: 0.0)
     theme = save(tmp_path / "hall/themes/claret.toml", 'background = "#5a1226"')
     server = serve()

@@ -78,6 +78,7 @@ def test_a_setting_is_read_as_meant(home, key, typed, meant):
         ('name = "x＂', '"＂" is a full-width'),
         ("name = 小明，你好", "in quotes"),
         ("shoe.decks = 2 // two", "start a comment with #"),
+        ("shoe.decks = 2\u200b", "an unusual space"),
         ("```toml", "remove the lines of ```"),
         ("payout.player_21 = true", "unknown key; the keys here are blackjack, bonuses, charlie"),
         ("payout.dealer = true", "unknown key; the keys here are"),

@@ -15,15 +15,14 @@ from cardhall.hall.hall import Hall
 from cardhall.settings.folders import Home, check_extension, saved_as_text, stamp, toml_files
 from cardhall.settings.keys import values_of
 from cardhall.settings.presets import HOSTED, Preset, PresetLoader, Presets
+from cardhall.settings.watching import follow
 from cardhall.ui.drawing.themes import load_theme
 
 log = logging.getLogger(__package__)
 
 T = TypeVar("T")
 
-CHECK_SECONDS = 1.0
-# An editor may empty a file before it writes it, and an empty file is a valid preset.
-SAVING_SECONDS = 0.2
+RETRY_SECONDS = 1.0
 
 
 class HostWatcher:
@@ -35,18 +34,31 @@ class HostWatcher:
         self._names: object = None
         self._stamps: dict[Path, object] = {}
         self._faults: set[str] = set()
+        self._applying = asyncio.Lock()
         self.read()
 
     async def watch(self) -> None:
+        folders = self._home.presets, self._home.themes
+        await asyncio.gather(follow(lambda: [*folders, *self._stamps], self._look), self._retry())
+
+    async def _look(self) -> None:
+        if await asyncio.to_thread(self.is_stale):
+            await self._apply(changed=True)
+
+    async def _retry(self) -> None:
+        """A table that could not take its new rules may have room later. No file is looked at."""
         while True:
-            await asyncio.sleep(CHECK_SECONDS)
-            try:
-                if changed := await asyncio.to_thread(self.is_stale):
-                    await asyncio.sleep(SAVING_SECONDS)
+            await asyncio.sleep(RETRY_SECONDS)
+            await self._apply(changed=False)
+
+    async def _apply(self, *, changed: bool) -> None:
+        try:
+            async with self._applying:
+                if changed:
                     await asyncio.to_thread(self.read)
                 await self._hall.follow_files(changed=changed)
-            except Exception:
-                log.exception("Your presets and themes could not be followed")
+        except Exception:
+            log.exception("Your presets and themes could not be followed")
 
     def is_stale(self) -> bool:
         """It opens no file."""

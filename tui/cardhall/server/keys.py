@@ -1,10 +1,10 @@
 """The server's own key, and the keys that it lets in."""
 
-import json
 import logging
 import os
 import re
 from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
 from pathlib import Path
 
 import asyncssh
@@ -13,10 +13,14 @@ from asyncssh import SSHKey
 from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase
 from cardhall.server.key_lines import BadLine, KeyLine, read_block, read_line
+from cardhall.settings.document import decode
 from cardhall.settings.folders import stamp
 from cardhall.settings.writing import write_atomically
 
 log = logging.getLogger(__package__)
+
+# Seconds. A timer does not follow a clock that is set, or a machine that sleeps.
+CLOCK_CHECK = 60.0
 
 # A key of several lines, as PuTTYgen and OpenSSL save them, or else any one line.
 _ENTRY = re.compile(
@@ -45,8 +49,10 @@ def host_key(path: Path) -> SSHKey:
 class GuestList:
     """The keys in some files, as those files are now. With no `files`, every key there is."""
 
-    def __init__(self, files: Callable[[], list[Path]] | None = None) -> None:
+    def __init__(self, files: Callable[[], list[Path]] | None = None, *paths: Path) -> None:
         self._files = files
+        self.paths = paths
+        """The files and folders in which a change may change the list."""
         self._stamp: object = None
         self._lines: dict[str, list[KeyLine]] = {}
         self.reread()
@@ -57,11 +63,11 @@ class GuestList:
             path.read_bytes()
         except OSError as error:
             raise CardhallError(Phrase("ssh.unreadable", path=path, why=error.strerror)) from None
-        return cls(lambda: [path])
+        return cls(lambda: [path], path)
 
     @classmethod
     def of_owner(cls, folder: Path) -> "GuestList":
-        return cls(lambda: [folder / "authorized_keys", *sorted(folder.glob("*.pub"))])
+        return cls(lambda: [folder / "authorized_keys", *sorted(folder.glob("*.pub"))], folder)
 
     def __len__(self) -> int:
         return len(self._lines)
@@ -77,6 +83,13 @@ class GuestList:
             for file in files:
                 for line in _read(file):
                     self._lines.setdefault(line.key.get_fingerprint(), []).append(line)
+
+    def until_expiry(self) -> float | None:
+        """Seconds until the next key expires, or until the clock is due another look."""
+        now = datetime.now(UTC)
+        ends = (line.expires for lines in self._lines.values() for line in lines if line.expires)
+        waits = [(end - now).total_seconds() for end in ends if end > now]
+        return min(*waits, CLOCK_CHECK) if waits else None
 
     def line_for(self, key: SSHKey, address: str) -> KeyLine | None:
         """The first line that lets the key in from there."""
@@ -106,7 +119,7 @@ def _read(file: Path) -> Iterator[KeyLine]:
         return
     # Only ASCII has a meaning, so a comment may be in any encoding. Files that were joined, as by
     # PowerShell's >>, have byte-order marks and UTF-16's zero bytes in the middle.
-    text = content.decode(json.detect_encoding(content), errors="replace").replace("\0", "")
+    text = decode(content, "replace")[0].replace("\0", "")
     lines = (raw.lstrip("\ufeff\ufffd").strip() for raw in re.split(r"\r\n?|\n", text))
     number = 1
     for entry in _ENTRY.findall("\n".join(lines)):

@@ -5,7 +5,14 @@ import logging
 import os
 import socket
 from collections.abc import AsyncIterator, Iterator
-from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, closing, contextmanager
+from contextlib import (
+    AsyncExitStack,
+    ExitStack,
+    asynccontextmanager,
+    closing,
+    contextmanager,
+    suppress,
+)
 from pathlib import Path
 from typing import NamedTuple
 
@@ -34,6 +41,7 @@ from cardhall.server.ssh.wire import LINGER, READ_SIZE, VERSION, Wire
 from cardhall.server.visitors import Visitors
 from cardhall.server.workers import Launch, Workers, launch_process
 from cardhall.settings.folders import Home
+from cardhall.settings.watching import follow
 from cardhall.store.database import Database
 from cardhall.store.folder_lock import shared_use
 
@@ -156,11 +164,28 @@ class Listener:
         return Wire(self._arrive, self._depart)
 
     async def watch_keys(self) -> None:
+        changed = asyncio.Event()
+
+        async def look() -> None:
+            changed.set()
+
+        if paths := self._context.guest_list.paths:
+            await asyncio.gather(follow(lambda: paths, look), self._show_out_unlisted(changed))
+
+    async def _show_out_unlisted(self, changed: asyncio.Event) -> None:
         """Disconnect whoever is off the list twice running: once may be an editor saving it."""
         guest_list, doubted = self._context.guest_list, set[Wire]()
+        wait = guest_list.until_expiry()
         while True:
-            await asyncio.sleep(KEY_CHECK)
+            if doubted:
+                await asyncio.sleep(KEY_CHECK)
+            else:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(wait):
+                        await changed.wait()
+            changed.clear()
             guest_list.reread()
+            wait = guest_list.until_expiry()
             unlisted = {
                 wire
                 for wire, login in self._logins.items()

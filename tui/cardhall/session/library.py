@@ -60,11 +60,11 @@ class Library:
         found: Preset = await self.read(partial(self._presets.load, key))
         return found
 
-    async def read(self, work: Callable[[], Any]) -> Any:
-        """Any work that reads the person's presets."""
+    async def read(self, work: Callable[[], Any], text: str = "") -> Any:
+        """Any work that reads the person's presets, and any `text` that is not yet in a file."""
         if not self._presets.paths:
             sizes = (found[1] for found in stamp(*self._presets.own().values()) if found)
-            if sum(sizes) > QUICKLY_READ:
+            if sum(sizes) + len(text) > QUICKLY_READ:
                 return await self._in_bulk(work)
         return await asyncio.to_thread(work)
 

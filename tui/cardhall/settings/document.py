@@ -81,7 +81,12 @@ def read_document(
 
 def read_text(path: Path, megabytes: int = 1, content: bytes | None = None) -> tuple[str, str, str]:
     """The text with line feeds, then the encoding and the line ending that the file has."""
-    text, encoding = _decode(path, read_bytes(path, megabytes) if content is None else content)
+    content = read_bytes(path, megabytes) if content is None else content
+    try:
+        text, encoding = decode(content)
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise CardhallError(Phrase("files.encoding", path=path, line=line)) from None
     newline = "\r\n" if "\r\n" in text else "\n"
     return text.replace("\r\n", "\n").replace("\r", "\n"), encoding, newline
 
@@ -109,13 +114,10 @@ def read_bytes(path: Path, megabytes: int = 1) -> bytes:
     return content
 
 
-def _decode(path: Path, content: bytes) -> tuple[str, str]:
+def decode(content: bytes, errors: str = "strict") -> tuple[str, str]:
+    """The text of any file that a person has saved, and its encoding."""
     encoding = json.detect_encoding(content)
-    try:
-        return content.decode(encoding).lstrip("\ufeff"), encoding
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise CardhallError(Phrase("files.encoding", path=path, line=line)) from None
+    return content.decode(encoding, errors).lstrip("\ufeff"), encoding
 
 
 def _parse(path: Path, text: str) -> tuple[str, dict[str, Any]]:

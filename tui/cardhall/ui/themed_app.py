@@ -3,21 +3,23 @@
 import asyncio
 import os
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from textual import events, on
 from textual.app import App
+from textual.dom import DOMNode
 from textual.driver import Driver
 from textual.filter import LineFilter, Monochrome, NoColor
 from textual.reactive import var
 
 from cardhall.core.errors import CardhallError, plain
 from cardhall.session.session import Session
-from cardhall.settings.folders import canonical, meant, stamp
+from cardhall.settings.folders import canonical, meant, shipped, stamp
 from cardhall.settings.keys import Value
+from cardhall.settings.watching import follow
 from cardhall.ui.available_actions import KeepsPresses, keymap
 from cardhall.ui.background import in_background
 from cardhall.ui.drawing.look import HasLook, Look
@@ -27,6 +29,7 @@ from cardhall.ui.drawing.themes import DEFAULT_THEME, Theme, load_theme, theme_f
 from cardhall.ui.terminal.terminal_type import MANY_COLOURS, colours_of
 from cardhall.ui.widgets.painted import Painted
 
+WATCH_AFTER = 0.5
 LONGEST_LINE = 1000
 """Of a paste into a box of one line."""
 
@@ -85,6 +88,16 @@ class ThemedApp(App[None], HasLook, KeepsPresses):
         else:
             self.notify(sentence(text), timeout=4, markup=False)
 
+    def follow_files(
+        self,
+        owner: DOMNode,
+        paths: Callable[[], Iterable[Path]],
+        look: Callable[[], Awaitable[object]],
+    ) -> None:
+        """For as long as the owner lasts, from when the first frame is out."""
+        start = partial(in_background, owner, "refresh", partial(follow, paths, look))
+        owner.set_timer(WATCH_AFTER, start)
+
     def ring(self) -> None:
         sound = self.session.preferences.sound
         if sound.bell and not sound.muted:
@@ -125,7 +138,7 @@ class ThemedApp(App[None], HasLook, KeepsPresses):
             self.session.hall.listeners.append(self._follow_host_theme)
             self._follow_host_theme()
         else:
-            self.set_interval(1, self._reread_theme)
+            self.follow_files(self, self._theme_folders, self._reread_theme)
         self._play_music()
 
     @on(events.Unmount)
@@ -168,7 +181,10 @@ class ThemedApp(App[None], HasLook, KeepsPresses):
             report(error)
             return None
 
-    def _reread_theme(self) -> None:
+    def _theme_folders(self) -> list[Path]:
+        return [self.session.home.themes, shipped("themes")]
+
+    async def _reread_theme(self) -> None:
         if stamp(*self._watched) != self._theme_stamp:
             self.apply_settings(self._load_theme(self._warn))
 

@@ -272,16 +272,23 @@ class EditorScreen(Page):
 
     async def _attempt(self, work: Callable[[], T]) -> T | None:
         try:
-            return await asyncio.to_thread(work)
+            return await self._read(work)
         except CardhallError as error:
             self.app.post_message(nav.Report(error))
             return None
 
+    async def _read(self, work: Callable[[], T]) -> T:
+        done: T = await self.session.library.read(work, max(self._typed, self._draft.text, key=len))
+        return done
+
     def _ask_name(self) -> None:
         words = self.look.words
-        read = partial(asyncio.to_thread, partial(self._draft.save_as, text=self._checked.text))
+
+        async def save(name: str) -> Preset:
+            return await self._read(partial(self._draft.save_as, name, self._checked.text))
+
         question: Ask[Preset] = Ask(
-            words("editor.save_new"), words("editor.ask_name"), read, "", 60
+            words("editor.save_new"), words("editor.ask_name"), save, "", 60
         )
         question.open(self, lambda saved: self.call_later(self._offer_to_play, saved, False))
 

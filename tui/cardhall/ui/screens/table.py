@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from msgspec.structs import replace
@@ -17,7 +18,6 @@ from cardhall.protocol.commands import Leave, Refresh, Say
 from cardhall.protocol.snapshots import Chips, Snapshot, Status
 from cardhall.ui import navigation as nav
 from cardhall.ui.available_actions import ActionBinding, AvailableAction, rebindable
-from cardhall.ui.background import in_background
 from cardhall.ui.drawing.blocks import Block, heading, paragraph
 from cardhall.ui.game_ui import game_ui
 from cardhall.ui.screens.page import Page
@@ -140,7 +140,7 @@ class TableScreen(Page):
         self.watch(self.pane, "snapshot", self._follow)
         self.watch(self.pane, "available_actions", self.refresh_actions, init=False)
         if not (self.session.served or now.practice or now.match):
-            self.set_interval(1, self._look_for_changes)
+            self.app.follow_files(self, self._files, lambda: self._client.send(Refresh()))
 
     def on_unmount(self) -> None:
         # The app is closing, and there is no screen left to announce it on.
@@ -160,8 +160,10 @@ class TableScreen(Page):
         self.pane.home().focus()
         self.request(nav.OpenStoredHand(message.round.history_id))
 
-    def _look_for_changes(self) -> None:
-        in_background(self, "refresh", lambda: self._client.send(Refresh()))
+    def _files(self) -> list[Path]:
+        """The preset's, and the store's, where another program may change the bankroll."""
+        home = self.session.home
+        return [*self._client.preset.files, home.presets, Path(f"{home.database}-wal")]
 
     def _follow(self, old: Snapshot[Any, Any], now: Snapshot[Any, Any]) -> None:
         self._update_status()
