@@ -152,7 +152,7 @@ async def test_someone_who_leaves_as_the_match_starts_is_still_in_it(home):
     hall, ann, bo, cy = await gather(home, "Ann Bo Cy", "doudizhu", "", hands=1, betting=0.01)
     await hall.at_rest()
     writes, run = [], hall.database.run
-    hall.database.run = lambda write: writes.append(write) or run(write)
+    hall.database.run = lambda write, **how: writes.append(write) or run(write, **how)
     with hall.database.writing():
         starting = asyncio.create_task(ann.client.send(StartMatch()))
         await until(lambda: writes)
@@ -170,10 +170,10 @@ async def test_a_match_ends_and_adds_up_though_the_store_keeps_failing(home, mon
     await people[0].send(StartMatch())
     rng, run = Random(seed), hall.database.run
 
-    async def failing(write):
+    async def failing(write, **how):
         if rng.random() < 0.3:
             raise hall.database.error("read_only", why="a test")
-        return await run(write)
+        return await run(write, **how)
 
     monkeypatch.setattr(hall.database, "run", failing)
     async with asyncio.timeout(30):

@@ -61,7 +61,9 @@ def failing_bots(home):
 async def test_an_absent_players_move_is_tried_until_it_is_stored(home, fault, monkeypatch):
     hall, ann, bo = await gather(home)
     attempts, run = [], hall.database.run
-    monkeypatch.setattr(hall.database, "run", lambda write: attempts.append(write) or run(write))
+    monkeypatch.setattr(
+        hall.database, "run", lambda job, **how: attempts.append(job) or run(job, **how)
+    )
     await both_bet(ann, bo)
     with fault(home):
         await ann.client.send(Leave())

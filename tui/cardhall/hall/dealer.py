@@ -177,7 +177,7 @@ class Dealer:
 
     async def _write(self, database: Database, write: Callable[[], T]) -> T:
         try:
-            return await database.run(write)
+            return await database.run(write, grouped=self.ledger is not None)
         except TakenOver:
             self.closed = True
             raise

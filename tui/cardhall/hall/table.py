@@ -328,7 +328,7 @@ class Table:
             return Member(person, "left" if seat.gone else "away")
         if seat.autoplay:
             return Member(person, "autoplay")
-        if hand and hand.round.turn in hand.seats_of(person):
+        if hand and isinstance(who := hand.to_move, Person) and who.id == person.id:
             return Member(person, "thinking")
         return Member(person, "here" if seat.wager is None else "ready")
 

@@ -73,7 +73,8 @@ class TableViewer(Generic[RulesT, ViewT]):
         self._last: Snapshot[RulesT, ViewT] | None = None
         if dealer.hand and dealer.hand.over:
             # It ended before the person came, so only its result is shown, and not counted.
-            self._shown = self._hand_state(dealer.hand, len(dealer.hand.round.events))
+            own = dealer.hand.seats_of(guest.person)
+            self._shown = _hand_state(dealer.hand, own, len(dealer.hand.round.events))
 
     @property
     def game(self) -> str:
@@ -167,28 +168,12 @@ class TableViewer(Generic[RulesT, ViewT]):
         going_on = shown and shown.number == hand.number and shown.shoe is hand.shoe
         first = shown.steps + 1 if shown and going_on else 1
         limits = hand.game.limits(rules)
+        own = hand.seats_of(self.guest.person)
         for steps in range(first, len(hand.round.events) + 1):
-            self._shown = state = self._hand_state(hand, steps)
+            self._shown = state = _hand_state(hand, own, steps)
             if state.own_seats and state.over:
                 self._count(hand, state.own_seats, limits)
             yield self._snapshot(rules, Status.WAITING, self._during(hand, state, limits))
-
-    def _hand_state(self, hand: TableHand, steps: int) -> HandState[ViewT]:
-        events, own = hand.round.events, hand.seats_of(self.guest.person)
-        event, movers = events[steps - 1], [e.seat for e in events[:steps] if e.kind == "move"]
-        move = str(hand.round.moves[len(movers) - 1]) if event.kind == "move" else None
-        turn = hand.round.turn if steps == len(events) else None
-        return HandState(
-            number=hand.number,
-            occupants=hand.occupants,
-            own_seats=own,
-            shoe=hand.shoe,
-            view=hand.round.view(own[0] if own else None, steps),
-            step=Step(event.kind, event.seat, move),
-            steps=steps,
-            turn=turn,
-            new_turn=movers[-1:] != [turn],
-        )
 
     def _count(self, hand: TableHand, own: tuple[int, ...], limits: Limits | None) -> None:
         self._switch_purse(limits)
@@ -291,3 +276,21 @@ class TableViewer(Generic[RulesT, ViewT]):
         return Chips(
             purse.balance - staked, limits, limits.fit(purse.last_wager, purse.balance // CHIP)
         )
+
+
+def _hand_state(hand: TableHand, own: tuple[int, ...], steps: int) -> HandState[Any]:
+    events = hand.round.events
+    event, movers = events[steps - 1], [e.seat for e in events[:steps] if e.kind == "move"]
+    move = str(hand.round.moves[len(movers) - 1]) if event.kind == "move" else None
+    turn = hand.round.turn if steps == len(events) else None
+    return HandState(
+        number=hand.number,
+        occupants=hand.occupants,
+        own_seats=own,
+        shoe=hand.shoe,
+        view=hand.round.view(own[0] if own else None, steps),
+        step=Step(event.kind, event.seat, move),
+        steps=steps,
+        turn=turn,
+        new_turn=movers[-1:] != [turn],
+    )

@@ -8,7 +8,7 @@ from cardhall.core.language import Words
 BOTS = (("Jack", "♞"), ("Queenie", "♛"), ("Rex", "♚"), ("Deuce", "♜"), ("Trey", "♝"), ("Pip", "♟"))
 
 
-class Person(Struct, frozen=True, tag=True):
+class Person(Struct, frozen=True, tag=True, array_like=True):
     id: int
     name: str = ""
     avatar: str = ""
@@ -17,7 +17,7 @@ class Person(Struct, frozen=True, tag=True):
         return self.name
 
 
-class Bot(Struct, frozen=True, tag=True):
+class Bot(Struct, frozen=True, tag=True, array_like=True):
     name: str
     avatar: str
     level: str

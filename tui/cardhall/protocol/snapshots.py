@@ -59,7 +59,7 @@ class Status(StrEnum):
     CLOSED = "closed"
 
 
-class ShoeState(Struct, frozen=True):
+class ShoeState(Struct, frozen=True, array_like=True):
     """A shoe as it is when a hand begins."""
 
     size: int
@@ -72,7 +72,7 @@ class ShoeState(Struct, frozen=True):
 NO_SHOE = ShoeState(0, 0, 0, "")
 
 
-class Step(Struct, frozen=True):
+class Step(Struct, frozen=True, array_like=True):
     """One event of a hand, without its card."""
 
     kind: Literal["card", "move", "result"]
@@ -142,7 +142,7 @@ class SittingTotals(Struct, frozen=True):
         return SittingTotals(self.rounds + 1, wins, losses, self.net + net, latest)
 
 
-class Member(Struct, frozen=True):
+class Member(Struct, frozen=True, array_like=True):
     """Someone with a seat at a shared table."""
 
     who: Occupant
@@ -171,7 +171,7 @@ class Participants(Struct, frozen=True):
     """When the betting window or the turn runs out, by `time.monotonic`."""
 
 
-class Rank(Struct, frozen=True):
+class Rank(Struct, frozen=True, array_like=True):
     who: Occupant
     place: int
     """From 1. Equal totals share a place."""
@@ -198,7 +198,7 @@ class DailyState(Struct, frozen=True):
     """Hundredths, for each finished hand."""
 
 
-class Snapshot(Struct, Generic[RulesT, ViewT], frozen=True, kw_only=True):
+class Snapshot(Struct, Generic[RulesT, ViewT], frozen=True, kw_only=True, omit_defaults=True):
     preset: str
     built_in: bool
     rules: RulesT

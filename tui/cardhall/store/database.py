@@ -5,11 +5,12 @@ import os
 import sqlite3
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, InvalidStateError, ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path, PurePath
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from cardhall.store.reader import Reader, StoreError, fault_of
 from cardhall.store.schema import APPLICATION_ID, MIGRATIONS
@@ -48,6 +49,7 @@ class Database(Reader):
         super().__init__(path, file_uri(path.resolve()) if path else ":memory:")
         self._thread = ThreadPoolExecutor(1, "store")
         self._job = threading.local()
+        self._waiting: deque[tuple[Callable[[], object], Future[Any]]] = deque()
         self._write_lock = threading.RLock() if path else self._read_lock
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:
             needed = ".".join(map(str, OLDEST_SQLITE))
@@ -71,29 +73,69 @@ class Database(Reader):
     def reader(self) -> Reader:
         return Reader(self.path, self.address)
 
-    async def run(self, write: Callable[[], T]) -> T:
-        """Call a function that writes, on the store's thread, in the order asked."""
+    async def run(self, write: Callable[[], T], *, grouped: bool = False) -> T:
+        """Call a function that writes, on the store's thread, in the order asked.
+
+        `grouped` writes that are waiting together share one commit, and none returns before it.
+        Such a function must do nothing but its one transaction.
+        """
         if self.path is None:
             return write()
-        deadline = time.monotonic() + LOCK_WAIT
+        deadline, outcome = time.monotonic() + LOCK_WAIT, Future[T]()
+        if grouped:
+            self._waiting.append((write, outcome))
 
         def job() -> T:
             self._job.deadline = deadline
-            return write()
+            if not grouped:
+                return write()
+            if not outcome.done():
+                self._commit_waiting(outcome)
+            return outcome.result()
 
-        return await asyncio.get_running_loop().run_in_executor(self._thread, job)
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._thread, job)
+        finally:
+            outcome.cancel()
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
-        """One transaction: all of it is stored, or none."""
+        """One transaction, or inside one a part of it: all of it is stored, or none."""
         with self._write_lock, self.faults():
-            self._begin()
+            if part := self._writer.in_transaction:
+                self._writer.execute("SAVEPOINT part")
+            else:
+                self._begin()
             try:
                 yield self._writer
-                self._writer.execute("COMMIT")
-            finally:
+                self._writer.execute("RELEASE part" if part else "COMMIT")
+            except BaseException:
                 if self._writer.in_transaction:
-                    self._writer.execute("ROLLBACK")
+                    self._writer.execute("ROLLBACK TO part" if part else "ROLLBACK")
+                raise
+
+    def _commit_waiting(self, own: Future[Any]) -> None:
+        """A write that fails is undone alone, unless SQLite has undone the whole transaction."""
+        results: dict[Future[Any], object] = {}
+        try:
+            with self.writing() as connection:
+                for _ in range(len(self._waiting)):
+                    write, outcome = self._waiting.popleft()
+                    try:
+                        if not outcome.done() and outcome.set_running_or_notify_cancel():
+                            results[outcome] = write()
+                    except Exception as error:
+                        outcome.set_exception(error)
+                        if not connection.in_transaction:
+                            raise
+        except Exception as error:
+            # If the transaction never began, the others keep their own time to wait for a lock.
+            for outcome in {own, *results}:
+                with suppress(InvalidStateError):
+                    outcome.set_exception(error)
+        else:
+            for outcome, result in results.items():
+                outcome.set_result(result)
 
     def _begin(self) -> None:
         """Writes that queued behind a lock share one wait, so none waits for each in turn."""

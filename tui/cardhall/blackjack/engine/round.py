@@ -79,13 +79,15 @@ class BlackjackRound:
     def view(
         self, seat: int | None, at: int | None = None, *, reveal: bool = False
     ) -> BlackjackView:
-        if at is None or at >= len(self.events):
-            return look(self._deal, self._state, self._decision, seat, reveal)
-        if reveal or self._rules.shoe.face_down or at in self._asked:
-            return look(self._deal, self._state_at(at), self._asked.get(at), seat, reveal)
-        # Between decisions everyone at the table sees the same.
+        latest, seats = len(self.events), self._state.seats
+        at = latest if at is None else min(at, latest)
+        decision = self._decision if at == latest else self._asked.get(at)
+        asked = decision and seat is not None and seats[seat].owner == seats[decision.seat].owner
+        if reveal or asked or self._rules.shoe.face_down:
+            return look(self._deal, self._state_at(at), decision, seat, reveal)
+        # Everyone who is not being asked sees the same.
         if at not in self._shown:
-            self._shown[at] = look(self._deal, self._state_at(at), None, None, reveal)
+            self._shown[at] = look(self._deal, self._state_at(at), decision, None, reveal)
         return from_seat(self._deal, self._shown[at], seat)
 
     def outcome(self, seat: int) -> Outcome:
@@ -114,6 +116,8 @@ class BlackjackRound:
         )
 
     def _state_at(self, at: int) -> RoundState:
+        if at == len(self.events):
+            return self._state
         state = RoundState(self._stakes)
         for event in self.events[:at]:
             state.take(event)

@@ -15,7 +15,7 @@ from cardhall.core.game import Deal
 from cardhall.core.language import Phrase
 
 
-class HandView(Struct, frozen=True):
+class HandView(Struct, frozen=True, array_like=True):
     cards: tuple[Card | None, ...]
     total: Total
     """Of the cards that show."""
@@ -28,14 +28,14 @@ class HandView(Struct, frozen=True):
     house_stake: int = 0
 
 
-class SideBetView(Struct, frozen=True):
+class SideBetView(Struct, frozen=True, array_like=True):
     name: str
     stake: int
     payment: SidePayment | None
     """Once the cards that decide it show."""
 
 
-class SeatView(Struct, frozen=True):
+class SeatView(Struct, frozen=True, array_like=True):
     bet: int
     hands: tuple[HandView, ...]
     insurance: int
@@ -48,7 +48,7 @@ class SeatView(Struct, frozen=True):
     net: int | None = None
 
 
-class BlackjackView(Struct, frozen=True):
+class BlackjackView(Struct, frozen=True, omit_defaults=True):
     rules: BlackjackRules
     me: int | None
     dealer: HandView
