@@ -118,7 +118,7 @@ def test_a_released_line_and_file_keep_the_rules_that_their_preset_had(number, l
 
 
 def test_the_rules_that_lines_build_on_never_change():
-    text = (files("cardhall.store") / "line_presets.json").read_text()
+    text = (files("cardhall.formats") / "line_presets.json").read_text()
     assert sha256(text.encode()).hexdigest().startswith("96565b5cbe3295d1")
 
 

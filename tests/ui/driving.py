@@ -9,9 +9,10 @@ from contextlib import closing
 from rich.cells import cell_len
 from textual import events
 
+from cardhall.core.games import GAMES, controls_of
 from cardhall.hall.hall import Sharing
 from cardhall.ui.app import CardhallApp
-from cardhall.ui.navigation import Sit
+from cardhall.ui.navigation import OpenActivity, Sit
 from tests.support import Player, enter, open_hall, preset
 from tests.visiting import Visit
 
@@ -37,6 +38,12 @@ def make_app(
     session = Visit(open_hall(home, *tops or [""]), home, environ or {}, overrides=overrides)
     rules = preset(table) if isinstance(table, str) else table
     return CardhallApp(session, start or (rules and Sit(rules)))
+
+
+def activity(name, table=None, habit=None):
+    """The request that opens one of a game's places to learn."""
+    ((game, found),) = [(g, a) for g in GAMES for a in controls_of(g).activities if a.name == name]
+    return OpenActivity(game, found, table or preset(), habit)
 
 
 def lines(app):

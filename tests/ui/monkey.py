@@ -29,7 +29,7 @@ from cardhall.ui.app import CardhallApp
 from cardhall.ui.destinations import destinations
 from cardhall.ui.screens.lobby import Lobby
 from tests.support import audit, preset
-from tests.ui.driving import NO_PAUSES
+from tests.ui.driving import NO_PAUSES, activity
 from tests.visiting import Visit
 
 NAMED = (
@@ -88,8 +88,8 @@ def jump(app, rng):
         *[nav.Sit(table)] * 6,
         *(each.request for place in destinations(app.session, table).values() for each in place),
         nav.OpenSettings(),
-        nav.OpenDrills(table),
-        nav.OpenDrills(table, rng.choice(HABITS)),
+        activity("course", table),
+        activity("course", table, rng.choice(HABITS)),
         nav.OpenEditor(table),
         nav.OpenTable(to.PlayMatch(table, SHORT_MATCH)),
     ]

@@ -16,7 +16,7 @@ from cardhall.settings.actions import RESERVED
 from cardhall.ui import navigation as nav
 from cardhall.ui.screens.palette import Palette
 from tests.support import preset
-from tests.ui.driving import make_app, press, send_key, settle, until
+from tests.ui.driving import activity, make_app, press, send_key, settle, until
 
 
 @pytest.mark.parametrize(
@@ -25,10 +25,10 @@ from tests.ui.driving import make_app, press, send_key, settle, until
         (nav.OpenLobby(), ""),
         (nav.Sit(preset()), ""),
         (nav.Sit(preset("doudizhu")), ""),
-        (nav.OpenPuzzles(), ""),
+        (activity("puzzles"), ""),
         (nav.OpenHistory(), ""),
         (nav.OpenSettings(), ""),
-        (nav.OpenDrills(preset()), "c enter"),
+        (activity("course"), "c enter"),
     ],
 )
 async def test_every_key_that_cannot_be_moved_is_reserved(home, start, keys):

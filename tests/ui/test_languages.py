@@ -13,7 +13,7 @@ from cardhall.ui.drawing.text import wrap
 from tests.support import open_hall, preset
 from tests.terminal import CARDHALL, Terminal, environment
 from tests.ui.deals import BOMB_GAME
-from tests.ui.driving import NO_PAUSES, SIZES, lines, make_app, press, settle, text
+from tests.ui.driving import NO_PAUSES, SIZES, activity, lines, make_app, press, settle, text
 from tests.visiting import Visit
 
 READERS = {
@@ -39,7 +39,7 @@ TOUR = [
     (nav.OpenHistory(), "history.hands"),
     ("s", "history.total.luck"),
     (nav.OpenStoredHand(), "replay.play"),
-    (nav.OpenDrills(preset()), "course.name.hard"),
+    (activity("course"), "course.name.hard"),
     ("g", "drills.kind.hard"),
     ("escape down enter", "course.start"),
     ("enter", "blackjack.move.hit"),

@@ -14,7 +14,7 @@ from tests.ui.deals import (
     THREE_SPOTS,
     WINNING_KEYS,
 )
-from tests.ui.driving import SIZES, app_beside_ann, choose, make_app, press, settle
+from tests.ui.driving import SIZES, activity, app_beside_ann, choose, make_app, press, settle
 
 
 @pytest.fixture
@@ -197,4 +197,4 @@ def test_an_open_hand_in_sixteen_colours(picture):
 
 
 def test_a_puzzle(picture):
-    assert picture("4 4 enter q q", start=nav.OpenPuzzles())
+    assert picture("4 4 enter q q", start=activity("puzzles"))

@@ -11,14 +11,14 @@ from cardhall.blackjack.simulate import lab
 from cardhall.store import progress
 from cardhall.ui import navigation as nav
 from tests.support import preset, store_hands
-from tests.ui.driving import SIZES, by_palette, choose, make_app, press, see, settle, text
+from tests.ui.driving import SIZES, activity, by_palette, choose, make_app, press, see, settle, text
 
 KEYS = dict(zip(("hit", "stand", "double", "split", "surrender"), "hsdpr", strict=True))
 
 
 def course(home, table="vegas-strip", **settings):
     """With reduced motion, nothing moves on by itself."""
-    start = nav.OpenDrills(preset(table))
+    start = activity("course", preset(table))
     return make_app(home, None, start=start, display__reduced_motion=True, **settings)
 
 

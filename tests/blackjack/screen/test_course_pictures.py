@@ -3,9 +3,7 @@
 import pytest
 
 from cardhall.blackjack.simulate import lab
-from cardhall.ui import navigation as nav
-from tests.support import preset
-from tests.ui.driving import SIZES, make_app, press, settle
+from tests.ui.driving import SIZES, activity, make_app, press, settle
 
 COURSE = {
     "contents": ("down enter enter s enter h enter h escape", "usual"),
@@ -29,7 +27,7 @@ def playing(keys):
 def test_course(snap_compare, home, name, monkeypatch):
     monkeypatch.setattr(lab, "USUAL_ROUNDS", 2_000_000)
     keys, size = COURSE[name]
-    app = make_app(home, None, start=nav.OpenDrills(preset()), display__reduced_motion=True)
+    app = make_app(home, None, start=activity("course"), display__reduced_motion=True)
     assert snap_compare(app, terminal_size=SIZES[size], run_before=playing(keys))
 
 

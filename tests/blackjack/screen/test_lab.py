@@ -10,10 +10,9 @@ import pytest
 from cardhall.blackjack.simulate import lab
 from cardhall.hall.hall import Sharing
 from cardhall.settings.preferences import read_preferences
-from cardhall.ui import navigation as nav
 from cardhall.ui.app import CardhallApp
 from tests.support import enter, open_hall, preset
-from tests.ui.driving import SIZES, by_palette, choose, make_app, press, see, settle, text
+from tests.ui.driving import SIZES, activity, by_palette, choose, make_app, press, see, settle, text
 from tests.visiting import Visit
 
 
@@ -23,7 +22,7 @@ def few_rounds(monkeypatch):
 
 
 def at_the_lab(home, table="vegas-strip", **settings):
-    return make_app(home, start=nav.OpenLab(preset(table)), **settings)
+    return make_app(home, start=activity("lab", preset(table)), **settings)
 
 
 def figure(app, name):
@@ -70,7 +69,7 @@ async def test_each_system_has_its_own_ramp_and_one_that_is_typed_is_kept(home):
 
 async def test_the_betting_lesson_gives_the_lab_s_edge(home):
     edges = []
-    for start, keys in ((nav.OpenLab(preset()), ""), (nav.OpenDrills(preset()), "end up up enter")):
+    for start, keys in ((activity("lab"), ""), (activity("course"), "end up up enter")):
         app = make_app(home, None, start=start)
         async with app.run_test(size=SIZES["large"]) as pilot:
             await settle(pilot)
@@ -118,7 +117,7 @@ async def test_a_guest_cannot_ask_for_more_rounds(home):
     hall = open_hall(home, "", sharing=Sharing())
     session = Visit(hall, home, {}, identity="bo", name="Bo")
     enter(hall, "Ann")
-    app = CardhallApp(session, nav.OpenLab(preset()))
+    app = CardhallApp(session, activity("lab"))
     async with app.run_test() as pilot:
         await settle(pilot)
         await press(pilot, "end")

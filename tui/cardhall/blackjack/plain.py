@@ -162,7 +162,7 @@ class BlackjackVoice(Voice[BlackjackRules, BlackjackView]):
             yield self.words(final_score(tally.rounds, tally.wins, tally.losses))
 
     def _say(self, key: str, **values: object) -> str:
-        return self.words(f"plain.blackjack.{key}", **values)
+        return self.words(f"blackjack_ui.plain.{key}", **values)
 
     def _line(self, line: Line) -> str:
         high, _, low = line.pays.partition(":")
@@ -255,7 +255,7 @@ class BlackjackVoice(Voice[BlackjackRules, BlackjackView]):
         seat = state.view.seats[place]
         for number, hand in enumerate(seat.hands):
             assert hand.payment is not None
-            result = self.words(f"plain.result.{hand.payment.result}")
+            result = self.words(f"blackjack_ui.plain.result.{hand.payment.result}")
             name = self._owner(state, place, number)
             yield self.words("plain.explained", term=name, meaning=result) if name else result
             if hand.payment.bonus:

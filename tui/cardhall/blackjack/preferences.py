@@ -4,9 +4,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from cardhall.core.controls import ARROWS, JUMPS, Action, Milliseconds
+from cardhall.core.controls import ARROWS, JUMPS, Action, Activity, Controls, Milliseconds
 
 ACTIONS = {
+    "drills": Action("d", "lobby"),
     "hit": Action("h", "blackjack drills"),
     "stand": Action("s", "blackjack drills"),
     "double": Action("d", "blackjack drills"),
@@ -55,3 +56,12 @@ class Aids(Struct, frozen=True, kw_only=True):
     judge_bets: bool = False
     system: Annotated[str, Meta(max_length=60)] = "hi-lo"
     ramp: _Ramp = "auto"
+
+
+_SCREEN, _USUAL = "cardhall.blackjack.screen", "vegas-strip"
+ACTIVITIES = (
+    Activity("course", f"{_SCREEN}.course.contents:open_course", "drills", _USUAL, drills=True),
+    Activity("chart", f"{_SCREEN}.course.whole_chart:open_chart", usual_preset=_USUAL),
+    Activity("lab", f"{_SCREEN}.lab:open_lab", usual_preset=_USUAL),
+)
+CONTROLS = Controls(ACTIONS, RESERVED, Pace, Aids, ACTIVITIES)

@@ -10,10 +10,10 @@ from itertools import zip_longest
 from random import Random
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Literal, Protocol, TypeVar
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, to_builtins
 from msgspec.structs import replace
 
-from cardhall.core.cards import Card, parse_cards
+from cardhall.core.cards import DECK, Card, check_copies, parse_cards, shuffled
 from cardhall.core.language import Phrase
 
 # Of the falls in an estimated chance to win, so many count as mistakes, if they are so large.
@@ -287,14 +287,14 @@ class Game(ABC, Generic[RulesT, ViewT]):
     """The value of a preset's `game` key, and the game's topic in the message catalogue."""
     rules_type: type[RulesT]
     view_type: type[ViewT]
-    daily_preset: ClassVar[str]
-    """The built-in preset of its daily deal."""
-    move_kinds: ClassVar[tuple[str, ...]]
+    daily_preset: ClassVar[str] = ""
+    """The built-in preset of its daily deal, if it has one."""
+    move_kinds: ClassVar[tuple[str, ...]] = ()
     """What the history can be filtered by."""
-    bot_levels: ClassVar[tuple[str, ...]]
-    """From the weakest to the strongest."""
-    special: ClassVar[str] = "special"
-    """The history's filter word for hands with `Outcome.special`."""
+    bot_levels: ClassVar[tuple[str, ...]] = ("normal",)
+    """Some of "easy", "normal" and "expert", in that order."""
+    special: ClassVar[str] = ""
+    """The history's filter word for hands with `Outcome.special`, if it has any."""
     random_first_seat: ClassVar[bool] = False
     """Whether the hall draws lots for who is seat 0 in each hand."""
     advises_among_people: ClassVar[bool] = True
@@ -326,17 +326,17 @@ class Game(ABC, Generic[RulesT, ViewT]):
     def summary(self, rules: RulesT) -> list[Phrase]:
         """The rules in a few words each, the most telling first."""
 
-    @abstractmethod
     def shuffle(self, rules: RulesT, rng: Random) -> list[Card]:
         """A fresh shoe or deck."""
+        return shuffled(DECK, rng)
 
     def cut(self, rules: RulesT) -> int:
         """Once a round ends with this many cards dealt, the shoe is finished."""
         return 0
 
-    @abstractmethod
     def check_cards(self, rules: RulesT, cards: Sequence[Card]) -> None:
         """Raise `CardhallError` if the game's shoe cannot give these cards."""
+        check_copies(cards, 1)
 
     def suits_count(self, rules: RulesT) -> bool:
         """Whether the suits of cards seen earlier bear on the odds."""
@@ -366,17 +366,17 @@ class Game(ABC, Generic[RulesT, ViewT]):
         """The move made for a player who has run out of time or dropped."""
         return self.bot_move(view, "normal")
 
-    @abstractmethod
     def describe(self, move: str) -> Phrase:
         """A legal move, for a list of the moves made."""
+        return Phrase(f"{self.name}.move.{move}")
 
     def bare_move(self, move: str) -> str:
         """A stored move as other programs get it, without what is only for show."""
         return move
 
-    @abstractmethod
     def public_view(self, view: ViewT) -> dict[str, Any]:
         """A view in strings, numbers, lists and dicts, for other programs. Its keys are kept."""
+        return dict(to_builtins(view))
 
     def edge(self, rules: RulesT) -> float | None:
         """What the best play expects for one chip off a fresh shoe, if that can be known. Slow."""
@@ -396,13 +396,13 @@ class Game(ABC, Generic[RulesT, ViewT]):
         """Judge a seat's decisions from what it could see at each. May think for a while."""
         return Review(())
 
-    @abstractmethod
     def daily_hands(self, rules: RulesT, rng: Random) -> list[DailyHand]:
-        """A day's challenge. May think for a while."""
+        """A day's challenge, in a game with a `daily_preset`. May think for a while."""
+        raise NotImplementedError
 
-    @abstractmethod
     def daily_score(self, rules: RulesT, hand: DailyHand, moves: Sequence[str]) -> int:
         """Hundredths, with the luck of the cards taken out: 0 is par. May think for a while."""
+        raise NotImplementedError
 
     def write_moves(self, moves: Sequence[str]) -> dict[str, Any]:
         """The moves, under the `file_keys` of a hand file."""

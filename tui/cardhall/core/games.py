@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
 
+from cardhall.core.controls import Controls
 from cardhall.core.game import Game, Rules
 from cardhall.core.game_folders import GAME_FOLDERS
 
@@ -25,9 +26,11 @@ def game_of(rules: Rules) -> AnyGame:
     return game_named(rules.game)
 
 
-def game_preferences() -> list[ModuleType]:
-    """Each game's `preferences` module, with its `ACTIONS`, `RESERVED`, `Pace` and `Aids`."""
-    return [import_module(f"cardhall.{name}.preferences") for name in GAMES]
+@cache
+def controls_of(game: str) -> Controls:
+    """The `CONTROLS` of the game's `preferences` module, if it has one."""
+    module = f"cardhall.{game}.preferences"
+    return import_module(module).CONTROLS if find_spec(module) else Controls()
 
 
 def game_parts(name: str) -> list[ModuleType]:

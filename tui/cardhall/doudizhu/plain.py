@@ -117,7 +117,7 @@ class DouDizhuVoice(Voice[DouDizhuRules, DouDizhuView]):
         yield self._say("typing")
 
     def _say(self, key: str, **values: object) -> str:
-        return self.words(f"plain.doudizhu.{key}", **values)
+        return self.words(f"doudizhu_ui.plain.{key}", **values)
 
     def _spellings(self, action: str, letter: str) -> tuple[str, ...]:
         return action, letter, *spellings(f"doudizhu_ui.actions.{action}")
@@ -151,7 +151,7 @@ class DouDizhuVoice(Voice[DouDizhuRules, DouDizhuView]):
         if (view := state.view).landlord is None:
             return
         style, stake = view.rules.bidding.style, view.stake.bid << view.stake.grabs
-        terms = Phrase(f"plain.doudizhu.by_{style}", stake=stake)
+        terms = Phrase(f"doudizhu_ui.plain.by_{style}", stake=stake)
         facts = {"terms": terms, "cards": self._cards(view.kitty)}
         if view.landlord == view.seat:
             yield self._say("you_landlord", **facts)

@@ -2,9 +2,10 @@
 
 from msgspec import Struct
 
-from cardhall.core.controls import ARROWS, Action, Milliseconds
+from cardhall.core.controls import ARROWS, Action, Activity, Controls, Milliseconds
 
 ACTIONS = {
+    "puzzles": Action("p", "lobby"),
     "call": Action("y", "doudizhu"),
     "pass": Action("p", "doudizhu puzzles"),
     "hint": Action("h", "doudizhu puzzles"),
@@ -37,3 +38,7 @@ class Aids(Struct, frozen=True, kw_only=True):
     tracker: bool = False
     auto_pass: bool = True
     high_first: bool = False
+
+
+PUZZLES = Activity("puzzles", "cardhall.doudizhu.screen.puzzles:open_puzzles", "puzzles")
+CONTROLS = Controls(ACTIONS, RESERVED, Pace, Aids, (PUZZLES,))

@@ -21,7 +21,7 @@ from msgspec import Meta, Struct
 from cardhall.core.cards import DECK, JOKERS, RANKS, Card
 from cardhall.core.errors import CardhallError
 from cardhall.core.game import Deal, GameRound, Rules
-from cardhall.core.games import game_named, game_of
+from cardhall.core.games import GAMES, game_named, game_of
 from cardhall.core.language import Phrase
 from cardhall.core.record import HandRecord
 from cardhall.settings.check import at_keys, check_table
@@ -167,5 +167,8 @@ def _rules(packed: _Packed) -> Rules:
 
 @cache
 def _bases() -> dict[str, Rules]:
+    """A game that has no preset in the file starts from its default rules."""
     found = msgspec.json.decode((files(__package__) / "line_presets.json").read_bytes())
+    listed = {rules["game"] for rules in found.values()}
+    found |= {game: {"game": game} for game in GAMES if game not in listed}
     return {k: msgspec.convert(v, game_named(v["game"]).rules_type) for k, v in found.items()}

@@ -1,4 +1,4 @@
-"""What plain mode needs of a game: the `VOICE` of the module `plain.<game>`."""
+"""What plain mode needs of a game: the `VOICE` of the module `<game>.plain`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -57,8 +57,8 @@ class Voice(ABC, Generic[RulesT, ViewT]):
     @abstractmethod
     def question(self, state: HandState[ViewT]) -> Prompt: ...
 
-    @abstractmethod
-    def help_lines(self, rules: RulesT) -> Lines: ...
+    def help_lines(self, rules: RulesT) -> Lines:
+        return ()
 
     def greeting(self, rules: RulesT) -> Lines:
         return ()

@@ -40,7 +40,7 @@ class DailyDeals:
 
     def listings(self) -> list[DailyListing]:
         listings = []
-        for daily in map(self._daily, GAMES):
+        for daily in (self._daily(game) for game in GAMES if game_named(game).daily_preset):
             attempts = daily.attempts(self._player)
             scores = [attempt.score for attempt in attempts if attempt.score is not None]
             listings.append(DailyListing(daily.game, len(daily.hands()), scores, daily.ranking()))

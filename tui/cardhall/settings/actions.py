@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct, defstruct
 
 from cardhall.core.controls import ARROWS, JUMPS, Action
-from cardhall.core.games import GAMES, game_preferences
+from cardhall.core.games import GAMES, controls_of
 from cardhall.core.language import Phrase
 from cardhall.settings.folders import canonical
 
@@ -26,8 +26,9 @@ _SPELLINGS = {
     "option": "alt",
 }
 
-_GAMES = game_preferences()
-_GAME_PLACES = " ".join(place for game in _GAMES for place in game.RESERVED)
+_GAMES = [controls_of(game) for game in GAMES]
+_GAME_ACTIONS = {name: action for game in _GAMES for name, action in game.actions.items()}
+_GAME_PLACES = " ".join({*GAMES, *(place for game in _GAMES for place in game.reserved)})
 
 ANYWHERE = f"lobby daily history replay form tables {_GAME_PLACES}"
 ACTIONS: dict[str, Action] = {
@@ -39,8 +40,7 @@ ACTIONS: dict[str, Action] = {
     "previous_place": Action("left", "lobby"),
     "next_place": Action("right", "lobby"),
     "history": Action("h", "lobby"),
-    "drills": Action("d", "lobby"),
-    "puzzles": Action("p", "lobby"),
+    **{name: action for name, action in _GAME_ACTIONS.items() if action.places == "lobby"},
     "edit": Action("e", "lobby"),
     "settings": Action("s", "lobby"),
     "bots": Action("b", "lobby"),
@@ -53,7 +53,7 @@ ACTIONS: dict[str, Action] = {
     "afresh": Action("ctrl+r", f"lobby {' '.join(GAMES)}"),
     "deal": Action("enter", _GAME_PLACES),
     "chat": Action("/", " ".join(GAMES)),
-    **{name: action for game in _GAMES for name, action in game.ACTIONS.items()},
+    **_GAME_ACTIONS,
     "step_back": Action("left", "replay"),
     "step_on": Action("right", "replay"),
     "to_start": Action("home", "replay"),
@@ -85,13 +85,13 @@ _LIST = {"up", "down", *JUMPS, "enter"}
 RESERVED: dict[str, set[str]] = {
     **dict.fromkeys(("lobby", "daily", "history", "tables"), _LIST),
     "form": {*_LIST, *ARROWS, "space"},
-    **{place: keys for game in _GAMES for place, keys in game.RESERVED.items()},
+    **{place: keys for game in _GAMES for place, keys in game.reserved.items()},
 }
 
 
 def action_label(name: str) -> Phrase:
     """A game's actions have their words in the game's own part of the catalogue."""
-    games = (f"{game}_ui." for game, own in zip(GAMES, _GAMES, strict=True) if name in own.ACTIONS)
+    games = (f"{game}_ui." for game in GAMES if name in controls_of(game).actions)
     return Phrase(f"{next(games, '')}actions.{name}")
 
 

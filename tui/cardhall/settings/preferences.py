@@ -10,7 +10,7 @@ from msgspec import Meta, Struct, defstruct, field, structs
 from cardhall.core.controls import Milliseconds
 from cardhall.core.errors import CardhallError
 from cardhall.core.game import aliases
-from cardhall.core.games import game_preferences
+from cardhall.core.games import GAMES, controls_of
 from cardhall.core.language import Phrase
 from cardhall.settings.actions import ACTIONS, Keys
 from cardhall.settings.bindings import usable
@@ -60,8 +60,8 @@ if TYPE_CHECKING:
     class Aids(blackjack.Aids, doudizhu.Aids, frozen=True): ...
 
 else:
-    Pace = _joined("Pace", [*(game.Pace for game in game_preferences()), SharedPace])
-    Aids = _joined("Aids", [game.Aids for game in game_preferences()])
+    Pace = _joined("Pace", [*(controls_of(game).pace for game in GAMES), SharedPace])
+    Aids = _joined("Aids", [controls_of(game).aids for game in GAMES])
 
 
 class Bots(Struct, frozen=True, kw_only=True):

@@ -42,7 +42,7 @@ _JOINS = (
 
 
 def result_names() -> list[str]:
-    return [*RESULTS, *(game_named(game).special for game in GAMES)]
+    return [*RESULTS, *(game.special for game in map(game_named, GAMES) if game.special)]
 
 
 def move_names() -> list[str]:

@@ -2,8 +2,10 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import partial
 from itertools import dropwhile
+from pkgutil import resolve_name
 from typing import Any, ClassVar
 
 from textual import on
@@ -16,10 +18,8 @@ from textual.screen import Screen
 from cardhall.core.errors import CardhallError
 from cardhall.protocol.client import AnyTable
 from cardhall.session.session import Session
-from cardhall.settings.presets import DEFAULT_PRESET, Preset
 from cardhall.ui import navigation as nav
 from cardhall.ui.drawing.text import sentence
-from cardhall.ui.game_ui import game_part, has_part
 from cardhall.ui.screens.page import Page
 from cardhall.ui.themed_app import ThemedApp
 
@@ -147,18 +147,8 @@ class CardhallApp(ThemedApp):
                 from cardhall.ui.screens.share import ShareScreen
 
                 await self._open(ShareScreen(record, number))
-            case nav.OpenDrills(preset, habit):
-                await self._open(
-                    game_part("drills").open_drills(await self._to_study(preset), habit)
-                )
-            case nav.OpenChart(preset):
-                await self._open(game_part("drills").open_chart(await self._to_study(preset)))
-            case nav.OpenLab(preset):
-                await self._open(
-                    await game_part("lab").open_lab(session, await self._to_study(preset))
-                )
-            case nav.OpenPuzzles():
-                await self._open(game_part("puzzles").PuzzleScreen(session))
+            case nav.OpenActivity():
+                await self._open_activity(request)
             case nav.OpenEditor(preset):
                 from cardhall.settings.draft import Draft
                 from cardhall.ui.screens.editor import EditorScreen
@@ -186,13 +176,14 @@ class CardhallApp(ThemedApp):
             case nav.Report(error, title):
                 self._report(error, title)
 
-    async def _to_study(self, preset: Preset) -> Preset:
-        """The usual preset stands in for one of a game without a course. Raises if aids are off."""
-        for screen in self.screen_stack:
-            if isinstance(screen, Page) and (refusal := screen.aids_refusal()):
-                raise CardhallError(refusal)
-        usable = has_part(preset.rules.game, "drills")
-        return preset if usable else await self.session.library.load(DEFAULT_PRESET)
+    async def _open_activity(self, request: nav.OpenActivity) -> None:
+        if usual := request.activity.usual_preset:
+            for screen in self.screen_stack:
+                if isinstance(screen, Page) and (refusal := screen.aids_refusal()):
+                    raise CardhallError(refusal)
+            if request.preset.rules.game != request.game:
+                request = replace(request, preset=await self.session.library.load(usual))
+        await self._open(await resolve_name(request.activity.opener)(self.session, request))
 
     async def _attempt(self, act: Callable[[], Awaitable[object]]) -> None:
         try:
@@ -234,12 +225,12 @@ class CardhallApp(ThemedApp):
         """A screen that is open already gives way, with all above it, so the stack stays short."""
         in_the_way = list(dropwhile(lambda s: type(s) is not type(page), self.screen_stack))
 
-        async def replace() -> None:
+        async def give_way() -> None:
             while self.screen in in_the_way:
                 await self._pop()
             await self.push_screen(page)
 
-        await self._leave(in_the_way, replace)
+        await self._leave(in_the_way, give_way)
 
     async def _show_table(self, arrive: Callable[[], Awaitable[AnyTable]]) -> None:
         await self._push_table(await arrive())

@@ -2,13 +2,10 @@
 
 from collections.abc import Callable
 from importlib import import_module
-from importlib.util import find_spec
-from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
-from cardhall.core.games import GAMES
 from cardhall.core.language import Phrase
 from cardhall.protocol.client import AnyTable
 from cardhall.ui.drawing.blocks import Block
@@ -21,7 +18,7 @@ if TYPE_CHECKING:
 class GameUI(Struct, frozen=True):
     felt: Callable[[], "Felt[Any, Any]"]
     pane: Callable[[AnyTable], "TablePane[Any, Any]"]
-    help_blocks: Callable[[Any], list[Block]]
+    help_blocks: Callable[[Any], list[Block]] = lambda rules: []
     """Teaches the game, under the given rules."""
     strategy_changes: Callable[[Any, Any], list[Phrase]] | None = None
     """How the best play differs between old rules and new. Slow."""
@@ -30,13 +27,3 @@ class GameUI(Struct, frozen=True):
 def game_ui(game: str) -> GameUI:
     found: GameUI = import_module(f"cardhall.{game}.screen.game_ui").GAME_UI
     return found
-
-
-def has_part(game: str, part: str) -> bool:
-    return find_spec(f"cardhall.{game}.screen.{part}") is not None
-
-
-def game_part(part: str) -> ModuleType:
-    """The module `<game>.screen.<part>` of the game that has one: its drills, lab or puzzles."""
-    game = next(game for game in GAMES if has_part(game, part))
-    return import_module(f"cardhall.{game}.screen.{part}")

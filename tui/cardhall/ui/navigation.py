@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from textual.message import Message
 from textual.screen import Screen
 
+from cardhall.core.controls import Activity
 from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase
 from cardhall.protocol import messages as to
@@ -33,10 +34,6 @@ class OpenDevices(Request):
 
 
 class OpenDaily(Request):
-    pass
-
-
-class OpenPuzzles(Request):
     pass
 
 
@@ -98,21 +95,13 @@ class Share(Request):
 
 
 @dataclass(eq=False, repr=False)
-class OpenDrills(Request):
-    """The course; or with a `habit` from the review, a drill of it."""
-
+class OpenActivity(Request):
+    game: str
+    activity: Activity
     preset: Preset
+    """That of the table at hand."""
     habit: Phrase | None = None
-
-
-@dataclass(eq=False, repr=False)
-class OpenChart(Request):
-    preset: Preset
-
-
-@dataclass(eq=False, repr=False)
-class OpenLab(Request):
-    preset: Preset
+    """One from the review, to drill."""
 
 
 @dataclass(eq=False, repr=False)

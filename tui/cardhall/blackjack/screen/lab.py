@@ -230,10 +230,10 @@ class LabScreen(Page):
         self.relabel()
 
 
-async def open_lab(session: Session, preset: Preset) -> LabScreen:
+async def open_lab(session: Session, request: nav.OpenActivity) -> LabScreen:
     """At that preset if its cards can be counted, and otherwise at the default one."""
     return LabScreen(
-        *await asyncio.to_thread(_gather, session, await session.library.valid(), preset)
+        *await asyncio.to_thread(_gather, session, await session.library.valid(), request.preset)
     )
 
 

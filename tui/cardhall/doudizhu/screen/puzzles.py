@@ -279,3 +279,7 @@ class PuzzleScreen(Page, ChoosesCards):
         if to_beat := attempt.position.to_beat:
             return Caption(words("endgames.beat", kind=kind_name(to_beat)))
         return Caption(words("doudizhu_ui.your_lead" if attempt.turns else "endgames.start"))
+
+
+async def open_puzzles(session: Session, request: nav.OpenActivity) -> PuzzleScreen:
+    return PuzzleScreen(session)

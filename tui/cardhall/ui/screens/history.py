@@ -32,6 +32,7 @@ from cardhall.store.statistics import Statistics, statistics
 from cardhall.ui import navigation as nav
 from cardhall.ui.available_actions import ActionBinding, rebindable
 from cardhall.ui.background import in_background
+from cardhall.ui.destinations import drills_for
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.text import fit, sentence, width
 from cardhall.ui.screens.page import Page
@@ -100,10 +101,11 @@ class HistoryScreen(Page):
 
         async def act(habit: Phrase, drill: bool) -> None:
             which = replace(self.filter, result=None, habit=habit)
-            if not drill:
+            found = await asyncio.to_thread(self._preset_of_latest, which) if drill else None
+            if found and (drills := drills_for(found, habit)):
+                self.app.post_message(drills)
+            else:
                 self.filter = which
-            elif found := await asyncio.to_thread(self._preset_of_latest, which):
-                self.app.post_message(nav.OpenDrills(found, habit))
 
         def chosen(answer: tuple[Phrase]) -> None:
             ways = [(words("history.habit_hands"), False), (words("history.habit_drill"), True)]
@@ -258,7 +260,7 @@ class HistoryScreen(Page):
         games = [game_named(game) for game in GAMES]
         if name == "move":
             return [(words(f"{g.name}.move.{move}"), move) for g in games for move in g.move_kinds]
-        specials = [(words(f"{game.name}.special"), game.special) for game in games]
+        specials = [(words(f"{game.name}.special"), game.special) for game in games if game.special]
         return [
             *((words(f"history.result.{result}"), result) for result in (MISTAKES, *RESULTS)),
             *specials,

@@ -26,7 +26,7 @@ from cardhall.settings.presets import Preset
 from cardhall.ui import navigation as nav
 from cardhall.ui.available_actions import ActionBinding, AvailableAction, rebindable
 from cardhall.ui.background import in_background
-from cardhall.ui.destinations import Destination, destinations
+from cardhall.ui.destinations import ACTIVITY_ACTIONS, Destination, destinations
 from cardhall.ui.drawing.banner import draw_banner
 from cardhall.ui.drawing.blocks import Block
 from cardhall.ui.drawing.fitted import Fitted, prose, wrapped
@@ -56,7 +56,7 @@ class Lobby(Page):
         rebindable("lobby_chat", "chat", "actions.chat", listed=False),
         *(
             rebindable(name, f"go('{name}')", listed=False)
-            for name in ("daily", "match", "history", "drills", "puzzles")
+            for name in ("daily", "match", "history", *ACTIVITY_ACTIONS)
         ),
         rebindable("bots", listed=False),
         rebindable("rename", listed=False),
@@ -168,7 +168,9 @@ class Lobby(Page):
 
     def action_go(self, action: str) -> None:
         """Drills that are due are those of their own table."""
-        due = [each.request for each in self._reminders if each.action == action == "drills"]
+        due = [
+            each.request for each in self._reminders if each.action == action in ACTIVITY_ACTIONS
+        ]
         usual = (each for place in self._destinations().values() for each in place)
         self.request([*due, *(each.request for each in usual if each.action == action)][0])
 
@@ -305,8 +307,9 @@ class Lobby(Page):
         bots = self.session.preferences.bots
         seats, levels = preset.game.seats(preset.rules), preset.game.bot_levels
         if len(levels) > 1:
-            following = levels[(levels.index(bots.level) + 1) % len(levels)]
-            label = Phrase("lobby.level", level=Phrase(f"form.value.{bots.level}"))
+            level = bots.level if bots.level in levels else levels[-1]
+            following = levels[(levels.index(level) + 1) % len(levels)]
+            label = Phrase("lobby.level", level=Phrase(f"form.value.{level}"))
             return label, {"bots.level": following}
         more: dict[str, Value] = {"bots.seats": (bots.seats + 1) % len(seats)}
         return (Phrase("lobby.bots", count=bots.seats), more) if len(seats) > 1 else None

@@ -1,6 +1,6 @@
 """The settings that a person can change on the screen, and their names."""
 
-from cardhall.core.games import GAMES, game_preferences
+from cardhall.core.games import GAMES, controls_of
 from cardhall.core.language import Phrase
 from cardhall.session.session import Session
 from cardhall.settings.actions import action_label
@@ -28,7 +28,8 @@ def help_of(key: FileKey) -> Phrase:
 
 def _topic(leaf: str) -> str:
     """A game's pace and aids have their words in the game's own part of the catalogue."""
-    for game, own in zip(GAMES, game_preferences(), strict=True):
-        if leaf in own.Pace.__struct_fields__ + own.Aids.__struct_fields__:
+    for game in GAMES:
+        own = controls_of(game)
+        if leaf in own.pace.__struct_fields__ + own.aids.__struct_fields__:
             return f"{game}_ui.settings"
     return "settings"

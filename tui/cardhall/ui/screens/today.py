@@ -11,6 +11,7 @@ from cardhall.settings.presets import Preset
 from cardhall.store.matches import unfinished_matches
 from cardhall.store.progress import due_today
 from cardhall.ui import navigation as nav
+from cardhall.ui.destinations import drills_for
 
 
 class Reminder(NamedTuple):
@@ -35,7 +36,7 @@ def reminders(session: Session, presets: Mapping[str, object]) -> list[Reminder]
         daily = Phrase("lobby.today.streak", daily=daily, count=streak)
     found.append(Reminder(daily, nav.OpenDaily(), "daily", all(finished)))
     for key, count in sorted(due_today(session.archive).items(), key=lambda due: -due[1]):
-        if isinstance(preset := presets.get(key), Preset):
+        if isinstance(preset := presets.get(key), Preset) and (drills := drills_for(preset)):
             due = Phrase("lobby.today.due", count=count)
-            return [*found, Reminder(due, nav.OpenDrills(preset), "drills")]
+            return [*found, Reminder(due, drills, drills.activity.action)]
     return found

@@ -1,5 +1,6 @@
 """Draws the statistics of a run of hands."""
 
+from cardhall.core.games import game_named
 from cardhall.core.language import Words
 from cardhall.core.money import format_change, format_chips
 from cardhall.store.reviews import Habit
@@ -34,7 +35,8 @@ def draw_totals(total: Statistics, canvas: Canvas, look: Look) -> int:
     for role, (wins, hands) in total.roles.items():
         figure(words(role), f"{wins:,}/{hands:,} · {percent(wins / hands, 0, signed=False)}")
     for game, count in total.specials.items():
-        figure(words(f"{game}.special"), f"{count:,}")
+        if game_named(game).special:
+            figure(words(f"{game}.special"), f"{count:,}")
     figure(words("history.total.streaks"), f"{total.longest_wins} · {total.longest_losses}")
     if total.bet:
         share = percent(total.net / total.bet)

@@ -70,7 +70,7 @@ class TablePane(HasActions, Generic[RulesT, ViewT]):
 
     def __init__(self, client: TableClient[RulesT, ViewT], felt: Felt[RulesT, ViewT]) -> None:
         super().__init__()
-        self.felt = felt
+        self.felt, felt.can_focus = felt, True
         self.history = HistoryLog()
         self._client = client
         self._sending: asyncio.Task[Notice | None] | None = None
@@ -90,14 +90,14 @@ class TablePane(HasActions, Generic[RulesT, ViewT]):
 
     def pause(self, before: ViewT | None, hand: HandState[ViewT]) -> int:
         """The milliseconds to wait before showing the hand's latest event."""
-        raise NotImplementedError
+        return 0
 
     def prompt(self) -> Caption | None:
         return usual_prompt(self.snapshot, self.look)
 
     def occasion(self, before: ViewT | None, view: ViewT) -> Phrase | None:
         """What there is to celebrate since the hand's last view on the screen."""
-        raise NotImplementedError
+        return None
 
     def figure(self) -> str:
         """The bankroll, or the score."""

@@ -15,6 +15,8 @@ from cardhall.blackjack.screen.course.previews import draw_preview
 from cardhall.blackjack.screen.course.study import MIXED_SIZE, Practice, Study
 from cardhall.blackjack.screen.course.whole_chart import ChartScreen
 from cardhall.core.language import Phrase
+from cardhall.session.session import Session
+from cardhall.ui import navigation as nav
 from cardhall.ui.available_actions import AvailableAction, rebindable
 from cardhall.ui.background import in_background
 from cardhall.ui.drawing.canvas import Canvas
@@ -156,3 +158,8 @@ class CourseScreen(Page):
             inside.line(inside.height - 1, words("course.next_review", count=days), theme.muted)
             inside = inside.area(0, 0, inside.width, inside.height - 1)
         draw_preview(inside.below(y + 1), look, study, row)
+
+
+async def open_course(session: Session, request: nav.OpenActivity) -> Page:
+    study = Study(request.preset)
+    return DrillScreen(study, request.habit) if request.habit else CourseScreen(study)

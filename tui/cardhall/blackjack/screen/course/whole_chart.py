@@ -6,12 +6,14 @@ from cardhall.blackjack.screen.course.pages import grids_block, legend_block
 from cardhall.blackjack.screen.course.study import Study
 from cardhall.blackjack.screen.course.worked_page import WorkedPage
 from cardhall.core.language import Phrase
+from cardhall.session.session import Session
+from cardhall.ui import navigation as nav
 from cardhall.ui.drawing.blocks import Block, heading, paragraph
 
 
 class ChartScreen(WorkedPage):
     def __init__(self, study: Study) -> None:
-        super().__init__(Phrase("places.chart.label"))
+        super().__init__(Phrase("blackjack_ui.activities.chart.label"))
         self._study = study
 
     def relabel(self) -> None:
@@ -33,3 +35,7 @@ class ChartScreen(WorkedPage):
             *map(paragraph, cautions(study.rules)),
             *(progress if known else []),
         ]
+
+
+async def open_chart(session: Session, request: nav.OpenActivity) -> ChartScreen:
+    return ChartScreen(Study(request.preset))
