@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Callable
 from contextvars import Context
+from functools import cached_property
 from random import Random
 
 from cardhall.core.errors import CardhallError, IllegalMove
@@ -153,8 +154,9 @@ class Table:
         self._lock = asyncio.Lock()
         self._worker: asyncio.Task[None] | None = None
 
-    @property
+    @cached_property
     def participants(self) -> Participants | None:
+        """Every viewer has the same, until the table is next woken."""
         if not self.room.shared:
             return None
         dealer, seating = self.dealer, self.seating
@@ -275,6 +277,7 @@ class Table:
 
     def wake(self) -> None:
         """Start on whatever the table is due to do. It needs the event loop."""
+        vars(self).pop("participants", None)
         if self._next_job() and (self._worker is None or self._worker.done()):
             # An empty context, so that the work is not charged to whoever happened to move last.
             self._worker = asyncio.create_task(self._work(), context=Context())
