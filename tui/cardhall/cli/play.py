@@ -9,6 +9,7 @@ from cardhall.cli.hangup import until_hung_up, until_signalled
 from cardhall.cli.screen import local_session, require_terminal, run_app
 from cardhall.core.language import LANGUAGES
 from cardhall.plain.command_line import complete_preset, user_presets
+from cardhall.settings.folders import Home
 
 
 @click.command()
@@ -32,7 +33,6 @@ def play(
     if plain and theme is not None:
         raise click.UsageError("Give --plain or --theme, not both: plain mode has no colours.")
     if theme is not None:
-        from cardhall.settings.folders import Home
         from cardhall.ui.drawing.themes import load_theme
 
         load_theme(theme, Home.default().themes)

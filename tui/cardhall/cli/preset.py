@@ -4,10 +4,10 @@ import json
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from cardhall.cli.stored import opened_store
 from cardhall.core.columns import columns
 from cardhall.core.errors import CardhallError, plain
 from cardhall.core.language import Phrase
@@ -15,10 +15,10 @@ from cardhall.plain.command_line import complete_preset, user_presets, user_word
 from cardhall.settings import preset_files
 from cardhall.settings.folders import Home, meant
 from cardhall.settings.presets import DEFAULT_PRESET
+from cardhall.settings.renaming import FileChange, plan_delete, plan_rename
+from cardhall.store.archive import player_id
 from cardhall.store.folder_lock import refuse_half_restored
-
-if TYPE_CHECKING:
-    from cardhall.settings.renaming import FileChange
+from cardhall.store.renaming import carry_out
 
 
 @click.group()
@@ -97,8 +97,6 @@ def edit(name: str) -> None:
 @click.argument("new")
 def rename(old: str, new: str) -> None:
     """Rename one of your presets. Its chips and hands go with it."""
-    from cardhall.settings.renaming import plan_rename
-
     guests = Home.default().guests_presets()
     _carry_out(change := plan_rename(user_presets(), old, new, guests))
     click.echo(plain(user_words()("cli.renamed", old=change.old, new=change.new)))
@@ -109,8 +107,6 @@ def rename(old: str, new: str) -> None:
 @click.option("--yes", "-y", is_flag=True, help="Do not ask. Without a terminal, it never does.")
 def delete(name: str, yes: bool) -> None:
     """Delete one of your presets. Its hands stay in your history."""
-    from cardhall.settings.renaming import plan_delete
-
     change, words = plan_delete(user_presets(), name), user_words()
     if not yes and sys.stdin and sys.stdin.isatty():
         click.confirm(plain(words("lobby.ask_delete", name=change.old)), abort=True, err=True)
@@ -124,11 +120,7 @@ def schema() -> None:
     click.echo(json.dumps(preset_files.schema(), indent=2))
 
 
-def _carry_out(change: "FileChange") -> None:
-    from cardhall.cli.stored import opened_store
-    from cardhall.store.archive import player_id
-    from cardhall.store.renaming import carry_out
-
+def _carry_out(change: FileChange) -> None:
     with opened_store() as database:
         carry_out(database, player_id(database), change, host=True)
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from cardhall.cli.screen import local_session, require_terminal, run_app
 from cardhall.cli.stored import stored_hands
 from cardhall.core.errors import CardhallError
 from cardhall.core.game import GameRound
@@ -48,8 +49,6 @@ def _read(source: str) -> Source:
 
 
 def _open(source: Source | None) -> None:
-    from cardhall.cli.screen import local_session, require_terminal, run_app
-
     given: Hands | None = None
     if source is not None:
         given = FileHands(source) if isinstance(source, HandFile) else ListedHands([source])

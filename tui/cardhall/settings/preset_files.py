@@ -4,10 +4,14 @@ import os
 import re
 import textwrap
 import threading
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 from unicodedata import category, normalize
+
+import msgspec
+from msgspec import Struct
 
 from cardhall.core.errors import CardhallError, plain, quoted
 from cardhall.core.game import Rules
@@ -16,9 +20,17 @@ from cardhall.core.language import Phrase, Words, messages
 from cardhall.settings.check import at_keys
 from cardhall.settings.document import read_bytes, read_document
 from cardhall.settings.folders import canonical
-from cardhall.settings.keys import FileKey, as_written, build, differences, keys_of, nest, values_of
+from cardhall.settings.keys import (
+    ANY_LENGTH,
+    FileKey,
+    as_written,
+    build,
+    differences,
+    keys_of,
+    nest,
+    values_of,
+)
 from cardhall.settings.presets import Preset, PresetLoader, Presets
-from cardhall.settings.schema import schema_of
 from cardhall.settings.writing import assignment, toml_text, write_atomically
 
 # A slash between digits is a ratio: "H17 6/5".
@@ -197,3 +209,39 @@ def schema() -> dict[str, Any]:
 
 def _comment(text: str) -> list[str]:
     return [f"## {line}" for line in textwrap.wrap(text, 86)]
+
+
+def schema_of(
+    struct: type[Struct], explain: Callable[[FileKey], object] | None = None
+) -> dict[str, Any]:
+    top = _object()
+    for key in keys_of(struct).values():
+        *tables, leaf = key.name.split(".")
+        table = top
+        for name in tables:
+            table = table["properties"].setdefault(name, _object())
+        table["properties"][leaf] = schema = _value(key)
+        if explain:
+            schema["description"] = str(explain(key))
+        if key.required:
+            table.setdefault("required", []).append(leaf)
+        elif key.default is not None:
+            schema["default"] = as_written(key.default)
+    return top
+
+
+def _object() -> dict[str, Any]:
+    return {"type": "object", "properties": {}, "additionalProperties": False}
+
+
+def _value(key: FileKey) -> dict[str, Any]:
+    forms = [msgspec.json.schema(key.annotation)] if key.single else []
+    if key.item:
+        lengths = {"minItems": key.lengths[0], "maxItems": key.lengths[-1]}
+        limits = {name: n for name, n in lengths.items() if n not in (0, ANY_LENGTH[-1])}
+        forms.append({"type": "array", "items": _value(key.item)} | limits)
+    if key.entry:
+        forms.append({"type": "object", "additionalProperties": _value(key.entry)})
+    if key.struct:
+        forms.append(schema_of(key.struct))
+    return forms[0] if len(forms) == 1 else {"anyOf": forms}

@@ -22,7 +22,7 @@ from cardhall.core.language import Phrase
 from cardhall.settings.actions import ACTIONS, action_label
 from cardhall.settings.preferences import Preferences
 from cardhall.ui.drawing.look import UsesLook, key_label
-from cardhall.ui.terminal.layouts import latin_letter
+from cardhall.ui.terminal.key_events import latin_letter
 
 # The ids may end up in someone else's app, beside ids of its own.
 _ID = "cardhall."

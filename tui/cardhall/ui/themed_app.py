@@ -26,6 +26,7 @@ from cardhall.ui.drawing.look import HasLook, Look
 from cardhall.ui.drawing.terminal_filter import TerminalFilter
 from cardhall.ui.drawing.text import sentence
 from cardhall.ui.drawing.themes import DEFAULT_THEME, Theme, load_theme, theme_file
+from cardhall.ui.music import play_music
 from cardhall.ui.terminal.terminal_type import MANY_COLOURS, colours_of
 from cardhall.ui.widgets.painted import Painted
 
@@ -217,6 +218,4 @@ class ThemedApp(App[None], HasLook, KeepsPresses):
                 in_background(self, "music", partial(self._loop_music, wanted))
 
     async def _loop_music(self, file: str) -> None:
-        from cardhall.ui.music import play_music
-
         await play_music(self.session.home.config / os.path.expanduser(file))  # noqa: PTH111

@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any, ClassVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 from textual.binding import BindingType
 from textual.containers import Container, Horizontal, Vertical
+from textual.content import Content
 from textual.reactive import var
 from textual.timer import Timer
 from textual.widget import Widget
@@ -16,6 +18,7 @@ from textual.widgets import Static
 from cardhall.core.errors import CardhallError
 from cardhall.core.game import GameRound, Verdict, summary_of
 from cardhall.core.language import Phrase, Words
+from cardhall.core.money import CHIP, format_chips
 from cardhall.core.record import HandRecord
 from cardhall.formats.browse import Hands
 from cardhall.protocol import messages as to
@@ -25,14 +28,14 @@ from cardhall.ui import navigation as nav
 from cardhall.ui.available_actions import ActionBinding, AvailableAction, HasActions, rebindable
 from cardhall.ui.background import in_background
 from cardhall.ui.drawing.canvas import Canvas
-from cardhall.ui.drawing.fitted import prose
+from cardhall.ui.drawing.fitted import prose, spread, styled
 from cardhall.ui.drawing.plot import draw_bars
+from cardhall.ui.drawing.text import width
 from cardhall.ui.game_ui import game_ui
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.buttons import Buttons
 from cardhall.ui.widgets.felt import Caption, Felt, name_of
-from cardhall.ui.widgets.move_list import ListedMove, MoveList, cost_in_words
 from cardhall.ui.widgets.picture import Picture
 from cardhall.ui.widgets.row_list import RowList
 
@@ -41,6 +44,44 @@ SPEEDS = (1, 2, 4, 0.5)
 
 def _control(name: str, action: str, sign: str) -> ActionBinding:
     return rebindable(name, action, f"replay.button.{name}", button=True, listed=False, sign=sign)
+
+
+class ListedMove(Struct, frozen=True):
+    """A move, or the result; `at` is how many events lead up to it."""
+
+    at: int
+    label: Phrase
+    who: str = ""
+    verdict: Verdict | None = None
+    mistake: bool = False
+    automatic: bool = False
+    """The clock or autoplay made it for a person."""
+
+
+def cost_in_words(verdict: Verdict) -> str:
+    if verdict.chance is None:
+        return format_chips(max(round(verdict.cost * CHIP), 1))
+    return f"{verdict.cost:.0%}"
+
+
+class MoveList(RowList[ListedMove], can_focus=False):
+    def heading(self) -> tuple[str, str]:
+        return self.look.words("replay.moves"), ""
+
+    def lay_out(self, row: ListedMove, room: int) -> Content:
+        mark = Content()
+        if row.automatic:
+            mark = styled(self.look.words("replay.automatic"), "$text-muted")
+        elif row.verdict and row.verdict.missed:
+            mark = styled(self.look.words(f"replay.missed.{row.verdict.missed}"), "bold $error")
+        elif row.verdict and row.mistake:
+            mark = styled(f"✗ −{cost_in_words(row.verdict)}", "bold $error")
+        elif row.verdict and not row.verdict.cost:
+            mark = styled("✓", "bold $success")
+        label = styled(self.look.words(row.label))
+        names = min(max(width(other.who) for other in self.rows), room * 2 // 5)
+        who = styled(row.who, "$text-muted", names) + " " if row.who else Content()
+        return spread(room, who + label, mark)
 
 
 class ReplayScreen(Page):

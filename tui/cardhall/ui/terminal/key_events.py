@@ -14,7 +14,6 @@ from textual.message import Message
 
 from cardhall.core.errors import plain
 from cardhall.ui.terminal.key_splitter import LONGEST_SEQUENCE, Press
-from cardhall.ui.terminal.layouts import latin_letter
 
 # Reading a key leaves no state, and Textual's cache of keys would keep a player's parser alive.
 _PARSER = XTermParser()
@@ -90,3 +89,30 @@ def _coded_keys(
         key = chr(int(base)) if base else latin_letter(key)
     usual = _usual_keys(key.lower() if len(key) == 1 else key)
     return [events.Key("+".join([*held, event.key]), None) for event in usual]
+
+
+_LATIN = "qwertyuiopasdfghjklzxcvbnm"
+# What each usual layout has on those keys, in that order. A space is a key with no letter.
+_LAYOUTS = (
+    "йцукенгшщзфывапролдячсмить",  # Russian
+    "           і              ",  # Ukrainian, where it differs
+    "љњ              ј   џ     ",  # Serbian and Macedonian, in the letters that Russian lacks
+    " ςερτυθιοπασδφγηξκλζχψωβνμ",  # Greek
+    "  קראטוןםפשדגכעיחלךזסבהנמצ",  # Hebrew
+    "ضصثقفغعهخحشسيبلاتنمئءؤر ىة",  # Arabic
+    "            ی      ظطز ذدپ",  # Persian, where it differs
+    "ๆไำพะัีรนยฟหกดเ้่าสผปแอิืท",  # Thai
+    "ქწერტყუიოპასდფგჰჯკლზხცვბნმ",  # Georgian
+    "ㅂㅈㄷㄱㅅㅛㅕㅑㅐㅔㅁㄴㅇㄹㅎㅗㅓㅏㅣㅋㅌㅊㅍㅠㅜㅡ",  # Korean
+)
+_ON_THE_SAME_KEY = {
+    letter: latin
+    for layout in _LAYOUTS
+    for letter, latin in zip(layout, _LATIN, strict=True)
+    if letter != " "
+}
+
+
+def latin_letter(letter: str) -> str:
+    """The Russian с gives c. A character that is on none of the layouts is given back."""
+    return _ON_THE_SAME_KEY.get(letter.lower(), letter)
