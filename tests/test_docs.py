@@ -18,7 +18,7 @@ import click
 import pytest
 from click.testing import CliRunner
 
-from cardhall.blackjack.counting.system_files import load_system
+from cardhall.blackjack.counting.systems import load_system
 from cardhall.blackjack.simulate import lab
 from cardhall.cli import cardhall, screen
 from cardhall.core.errors import CardhallError

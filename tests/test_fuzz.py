@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardhall.blackjack.coach.ramp import read_ramp
-from cardhall.blackjack.counting.system_files import read_system
+from cardhall.blackjack.counting.systems import read_system
 from cardhall.core.cards import format_cards, parse_cards
 from cardhall.core.errors import CardhallError, plain
 from cardhall.formats.hand_file import HandFile

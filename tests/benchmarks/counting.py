@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from cardhall.blackjack.coach.indices import indices
-from cardhall.blackjack.counting.system_files import load_system
+from cardhall.blackjack.counting.systems import load_system
 from cardhall.blackjack.simulate.run import Simulator
 from tests.benchmarks.measuring import drain, report, wait_for
 from tests.blackjack.odds.tables import BUILT_IN

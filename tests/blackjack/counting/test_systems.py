@@ -2,8 +2,7 @@
 
 import pytest
 
-from cardhall.blackjack.counting.system_files import load_system, read_system, system_files
-from cardhall.blackjack.counting.systems import HI_LO
+from cardhall.blackjack.counting.systems import HI_LO, load_system, read_system, system_files
 from cardhall.core.errors import CardhallError
 from cardhall.settings.preferences import read_preferences
 

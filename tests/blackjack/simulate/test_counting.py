@@ -12,8 +12,7 @@ import pytest
 from cardhall.blackjack.coach.indices import indices
 from cardhall.blackjack.coach.ramp import FLAT, Ramp, own_ramp, read_ramp
 from cardhall.blackjack.counting import FARTHEST
-from cardhall.blackjack.counting.system_files import load_system
-from cardhall.blackjack.counting.systems import HI_LO
+from cardhall.blackjack.counting.systems import HI_LO, load_system
 from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.simulate.batch import Batch, no_sums
 from cardhall.blackjack.simulate.run import BATCH_ROUNDS, Simulator

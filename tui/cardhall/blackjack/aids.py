@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from cardhall.blackjack.counting.system_files import HI_LO, System, load_system, system_files
+from cardhall.blackjack.counting.systems import HI_LO, System, load_system, system_files
 from cardhall.blackjack.preferences import Aids
 from cardhall.core.errors import CardhallError
 from cardhall.core.game import Standard
@@ -29,6 +29,6 @@ def choices(key: str, home: Home) -> list[str]:
 
 
 def _indices(cache: Path | None, system: System, rules: Any) -> object:
-    from cardhall.blackjack.coach.kept_indices import kept_indices
+    from cardhall.blackjack.coach.indices import kept_indices
 
     return kept_indices(cache, rules, system)

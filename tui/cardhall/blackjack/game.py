@@ -12,6 +12,8 @@ from cardhall.blackjack.coach import advise, house_edge
 from cardhall.blackjack.coach.review import review
 from cardhall.blackjack.coach.shipped_edges import EDGES, fingerprint
 from cardhall.blackjack.coach.side_odds import side_bet_edges
+from cardhall.blackjack.coach.standards import chart_move
+from cardhall.blackjack.daily import choose_hands, score
 from cardhall.blackjack.engine.contradictions import contradictions
 from cardhall.blackjack.engine.hand import Move
 from cardhall.blackjack.engine.round import BlackjackRound
@@ -94,8 +96,6 @@ class Blackjack(Game[BlackjackRules, BlackjackView]):
 
     def stand_in_move(self, view: BlackjackView) -> str:
         """The chart's, of the moves that neither stake more chips nor give any up."""
-        from cardhall.blackjack.coach.standards import chart_move
-
         if Move.HIT not in view.legal_moves:
             return Move.STAND if Move.STAND in view.legal_moves else Move.DECLINE
         return chart_move(replace(view, answers=dict.fromkeys([Move.HIT, Move.STAND])))
@@ -138,13 +138,9 @@ class Blackjack(Game[BlackjackRules, BlackjackView]):
         return review(deal, moves, seat, standard)
 
     def daily_hands(self, rules: BlackjackRules, rng: Random) -> list[DailyHand]:
-        from cardhall.blackjack.daily import choose_hands
-
         return choose_hands(rules, lambda: self.shuffle(rules, rng))
 
     def daily_score(self, rules: BlackjackRules, hand: DailyHand, moves: Sequence[str]) -> int:
-        from cardhall.blackjack.daily import score
-
         return score(rules, hand, moves)
 
     def read_moves(self, rules: BlackjackRules, keys: Mapping[str, Any]) -> list[str]:

@@ -8,8 +8,7 @@ from typing import TypeVar
 
 import click
 
-from cardhall.blackjack.counting.system_files import load_system, read_system, system_files
-from cardhall.blackjack.counting.systems import System
+from cardhall.blackjack.counting.systems import System, load_system, read_system, system_files
 from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.core.errors import CardhallError, plain, quoted
 from cardhall.core.language import Phrase

@@ -4,7 +4,7 @@ import json
 
 import click
 
-from cardhall.blackjack.coach.kept_indices import kept_indices
+from cardhall.blackjack.coach.indices import kept_indices
 from cardhall.blackjack.commands import figures
 from cardhall.blackjack.commands.figures import heading
 from cardhall.blackjack.simulate import lab

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from cardhall.blackjack.coach.indices import kept_indices
 from cardhall.blackjack.commands import figures, ramps
 from cardhall.blackjack.commands.figures import change, faint, heading, toned
 from cardhall.blackjack.engine.rules import BlackjackRules
@@ -126,7 +127,6 @@ def simulate(
 
 
 def _simulator(rules: BlackjackRules, counting: ramps.CountingPlan | None) -> "Simulator":
-    from cardhall.blackjack.coach.kept_indices import kept_indices
     from cardhall.blackjack.simulate.run import Simulator
 
     if counting is None:

@@ -1,4 +1,4 @@
-"""Exact values of blackjack moves. Every module here imports NumPy; `coach` is the way in.
+"""Exact values of blackjack moves. All here but `position` import NumPy; `coach` is the way in.
 
 Cards are named by value, 1 (the ace) to 10, and sit at index `value - 1` of an array.
 An *up* is the hand that the dealer shows: one card, or two where the hole card is exposed.

@@ -13,7 +13,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from cardhall.blackjack.coach.ramp import OWN_RAMP
-from cardhall.blackjack.counting.system_files import system_files
+from cardhall.blackjack.counting.systems import system_files
 from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.screen.lab_panels import EdgePlot, Findings, IndexList, Results
 from cardhall.blackjack.screen.lab_setup import Setup, fields, round_choices

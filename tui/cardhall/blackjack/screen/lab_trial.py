@@ -7,11 +7,10 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cardhall.blackjack.coach.kept_indices import kept_indices
+from cardhall.blackjack.coach.indices import kept_indices
 from cardhall.blackjack.coach.ramp import FLAT, Ramp, own_ramp
 from cardhall.blackjack.counting.index_plays import Indices
-from cardhall.blackjack.counting.system_files import load_system
-from cardhall.blackjack.counting.systems import System
+from cardhall.blackjack.counting.systems import System, load_system
 from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.core.errors import CardhallError
 from cardhall.core.money import chips

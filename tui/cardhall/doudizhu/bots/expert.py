@@ -34,13 +34,13 @@ def weigh(position: Position, networks: Networks) -> list[tuple[Play | None, flo
 
 
 def estimate(position: Position, networks: Networks) -> dict[Play | None, float]:
-    """The network's chance for each move, in its order of preference, manners allowing."""
+    """The network's chance for each move, in its order of preference after tie-breaks."""
     options = position.options
     preferences, odds, bonuses = outputs(position, networks).T
     chances = np.minimum(sigmoid(odds), MOST_CHANCE)
     results = 2 * chances - 1 + bonuses
     order = np.argsort(-preferences, kind="stable")
-    # Whether to double the stake is never a matter of manners.
+    # Whether to double the stake is never left to a tie-break.
     quiet = [n for n in order if not ((play := options[n]) and play.explosive)]
     if quiet and (top := order[0]) == quiet[0]:
         close = [options[n] for n in quiet if results[n] > results[top] - CLOSE]

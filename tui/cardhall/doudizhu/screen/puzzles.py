@@ -19,8 +19,8 @@ from cardhall.doudizhu.engine.legality import kind_name
 from cardhall.doudizhu.engine.plays import PASS, move_of
 from cardhall.doudizhu.engine.spelling import briefly
 from cardhall.doudizhu.screen.choosing import CHOOSING, ChoosesCards
+from cardhall.doudizhu.screen.game_ui import play_examples
 from cardhall.doudizhu.screen.hand import arranged
-from cardhall.doudizhu.screen.help import play_examples
 from cardhall.doudizhu.screen.puzzle_felt import PuzzleFelt
 from cardhall.doudizhu.screen.puzzle_panels import GradePanel, TurnPanel, choose_puzzle
 from cardhall.doudizhu.screen.puzzle_progress import PuzzleProgress

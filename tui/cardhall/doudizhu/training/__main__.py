@@ -5,6 +5,8 @@ from pathlib import Path
 
 import click
 
+from cardhall.core.errors import CardhallError
+
 
 @click.command()
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
@@ -29,7 +31,6 @@ def train(folder: Path, games: int, seed: int, score_share: float, start: Path |
     """
     # The matrices are too small for threads to pay. NumPy reads this when it is imported.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from cardhall.core.errors import CardhallError
     from cardhall.doudizhu.training.schedule import run
 
     try:

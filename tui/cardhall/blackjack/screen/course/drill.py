@@ -16,7 +16,7 @@ from cardhall.blackjack.engine.hand import Move
 from cardhall.blackjack.engine.legality import ANSWERS, Question
 from cardhall.blackjack.engine.summary import move_label
 from cardhall.blackjack.screen.course.drill_felt import DrillFelt
-from cardhall.blackjack.screen.course.drill_run import AT_ONCE, Attempt
+from cardhall.blackjack.screen.course.drill_run import AT_ONCE, DrillRun
 from cardhall.blackjack.screen.course.question_panel import QuestionPanel
 from cardhall.blackjack.screen.course.study import Study, Topic
 from cardhall.blackjack.screen.course.whole_chart import ChartScreen
@@ -56,7 +56,7 @@ class DrillScreen(Page):
     def __init__(self, study: Study, topic: Topic) -> None:
         super().__init__()
         self._study, self._topic = study, topic
-        self.attempt: Attempt | None = None
+        self.attempt: DrillRun | None = None
         self._felt, self._panel = DrillFelt(study), QuestionPanel(study, topic)
         self._timer: Timer | None = None
 
@@ -162,10 +162,10 @@ class DrillScreen(Page):
         if not self._study.ready:
             await self._study.load(self.session)
         mark = self._topic.pass_mark if isinstance(self._topic, Lesson) else None
-        self.attempt = Attempt(await self._study.drill(self._topic), mark)
+        self.attempt = DrillRun(await self._study.drill(self._topic), mark)
         self._show()
 
-    def _typed(self, attempt: Attempt) -> float | None:
+    def _typed(self, attempt: DrillRun) -> float | None:
         return read_number(attempt.typed) if attempt.typed.strip("+-.") else None
 
     async def _answer(self, given: Answer) -> None:

@@ -2,7 +2,7 @@
 
 from cardhall.blackjack.chart import cell_words
 from cardhall.blackjack.course.exercise import signed
-from cardhall.blackjack.screen.course.drill_run import Attempt
+from cardhall.blackjack.screen.course.drill_run import DrillRun
 from cardhall.blackjack.screen.course.study import Study
 from cardhall.blackjack.screen.course.tray import draw_tray
 from cardhall.blackjack.screen.felt import BlackjackFelt
@@ -13,7 +13,7 @@ from cardhall.ui.widgets.felt import draw_badge
 
 
 class DrillFelt(BlackjackFelt):
-    attempt: Attempt | None = None
+    attempt: DrillRun | None = None
 
     def __init__(self, study: Study) -> None:
         super().__init__()
@@ -44,9 +44,13 @@ class DrillFelt(BlackjackFelt):
             middle = table.area(0, (table.height - size.height) // 2, table.width, size.height)
             draw_fan(middle, exercise.cards or attempt.in_sight or [None], size, self.look.theme)
 
-    def _tagged(self, table: Canvas, attempt: Attempt) -> None:
+    def _tagged(self, table: Canvas, attempt: DrillRun) -> None:
         """Every card that went by, over its tag."""
-        cards, theme, system = attempt.exercise.passing, self.look.theme, self._study.course.system
+        cards, theme, system = (
+            attempt.exercise.passing,
+            self.look.theme,
+            self._study.course.system,
+        )
         across = min((table.width + 1) // 4, 8, len(cards))
         rows = -(-len(cards) // across)
         left, top = (table.width - 4 * across + 1) // 2, (table.height - 3 * rows + 1) // 2
@@ -55,7 +59,7 @@ class DrillFelt(BlackjackFelt):
             draw_card(table, x, y, card, SMALL, theme)
             table.text(x, y + 1, signed(system.tag(card)).rjust(2), theme.felt_text, bold=True)
 
-    def _score(self, table: Canvas, attempt: Attempt) -> None:
+    def _score(self, table: Canvas, attempt: DrillRun) -> None:
         theme, words, results = self.look.theme, self.look.words, attempt.results
         ending = "failed" if attempt.failed else "passed" if attempt.pass_mark else "done"
         chart, missed = self._study.course.chart, attempt.missed

@@ -14,7 +14,7 @@ AT_ONCE = 2
 
 
 @dataclass
-class Attempt:
+class DrillRun:
     exercises: Sequence[Exercise]
     pass_mark: int | None = None
     given: list[Answer] = field(default_factory=list)

@@ -7,7 +7,7 @@ from cardhall.blackjack.course.exercise import Answer, Exercise, figure, signed
 from cardhall.blackjack.course.lessons import Lesson
 from cardhall.blackjack.engine.hand import Move
 from cardhall.blackjack.screen.chart import COLOURS, draw_grid, grids
-from cardhall.blackjack.screen.course.drill_run import Attempt
+from cardhall.blackjack.screen.course.drill_run import DrillRun
 from cardhall.blackjack.screen.course.pages import ramp_block, tags_block
 from cardhall.blackjack.screen.course.study import Study, Topic
 from cardhall.ui.drawing.canvas import Canvas
@@ -20,7 +20,7 @@ _FRAMED_FROM = 12
 
 
 class QuestionPanel(Painted):
-    attempt: Attempt | None = None
+    attempt: DrillRun | None = None
 
     def __init__(self, study: Study, topic: Topic) -> None:
         super().__init__()
@@ -50,7 +50,7 @@ class QuestionPanel(Painted):
         else:
             self._dots(inside, attempt)
 
-    def _dots(self, line: Canvas, attempt: Attempt) -> None:
+    def _dots(self, line: Canvas, attempt: DrillRun) -> None:
         theme, results = self.look.theme, attempt.results
         x = line.text(0, 0, " ", theme.muted)
         for place in range(len(attempt.exercises)):
@@ -62,7 +62,7 @@ class QuestionPanel(Painted):
                 x = line.text(x, 0, "●" if now else "·", theme.accent if now else theme.muted)
         line.text(x, 0, " ", theme.muted)
 
-    def _grid(self, area: Canvas, cell: Cell, attempt: Attempt, *, answered: bool) -> None:
+    def _grid(self, area: Canvas, cell: Cell, attempt: DrillRun, *, answered: bool) -> None:
         """A drill for a mark shows only its own answers. The cell asked never shows ahead."""
         known = {} if attempt.pass_mark else self._study.known
         known = {c: right for c, right in (known | attempt.known).items() if answered or c != cell}
@@ -74,7 +74,7 @@ class QuestionPanel(Painted):
         if area.height >= grid.height - len(grid.rows) + 1:
             draw_grid(area, self.look, grid.within(area.height, cell), known=known, marked=cell)
 
-    def _verdict(self, area: Canvas, attempt: Attempt, framed: bool) -> None:
+    def _verdict(self, area: Canvas, attempt: DrillRun, framed: bool) -> None:
         theme, words = self.look.theme, self.look.words
         exercise, given = attempt.exercise, attempt.given[-1]
         right = exercise.accepts(given)

@@ -7,7 +7,7 @@ from random import Random
 
 from cardhall.blackjack.chart import Cell
 from cardhall.blackjack.coach import indices, strategy_chart
-from cardhall.blackjack.coach.kept_indices import kept_indices
+from cardhall.blackjack.coach.indices import kept_indices
 from cardhall.blackjack.coach.ramp import own_ramp, ramp_for
 from cardhall.blackjack.course import cells
 from cardhall.blackjack.course.exercise import Exercise
