@@ -57,7 +57,8 @@ async def test_a_key_counts_though_the_lobby_lists_its_tables_anew_at_that_momen
         await settle(pilot)
         lobby = pilot.app.screen
         await lobby.query_one(OptionList).run_action(action)
-        lobby.mutate_reactive(type(lobby).listings)
+        tables = lobby.query_one(OptionList)
+        tables.set_listings(tables.listings, tables.chosen.key)
         await settle(pilot)
         assert shown in text(pilot.app)
 

@@ -153,7 +153,7 @@ class CardhallApp(ThemedApp):
                 from cardhall.settings.draft import Draft
                 from cardhall.ui.screens.editor import EditorScreen
 
-                opened = await asyncio.to_thread(Draft.open, session.presets, preset)
+                opened = await session.library.read(partial(Draft.open, session.presets, preset))
                 await self._open(EditorScreen(*opened))
             case nav.OpenSettings(key):
                 from cardhall.ui.screens.settings import SettingsScreen

@@ -1,16 +1,14 @@
 """The lobby: each game's tables, and the places for friends, for learning and for the past."""
 
-import asyncio
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from msgspec.structs import replace
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.message import Message
-from textual.reactive import var
 from textual.widget import Widget
 from textual.widgets import Static
 
@@ -18,29 +16,27 @@ from cardhall.core.errors import CardhallError
 from cardhall.core.games import GAMES
 from cardhall.core.language import Phrase
 from cardhall.protocol import messages as to
-from cardhall.protocol.presence import who_is_where
 from cardhall.session.library import PresetListing
-from cardhall.session.session import Session
 from cardhall.settings.keys import Value
 from cardhall.settings.presets import Preset
 from cardhall.ui import navigation as nav
 from cardhall.ui.available_actions import ActionBinding, AvailableAction, rebindable
 from cardhall.ui.background import in_background
-from cardhall.ui.destinations import ACTIVITY_ACTIONS, Destination, destinations
-from cardhall.ui.drawing.banner import draw_banner
+from cardhall.ui.destinations import ACTIVITY_ACTIONS, Destination
 from cardhall.ui.drawing.blocks import Block
-from cardhall.ui.drawing.fitted import Fitted, prose, wrapped
+from cardhall.ui.drawing.fitted import Fitted, wrapped
 from cardhall.ui.game_ui import game_ui
-from cardhall.ui.screens.lobby_lines import about_table, chat_lines, reminder_line
+from cardhall.ui.screens.lobby_lines import Banner, Company, Today, about_table
 from cardhall.ui.screens.page import Page
-from cardhall.ui.screens.reset_bankroll import ask_reset_bankroll, reset_bankroll_availability
+from cardhall.ui.screens.reset_bankroll import (
+    ask_delete,
+    ask_rename,
+    ask_reset_bankroll,
+    reset_bankroll_availability,
+)
 from cardhall.ui.stylesheets import stylesheet
-from cardhall.ui.widgets.lobby_list import TABS, LobbyList, Row
-from cardhall.ui.widgets.picture import Picture
+from cardhall.ui.widgets.lobby_list import TABS, LobbyList
 from cardhall.ui.widgets.row_list import RowList
-
-if TYPE_CHECKING:
-    from cardhall.ui.screens.today import Reminder
 
 
 class Lobby(Page):
@@ -66,7 +62,6 @@ class Lobby(Page):
     ]
 
     place = "lobby"
-    listings: var[list[PresetListing]] = var(list, init=False)
 
     class HallChanged(Message, bubble=False):
         def can_replace(self, message: Message) -> bool:
@@ -74,54 +69,34 @@ class Lobby(Page):
 
     def __init__(self, listings: list[PresetListing]) -> None:
         super().__init__()
-        self.set_reactive(Lobby.listings, listings)
-        self._list = LobbyList()
-        self._today = Static(id="today")
-        self._reminders: list[Reminder] = []
-        self._last_chosen = min(listings, key=_place_in_list)
-        self._about, self._company = Static(id="about"), Static(id="company")
-        self._chat = Static(id="chat")
+        self._list = LobbyList(self.session, listings)
+        self._today, self._about = Today(), Static(id="about")
         self._balances: object = None
         self._version: object = None
 
     @property
-    def _chosen(self) -> PresetListing:
-        """The table under the cursor, or that was last under it."""
-        row = self._list.current
-        return row if isinstance(row, PresetListing) else self._last_chosen
-
-    @property
     def preset(self) -> Preset | None:
-        return self._chosen.preset if isinstance(self._chosen.preset, Preset) else None
+        return self._list.preset
 
     def body(self) -> Iterable[Widget]:
-        yield Picture(lambda canvas, picture: draw_banner(canvas, picture.look), id="banner")
-        yield self._today
-        yield self._list
-        yield self._about
+        yield from (Banner(), self._today, self._list, self._about)
         if self.session.hall.shared:
-            yield from (self._company, self._chat)
+            yield Company(self.session.hall)
 
     def relabel(self) -> None:
         hall, words = self.session.hall, self.look.words
         status = [f"{hall.me.avatar} {hall.me.name}"] if hall.me.name else []
         if hall.shared:
-            people, tables = (
-                len({hall.me.id, *(one.person for one in hall.people.values())}),
-                len(hall.tables),
-            )
-            status.append(words("lobby.company", people=people, tables=tables))
-            chat = f"{self.look.key('lobby_chat')} {words('actions.chat')}"
-            places = " · ".join([chat, *who_is_where(hall.people.values(), words)])
-            self._company.update(prose(places[:1000]), layout=False)
+            people = {hall.me.id, *(one.person for one in hall.people.values())}
+            status.append(words("lobby.company", people=len(people), tables=len(hall.tables)))
             self.set_class(bool(hall.chat), "-talking")
-            self._chat.update(Fitted(self._lay_out_chat), layout=False)
+            self.query_one(Company).relabel()
         self.status = tuple(status)
-        self._today.update(Fitted(self._lay_out_today), layout=False)
+        self._today.relabel()
         self._about.update(Fitted(self._lay_out_about), layout=False)
 
     def availability(self, action: str, *parameters: Any) -> bool | Phrase:
-        preset, listing = self.preset, self._chosen
+        preset, listing = self.preset, self._list.chosen
         match action:
             case "back":
                 return False
@@ -164,18 +139,21 @@ class Lobby(Page):
         self.action_show(TABS[(TABS.index(self._list.tab) + steps) % len(TABS)])
 
     def action_show(self, tab: str) -> None:
-        self._show(tab, self._chosen)
+        self._list.show(tab, self._list.chosen)
+        self.on_option_list_option_highlighted()
 
     def action_go(self, action: str) -> None:
         """Drills that are due are those of their own table."""
         due = [
-            each.request for each in self._reminders if each.action == action in ACTIVITY_ACTIONS
+            each.request
+            for each in self._today.reminders
+            if each.action == action in ACTIVITY_ACTIONS
         ]
-        usual = (each for place in self._destinations().values() for each in place)
+        usual = (each for place in self._list.destinations().values() for each in place)
         self.request([*due, *(each.request for each in usual if each.action == action)][0])
 
     def action_remind(self, number: int) -> None:
-        self.request(self._reminders[number].request)
+        self.request(self._today.reminders[number].request)
 
     def action_chat(self) -> None:
         from cardhall.ui.widgets.talk import Talk
@@ -186,25 +164,19 @@ class Lobby(Page):
         Talk(say).open(self, bool)
 
     def action_edit(self) -> None:
-        self.request(nav.OpenEditor(self.preset or self.session.presets.broken(self._chosen.key)))
+        self.request(
+            nav.OpenEditor(self.preset or self.session.presets.broken(self._list.chosen.key))
+        )
 
     def action_rename(self) -> None:
-        from cardhall.ui.screens.own_presets import ask_rename
-
-        ask_rename(
-            self, self._chosen.key, self.preset.rules.name if self.preset else self._chosen.key
-        )
+        ask_rename(self, *self._key_and_name())
 
     def action_delete(self) -> None:
-        from cardhall.ui.screens.own_presets import ask_delete
-
-        ask_delete(
-            self, self._chosen.key, self.preset.rules.name if self.preset else self._chosen.key
-        )
+        ask_delete(self, *self._key_and_name())
 
     def action_reset_bankroll(self) -> None:
         if self.preset:
-            ask_reset_bankroll(self, self.preset, self._chosen.balance or 0)
+            ask_reset_bankroll(self, self.preset, self._list.chosen.balance or 0)
 
     def action_settings(self) -> None:
         self.request(nav.OpenSettings())
@@ -213,19 +185,9 @@ class Lobby(Page):
         if bots := self._next_bots():
             self.request(nav.ChangeSettings(bots[1]))
 
-    def watch_listings(self, listings: list[PresetListing]) -> None:
-        wanted, self.app.last_preset = self.app.last_preset or self._chosen.key, None
-        chosen = min(listings, key=lambda row: (row.key != wanted, _place_in_list(row)))
-        if (tab := self._list.tab) in GAMES:
-            self._show(
-                chosen.preset.rules.game if isinstance(chosen.preset, Preset) else tab, chosen
-            )
-        else:
-            self._last_chosen = chosen
-
     def on_mount(self) -> None:
         self.session.hall.listeners.append(self._hall_changed)
-        self.watch_listings(self.listings)
+        self._set_listings(self._list.listings)
 
     def on_unmount(self) -> None:
         self.session.hall.listeners.remove(self._hall_changed)
@@ -260,23 +222,14 @@ class Lobby(Page):
         except CardhallError as error:
             self.request(nav.Report(error))
 
-    def _show(self, tab: str, chosen: PresetListing) -> None:
-        self._list.tab, self._last_chosen = tab, chosen
-        rows = self._rows()
-        keys = [row.key if isinstance(row, PresetListing) else "" for row in rows]
-        self._list.set_rows(rows, keys.index(chosen.key) if chosen.key in keys else 0)
+    def _set_listings(self, listings: list[PresetListing]) -> None:
+        wanted, self.app.last_preset = self.app.last_preset or self._list.chosen.key, None
+        self._list.set_listings(listings, wanted)
         self.on_option_list_option_highlighted()
 
-    def _rows(self) -> Sequence[Row]:
-        """A broken preset may be of any game."""
-        if (tab := self._list.tab) not in GAMES:
-            return self._destinations()[tab]
-        rows = sorted(self.listings, key=_place_in_list)
-        return [r for r in rows if not isinstance(r.preset, Preset) or r.preset.rules.game == tab]
-
-    def _destinations(self) -> dict[str, list[Destination]]:
-        sound = (row.preset for row in self.listings if isinstance(row.preset, Preset))
-        return destinations(self.session, self.preset or next(sound))
+    def _key_and_name(self) -> tuple[str, str]:
+        key = self._list.chosen.key
+        return key, self.preset.rules.name if self.preset else key
 
     def _hall_changed(self) -> None:
         self.post_message(self.HallChanged())
@@ -286,16 +239,14 @@ class Lobby(Page):
         session = self.session
         self._balances, self._version = session.archive.balances(), session.presets.version
         if reread:
-            self.set_reactive(Lobby.listings, await session.library.listings(session.archive))
-            self.mutate_reactive(Lobby.listings)
-        self._reminders = await asyncio.to_thread(_reminders, session, self.listings)
-        self._today.update(Fitted(self._lay_out_today), layout=False)
-        for listing in self.listings:
+            self._set_listings(await session.library.listings(session.archive))
+        await self._today.read(session, self._list.listings)
+        for listing in self._list.listings:
             if not isinstance(preset := listing.preset, Preset) or listing.edge is not None:
                 continue
             if (edge := await session.in_bulk(partial(preset.game.edge, preset.rules))) is not None:
                 found = replace(listing, edge=edge)
-                self.listings = [found if row is listing else row for row in self.listings]
+                self._set_listings([found if r is listing else r for r in self._list.listings])
                 # The figure is on the screen; a store that cannot keep it will say so at the table.
                 with suppress(CardhallError):
                     await session.hall.ask(to.SaveEdge(preset.rules, edge))
@@ -314,12 +265,6 @@ class Lobby(Page):
         more: dict[str, Value] = {"bots.seats": (bots.seats + 1) % len(seats)}
         return (Phrase("lobby.bots", count=bots.seats), more) if len(seats) > 1 else None
 
-    def _lay_out_chat(self, room: int) -> Content:
-        return chat_lines(self.session.hall.chat, self._chat.size.height, room)
-
-    def _lay_out_today(self, room: int) -> Content:
-        return reminder_line(self._reminders, self.look, room)
-
     def _lay_out_about(self, room: int) -> Content:
         row, narrow = self._list.current, self.has_class("-narrow")
         if not isinstance(row, PresetListing):
@@ -331,25 +276,3 @@ class Lobby(Page):
         if "rename" in labels:
             labels = {"edit": Phrase("actions.edit")} | labels
         return about_table(row, labels, self.look, room, narrow=narrow)
-
-
-def _reminders(session: Session, listings: list[PresetListing]) -> "list[Reminder]":
-    """Imported here, after the first frame and off the event loop."""
-    from cardhall.ui.screens.today import reminders
-
-    return reminders(session, {row.key: row.preset for row in listings})
-
-
-def _place_in_list(listing: PresetListing) -> tuple[int, ...]:
-    """The last one played, the host's, the person's own, the built-in, and then the broken."""
-    preset = listing.preset
-    if not isinstance(preset, Preset):
-        return (2,)
-    for_points = preset.game.limits(preset.rules) is None
-    return (
-        not listing.latest,
-        not preset.hosted,
-        preset.built_in,
-        GAMES.index(preset.rules.game),
-        for_points,
-    )

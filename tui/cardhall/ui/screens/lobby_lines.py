@@ -1,37 +1,90 @@
-"""The lines around the lobby's list: reminders, the chosen table's rules, and the chat."""
+"""What stands around the lobby's list: the banner, reminders, the table's rules, and the chat."""
 
+import asyncio
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from textual.containers import VerticalGroup
 from textual.content import Content
 from textual.style import Style
+from textual.widgets import Static
 
+from cardhall.core.cards import parse_cards
 from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase
-from cardhall.protocol.snapshots import ChatLine
+from cardhall.protocol.client import HallClient
+from cardhall.protocol.presence import who_is_where
 from cardhall.session.library import PresetListing
-from cardhall.ui.drawing.fitted import spread, styled, wrapped
-from cardhall.ui.drawing.look import Look
+from cardhall.session.session import Session
+from cardhall.ui.drawing.canvas import Canvas
+from cardhall.ui.drawing.card_art import LARGE, MEDIUM, draw_card
+from cardhall.ui.drawing.fitted import Fitted, prose, spread, styled, wrapped
+from cardhall.ui.drawing.look import Look, UsesLook
 from cardhall.ui.drawing.text import first_that_fits, width, wrap
+from cardhall.ui.widgets.painted import Painted
 
 if TYPE_CHECKING:
     from cardhall.ui.screens.today import Reminder
 
+SIGN = (
+    "╭─╴╭─╮┌─╮┌─╮╷ ╷╭─╮╷  ╷  ",
+    "│  ├─┤├┬╯│ │├─┤├─┤│  │  ",
+    "╰─╴╵ ╵╵╰╴└─╯╵ ╵╵ ╵╰─╴╰─╴",
+)
 _KEY_NAMES = {"reset_bankroll": "afresh"}
 
 
-def chat_lines(chat: Sequence[ChatLine], rows: int, room: int) -> Content:
-    """The end of the talk, as much as there is room for."""
-    latest = [row for line in chat[-rows:] for row in wrap(line.said, room)]
-    return Content("\n".join(latest[-rows:]))
+class Banner(Painted):
+    def paint(self, canvas: Canvas) -> None:
+        _draw_banner(canvas, self.look)
 
 
-def reminder_line(reminders: Sequence["Reminder"], look: Look, room: int) -> Content:
-    links = [
-        _link(look.key(each.action), look.words(each.says), f"remind({n})", muted=each.done)
-        for n, each in enumerate(reminders)
-    ]
-    return _as_many_as_fit(links, "   ", room, least=1)
+class Today(Static, UsesLook):
+    """What is waiting for the player, each a link."""
+
+    reminders: Sequence["Reminder"] = ()
+
+    def relabel(self) -> None:
+        self.update(Fitted(self._lay_out), layout=False)
+
+    async def read(self, session: Session, listings: list[PresetListing]) -> None:
+        def found() -> "list[Reminder]":
+            """Imported here, after the first frame and off the event loop."""
+            from cardhall.ui.screens.today import reminders
+
+            return reminders(session, {row.key: row.preset for row in listings})
+
+        self.reminders = await asyncio.to_thread(found)
+        self.relabel()
+
+    def _lay_out(self, room: int) -> Content:
+        look = self.look
+        links = [
+            _link(look.key(each.action), look.words(each.says), f"remind({n})", muted=each.done)
+            for n, each in enumerate(self.reminders)
+        ]
+        return _as_many_as_fit(links, "   ", room, least=1)
+
+
+class Company(VerticalGroup, UsesLook):
+    """Who is where in a shared hall, and the end of their talk."""
+
+    def __init__(self, hall: HallClient) -> None:
+        self._people, self._chat = Static(id="people"), Static(id="chat")
+        super().__init__(self._people, self._chat)
+        self._hall = hall
+
+    def relabel(self) -> None:
+        words = self.look.words
+        chat = f"{self.look.key('lobby_chat')} {words('actions.chat')}"
+        places = " · ".join([chat, *who_is_where(self._hall.people.values(), words)])
+        self._people.update(prose(places[:1000]), layout=False)
+        self._chat.update(Fitted(self._lay_out_chat), layout=False)
+
+    def _lay_out_chat(self, room: int) -> Content:
+        rows = self._chat.size.height
+        latest = [row for line in self._hall.chat[-rows:] for row in wrap(line.said, room)]
+        return Content("\n".join(latest[-rows:]))
 
 
 def about_table(
@@ -69,3 +122,26 @@ def _as_many_as_fit(parts: list[Content], gap: str, room: int, least: int = 0) -
     while (line := Content(gap).join(parts)).cell_length > room and len(parts) > least:
         parts = parts[:-1]
     return line
+
+
+def _draw_banner(canvas: Canvas, look: Look) -> None:
+    theme = look.theme
+    felt = canvas.frame(theme.outer_border)
+    felt.fill(theme.felt)
+    size = LARGE if felt.height >= LARGE.height else MEDIUM
+    step, top = size.width - 3, (felt.height - size.height) // 2
+    margin = felt.width // 16
+    for place, card in enumerate(parse_cards("As Kh Qc")):
+        draw_card(felt, margin + step * place, top, card, size, theme, covered=place < 2)
+    for place, other in enumerate([None, *parse_cards("2d R")]):
+        x = felt.width - margin - size.width - step * (2 - place)
+        draw_card(felt, x, top, other, size, theme, covered=place < 2, words=look.words)
+    middle, y = felt.inset(margin + size.width + 2 * step), (felt.height - 4) // 2
+    if look.ascii:
+        middle.centre(y + 1, "C A R D H A L L", theme.felt_print, bold=True)
+    else:
+        gap = " " if middle.width >= 34 else ""
+        for row, line in enumerate(SIGN, y):
+            letters = gap.join(line[x : x + 3] for x in range(0, len(line), 3))
+            middle.centre(row, letters, theme.felt_print, bold=True)
+    middle.centre(y + 3 + (felt.height > 6), look.words("lobby.motto"), theme.felt_text)

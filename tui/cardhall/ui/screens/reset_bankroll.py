@@ -1,4 +1,4 @@
-"""Starting a bankroll afresh, from the lobby or the table."""
+"""The questions before a bankroll is started afresh, or a preset renamed or deleted."""
 
 from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase
@@ -18,19 +18,51 @@ def reset_bankroll_availability(preset: Preset, balance: int | None, staked: boo
 
 
 def ask_reset_bankroll(page: Page, preset: Preset, balance: int) -> None:
-    from cardhall.ui.widgets.dialogs import Tell
-
     words, limits = page.look.words, preset.game.limits(preset.rules)
     assert limits is not None
     name, start = preset.text("name", words), format_chips(chips(limits.bankroll))
+    text = words("lobby.ask_afresh", name=name, balance=format_chips(balance), start=start)
+    reset, done = (
+        to.ResetBankroll(preset.without_files()),
+        words("lobby.started_afresh", start=start),
+    )
+    _confirm(page, words("actions.afresh"), text, "lobby.reset_bankroll", reset, done)
+
+
+def ask_delete(page: Page, key: str, name: str) -> None:
+    title, text = page.look.words("actions.delete"), page.look.words("lobby.ask_delete", name=name)
+    _confirm(page, title, text, "lobby.delete", to.DeletePreset(key))
+
+
+def ask_rename(page: Page, key: str, name: str) -> None:
+    from cardhall.ui.widgets.dialogs import Ask
+
+    async def rename(name: str) -> bool:
+        page.app.last_preset = await page.session.hall.ask(to.RenamePreset(key, name))
+        return True
+
+    words = page.look.words
+    ask: Ask[bool] = Ask(words("actions.rename"), words("lobby.ask_rename"), rename, name, 60)
+    ask.open(page, bool)
+
+
+def _confirm(
+    page: Page,
+    title: str,
+    text: str,
+    button: str,
+    request: to.ResetBankroll | to.DeletePreset,
+    done: str = "",
+) -> None:
+    from cardhall.ui.widgets.dialogs import Tell
 
     async def agreed(_: bool) -> None:
         try:
-            await page.session.hall.ask(to.ResetBankroll(preset.without_files()))
+            await page.session.hall.ask(request)
         except CardhallError as error:
-            page.app.post_message(nav.Report(error))
+            page.app.post_message(nav.Report(error, title))
         else:
-            page.app.tell(words("lobby.started_afresh", start=start))
+            if done:
+                page.app.tell(done)
 
-    text = words("lobby.ask_afresh", name=name, balance=format_chips(balance), start=start)
-    Tell(words("actions.afresh"), text, "lobby.reset_bankroll").open(page, agreed)
+    Tell(title, text, button).open(page, agreed)

@@ -9,7 +9,9 @@ from cardhall.core.errors import CardhallError
 from cardhall.core.games import GAMES
 from cardhall.core.money import format_change, format_chips
 from cardhall.session.library import PresetListing
-from cardhall.ui.destinations import PLACES, Destination
+from cardhall.session.session import Session
+from cardhall.settings.presets import Preset
+from cardhall.ui.destinations import PLACES, Destination, destinations
 from cardhall.ui.drawing.fitted import spread, styled
 from cardhall.ui.drawing.text import as_many_as_fit, percent, width
 from cardhall.ui.widgets.row_list import RowList
@@ -25,6 +27,42 @@ class LobbyList(RowList[Row]):
 
     tab = TABS[0]
     _name_width = _chips_width = 0
+
+    def __init__(self, session: Session, listings: list[PresetListing]) -> None:
+        super().__init__()
+        self._session, self.listings = session, listings
+        self._last_chosen = min(listings, key=_place_in_list)
+
+    @property
+    def chosen(self) -> PresetListing:
+        """The table under the cursor, or that was last under it."""
+        return row if isinstance(row := self.current, PresetListing) else self._last_chosen
+
+    @property
+    def preset(self) -> Preset | None:
+        return preset if isinstance(preset := self.chosen.preset, Preset) else None
+
+    def destinations(self) -> dict[str, list[Destination]]:
+        sound = (row.preset for row in self.listings if isinstance(row.preset, Preset))
+        return destinations(self._session, self.preset or next(sound))
+
+    def set_listings(self, listings: list[PresetListing], wanted: str) -> None:
+        """The cursor goes to the table whose key is `wanted`, or else to the first."""
+        self.listings = listings
+        chosen = min(listings, key=lambda row: (row.key != wanted, _place_in_list(row)))
+        if self.tab in GAMES:
+            self.show(_game_of(chosen) or self.tab, chosen)
+        else:
+            self._last_chosen = chosen
+
+    def show(self, tab: str, chosen: PresetListing) -> None:
+        self.tab, self._last_chosen = tab, chosen
+        if tab not in GAMES:
+            self.set_rows(self.destinations()[tab], 0)
+            return
+        rows = [row for row in self.listings if _game_of(row) in (tab, None)]
+        rows.sort(key=_place_in_list)
+        self.set_rows(rows, next((n for n, row in enumerate(rows) if row.key == chosen.key), 0))
 
     def show_heading(self) -> None:
         """Without the room for every tab, the present one stands between two arrows."""
@@ -108,6 +146,11 @@ class LobbyList(RowList[Row]):
         return line
 
 
+def _game_of(row: PresetListing) -> str | None:
+    """A broken preset may be of any game."""
+    return row.preset.rules.game if isinstance(row.preset, Preset) else None
+
+
 def _for_chips(row: PresetListing) -> bool:
     preset = row.preset
     return not isinstance(preset, CardhallError) and preset.game.limits(preset.rules) is not None
@@ -117,3 +160,18 @@ def _chips(row: PresetListing) -> str:
     if row.balance is None or isinstance(row.preset, CardhallError):
         return ""
     return format_chips(row.balance) if _for_chips(row) else format_change(row.balance)
+
+
+def _place_in_list(listing: PresetListing) -> tuple[int, ...]:
+    """The last one played, the host's, the person's own, the built-in, and then the broken."""
+    preset = listing.preset
+    if not isinstance(preset, Preset):
+        return (2,)
+    for_points = preset.game.limits(preset.rules) is None
+    return (
+        not listing.latest,
+        not preset.hosted,
+        preset.built_in,
+        GAMES.index(preset.rules.game),
+        for_points,
+    )

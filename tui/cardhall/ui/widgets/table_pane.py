@@ -1,8 +1,8 @@
 """A live table: it shows a client's snapshots at the player's pace, and sends their commands."""
 
-import asyncio
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, ClassVar, Generic
 
 from textual import events
@@ -36,10 +36,8 @@ from cardhall.ui.widgets.felt import Caption, Felt
 from cardhall.ui.widgets.history_log import HistoryLog
 from cardhall.ui.widgets.pacer import Pacer
 from cardhall.ui.widgets.painted import Painted
-from cardhall.ui.widgets.table_words import may_take_seat, table_status, usual_prompt
-
-# After this many seconds without the table's answer, the player is told and their keys work again.
-PATIENCE = 0.5
+from cardhall.ui.widgets.table_link import TableLink
+from cardhall.ui.widgets.table_words import match_won, seat_availability, table_status, usual_prompt
 
 
 class TablePane(HasActions, Generic[RulesT, ViewT]):
@@ -72,11 +70,10 @@ class TablePane(HasActions, Generic[RulesT, ViewT]):
         super().__init__()
         self.felt, felt.can_focus = felt, True
         self.history = HistoryLog()
-        self._client = client
-        self._sending: asyncio.Task[Notice | None] | None = None
         first = client.receive()[-1]
         self.set_reactive(SNAPSHOT, first)
-        self.pacer = Pacer(self, first, self._pause, self._show)
+        self.pacer = Pacer(self, first, self._pause, partial(setattr, self, "snapshot"))
+        self._link = TableLink(self, client, self.pacer.add, self._notice, self._clear_remark)
 
     def side_widgets(self) -> Iterable[Widget]:
         return ()
@@ -121,13 +118,9 @@ class TablePane(HasActions, Generic[RulesT, ViewT]):
 
     async def send(self, command: Command) -> bool:
         """Says whether the table has taken it. One command is on its way at a time."""
-        if self._sending is None or self._sending.done():
-            self._sending = asyncio.create_task(self._send(command))
-            await asyncio.wait([self._sending], timeout=PATIENCE)
-            if self._sending.done():
-                return self._sending.result() is None
-        self.remark = Caption(self.look.words("table.saving"))
-        return False
+        if (taken := await self._link.send(command)) is None:
+            self.remark = Caption(self.look.words("table.saving"))
+        return bool(taken)
 
     def redisplay(self) -> None:
         """Run the snapshot's watchers again, after a change of size or settings."""
@@ -140,28 +133,7 @@ class TablePane(HasActions, Generic[RulesT, ViewT]):
         self.felt.chat = "  ·  ".join(line.said for line in chat[:-4:-1])
 
     def availability(self, action: str, *parameters: Any) -> bool | Phrase:
-        now = self.snapshot
-        status, phase = now.status, now.match and now.match.phase
-        away = now.away and phase != "over"
-        if action == "take_seat":
-            return may_take_seat(now)
-        if action == "come_back":
-            return away
-        if action in ("start_match", "rematch"):
-            if not (now.match and status is Status.STANDING_BY):
-                return False
-            if action == "start_match":
-                return phase == "gathering" and now.match.starter == now.me
-            return phase == "over" and (not now.match.asked_again or Phrase("match.asked"))
-        if away:
-            return False
-        if action == "deal":
-            return (
-                Phrase("table.already_ready")
-                if status is Status.READY
-                else status is Status.BETTING
-            )
-        return status is Status.BROKE if action == "start_again" else True
+        return seat_availability(self.snapshot, action)
 
     def explain(self, refusal: Phrase) -> None:
         self.remark = Caption(self.look.words(refusal), warning=True)
@@ -178,14 +150,10 @@ class TablePane(HasActions, Generic[RulesT, ViewT]):
     async def action_take_seat(self) -> None:
         await self.send(TakeSeat())
 
-    async def action_come_back(self) -> None:
-        await self.send(TakeSeat())
-
     async def action_start_match(self) -> None:
         await self.send(StartMatch())
 
-    async def action_rematch(self) -> None:
-        await self.send(StartMatch())
+    action_come_back, action_rematch = action_take_seat, action_start_match
 
     async def action_move(self, move: str) -> None:
         await self.send(MakeMove(move))
@@ -195,9 +163,9 @@ class TablePane(HasActions, Generic[RulesT, ViewT]):
         self.set_class(self.snapshot.daily is not None, "-daily")
         if self.snapshot.company or self.snapshot.match:
             # These are imported only where they are shown, to keep start-up short.
-            from cardhall.ui.widgets.chat_panel import ChatPanel
             from cardhall.ui.widgets.seat_bar import SeatBar
             from cardhall.ui.widgets.standings import Standings
+            from cardhall.ui.widgets.talk import ChatPanel
 
             yield SeatBar().data_bind(SNAPSHOT)
         with Horizontal():
@@ -216,8 +184,9 @@ class TablePane(HasActions, Generic[RulesT, ViewT]):
 
     def on_mount(self) -> None:
         self.redisplay()
-        self._pass_on(self.snapshot.notices)
-        self.run_worker(self._follow(), group="table")
+        for notice in self.snapshot.notices:
+            self._notice(notice)
+        self.run_worker(self._link.follow(), group="table")
 
     def on_unmount(self) -> None:
         self.pacer.stop()
@@ -250,68 +219,48 @@ class TablePane(HasActions, Generic[RulesT, ViewT]):
     def watch_snapshot(self, old: Snapshot[RulesT, ViewT], now: Snapshot[RulesT, ViewT]) -> None:
         self.update_display()
         self._celebrate(old, now)
-        # Most snapshots are one more card of a deal, which changes nothing that is on offer.
-        was, hand = old.hand, now.hand
-        dealing = was and hand and was.number == hand.number and was.steps < hand.steps
-        if not (
-            dealing
-            and hand
-            and hand.step.kind == "card"
-            and old.status is now.status is Status.WAITING
-            and old.away == now.away
-        ):
+        if not _only_deals_a_card(old, now):
             self.refresh_actions()
 
     def watch_remark(self) -> None:
         self.felt.caption = self.remark or self.prompt()
 
     def _celebrate(self, old: Snapshot[RulesT, ViewT], now: Snapshot[RulesT, ViewT]) -> None:
-        pace, hand, occasion = self.look.preferences.pace, now.hand, None
-        if self.look.preferences.display.reduced_motion or not pace.result_ms:
+        preferences, hand = self.look.preferences, now.hand
+        if preferences.display.reduced_motion or not preferences.pace.result_ms:
             return
-        if old.match and now.match and now.match.phase == "over" != old.match.phase:
-            won = any(rank.place == 1 and rank.who == now.me for rank in now.match.ranks)
-            occasion = Phrase("match.celebration") if won else None
+        occasion = match_won(old, now)
         if hand and hand is not old.hand and not occasion:
             same = old.hand and old.hand.number == hand.number
             occasion = self.occasion(old.view if same else None, hand.view)
         if occasion:
             self.felt.celebration = Celebration(self.look.words(occasion))
 
-    async def _send(self, command: Command) -> Notice | None:
-        refusal = await self._client.send(command)
+    def _clear_remark(self) -> None:
         self.remark = None
-        self._receive()
-        self._pass_on([refusal] if refusal else [])
-        return refusal
 
-    async def _follow(self) -> None:
-        while True:
-            await self._client.changed()
-            self._receive()
-
-    def _receive(self) -> None:
-        if self.is_attached and (snapshots := self._client.receive()):
-            self.pacer.add(snapshots)
-            self._pass_on(snapshots[-1].notices)
-
-    def _pass_on(self, notices: Iterable[Notice]) -> None:
-        for notice in notices:
-            if notice.kind == "refusal":
-                self.remark = Caption(notice.say(self.look.words), warning=True)
-            else:
-                self.post_message(self.Noticed(notice))
+    def _notice(self, notice: Notice) -> None:
+        if notice.kind == "refusal":
+            self.remark = Caption(notice.say(self.look.words), warning=True)
+        else:
+            self.post_message(self.Noticed(notice))
 
     def _pause(self, shown: Snapshot[RulesT, ViewT], coming: Snapshot[RulesT, ViewT]) -> float:
         assert coming.hand is not None
         if shown.in_play:
             return self.pause(shown.view, coming.hand) / 1000
         # If the next hand is not this player's doing, the last result stays up for a while.
-        asked = self._sending is not None and not self._sending.done()
+        asked = self._link.busy
         return 0 if asked or shown.hand is None else self.look.preferences.pace.result_ms / 1000
 
-    def _show(self, snapshot: Snapshot[RulesT, ViewT]) -> None:
-        self.snapshot = snapshot
+
+def _only_deals_a_card(old: Snapshot[Any, Any], now: Snapshot[Any, Any]) -> bool:
+    """Most snapshots do, and that changes no action."""
+    was, hand = old.hand, now.hand
+    if not (was and hand and was.number == hand.number and was.steps < hand.steps):
+        return False
+    waiting = old.status is now.status is Status.WAITING
+    return hand.step.kind == "card" and waiting and old.away == now.away
 
 
 SNAPSHOT: var[Any] = vars(TablePane)["snapshot"]

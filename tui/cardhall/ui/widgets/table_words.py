@@ -1,4 +1,4 @@
-"""What a table of any game says: the prompt on the felt, and the status in the title bar."""
+"""What a table of any game offers and says: its seat's actions, its prompt and its status."""
 
 from typing import Any
 
@@ -11,6 +11,34 @@ from cardhall.ui.widgets.felt import Caption
 
 def may_take_seat(now: Snapshot[Any, Any]) -> bool:
     return now.status is Status.WATCHING and not (now.match and now.match.phase == "playing")
+
+
+def seat_availability(now: Snapshot[Any, Any], action: str) -> bool | Phrase:
+    """Of the actions that every game has. Any other is available unless the player is away."""
+    status, phase = now.status, now.match and now.match.phase
+    away = now.away and phase != "over"
+    if action == "take_seat":
+        return may_take_seat(now)
+    if action == "come_back":
+        return away
+    if action in ("start_match", "rematch"):
+        if not (now.match and status is Status.STANDING_BY):
+            return False
+        if action == "start_match":
+            return phase == "gathering" and now.match.starter == now.me
+        return phase == "over" and (not now.match.asked_again or Phrase("match.asked"))
+    if away:
+        return False
+    if action == "deal":
+        return Phrase("table.already_ready") if status is Status.READY else status is Status.BETTING
+    return status is Status.BROKE if action == "start_again" else True
+
+
+def match_won(old: Snapshot[Any, Any], now: Snapshot[Any, Any]) -> Phrase | None:
+    if old.match and now.match and now.match.phase == "over" != old.match.phase:
+        won = any(rank.place == 1 and rank.who == now.me for rank in now.match.ranks)
+        return Phrase("match.celebration") if won else None
+    return None
 
 
 def usual_prompt(now: Snapshot[Any, Any], look: Look) -> Caption | None:

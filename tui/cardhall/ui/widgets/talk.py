@@ -1,24 +1,31 @@
-"""The line in which a chat message is typed. The screen stays in sight and in play behind it."""
+"""Chat: the line in which a message is typed, and a table's panel of what has been said."""
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from typing import Any
 
 from textual import on
 from textual.containers import Horizontal
 from textual.content import Content
+from textual.reactive import reactive, var
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
 from cardhall.core.errors import CardhallError
 from cardhall.protocol.commands import LONGEST_MESSAGE
-from cardhall.protocol.snapshots import ChatLine
+from cardhall.protocol.snapshots import ChatLine, Snapshot
+from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.fitted import prose, styled
+from cardhall.ui.drawing.text import width, wrap
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.dialogs import Dialog, TextBox
+from cardhall.ui.widgets.painted import Painted
 
 LINES_SHOWN = 4
 
 
 class Talk(Dialog[bool]):
+    """The screen stays in sight and in play behind it."""
+
     DEFAULT_CSS = stylesheet(__file__)
 
     def __init__(self, say: Callable[[str], Awaitable[object]]) -> None:
@@ -47,3 +54,26 @@ class Talk(Dialog[bool]):
     def _show(self, text: str, style: str) -> None:
         self._recent.display = bool(text)
         self._recent.update(prose(text, style) if text else Content())
+
+
+class ChatPanel(Painted):
+    snapshot: var[Snapshot[Any, Any] | None] = var(None)
+    lines: reactive[tuple[ChatLine, ...]] = reactive(())
+
+    def watch_snapshot(self, snapshot: Snapshot[Any, Any] | None) -> None:
+        if snapshot and (company := snapshot.company):
+            self.lines = company.chat
+
+    def paint(self, canvas: Canvas) -> None:
+        look = self.look
+        talk = self.panel(canvas, look.words("table.chat"), look.key("chat")).inset(1)
+        y = talk.height
+        for message in reversed(self.lines):
+            wrapped = wrap(message.said, talk.width)
+            y -= len(wrapped)
+            for row, line in enumerate(wrapped, y):
+                talk.text(0, row, line, look.theme.text)
+            name = talk.area(0, y, width(message.name) + 1, 1)
+            name.text(0, 0, wrapped[0], look.theme.accent, bold=True)
+            if y <= 0:
+                break
