@@ -1,9 +1,9 @@
 """`cardhall serve` under load from a second process: latency, memory and bytes. Linux only.
 
-    python -m tests.benchmarks.ssh [--seconds N] [PART ...]
+    python -m tests.benchmarks.ssh [--seconds N] [--checkout FOLDER] [PART ...]
 
-The parts are alone, shared, matches, lockstep, flood, history, locked, bytes and most. With none
-named, all but the last run.
+The parts are alone, shared, matches, lockstep, flood, history, locked, preset, worker, bytes and
+most. With none named, all but the last run. `--checkout` serves from another commit's files.
 """
 
 import argparse
@@ -11,6 +11,7 @@ import asyncio
 import os
 import random
 import re
+import signal
 import sqlite3
 import tempfile
 import time
@@ -26,7 +27,8 @@ from cardhall.settings.folders import Home
 from cardhall.store.archive import player_id
 from cardhall.store.database import Database
 from tests.benchmarks.history import fill
-from tests.server.hosting import UNPACED, Server, dial, new_key
+from tests.server.hosting import UNPACED, Server, descendants, dial, new_key
+from tests.terminal import CARDHALL
 
 BEAT = 2.0
 READING_TIME = 1.1
@@ -34,6 +36,7 @@ TARGET_MS, BYSTANDER_MS = 100, 50
 UNREVIEWED, READERS = 200_000, 8
 SEATS = 7
 BUTTONS = -2
+SERVER = list(CARDHALL)
 END_OF_FRAME = b"\x1b[?2026l"
 _MOVE = re.compile(r"\x1b\[(\d+);(\d+)H")
 _OTHER = re.compile(r"\x1b\[[0-?]*[@-GI-~]")
@@ -161,14 +164,20 @@ class Hall:
         await asyncio.sleep(6)
 
     @property
+    def processes(self):
+        return [self.server.process.pid, *descendants(self.server.process.pid)]
+
+    @property
     def megabytes(self):
-        pages = Path(f"/proc/{self.server.process.pid}/statm").read_text().split()[1]
-        return int(pages) * os.sysconf("SC_PAGE_SIZE") / 1e6
+        """Of all the server's processes, with each shared page counted once."""
+        maps = (Path(f"/proc/{pid}/smaps_rollup").read_text() for pid in self.processes)
+        return sum(int(re.search(r"Pss: +(\d+)", text)[1]) for text in maps) / 1000
 
     @property
     def processor_seconds(self):
-        fields = Path(f"/proc/{self.server.process.pid}/stat").read_text().rpartition(")")[2]
-        return sum(map(int, fields.split()[11:13])) / os.sysconf("SC_CLK_TCK")
+        stats = {pid: Path(f"/proc/{pid}/stat").read_text() for pid in self.processes}
+        ticks = {pid: stat.rpartition(")")[2].split()[11:13] for pid, stat in stats.items()}
+        return {pid: sum(map(int, two)) / os.sysconf("SC_CLK_TCK") for pid, two in ticks.items()}
 
     async def measure(
         self, label, players, seconds, *, shared=False, target=TARGET_MS, act=Player.play
@@ -182,12 +191,15 @@ class Hall:
         for game in waiting:
             game.cancel()
         await asyncio.gather(*waiting, return_exceptions=True)
-        busy = (self.processor_seconds - used) / (time.monotonic() - start)
+        spent = {pid: now - used.get(pid, 0) for pid, now in self.processor_seconds.items()}
+        busy = sum(spent.values()) / (time.monotonic() - start)
+        main = 1000 * spent[self.server.process.pid] / len(waits)
         slow = quantiles(waits, n=20)[-1]
         print(
             f"{label}: {len(waits)} moves; median {median(waits):.0f} ms, 95th percentile"
             f" {slow:.0f} ms (target {target}), worst {max(waits):.0f} ms;"
-            f" server at {busy:.0%} of a core; load average {os.getloadavg()[0]:.1f}",
+            f" server at {busy:.0%} of a core, and its main process {main:.1f} ms a move;"
+            f" load average {os.getloadavg()[0]:.1f}",
             flush=True,
         )
         return slow, len(waits) * BEAT / seconds / len(players)
@@ -197,7 +209,10 @@ class Hall:
 async def warm_hall() -> AsyncIterator[Hall]:
     """One player has come and gone, so imports and the lobby's house edges are paid for."""
     limits = "--max-connections", 1000, "--max-per-address", 1000
-    with tempfile.TemporaryDirectory() as folder, Server(Path(folder), "--open", *limits) as server:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Server(Path(folder), "--open", *limits, command=SERVER) as server,
+    ):
         hall = Hall(server)
         first = await hall.connect()
         await asyncio.sleep(4)
@@ -211,14 +226,14 @@ async def warm_hall() -> AsyncIterator[Hall]:
 async def alone(seconds):
     async with warm_hall() as hall:
         before = hall.megabytes
-        for count in (10, 100, 100):
+        for count in map(int, os.environ.get("PLAYERS", "1 10 100").split()):
             players = [await hall.sit_alone() for _ in range(count)]
             await hall.measure(f"{count} at their own tables", players, seconds)
             full = hall.megabytes
             await hall.empty()
             print(
                 f"  memory: {before:.0f} MB empty, {full:.0f} MB full:"
-                f" {(full - before) / count:.1f} MB each (target 10);"
+                f" {(full - before) / count:.1f} MB each (target 3);"
                 f" {hall.megabytes:.0f} MB after they left"
             )
 
@@ -296,6 +311,60 @@ async def locked(seconds):
                 task.cancel()
 
 
+async def worst_preset(seconds):
+    """Sound, and as slow to check as any that fits the limit."""
+    text = "".join(f"[side_bets.b{number}]\nlines=[]\n" for number in range(2300))
+
+    async def upload(key):
+        while True:
+            async with dial(hall.server.port, "pest", key) as connection:
+                await connection.run("preset put worst", input=text, check=True)
+
+    async def browse(key):
+        while True:
+            async with dial(hall.server.port, "pest", key) as connection:
+                _, pest = await connection.create_session(Player, term_type="xterm", encoding=None)
+                await pest.press("", "enter play")
+                await pest.press("\x1b[Fe", "ave")
+
+    async def log_in():
+        while True:
+            await asyncio.sleep(BEAT)
+            start = time.monotonic()
+            await hall.connect()
+            logins.append(time.monotonic() - start)
+            hall.connections.pop().close()
+
+    async with warm_hall() as hall:
+        players, key = [await hall.sit_alone() for _ in range(10)], new_key(hall.server.home, "")
+        for act in (upload, browse):
+            logins = []
+            tasks = [*map(asyncio.create_task, (log_in(), *(act(key) for _ in range(20))))]
+            label = f"10 beside 20 who {act.__name__} the worst preset"
+            await hall.measure(label, players, seconds, target=BYSTANDER_MS)
+            assert all(task.cancel() for task in tasks), tasks
+            print(f"  {len(logins)} logins, to the lobby: worst {max(logins):.2f} s (target 1)")
+
+
+async def killed_worker(seconds):
+    async with warm_hall() as hall:
+        players = [await hall.sit_alone(UNPACED) for _ in range(10)]
+        for player in players:
+            while "s Stand" not in player.rows[BUTTONS]:
+                before = list(player.rows)
+                player.channel.write(player.move().encode())
+                await player.until(lambda: player.rows != before and player.move())  # noqa: B023
+        await asyncio.sleep(1)
+        felts = [[row[:56] for row in player.rows[2:]] for player in players]
+        for player in players:
+            player.rows = [" " * 80] * 24
+        start = time.monotonic()
+        os.kill(int(hall.server.wait_for(r"as process (\d+)")[1]), signal.SIGKILL)
+        for player, felt in zip(players, felts, strict=True):
+            await player.until(lambda: [row[:56] for row in player.rows[2:]] == felt)  # noqa: B023
+        print(f"10 in mid-hand have the same felt {time.monotonic() - start:.1f} s after the kill")
+
+
 async def round_bytes(seconds):
     async with warm_hall() as hall:
         player, sizes = await hall.sit_alone(UNPACED), []
@@ -327,6 +396,8 @@ PARTS = {
     "flood": flood,
     "history": history,
     "locked": locked,
+    "preset": worst_preset,
+    "worker": killed_worker,
     "bytes": round_bytes,
     "most": most,
 }
@@ -336,7 +407,10 @@ def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("parts", nargs="*", default=list(PARTS)[:-1])
+    parser.add_argument("--checkout", type=Path)
     options = parser.parse_args()
+    if options.checkout:
+        SERVER[:0] = "env", f"PYTHONPATH={options.checkout.resolve() / 'tui'}"
     for part in options.parts:
         asyncio.run(PARTS[part](options.seconds))
 

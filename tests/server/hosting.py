@@ -273,6 +273,12 @@ def password_in(shown: Terminal | str) -> tuple[str, str]:
     return re.search(r"Login name: (\S+)", shown)[1], re.search(r"Password: (\S+)", shown)[1]
 
 
+def descendants(pid: int) -> list[int]:
+    lists = Path(f"/proc/{pid}/task").glob("*/children")
+    children = [int(child) for file in lists for child in file.read_text().split()]
+    return [each for child in children for each in (child, *descendants(child))]
+
+
 def gets_in(server, key, user="", password=""):
     return server.run(key, command="export", user=user, password=password).returncode == 0
 

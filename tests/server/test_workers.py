@@ -5,6 +5,7 @@ import os
 import re
 import signal
 import subprocess
+import sys
 import time
 from contextlib import closing
 from functools import partial
@@ -15,7 +16,15 @@ import pytest
 from cardhall.core.errors import CardhallError
 from cardhall.server import processes, workers
 from cardhall.server.processes import ProcessJobs
-from tests.server.hosting import Server, eventually, join_table, open_table, press, sit_down
+from tests.server.hosting import (
+    Server,
+    descendants,
+    eventually,
+    join_table,
+    open_table,
+    press,
+    sit_down,
+)
 from tests.support import audit, until
 from tests.terminal import CTRL_C, ENTER, ESCAPE, RIGHT, environment
 
@@ -28,11 +37,7 @@ def is_running(pid):
         return False
 
 
-def descendants(pid):
-    listed = subprocess.run(["pgrep", "-P", str(pid)], capture_output=True, text=True).stdout
-    return [each for child in map(int, listed.split()) for each in (child, *descendants(child))]
-
-
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_a_workers_death_loses_nothing_and_the_main_processs_leaves_nothing(tmp_path):
     with (
         Server(tmp_path, "--open") as server,
