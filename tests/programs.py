@@ -6,6 +6,8 @@ import pytest
 
 PACKAGES = {
     "bash": "bash",
+    "chromium": "chromium",
+    "nginx": "nginx-light",
     "ssh": "openssh-client",
     "dbclient": "dropbear-bin",
     "plink": "putty-tools",

@@ -11,7 +11,7 @@ from cardhall.core.language import Phrase, Words
 from cardhall.core.record import HandRecord
 from cardhall.protocol import commands as c
 from cardhall.protocol import messages as to
-from cardhall.protocol.accounts import Devices, NewPassword, ServerAddress
+from cardhall.protocol.accounts import Devices, Invite, NewPassword, ServerAddress
 from cardhall.protocol.options import Clocks, TableOptions
 from cardhall.protocol.people import BotChoice, Habits, Person
 from cardhall.protocol.presence import TableListing, Whereabouts
@@ -89,7 +89,7 @@ EVENTS = [
     to.Welcome(ME, Clocks(), PRESENCE, (), FILES, Devices("key", ServerAddress("h", 22)), True),
     *(to.Answered(1, value) for value in (None, 4, "key", LISTING, NewPassword("mei-1", "x"))),
     to.Answered(1, Notice.of("refusal", PHRASE)),
-    to.Answered(1, phrase=PHRASE),
+    to.Answered(1, Invite("join-abcd", ServerAddress("h", 22, web="https://h/"))),
     to.Answered(1, error=Notice.of("fault", Phrase("store.full", path=Path("/a/b.db"), why="x"))),
 ]
 

@@ -18,7 +18,7 @@ from cardhall.core.jobs import Jobs
 from cardhall.hall.hall import Sharing
 from cardhall.protocol.options import Clocks
 from cardhall.server.keys import GuestList
-from cardhall.server.limits import ConnectionLimits
+from cardhall.server.limits import ConnectionLimits, Doors
 from cardhall.server.server import serving
 from cardhall.server.worker.worker import Worker
 from cardhall.settings.folders import Home
@@ -191,7 +191,17 @@ class Server(Clients):
 class Inside(Clients):
     """A server and its worker on a thread of this process, with a stacked shoe."""
 
-    def __init__(self, folder: Path, *tops: str, guests=None, clocks=None, workers=1, **limits):
+    def __init__(
+        self,
+        folder: Path,
+        *tops: str,
+        guests=None,
+        clocks=None,
+        workers=1,
+        web=False,
+        web_url=None,
+        **limits,
+    ):
         super().__init__(folder)
         guests = GuestList() if guests is None else guests
         sharing = Sharing(clocks=clocks or Clocks())
@@ -210,8 +220,7 @@ class Inside(Clients):
             home, held_to = Home.at(self.home), ConnectionLimits(**limits)
             async with serving(
                 home,
-                "127.0.0.1",
-                0,
+                Doors("127.0.0.1", 0, web_port=0 if web else None, web_url=web_url),
                 guests,
                 held_to,
                 sharing,
@@ -225,7 +234,8 @@ class Inside(Clients):
 
         self._thread = threading.Thread(target=asyncio.run, args=[serve()], daemon=True)
         self._thread.start()
-        self.port, self.fingerprint, self.hall, *_ = started.result(20)
+        self.port, self.fingerprint, self.hall, address, _, self.web_port = started.result(20)
+        self.url = address.web
 
     def close(self):
         if self._thread.is_alive():

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.server.hosting import gets_in, password_in, press, sit_down
-from tests.terminal import DOWN, ENTER, UP
+from tests.terminal import DOWN, ENTER, ESCAPE, UP
 
 WIN = "T 9 K 8"
 
@@ -15,13 +15,13 @@ def test_a_device_is_added_is_the_same_player_and_is_removed(serve):
     with server.connect("ann") as ann:
         sit_down(ann)
         press(ann, ENTER, "s Stand", "s", "1,010", "\x10", "Search for")
-        press(ann, "devices" + ENTER, "this device", ENTER, "It works once")
+        press(ann, "devices" + ENTER, "this device", ENTER, "Host key")
         code = re.search(r"(join-\S+)@", ann.text)[1]
         server.key("laptop", 'name = "Stranger"')
         with server.connect("laptop", user=code) as laptop:
             press(laptop, "", "☺ ann", "", "1,010", "s", "tab devices", "\t", "this device")
             assert "[[hand]]" in server.run("laptop", command="export").stdout
-            press(ann, ENTER, "from 127.0.0.1", DOWN * 2 + ENTER, "You are using this one")
+            press(ann, ESCAPE, "from 127.0.0.1", DOWN * 2 + ENTER, "You are using this one")
             press(ann, DOWN + ENTER, "no longer gets in")
             ann.send(ENTER)
             assert laptop.wait_for_exit() == 1 and b"has been removed" in laptop.raw

@@ -1,6 +1,8 @@
 """`cardhall host`: invitations, and keeping order, on the server that is using this folder."""
 
 import json
+import os
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from typing import Any
@@ -9,7 +11,8 @@ import click
 
 from cardhall.core.columns import columns
 from cardhall.core.errors import CardhallError, plain
-from cardhall.core.language import Phrase, Words
+from cardhall.core.language import LANGUAGES, Phrase, Words, is_utf8
+from cardhall.core.qr import qr_lines
 from cardhall.plain.command_line import user_words
 from cardhall.server.control import Action, Order, Row, ask
 from cardhall.settings.folders import Home
@@ -28,9 +31,16 @@ def host() -> None:
     "--hours", default=24, type=click.IntRange(1, 720), metavar="N", help="Until the code expires."
 )
 @click.option("--returning", is_flag=True, help="NAME is a player who lost their key or password.")
+@click.option(
+    "--lang",
+    type=click.Choice(list(LANGUAGES), case_sensitive=False),
+    help="The language of the invitation, and of the friend's screen.",
+)
 @json_option
-def invite(name: tuple[str, ...], hours: int, returning: bool, as_json: bool) -> None:
-    """Print a command to send to a friend. It works once.
+def invite(
+    name: tuple[str, ...], hours: int, returning: bool, lang: str | None, as_json: bool
+) -> None:
+    """Print a link or a command to send to a friend. It works once.
 
     Without a NAME, the friend is asked for one.
     """
@@ -41,13 +51,29 @@ def invite(name: tuple[str, ...], hours: int, returning: bool, as_json: bool) ->
         (row,) = rows
         until = f"{datetime.fromisoformat(row['expires']).astimezone():%Y-%m-%d %H:%M}"
         yield words("host.invitation", name=row["name"] or Phrase("host.a_friend"), until=until)
-        yield f"\n  {row['command']}\n"
-        yield words("host.fingerprint", fingerprint=row["fingerprint"]) + "\n"
+        theirs = Words(lang) if lang else words
+        if row["url"]:
+            yield f"\n{theirs('host.open_link')}\n\n  {row['url']}\n"
+            if sys.stdout.isatty() and is_utf8(os.environ):
+                yield from (
+                    "  " + click.style(line, fg="bright_white", bg="black")
+                    for line in qr_lines(row["url"])
+                )
+        yield f"\n{theirs('host.or_ssh' if row['url'] else 'host.run_ssh')}\n\n  {row['command']}\n"
+        yield theirs("host.fingerprint", fingerprint=row["fingerprint"]) + "\n"
         if returning:
             yield words("host.old_devices")
         yield words("host.local_only" if row["local_only"] else "host.other_address")
 
-    _order("invite", name, as_json, lines, seconds=hours * 3600, returning=returning)
+    _order(
+        "invite",
+        name,
+        as_json,
+        lines,
+        seconds=hours * 3600,
+        returning=returning,
+        friend_language=lang or "",
+    )
 
 
 @host.command()
@@ -71,7 +97,11 @@ def players(as_json: bool) -> None:
 
     def lines(rows: list[Row], words: Words) -> Iterable[str]:
         cells = [
-            [str(len(row["keys"])), row["login"] or "-", words("host.yes") * row["online"]]
+            [
+                str(len(row["keys"]) + row["browsers"]),
+                row["login"] or "-",
+                words("host.yes") * row["online"],
+            ]
             for row in rows
         ]
         heads = ["keys", "login", "online"]

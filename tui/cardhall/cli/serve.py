@@ -1,4 +1,4 @@
-"""`cardhall serve`: the hall, for anyone with an SSH client."""
+"""`cardhall serve`: the hall, for friends with an SSH client or a browser."""
 
 import asyncio
 import os
@@ -10,13 +10,14 @@ from contextlib import suppress
 from ipaddress import IPv6Address
 from pathlib import Path
 from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
 
 import click
 
 from cardhall.core.errors import CardhallError, quoted
 from cardhall.core.language import Phrase
 from cardhall.plain.command_line import user_words
-from cardhall.server.limits import ConnectionLimits
+from cardhall.server.limits import ConnectionLimits, Doors
 from cardhall.server.tuning import tuned_for_many
 from cardhall.settings.folders import Home
 
@@ -29,6 +30,12 @@ COUNT = click.IntRange(1, 100_000)
 @click.command(context_settings={"show_default": True})
 @click.option("--host", default="127.0.0.1", metavar="H", help="0.0.0.0 serves the network.")
 @click.option("--port", default=2323, type=click.IntRange(0, 65535), metavar="P", help="0: any.")
+@click.option(
+    "--web", type=click.IntRange(0, 65535), metavar="PORT", help="Also listen for browsers."
+)
+@click.option(
+    "--web-url", metavar="URL", help="Where friends open the page, behind a proxy with TLS."
+)
 @click.option("--address", metavar="NAME[:PORT]", help="Where friends reach this server.")
 @click.option(
     "--authorized-keys",
@@ -55,6 +62,8 @@ COUNT = click.IntRange(1, 100_000)
 def serve(
     host: str,
     port: int,
+    web: int | None,
+    web_url: str | None,
     address: str | None,
     authorized_keys: Path | None,
     to_all: bool,
@@ -63,14 +72,17 @@ def serve(
     max_per_address: int,
     idle_minutes: int,
 ) -> None:
-    """Let people play over SSH, alone or at shared tables.
+    """Let people play over SSH or in a browser, alone or at shared tables.
 
     Unless told otherwise, lets in the keys in ~/.ssh/authorized_keys and ~/.ssh/*.pub.
     `cardhall host invite` lets a friend in.
     """
     if to_all and authorized_keys:
         raise CardhallError(Phrase("ssh.open_or_listed"))
+    if web_url and web is None:
+        raise CardhallError(Phrase("host.url_needs_web"))
     public = _name_and_port(address) if address else ("", None)
+    doors = Doors(host, port, *public, web, web_url and _page_address(web_url))
     # What cryptography has to say of AsyncSSH's imports is nothing that a host can act on.
     warnings.filterwarnings("ignore", module=r"asyncssh\.")
     from cardhall.server.processes import start_logging
@@ -84,7 +96,7 @@ def serve(
     # All that a server writes is its players' own.
     umask = os.umask(0o077)
     try:
-        asyncio.run(_serve(host, port, *_guests(authorized_keys, to_all), limits, public, workers))
+        asyncio.run(_serve(doors, *_guests(authorized_keys, to_all), limits, workers))
     finally:
         os.umask(umask)
 
@@ -113,6 +125,19 @@ def _name_and_port(address: str) -> tuple[str, int | None]:
     raise CardhallError(Phrase("host.bad_address", address=quoted(address)))
 
 
+def _page_address(typed: str) -> str:
+    """With its scheme and its last slash, however it was typed."""
+    text = typed.strip() if "://" in typed else f"https://{typed.strip()}"
+    with suppress(ValueError):
+        url = urlsplit(text)
+        plain_path = re.fullmatch(r"[\w/.~-]*", url.path, re.ASCII)
+        extras = url.query or url.fragment or url.username
+        sound = url.hostname and url.port != 0 and re.fullmatch(r"[\w.:-]+", url.hostname)
+        if url.scheme in ("http", "https") and sound and plain_path and not extras:
+            return f"{url.scheme}://{url.netloc.lower()}{url.path.rstrip('/')}/"
+    raise CardhallError(Phrase("host.bad_url", url=quoted(typed)))
+
+
 def _guests(file: Path | None, to_all: bool) -> tuple["GuestList", Phrase]:
     from cardhall.server.keys import GuestList
 
@@ -126,16 +151,10 @@ def _guests(file: Path | None, to_all: bool) -> tuple["GuestList", Phrase]:
 
 
 async def _serve(
-    host: str,
-    port: int,
-    guests: "GuestList",
-    who: Phrase,
-    limits: ConnectionLimits,
-    public: tuple[str, int | None],
-    workers: int,
+    doors: Doors, guests: "GuestList", who: Phrase, limits: ConnectionLimits, workers: int
 ) -> None:
     from cardhall.hall.hall import Sharing
-    from cardhall.server.server import ONLY_HERE, serving
+    from cardhall.server.server import serving
 
     words, stop = user_words(), asyncio.Event()
     for name in ("SIGTERM", "SIGINT", "SIGHUP"):
@@ -143,24 +162,20 @@ async def _serve(
             # Under nohup, a hang-up is not a request to stop.
             if name != "SIGHUP" or signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
                 asyncio.get_running_loop().add_signal_handler(getattr(signal, name), stop.set)
+    sharing = Sharing(tables=Sharing().tables * workers)
     async with serving(
-        Home.default(),
-        host,
-        port,
-        guests,
-        limits,
-        Sharing(tables=Sharing().tables * workers),
-        *public,
-        most_workers=workers,
+        Home.default(), doors, guests, limits, sharing, most_workers=workers
     ) as server:
         with tuned_for_many(server.hall.guests):
-            click.echo(words("ssh.listening", host=host, port=server.port))
+            click.echo(words("ssh.listening", host=doors.host, port=server.port))
             click.echo(words("ssh.host_key", fingerprint=server.fingerprint))
             click.echo(words(who))
-            if host in ONLY_HERE:
+            if doors.only_here:
                 click.echo(words("ssh.only_here"))
             if server.takes_orders:
                 click.echo(words("host.how_to_invite"))
+            if server.address.web:
+                click.echo(words("host.web_listening", url=server.address.web))
             click.echo(words("ssh.connect", command=server.address.command()))
             await stop.wait()
     click.echo(words("ssh.stopped"))

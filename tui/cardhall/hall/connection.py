@@ -78,9 +78,7 @@ class Connection:
 
     async def _answer(self, asked: to.Asked, send: Callable[[to.Event], object]) -> None:
         try:
-            value = await self._carry_out(asked.request)
-            said = value if isinstance(value, Phrase) else None
-            answer = to.Answered(asked.id, None if said else value, said)
+            answer = to.Answered(asked.id, await self._carry_out(asked.request))
         except CardhallError as error:
             answer = to.Answered(asked.id, error=Notice.of_error(error))
         except Exception:

@@ -7,13 +7,11 @@ from functools import partial
 from msgspec import Struct
 
 from cardhall.core.language import Phrase
-from cardhall.protocol.accounts import NewPassword, ServerAddress
+from cardhall.protocol.accounts import CODE_MINUTES, Invite, NewPassword, ServerAddress
 from cardhall.store.accounts import PASSWORD, Accounts
 from cardhall.store.credentials import hash_password, new_password
 from cardhall.store.database import Database
 from cardhall.store.invitations import Invitations
-
-CODE_MINUTES = 15
 
 
 class DeviceManager(Struct, frozen=True):
@@ -27,13 +25,10 @@ class DeviceManager(Struct, frozen=True):
     disconnect: Callable[[str, Phrase], object]
     """Ends the player's other connections from a device."""
 
-    async def add(self) -> Phrase:
-        """Gives what to run on the new device."""
+    async def add(self) -> Invite:
         expires = int(time.time()) + CODE_MINUTES * 60
         issue = partial(Invitations(self.database).issue, by_host=False, player=self.player)
-        how = self.server.how_to_connect(await self.database.run(partial(issue, expires)))
-        key = self.server.fingerprint
-        return Phrase("accounts.device_code", command=how, minutes=CODE_MINUTES, fingerprint=key)
+        return Invite(await self.database.run(partial(issue, expires)), self.server)
 
     async def remove(self, device: str) -> None:
         await self.database.run(partial(Accounts(self.database).remove_device, self.player, device))

@@ -4,6 +4,9 @@ from msgspec import Struct
 
 from cardhall.core.language import Phrase
 
+CODE_MINUTES = 15
+"""For which the code for another device is good."""
+
 
 class ServerAddress(Struct, frozen=True):
     host: str
@@ -12,6 +15,12 @@ class ServerAddress(Struct, frozen=True):
     """Of the host key."""
     public: bool = False
     """The host has said that friends reach it there. Otherwise a forwarded port may lie between."""
+    web: str | None = None
+    """The page's address, if it has a web door."""
+
+    def link(self, code: str) -> str | None:
+        """A browser sends no fragment, so a preview of the link shows the server no code."""
+        return self.web and f"{self.web}#{code}"
 
     def command(self, user: str = "") -> str:
         return f"ssh -p {self.port} {user}{'@' * bool(user)}{self.host}"
@@ -32,6 +41,16 @@ class NewPassword(Struct, frozen=True, tag=True):
     def notice(self, server: ServerAddress) -> Phrase:
         how = server.how_to_connect(self.login)
         return Phrase("accounts.password", login=self.login, password=self.password, command=how)
+
+
+class Invite(Struct, frozen=True, tag=True):
+    """One code, for either door."""
+
+    code: str
+    server: ServerAddress
+
+    def __repr__(self) -> str:
+        return "Invite()"
 
 
 class Devices(Struct, frozen=True):

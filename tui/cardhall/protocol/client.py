@@ -66,7 +66,7 @@ class HallClient:
             del self._answers[number]
         if error := answered.error:
             raise (IllegalMove if error.kind == "refusal" else CardhallError)(*error.lines)
-        return cast(T, answered.phrase or answered.value)
+        return cast(T, answered.value)
 
     def tell(self, request: to.Request[None]) -> None:
         """Ask, and want no answer."""

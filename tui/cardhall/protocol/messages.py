@@ -12,7 +12,7 @@ from msgspec import Struct
 from cardhall.core.game import AnyRules, RulesT, ViewT
 from cardhall.core.language import Phrase
 from cardhall.core.record import HandRecord
-from cardhall.protocol.accounts import Devices, NewPassword
+from cardhall.protocol.accounts import Devices, Invite, NewPassword
 from cardhall.protocol.commands import Command
 from cardhall.protocol.options import Clocks, TableOptions
 from cardhall.protocol.people import Habits, Person
@@ -154,8 +154,8 @@ class SaveMark(Request[None], frozen=True):
     mark: Mark
 
 
-class AddDevice(Request[Phrase], frozen=True):
-    """The answer says what to run on the new one."""
+class AddDevice(Request[Invite], frozen=True):
+    pass
 
 
 class RemoveDevice(Request[None], frozen=True):
@@ -232,8 +232,7 @@ class Welcome(Event, frozen=True):
 
 class Answered(Event, frozen=True):
     id: int
-    value: Notice | TableListing | NewPassword | int | str | None = None
-    phrase: Phrase | None = None
+    value: Notice | TableListing | NewPassword | Invite | int | str | None = None
     error: Notice | None = None
 
 

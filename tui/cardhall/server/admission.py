@@ -8,9 +8,10 @@ from msgspec import Struct
 
 from cardhall.core.language import Phrase
 from cardhall.protocol.accounts import NewPassword
+from cardhall.server.guesses import network_of
 from cardhall.server.keys import GuestList
+from cardhall.server.limits import ConnectionLimits
 from cardhall.store.accounts import KEY_START, Account
-from cardhall.store.invitations import RANDOM_START
 
 
 class Admission(Struct, frozen=True):
@@ -32,7 +33,7 @@ class Admission(Struct, frozen=True):
         """The name of the player's folder: their identity, in hex."""
         if self.identity.startswith(KEY_START):
             return b64decode(self.identity.removeprefix(KEY_START) + "=").hex()
-        return bytes.fromhex(self.identity.removeprefix(RANDOM_START)).hex()
+        return bytes.fromhex(self.identity.partition(":")[2]).hex()
 
     def holds(self, guest_list: GuestList, address: str) -> bool:
         """The devices of a player who came by the list get in only while the list has them."""
@@ -45,6 +46,7 @@ class PasswordOffer(NamedTuple):
 
     password: NewPassword
     accept: Callable[[], Awaitable[Admission]]
+    language: str
 
 
 class Connected(Protocol):
@@ -55,6 +57,8 @@ class Connected(Protocol):
 
     @property
     def terminal(self) -> object: ...
+
+    def closing_notice(self) -> Phrase: ...
 
     def disconnect(self, reason: Phrase, *, keep_seat: bool = True) -> None: ...
 
@@ -67,3 +71,19 @@ class Connections(dict[object, Connected]):
             who = connected.admission
             if who and who.identity == identity and device in (None, who.device):
                 yield connected
+
+
+class Crowd(dict[object, str]):
+    """The address of each connection, at any door, whether or not it has logged in."""
+
+    def __init__(self, limits: ConnectionLimits) -> None:
+        self._limits = limits
+
+    def refusal(self, address: str) -> Phrase | None:
+        """Why there is no room for one more."""
+        if len(self) >= self._limits.connections:
+            return Phrase("ssh.full")
+        network, most = network_of(address), self._limits.per_address
+        if sum(network_of(other) == network for other in self.values()) >= most:
+            return Phrase("ssh.too_many_here", count=most)
+        return None

@@ -6,7 +6,7 @@ from pathlib import Path
 from cardhall.core.budget import CpuBudget
 from cardhall.hall.hall import Hall
 from cardhall.protocol.accounts import ServerAddress
-from cardhall.server.admission import Connections
+from cardhall.server.admission import Connections, Crowd
 from cardhall.server.guesses import Guesses
 from cardhall.server.keys import GuestList
 from cardhall.server.limits import ConnectionLimits
@@ -24,6 +24,7 @@ class ServerContext:
     server: ServerAddress
     visitors: Visitors
     workers: Workers
+    crowd: Crowd
     exporting: CpuBudget = field(default_factory=lambda: CpuBudget(0.1, burst=1.0))
     """Shared by all exports, which run in the main process."""
     connections: Connections = field(default_factory=Connections)

@@ -29,6 +29,7 @@ class Order(Struct, frozen=True):
     returning: bool = False
     """The invitation is for a player who has been here before."""
     language: str = "en"
+    friend_language: str = ""
 
 
 class Answer(Struct, frozen=True):

@@ -15,7 +15,7 @@ from cardhall.protocol.people import Person
 from cardhall.server.context import ServerContext
 from cardhall.server.control import Order, Row
 from cardhall.settings.folders import canonical
-from cardhall.store.accounts import PASSWORD, Account, Accounts, devices_of
+from cardhall.store.accounts import BROWSER_START, KEY_START, Account, Accounts, devices_of
 from cardhall.store.invitations import Invitations
 from cardhall.store.names import LONGEST_NAME, check_free, skeletons, tidy
 
@@ -71,11 +71,12 @@ class HostCommands:
                 raise CardhallError(Phrase("host.name_taken", name=quoted(name))) from None
         expires = int(time.time()) + order.seconds
         issue = partial(Invitations(self._database).issue, by_host=True, name=name, player=player)
-        code = await self._database.run(partial(issue, expires))
+        code = await self._database.run(partial(issue, expires, language=order.friend_language))
         log.info("host invite %s", quoted(name))
         return {
             "code": code,
             "command": self._context.server.command(code),
+            "url": self._context.server.link(code),
             "fingerprint": self._context.server.fingerprint,
             "expires": datetime.fromtimestamp(expires, UTC).isoformat(),
             "name": name or None,
@@ -130,7 +131,8 @@ class HostCommands:
             "online": bool(addresses),
             "table": next((preset.text("name", words) for preset in presets), None),
             "addresses": addresses,
-            "keys": [device.id for device in devices if device.id != PASSWORD],
+            "keys": [device.id for device in devices if device.id.startswith(KEY_START)],
+            "browsers": sum(device.id.startswith(BROWSER_START) for device in devices),
             "login": next((device.login for device in devices if device.login), None),
             "invited": account.invited,
             "muted": account.muted,

@@ -1,6 +1,25 @@
-"""What each connection is held to."""
+"""Where a server listens, and what each connection is held to."""
 
 from dataclasses import dataclass
+
+EVERYWHERE = ("", "0.0.0.0", "::")
+
+
+@dataclass(frozen=True)
+class Doors:
+    """Port 0 is any free one."""
+
+    host: str
+    port: int
+    public_name: str = ""
+    public_port: int | None = None
+    web_port: int | None = None
+    web_url: str | None = None
+
+    @property
+    def only_here(self) -> bool:
+        behind = self.public_name or self.web_url
+        return self.host in ("127.0.0.1", "::1", "localhost") and not behind
 
 
 @dataclass(frozen=True)

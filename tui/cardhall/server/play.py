@@ -10,6 +10,7 @@ from cardhall.hall.connection import Connection
 from cardhall.hall.devices import DeviceManager
 from cardhall.hall.guest import Guest
 from cardhall.protocol import wire
+from cardhall.protocol.people import Person
 from cardhall.server.admission import Admission
 from cardhall.server.context import ServerContext
 from cardhall.server.worker import messages as m
@@ -92,9 +93,13 @@ class Play:
             self._terminal.write(LEAVE)
         return self.finished.result() if self.finished.done() else None
 
+    @property
+    def person(self) -> Person:
+        return self._connection.guest.person
+
     def closing_notice(self) -> Phrase:
         """What would become of this player's game if the server stopped now."""
-        me, tables = self._connection.guest.person.id, self._context.hall.listings().values()
+        me, tables = self.person.id, self._context.hall.listings().values()
         seated = [table for table in tables if me in table.seated]
         if any(table.options.hands for table in seated):
             return Phrase("ssh.closing_match")
@@ -110,8 +115,11 @@ class Play:
 
     def drained(self) -> None:
         if self._missed_frames and not self._terminal.congested:
-            self._missed_frames = False
-            self._worker.send(m.Redraw(self._number))
+            self.redraw()
+
+    def redraw(self) -> None:
+        self._missed_frames = False
+        self._worker.send(m.Redraw(self._number))
 
     # What the worker's link calls.
 

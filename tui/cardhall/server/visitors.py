@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from cardhall.hall.hall import Hall
 from cardhall.server.admission import Admission
-from cardhall.store.accounts import KEY_START, Account, Accounts
+from cardhall.store.accounts import BROWSER_START, KEY_START, Account, Accounts
 from cardhall.store.reader import StoreError
 
 log = logging.getLogger(__package__)
@@ -62,7 +62,11 @@ class Visitors:
     async def _sweep(self) -> None:
         found = {who: self._accounts.with_identity(who) for who in self._left - self._visits.keys()}
         gone = {who: one for who, one in found.items() if not (one and self._has_seat(one))}
-        known = [one for one in gone.values() if one and one.identity.startswith(KEY_START)]
+        known = [
+            one
+            for one in gone.values()
+            if one and one.identity.startswith((KEY_START, BROWSER_START))
+        ]
         if known:
             for account in await self._hall.database.run(partial(self._forget, known)):
                 if account.name:

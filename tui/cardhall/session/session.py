@@ -28,6 +28,9 @@ from cardhall.store.reader import Reader
 
 T = TypeVar("T")
 
+BROWSER, TOUCH = "CARDHALL_BROWSER", "CARDHALL_TOUCH"
+"""The web door adds these to a terminal's variables."""
+
 
 class Session:
     """`environ` describes the person's terminal; nothing here reads the process's own.
@@ -89,6 +92,15 @@ class Session:
     def remote(self) -> bool:
         """The person is somewhere else, so sound and files on this machine are not for them."""
         return self.served or "SSH_CONNECTION" in self.environ
+
+    @property
+    def in_browser(self) -> bool:
+        return self.served and BROWSER in self.environ
+
+    @property
+    def touch(self) -> bool:
+        """They have a touch screen, and perhaps no keys."""
+        return self.served and TOUCH in self.environ
 
     @property
     def unicode(self) -> bool:

@@ -20,6 +20,8 @@ from cardhall.store.database import Database
 from cardhall.store.reader import Reader
 
 KEY_START = "SHA256:"
+BROWSER_START = "browser:"
+"""A browser's fingerprint is this, and the SHA-256 of its token in hex."""
 PASSWORD = "password"
 """Stands for a player's password, where a key would have its fingerprint."""
 MOST_KEYS = 10
@@ -111,6 +113,14 @@ class Accounts(Struct, frozen=True):
             connection.execute(f"UPDATE players SET {flag} = ? WHERE id = ?", [value, player])
 
 
+def add_device(database: Database, player: int, fingerprint: str, address: str) -> None:
+    with database.writing() as connection:
+        holder, removed = holder_of(connection, fingerprint)
+        if holder and not removed and holder.id != player:
+            raise CardhallError(Phrase("accounts.key_in_use"))
+        add_key(connection, player, fingerprint, address)
+
+
 def devices_of(store: Reader, player: int) -> list[Device]:
     with store.reading() as connection:
         return _devices(connection, player)
@@ -135,7 +145,10 @@ def has_played(connection: sqlite3.Connection, player: int | None) -> bool:
 
 
 def add_key(connection: sqlite3.Connection, player: int, fingerprint: str, address: str) -> None:
-    if len({device.id for device in _devices(connection, player)} - {PASSWORD}) >= MOST_KEYS:
+    if (
+        len({device.id for device in _devices(connection, player)} - {PASSWORD, fingerprint})
+        >= MOST_KEYS
+    ):
         raise CardhallError(Phrase("accounts.too_many_devices", count=MOST_KEYS))
     connection.execute(
         "INSERT OR REPLACE INTO devices VALUES (?, ?, ?, ?, 0)",
@@ -205,9 +218,10 @@ def _accounts(connection: sqlite3.Connection, where: str, value: object) -> list
 
 def _devices(connection: sqlite3.Connection, player: int) -> list[Device]:
     first = connection.execute(
-        "SELECT identity FROM players WHERE id = ? AND identity LIKE ? || '%'"
+        "SELECT identity FROM players WHERE id = ?"
+        " AND (identity LIKE ? || '%' OR identity LIKE ? || '%')"
         " AND identity NOT IN (SELECT fingerprint FROM devices)",
-        [player, KEY_START],
+        [player, KEY_START, BROWSER_START],
     ).fetchall()
     added = connection.execute(
         "SELECT fingerprint, added, address, '' FROM devices WHERE player = :player AND NOT removed"

@@ -27,6 +27,12 @@ RANDOM_START = "invited:"
 _FIND = "SELECT player, name, by_host FROM invitations WHERE digest = ? AND expires > ?"
 
 
+class Invitation(Struct, frozen=True):
+    name: str
+    language: str
+    """Empty leaves it to the friend's browser or terminal."""
+
+
 class Joined(Struct, frozen=True):
     account: Account
     unnamed: bool
@@ -39,7 +45,13 @@ class Invitations(Struct, frozen=True):
     database: Database
 
     def issue(
-        self, expires: int, *, by_host: bool, name: str = "", player: int | None = None
+        self,
+        expires: int,
+        *,
+        by_host: bool,
+        name: str = "",
+        player: int | None = None,
+        language: str = "",
     ) -> str:
         """A code for a `player` takes the place of any earlier one from the same source."""
         code = new_code()
@@ -49,14 +61,20 @@ class Invitations(Struct, frozen=True):
                 [time.time(), player, by_host],
             )
             connection.execute(
-                "INSERT INTO invitations VALUES (?, ?, ?, ?, ?)",
-                [code_digest(code), player, name, by_host, expires],
+                "INSERT INTO invitations VALUES (?, ?, ?, ?, ?, ?)",
+                [code_digest(code), player, name, by_host, expires, language],
             )
         return code
 
-    def is_good(self, code: str) -> bool:
+    def read(self, code: str) -> Invitation | None:
+        """`None` unless the code is good. Nothing is spent."""
         with self.database.reading() as connection:
-            return bool(connection.execute(_FIND, [code_digest(code), time.time()]).fetchall())
+            found = connection.execute(
+                "SELECT coalesce(players.name, invitations.name), language FROM invitations"
+                " LEFT JOIN players ON id = player WHERE digest = ? AND expires > ?",
+                [code_digest(code), time.time()],
+            )
+            return next((Invitation(*row) for row in found), None)
 
     def login_for(self, code: str) -> str:
         """The login name that the code would give. Nothing is stored."""

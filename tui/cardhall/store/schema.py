@@ -132,6 +132,7 @@ MIGRATIONS: list[tuple[str | Callable[[sqlite3.Connection], None], ...]] = [
         "UPDATE results SET standard = NULL",
         # A match's bets for the next hand, in JSON.
         "ALTER TABLE tables ADD bets TEXT",
+        "ALTER TABLE invitations ADD language TEXT NOT NULL DEFAULT ''",
         "ALTER TABLE matches ADD gathering INTEGER NOT NULL DEFAULT 0",
         """UPDATE matches SET options = '{"aids":true,' || substr(options, 2) WHERE NOT shared""",
     ),

@@ -15,8 +15,8 @@ from cardhall.core.language import Phrase
 from cardhall.server.admission import Admission, PasswordOffer
 from cardhall.server.context import ServerContext
 from cardhall.server.key_lines import KeyLine
+from cardhall.server.login_attempt import MOST_KEYS_TRIED, LoginAttempt
 from cardhall.server.ssh.connection import Connection
-from cardhall.server.ssh.login_attempt import MOST_KEYS_TRIED, LoginAttempt
 from cardhall.server.ssh.visit import Visit
 from cardhall.server.ssh.wire import Wire
 from cardhall.store.accounts import PASSWORD
@@ -49,6 +49,9 @@ class Login(SSHServer):
     @property
     def terminal(self) -> Visit | None:
         return self.visit
+
+    def closing_notice(self) -> Phrase:
+        return self.visit.closing_notice() if self.visit else Phrase("ssh.closing")
 
     def disconnect(self, reason: Phrase, *, keep_seat: bool = True) -> None:
         if self.visit and self.visit.task:
@@ -134,7 +137,7 @@ class Login(SSHServer):
         if self.visit or (entry := self._proved) is None:
             return False
         if isinstance(entry, PasswordOffer):
-            entry = PasswordOffer(entry.password, partial(self._accept, entry))
+            entry = entry._replace(accept=partial(self._accept, entry))
         self.visit = Visit(self._context, self.wire, entry)
         return self.visit
 

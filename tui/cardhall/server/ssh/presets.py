@@ -1,7 +1,6 @@
 """`ssh HOST preset`: a player lists, fetches and brings presets."""
 
 import asyncio
-import json
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -14,6 +13,7 @@ from cardhall.protocol.people import Person
 from cardhall.server.context import ServerContext
 from cardhall.server.ssh.channel import MOST_INPUT, Channel
 from cardhall.settings import preset_files
+from cardhall.settings.document import decode
 from cardhall.settings.presets import Preset, Presets
 
 T = TypeVar("T")
@@ -74,7 +74,7 @@ async def _receive(channel: Channel, path: Path, seconds: float) -> bytes:
 
 def _send(channel: Channel, content: bytes) -> None:
     if channel.is_terminal:
-        lines = content.decode(json.detect_encoding(content), "replace").splitlines()
+        lines = decode(content, "replace")[0].splitlines()
         channel.write("".join(plain(line) + "\n" for line in lines))
     else:
         channel.write_bytes(content)

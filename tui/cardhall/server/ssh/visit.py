@@ -12,9 +12,9 @@ from cardhall.core.language import Phrase, Words, is_utf8
 from cardhall.protocol.people import Person
 from cardhall.server.admission import Admission, PasswordOffer
 from cardhall.server.context import ServerContext
+from cardhall.server.export import BATCH, Export
 from cardhall.server.play import Play
 from cardhall.server.ssh.channel import Channel
-from cardhall.server.ssh.export import Export
 from cardhall.server.ssh.presets import PresetCommand
 from cardhall.server.ssh.wire import Wire
 from cardhall.settings.folders import Home
@@ -25,6 +25,8 @@ from cardhall.store.archive import Archive, player_id
 log = logging.getLogger(__package__)
 
 FAILED, BAD_INPUT = 1, 2
+# The most that a client takes in ahead of its reader: OpenSSH's window.
+READ_AHEAD = 2 * 1024 * 1024
 
 
 class Visit(Channel):
@@ -84,6 +86,8 @@ class Visit(Channel):
 
         It is printed before the full screen starts, so it is there however the visit ends.
         """
+        if offer.language and is_utf8(self.environ):
+            self._words = Words(offer.language, guest=True)
         notice = self._words(offer.password.notice(self._context.server)) + "\n"
         if self.is_terminal and not (self.command or "").strip():
             prompt = self._words("accounts.press_enter")
@@ -148,14 +152,15 @@ class Visit(Channel):
         """Exit status 0 follows the last byte. It stands only if the client closes the channel."""
         hall, idle = self._context.hall, self._context.limits.idle
 
-        async def pay(seconds: float) -> None:
-            self._context.exporting.spend(seconds)
-            await asyncio.sleep(self._context.exporting.wait if hall.guests else 0)
-
         async def send() -> None:
             try:
                 player = await asyncio.to_thread(player_id, hall.database, self._who.identity)
-                unread = await export.send(self, Archive(hall.database, player), pay)
+                sent = 0
+                async for text in export.batches(self._context, Archive(hall.database, player)):
+                    self.write(text)
+                    await self.drain()
+                    self.last_input, sent = self.now(), sent + 1
+                unread = min(sent, READ_AHEAD // BATCH)
                 # Nothing more will be heard of the reader, so it gets the idle time for each batch.
                 self.last_input += (unread - 1) * idle
                 self.exit(0)

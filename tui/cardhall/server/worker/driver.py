@@ -23,6 +23,7 @@ from cardhall.server.metering import metered_task
 from cardhall.server.worker.frames import CLEAR, Frames, move_to
 from cardhall.session.session import Session
 from cardhall.ui.app import CardhallApp
+from cardhall.ui.browser import PAGE_REQUEST, PageState, ask_page
 from cardhall.ui.terminal.key_events import events_of
 from cardhall.ui.terminal.key_splitter import Press
 from cardhall.ui.terminal.terminal_type import colours_of
@@ -34,7 +35,7 @@ class RemoteDriver(Driver):
 
     def write(self, data: str) -> None:
         """Frames do not come this way. A remote terminal needs the bell, and copied text."""
-        if data.startswith(("\a", "\x1b]52;")) and isinstance(self._app, RemoteApp):
+        if data.startswith(("\a", "\x1b]52;", PAGE_REQUEST)) and isinstance(self._app, RemoteApp):
             self._app.send(data)
 
     def start_application_mode(self) -> None:
@@ -69,6 +70,7 @@ class RemoteApp(CardhallApp, DirectPainter):
         self._steps: dict[Callable[[], object], None] = {}
         self._changed: dict[Painted, None] = {}
         self._frames = Frames(colours_of(session.environ))
+        self._page = PageState() if session.in_browser else None
         self._mouse_parser = XTermParser()
         # An app puts these in place of the process's own, which is only safe for one at a time.
         self._capture_stdout, self._capture_stderr = sys.stdout, sys.stderr  # type: ignore[assignment]
@@ -102,6 +104,7 @@ class RemoteApp(CardhallApp, DirectPainter):
     def redraw(self) -> None:
         """For a terminal that has missed frames, or has moved its cells about."""
         self._frames.forget()
+        self._page = self._page and PageState()
         self.send(CLEAR)
         self.call_later(lambda: self.screen.refresh())
 
@@ -132,6 +135,12 @@ class RemoteApp(CardhallApp, DirectPainter):
         # No theme uses ANSI colours, and this filter's one small cache is shared by every app.
         return [f for f in super().get_line_filters() if not isinstance(f, ANSIToTruecolor)]
 
+    def copy_to_clipboard(self, text: str) -> None:
+        if self._page:
+            ask_page(self, "copy", text)
+        else:
+            super().copy_to_clipboard(text)
+
     def save_screenshot(self, *args: Any, **options: Any) -> str:
         """The file would be the host's."""
         return ""
@@ -148,6 +157,11 @@ class RemoteApp(CardhallApp, DirectPainter):
         cursor = screen.outer_size.clamp_offset(self.cursor_position)
         if frame := self._frames.encode(segments, cursor):
             self.send(frame)
+        if self._page:
+            my_turn = any(getattr(each, "my_turn", False) for each in self.screen_stack)
+            self._page.follow(
+                self, f"▸ {self.look.words('web.your_turn')} · " * my_turn + self.TITLE
+            )
 
     def _paint(self, widget: Painted, screen: Screen[Any]) -> Iterator[Segment]:
         place = None if self._batch_count else _in_plain_view(widget, screen)

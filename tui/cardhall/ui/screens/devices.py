@@ -11,12 +11,13 @@ from textual.widgets import Static
 from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase
 from cardhall.protocol import messages as to
-from cardhall.protocol.accounts import Devices
-from cardhall.store.accounts import Device, devices_of
+from cardhall.protocol.accounts import CODE_MINUTES, Devices
+from cardhall.store.accounts import BROWSER_START, Device, devices_of
 from cardhall.ui import navigation as nav
 from cardhall.ui.available_actions import AvailableAction
 from cardhall.ui.drawing.blocks import Block, paragraph
 from cardhall.ui.drawing.fitted import prose, spread, styled
+from cardhall.ui.screens.invite import InviteScreen
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.dialogs import Tell
@@ -130,16 +131,19 @@ class DevicesScreen(Page):
 
     async def _carry_out(self, label: str, act: to.Request[Any]) -> None:
         try:
-            notice = await self.session.hall.ask(act)
+            invite = await self.session.hall.ask(act)
         except CardhallError as error:
             self.app.post_message(nav.Report(error))
             return
         self.relabel()
-        if notice:
-            self.app.push_screen(Tell(self.look.words(label), self.look.words(notice)))
+        if invite:
+            about = Phrase("accounts.device_code", minutes=CODE_MINUTES)
+            self.app.push_screen(InviteScreen(Phrase(label), about, invite))
 
 
 def _label(device: Device) -> Phrase:
     if device.login:
         return Phrase("accounts.password_for", login=device.login)
+    if device.id.startswith(BROWSER_START):
+        return Phrase("accounts.browser")
     return Phrase("accounts.key", fingerprint=device.id)

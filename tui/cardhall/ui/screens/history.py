@@ -32,6 +32,7 @@ from cardhall.store.statistics import Statistics, statistics
 from cardhall.ui import navigation as nav
 from cardhall.ui.available_actions import ActionBinding, rebindable
 from cardhall.ui.background import in_background
+from cardhall.ui.browser import ask_page
 from cardhall.ui.destinations import drills_for
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.text import fit, sentence, width
@@ -56,6 +57,7 @@ class HistoryScreen(Page):
         rebindable("habits"),
         rebindable("matches"),
         rebindable("open_line"),
+        ActionBinding("ctrl+s", "download", "web.download"),
         *(rebindable(f"by_{name}", f"filter('{name}')", listed=False) for name in FILTERS),
     ]
 
@@ -90,9 +92,19 @@ class HistoryScreen(Page):
             self.watch_filter()
 
     def availability(self, action: str, *parameters: Any) -> bool | Phrase:
+        if action == "download":
+            return self.session.in_browser
         if action == "habits" and not (self.totals and self.totals.judged.habits):
             return Phrase("history.no_habits")
         return super().availability(action)
+
+    def action_download(self) -> None:
+        from cardhall.ui.widgets.dialogs import Choose
+
+        words, forms = self.look.words, {"toml": "", "csv": "--format csv --bom"}
+        choices = [(words(f"web.as_{form}"), options) for form, options in forms.items()]
+        question = Choose(words("web.download"), choices)
+        question.open(self, lambda chosen: ask_page(self.app, "download", chosen[0]))
 
     def action_habits(self) -> None:
         from cardhall.ui.widgets.dialogs import Choose

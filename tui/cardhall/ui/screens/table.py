@@ -48,6 +48,13 @@ class TableScreen(Page):
         self._talk: Talk | None = None
         self._left = False
 
+    @property
+    def my_turn(self) -> bool:
+        """Others are waiting for this player's move or bet."""
+        now = self.pane.snapshot
+        timed = now.company is not None and now.company.deadline is not None
+        return now.status is Status.MOVING or (now.status is Status.BETTING and timed)
+
     def body(self) -> Iterable[Widget]:
         yield self.pane
 

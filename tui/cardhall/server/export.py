@@ -1,20 +1,18 @@
-"""`ssh HOST export`: a player's hands, sent as fast as their client takes them."""
+"""A player's hands, sent as fast as their client takes them."""
 
 import asyncio
 import re
 import time
-from collections.abc import Awaitable, Callable, Generator
+from collections.abc import AsyncIterator, Generator
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from cardhall.formats.export import FORMS, export_of
-from cardhall.server.ssh.channel import Channel
+from cardhall.server.context import ServerContext
 from cardhall.store.archive import Archive, Filter
 
 # In characters. A reader that takes less than this in the idle time counts as idle.
 BATCH = 8 * 1024
-# The most that a client takes in ahead of its reader: OpenSSH's window.
-READ_AHEAD = 2 * 1024 * 1024
 
 
 class Export(NamedTuple):
@@ -34,30 +32,19 @@ class Export(NamedTuple):
             return None
         return cls(form, "--bom" in words, int(number) if number else None)
 
-    async def send(
-        self,
-        channel: Channel,
-        archive: Archive,
-        pay: Callable[[float], Awaitable[None]],
-    ) -> int:
-        """Gives the number of batches that the client's reader may still have to take.
-
-        The store is read on a thread of its own. `pay` is given each batch's processor time.
-        """
+    async def batches(self, context: ServerContext, archive: Archive) -> AsyncIterator[str]:
+        """The store is read on a thread of its own. In company, exports share a part of a core."""
         batches, thread = self._batches(archive), ThreadPoolExecutor(1)
-        loop, count = asyncio.get_running_loop(), 0
         try:
-            while batch := await loop.run_in_executor(thread, next, batches, None):
-                text, seconds = batch
-                channel.write(text)
-                await channel.drain()
-                channel.last_input = channel.now()
-                count += 1
-                await pay(seconds)
+            while batch := await asyncio.get_running_loop().run_in_executor(
+                thread, next, batches, None
+            ):
+                yield batch[0]
+                context.exporting.spend(batch[1])
+                await asyncio.sleep(context.exporting.wait if context.hall.guests else 0)
         finally:
             thread.submit(batches.close)
             thread.shutdown(wait=False)
-        return min(count, READ_AHEAD // BATCH)
 
     def _batches(self, archive: Archive) -> Generator[tuple[str, float], None, None]:
         text, start = "", time.thread_time()
