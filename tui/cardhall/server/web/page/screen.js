@@ -8,6 +8,8 @@ const LEAST_ROWS = 20;
 const TAP_SLOP = 12;
 
 export async function openScreen(send) {
+  // Where pixel density is emulated this misleads xterm.js, which does without it as on Safari.
+  delete ResizeObserverEntry.prototype.devicePixelContentBoxSize;
   await document.fonts.load("16px 'Roboto Mono'").catch(() => {});
   const terminal = new xterm.Terminal({
     allowProposedApi: true,
