@@ -5,11 +5,13 @@ The program gets no Python on its PATH, and all that the checkout ships must hav
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
 from tests.terminal import CTRL_C, ENTER, Terminal, environment
 
@@ -97,12 +99,35 @@ def play_doudizhu(cardhall):
         terminal.wait_for("only one lead wins")
 
 
+def serve(cardhall):
+    """A lobby needs a worker, and a list of presets a job's process."""
+    environment, key = cardhall.environment(), Path(cardhall.folder, "key")
+    words = ["serve", "--open", "--port", "0", "--web", "0"]
+    with Terminal([cardhall.program, *words], environment, cwd=cardhall.folder) as server:
+        server.wait_for("Connect with")
+        page = re.search(r"come to (\S+)", server.text)[1]
+        for name in ("", "screen.js", "xterm.js", "font.ttf"):
+            assert build_opener(ProxyHandler({})).open(page + name).read()
+        subprocess.run(["ssh-keygen", "-qN", "", "-t", "ed25519", "-f", key], check=True)
+        port = re.search(r"ssh -p (\d+)", server.text)[1]
+        options = "StrictHostKeyChecking=no UserKnownHostsFile=/dev/null IdentitiesOnly=yes"
+        ssh = [shutil.which("ssh"), "-F", "/dev/null", "-i", key, "-p", port, "ann@127.0.0.1"]
+        ssh += [f"-o{each}" for each in options.split()]
+        assert "vegas-strip" in subprocess.check_output([*ssh, "preset", "list"], text=True)
+        with Terminal(ssh, environment) as ann:
+            ann.wait_for("enter play")
+            ann.send(ENTER)
+            ann.wait_for("enter Deal")
+        server.send(CTRL_C)
+        assert server.wait_for_exit() == 0
+
+
 def main():
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as pool:
         cardhall = Installed(str(Path(sys.argv[1]).absolute()), folder)
-        checks = check_files, simulate, play_blackjack, play_doudizhu
+        checks = check_files, simulate, play_blackjack, play_doudizhu, serve
         list(pool.map(lambda check: check(cardhall), checks))
-    print("All the shipped files arrived, both games play, and the simulator runs.")
+    print("All the shipped files arrived, both games play, and the simulator and server run.")
 
 
 if __name__ == "__main__":

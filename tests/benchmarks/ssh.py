@@ -2,8 +2,8 @@
 
     python -m tests.benchmarks.ssh [--seconds N] [--checkout FOLDER] [PART ...]
 
-The parts are alone, shared, matches, lockstep, flood, history, locked, preset, worker, bytes and
-most. With none named, all but the last run. `--checkout` serves from another commit's files.
+The parts are alone, doors, shared, matches, lockstep, flood, history, locked, preset, worker, bytes
+and most. With none named, all but the last run. `--checkout` serves from another commit's files.
 """
 
 import argparse
@@ -16,7 +16,7 @@ import sqlite3
 import tempfile
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 from functools import partial
 from pathlib import Path
 from statistics import mean, median, quantiles
@@ -28,6 +28,7 @@ from cardhall.store.archive import player_id
 from cardhall.store.database import Database
 from tests.benchmarks.history import fill
 from tests.server.hosting import UNPACED, Server, descendants, dial, new_key
+from tests.server.web.page import Page
 from tests.terminal import CARDHALL
 
 BEAT = 2.0
@@ -39,7 +40,7 @@ BUTTONS = -2
 SERVER = list(CARDHALL)
 END_OF_FRAME = b"\x1b[?2026l"
 _MOVE = re.compile(r"\x1b\[(\d+);(\d+)H")
-_OTHER = re.compile(r"\x1b\[[0-?]*[@-GI-~]")
+_OTHER = re.compile(r"\x1b\[[0-?]*[@-GI-~]|\x1b\][^\a]*\a")
 
 
 class Player(asyncssh.SSHClientSession):
@@ -119,6 +120,24 @@ class Player(asyncssh.SSHClientSession):
             waits.append(1000 * (time.monotonic() - start))
 
 
+class WebChannel:
+    """Joins a `Player` to the web door."""
+
+    def __init__(self, page, player):
+        self._page, self._player, self._tasks = page, player, set()
+        player.connection_made(self)
+        self._reading = asyncio.create_task(self._read())
+
+    async def _read(self):
+        async for message in self._page.socket:
+            if isinstance(message.data, bytes):
+                self._player.data_received(message.data, None)
+
+    def write(self, keys):
+        self._tasks.add(task := asyncio.create_task(self._page.socket.send_bytes(keys)))
+        task.add_done_callback(self._tasks.discard)
+
+
 class Hall:
     def __init__(self, server):
         self.server = server
@@ -141,6 +160,13 @@ class Hall:
 
     async def sit_alone(self, settings=""):
         player = await self.connect(settings)
+        await player.press("\r", "enter Deal")
+        return player
+
+    async def sit_by_web(self, page):
+        code, player = self.server.invite(f"web{random.getrandbits(32)}"), Player()
+        WebChannel(await page.join(code), player)
+        await player.press("", "enter play")
         await player.press("\r", "enter Deal")
         return player
 
@@ -206,12 +232,12 @@ class Hall:
 
 
 @asynccontextmanager
-async def warm_hall() -> AsyncIterator[Hall]:
+async def warm_hall(*options) -> AsyncIterator[Hall]:
     """One player has come and gone, so imports and the lobby's house edges are paid for."""
     limits = "--max-connections", 1000, "--max-per-address", 1000
     with (
         tempfile.TemporaryDirectory() as folder,
-        Server(Path(folder), "--open", *limits, command=SERVER) as server,
+        Server(Path(folder), "--open", *limits, *options, command=SERVER) as server,
     ):
         hall = Hall(server)
         first = await hall.connect()
@@ -226,7 +252,7 @@ async def warm_hall() -> AsyncIterator[Hall]:
 async def alone(seconds):
     async with warm_hall() as hall:
         before = hall.megabytes
-        for count in map(int, os.environ.get("PLAYERS", "1 10 100").split()):
+        for count in (1, 10, 100):
             players = [await hall.sit_alone() for _ in range(count)]
             await hall.measure(f"{count} at their own tables", players, seconds)
             full = hall.megabytes
@@ -236,6 +262,21 @@ async def alone(seconds):
                 f" {(full - before) / count:.1f} MB each (target 3);"
                 f" {hall.megabytes:.0f} MB after they left"
             )
+
+
+async def doors(seconds):
+    async with warm_hall("--web", 0) as hall, AsyncExitStack() as pages:
+
+        async def sit():
+            return await hall.sit_by_web(await pages.enter_async_context(Page(hall.server.url)))
+
+        by_ssh, by_web = [await hall.sit_alone()], [await sit()]
+        await hall.measure("1 by SSH", by_ssh, seconds)
+        await hall.measure("1 by the web", by_web, seconds)
+        for _ in range(49):
+            by_ssh.append(await hall.sit_alone())
+            by_web.append(await sit())
+        await hall.measure("50 by SSH and 50 by the web", by_ssh + by_web, seconds)
 
 
 async def shared(seconds):
@@ -390,6 +431,7 @@ async def most(seconds):
 
 PARTS = {
     "alone": alone,
+    "doors": doors,
     "shared": shared,
     "matches": matches,
     "lockstep": partial(matches, label="in step in matches", act=partial(Player.play, spread=0)),

@@ -177,6 +177,10 @@ class Server(Clients):
         self.port = int(self.wait_for(r"(?s), port (\d+)\..*ssh -p .*\n")[1])
 
     @property
+    def url(self) -> str:
+        return self.wait_for(r"Browsers come to (\S+)")[1]
+
+    @property
     def output(self) -> str:
         return (self.folder / "output").read_text()
 

@@ -50,8 +50,8 @@ class Browser:
     def text(self):
         return "\n".join(self.lines)
 
-    def wait_until(self, test, what="a condition"):
-        deadline = time.monotonic() + 30
+    def wait_until(self, test, what="a condition", seconds=30):
+        deadline = time.monotonic() + seconds
         while not (result := test()):
             assert time.monotonic() < deadline, f"Waited in vain for {what}:\n{self.text}"
             self.page.wait_for_timeout(30)
@@ -67,7 +67,9 @@ class Browser:
         def found():
             return [(y, line) for y, line in enumerate(self.lines) if words in line]
 
-        y, line = self.wait_until(found, words)[-1]
+        return self._middle(words, *self.wait_until(found, words)[-1])
+
+    def _middle(self, words, y, line):
         return self.pixels(cell_len(line[: line.index(words)]) + cell_len(words) / 2, y + 0.5)
 
     def pixels(self, column, row):
@@ -79,6 +81,17 @@ class Browser:
         self.page.touchscreen.tap(*self.place_of(words))
         if then:
             self.see(then)
+
+    def tap_any(self, *buttons):
+        """The first of them that is in the lower half of the screen, if any is."""
+        lines = self.lines
+        for words in buttons:
+            for y in range(len(lines) - 1, len(lines) // 2, -1):
+                if words in lines[y]:
+                    self.page.touchscreen.tap(*self._middle(words, y, lines[y]))
+                    self.page.wait_for_timeout(100)
+                    return True
+        return False
 
     def join(self, link):
         self.page.goto(link)
