@@ -56,6 +56,11 @@ class FullScreen:
 
     async def run(self) -> str | None:
         """Gives what to print once the terminal is back."""
+        # Starting costs more than any key, so it too is held to the player's budget.
+        while self._wait:
+            await asyncio.sleep(self._wait)
+            if self._closing.is_set():
+                return None
         app = RemoteApp(self.session, self._write)
         running = asyncio.create_task(app.run_async(size=self._drawn_size))
         helpers = [
@@ -80,14 +85,14 @@ class FullScreen:
         return app.farewell
 
     async def _feed(self, app: RemoteApp) -> None:
-        """Hand over keys and sizes, but in company only within this player's budget."""
+        """Hand over keys and sizes, within this player's budget."""
         keyboard, size = self._keyboard, self._size
         await app.ready.wait()
         self._show_size(app)
         while True:
             if not keyboard.waiting:
                 await keyboard.woken.wait()
-            if (wait := self._budget.wait) and len(self._screens) > 1:
+            if wait := self._wait:
                 await asyncio.sleep(wait)
                 keyboard.drop_older_than(STALE_KEY)
             keyboard.woken.clear()
@@ -119,6 +124,11 @@ class FullScreen:
         while True:
             await app.has_changes.wait()
             app.paint_changes()
+
+    @property
+    def _wait(self) -> float:
+        """A player who is alone takes time from nobody."""
+        return self._budget.wait if len(self._screens) > 1 else 0
 
     @property
     def _drawn_size(self) -> tuple[int, int]:
