@@ -12,7 +12,7 @@ from cardhall.core.game import Limits
 from cardhall.core.money import chips
 from cardhall.hall.hall import Sharing
 from cardhall.hall.match_dealer import match_bet
-from cardhall.protocol.commands import Leave, MakeMove, StartAgain, StartMatch
+from cardhall.protocol.commands import Leave, MakeMove, Say, StartAgain, StartMatch
 from cardhall.protocol.options import Clocks, TableOptions
 from cardhall.protocol.people import BotChoice
 from cardhall.protocol.snapshots import Status
@@ -24,6 +24,7 @@ from tests.support import Player, audit, enter, open_hall, preset, until, wager
 
 # For two seats: the first gets 20 and the second 16, against 17.
 FIRST_WINS = "T 9 7 K 7 T " * 4
+EIGHT = "Ann Bo Cy Di Ed Flo Gus Hal"
 
 
 async def gather(home, names="Ann Bo", table="vegas-strip", cards=FIRST_WINS, hands=2, **clocks):
@@ -98,22 +99,22 @@ async def test_a_bet_shows_only_after_those_before_it(home):
 
 
 async def test_more_people_than_seats_share_one_ranking(home):
-    hall, *people = await gather(home, "Ann Bo Cy Di", "doudizhu", "", hands=1)
-    ann, di = people[0], people[3]
+    hall, *people = await gather(home, EIGHT, cards="", hands=1)
+    ann, hal = people[0], people[7]
     await ann.send(StartMatch())
-    await di.bet()
-    assert [who.name for who in di.now.hand.occupants] == ["Di", "Jack", "Queenie"]
-    await play(hall, *people)
-    assert standings(ann) == standings(di) and len(standings(di)) == 6
-    assert sum(total for *_, total in standings(di)) == 0 < standings(di)[0][2]
+    await ann.send(Say("good luck"))
+    await play(hall, *people, bet=10)
+    assert [who.name for who in hal.now.hand.occupants] == ["Hal"]
+    assert standings(ann) == standings(hal) and len(standings(hal)) == 8
+    assert [line.said for line in hal.now.company.chat] == ["Ann: good luck"]
 
 
 async def test_a_table_whose_people_have_left_does_not_hold_the_match_up(home):
-    hall, *people = await gather(home, "Ann Bo Cy Di", "doudizhu", "", hands=1)
+    hall, *people = await gather(home, EIGHT, cards="", hands=1)
     await people[0].send(StartMatch())
-    await people[3].send(Leave())
-    await play(hall, *people[:3])
-    assert people[3].archive.page() and people[0].now.match.phase == "over"
+    await people[7].send(Leave())
+    await play(hall, *people[:7], bet=10)
+    assert people[7].archive.page() and people[0].now.match.phase == "over"
 
 
 async def test_a_match_survives_a_restart_in_the_middle_of_a_hand(home):
@@ -166,7 +167,7 @@ async def test_someone_who_leaves_as_the_match_starts_is_still_in_it(home):
 @pytest.mark.parametrize("seed", range(3))
 async def test_a_match_ends_and_adds_up_though_the_store_keeps_failing(home, monkeypatch, seed):
     monkeypatch.setattr("cardhall.hall.table.RETRY_SECONDS", 0.001)
-    hall, *people = await gather(home, "Ann Bo Cy Di Ed Flo Gus Hal", cards="", hands=3)
+    hall, *people = await gather(home, EIGHT, cards="", hands=3)
     await people[0].send(StartMatch())
     rng, run = Random(seed), hall.database.run
 
@@ -272,7 +273,7 @@ async def test_one_rule_about_aids_holds_at_every_table(home, table, aids):
     people = [await host(hall, "Ann", table, options=replace(usual, aids=True) if aids else usual)]
     people += [await join(hall, name) for name in ("Bo", "Cy", "Di")]
     await people[0].send(StartMatch())
-    for player in people:
+    for player in [each for each in people if each.now.status is Status.BETTING]:
         await player.bet(10 * (table == "vegas-strip"))
     assert [player.now.no_advice is None for player in people] == [aids] * 4
 

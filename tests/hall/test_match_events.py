@@ -1,15 +1,19 @@
-"""A seeded state machine: matches under any order of joins, leaves, drops, restarts and bets."""
+"""A seeded state machine: matches under any order of joins, leaves, drops, restarts and bets.
+
+People also rotate, pause, change the clocks and hand seats to bots.
+"""
 
 import asyncio
 import os
 import time
+from collections import Counter
 from random import Random
 
 import pytest
 
 from cardhall.hall.hall import Hall, Sharing
-from cardhall.protocol.commands import Leave, StartMatch, TakeSeat
-from cardhall.protocol.options import TableOptions
+from cardhall.protocol.commands import HandToBot, Leave, Pause, SetClocks, StartMatch, TakeSeat
+from cardhall.protocol.options import NO_CLOCK, Clocks, TableOptions
 from cardhall.protocol.people import BotChoice
 from cardhall.protocol.snapshots import Chips, Status
 from cardhall.store.archive import Filter
@@ -26,6 +30,7 @@ TABLES = {
         TableOptions(bots=BotChoice(1), hands=4),
     ),
     "doudizhu": (preset("doudizhu"), TableOptions(bots=BotChoice(level="easy"), hands=1)),
+    "two tables": (preset("doudizhu"), TableOptions(bots=BotChoice(1, "easy"), hands=2)),
 }
 
 
@@ -34,7 +39,7 @@ class Evening:
         self.home, self.rng = home, Random(seed)
         self.preset, self.options = TABLES[game]
         self.skipped = 0
-        self.here = {}
+        self.here, self.frozen = {}, None
         self.bets, self.result, self.results = {}, None, {}
         self.hall = self.open_hall()
 
@@ -71,8 +76,10 @@ class Evening:
 
     async def restart(self, name):
         was = {name: self.standing(player) for name, player in self.here.items()}
+        pace = next((self.pace(p.now) for name, p in self.here.items() if was[name]), None)
         for name in was:
             await self.drop(name)
+        await self.hall.at_rest()
         await self.hall.close()
         self.hall.database.close()
         self.hall = self.open_hall()
@@ -81,6 +88,23 @@ class Evening:
             if standing:
                 guest = self.hall.register(name.lower(), name)
                 assert self.hall.kept_seat(guest) is not None, "a restart lost a seat"
+        if pace:
+            guest = enter(self.hall, "Watcher")
+            watcher = Player(self.hall, guest, await self.hall.join(guest, 1, watch=True))
+            assert self.pace(watcher.now) == pace, "a restart changed the pace"
+            self.hall.exit(guest)
+
+    async def pause(self, name):
+        if player := self.here.get(name):
+            await player.client.send(Pause(not player.now.paused))
+
+    async def set_clocks(self, name):
+        if player := self.here.get(name):
+            await player.client.send(SetClocks(Clocks(turn=self.rng.choice([NO_CLOCK, 30]))))
+
+    async def hand_over(self, name):
+        if player := self.here.get(name):
+            await player.client.send(HandToBot(self.rng.randint(1, len(NAMES))))
 
     async def wait(self, name):
         self.skipped += self.rng.choice([16, 31])
@@ -105,7 +129,7 @@ class Evening:
                 least = isinstance(purse := player.now.purse, Chips) and purse.limits.min
                 await self.bet(name)
                 await player.client.send(wager(least))
-            elif player.now.status is Status.MOVING:
+            elif player.now.status is Status.MOVING and not player.now.paused:
                 await player.move(self.preset.game.bot_move(player.now.view, "easy"))
 
     # Invariants
@@ -113,18 +137,41 @@ class Evening:
     def standing(self, player):
         return player.now.seated and player.now.match.phase != "over"
 
+    def members(self, now):
+        return (*now.company.members, *now.company.elsewhere)
+
+    def pace(self, now):
+        with_bots = {each.who.name for each in self.members(now) if each.state == "with_bot"}
+        return now.paused, now.company.clocks, with_bots, now.match.hands
+
     def check(self):
         nows = [player.now for player in self.here.values()]
         for now in nows:
             self.check_bets(now)
             self.check_result(now)
         self.check_progress(nows)
+        self.check_pause(nows)
+        for now in nows:
+            if now.in_play and not now.hand.own_seats and now.rules.game == "doudizhu":
+                assert not any(now.view.hands), "someone who sits out sees a hand"
+
+    def check_pause(self, nows):
+        stored = None
+        if any(now.paused for now in nows):
+            assert all(now.paused and not now.company.deadline for now in nows)
+            with self.hall.database.reading() as store:
+                stored = store.execute("SELECT played, unfinished, bets FROM tables").fetchall()
+            assert stored == (self.frozen or stored), "a paused match moved"
+        self.frozen = stored
 
     def check_progress(self, nows):
         """Whoever is kept waiting waits for a clock, or for a table where someone can play."""
         playing = [now for now in nows if now.seated and now.match.phase == "playing"]
         for now in playing:
-            if now.away or now.status in (Status.BETTING, Status.MOVING):
+            if not now.company.clocks.turn:
+                assert not now.company.deadline
+            untimed = now.paused or not now.company.clocks.turn
+            if untimed or now.away or now.status in (Status.BETTING, Status.MOVING):
                 continue
             if now.match.played < now.match.hands and now.status is not Status.STANDING_BY:
                 assert now.company.deadline, now.status
@@ -157,6 +204,19 @@ class Evening:
                     name = player.guest.person.name
                     (own,) = (e for e in match.entrants if e.sitter.name == name)
                     assert hands[0].balance == own.total
+        if self.preset.rotates:
+            self.check_turns()
+
+    def check_turns(self):
+        with self.hall.database.reading() as store:
+            played = Counter(
+                store.execute(
+                    "SELECT match_id, player FROM results JOIN matches ON matches.id = match_id"
+                    " WHERE ended AND summary NOT LIKE '%all_passed%'"
+                )
+            )
+        counts = {(match, count) for (match, _), count in played.items()}
+        assert len(counts) == len(dict(counts)), "some played more hands than others"
 
     async def finish(self):
         """One person is left, and does only what is asked of them. The match must end."""
@@ -167,7 +227,13 @@ class Evening:
             await self.join(name)
         for other in set(self.here) - {name}:
             await self.drop(other)
+        await self.join(name)
+        await self.here[name].client.send(Pause(False))
         await self.start(name)
+        if not (now := self.here[name].now).company.clocks.turn:
+            for other in self.members(now):
+                if other.state == "away":
+                    await self.here[name].send(HandToBot(other.who.id))
         for _ in range(400):
             await self.settle()
             self.check()
@@ -184,6 +250,9 @@ async def test_a_match_holds_under_any_order_of_events(home, monkeypatch, game, 
     evening, monotonic = Evening(home, game, seed), time.monotonic
     monkeypatch.setattr(time, "monotonic", lambda: monotonic() + evening.skipped)
     weights = {"join": 6, "leave": 1, "drop": 2, "restart": 0.4, "wait": 2, "start": 3, "bet": 4}
+    weights |= {"pause": 1.5, "set_clocks": 1, "hand_over": 1.5}
+    for name in NAMES[: 4 + seed % 2] * (game != "blackjack"):
+        await evening.join(name)
     weights["play"] = 4 if game == "blackjack" else 12
     for event in evening.rng.choices(list(weights), list(weights.values()), k=150):
         await getattr(evening, event)(evening.rng.choice(NAMES))

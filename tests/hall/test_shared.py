@@ -162,9 +162,8 @@ async def test_a_coded_table_needs_its_code_and_guesses_run_out(home):
 
 async def test_seats_and_tables_are_limited(home):
     hall, _, _ = await gather(home, "doudizhu", "")
-    await join(hall, "Cy")
-    di = await join(hall, "Di")
-    assert (di.now.status, "Every seat" in di.notices) == (Status.WATCHING, True)
+    *_, ivy = [await join(hall, name) for name in ("Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ivy")]
+    assert (ivy.now.status, "Every seat" in ivy.notices) == (Status.WATCHING, True)
     await host(hall, "Ann")
     with pytest.raises(CardhallError, match="You have opened 2 tables"):
         await host(hall, "Ann")
@@ -187,7 +186,7 @@ async def test_bots_fill_dou_dizhu_and_stand_in_for_the_absent(home):
 async def test_chat_is_plain_short_and_slow(home):
     _, ann, bo = await gather(home)
     await ann.send(Say("a\x1b[2J\u202eb\nc"))
-    assert bo.now.company.chat == ((1, "Ann", "a[2Jb c"),)
+    assert bo.now.company.chat == ((1, "Ann", "a[2Jb c", ann.guest.person.id),)
     assert "200 characters" in await ann.refusal(Say("x" * 201))
     for _ in range(4):
         await ann.send(Say("hello"))

@@ -27,6 +27,9 @@ PHRASE = Phrase("hall.then", some=Phrase("files.reason", reason="[b]"), move=2**
 LISTING = TableListing(1, LANDLORD, (2,), ("小梅",), 3, ("Cy",), OPTIONS, None)
 PRESENCE = to.PresenceChanged({1: Whereabouts(2, "小梅", "Duel", "duel", 7), 2: None}, {1: LISTING})
 FILES = to.HostFilesChanged({"friday@host": DOWNTOWN}, {"plum": {"felt": "#3d1a47"}})
+RECORD = HandRecord(
+    "x", Deal(DOWNTOWN.rules, parse_cards("As 9"), [10], None, [], [], [], []), ["hit"], ["Ann"]
+)
 
 COMMANDS = [
     c.PlaceWager(c.NoChips()),
@@ -38,6 +41,10 @@ COMMANDS = [
     c.TakeSeat(),
     c.ChangeSeat(-1),
     c.StartMatch(),
+    c.Pause(True),
+    c.SetClocks(Clocks(turn=0)),
+    c.HandToBot(2),
+    c.ShowHand(5),
     c.Refresh(),
     c.ChangeRules(DOWNTOWN),
     c.Leave(),
@@ -50,15 +57,7 @@ REQUESTS = [
     to.PlayMatch(DOWNTOWN, OPTIONS),
     to.ResumeMatch(),
     to.PlayDaily("doudizhu"),
-    to.Practise(
-        HandRecord(
-            "x",
-            Deal(DOWNTOWN.rules, parse_cards("As 9"), [10], None, [], [], [], []),
-            ["hit"],
-            ["Ann"],
-        ),
-        1,
-    ),
+    to.Practise(RECORD, 1),
     to.Return(),
     to.LeaveTable(),
     to.FindTable("abcde"),
@@ -77,17 +76,24 @@ REQUESTS = [
     to.RemoveDevice("password"),
     to.ProposePassword(),
     to.UsePassword(),
+    to.OpenShownHand(),
+    to.InviteFriend("Mei"),
+    to.Moderate(2, "ban"),
+    to.OfferPreset(DOWNTOWN),
 ]
 EVENTS = [
     PRESENCE,
     FILES,
-    to.SaidInLobby(ChatLine(1, "Cy", "hi")),
+    to.SaidInLobby(ChatLine(1, "Cy", "hi", 3)),
+    to.ChatRemoved(3),
+    to.HostChanged(True),
     to.PersonChanged(ME),
     to.ChipsChanged(),
     to.PresetsChanged(),
     to.Announced(PHRASE),
     to.Welcome(ME, Clocks(), PRESENCE, (), FILES, Devices("key", ServerAddress("h", 22)), True),
     *(to.Answered(1, value) for value in (None, 4, "key", LISTING, NewPassword("mei-1", "x"))),
+    to.Answered(1, to.ShownHand(RECORD)),
     to.Answered(1, Notice.of("refusal", PHRASE)),
     to.Answered(1, Invite("join-abcd", ServerAddress("h", 22, web="https://h/"))),
     to.Answered(1, error=Notice.of("fault", Phrase("store.full", path=Path("/a/b.db"), why="x"))),

@@ -9,11 +9,13 @@ from typing import Any
 
 import click
 
+from cardhall.cli.results import results
 from cardhall.core.columns import columns
 from cardhall.core.errors import CardhallError, plain
 from cardhall.core.language import LANGUAGES, Phrase, Words, is_utf8
 from cardhall.core.qr import qr_lines
 from cardhall.plain.command_line import user_words
+from cardhall.protocol.accounts import INVITE_HOURS
 from cardhall.server.control import Action, Order, Row, ask
 from cardhall.settings.folders import Home
 
@@ -28,7 +30,11 @@ def host() -> None:
 @host.command(context_settings={"show_default": True})
 @click.argument("name", nargs=-1)
 @click.option(
-    "--hours", default=24, type=click.IntRange(1, 720), metavar="N", help="Until the code expires."
+    "--hours",
+    default=INVITE_HOURS,
+    type=click.IntRange(1, 720),
+    metavar="N",
+    help="Until the code expires.",
 )
 @click.option("--returning", is_flag=True, help="NAME is a player who lost their key or password.")
 @click.option(
@@ -132,6 +138,9 @@ _add_player_command("unmute", "Let a muted player chat again.")
 _add_player_command("kick", "Disconnect a player. They may come back.")
 _add_player_command("ban", "Disconnect a player, and keep all their devices out.")
 _add_player_command("unban", "Let a banned player in again.")
+_add_player_command("promote", "Make a player a host, who can invite and keep order.")
+_add_player_command("demote", "Make a host a guest again.")
+host.add_command(results)
 
 
 def _order(
@@ -152,9 +161,11 @@ def _name(row: Row) -> str:
 
 
 def _listing(rows: list[Row], heads: list[str], cells: list[list[str]], words: Words) -> list[str]:
-    """Each player's number and name, then their cells, then whether they are muted or banned."""
+    """Each player's number and name, then their cells, then the host's marks on them."""
     table = [["#", *(words(f"host.column.{head}") for head in ("name", *heads)), ""]]
     for row, own in zip(rows, cells, strict=True):
-        marks = ", ".join(words(f"host.{mark}") for mark in ("muted", "banned") if row[mark])
+        marks = ", ".join(
+            words(f"host.{mark}") for mark in ("host", "muted", "banned") if row[mark]
+        )
         table.append([str(row["id"]), *map(plain, [row["name"] or "-", *own]), marks])
     return columns(table, "<" * len(table[0])) if rows else []

@@ -29,11 +29,15 @@ def game_of(rules: Rules) -> AnyGame:
 @cache
 def controls_of(game: str) -> Controls:
     """The `CONTROLS` of the game's `preferences` module, if it has one."""
-    module = f"cardhall.{game}.preferences"
-    return import_module(module).CONTROLS if find_spec(module) else Controls()
+    part = game_part(game, "preferences")
+    return part.CONTROLS if part else Controls()
+
+
+def game_part(game: str, name: str) -> ModuleType | None:
+    module = f"cardhall.{game}.{name}"
+    return import_module(module) if find_spec(module) else None
 
 
 def game_parts(name: str) -> list[ModuleType]:
     """The module of that name, from each game that has one."""
-    modules = (f"cardhall.{game}.{name}" for game in GAMES)
-    return [import_module(module) for module in modules if find_spec(module)]
+    return [part for game in GAMES if (part := game_part(game, name))]

@@ -56,10 +56,12 @@ class AutomaticMoves:
             await self._dealer.apply(hand, move, by_bot=True)
 
     async def _move(self, hand: TableHand) -> None:
-        move = await self._choose(hand)
+        seat = self._seating.seat_of(hand.to_move)
+        level = self._seating.bots.level or hand.game.bot_levels[-1]
+        move = await self._choose(hand, level if seat and seat.with_bot else None)
         if not self._dealer.closed:
             await self._dealer.apply(hand, move, by_bot=True)
-            if seat := self._seating.seat_of(hand.to_move):
+            if seat:
                 seat.missed += 1
                 seat.note(hand.game.describe(move))
 

@@ -34,7 +34,7 @@ class Clock:
 
     def run_for(self, hand: TableHand | None) -> None:
         """It starts again only if this is something new to wait for."""
-        if self.clocks and not (self._timer and self._hand is hand):
+        if self.clocks and self.clocks.turn and not (self._timer and self._hand is hand):
             self.stop()
             seconds = self.clocks.turn if hand else self.clocks.betting
             self._hand, self.deadline = hand, time.monotonic() + seconds

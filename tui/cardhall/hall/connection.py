@@ -48,6 +48,7 @@ class Connection:
             to.HostFilesChanged(hall.host_files.presets, hall.host_files.themes),
             self.personal.devices,
             unnamed,
+            self.guest.host,
         )
 
     def receive(self, asked: to.Asked) -> None:
@@ -115,6 +116,12 @@ class Connection:
                 return hall.listings()[hall.table_with_code(guest, code)]
             case to.SayInLobby(text):
                 return hall.say(guest, text)
+            case to.OpenShownHand():
+                return to.ShownHand(hall.hand_shown_to(guest))
+            case to.InviteFriend() | to.Moderate() | to.OfferPreset():
+                if not (guest.host and hall.hosting):
+                    raise CardhallError(Phrase("hosting.not_host"))
+                return await hall.hosting(guest, request)
             case to.SetHabits(habits):
                 return self._set_habits(habits)
             case _:

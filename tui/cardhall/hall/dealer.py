@@ -59,6 +59,11 @@ class Dealer:
         return self.preset.game.seats(self.preset.rules)[-1]
 
     @property
+    def capacity(self) -> int:
+        """How many people may sit down. Where they rotate, it is more than play at once."""
+        return self.size
+
+    @property
     def in_play(self) -> bool:
         return self.hand is not None and not self.hand.over
 
@@ -74,7 +79,7 @@ class Dealer:
 
     @property
     def bets_are_timed(self) -> bool:
-        return any(seat.wager is not None for seat in self.seating.seats)
+        return any(seat.wager is not None for seat in self.due_to_play)
 
     def seen_by(self, seat: Seat) -> tuple[Card, ...]:
         return ()
@@ -93,9 +98,17 @@ class Dealer:
         advises = len(people) < 2 or self.preset.game.advises_among_people
         return None if advises else Phrase("hall.no_advice")
 
+    def sits_out(self, person: Person) -> bool:
+        """Whether it is the person's turn to watch: this hand, or between hands the next."""
+        return False
+
     def stands_by(self, person: Person) -> bool:
         """Whether the person, though seated, has no hand to come."""
-        return False
+        return self.sits_out(person)
+
+    @property
+    def due_to_play(self) -> list[Seat]:
+        return [seat for seat in self.seating.seats if not self.stands_by(seat.person)]
 
     def wager_refusal(self, person: Person, wager: Wager) -> Phrase | None:
         purse = self.purse(person, self.limits)
@@ -109,7 +122,7 @@ class Dealer:
 
     def due_to_deal(self, *, late: bool) -> bool:
         """It is `late` once the time for bets has run out."""
-        wagers = [seat.wager for seat in self.seating.seats if seat.present and not seat.away]
+        wagers = [seat.wager for seat in self.due_to_play if seat.present and not seat.away]
         return late or (bool(wagers) and None not in wagers)
 
     def bot_bet_job(self) -> Job | None:
@@ -117,14 +130,14 @@ class Dealer:
         return None
 
     async def take_wager(self, seat: Seat, wager: Wager) -> None:
-        seat.wager, seat.missed = wager, 0
+        seat.wager = wager
+        seat.come_back()
 
     async def top_up(self, person: Person) -> None:
         raise IllegalMove(Phrase("hall.not_allowed"))
 
     async def deal(self, *, late: bool) -> None:
-        idle = (seat for seat in self.seating.seats if seat.wager is None and not seat.away)
-        missing = [seat for seat in idle if late and not self.stands_by(seat.person)]
+        missing = [s for s in self.due_to_play if late and s.wager is None and not s.away]
         self._make_room()
         await self._deal()
         self._ready_again()
@@ -149,7 +162,7 @@ class Dealer:
             waiting = {seat: seat.wager for seat in self.seating.seats if seat.wager is not None}
         else:
             # Where no chips are at stake, everyone with a seat is dealt in.
-            waiting = {seat: NoChips() for seat in self.seating.seats if not seat.gone}
+            waiting = {seat: NoChips() for seat in self.due_to_play if not seat.gone}
         try:
             bets: dict[Occupant, Spots] = {}
             for seat, wager in waiting.items():
@@ -163,7 +176,7 @@ class Dealer:
         except CardhallError as error:
             self.seating.notify(Notice.of("fault", *error.reasons))
         finally:
-            for seat in waiting:
+            for seat in self.seating.seats:
                 seat.wager = None
 
     def _new_hand(self, bets: dict[Occupant, Spots]) -> TableHand:
@@ -272,8 +285,10 @@ class ShoeDealer(Dealer):
     ) -> TableHand:
         arrivals = [seat.seen_from if seat else 0 for seat in map(self.seating.seat_of, occupants)]
         deal = deal_from(self.shoe, occupants, spots, bankrolls, arrivals)
-        number = self.hand.number + 1 if self.hand else 1
-        return TableHand.start(number, deal, occupants, self.shoe_state, moves)
+        return TableHand.start(self._next_number(), deal, occupants, self.shoe_state, moves)
+
+    def _next_number(self) -> int:
+        return self.hand.number + 1 if self.hand else 1
 
     async def _store(self, hand: TableHand) -> None:
         dealt = self.shoe.dealt + hand.round.drawn

@@ -1,9 +1,11 @@
 """Sends one person what is new at one table, once in each turn of the loop."""
 
 import asyncio
+from bisect import bisect
 from collections.abc import Callable
 from contextlib import suppress
 from contextvars import Context
+from operator import attrgetter
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,6 +13,8 @@ from msgspec.structs import replace
 from cardhall.hall.viewer import TableViewer
 from cardhall.protocol.messages import Event, TableChanged
 from cardhall.protocol.snapshots import Snapshot
+
+_NUMBER = attrgetter("number")
 
 
 class Feed:
@@ -57,7 +61,7 @@ class Feed:
         )
         self._rounds_sent = tally.rounds
         if company and company.chat:
-            unsent = company.chat[-1].number - self._lines_sent
-            self._lines_sent += unsent
-            company = replace(company, chat=company.chat[-unsent:] if unsent else ())
+            unsent = company.chat[bisect(company.chat, self._lines_sent, key=_NUMBER) :]
+            self._lines_sent = max(self._lines_sent, company.chat[-1].number)
+            company = replace(company, chat=unsent)
         return replace(now, tally=replace(tally, latest=tally.latest[:new]), company=company)

@@ -20,5 +20,7 @@ class Guest(Struct, eq=False):
     """By the host. Every chat refuses what they say."""
     owner: bool = False
     """The hall's folder is theirs."""
+    host: bool = False
+    """The owner, or someone whom the owner has promoted."""
     number: int = field(default_factory=count(1).__next__)
     tell: Callable[[Event], object] = lambda event: None

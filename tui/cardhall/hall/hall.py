@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import secrets
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import date
 from functools import partial
@@ -28,9 +29,11 @@ from cardhall.hall.table import Room, Table
 from cardhall.hall.viewer import TableViewer
 from cardhall.protocol.commands import NoChips
 from cardhall.protocol.messages import (
+    ChatRemoved,
     ChipsChanged,
     Event,
     HostFilesChanged,
+    HostRequest,
     PersonChanged,
     PresenceChanged,
     PresetsChanged,
@@ -41,12 +44,14 @@ from cardhall.protocol.people import BotChoice, Person
 from cardhall.protocol.presence import TableListing, Whereabouts
 from cardhall.protocol.snapshots import Notice
 from cardhall.settings.presets import HOSTED, HostFiles, Preset
+from cardhall.store.accounts import Accounts
 from cardhall.store.archive import LOCAL_PLAYER, player_id
 from cardhall.store.bankrolls import is_built_in
 from cardhall.store.database import Database
 from cardhall.store.ledger import clear_shared_tables
 from cardhall.store.matches import StoredMatch, unfinished_matches
 from cardhall.store.names import claim_name
+from cardhall.store.setups import Setup, keep_setup
 
 # No letter or digit that can be mistaken for another.
 CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
@@ -77,7 +82,7 @@ class Hall:
         self.guests: list[Guest] = []
         self.chat = Chat()
         """The lobby's."""
-        self._places: dict[Guest, tuple[Table, AnyViewer]] = {}
+        self._places: dict[Guest, AnyViewer] = {}
         self._shared: dict[int, Room] = {}
         self._numbers = itertools.count(1)
         self._opening = asyncio.Lock()
@@ -85,6 +90,8 @@ class Hall:
         self._windows: dict[int, list[Guest]] = {}
         self.presence = Presence(self._who_is_where, self.tell_all)
         self.jobs = Jobs()
+        self.hosting: Callable[[Guest, HostRequest], Awaitable[object]] | None = None
+        """A server sets it, to do what a host asks from their screen."""
         if sharing:
             clear_shared_tables(database)
 
@@ -92,7 +99,10 @@ class Hall:
         """May write to the store, and so wait. In a shared hall, no two have one name."""
         number = player_id(self.database, identity)
         name = claim_name(self.database, number, name, keep_number=True) if self.sharing else name
-        return Guest(Person(number, name), owner=identity == LOCAL_PLAYER)
+        guest = Guest(Person(number, name), owner=identity == LOCAL_PLAYER)
+        if account := Accounts(self.database).with_identity(identity):
+            guest.muted, guest.host = account.muted, guest.owner or account.host
+        return guest
 
     def enter(self, guest: Guest) -> None:
         self.guests.append(guest)
@@ -119,6 +129,18 @@ class Hall:
         if line := self.chat.say(guest.person, text):
             self.tell_all(SaidInLobby(line))
 
+    def remove_chat(self, person: int) -> None:
+        """From the lobby and every table, and from the screens that have it."""
+        self.chat.remove(person)
+        for room in self._open_rooms().values():
+            room.remove_chat(person)
+        self.tell_all(ChatRemoved(person))
+
+    def hand_shown_to(self, guest: Guest) -> HandRecord:
+        if (viewer := self._places.get(guest)) and (shown := viewer.table.room.shown):
+            return shown[1]
+        raise CardhallError(Phrase("pace.nothing_to_show"))
+
     def show_name(self, person: Person, name: str) -> None:
         """In all this person's windows: the name that they had is now free for someone else."""
         for guest in self.windows_of(person):
@@ -129,7 +151,7 @@ class Hall:
 
     def preset_at(self, guest: Guest) -> Preset | None:
         """That of the table where the guest is."""
-        return self._places[guest][0].dealer.preset if guest in self._places else None
+        return self._places[guest].table.dealer.preset if guest in self._places else None
 
     async def sit_alone(self, guest: Guest, preset: Preset, *, ready: bool = False) -> AnyViewer:
         """The person's own table, as they left it.
@@ -207,6 +229,7 @@ class Hall:
         return self._move_to(guest, table)
 
     def _shared_room(self, host: Person, preset: Preset, options: TableOptions) -> Room:
+        keep_setup(self.database, host.id, Setup(preset.key, options))
         letters = (secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
         code, changed = "".join(letters) if options.coded else None, self.presence.changed
         if options.hands:
@@ -257,7 +280,7 @@ class Hall:
         """Those that a stopped server left. Each waits until one of its people is back."""
         for stored in await self.database.run(partial(shared_matches_left, self.database)):
             self._shared[next(self._numbers)] = match = await self._resumed(stored)
-            match.keep_seats()
+            match.wait_after_restart()
 
     async def _resumed(self, stored: StoredMatch) -> Match:
         resume = partial(Match.resume, self.database, stored, self.presence.changed, self.rng)
@@ -288,13 +311,17 @@ class Hall:
                 tuple(name for table in room.tables for name in table.seating.watchers),
                 room.options,
                 room.played,
+                room.hands,
+                room.host,
+                room.paused,
+                room.over,
             )
             for number, room in self._open_rooms().items()
         }
 
     def leave_table(self, guest: Guest, *, dropped: bool = False) -> None:
-        if place := self._places.pop(guest, None):
-            place[0].leave(place[1], dropped=dropped)
+        if viewer := self._places.pop(guest, None):
+            viewer.table.leave(viewer, dropped=dropped)
         self._moved()
 
     async def follow_files(self, *, changed: bool) -> None:
@@ -322,7 +349,7 @@ class Hall:
 
     def _tables(self) -> set[Table]:
         shared = (table for each in self._shared.values() for table in each.tables)
-        return {*shared, *(table for table, _ in self._places.values())}
+        return {*shared, *(viewer.table for viewer in self._places.values())}
 
     def _open_rooms(self) -> dict[int, Room]:
         return {number: room for number, room in self._shared.items() if not room.closed}
@@ -331,21 +358,21 @@ class Hall:
         """The guest leaves any other table only once they are sure of this one."""
 
         def leave() -> None:
-            if self._places.get(guest) == (table, viewer):
+            if self._places.get(guest) is viewer:
                 self.leave_table(guest)
 
         viewer: AnyViewer = TableViewer(table, guest, leave)
         table.dealer.on_chips = self.chips_changed
         table.arrive(viewer)
         self.leave_table(guest)
-        self._places[guest] = table, viewer
+        self._places[guest] = viewer
         return viewer
 
     def chips_changed(self, person: Person) -> None:
         """A person's other windows show the same chips."""
         for guest in self.windows_of(person):
             if guest in self._places:
-                self._places[guest][1].table_changed()
+                self._places[guest].table_changed()
             else:
                 guest.tell(ChipsChanged())
 
@@ -362,9 +389,9 @@ class Hall:
         people = {}
         for guest in self.guests:
             where = Whereabouts(guest.person.id, guest.person.name)
-            if place := self._places.get(guest):
-                table, preset = place[0], place[0].dealer.preset
-                number = id(table) if table.room.shared else None
+            if viewer := self._places.get(guest):
+                room, preset = viewer.table.room, viewer.table.dealer.preset
+                number = id(room) if room.shared else None
                 title, key = preset.rules.name, preset.key * preset.built_in
                 where = Whereabouts(where.person, where.name, title, key, number)
             people[guest.number] = where

@@ -1,4 +1,4 @@
-"""The dealer at a match's table: the same people and bots play each hand, from its own chips."""
+"""The dealer at a match's table: its people and bots play from the match's own chips."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -28,6 +28,7 @@ from cardhall.store.rows import Sitter
 
 # Until this share of the hands is left, a bot that is behind waits for the others to lose.
 END_GAME = 1 / 3
+MOST_TABLES = 8
 
 
 class WholeMatch(Protocol):
@@ -35,6 +36,12 @@ class WholeMatch(Protocol):
 
     options: TableOptions
     phase: Phase
+    totals: dict[int | str, int]
+    hand_numbers: Iterator[int]
+    round: int
+
+    @property
+    def hands(self) -> int: ...
 
     @property
     def dealers(self) -> Sequence["MatchDealer"]: ...
@@ -57,16 +64,22 @@ class MatchDealer(ShoeDealer):
         stored: StoredTable | None,
     ) -> None:
         ledger = MatchLedger(database, preset, stored.id if stored else None)
+        self._match = match
         super().__init__(ledger, preset, Seating(bots=match.options.bots), rng)
         self.played = 0
-        self._match = match
         self._bets: dict[int | str, Spots] = {}
         """Those for the next hand, as stored. None of them ever changes."""
         self._rivals: list[Bot] = []
-        self._totals: dict[int | str, int] = {}
+        self._turns: list[int | str] | None = None
+        """Where people rotate: who plays here in this round, in order."""
         self._last_wagers: dict[int, Spots] = {}
         if stored:
             self.begin(stored)
+
+    @property
+    def capacity(self) -> int:
+        """Those who will rotate gather at one table."""
+        return self.size * (MOST_TABLES if self.preset.rotates else 1)
 
     @property
     def bots(self) -> list[Bot]:
@@ -82,10 +95,10 @@ class MatchDealer(ShoeDealer):
         if self.in_play:
             return False
         able = any(self.can_bet(seat.person) for seat in self.seating.seats)
-        return self.played >= self._match.options.hands or not able
+        return self.played >= self._match.hands or not able
 
     def total(self, who: Occupant) -> int:
-        return self._totals.get(_key(who), starting_balance(self.limits))
+        return self._match.totals.get(_key(who), starting_balance(self.limits))
 
     def can_bet(self, who: Occupant) -> bool:
         return self.limits is None or self.total(who) >= chips(self.limits.min)
@@ -107,8 +120,11 @@ class MatchDealer(ShoeDealer):
 
     def line_up(self, bots_elsewhere: int) -> StoredTable:
         """Those who are here, and bots, as they would start a match."""
-        people = [seat.person for seat in self.seating.seats if seat.present]
+        people = [seat.person for seat in self.seating.seats if seat.present and not seat.with_bot]
         bots = self.seating.bots_beside(self.preset, len(people), bots_elsewhere) if people else []
+        if self.preset.rotates and self.seating.bots.seats:
+            level = self.seating.bots_beside(self.preset, 0)[0].level
+            bots = [Bot.numbered(n, level) for n in range(-len(people) % self.size)]
         sitters = [Sitter(who.name, who.id) for who in people]
         sitters += [Sitter(bot.name, None, bot.level) for bot in bots]
         start = starting_balance(self.limits)
@@ -116,21 +132,32 @@ class MatchDealer(ShoeDealer):
 
     def begin(self, stored: StoredTable) -> None:
         sitters = [entrant.sitter for entrant in stored.entrants]
-        self._totals = {e.sitter.player or e.sitter.name: e.total for e in stored.entrants}
+        self._match.totals |= {e.sitter.player or e.sitter.name: e.total for e in stored.entrants}
+        self._turns = None
         self._rivals = [Bot.named(who.name, who.level) for who in sitters if who.player is None]
         people = [Person(who.player, who.name) for who in sitters if who.player]
         self.seating.seats = [
             self.seating.seat_of(who) or Seat(Guest(who), dropped=True) for who in people
         ]
+        with_bots = {entrant.sitter.player for entrant in stored.entrants if entrant.with_bot}
         self.played, self._last_wagers, self._bets = stored.played, {}, dict(stored.bets)
         for seat in self.seating.seats:
             seat.missed, seat.wager = 0, self._bets.get(seat.person.id)
+            seat.with_bot = seat.person.id in with_bots
+
+    def rotate(self, playing: Sequence[Occupant] | None) -> None:
+        """Their seats have been brought here."""
+        self._rivals = [who for who in playing or () if isinstance(who, Bot)]
+        self._turns = None if playing is None else [_key(who) for who in playing]
 
     def no_advice(self, occupants: Sequence[Occupant]) -> Phrase | None:
         return None if self._match.options.aids else Phrase("match.no_aids")
 
+    def sits_out(self, person: Person) -> bool:
+        return self._turns is not None and person.id not in self._turns
+
     def stands_by(self, person: Person) -> bool:
-        return self._match.phase != "playing" or self.done or not self.can_bet(person)
+        return self._idle or self.sits_out(person) or not self.can_bet(person)
 
     def purse(self, person: Person, limits: Limits | None) -> Purse:
         return Purse(self.total(person), self._last_wagers.get(person.id, ()), False)
@@ -140,16 +167,16 @@ class MatchDealer(ShoeDealer):
 
     def wager_refusal(self, person: Person, wager: Wager) -> Phrase | None:
         if self.stands_by(person):
-            return Phrase("match.no_hand")
+            return Phrase("pace.sitting_out" if self.sits_out(person) else "match.no_hand")
         if person.id in self._bets:
             return Phrase("match.bet_stands")
         return super().wager_refusal(person, wager)
 
     def due_to_deal(self, *, late: bool) -> bool:
-        if self._match.phase != "playing" or self.done or not self._match.attended:
+        if self._idle or not self._match.attended:
             return False
         active = [seat for seat in self.seating.seats if not (seat.gone or seat.away)]
-        awaited = [seat.wager for seat in active if self.can_bet(seat.person)]
+        awaited = [seat.wager for seat in active if not self.stands_by(seat.person)]
         if awaited:
             return None not in awaited or late
         return self._behind or any(seat.present for seat in active)
@@ -157,13 +184,13 @@ class MatchDealer(ShoeDealer):
     @property
     def bets_are_timed(self) -> bool:
         """Whenever anyone is kept waiting: they have bet, or cannot, or are at another table."""
-        if self._match.phase != "playing" or self.done:
+        if self._idle:
             return False
-        out = any(seat.present and not self.can_bet(seat.person) for seat in self.seating.seats)
+        out = any(seat.present and self.stands_by(seat.person) for seat in self.seating.seats)
         return super().bets_are_timed or out or self._behind
 
     def bot_bet_job(self) -> Job | None:
-        if self._match.phase != "playing" or self.done or not self.limits:
+        if self._idle or not self.limits:
             return None
         who = next((who for who in self._in_turn() if _key(who) not in self._bets), None)
         if not isinstance(who, Bot):
@@ -178,18 +205,30 @@ class MatchDealer(ShoeDealer):
         raise IllegalMove(Phrase("match.no_top_up"))
 
     @property
+    def _idle(self) -> bool:
+        """It has no hand to deal. Where people rotate, each table waits for the others."""
+        ahead = self._turns is not None and self.played > self._match.round
+        return self._match.phase != "playing" or self.done or ahead
+
+    @property
     def _behind(self) -> bool:
         """Another table is waiting for this one."""
         others = (
             table for table in self._match.dealers if table is not self and table.seating.seats
         )
-        return any(table.done or table.played > self.played + 1 for table in others)
+        return any(table._idle or table.played > self.played + 1 for table in others)
 
     def _in_turn(self) -> Iterator[Occupant]:
         """Each hand, the next one along is the first to bet and play."""
         everyone = self.entrants
+        if self._turns is not None:
+            return (who for key in self._turns for who in everyone if _key(who) == key)
         first = self.played % max(len(everyone), 1)
         return filter(self.can_bet, everyone[first:] + everyone[:first])
+
+    def _next_number(self) -> int:
+        """Someone who changes tables must not see one number twice."""
+        return next(self._match.hand_numbers)
 
     def _shown_bets(self) -> dict[Occupant, Spots]:
         placed = takewhile(lambda who: _key(who) in self._bets, self._in_turn())
@@ -211,7 +250,7 @@ class MatchDealer(ShoeDealer):
             for who in table.entrants
             if who != bot
         ]
-        hands = self._match.options.hands
+        hands = self._match.hands
         own = self.total(bot) // CHIP
         return (Spot(match_bet(self.limits, own, rivals, hands - self.played, hands)),)
 
@@ -238,7 +277,7 @@ class MatchDealer(ShoeDealer):
     async def _store(self, hand: TableHand) -> None:
         counts = hand.over and not hand.game.deals_again(hand.round.view(0))
         # The last shoe is finished with the match, so that its order can be checked.
-        self._shoe_spent |= counts and self.played + 1 >= self._match.options.hands
+        self._shoe_spent |= counts and self.played + 1 >= self._match.hands
         dealing = not self.in_play
         await super()._store(hand)
         if dealing:
@@ -248,7 +287,7 @@ class MatchDealer(ShoeDealer):
         if counts:
             self.played += 1
             for who, net in zip(hand.occupants, hand.round.net, strict=True):
-                self._totals[_key(who)] = min(self.total(who) + net, MOST)
+                self._match.totals[_key(who)] = min(self.total(who) + net, MOST)
                 if isinstance(who, Person):
                     self._last_wagers[who.id] = hand.wager_of(hand.seats_of(who))
 

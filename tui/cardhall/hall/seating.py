@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Sequence
 from functools import reduce
-from typing import Protocol
+from typing import Any, Protocol
 
 from msgspec import Struct, field
 
@@ -25,13 +25,15 @@ MOVES_TOLD = 12
 
 
 class Viewer(Protocol):
-    """Someone who is looking at a table. Neither method may raise."""
+    """Someone who is looking at a table. No method may raise."""
 
     guest: Guest
 
     def table_changed(self) -> None: ...
 
     def notify(self, notice: Notice) -> None: ...
+
+    def move_to(self, table: Any) -> None: ...
 
 
 class Seat(Struct, eq=False):
@@ -49,6 +51,8 @@ class Seat(Struct, eq=False):
     """The connection was lost, and the seat is being kept."""
     missed: int = 0
     """Bets and turns in a row for which the clock ran out."""
+    with_bot: bool = False
+    """Someone else has handed the seat to a bot, until the person comes back."""
     autoplay: bool = False
     """The person has handed the seat to a bot, until the hand ends."""
     played_for: list[Phrase] = field(default_factory=list)
@@ -60,11 +64,14 @@ class Seat(Struct, eq=False):
 
     @property
     def away(self) -> bool:
-        return self.missed >= MISSES_UNTIL_AWAY
+        return self.with_bot or self.missed >= MISSES_UNTIL_AWAY
 
     @property
     def present(self) -> bool:
         return not (self.gone or self.dropped)
+
+    def come_back(self) -> None:
+        self.missed, self.with_bot = 0, False
 
     def note(self, played: Phrase) -> None:
         self.played_for = [*self.played_for[1 - MOVES_TOLD :], played]
@@ -117,7 +124,8 @@ class Seating:
     def take(self, guest: Guest, size: int, seen_from: int) -> None:
         """Take a free seat, or have one's own back."""
         if seat := self.seat_of(guest.person):
-            seat.guest, seat.gone, seat.dropped, seat.missed = guest, False, False, 0
+            seat.guest, seat.gone, seat.dropped = guest, False, False
+            seat.come_back()
             self.stop_keeping(seat)
         elif len(self.seats) < size:
             self.seats.append(Seat(guest, seen_from=seen_from))

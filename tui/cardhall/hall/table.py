@@ -7,22 +7,27 @@ from contextvars import Context
 from functools import cached_property
 from random import Random
 
+from msgspec.structs import replace
+
 from cardhall.core.errors import CardhallError, IllegalMove
 from cardhall.core.language import Phrase
+from cardhall.core.record import HandRecord
 from cardhall.hall.bots import AutomaticMoves
 from cardhall.hall.chat import Chat
 from cardhall.hall.clock import Clock
 from cardhall.hall.dealer import BankrollDealer, Dealer, Job
 from cardhall.hall.guest import Guest
+from cardhall.hall.rotation import RotatingDealer
 from cardhall.hall.seating import Seat, Seating, Viewer
 from cardhall.protocol.commands import Wager
-from cardhall.protocol.options import TableOptions
+from cardhall.protocol.options import LONGEST_CLOCK, Clocks, TableOptions
 from cardhall.protocol.people import Bot, Person
 from cardhall.protocol.snapshots import (
     MatchState,
     Member,
     Notice,
     Participants,
+    Showing,
 )
 from cardhall.settings.presets import Preset
 from cardhall.store.bankrolls import bankroll_key
@@ -33,6 +38,8 @@ from cardhall.store.reader import StoreError
 log = logging.getLogger(__package__)
 
 RETRY_SECONDS = 0.5
+# How long a match, or a table that is paused, waits for someone whose connection was lost.
+SEAT_KEPT = 12 * 3600
 
 
 class Room:
@@ -56,6 +63,10 @@ class Room:
         self.tables: list[Table] = []
         self.asked_again: set[int] = set()
         """Who wants a rematch."""
+        self.chat = Chat()
+        self.paused = False
+        self.shown: tuple[Showing, HandRecord] | None = None
+        """The hand that someone last showed to the others."""
         self._on_people = on_people
         self._told: dict[Table, object] = {}
 
@@ -69,7 +80,21 @@ class Room:
 
     @property
     def size(self) -> int:
-        return self.tables[0].dealer.size
+        return self.tables[0].dealer.capacity
+
+    @property
+    def hands(self) -> int:
+        return 0
+
+    @property
+    def over(self) -> bool:
+        return False
+
+    @property
+    def in_charge(self) -> Person | None:
+        """Whoever opened it; while they are not there, whoever came first."""
+        here = [seat.person for seat in self.seats if seat.present and not seat.with_bot]
+        return min(here, key=lambda person: person.id != self.host.id, default=None)
 
     @property
     def closed(self) -> bool:
@@ -94,7 +119,44 @@ class Room:
     @property
     def seat_kept(self) -> float:
         """Seconds, for someone whose connection is lost."""
-        return self.options.clocks.seat
+        return SEAT_KEPT if self.paused else self.options.clocks.seat
+
+    def keep_seats(self, seconds: float | None = None) -> None:
+        """Start the wait for those who are not there."""
+        for table in self.tables:
+            for seat in table.seating.seats:
+                if seat.dropped and not seat.gone:
+                    table.seating.keep(seat, seconds or self.seat_kept)
+
+    def pause(self, on: bool) -> None:
+        self.paused = on
+        self.keep_seats()
+
+    def set_clocks(self, clocks: Clocks) -> None:
+        """A clock that is running starts again."""
+        if not (0 <= clocks.turn <= LONGEST_CLOCK and 0 < clocks.betting <= LONGEST_CLOCK):
+            raise CardhallError(Phrase("hall.not_allowed"))
+        clocks = replace(clocks, seat=self.options.clocks.seat)
+        self.options = replace(self.options, clocks=clocks)
+        for table in self.tables:
+            table.clock.clocks = clocks
+            table.clock.stop()
+
+    def announce(self, news: Phrase) -> None:
+        for table in self.tables:
+            table.seating.notify(Notice.of("news", news))
+        self.refresh()
+
+    def refresh(self) -> None:
+        for table in self.tables:
+            table.refresh()
+        self._on_people()
+
+    def remove_chat(self, person: int) -> None:
+        self.chat.remove(person)
+        if self.shown and self.shown[0].by.id == person:
+            self.shown = None
+        self.refresh()
 
     def open_table(
         self, database: Database, preset: Preset, rng: Random | None, *own: Guest
@@ -102,7 +164,8 @@ class Room:
         """For playing from bankrolls: one person's `own`, or a shared one. It may wait to write."""
         ledger = Ledger(database, bankroll_key(preset), None if self.shared else self.host.id)
         seating = Seating(*own, bots=self.options.bots if self.shared else None)
-        return self.add(Table(self, BankrollDealer(ledger, preset, seating, rng)))
+        dealer = RotatingDealer if self.shared and preset.rotates else BankrollDealer
+        return self.add(Table(self, dealer(ledger, preset, seating, rng)))
 
     def add(self, table: "Table") -> "Table":
         self.tables.append(table)
@@ -150,21 +213,31 @@ class Table:
         self.cleared = False
         """It has closed, and has nothing more to store."""
         self.seating.on_seat_lost = self._changed
-        self._chat = Chat()
         self._lock = asyncio.Lock()
         self._worker: asyncio.Task[None] | None = None
 
     @cached_property
     def participants(self) -> Participants | None:
         """Every viewer has the same, until the table is next woken."""
-        if not self.room.shared:
+        room, dealer, seating = self.room, self.dealer, self.seating
+        if not room.shared:
             return None
-        dealer, seating = self.dealer, self.seating
         others = dealer.hand.occupants if dealer.hand and dealer.in_play else dealer.bots
         bots = (Member(who, "bot") for who in others if isinstance(who, Bot))
         members = (*map(self._member, seating.seats), *bots)
-        chat, deadline = self._chat.lines, self.clock.deadline
-        return Participants(self.room.code, members, seating.watchers, chat, deadline)
+        return Participants(
+            room.code,
+            members,
+            seating.watchers,
+            room.chat.lines,
+            self.clock.deadline,
+            room.options.clocks,
+            tuple(t._member(s) for t in room.tables if t is not self for s in t.seating.seats),
+            room.host,
+            room.in_charge,
+            room.paused,
+            room.shown[0] if room.shown else None,
+        )
 
     def arrive(self, viewer: Viewer) -> None:
         self.seating.viewers.append(viewer)
@@ -192,8 +265,22 @@ class Table:
                 raise IllegalMove(Phrase("match.begun"))
             if self.room.seat_of(guest.person):
                 raise IllegalMove(Phrase("match.other_table"))
-        self.seating.take(guest, self.dealer.size, self.dealer.shoe_state.dealt)
+        self.seating.take(guest, self.dealer.capacity, self.dealer.shoe_state.dealt)
         self._changed()
+
+    def send_away(self, where: Callable[[Person], "Table"]) -> None:
+        """Move people, and their screens, to other tables of the room. Nobody is told yet."""
+        seating = self.seating
+        for seat in list(seating.seats):
+            if (table := where(seat.person)) is not self:
+                seating.stop_keeping(seat)
+                seating.seats.remove(seat)
+                table.seating.seats.append(seat)
+        for viewer in list(seating.viewers):
+            if (table := where(viewer.guest.person)) is not self:
+                seating.viewers.remove(viewer)
+                table.seating.viewers.append(viewer)
+                viewer.move_to(table)
 
     def change_seat(self, person: Person, step: int) -> None:
         """Move past so many neighbours, towards the end of the order of play."""
@@ -210,11 +297,11 @@ class Table:
     def say(self, person: Person, text: str) -> None:
         if not self.room.shared:
             raise IllegalMove(Phrase("hall.no_chat"))
-        self._chat.say(person, text)
-        self._changed()
+        self.room.chat.say(person, text)
+        self.room.refresh()
 
     async def start_match(self, person: Person) -> None:
-        self._own_seat(person)
+        self._own_seat(person).come_back()
         await self.room.ask_to_start(person)
 
     async def change_rules(self, preset: Preset) -> None:
@@ -228,6 +315,7 @@ class Table:
     async def place_wager(self, person: Person, wager: Wager) -> None:
         async with self._lock:
             seat = self._own_seat(person)
+            self._check_not_paused()
             if self.dealer.in_play:
                 raise IllegalMove(Phrase("hall.in_play"))
             if reason := self.dealer.wager_refusal(person, wager):
@@ -240,6 +328,7 @@ class Table:
 
     async def move(self, person: Person, move: str) -> None:
         seat = self._own_seat(person)
+        self._check_not_paused()
         hand, late = self.dealer.hand, IllegalMove(Phrase("hall.not_your_turn"))
         if hand is None or hand.round.turn not in hand.seats_of(person):
             raise late
@@ -254,7 +343,7 @@ class Table:
                 self.clock.stop()
                 self._changed()
                 raise
-            seat.missed = 0
+            seat.come_back()
             self._changed()
 
     def set_autoplay(self, person: Person, on: bool) -> None:
@@ -266,7 +355,8 @@ class Table:
             raise IllegalMove(Phrase("hall.no_hand_to_hand_over"))
         if on and not seat.autoplay and hand and hand.round.turn in own:
             self.automatic.pause.skip(hand)
-        seat.autoplay, seat.missed = on, 0
+        seat.autoplay = on
+        seat.come_back()
         self._changed()
 
     async def start_again(self, person: Person) -> None:
@@ -291,7 +381,9 @@ class Table:
                 self.seating.free_seats(hand)
             seat = self.seating.seat_of(hand.to_move) if hand else None
             waiting = seat and not seat.gone if hand else dealer.bets_are_timed
-            if waiting and self.room.attended:
+            if self.room.paused and all(seat.gone for seat in self.room.seats):
+                self.room.paused = False
+            if waiting and self.room.attended and not self.room.paused:
                 self.clock.run_for(hand)
             else:
                 self.clock.stop()
@@ -323,12 +415,20 @@ class Table:
             return seat
         raise IllegalMove(Phrase("hall.not_seated"))
 
+    def _check_not_paused(self) -> None:
+        if self.room.paused:
+            raise IllegalMove(Phrase("pace.is_paused"))
+
     def _member(self, seat: Seat) -> Member:
         person, hand = seat.person, self.dealer.hand
         if seat.present and person.id in self.room.asked_again:
             return Member(person, "ready")
+        if seat.with_bot:
+            return Member(person, "with_bot")
         if seat.gone or seat.dropped or seat.away:
             return Member(person, "left" if seat.gone else "away")
+        if self.dealer.sits_out(person):
+            return Member(person, "resting")
         if seat.autoplay:
             return Member(person, "autoplay")
         if hand and isinstance(who := hand.to_move, Person) and who.id == person.id:
@@ -345,6 +445,8 @@ class Table:
             return None
         if job := room.next_job():
             return job
+        if room.paused:
+            return None
         if hand and not hand.over:
             late = self.clock.ran_out(hand)
             return self.automatic.next_job(hand, late=late, stand_in=room.attended)

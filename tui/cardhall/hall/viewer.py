@@ -15,16 +15,21 @@ from cardhall.hall.hand import TableHand
 from cardhall.hall.rule_watcher import change_own_rules
 from cardhall.hall.seating import Seat
 from cardhall.hall.table import Table
+from cardhall.hall.table_controls import set_pace, show_hand
 from cardhall.protocol.commands import (
     Autoplay,
     ChangeRules,
     ChangeSeat,
     Command,
+    HandToBot,
     Leave,
     MakeMove,
+    Pause,
     PlaceWager,
     Refresh,
     Say,
+    SetClocks,
+    ShowHand,
     StartAgain,
     StartMatch,
     TakeSeat,
@@ -54,14 +59,16 @@ class TableViewer(Generic[RulesT, ViewT]):
         on_leave: Callable[[], object],
     ) -> None:
         self.guest = guest
-        self._table = table
+        self.table = table
         self._dealer = dealer = table.dealer
         self._on_leave = on_leave
         self.on_news: Callable[[], object] = tuple
         """Called when there may be something to receive."""
         self._notices: list[Notice] = []
         self._unseen: list[TableHand] = [dealer.hand] if dealer.hand else []
-        self._latest = dealer.hand
+        self._latest = self._on_table = dealer.hand
+        """They differ after a change of tables, until the new one deals."""
+        self._finished = dealer.hand if dealer.hand and dealer.hand.over else None
         self._shown: HandState[ViewT] | None = None
         self._tally = SittingTotals()
         self._for_chips = dealer.limits is not None
@@ -86,7 +93,7 @@ class TableViewer(Generic[RulesT, ViewT]):
 
     async def send(self, command: Command) -> Notice | None:
         """Gives the reason if the table does not take the command; nothing has changed then."""
-        table, person = self._table, self.guest.person
+        table, person = self.table, self.guest.person
         try:
             match command:
                 case PlaceWager(wager):
@@ -107,6 +114,10 @@ class TableViewer(Generic[RulesT, ViewT]):
                     table.change_seat(person, step)
                 case StartMatch():
                     await table.start_match(person)
+                case Pause() | SetClocks() | HandToBot():
+                    set_pace(table, self.guest, command)
+                case ShowHand(result):
+                    show_hand(table, self.guest, self._finished if result is None else result)
                 case Refresh():
                     table.wake()
                 case ChangeRules(preset):
@@ -124,7 +135,7 @@ class TableViewer(Generic[RulesT, ViewT]):
 
         Only the last offers anything to do.
         """
-        self._participants = self._table.participants
+        self._participants = self.table.participants
         self._spots_free = self._dealer.spots_free(self.guest.person)
         hands, self._unseen = self._unseen, []
         snapshots = [snapshot for hand in hands for snapshot in self._steps(hand)]
@@ -143,20 +154,26 @@ class TableViewer(Generic[RulesT, ViewT]):
         self._last = None
 
     def wake(self) -> None:
-        self._table.wake()
+        self.table.wake()
 
     async def at_rest(self) -> None:
         """Wait until the bots have moved, and the table is waiting for a person."""
-        await self._table.at_rest()
+        await self.table.at_rest()
 
     # What the table calls.
 
     def table_changed(self) -> None:
-        if (hand := self._dealer.hand) and hand is not self._latest:
-            earlier = [other for other in self._unseen if other.deal is not hand.deal]
-            self._unseen = [*earlier[-MOST_UNSEEN_HANDS:], hand]
-        self._latest = hand
+        if (hand := self._dealer.hand) is not self._on_table:
+            self._latest = self._on_table = hand
+            if hand:
+                self._finished = hand if hand.over else self._finished
+                earlier = [other for other in self._unseen if other.deal is not hand.deal]
+                self._unseen = [*earlier[-MOST_UNSEEN_HANDS:], hand]
         self.on_news()
+
+    def move_to(self, table: Table) -> None:
+        self.table_changed()
+        self.table, self._dealer, self._on_table = table, table.dealer, table.dealer.hand
 
     def notify(self, notice: Notice) -> None:
         self._notices.append(notice)
@@ -210,7 +227,7 @@ class TableViewer(Generic[RulesT, ViewT]):
         return self._shown_purse(purse, limits, staked)
 
     def _present(self) -> Snapshot[RulesT, ViewT]:
-        table, dealer, hand, shown = self._table, self._dealer, self._latest, self._shown
+        table, dealer, hand, shown = self.table, self._dealer, self._latest, self._shown
         seat = table.seating.seat_of(self.guest.person)
         self._match, self._daily = (
             table.room.match_state(table, self.guest.person),

@@ -1,9 +1,14 @@
 """How a guest of a server gets in, as their screen knows it."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from cardhall.core.language import Phrase
 
+Moderation = Literal["mute", "unmute", "kick", "ban", "unban", "promote", "demote"]
+
+INVITE_HOURS = 24
 CODE_MINUTES = 15
 """For which the code for another device is good."""
 

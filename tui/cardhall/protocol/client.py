@@ -26,6 +26,8 @@ class HallClient:
         self.me = welcome.me
         self.clocks = welcome.clocks
         self.devices, self.unnamed = welcome.devices, welcome.unnamed
+        self.host = welcome.host
+        """Whether the person is one of the hall's hosts."""
         self.chat = welcome.chat
         """The lobby's."""
         self.people: dict[int, Whereabouts] = {}
@@ -103,6 +105,12 @@ class HallClient:
                 _update(self.tables, event.tables)
             case to.SaidInLobby(line):
                 self.chat = (*self.chat[1 - LINES_KEPT :], line)
+            case to.ChatRemoved(person):
+                self.chat = tuple(line for line in self.chat if line.person != person)
+                for table in self._tables.values():
+                    table.remove_chat(person)
+            case to.HostChanged(host):
+                self.host = host
             case to.PersonChanged(me):
                 self.me = me
             case to.PresetsChanged():
@@ -135,6 +143,7 @@ class TableClient(Generic[RulesT, ViewT]):
         self.game, self.practice = first.game, now.practice
         self.alone = not (now.practice or now.company or now.match)
         """It is the person's own table."""
+        self.shared = now.company is not None
         self.own_preset: Preset | None = None
         """With its files, where it is one of the person's own."""
         self.check_rules: Callable[[], Awaitable[object]] | None = None
@@ -190,6 +199,13 @@ class TableClient(Generic[RulesT, ViewT]):
             replace(self._last, notices=(notice,), status=status or self._last.status)
         )
         self._news.set()
+
+    def remove_chat(self, person: int) -> None:
+        self._chat = tuple(line for line in self._chat if line.person != person)
+        if (last := self._last) and last.company:
+            self._last = replace(last, company=replace(last.company, chat=self._chat), notices=())
+            self._unread.append(self._last)
+            self._news.set()
 
     def add(self, snapshots: list[Snapshot[RulesT, ViewT]]) -> None:
         """Of two snapshots with no event between them, only the later matters."""

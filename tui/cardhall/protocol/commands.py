@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from cardhall.core.game import Spot
+from cardhall.protocol.options import Clocks
 from cardhall.settings.presets import Preset
 
 LONGEST_MESSAGE = 200
@@ -61,6 +62,28 @@ class StartMatch(Struct, frozen=True, tag=True):
     """Start the match that people have gathered for, or ask for a rematch."""
 
 
+class Pause(Struct, frozen=True, tag=True):
+    """This and the next two are for a host, or whoever is in charge of a shared table."""
+
+    on: bool
+
+
+class SetClocks(Struct, frozen=True, tag=True):
+    clocks: Clocks
+
+
+class HandToBot(Struct, frozen=True, tag=True):
+    """A bot plays for this person until they come back."""
+
+    person: int
+
+
+class ShowHand(Struct, frozen=True, tag=True):
+    """To everyone at the table: one from the person's history, or else the last they saw."""
+
+    result: int | None = None
+
+
 class Refresh(Struct, frozen=True, tag=True):
     """Look for what changed outside the hall: the preset's file, another program's bankroll."""
 
@@ -84,6 +107,10 @@ Command = (
     | TakeSeat
     | ChangeSeat
     | StartMatch
+    | Pause
+    | SetClocks
+    | HandToBot
+    | ShowHand
     | Refresh
     | ChangeRules
     | Leave

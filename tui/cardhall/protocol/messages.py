@@ -12,7 +12,7 @@ from msgspec import Struct
 from cardhall.core.game import AnyRules, RulesT, ViewT
 from cardhall.core.language import Phrase
 from cardhall.core.record import HandRecord
-from cardhall.protocol.accounts import Devices, Invite, NewPassword
+from cardhall.protocol.accounts import Devices, Invite, Moderation, NewPassword
 from cardhall.protocol.commands import Command
 from cardhall.protocol.options import Clocks, TableOptions
 from cardhall.protocol.people import Habits, Person
@@ -96,6 +96,14 @@ class FindTable(Request[TableListing], frozen=True):
     code: str
 
 
+class ShownHand(Struct, frozen=True, tag=True):
+    record: HandRecord
+
+
+class OpenShownHand(Request[ShownHand], frozen=True):
+    """The one that was last shown to the person's table."""
+
+
 class SayInLobby(Request[None], frozen=True):
     text: str
 
@@ -170,6 +178,27 @@ class UsePassword(Request[None], frozen=True):
     """The one last proposed, now that the person has seen it."""
 
 
+# For a host.
+
+
+class InviteFriend(Request[Invite], frozen=True):
+    name: str
+
+
+class Moderate(Request[None], frozen=True):
+    player: int
+    action: Moderation
+
+
+class OfferPreset(Request[None], frozen=True):
+    """A copy of one of the person's own, to everyone."""
+
+    preset: Preset
+
+
+HostRequest = InviteFriend | Moderate | OfferPreset
+
+
 # What the hall tells a front end.
 
 
@@ -192,6 +221,16 @@ class PresenceChanged(Event, frozen=True):
 
 class SaidInLobby(Event, frozen=True):
     line: ChatLine
+
+
+class ChatRemoved(Event, frozen=True):
+    """All that this person has said, anywhere."""
+
+    person: int
+
+
+class HostChanged(Event, frozen=True):
+    host: bool
 
 
 class PersonChanged(Event, frozen=True):
@@ -228,11 +267,12 @@ class Welcome(Event, frozen=True):
     """Only a guest who came through one of a server's doors has any."""
     unnamed: bool = False
     """They are new here, and have yet to be asked their name."""
+    host: bool = False
 
 
 class Answered(Event, frozen=True):
     id: int
-    value: Notice | TableListing | NewPassword | Invite | int | str | None = None
+    value: Notice | TableListing | NewPassword | Invite | ShownHand | int | str | None = None
     error: Notice | None = None
 
 

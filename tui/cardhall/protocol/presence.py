@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from cardhall.core.language import Words, messages
+from cardhall.core.language import Phrase, Words, messages
 from cardhall.protocol.options import TableOptions
+from cardhall.protocol.people import Person
 from cardhall.settings.presets import Preset
 
 
@@ -22,6 +23,29 @@ class TableListing(Struct, frozen=True, tag=True):
     options: TableOptions
     played: int | None
     """How many hands its match has got through, if one is being played."""
+    hands: int = 0
+    """Of its match. People who rotate may play more than were asked for."""
+    opener: Person = Person(0)
+    paused: bool = False
+    over: bool = False
+    """Its match has ended."""
+
+    @property
+    def state(self) -> Phrase:
+        """How far its match has got, or else how full it is."""
+        if self.played is not None:
+            said = Phrase(
+                "match.progress", number=min(self.played + 1, self.hands), count=self.hands
+            )
+        elif self.hands:
+            said = Phrase("club.over" if self.over else "match.listed", count=self.hands)
+        else:
+            said = Phrase("shared.seats", taken=len(self.names), count=self.size)
+        return Phrase("club.paused", state=said) if self.paused else said
+
+    @property
+    def has_room(self) -> bool:
+        return self.played is None and len(self.names) < self.size
 
 
 class Whereabouts(Struct, frozen=True, array_like=True):

@@ -10,6 +10,7 @@ from cardhall.core.cards import Card
 from cardhall.core.errors import CardhallError, IllegalMove
 from cardhall.core.game import Limits, RulesT, Spot, ViewT
 from cardhall.core.language import Phrase, Words
+from cardhall.protocol.options import Clocks
 from cardhall.protocol.people import Bot, Occupant, Person
 from cardhall.settings.presets import Preset
 
@@ -146,21 +147,31 @@ class Member(Struct, frozen=True, array_like=True):
     """Someone with a seat at a shared table."""
 
     who: Occupant
-    state: Literal["here", "ready", "thinking", "autoplay", "away", "left", "bot"]
-    """The moves of one who is away or has left are made by a stand-in."""
+    state: Literal[
+        "here", "ready", "thinking", "autoplay", "resting", "away", "with_bot", "left", "bot"
+    ]
+    """A stand-in moves for one who is away or has left. One who is resting sits a hand out."""
 
 
 class ChatLine(NamedTuple):
     number: int
     name: str
     text: str
+    person: int
 
     @property
     def said(self) -> str:
         return f"{self.name}: {self.text}"
 
 
-class Participants(Struct, frozen=True):
+class Showing(Struct, frozen=True, array_like=True):
+    """Someone has shown the table a hand."""
+
+    number: int
+    by: Person
+
+
+class Participants(Struct, frozen=True, omit_defaults=True):
     """What only a shared table has."""
 
     code: str | None
@@ -169,6 +180,14 @@ class Participants(Struct, frozen=True):
     chat: tuple[ChatLine, ...]
     deadline: float | None
     """When the betting window or the turn runs out, by `time.monotonic`."""
+    clocks: Clocks = Clocks()
+    elsewhere: tuple[Member, ...] = ()
+    """The people at the match's other tables."""
+    opener: Person = Person(0)
+    in_charge: Person | None = None
+    """Whoever opened it; while they are not there, whoever came first."""
+    paused: bool = False
+    showing: Showing | None = None
 
 
 class Rank(Struct, frozen=True, array_like=True):
@@ -238,13 +257,23 @@ class Snapshot(Struct, Generic[RulesT, ViewT], frozen=True, kw_only=True, omit_d
         return self.status is not Status.WATCHING
 
     @property
-    def away(self) -> bool:
+    def own_state(self) -> str | None:
         members = self.company.members if self.company else ()
-        return any(member.state == "away" and member.who == self.me for member in members)
+        return next((member.state for member in members if member.who == self.me), None)
+
+    @property
+    def away(self) -> bool:
+        return self.own_state in ("away", "with_bot")
+
+    @property
+    def paused(self) -> bool:
+        return self.company is not None and self.company.paused
 
     @property
     def no_move(self) -> Phrase | None:
         """Why no move may be made now. The view says which moves the rules allow."""
+        if self.paused:
+            return Phrase("pace.is_paused")
         return None if self.status is Status.MOVING else Phrase("hall.not_your_turn")
 
     def title(self, words: Words) -> str:

@@ -11,12 +11,13 @@ from msgspec import Struct
 
 from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase, Words
+from cardhall.protocol.accounts import Moderation
 from cardhall.server.sockets import connected, listening
 from cardhall.settings.folders import Home
 
 ANSWER_SECONDS = 15
 
-Action = Literal["invite", "who", "players", "say", "mute", "unmute", "kick", "ban", "unban"]
+Action = Literal["invite", "who", "players", "say"] | Moderation
 Row = dict[str, Any]
 
 

@@ -1,5 +1,6 @@
-"""What the server does for each `cardhall host` command."""
+"""What the server does for a host: by a `cardhall host` command, or from their screen."""
 
+import asyncio
 import logging
 import time
 from datetime import UTC, datetime
@@ -9,12 +10,17 @@ from itertools import chain
 from cardhall.core.errors import CardhallError, plain, quoted
 from cardhall.core.language import Phrase, Words
 from cardhall.hall.guest import Guest
+from cardhall.protocol import messages as to
+from cardhall.protocol.accounts import INVITE_HOURS, Invite, Moderation
 from cardhall.protocol.commands import LONGEST_MESSAGE
 from cardhall.protocol.messages import Announced
 from cardhall.protocol.people import Person
 from cardhall.server.context import ServerContext
 from cardhall.server.control import Order, Row
-from cardhall.settings.folders import canonical
+from cardhall.settings.document import read_bytes
+from cardhall.settings.folders import Home, canonical
+from cardhall.settings.preset_files import file_name, full_text, put
+from cardhall.settings.presets import Preset, Presets
 from cardhall.store.accounts import BROWSER_START, KEY_START, Account, Accounts, devices_of
 from cardhall.store.invitations import Invitations
 from cardhall.store.names import LONGEST_NAME, check_free, skeletons, tidy
@@ -23,8 +29,8 @@ log = logging.getLogger(__package__)
 
 
 class HostCommands:
-    def __init__(self, context: ServerContext, local_only: bool) -> None:
-        self._context = context
+    def __init__(self, context: ServerContext, home: Home, local_only: bool) -> None:
+        self._context, self._home = context, home
         self._local_only = local_only
         self._hall, self._database = context.hall, context.hall.database
         self._accounts = Accounts(self._database)
@@ -40,20 +46,52 @@ class HostCommands:
                 accounts = self._accounts.everyone()
                 return [self._row(a, words) for a in accounts if everyone or self._is_here(a)]
         account = self._named(order.text)
-        match order.action:
+        await self._moderate(account, order.action)
+        return [{"id": account.id, "name": account.name}]
+
+    async def answer(self, host: Guest, request: to.HostRequest) -> Invite | None:
+        """The hall has checked that they are a host."""
+        match request:
+            case to.InviteFriend(name):
+                row = await self._invite(Order("invite", name, INVITE_HOURS * 3600))
+                return Invite(row["code"], self._context.server)
+            case to.Moderate(player, action):
+                account = next((a for a in self._accounts.everyone() if a.id == player), None)
+                among_hosts = account is None or account.host or action in ("promote", "demote")
+                if account is None or (among_hosts and not host.owner):
+                    raise CardhallError(Phrase("hosting.only_owner"))
+                await self._moderate(account, action)
+            case to.OfferPreset(preset):
+                await asyncio.to_thread(self._offer, host.person, preset)
+        return None
+
+    def _offer(self, host: Person, preset: Preset) -> None:
+        """It joins the owner's presets. Only whoever offered it can put another in its place."""
+        presets, name = Presets(self._home.presets), file_name(preset.key)
+        header = f"# Offered to everyone by player {host.id}.\n".encode()
+        known = presets.own().get(name)
+        if name in presets.built_in() or (known and not read_bytes(known).startswith(header)):
+            raise CardhallError(Phrase("hosting.taken", name=quoted(name)))
+        put(presets, name, header + full_text(preset.rules).encode())
+        log.info("host offer %s", quoted(name))
+
+    async def _moderate(self, account: Account, action: Moderation) -> None:
+        match action:
             case "mute" | "unmute":
-                await self._mute(account, order.action == "mute")
+                await self._mute(account, action == "mute")
+            case "promote" | "demote":
+                await self._promote(account, action == "promote")
             case "kick":
                 if not self._is_here(account):
                     raise CardhallError(Phrase("host.not_here", name=quoted(account.name)))
                 self._send_away(account, Phrase("accounts.kicked"))
             case "ban" | "unban":
-                banned = order.action == "ban"
+                banned = action == "ban"
                 await self._database.run(partial(self._accounts.mark, account.id, "banned", banned))
                 if banned:
                     self._send_away(account, Phrase("accounts.banned"))
-        log.info("host %s %s", order.action, quoted(account.name))
-        return [{"id": account.id, "name": account.name}]
+                    self._hall.remove_chat(account.id)
+        log.info("host %s %s", action, quoted(account.name))
 
     async def _invite(self, order: Order) -> Row:
         name, player = tidy(order.text), None
@@ -97,6 +135,14 @@ class HostCommands:
                 guest.muted = muted
                 guest.tell(Announced(Phrase("accounts.muted" if muted else "accounts.unmuted")))
 
+    async def _promote(self, account: Account, host: bool) -> None:
+        await self._database.run(partial(self._accounts.mark, account.id, "promoted", host))
+        for guest in self._guests(account):
+            if guest.host != host:
+                guest.host = host
+                guest.tell(to.HostChanged(host))
+                guest.tell(Announced(Phrase("hosting.promoted" if host else "hosting.demoted")))
+
     def _send_away(self, account: Account, reason: Phrase) -> None:
         """As if they had left, so the table plays out any hand of theirs at once."""
         for connected in self._context.connections.of(account.identity):
@@ -137,4 +183,5 @@ class HostCommands:
             "invited": account.invited,
             "muted": account.muted,
             "banned": account.banned,
+            "host": account.host,
         }

@@ -16,7 +16,6 @@ from cardhall.server.context import ServerContext
 from cardhall.server.worker import messages as m
 from cardhall.settings.folders import Home
 from cardhall.settings.preferences import read_preferences
-from cardhall.store.accounts import Accounts
 from cardhall.store.names import tidy
 
 log = logging.getLogger(__package__)
@@ -151,8 +150,6 @@ class Play:
         hall, who = self._context.hall, self._who
         chosen = tidy(read_preferences(self._home.settings)[0].name)
         guest = hall.register(who.identity, chosen or who.name)
-        account = Accounts(hall.database).with_identity(who.identity)
-        guest.muted = account is not None and account.muted
         return guest, who.unnamed and not chosen
 
     def _start_screen(self, unnamed: bool) -> None:

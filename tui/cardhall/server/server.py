@@ -128,7 +128,8 @@ async def serving(
             await listener.start_serving()
         for watch in (host_watcher.watch(), _watch_keys(context), visitors.watch()):
             stack.callback(asyncio.create_task(watch).cancel)
-        commands = HostCommands(context, local_only=doors.only_here)
+        commands = HostCommands(context, home, local_only=doors.only_here)
+        hall.hosting = commands.answer
         takes_orders = await _open_sockets(stack, home, hall, commands)
         yield Listening(
             port, address.fingerprint, hall, address, takes_orders, next(iter(web_port), None)

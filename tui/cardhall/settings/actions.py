@@ -30,12 +30,13 @@ _GAMES = [controls_of(game) for game in GAMES]
 _GAME_ACTIONS = {name: action for game in _GAMES for name, action in game.actions.items()}
 _GAME_PLACES = " ".join({*GAMES, *(place for game in _GAMES for place in game.reserved)})
 
-ANYWHERE = f"lobby daily history replay form tables {_GAME_PLACES}"
+ANYWHERE = f"lobby daily history replay form tables standings {_GAME_PLACES}"
 ACTIONS: dict[str, Action] = {
     "help": Action("?, f1", ANYWHERE),
     "back": Action("escape", ANYWHERE),
     "menu": Action("ctrl+p", ANYWHERE),
     "mute": Action("m", ANYWHERE),
+    "answer_call": Action("ctrl+g", ANYWHERE),
     "quit": Action("q", "lobby"),
     "previous_place": Action("left", "lobby"),
     "next_place": Action("right", "lobby"),
@@ -53,6 +54,9 @@ ACTIONS: dict[str, Action] = {
     "afresh": Action("ctrl+r", f"lobby {' '.join(GAMES)}"),
     "deal": Action("enter", _GAME_PLACES),
     "chat": Action("/", " ".join(GAMES)),
+    "table_options": Action("o", " ".join(GAMES)),
+    "pause_table": Action("z", " ".join(GAMES)),
+    "look_at_hand": Action("w", " ".join(GAMES)),
     **_GAME_ACTIONS,
     "step_back": Action("left", "replay"),
     "step_on": Action("right", "replay"),
@@ -65,6 +69,7 @@ ACTIONS: dict[str, Action] = {
     "reveal": Action("v", "replay"),
     "practise": Action("p", "replay"),
     "share": Action("x", "replay"),
+    "show_hand": Action("t", "replay"),
     "open_line": Action("o", "history"),
     "habits": Action("b", "history"),
     "by_preset": Action("p", "history"),
@@ -78,6 +83,7 @@ ACTIONS: dict[str, Action] = {
     "join_by_code": Action("c", "tables"),
     "watch": Action("w", "tables"),
     "leaders": Action("l", "tables"),
+    "standings": Action("s", "tables"),
 }
 
 _LIST = {"up", "down", *JUMPS, "enter"}
@@ -85,6 +91,7 @@ _LIST = {"up", "down", *JUMPS, "enter"}
 RESERVED: dict[str, set[str]] = {
     **dict.fromkeys(("lobby", "daily", "history", "tables"), _LIST),
     "form": {*_LIST, *ARROWS, "space"},
+    "standings": {*_LIST, *ARROWS, "space"},
     **{place: keys for game in _GAMES for place, keys in game.reserved.items()},
 }
 

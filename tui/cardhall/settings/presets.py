@@ -51,6 +51,12 @@ class Preset(Struct, frozen=True):
         return game_of(self.rules)
 
     @property
+    def rotates(self) -> bool:
+        """Its game needs just so many players, so any more take turns."""
+        seats = self.game.seats(self.rules)
+        return seats[0] == seats[-1] > 1 and self.game.limits(self.rules) is None
+
+    @property
     def hosted(self) -> bool:
         """It is one of the host's, as a guest of the server has it: rules, and no files."""
         return self.key.endswith(HOSTED)

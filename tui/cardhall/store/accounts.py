@@ -37,6 +37,7 @@ class Account(Struct, frozen=True):
     """The host has let them in, so they need no key on the list."""
     muted: bool
     banned: bool
+    host: bool
 
 
 class Device(Struct, frozen=True):
@@ -53,8 +54,7 @@ class Accounts(Struct, frozen=True):
     database: Database
 
     def everyone(self) -> list[Account]:
-        with self.database.reading() as connection:
-            return _accounts(connection, "identity != ?", LOCAL_PLAYER)
+        return players_of(self.database)
 
     def with_identity(self, identity: str) -> Account | None:
         with self.database.reading() as connection:
@@ -108,7 +108,7 @@ class Accounts(Struct, frozen=True):
             )
         return forgotten
 
-    def mark(self, player: int, flag: Literal["muted", "banned"], value: bool) -> None:
+    def mark(self, player: int, flag: Literal["muted", "banned", "promoted"], value: bool) -> None:
         with self.database.writing() as connection:
             connection.execute(f"UPDATE players SET {flag} = ? WHERE id = ?", [value, player])
 
@@ -119,6 +119,12 @@ def add_device(database: Database, player: int, fingerprint: str, address: str) 
         if holder and not removed and holder.id != player:
             raise CardhallError(Phrase("accounts.key_in_use"))
         add_key(connection, player, fingerprint, address)
+
+
+def players_of(store: Reader) -> list[Account]:
+    """Everyone but the folder's owner."""
+    with store.reading() as connection:
+        return _accounts(connection, "identity != ?", LOCAL_PLAYER)
 
 
 def devices_of(store: Reader, player: int) -> list[Device]:
@@ -190,7 +196,7 @@ def _forget(connection: sqlite3.Connection, player: int) -> bool:
     connection.execute("SAVEPOINT forgetting")
     try:
         connection.execute("DELETE FROM tables WHERE owner = ? AND unfinished IS NULL", [player])
-        delete = "DELETE FROM players WHERE id = ? AND NOT (invited OR muted OR banned)"
+        delete = "DELETE FROM players WHERE id = ? AND NOT (invited OR muted OR banned OR promoted)"
         forgotten = bool(connection.execute(delete, [player]).rowcount)
     except sqlite3.IntegrityError:
         forgotten = False
@@ -210,10 +216,11 @@ def _remove(connection: sqlite3.Connection, player: int, device: str) -> None:
 
 def _accounts(connection: sqlite3.Connection, where: str, value: object) -> list[Account]:
     found = connection.execute(
-        f"SELECT id, identity, name, invited, muted, banned FROM players WHERE {where} ORDER BY id",
+        "SELECT id, identity, name, invited, muted, banned, promoted"
+        f" FROM players WHERE {where} ORDER BY id",
         [value],
     )
-    return [Account(n, who, name, bool(i), bool(m), bool(b)) for n, who, name, i, m, b in found]
+    return [Account(n, who, name, *map(bool, marks)) for n, who, name, *marks in found]
 
 
 def _devices(connection: sqlite3.Connection, player: int) -> list[Device]:

@@ -15,7 +15,7 @@ from cardhall.store import rows
 from cardhall.store.bankrolls import IN_MATCH
 from cardhall.store.database import Database
 from cardhall.store.ledger import Ledger, Paid, remove_tables
-from cardhall.store.matches import Bets, MatchTerms, StoredTable
+from cardhall.store.matches import Bets, MatchTerms, Pace, StoredTable
 from cardhall.store.rows import Sitter, StoredHand
 
 
@@ -83,11 +83,12 @@ def save_match(
     with database.writing() as connection:
         match = connection.execute(
             "INSERT INTO matches"
-            " (preset, built_in, rules, host, code, options, shared, started, gathering)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            " (preset, built_in, rules, host, code, options, shared, started, gathering, rotation)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             [
                 *(preset.key, preset.built_in, rows.rules_id(connection, preset.rules), host),
                 *(terms.code, terms.options, terms.shared, int(time.time()), gathering),
+                msgspec.json.encode(terms.rotation).decode(),
             ],
         ).lastrowid
         for table in tables:
@@ -109,6 +110,17 @@ def save_match(
             earlier = "SELECT id FROM matches WHERE host = ? AND NOT shared AND id != ?"
             remove_tables(connection, f"match_id IN ({earlier})", host, match)
     return match or 0
+
+
+def save_pace(database: Database, match: int, pace: Pace) -> None:
+    with database.writing() as connection:
+        update = "UPDATE matches SET options = ?, paused = ? WHERE id = ?"
+        connection.execute(update, [pace.options, pace.paused, match])
+        connection.execute("UPDATE entrants SET with_bot = 0 WHERE match_id = ?", [match])
+        connection.executemany(
+            "UPDATE entrants SET with_bot = 1 WHERE match_id = ? AND player = ?",
+            [(match, player) for player in pace.with_bots],
+        )
 
 
 def end_match(database: Database, match: int) -> None:

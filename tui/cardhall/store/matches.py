@@ -17,12 +17,15 @@ MATCHES_LISTED = 200
 
 Bets = list[tuple[int | str, tuple[Spot, ...]]]
 """For the next hand, each after its player's number or its bot's name."""
+Rotation = list[list[list[int]]]
+"""For each round, each table's players in order, by their places among the entrants."""
 
 
 class Entrant(Struct, frozen=True):
     sitter: Sitter
     total: int
     """Hundredths: chips in hand, or the score."""
+    with_bot: bool = False
 
 
 class StoredTable(Struct, frozen=True):
@@ -39,6 +42,17 @@ class MatchTerms(Struct, frozen=True):
     options: str
     """The hall's `TableOptions`, in JSON."""
     shared: bool
+    rotation: Rotation = []
+    """If it has one, all its entrants are stored at its first table."""
+
+
+class Pace(Struct, frozen=True):
+    """What people may change during a match."""
+
+    options: str
+    paused: bool
+    with_bots: list[int]
+    """The players whose seats have been handed to bots."""
 
 
 class StoredMatch(Struct, frozen=True):
@@ -47,6 +61,7 @@ class StoredMatch(Struct, frozen=True):
     tables: list[StoredTable]
     gathering: bool
     """It has not begun, and its entrants are those who have sat down so far."""
+    paused: bool
 
 
 class MatchResult(Struct, frozen=True):
@@ -69,16 +84,19 @@ def unfinished_matches(database: Reader, alone: int | None = None) -> list[Store
     """The shared ones; or with `alone`, that player's match against bots."""
     with database.reading() as connection, rows.decoding():
         found = connection.execute(
-            "SELECT matches.id, preset, built_in, json, host, name, code, options, gathering"
+            "SELECT matches.id, preset, built_in, json, host, name, code, options, gathering,"
+            " paused, rotation"
             " FROM matches JOIN rules ON rules.id = rules JOIN players ON players.id = host"
             " WHERE matches.id IN (SELECT match_id FROM tables) AND ended IS NULL"
             " AND CASE WHEN shared THEN :alone IS NULL ELSE host = :alone END ORDER BY matches.id",
             {"alone": alone},
         ).fetchall()
         matches = []
-        for match, key, built_in, rules, host, name, code, options, gathering in found:
+        for match, key, built_in, rules, host, name, code, options, *state in found:
+            gathering, paused, rotation = state
             preset = Preset(key, rows.read_rules(rules), built_in=bool(built_in))
-            terms = MatchTerms(preset, Sitter(name, host), code, options, alone is None)
+            rounds = decode(rotation, type=Rotation)
+            terms = MatchTerms(preset, Sitter(name, host), code, options, alone is None, rounds)
             tables = connection.execute(
                 "SELECT id, played, coalesce(bets, '[]') FROM tables"
                 " WHERE match_id = ? ORDER BY id",
@@ -88,7 +106,7 @@ def unfinished_matches(database: Reader, alone: int | None = None) -> list[Store
                 StoredTable(n, played, _entrants(connection, match, n), decode(bets, type=Bets))
                 for n, played, bets in tables
             ]
-            matches.append(StoredMatch(match, terms, stored, bool(gathering)))
+            matches.append(StoredMatch(match, terms, stored, bool(gathering), bool(paused)))
         return matches
 
 
@@ -118,8 +136,8 @@ def _entrants(
     connection: sqlite3.Connection, match: int, table: int | None = None
 ) -> list[Entrant]:
     found = connection.execute(
-        "SELECT name, player, level, total FROM entrants"
+        "SELECT name, player, level, total, with_bot FROM entrants"
         " WHERE match_id = ? AND table_id = coalesce(?, table_id) ORDER BY id",
         [match, table],
     )
-    return [Entrant(Sitter(name, player, level), total) for name, player, level, total in found]
+    return [Entrant(Sitter(*who), total, bool(with_bot)) for *who, total, with_bot in found]

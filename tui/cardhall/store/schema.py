@@ -133,6 +133,14 @@ MIGRATIONS: list[tuple[str | Callable[[sqlite3.Connection], None], ...]] = [
         # A match's bets for the next hand, in JSON.
         "ALTER TABLE tables ADD bets TEXT",
         "ALTER TABLE invitations ADD language TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE matches ADD rotation TEXT NOT NULL DEFAULT '[]'",
+        "ALTER TABLE matches ADD paused INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE entrants ADD with_bot INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE players ADD promoted INTEGER NOT NULL DEFAULT 0",
+        """CREATE TABLE last_setups (
+            player INTEGER PRIMARY KEY REFERENCES players ON DELETE CASCADE,
+            preset TEXT NOT NULL, options TEXT NOT NULL, time INTEGER NOT NULL
+        )""",
         "ALTER TABLE matches ADD gathering INTEGER NOT NULL DEFAULT 0",
         """UPDATE matches SET options = '{"aids":true,' || substr(options, 2) WHERE NOT shared""",
     ),

@@ -19,6 +19,8 @@ from cardhall.core.errors import CardhallError
 from cardhall.protocol.client import AnyTable
 from cardhall.session.session import Session
 from cardhall.ui import navigation as nav
+from cardhall.ui.available_actions import rebindable
+from cardhall.ui.calls import Calls
 from cardhall.ui.drawing.text import sentence
 from cardhall.ui.screens.page import Page
 from cardhall.ui.themed_app import ThemedApp
@@ -33,6 +35,7 @@ class CardhallApp(ThemedApp):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+q", "quit", show=False, priority=True),
         Binding("ctrl+c", "interrupt", show=False, priority=True),
+        rebindable("answer_call"),
     ]
 
     def __init__(
@@ -43,6 +46,7 @@ class CardhallApp(ThemedApp):
     ) -> None:
         super().__init__(session, driver_class)
         self._start = start
+        self.calls = Calls(self)
 
     async def on_mount(self) -> None:
         try:
@@ -70,7 +74,12 @@ class CardhallApp(ThemedApp):
     async def action_interrupt(self) -> None:
         await self.action_quit()
 
+    def action_answer_call(self) -> None:
+        self.calls.answer()
+
     def _hall_changed(self) -> None:
+        if self.session.hall.shared:
+            self.call_later(self.calls.follow)
         if self.session.hall.closed:
             self.exit(return_code=1)
         if self.session.hall.announcements:
@@ -84,6 +93,7 @@ class CardhallApp(ThemedApp):
     @on(nav.Request)
     async def _on_request(self, request: nav.Request) -> None:
         await self._attempt(partial(self._carry_out, request))
+        self.calls.follow()
 
     async def run_action(
         self,
@@ -166,7 +176,20 @@ class CardhallApp(ThemedApp):
             case nav.OpenTables():
                 from cardhall.ui.screens.tables import TablesScreen
 
-                await self._open(TablesScreen(request.preset))
+                await self._open(TablesScreen(request.preset, request.then))
+            case nav.OpenStandings(game):
+                from cardhall.ui.screens.standings import StandingsScreen, standings_for
+
+                games = await standings_for(session)
+                await self._open(StandingsScreen(games, game, session.hall.me.id))
+            case nav.OpenHosting():
+                from cardhall.ui.screens.hosting import HostScreen
+
+                await self._open(HostScreen())
+            case nav.InviteFriend():
+                from cardhall.ui.screens.hosting import ask_whom_to_invite
+
+                ask_whom_to_invite(self)
             case nav.OpenReader(title, blocks):
                 from cardhall.ui.screens.reader import Reader
 

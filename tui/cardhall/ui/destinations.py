@@ -4,12 +4,15 @@ from msgspec import Struct
 
 from cardhall.core.games import GAMES, controls_of
 from cardhall.core.language import Phrase
+from cardhall.protocol import messages as to
+from cardhall.protocol.presence import TableListing
 from cardhall.session.session import Session
 from cardhall.settings.presets import Preset
 from cardhall.store.archive import MISTAKES, Filter
 from cardhall.ui import navigation as nav
 from cardhall.ui.drawing.blocks import paragraph
 
+TABLES_LISTED = 4
 PLACES = ("friends", "learn", "history")
 ACTIVITY_ACTIONS = [a.action for game in GAMES for a in controls_of(game).activities if a.action]
 
@@ -20,23 +23,24 @@ class Destination(Struct, frozen=True):
     request: nav.Request
     action: str = ""
     """That of the lobby which leads there too."""
+    values: dict[str, object] = {}
 
     def says(self, part: str) -> Phrase:
-        return Phrase(f"{self.topic}.{part}")
+        return Phrase(f"{self.topic}.{part}", **self.values)
 
 
 def destinations(session: Session, preset: Preset) -> dict[str, list[Destination]]:
     """By place. Those that need rules take the `preset`'s."""
+    hall = session.hall
+    hosts = hall.shared and hall.host
     whose = "guest" if session.served else "host"
     inviting = nav.OpenReader(Phrase("places.invite.label"), [paragraph(f"places.invite.{whose}")])
     friends = [
-        *(
-            [Destination("places.tables", nav.OpenTables(preset), "tables")]
-            if session.hall.shared
-            else []
-        ),
-        Destination("places.invite", inviting),
+        *(_in_company(session, preset) if hall.shared else ()),
+        Destination("places.invite", nav.InviteFriend() if hosts else inviting),
+        *([Destination("hosting.place", nav.OpenHosting())] if hosts else []),
         Destination("places.match", nav.OpenMatch(preset), "match"),
+        Destination("club.standings", nav.OpenStandings()),
         *([Destination("places.devices", nav.OpenDevices())] if session.hall.devices else []),
     ]
     learn = [
@@ -59,6 +63,28 @@ def destinations(session: Session, preset: Preset) -> dict[str, list[Destination
         Destination("places.line", nav.OpenHistory(then="open_line")),
     ]
     return dict(zip(PLACES, (friends, learn, history), strict=True))
+
+
+def _in_company(session: Session, preset: Preset) -> list[Destination]:
+    """The tables that need no code come first, those with a seat to take before the rest."""
+    me, words = session.hall.me.id, session.words
+
+    def joining(table: TableListing) -> Destination:
+        values: dict[str, object] = {
+            "table": table.preset.text("name", words),
+            "name": table.opener.name,
+            "state": table.state,
+            "names": ", ".join(table.names),
+        }
+        return Destination("club.join", nav.OpenTable(to.Join(table.number)), values=values)
+
+    tables = [t for t in session.hall.tables.values() if me in t.seated or not t.options.coded]
+    tables.sort(key=lambda table: (me not in table.seated, not table.has_room))
+    return [
+        *map(joining, tables[:TABLES_LISTED]),
+        Destination("club.open", nav.OpenTables(preset, "open_table")),
+        Destination("places.tables", nav.OpenTables(preset), "tables"),
+    ]
 
 
 def drills_for(preset: Preset, habit: Phrase | None = None) -> nav.OpenActivity | None:

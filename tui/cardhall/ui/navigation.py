@@ -33,6 +33,19 @@ class OpenDevices(Request):
     pass
 
 
+class OpenHosting(Request):
+    pass
+
+
+class InviteFriend(Request):
+    pass
+
+
+@dataclass(eq=False, repr=False)
+class OpenStandings(Request):
+    game: str = ""
+
+
 class OpenDaily(Request):
     pass
 
@@ -117,6 +130,8 @@ class OpenSettings(Request):
 @dataclass(eq=False, repr=False)
 class OpenTables(Request):
     preset: Preset | None = None
+    then: str = ""
+    """An action of that screen, to start with."""
 
 
 @dataclass(eq=False, repr=False)

@@ -22,6 +22,7 @@ from cardhall.core.money import CHIP, format_chips
 from cardhall.core.record import HandRecord
 from cardhall.formats.browse import Hands
 from cardhall.protocol import messages as to
+from cardhall.protocol.commands import ShowHand
 from cardhall.protocol.snapshots import static_snapshot
 from cardhall.settings.presets import Presets
 from cardhall.ui import navigation as nav
@@ -94,6 +95,7 @@ class ReplayScreen(Page):
         _control("step_on", "step(1)", "▸"),
         _control("to_end", "step(999)", "▸|"),
         _control("next_hand", "other_hand(True)", "▸▸"),
+        rebindable("show_hand"),
         rebindable("practise"),
         rebindable("share"),
         rebindable("reveal"),
@@ -133,6 +135,9 @@ class ReplayScreen(Page):
     def availability(self, action: str, *parameters: Any) -> bool | Phrase:
         if action == "practise" and self.stop >= len(self.moves.rows) - 1:
             return Phrase("replay.no_decision")
+        if action == "show_hand":
+            table = self.session.hall.table
+            return bool(table and table.shared and self._hands.id)
         if action == "share":
             return self._record is not None and (self._hands.secret or True)
         return super().availability(action)
@@ -205,6 +210,11 @@ class ReplayScreen(Page):
     def action_practise(self) -> None:
         if self._record:
             self.request(nav.OpenPractice(to.Practise(self._record, self.stop)))
+
+    async def action_show_hand(self) -> None:
+        if table := self.session.hall.table:
+            refusal = await table.send(ShowHand(self._hands.id))
+            self.explain(refusal.lines[0] if refusal else Phrase("pace.you_show"))
 
     def action_share(self) -> None:
         if self._record:

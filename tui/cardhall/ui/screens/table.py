@@ -20,8 +20,8 @@ from cardhall.ui import navigation as nav
 from cardhall.ui.available_actions import ActionBinding, AvailableAction, rebindable
 from cardhall.ui.drawing.blocks import Block, heading, paragraph
 from cardhall.ui.game_ui import game_ui
-from cardhall.ui.screens.page import Page
 from cardhall.ui.screens.reset_bankroll import ask_reset_bankroll, reset_bankroll_availability
+from cardhall.ui.screens.table_company import CompanyPage
 from cardhall.ui.widgets.felt import RAIL_FROM
 from cardhall.ui.widgets.history_log import HistoryLog
 from cardhall.ui.widgets.table_pane import TablePane
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from cardhall.ui.widgets.talk import Talk
 
 
-class TableScreen(Page):
+class TableScreen(CompanyPage):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
         rebindable("deal", "end_practice", "table.end_practice"),
@@ -40,10 +40,9 @@ class TableScreen(Page):
     ]
 
     def __init__(self, client: AnyTable) -> None:
-        super().__init__()
+        super().__init__(client)
         self.place = client.game
         self.pane = game_ui(client.game).pane(client)
-        self._client = client
         self._clock: Timer | None = None
         self._talk: Talk | None = None
         self._left = False
@@ -174,6 +173,7 @@ class TableScreen(Page):
 
     def _follow(self, old: Snapshot[Any, Any], now: Snapshot[Any, Any]) -> None:
         self._update_status()
+        self.follow_company(now)
         # Without pauses, a hand that ends at the deal is never shown in play.
         finished = now.tally.rounds > old.tally.rounds
         if old is now or old.rules is not now.rules or old.in_play != now.in_play or finished:
@@ -184,8 +184,9 @@ class TableScreen(Page):
         if won or (my_turn and (old.status is not now.status or old.hand is not now.hand)):
             self.app.ring()
         chat = now.company.chat if now.company else ()
-        news = old.company and chat != old.company.chat
-        if news or old.status is not now.status:
+        before = old.company.chat if old.company else chat
+        news = bool(chat) and (not before or chat[-1].number > before[-1].number)
+        if chat != before or old.status is not now.status:
             self._show_recent_chat()
         if news and self.pane.compact and self.pane.felt.size.height < RAIL_FROM:
             self.notify(chat[-1].said, timeout=4, markup=False)
@@ -205,6 +206,8 @@ class TableScreen(Page):
         if company := now.company:
             code = (words("table.code", code=company.code),) if company.code else ()
             status = (*code, *status, *(() if now.seated else (words("table.you_watch"),)))
+            if company.paused:
+                status = (*status, words("pace.paused"))
             if company.deadline and (left := company.deadline - time.monotonic()) > 0:
                 status = (*status, words("table.clock", seconds=f"{math.ceil(left):2}"))
                 self._clock = self.set_timer(left % 1 + 0.01, self._update_status)

@@ -1,5 +1,6 @@
 """Shared tables: who is where, what can be joined, and who has won most."""
 
+import asyncio
 from collections.abc import Iterable
 from functools import partial
 from typing import Any, ClassVar
@@ -18,8 +19,10 @@ from cardhall.protocol.options import Clocks, TableOptions
 from cardhall.protocol.people import BotChoice
 from cardhall.protocol.presence import TableListing, who_is_where
 from cardhall.settings.presets import DEFAULT_PRESET, Preset
-from cardhall.store.leaderboard import LeaderboardRow, leaderboard
+from cardhall.store.leaderboard import PLACES, LeaderboardRow, leaderboard
 from cardhall.store.reader import Reader
+from cardhall.store.setups import last_setup
+from cardhall.store.standings import Standings
 from cardhall.ui import navigation as nav
 from cardhall.ui.available_actions import ActionBinding, rebindable
 from cardhall.ui.background import in_background
@@ -28,6 +31,7 @@ from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.fitted import prose, spread, styled
 from cardhall.ui.drawing.look import Look
 from cardhall.ui.screens.page import Page
+from cardhall.ui.screens.standings import standings_for
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.dialogs import Ask, Choose, Tell
 from cardhall.ui.widgets.picture import Picture
@@ -37,19 +41,13 @@ from cardhall.ui.widgets.text_panel import TextPanel
 
 Boards = dict[str, list[LeaderboardRow]]
 """By the message that heads each."""
+Offer = tuple[Preset, TableOptions | None]
 
 
 def read_boards(database: Reader, preset: Preset) -> Boards:
     kinds = {"shared.with_others": True, "shared.by_themselves": False}
     boards = {name: leaderboard(database, preset, shared=shared) for name, shared in kinds.items()}
     return {name: standings for name, standings in boards.items() if standings}
-
-
-def progress_of(table: TableListing) -> Phrase | None:
-    if table.played is None:
-        return None
-    hands = table.options.hands
-    return Phrase("match.progress", number=min(table.played + 1, hands), count=hands)
 
 
 class TableList(RowList[TableListing]):
@@ -66,9 +64,7 @@ class TableList(RowList[TableListing]):
 
     def lay_out(self, row: TableListing, room: int) -> Content:
         words = self.look.words
-        seats = words("shared.seats", taken=len(row.names), count=row.size)
-        if row.options.hands:
-            seats = words(progress_of(row) or Phrase("match.listed", count=row.options.hands))
+        seats = words(row.state)
         note = styled(
             f"{words('shared.coded')} · {seats}" if row.options.coded else seats, "$accent"
         )
@@ -84,6 +80,7 @@ class TablesScreen(Page):
         rebindable("watch"),
         rebindable("open_table"),
         rebindable("join_by_code"),
+        rebindable("standings"),
         rebindable("leaders"),
     ]
 
@@ -93,9 +90,10 @@ class TablesScreen(Page):
         def can_replace(self, message: Message) -> bool:
             return isinstance(message, TablesScreen.HallChanged)
 
-    def __init__(self, preset: Preset | None) -> None:
+    def __init__(self, preset: Preset | None, then: str = "") -> None:
         super().__init__()
-        self._preset = preset
+        self._preset, self._then = preset, then
+        self._standings: list[Standings] | None = None
         self._list = TableList()
         self._company = TextPanel(id="company")
         self._leaders = Picture(self._draw_leaders, id="leaders")
@@ -147,14 +145,24 @@ class TablesScreen(Page):
         by_game = sorted(
             await self.session.library.valid(), key=lambda p: GAMES.index(p.rules.game)
         )
-        choices = [(preset.text("name", words), preset) for preset in by_game]
-        rules = Choose(words("shared.which_rules"), choices, self._preset)
-        rules.open(self, lambda chosen: self._set_up(chosen[0]))
+        choices: list[tuple[str, Offer]] = [(p.text("name", words), (p, None)) for p in by_game]
+        first: Offer | None = (self._preset, None) if self._preset else None
+        if again := await self._last_time(by_game):
+            choices.insert(0, (words("club.again", table=again[0].text("name", words)), again))
+        rules = Choose(words("shared.which_rules"), choices, again or first)
+        rules.open(self, lambda chosen: self._set_up(*chosen[0]))
+
+    def action_standings(self) -> None:
+        table = self._list.current
+        self.request(nav.OpenStandings(table.preset.rules.game if table else ""))
 
     async def action_leaders(self) -> None:
         session = self.session
         presets = [preset for preset in await session.library.valid() if preset.for_everyone]
         blocks: list[Block] = []
+        for game in await standings_for(session):
+            if game.ever.players:
+                blocks += [heading(f"{game.game}.title"), partial(self._draw_ratings, game)]
         for preset in presets:
             if boards := await session.in_bulk(partial(read_boards, session.store, preset)):
                 title = Phrase("files.reason", reason=preset.text("name", self.look.words))
@@ -164,11 +172,14 @@ class TablesScreen(Page):
 
     def on_mount(self) -> None:
         self.session.hall.listeners.append(self._hall_changed)
+        if self._then:
+            self.call_after_refresh(self.run_action, self._then)
 
     def on_unmount(self) -> None:
         self.session.hall.listeners.remove(self._hall_changed)
 
     def on_screen_resume(self) -> None:
+        self._standings = None
         self.post_message(self.HallChanged())
 
     def on_tables_screen_hall_changed(self) -> None:
@@ -188,8 +199,7 @@ class TablesScreen(Page):
     def _go_to(self, table: TableListing, *, watch: bool = False, code: str = "") -> None:
         """Someone who is about to sit down sees the rules first."""
         words, has_my_seat = self.look.words, self.session.hall.me.id in table.seated
-        progress = progress_of(table)
-        no_seat = progress is not None or len(table.names) >= table.size
+        progress, no_seat = None if table.played is None else table.state, not table.has_room
         join = to.Join(table.number, watch or no_seat, code)
         request, title = nav.OpenTable(join), table.preset.text("name", words)
         if table.options.coded and not (has_my_seat or code):
@@ -211,9 +221,19 @@ class TablesScreen(Page):
             question = Tell(title, "\n".join([rules, "", *chosen]), "shared.join")
             question.open(self, lambda _: self.app.post_message(request))
 
-    def _set_up(self, preset: Preset) -> None:
+    async def _last_time(self, presets: list[Preset]) -> Offer | None:
+        """A table's key may end with whose rules they are."""
+        session = self.session
+        if (last := await asyncio.to_thread(last_setup, session.store, session.hall.me.id)) is None:
+            return None
+        name, _, whose = last.preset.rpartition("@")
+        own = whose == str(session.hall.me.id) or not session.served
+        found = (p for key in (last.preset, name * own) for p in presets if p.key == key)
+        return next(((preset, last.options) for preset in found), None)
+
+    def _set_up(self, preset: Preset, last: TableOptions | None) -> None:
         bots = BotChoice(level=self.session.preferences.bots.level)
-        usual = TableOptions(clocks=self.session.hall.clocks or Clocks(), bots=bots)
+        usual = last or TableOptions(clocks=self.session.hall.clocks or Clocks(), bots=bots)
 
         def chosen(options: TableOptions) -> None:
             self.app.post_message(nav.OpenTable(to.OpenTable(preset.without_files(), options)))
@@ -229,6 +249,18 @@ class TablesScreen(Page):
         read = partial(read_boards, session.store, preset)
         self._board = preset, await session.in_bulk(read)
         self._leaders.refresh()
+        if self._standings is None:
+            self._standings = await standings_for(session)
+            self._leaders.refresh()
+
+    def _draw_ratings(self, game: Standings, canvas: Canvas, look: Look) -> int:
+        table = canvas.area(0, 0, min(canvas.width, 36), canvas.height)
+        for y, one in enumerate(players := game.ever.players[:PLACES]):
+            mine = one.player == self.session.hall.me.id
+            end = table.right(y, str(one.rating), look.theme.text) - 1
+            ink = look.theme.accent if mine else look.theme.text
+            table.area(0, y, end, 1).line(0, f"{y + 1:2} {one.name}", ink, bold=mine)
+        return len(players) + 1
 
     def _draw_boards(self, boards: Boards, canvas: Canvas, look: Look) -> int:
         """Each gets an equal share of the rows."""
@@ -251,7 +283,15 @@ class TablesScreen(Page):
     def _draw_leaders(self, canvas: Canvas, picture: Picture) -> None:
         look = picture.look
         inside = picture.panel(canvas, look.words("actions.leaders")).inset(1)
-        if self._board:
+        rated = [game for game in self._standings or () if game.ever.players]
+        share = inside.height // (len(rated) + bool(self._board and self._board[1]) or 1)
+        for game in rated:
+            inside.line(
+                0, look.words("club.ratings", game=Phrase(f"{game.game}.title")), look.theme.muted
+            )
+            rows = self._draw_ratings(game, inside.area(0, 1, inside.width, share - 2), look)
+            inside = inside.below(min(rows + 1, share))
+        if self._board and (self._board[1] or not rated):
             inside.line(0, self._board[0].text("name", look.words), look.theme.muted)
             if not self._draw_boards(self._board[1], inside.below(2), look):
                 inside.paragraph(2, look.words("shared.no_leaders"), look.theme.muted)

@@ -15,7 +15,9 @@ MARKS = {
     "ready": "✓",
     "thinking": "▸",
     "autoplay": "♟",
+    "resting": "○",
     "away": "z",
+    "with_bot": "♟",
     "left": "×",
     "bot": "♟",
 }

@@ -35,7 +35,8 @@ def match_prompt(now: Snapshot[Any, Any], match: MatchState, key: str, words: Wo
             return Phrase("match.start_when_here", key=key)
         return Phrase("match.waiting_for", name=match.starter.name if match.starter else "")
     if match.phase == "playing":
-        return Phrase("match.other_tables" if match.played >= match.hands else "match.out")
+        out = match.played < match.hands and isinstance(now.purse, Chips)
+        return Phrase("match.out" if out else "match.other_tables")
     first = [rank for rank in match.ranks if rank.place == 1]
     total = figure_of(first[0].total, isinstance(now.purse, Chips))
     if len(first) > 1:

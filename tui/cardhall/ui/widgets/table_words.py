@@ -29,6 +29,8 @@ def seat_availability(now: Snapshot[Any, Any], action: str) -> bool | Phrase:
         return phase == "over" and (not now.match.asked_again or Phrase("match.asked"))
     if away:
         return False
+    if action == "deal" and status is Status.BETTING and now.paused:
+        return Phrase("pace.is_paused")
     if action == "deal":
         return Phrase("table.already_ready") if status is Status.READY else status is Status.BETTING
     return status is Status.BROKE if action == "start_again" else True
@@ -45,6 +47,12 @@ def usual_prompt(now: Snapshot[Any, Any], look: Look) -> Caption | None:
     words, key = look.words, look.key("deal")
     if now.daily and now.hand and now.hand.number == len(now.daily.scores):
         return Caption(words(_daily_mark(now.rules.game, now.daily.scores[-1])))
+    if now.paused and now.company:
+        name = (now.company.in_charge or now.company.opener).name
+        said = "pace.paused_press" if now.company.in_charge == now.me else "pace.paused_wait"
+        return Caption(words(said, name=name, key=look.key("pause_table")), warning=True)
+    if now.own_state == "resting":
+        return Caption(words("pace.resting" if now.in_play else "pace.resting_next"))
     if now.match and not now.in_play:
         from cardhall.ui.widgets.standings import match_prompt
 
@@ -52,7 +60,8 @@ def usual_prompt(now: Snapshot[Any, Any], look: Look) -> Caption | None:
         if over or (now.status is Status.STANDING_BY and not now.away):
             return Caption(words(match_prompt(now, now.match, key, words)))
     if now.away:
-        return Caption(words("table.you_are_away", key=key), warning=True)
+        said = "pace.bot_plays" if now.own_state == "with_bot" else "table.you_are_away"
+        return Caption(words(said, key=key), warning=True)
     if may_take_seat(now) and not now.in_play:
         return Caption(words("table.watching_sit", key=key))
     if now.seated and now.hand and now.in_play and not now.hand.own_seats:
