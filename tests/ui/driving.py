@@ -121,7 +121,7 @@ async def by_palette(pilot, command):
     await press(pilot, "enter")
 
 
-def shared_app(hall, home, before=None, **options):
+def shared_app(hall, home, before=None, start=None, **options):
     """Bo's app, joined to the hall by a socket. `before` is awaited with his session first."""
 
     class App(CardhallApp):
@@ -132,7 +132,7 @@ def shared_app(hall, home, before=None, **options):
                 await before(self.session)
 
     options = {"identity": "bo", "name": "Bo", "overrides": NO_PAUSES} | options
-    return App(Visit(hall, home, by_socket=True, **options))
+    return App(Visit(hall, home, by_socket=True, **options), start)
 
 
 def app_beside_ann(home, table, cards, first):

@@ -1,4 +1,4 @@
-"""Sends seeded random keys, clicks, pastes and resizes to every screen.
+"""Sends seeded random keys, clicks, touches, pastes and resizes to every screen.
 
 The long run: `python -m tests.ui.monkey 100000`.
 """
@@ -7,12 +7,14 @@ import asyncio
 import sys
 import tempfile
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from random import Random
 
 from textual import events
 from textual.geometry import Size
 from textual.keys import _character_to_key
+from textual.widgets import Input, TextArea
 
 from cardhall.core.language import LANGUAGES, Phrase
 from cardhall.formats.hand_file import check_proof
@@ -22,6 +24,7 @@ from cardhall.protocol import messages as to
 from cardhall.protocol.accounts import ServerAddress
 from cardhall.protocol.options import Clocks, TableOptions
 from cardhall.protocol.people import BotChoice
+from cardhall.session.session import TOUCH
 from cardhall.settings.folders import Home
 from cardhall.store.database import Database
 from cardhall.ui import navigation as nav
@@ -30,6 +33,7 @@ from cardhall.ui.destinations import destinations
 from cardhall.ui.screens.lobby import Lobby
 from tests.support import audit, preset
 from tests.ui.driving import NO_PAUSES, activity
+from tests.ui.touching import SIDEWAYS, UPRIGHT, send_mouse
 from tests.visiting import Visit
 
 NAMED = (
@@ -60,6 +64,8 @@ SIZES = [(80, 24)] * 4 + [
     (61, 19),
     (200, 17),
     (41, 60),
+    UPRIGHT,
+    SIDEWAYS,
 ]
 TABLES = [
     "vegas-strip",
@@ -99,25 +105,20 @@ def jump(app, rng):
 
 
 def poke(app, rng):
-    chance = rng.random()
+    # A phone has keys only while its keyboard is up.
+    keyless = app.session.touch and not isinstance(app.focused, Input | TextArea)
+    chance = rng.uniform(0.72 * keyless, 1)
     x, y = rng.randrange(max(app.size.width, 1)), rng.randrange(max(app.size.height, 1))
 
-    def mouse(kind, x, y):
-        app.post_message(kind(None, x, y, 0, 0, 1, False, False, False, x, y))
-
+    mouse = partial(send_mouse, app)
     if chance < 0.72:
         key = rng.choice(KEYS)
-        if not (key == "q" and isinstance(app.screen, Lobby)):
-            character = key if len(key) == 1 else {"space": " "}.get(key)
-            app.post_message(
-                events.Key(_character_to_key(key) if len(key) == 1 else key, character)
-            )
+        character = key if len(key) == 1 else {"space": " "}.get(key)
+        app.post_message(events.Key(_character_to_key(key) if len(key) == 1 else key, character))
     elif chance < 0.90:
-        # The lobby's last line has Quit on it.
-        y = min(y, app.size.height - 2) if isinstance(app.screen, Lobby) else y
         end = x if rng.random() < 0.8 else rng.randrange(max(app.size.width, 1))
         for kind, at in ((events.MouseDown, x), (events.MouseMove, end), (events.MouseUp, end)):
-            mouse(kind, at, max(y, 0))
+            mouse(kind, at, y)
     elif chance < 0.94:
         mouse(rng.choice([events.MouseScrollUp, events.MouseScrollDown]), x, y)
     elif chance < 0.96:
@@ -164,14 +165,18 @@ async def rampage(folder, seed, count, language):
 
     overrides = NO_PAUSES | paced | aids | {"language": language}
     shared = {"by_socket": True, "devices": devices} if sharing else {}
-    session = Visit(hall, home, overrides=overrides, **shared)
+    touch = seed % 4 == 1
+    session = Visit(
+        hall, home, {TOUCH: "1"} if touch else {}, overrides=overrides, served=touch, **shared
+    )
     app = CardhallApp(session)
+    app.exit = lambda **_: None
     # Rebinding Escape or Quit is allowed, but would only test the monkey.
     save = session.change
     session.change = lambda changes: (
         None if any(k.startswith("keys.") for k in changes) else save(changes)
     )
-    async with app.run_test(notifications=True) as pilot:
+    async with app.run_test(size=UPRIGHT if touch else (80, 24), notifications=True) as pilot:
         for number in range(count):
             seen[type(app.screen).__name__] += 1
             poke(app, rng)
@@ -184,6 +189,7 @@ async def rampage(folder, seed, count, language):
                 await find_the_way_out(pilot)
         await pilot.pause()
         await find_the_way_out(pilot)
+        del app.exit
     session.connection.close()
     await hall.close()
     seen["hands"] = audit(home.database)

@@ -3,6 +3,7 @@
 An available action is a binding that can be tried now: buttons, footer and palette list them.
 """
 
+import re
 import unicodedata
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -11,6 +12,7 @@ from functools import cache, partial
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 from textual import actions, events, on
 from textual.binding import ActiveBinding, Binding
 from textual.message import Message
@@ -70,6 +72,16 @@ class AvailableAction(Struct, frozen=True):
     def name(self) -> str:
         return ((self.binding and self.binding.id) or "").removeprefix(_ID)
 
+    @property
+    def usual_key(self) -> str:
+        """By Textual's name, and before any change in the settings."""
+        return self.binding.key if self.binding else self.key.replace("^", "ctrl+")
+
+    @property
+    def can_be_chosen(self) -> bool:
+        """One that tells of several keys, such as the arrows, cannot."""
+        return bool(self.binding or re.fullmatch(r"enter|tab|space|\^.", self.key))
+
     def choose(self) -> None:
         """As a click or the palette does."""
         if self.owner:
@@ -108,7 +120,8 @@ class HasActions(Widget, UsesLook):
         return False
 
     def refresh_actions(self) -> None:
-        found, look = list(self.other_actions()), self.look
+        look = self.look
+        found = [o if o.owner else replace(o, owner=self) for o in self.other_actions()]
         for binding in _action_bindings(type(self)):
             _, action, parameters = actions.parse(binding.action)
             if (state := self.availability(action, *parameters)) is not False:
@@ -141,6 +154,10 @@ class HasActions(Widget, UsesLook):
             skipped = self._hurries(binding) and self.skip_pause()
             if self._admits(binding.action, "click", message.time, skipped):
                 await self.run_action(binding.action)
+        elif message.available.can_be_chosen and self.screen.is_active:
+            # A key bubbles no further than its sender, and only the app runs bindings.
+            key = events.Key(message.available.usual_key, None)
+            self.app.post_message(key.set_sender(self.app))
 
     def _bound_to(self, event: events.Key) -> ActiveBinding | None:
         active = self.screen.active_bindings

@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
 from textual import events, on
 from textual.app import App
 from textual.dom import DOMNode
@@ -22,7 +23,7 @@ from cardhall.settings.keys import Value
 from cardhall.settings.watching import follow
 from cardhall.ui.available_actions import KeepsPresses, keymap
 from cardhall.ui.background import in_background
-from cardhall.ui.drawing.look import HasLook, Look
+from cardhall.ui.drawing.look import HasLook, Look, large_for
 from cardhall.ui.drawing.terminal_filter import TerminalFilter
 from cardhall.ui.drawing.text import sentence
 from cardhall.ui.drawing.themes import DEFAULT_THEME, Theme, load_theme, theme_file
@@ -57,6 +58,7 @@ class ThemedApp(App[None], HasLook, KeepsPresses):
         self._theme_stamp: object = None
         self._host_themes = session.presets.host.themes
         self._music: str | None = None
+        self._shape = session.touch, False
         self._set_look(self._load_theme(self._faults.append) or load_theme(DEFAULT_THEME))
 
     @property
@@ -73,6 +75,11 @@ class ThemedApp(App[None], HasLook, KeepsPresses):
             self.presses.append((event.key, event.time))
         elif isinstance(event, events.Paste) and not self.editing_text:
             event.text = plain(event.text[:LONGEST_LINE])
+        elif isinstance(event, events.Resize):
+            shape = large_for(event.size, touch=self.session.touch)
+            if shape != self._shape:
+                self._shape = shape
+                self.apply_settings()
         await super().on_event(event)
 
     async def caught_up(self) -> None:
@@ -195,7 +202,11 @@ class ThemedApp(App[None], HasLook, KeepsPresses):
         ascii_only = wanted == "always" or (wanted == "auto" and not session.unicode)
         theme = theme.within_256() if colours == MANY_COLOURS else theme
         self._terminal = TerminalFilter(colours=colours, ascii=ascii_only, letters=session.unicode)
-        look = Look(theme, session.words, session.preferences, colours, ascii_only)
+        large, short = self._shape
+        words = replace(session.words, touch=large)
+        look = Look(theme, words, session.preferences, colours, ascii_only, large, short)
+        for name, on_now in (("-large", large), ("-short", short), ("-touch", session.touch)):
+            self.set_class(on_now, name, update=self.is_running)
         textual_theme = theme.for_textual(canonical(session.preferences.theme), look.highlight)
         if textual_theme != self.current_theme:
             self.register_theme(textual_theme)

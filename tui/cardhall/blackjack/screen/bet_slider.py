@@ -4,12 +4,14 @@ from typing import Any, ClassVar
 
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.geometry import Size
 from textual.reactive import reactive, var
 
 from cardhall.core.language import named
 from cardhall.core.money import CHIP
 from cardhall.protocol.snapshots import Chips, Snapshot, Status
 from cardhall.ui.drawing.canvas import Canvas
+from cardhall.ui.drawing.large_buttons import HEIGHT
 from cardhall.ui.drawing.text import first_that_fits
 from cardhall.ui.drawing.themes import ink_on
 from cardhall.ui.widgets.painted import Painted
@@ -68,7 +70,12 @@ class BetSlider(Painted, can_focus=True):
     def choose(self, bet: int) -> None:
         self.change(self.draft.with_amount(bet))
 
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        """A thumb may drag in the rows above and below the track too."""
+        return HEIGHT if self.look.large and not self.look.short else 1
+
     def paint(self, canvas: Canvas) -> None:
+        canvas = canvas.below(canvas.height // 2)
         theme, draft, limits = self.look.theme, self.draft, self.draft.allowed
         lit = theme.muted if self.locked else theme.accent
         top = limits.max

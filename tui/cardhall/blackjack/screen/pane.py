@@ -24,7 +24,7 @@ from cardhall.blackjack.screen.coach_panel import CoachPanel, advice_in_a_line
 from cardhall.blackjack.screen.count_bar import CountBar
 from cardhall.blackjack.screen.table_chart import ChartedFelt
 from cardhall.core.language import Phrase, named
-from cardhall.core.money import format_change
+from cardhall.core.money import chips, format_change
 from cardhall.protocol.client import TableClient
 from cardhall.protocol.commands import ChangeSeat, Command, PlaceWager
 from cardhall.protocol.snapshots import Chips, HandState, Status
@@ -47,7 +47,10 @@ def move_binding(move: Move) -> ActionBinding:
 class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
     DEFAULT_CSS = stylesheet(__file__)
     BINDINGS: ClassVar[list[BindingType]] = [
-        # Dealing is the first button.
+        # The slider has these keys itself. Only a large look shows their buttons.
+        ActionBinding("left", "step_bet(-1)", "blackjack_ui.change_bet", button=True),
+        ActionBinding("right", "step_bet(1)", "blackjack_ui.change_bet", button=True),
+        # Dealing comes before the moves.
         *TablePane.BINDINGS,
         *map(move_binding, (*ANSWERS[Question.PLAY], Move.INSURE, Move.EVEN_MONEY, Move.DECLINE)),
         rebindable("coach"),
@@ -106,6 +109,8 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
             return self.felt.charted
         if action == "change_seat":
             return now.status is Status.BETTING and bool(now.seating[1:])
+        if action == "step_bet":
+            return self.look.large and self.slider.display and now.status is Status.BETTING
         if action == "paytable":
             return bool(now.rules.offered or now.rules.payout.bonuses)
         if action in ("next_bet", "add_spot", "drop_spot"):
@@ -128,6 +133,9 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
             shown = ANSWERS[self._question][: 2 if now.rules.for_points else None]
             label = move_label(now.view, move) if now.view else action.label
             return replace(action, button=move in shown, label=label)
+        if action.label.key == "blackjack_ui.change_bet":
+            step = draft.allowed.step * (-1 if action.usual_key == "left" else 1)
+            return replace(action, label=Phrase("files.reason", reason=format_change(chips(step))))
         if action.name == "show_chart" and self.felt.charted:
             return replace(
                 action, label=Phrase(f"drills.{'next' if self.felt.more else 'close'}_sheet")
@@ -228,6 +236,9 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
 
     def action_hide_chart(self) -> None:
         self.felt.close_chart()
+
+    def action_step_bet(self, steps: int) -> None:
+        self.slider.action_step(steps)
 
     def action_next_bet(self) -> None:
         self.slider.change(self.slider.draft.at_next())

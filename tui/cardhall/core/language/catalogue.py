@@ -50,6 +50,8 @@ class Words(Struct, frozen=True):
     second: str | None = None
     guest: bool = False
     """The reader is a guest of the server. They get files' names, and its log the whole paths."""
+    touch: bool = False
+    """The screen has large buttons and names no key: a message's `_touch` form is used."""
 
     def __call__(self, message: str | Phrase, /, **values: object) -> str:
         """Say a message. With `count=1`, a message's `_one` form is used where there is one."""
@@ -68,6 +70,8 @@ class Words(Struct, frozen=True):
             return texts.get(key, key)
         if key not in texts:
             texts = messages("en", topic)
+        if self.touch and f"{key}_touch" in texts:
+            key += "_touch"
         text = texts.get(f"{key}_one", texts[key]) if values.get("count") == 1 else texts[key]
         return text.format_map(
             {

@@ -1,5 +1,6 @@
 """Draws as much of one card as shows in a fan, with a gap that parts it from its neighbour."""
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -21,11 +22,12 @@ class Finish(NamedTuple):
     outlined: bool
     """Lines stand in for the block characters and shades that the terminal may not have."""
     jokers: tuple[str, ...]
+    large: bool
 
     @classmethod
     def of(cls, look: Look) -> "Finish":
         names = tuple(look.words(f"cards.joker.{rank}") for rank in JOKERS)
-        return cls(look.theme, look.ascii or look.few_colours, names)
+        return cls(look.theme, look.ascii or look.few_colours, names, look.large)
 
     def name(self, card: Card) -> str:
         return self.jokers[JOKERS.index(card.rank)] if card.rank in JOKERS else card.label
@@ -70,7 +72,7 @@ def strip_of(card: Card | None, size: Size, face: str, finish: Finish, *, whole:
             inside.text(0, y, pattern, blend(face, ink_on(face), 0.45))
         return strip
     ink = ink_of(card, theme)
-    for y, line in enumerate(_index(card, finish.name(card), inside)):
+    for y, line in enumerate(_index(card, finish, inside)):
         inside.text(0, y, line, ink, bold=not y or card.rank in JOKERS)
     if whole and inside.height >= TOPPED:
         _far_corner(
@@ -84,15 +86,18 @@ def strip_of(card: Card | None, size: Size, face: str, finish: Finish, *, whole:
     return strip
 
 
-def _index(card: Card, name: str, inside: Canvas) -> list[str]:
-    """The lines down its left side. A joker's letter is its key."""
-    mark = mark_of(card)
+def _index(card: Card, finish: Finish, inside: Canvas) -> list[str]:
+    """The lines down its left side. A joker's letter is its key, of no use to a thumb."""
+    name, mark = finish.name(card), mark_of(card)
     if card.rank not in JOKERS:
         return [name, mark]
+    letter = mark if finish.large else card.rank
     if len(name) <= inside.height:
-        return [*name, *[""] * (inside.height - len(name) - 1), card.rank]
+        return [*name, *[""] * (inside.height - len(name) - 1), letter]
     if width(name) <= inside.width:
-        return [name, card.rank]
+        return [name, letter]
+    if finish.large and name.isascii() and inside.width >= 3:
+        return [re.sub("[AEIOU]", "", name), mark]
     return [card.rank if name.isascii() else name[0], *mark * inside.height]
 
 

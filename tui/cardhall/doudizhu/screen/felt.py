@@ -19,6 +19,7 @@ from cardhall.doudizhu.screen.hand import (
     arranged,
     draw_hand,
     draw_run,
+    hand_rows,
     hand_size,
     size_for,
 )
@@ -89,7 +90,9 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], ShowsHand, can_focus=True)
         if hand:
             held = arranged(hand, self.look)
             held = told_apart(held) if self.snapshot and self.snapshot.practice else held
-            draw_hand(table.below(top), held, size, self.look, self.chosen, self.cursor)
+            rows = hand_rows(held, self.look, table)
+            top -= (len(rows) - 1) * (size.height + 1)
+            draw_hand(table.below(top), rows, size, self.look, self.chosen, self.cursor)
         elif count:
             draw_run(table.below(top + 1), [None] * count, size, self.look)
         return top + (view.phase == "over")

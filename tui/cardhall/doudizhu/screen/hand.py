@@ -25,6 +25,8 @@ NARROW, STUBBY, SHORT, TALL = Size(3, 2), Size(4, 3), Size(5, 4), Size(9, 6)
 SIZES = (LARGE, TALL, MEDIUM, SHORT, STUBBY, NARROW, SMALL)
 # The most columns that show of a covered card. A few cards in much room do not overlap.
 _WIDEST = {LARGE: 6, TALL: 5, MEDIUM: 4}
+THUMB = 4
+"""The columns of a card that a thumb can choose."""
 
 Cards = tuple[Card | None, ...]
 
@@ -44,18 +46,46 @@ def hand_size(look: Look, table: Canvas) -> Size:
     """The same for any number of cards, so that the hand does not change as it is played."""
     if table.width >= 72 and table.height >= 29:
         return size_for(LARGE.height, look)
+    if _has_two_rows(look, table):
+        return size_for(SHORT.height, look)
     return size_for(min(max(table.height - 11, NARROW.height), 5 + (table.height > 22)), look)
+
+
+def hand_rows(cards: Sequence[Card], look: Look, table: Canvas) -> list[Sequence[Card]]:
+    """For a thumb, a long hand has two rows, parted between ranks if both then fit."""
+    most = table.width // THUMB
+    if len(cards) <= most or not _has_two_rows(look, table):
+        return [cards]
+    cuts = range(len(cards) - most, most + 1) or [len(cards) // 2]
+    cut = min(cuts, key=lambda n: (cards[n - 1].rank == cards[n].rank, abs(2 * n - len(cards))))
+    return [cards[:cut], cards[cut:]]
+
+
+def _has_two_rows(look: Look, table: Canvas) -> bool:
+    return look.large and table.width < 72 and table.height >= 18
 
 
 def draw_hand(
     canvas: Canvas,
-    cards: Sequence[Card],
+    rows: Sequence[Sequence[Card]],
     size: Size,
     look: Look,
     chosen: Collection[Card] = (),
     cursor: Card | None = None,
 ) -> None:
-    """Takes one row more than a card: for cards to rise into, and for the cursor."""
+    """Each row takes one line more than a card: for cards to rise into, and for the cursor."""
+    for number, cards in enumerate(rows):
+        _draw_row(canvas.below(number * (size.height + 1)), cards, size, look, chosen, cursor)
+
+
+def _draw_row(
+    canvas: Canvas,
+    cards: Sequence[Card],
+    size: Size,
+    look: Look,
+    chosen: Collection[Card],
+    cursor: Card | None,
+) -> None:
     theme, finish = look.theme, Finish.of(look)
     widths = _widths(tuple(cards), size, canvas.width, finish)
     left, lit = (canvas.width - sum(widths)) // 2, blend(theme.card_face, "#ffe066", 0.5)
@@ -130,15 +160,19 @@ def _widths(cards: Cards, size: Size, room: int, finish: Finish) -> list[int]:
     """The columns that show of each card. They add up to more than the room only if they must."""
     least = [finish.least_width(card) for card in cards]
     in_full = [finish.width_in_full(card, size.height) for card in cards]
-    widest = _WIDEST.get(size, INDEX) if cards[0] else 2
+    for_thumb = finish.large and size >= SHORT
+    widest = _WIDEST.get(size, THUMB if for_thumb else INDEX) if cards[0] else 2
     if cards[0] and 3 * len(cards) * size.width <= 2 * room:
         widest = size.width
     tries = [(step, in_full) for step in range(widest, 1, -1)]
+    if for_thumb and widest >= THUMB:
+        tries.insert(widest - THUMB + 1, (THUMB, least))
     for step, needs in [*tries, (2, least)]:
         widths = [max(step, need + 1) for need in needs]
         whole = max(size.width, needs[-1] + 1 + (size != NARROW))
         # The last card gives up its far side before the others lose their third column.
-        for last in (whole, widths[-1]) if step == INDEX else (whole,):
+        gives_up = step == INDEX or (for_thumb and step == THUMB)
+        for last in (whole, widths[-1]) if gives_up else (whole,):
             if sum(widths[:-1]) + last <= room:
                 return [*widths[:-1], last]
     if cards[0] is None:

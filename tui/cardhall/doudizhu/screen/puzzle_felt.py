@@ -4,7 +4,15 @@ from cardhall.doudizhu.endgames.attempt import OPPONENT, PLAYER, RULES, Attempt
 from cardhall.doudizhu.engine.legality import name_of_cards
 from cardhall.doudizhu.engine.rules import DouDizhuRules
 from cardhall.doudizhu.screen.choosing import ShowsHand
-from cardhall.doudizhu.screen.hand import TALL, arranged, draw_hand, draw_run, hand_size, size_for
+from cardhall.doudizhu.screen.hand import (
+    TALL,
+    arranged,
+    draw_hand,
+    draw_run,
+    hand_rows,
+    hand_size,
+    size_for,
+)
 from cardhall.doudizhu.screen.seats import draw_plate, draw_turn
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.card_art import Size
@@ -27,8 +35,9 @@ class PuzzleFelt(Felt[DouDizhuRules, Attempt], ShowsHand, can_focus=True):
             draw_run(table.below(top), hand, theirs, look)
             top += theirs.height
         if hand := arranged(attempt.hand(PLAYER), look):
-            bottom -= own.height + 1
-            draw_hand(table.below(bottom), hand, own, look, self.chosen, self.cursor)
+            rows = hand_rows(hand, look, table)
+            bottom -= len(rows) * (own.height + 1)
+            draw_hand(table.below(bottom), rows, own, look, self.chosen, self.cursor)
         self._middle(table.area(0, top, table.width, bottom - top), attempt, own)
 
     def _plate(self, line: Canvas, attempt: Attempt, side: int) -> None:

@@ -15,6 +15,10 @@ class Look(Struct, frozen=True):
     preferences: Preferences = field(default_factory=Preferences)
     colours: int = 2**24
     ascii: bool = False
+    large: bool = False
+    """For a thumb: large buttons and rows, and no key's name. See `large_for`."""
+    short: bool = False
+    """Large, on a screen with the height for only one row of buttons."""
 
     @property
     def highlight(self) -> str:
@@ -32,8 +36,14 @@ class Look(Struct, frozen=True):
         return self.theme.good if amount > 0 else self.theme.bad if amount < 0 else self.theme.muted
 
     def key(self, action: str) -> str:
-        """The first key of an action, as the footer prints it."""
-        return key_label(self.preferences.keys_for(action)[0])
+        """The first key of an action, as the footer prints it. A large look prints none."""
+        return "" if self.large else key_label(self.preferences.keys_for(action)[0])
+
+
+def large_for(size: tuple[int, int], *, touch: bool) -> tuple[bool, bool]:
+    """`Look.large` and `Look.short`: for a touch screen, and any that has a phone's shape."""
+    columns, rows = size
+    return touch or (columns < 60 and rows >= 28), touch and rows < 26
 
 
 _KEY_LABELS = {"escape": "esc", "left": "←", "right": "→", "up": "↑", "down": "↓"}

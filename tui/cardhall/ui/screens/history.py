@@ -195,8 +195,15 @@ class HistoryScreen(Page):
     def _fit_filters(self) -> None:
         self.watch_available_actions()
 
+    @on(events.Mount)
+    def _follow_scrolling(self) -> None:
+        self.watch(self.list, "scroll_y", self.on_option_list_option_highlighted, init=False)
+
     def on_option_list_option_highlighted(self) -> None:
-        if self._more and (self.list.highlighted or 0) > len(self.list.rows) - PAGE // 2:
+        """A wheel or a swipe moves the list and leaves the cursor."""
+        hands = self.list
+        scrolled = len(hands.rows) * hands.scroll_y / max(hands.max_scroll_y, 1)
+        if self._more and max(hands.highlighted or 0, scrolled) > len(hands.rows) - PAGE // 2:
             self._more = False
             in_background(self, "more", self._load_more)
 

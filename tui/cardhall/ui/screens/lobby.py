@@ -35,7 +35,7 @@ from cardhall.ui.screens.reset_bankroll import (
     reset_bankroll_availability,
 )
 from cardhall.ui.stylesheets import stylesheet
-from cardhall.ui.widgets.lobby_list import TABS, LobbyList
+from cardhall.ui.widgets.lobby_list import TABS, LobbyList, Tabs
 from cardhall.ui.widgets.row_list import RowList
 
 
@@ -70,7 +70,7 @@ class Lobby(Page):
     def __init__(self, listings: list[PresetListing]) -> None:
         super().__init__()
         self._list = LobbyList(self.session, listings)
-        self._today, self._about = Today(), Static(id="about")
+        self._tabs, self._today, self._about = Tabs(), Today(), Static(id="about")
         self._balances: object = None
         self._version: object = None
 
@@ -79,7 +79,7 @@ class Lobby(Page):
         return self._list.preset
 
     def body(self) -> Iterable[Widget]:
-        yield from (Banner(), self._today, self._list, self._about)
+        yield from (Banner(), self._today, self._tabs, self._list, self._about)
         if self.session.hall.shared:
             yield Company(self.session.hall)
 
@@ -113,10 +113,20 @@ class Lobby(Page):
                     preset, listing.balance, listing.unfinished
                 )
             case "bots":
-                return self._next_bots() is not None
+                return self._bots_label() is not None
         return super().availability(action)
 
     def describe(self, action: AvailableAction) -> AvailableAction:
+        if self.look.large and action.name in ("lobby_chat", "bots", "edit"):
+            label = (
+                self._bots_label()
+                if action.name == "bots"
+                else Phrase(f"actions.{action.name.removeprefix('lobby_')}")
+            )
+            return replace(action, label=label or action.label, listed=action.name != "edit")
+        if self.look.large and action.name.endswith("_place"):
+            # The tabs have buttons of their own.
+            return replace(action, binding=None)
         opens = action.label.key == "lobby.play" and self._list.tab not in GAMES
         return replace(action, label=Phrase("lobby.open")) if opens else action
 
@@ -182,8 +192,20 @@ class Lobby(Page):
         self.request(nav.OpenSettings())
 
     def action_bots(self) -> None:
-        if bots := self._next_bots():
-            self.request(nav.ChangeSettings(bots[1]))
+        """A key steps to the next choice, and a thumb picks one."""
+        key, choices, chosen = self._bots()
+
+        def choose(value: Value) -> None:
+            self.app.post_message(nav.ChangeSettings({key: value}))
+
+        if self.look.large:
+            from cardhall.ui.widgets.dialogs import Choose
+
+            words = self.look.words
+            rows = [(words(label), value) for value, label in choices.items()]
+            Choose(words("actions.bots"), rows, chosen).open(self, lambda row: choose(row[0]))
+        elif values := list(choices):
+            choose(values[(values.index(chosen) + 1) % len(values)])
 
     def on_mount(self) -> None:
         self.session.hall.listeners.append(self._hall_changed)
@@ -210,6 +232,7 @@ class Lobby(Page):
                 in_background(self, "listings", partial(self._update, True))
 
     def on_option_list_option_highlighted(self) -> None:
+        self._tabs.tab = self._list.tab
         self._about.update(Fitted(self._lay_out_about), layout=False)
         self.refresh_actions()
 
@@ -251,25 +274,32 @@ class Lobby(Page):
                 with suppress(CardhallError):
                     await session.hall.ask(to.SaveEdge(preset.rules, edge))
 
-    def _next_bots(self) -> tuple[Phrase, dict[str, Value]] | None:
-        """The bots that this table would have, and the change of settings that comes next."""
-        if (preset := self.preset) is None:
-            return None
-        bots = self.session.preferences.bots
-        seats, levels = preset.game.seats(preset.rules), preset.game.bot_levels
-        if len(levels) > 1:
-            level = bots.level if bots.level in levels else levels[-1]
-            following = levels[(levels.index(level) + 1) % len(levels)]
-            label = Phrase("lobby.level", level=Phrase(f"form.value.{level}"))
-            return label, {"bots.level": following}
-        more: dict[str, Value] = {"bots.seats": (bots.seats + 1) % len(seats)}
-        return (Phrase("lobby.bots", count=bots.seats), more) if len(seats) > 1 else None
+    def _bots(self) -> tuple[str, dict[Value, Phrase], Value]:
+        """The setting for this table's bots, its values with their labels, and the present one."""
+        bots, preset = self.session.preferences.bots, self.preset
+        if preset and (levels := preset.game.bot_levels)[1:]:
+            by_level: dict[Value, Phrase] = {
+                level: Phrase("lobby.level", level=Phrase(f"form.value.{level}"))
+                for level in levels
+            }
+            return "bots.level", by_level, bots.level if bots.level in levels else levels[-1]
+        seats = len(preset.game.seats(preset.rules)) if preset else 1
+        counts = range(seats if seats > 1 else 0)
+        return (
+            "bots.seats",
+            {n: Phrase("lobby.bots", count=n) for n in counts},
+            min(bots.seats, seats - 1),
+        )
+
+    def _bots_label(self) -> Phrase | None:
+        _, choices, chosen = self._bots()
+        return choices.get(chosen)
 
     def _lay_out_about(self, room: int) -> Content:
         row, narrow = self._list.current, self.has_class("-narrow")
         if not isinstance(row, PresetListing):
             return wrapped(self.look.words(row.says("about")) if row and narrow else "", room)
-        labels = {"bots": bots[0]} if (bots := self._next_bots()) else {}
+        labels = {"bots": bots} if (bots := self._bots_label()) else {}
         for action in ("reset_bankroll", "delete", "rename"):
             if self.availability(action) is True:
                 labels = {action: Phrase(f"lobby.{action}")} | labels

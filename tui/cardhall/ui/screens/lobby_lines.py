@@ -76,8 +76,8 @@ class Company(VerticalGroup, UsesLook):
 
     def relabel(self) -> None:
         words = self.look.words
-        chat = f"{self.look.key('lobby_chat')} {words('actions.chat')}"
-        places = " · ".join([chat, *who_is_where(self._hall.people.values(), words)])
+        chat = [f"{self.look.key('lobby_chat')} {words('actions.chat')}"] * (not self.look.large)
+        places = " · ".join([*chat, *who_is_where(self._hall.people.values(), words)])
         self._people.update(prose(places[:1000]), layout=False)
         self._chat.update(Fitted(self._lay_out_chat), layout=False)
 
@@ -114,7 +114,9 @@ def about_table(
 
 
 def _link(key: str, label: str, action: str, *, muted: bool = False) -> Content:
-    text = styled(key, "bold $accent") + styled(f" {label}", "$text-muted" if muted else "")
+    text = styled(key, "bold $accent") + styled(
+        f" {label}" if key else label, "$text-muted" if muted else ""
+    )
     return text.stylize(Style.from_meta({"@click": f"screen.{action}"}))
 
 

@@ -104,6 +104,12 @@ class Page(Screen[None], HasActions):
         if self.is_active:
             await self.app.push_screen(palette)
 
+    def action_more(self) -> None:
+        """The menu as a list to touch, which brings up no keyboard."""
+        from cardhall.ui.screens.palette import open_menu
+
+        open_menu(self.app, self.query_one("#footer", KeyBar).left_out(), self.action_menu)
+
     def action_help(self) -> None:
         keys_for = self.look.preferences.keys_for
         keys: list[tuple[str | Phrase, Phrase]] = [
@@ -112,7 +118,8 @@ class Page(Screen[None], HasActions):
             if self.place in action.places.split()
         ]
         keys.append(("^q ^c", Phrase("actions.quit")))
-        blocks = [*self.help_blocks(), heading("help.keys"), terms(keys)]
+        listed = [] if self.session.touch else [heading("help.keys"), terms(keys)]
+        blocks = [*self.help_blocks(), *listed]
         self.request(nav.OpenReader(Phrase("actions.help"), blocks))
 
     def compose(self) -> ComposeResult:
@@ -142,5 +149,6 @@ class Page(Screen[None], HasActions):
     def _follow_settings(self) -> None:
         words = self.look.words("app.too_small", columns=SMALLEST[0], rows=SMALLEST[1])
         self.query_one("#too-small", Static).update(prose(words))
+        self.set_class(self.look.large, "-large")
         self.relabel()
         self.refresh_actions()

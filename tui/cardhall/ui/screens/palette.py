@@ -19,6 +19,7 @@ from textual.command import (
     SearchIcon,
 )
 from textual.containers import Horizontal, Vertical
+from textual.content import Content
 from textual.message import Message
 from textual.widgets import Input, LoadingIndicator, OptionList
 
@@ -31,6 +32,7 @@ from cardhall.ui.drawing.fitted import styled
 from cardhall.ui.screens.setting_fields import label_of, settings_keys
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.themed_app import ThemedApp
+from cardhall.ui.widgets.dialogs import Choose
 
 Commands = dict[str, Callable[[], object]]
 
@@ -95,10 +97,13 @@ async def palette_for(app: ThemedApp, actions: Iterable[AvailableAction]) -> Pal
         known_as[words(label)] = other_words and _in_two_languages(words, other_words)
     commands.setdefault(words("actions.quit"), app.exit)
 
+    def row(name: str) -> Content:
+        return Content("\n") + styled(name) + "\n " if app.look.large else styled(name)
+
     class Everything(Provider):
         async def discover(self) -> Hits:
             for name, command in commands.items():
-                yield DiscoveryHit(styled(name), command, text=name)
+                yield DiscoveryHit(row(name), command, text=name)
 
         async def search(self, query: str) -> Hits:
             match = self.matcher(query).match
@@ -112,9 +117,24 @@ async def palette_for(app: ThemedApp, actions: Iterable[AvailableAction]) -> Pal
                     scores[name] = max(scores[name], whole)
             found = [(score, name) for name, score in scores.items() if score]
             for score, name in found or [(1, words("app.nothing_found"))]:
-                yield Hit(score, styled(name), commands.get(name, tuple), text=name)
+                yield Hit(score, row(name), commands.get(name, tuple), text=name)
 
     return Palette([Everything], placeholder=words("app.search"))
+
+
+def open_menu(
+    app: ThemedApp, actions: Iterable[AvailableAction], search: Callable[[], object]
+) -> None:
+    """Some of the screen's actions, and then the usual places unless this is the lobby."""
+    words, page = app.look.words, app.screen
+    last = sorted(actions, key=lambda action: action.name == "quit")
+    commands: Commands = {words(action.label): action.choose for action in last}
+    usual = {"history": nav.OpenHistory(), "settings": nav.OpenSettings()}
+    for name, request in usual.items() if getattr(page, "place", "") != "lobby" else ():
+        commands.setdefault(words(f"actions.{name}"), partial(app.post_message, request))
+    commands[words("app.search_all")] = search
+    menu = Choose(words("actions.menu"), list(commands.items()))
+    menu.open(page, lambda chosen: page.call_after_refresh(chosen[0]))
 
 
 def _in_two_languages(words: Words, key: str) -> str:

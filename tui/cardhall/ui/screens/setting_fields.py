@@ -9,9 +9,10 @@ from cardhall.settings.preferences import Preferences
 
 
 def settings_keys(session: Session) -> list[FileKey]:
-    """Music is a file on this machine, so it is not for someone who is elsewhere."""
+    """Music is a file on this machine, so it is not for a visitor; a touch screen has no keys."""
     keys = keys_of(Preferences).values()
-    return [key for key in keys if not (session.remote and key.name == "sound.music")]
+    useless = ("sound.music",) * session.remote + ("keys.", "pace.repeat_guard") * session.touch
+    return [key for key in keys if not key.name.startswith(useless)]
 
 
 def label_of(key: FileKey) -> Phrase:

@@ -58,7 +58,7 @@ class Dialog(ModalScreen[T | None], HasActions):
             yield Buttons().data_bind(HasActions.available_actions)
 
     def on_mount(self) -> None:
-        self.refresh_actions()
+        self.watch(self.app, "look", self.refresh_actions)
 
 
 class Tell(Dialog[bool]):

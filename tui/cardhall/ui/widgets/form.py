@@ -4,15 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from textual import events
 from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.message import Message
-from textual.style import Style
 
 from cardhall.core.language import Phrase, Words, messages
 from cardhall.settings.keys import FileKey, Value
-from cardhall.ui.drawing.fitted import spread, styled
+from cardhall.ui.drawing.fitted import styled
 from cardhall.ui.drawing.text import fit, width
 from cardhall.ui.widgets.dialogs import Ask
 from cardhall.ui.widgets.row_list import RowList
@@ -96,24 +94,15 @@ class Form(RowList[Field]):
             name = words(row.section) if first and row.section else ""
             left = styled(name, "$text-muted", indent) + left
         text = row.shown or value_in_words(row.key, row.value, words)
-        text = fit(text, max(room - left.cell_length - 6, 12))
+        text = fit(text, room - 12 if self.look.large else max(room - left.cell_length - 6, 12))
         value = styled(text, "bold $accent" if row.changed else "bold")
-        less, more = (
-            styled(arrow, "$accent").stylize(Style.from_meta({"step": up}))
-            if row.steps and place == self.highlighted
-            else Content("  ")
-            for arrow, up in (("◂ ", False), (" ▸", True))
-        )
-        return spread(room, left, less + value + more)
+        if row.steps and place == self.highlighted:
+            return self.label_and_value(room, left, self.between_arrows(value))
+        return self.label_and_value(room, left, value.pad_left(2).pad_right(2))
 
     def watch_highlighted(self, highlighted: int | None) -> None:
         super().watch_highlighted(highlighted)
         self.show_heading()
-
-    def on_click(self, event: events.Click) -> None:
-        if (up := event.style.meta.get("step")) is not None:
-            event.prevent_default()
-            self.action_step(up)
 
     def action_select(self) -> None:
         if (field := self.current) is None or not field.typed:

@@ -2,18 +2,24 @@
 
 from collections.abc import Iterable
 
+from textual import events
 from textual.content import Content
+from textual.reactive import reactive
 from textual.style import Style
 
 from cardhall.core.errors import CardhallError
 from cardhall.core.games import GAMES
+from cardhall.core.language import Phrase
 from cardhall.core.money import format_change, format_chips
 from cardhall.session.library import PresetListing
 from cardhall.session.session import Session
 from cardhall.settings.presets import Preset
 from cardhall.ui.destinations import PLACES, Destination, destinations
+from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.fitted import spread, styled
+from cardhall.ui.drawing.large_buttons import LargeButton, in_rows
 from cardhall.ui.drawing.text import as_many_as_fit, percent, width
+from cardhall.ui.widgets.buttons import ButtonBar
 from cardhall.ui.widgets.row_list import RowList
 
 TABS = (*GAMES, *PLACES)
@@ -23,8 +29,6 @@ Row = PresetListing | Destination
 
 
 class LobbyList(RowList[Row]):
-    ONE_CLICK = False
-
     tab = TABS[0]
     _name_width = _chips_width = 0
 
@@ -67,9 +71,10 @@ class LobbyList(RowList[Row]):
     def show_heading(self) -> None:
         """Without the room for every tab, the present one stands between two arrows."""
         words, room = self.look.words, self.outer_size.width - 6
-        names = {tab: words(f"{tab}.title" if tab in GAMES else f"places.{tab}") for tab in TABS}
-        tabs = {tab: f" {name} " for tab, name in names.items()}
-        if width("".join(tabs.values())) + len(tabs) > room:
+        tabs = {tab: f" {words(tab_name(tab))} " for tab in TABS}
+        if self.look.large:
+            tabs = {}
+        elif width("".join(tabs.values())) + len(tabs) > room:
             at = TABS.index(self.tab)
             tabs = {
                 TABS[at - 1]: " ◂ ",
@@ -87,7 +92,11 @@ class LobbyList(RowList[Row]):
         self.border_subtitle = styled(words(columns) if self.tab in GAMES else "")
 
     def row_height(self) -> int:
-        return 2 if self.size.height >= 20 else 1
+        return 2 if self.size.height >= 20 or self.look.large else 1
+
+    def one_click(self) -> bool:
+        """A table is first chosen, as the lobby's actions are on the chosen one."""
+        return self.look.large and self.tab not in GAMES
 
     def add_rows(self, rows: Iterable[Row]) -> None:
         super().add_rows(rows)
@@ -103,7 +112,9 @@ class LobbyList(RowList[Row]):
         key = styled(self.look.key(row.action) if row.action else "", "bold $accent")
         about, name = self.look.words(row.says("about")), self._name_of(row)
         if self.row_height() > 1:
-            return spread(room, styled(name, "bold"), key) + "\n" + styled(about, "$text-muted")
+            return (
+                spread(room, styled(name, "bold"), key) + "\n" + styled(about, "$text-muted", room)
+            )
         fits = self._name_width + width(about) + 4 <= room
         line = styled(name, "bold", self._name_width) + styled(f"  {about}" * fits, "$text-muted")
         return spread(room, line, key)
@@ -128,12 +139,16 @@ class LobbyList(RowList[Row]):
         )
         figures = styled(edge.rjust(6)) + chips
         name, indent = self._name_of(row), self._name_width + 2
-        if (between := room - indent - figures.cell_length) <= 24:
-            return spread(room, styled(name, "bold"), figures)
-        rules, about = (
-            list(map(words, preset.game.summary(preset.rules))),
-            preset.text("description", words),
-        )
+        between = room - indent - figures.cell_length
+        rules = list(map(words, preset.game.summary(preset.rules)))
+        about = preset.text("description", words)
+        if between <= 24:
+            line = spread(room, styled(name, "bold"), figures)
+            if not self.look.large:
+                return line
+            if row.unfinished:
+                return line + "\n" + styled(f"● {words('lobby.in_play')}", "$accent", room)
+            return line + "\n" + styled(about or as_many_as_fit(rules, room), "$text-muted", room)
         if row.unfinished:
             middle = styled(f"● {words('lobby.in_play')}", "$accent")
         else:
@@ -144,6 +159,30 @@ class LobbyList(RowList[Row]):
                 as_many_as_fit(rules, room - indent), "$text-muted"
             )
         return line
+
+
+class Tabs(ButtonBar):
+    """Under a large look, these stand in for the tabs in the list's top edge."""
+
+    tab = reactive(TABS[0])
+
+    def large_rows(self, room: int) -> list[list[LargeButton]]:
+        words = self.look.words
+        tabs = [
+            LargeButton(words(tab_name(t)), t, "main" if t == self.tab else "plain") for t in TABS
+        ]
+        return in_rows(tabs, room)
+
+    def paint_compact(self, canvas: Canvas) -> None:
+        """It is hidden then."""
+
+    def on_click(self, event: events.Click) -> None:
+        if isinstance(tab := self.target_at(event), str):
+            self.call_later(self.run_action, f"screen.show('{tab}')")
+
+
+def tab_name(tab: str) -> Phrase:
+    return Phrase(f"{tab}.title" if tab in GAMES else f"places.{tab}")
 
 
 def _game_of(row: PresetListing) -> str | None:

@@ -49,8 +49,6 @@ class MatchRows(RowList[MatchResult]):
 
 
 class MatchList(Dialog[MatchResult]):
-    DEFAULT_CSS = "MatchList MatchRows { height: auto; max-height: 70vh; }"
-
     def __init__(self, matches: list[MatchResult], player: int) -> None:
         super().__init__()
         self._matches, self._rows = matches, MatchRows(player)

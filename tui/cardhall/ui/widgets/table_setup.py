@@ -14,7 +14,7 @@ from cardhall.protocol.options import TableOptions
 from cardhall.protocol.people import BotChoice
 from cardhall.settings.presets import Preset
 from cardhall.ui.available_actions import ActionBinding, AvailableAction
-from cardhall.ui.drawing.fitted import spread, styled
+from cardhall.ui.drawing.fitted import styled
 from cardhall.ui.widgets.dialogs import Dialog
 from cardhall.ui.widgets.row_list import RowList
 
@@ -69,8 +69,8 @@ def choices_of(preset: Preset, options: TableOptions, alone: bool = False) -> It
 
 class ChoiceRows(RowList[Choice]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left", "step(-1)", show=False),
-        Binding("right,space", "step(1)", show=False),
+        Binding("left", "step(False)", show=False),
+        Binding("right,space", "step(True)", show=False),
         Binding("enter", "screen.confirm", show=False),
     ]
 
@@ -83,20 +83,20 @@ class ChoiceRows(RowList[Choice]):
 
     def lay_out(self, row: Choice, room: int) -> Content:
         value = styled(self.look.words(row.value_in_words), "bold")
-        stepped = styled("◂ ", "$accent") + value + styled(" ▸", "$accent")
-        return spread(room, styled(self.look.words(row.label)), stepped)
+        label = styled(self.look.words(row.label))
+        return self.label_and_value(room, label, self.between_arrows(value))
 
-    def action_step(self, by: int) -> None:
+    def action_step(self, up: bool) -> None:
         if row := self.current:
-            row.value = row.values[(row.values.index(row.value) + by) % len(row.values)]
+            place = row.values.index(row.value) + (1 if up else -1)
+            row.value = row.values[place % len(row.values)]
             self.set_rows(self.rows)
 
     def on_row_list_selected(self) -> None:
-        self.action_step(1)
+        self.action_step(True)
 
 
 class TableSetup(Dialog[TableOptions]):
-    DEFAULT_CSS = "TableSetup ChoiceRows { height: auto; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         ActionBinding("enter", "confirm", "shared.begin", button=True)
     ]

@@ -1,9 +1,10 @@
 """Chat: the line in which a message is typed, and a table's panel of what has been said."""
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from textual import on
+from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.content import Content
 from textual.reactive import reactive, var
@@ -13,6 +14,7 @@ from textual.widgets import Input, Static
 from cardhall.core.errors import CardhallError
 from cardhall.protocol.commands import LONGEST_MESSAGE
 from cardhall.protocol.snapshots import ChatLine, Snapshot
+from cardhall.ui.available_actions import ActionBinding
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.fitted import prose, styled
 from cardhall.ui.drawing.text import width, wrap
@@ -27,6 +29,9 @@ class Talk(Dialog[bool]):
     """The screen stays in sight and in play behind it."""
 
     DEFAULT_CSS = stylesheet(__file__)
+    BINDINGS: ClassVar[list[BindingType]] = [
+        ActionBinding("enter", "send", "app.send", button=True)
+    ]
 
     def __init__(self, say: Callable[[str], Awaitable[object]]) -> None:
         super().__init__()
@@ -42,7 +47,7 @@ class Talk(Dialog[bool]):
         self._show("\n".join(line.said for line in lines[-LINES_SHOWN:]), "")
 
     @on(Input.Submitted)
-    async def _submit(self) -> None:
+    async def action_send(self) -> None:
         if not self.is_active:
             return
         try:

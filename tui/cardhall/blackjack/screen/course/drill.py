@@ -33,6 +33,8 @@ from cardhall.ui.widgets.felt import Caption
 
 # The seconds that passing cards stay: in the first exercise, and less for each one after it.
 _SLOWEST, _QUICKER = 2.0, 0.15
+ERASE = "◂"
+KEYPAD = f"1234567890−.{ERASE}"
 _STAGES = {"pass_cards": "passing", "adjust": "number", "check": "number", "next": "answered"}
 
 
@@ -74,8 +76,12 @@ class DrillScreen(Page):
             self.status = (goal, at) if attempt.pass_mark else (at,)
 
     def other_actions(self) -> Iterable[AvailableAction]:
-        if self.attempt and self.attempt.stage == "number":
-            yield AvailableAction("0–9 −", Phrase("drills.type"))
+        if not (self.attempt and self.attempt.stage == "number"):
+            return
+        yield AvailableAction("0–9 −", Phrase("drills.type"))
+        for sign in KEYPAD if self.look.large else ():
+            binding = ActionBinding("", f"type('{sign}')")
+            yield AvailableAction("", Phrase("files.reason", reason=sign), binding, button=True)
 
     def describe(self, action: AvailableAction) -> AvailableAction:
         view = self.attempt.exercise.view if self.attempt else None
@@ -91,6 +97,8 @@ class DrillScreen(Page):
             view = attempt.exercise.view if attempt and stage == "move" else None
             move = Move(parameters[0])
             return bool(view and move in view.answers) and ((view and view.answers[move]) or True)
+        if action == "adjust" and self.look.large:
+            return False
         if action == "chart":
             # A drill for a mark is done from memory.
             return bool(attempt and not attempt.pass_mark)
@@ -138,6 +146,14 @@ class DrillScreen(Page):
         if self.attempt and self.attempt.stage == "passing":
             self.attempt.passed_by += AT_ONCE
             self._show()
+
+    def action_type(self, sign: str) -> None:
+        if (attempt := self.attempt) and attempt.stage == "number":
+            if sign == ERASE:
+                attempt.typed = attempt.typed[:-1]
+            else:
+                attempt.type(sign)
+            self._panel.refresh()
 
     def action_adjust(self, step: int) -> None:
         if attempt := self.attempt:
