@@ -8,8 +8,10 @@ from contextlib import suppress
 from random import Random
 from statistics import median
 
+from cardhall.doudizhu.endgames.attempt import Attempt
 from cardhall.doudizhu.endgames.puzzles import shipped
 from cardhall.doudizhu.endgames.solver import Solver, TooMuchWork
+from cardhall.doudizhu.engine.plays import move_of
 from cardhall.doudizhu.engine.ranks import PACK, in_order
 from tests.benchmarks.measuring import report
 from tests.doudizhu.tables import DATA
@@ -43,13 +45,13 @@ def command_seconds(hand, against):
 
 def replies(puzzle, rng):
     """The opponent's time for each move, against a player who moves at random."""
-    solver = Solver(puzzle.hand, puzzle.against)
-    position = solver.start
-    while not position.over:
-        if position.side:
+    solver = (attempt := Attempt.of(puzzle)).solver()
+    while attempt.winner is None:
+        position = attempt.position
+        if attempt.turn:
             yield seconds(solver.best, position)
-        play = solver.best(position) if position.side else rng.choice(solver.options(position))
-        position = position.after(play)
+        play = solver.best(position) if attempt.turn else rng.choice(solver.options(position))
+        attempt = attempt.after(move_of(play))
 
 
 def spread(times):

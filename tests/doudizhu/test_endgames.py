@@ -9,7 +9,7 @@ import pytest
 
 from cardhall.doudizhu.endgames.attempt import Attempt
 from cardhall.doudizhu.endgames.generator import candidates, measure
-from cardhall.doudizhu.endgames.puzzles import GRADES, shipped
+from cardhall.doudizhu.endgames.puzzles import shipped
 from cardhall.doudizhu.endgames.solver import Position, Solver
 from cardhall.doudizhu.engine.plays import plays_in
 from cardhall.doudizhu.engine.ranks import PACK, in_order
@@ -111,11 +111,11 @@ def test_what_cannot_be_solved_is_refused_with_the_reason(run, words, status, re
 
 def test_the_puzzles_are_graded_and_are_those_that_the_seed_gives():
     puzzles = shipped()
-    assert Counter(puzzle.grade for puzzle in puzzles) == dict.fromkeys(range(len(GRADES)), 72)
-    assert puzzles == sorted(puzzles, key=lambda puzzle: puzzle.difficulty)
+    assert Counter(puzzle.grade for puzzle in puzzles) == dict(enumerate([72] * 5 + [24] * 2))
+    assert puzzles == sorted(puzzles, key=lambda puzzle: (puzzle.grade, puzzle.difficulty))
     assert len({puzzle.name for puzzle in puzzles}) == len(puzzles)
     assert next(candidates(seed=1)) in puzzles
-    for puzzle in puzzles[::60]:
+    for puzzle in puzzles[:360:60]:
         solver = Solver(puzzle.hand, puzzle.against)
         assert len(solver.winning(solver.start)) == 1
         assert measure(puzzle.hand, puzzle.against) == puzzle

@@ -1,1 +1,1 @@
-"""Endgames (残局): two open hands, solved exactly, and the puzzles made from them."""
+"""Endgames (残局): two or three open hands, solved exactly, and the puzzles made from them."""

@@ -1,15 +1,17 @@
 """Deals endgames from a seed, keeps those that make a puzzle, and measures how hard each is."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import islice
 from math import log2
 from random import Random
 
+from cardhall.doudizhu.endgames.attempt import Attempt
 from cardhall.doudizhu.endgames.puzzles import GRADES, Puzzle
 from cardhall.doudizhu.endgames.solver import Position, Solver, TooMuchWork
+from cardhall.doudizhu.endgames.three import ThreeSolver
 from cardhall.doudizhu.engine.ranks import PACK, RANKS, in_order, without
 
 HAND_SIZES, AGAINST_SIZES = range(5, 15), range(3, 11)
@@ -21,16 +23,55 @@ MOST_WORK = 20_000
 
 
 def generate(seed: int, each: int) -> list[Puzzle]:
-    """So many of each grade, the easiest first."""
+    """So many of each grade of two hands, the easiest first; and a third as many of three."""
+    two, three = candidates(seed), candidates_of_three(seed)
+    return [*_kept(two, each, GRADES[:-2]), *_kept(three, each // 3, GRADES[-2:])]
+
+
+def _kept(puzzles: Iterator[Puzzle], each: int, wanted: Sequence[str]) -> list[Puzzle]:
     kept: dict[str, Puzzle] = {}
     grades: Counter[int] = Counter()
-    for puzzle in candidates(seed):
+    for puzzle in puzzles:
         if grades[puzzle.grade] < each and puzzle.name not in kept:
             kept[puzzle.name] = puzzle
             grades[puzzle.grade] += 1
-        if len(kept) == each * len(GRADES):
+        if len(kept) == each * len(wanted):
             break
-    return sorted(kept.values(), key=lambda puzzle: puzzle.difficulty)
+    return sorted(kept.values(), key=lambda puzzle: (puzzle.grade, puzzle.difficulty))
+
+
+def candidates_of_three(seed: int) -> Iterator[Puzzle]:
+    rng = Random(seed)
+    while True:
+        sizes = rng.choice(range(4, 9)), rng.choice(range(2, 7)), rng.choice(range(2, 7))
+        absent = rng.sample(RANKS, rng.randrange(7))
+        cards = iter(rng.sample([rank for rank in PACK if rank not in absent], sum(sizes)))
+        hand, against, third = (in_order(islice(cards, size)) for size in sizes)
+        with suppress(TooMuchWork):
+            if puzzle := measure_three(hand, against, third, rng.choice((0, 1, 2, 1, 2))):
+                yield puzzle
+
+
+def measure_three(hand: str, against: str, third: str, landlord: int) -> Puzzle | None:
+    """As `measure`, along the solver's line, for a player who tends to natural moves."""
+    attempt = Attempt.at(hand, against, third, landlord=landlord)
+    solver = ThreeSolver(position := attempt.position, MOST_WORK // 10)
+    options = solver.options(position)
+    wins = (play for play in options if solver.keeps_win(position, play))
+    if len(options) < LEAST_LEADS or len(list(islice(wins, 2))) != 1:
+        return None
+    turns, chance = 0, 1.0
+    for play in solver.line(position):
+        if position.turn == solver.start.turn and (options := solver.options(position))[1:]:
+            weights = {each: 1 / n**2 for n, each in enumerate(options, 1)}
+            chance *= sum(weights[each] for each in solver.winning(position)) / sum(
+                weights.values()
+            )
+            turns += 1
+        position = position.after(play)
+    if turns < LEAST_TURNS:
+        return None
+    return Puzzle(hand, against, turns, round(-log2(chance), 2), third, landlord)
 
 
 def candidates(seed: int) -> Iterator[Puzzle]:

@@ -35,9 +35,10 @@ def strength(play: Play | None) -> int:
 class Hands:
     """Every hand that is a part of one set of cards. Each is worked out when it is first needed."""
 
-    def __init__(self, cards: str) -> None:
-        plays = plays_in(cards)
+    def __init__(self, cards: str, *, fours: bool = True) -> None:
+        plays = plays_in(cards, fours=fours)
         self._plays = [(packed(play.cards), strength(play)) for play in plays]
+        self.strengths = sorted({play for _, play in self._plays})
         self._links = [
             (packed(play.cards), 8 * packed(RANKS[play.rank : play.rank + max(play.length - 1, 1)]))
             for play in plays

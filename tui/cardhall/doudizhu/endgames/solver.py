@@ -41,12 +41,14 @@ class Position(NamedTuple):
 class Solver:
     """For one endgame, and any position that follows from it. It may raise `TooMuchWork`."""
 
-    def __init__(self, hand: str, against: str, limit: int = WORK_LIMIT) -> None:
+    def __init__(
+        self, hand: str, against: str, limit: int = WORK_LIMIT, *, fours: bool = True
+    ) -> None:
         self.start = Position(hand, against)
         self.work = 0
         """How many positions have been searched."""
         self._limit = limit
-        self._sides = Hands(hand), Hands(against)
+        self._sides = Hands(hand, fours=fours), Hands(against, fours=fours)
         self._won: defaultdict[tuple[int, int], dict[bytes, bool]] = defaultdict(dict)
         self._won_within: dict[tuple[int, ...], bool] = {}
 
@@ -59,13 +61,16 @@ class Solver:
 
     def wins(self, position: Position) -> bool:
         """Whether the side to move wins against any defence."""
-        return not position.over and self._wins(*_as_numbers(position))
+        return not position.over and self.search(*_as_numbers(position))
 
     def wins_within(self, position: Position, turns: int) -> bool:
         return self.wins(position) and self._wins_within(*_as_numbers(position), turns)
 
     def winning(self, position: Position) -> list[Play | None]:
-        return [play for play in self.options(position) if not self.wins(position.after(play))]
+        return [play for play in self.options(position) if self.keeps_win(position, play)]
+
+    def keeps_win(self, position: Position, play: Play | None) -> bool:
+        return not self.wins(position.after(play))
 
     def best(self, position: Position) -> Play | None:
         """The quickest win; or in a lost position, the move that holds out longest."""
@@ -86,7 +91,8 @@ class Solver:
             yield (play := self.best(position))
             position = position.after(play)
 
-    def _wins(self, side: int, hand: int, other: int, to_beat: int) -> bool:
+    def search(self, side: int, hand: int, other: int, to_beat: int) -> bool:
+        """As `wins`, for packed hands and the strength of the play to beat."""
         mine, theirs = self._sides[side], self._sides[1 - side]
         moves = mine.moves(hand, to_beat)
         # Only the order of ranks counts, and which of them join. Without the ranks that neither
@@ -99,14 +105,14 @@ class Solver:
         self._count_work()
         for play, rest in moves:
             if not rest or (
-                not self._wins(1 - side, other, rest, play)
+                not self.search(1 - side, other, rest, play)
                 if theirs.moves(other, play)
-                else self._wins(side, rest, other, PASSED)
+                else self.search(side, rest, other, PASSED)
             ):
                 won = True
                 break
         else:
-            won = to_beat != PASSED and not self._wins(1 - side, other, hand, PASSED)
+            won = to_beat != PASSED and not self.search(1 - side, other, hand, PASSED)
         known[key] = won
         return won
 
@@ -121,7 +127,7 @@ class Solver:
                 not rest
                 or (
                     self._sides[side].turns(rest) < turns
-                    and not self._wins(1 - side, other, rest, play)
+                    and not self.search(1 - side, other, rest, play)
                     and self._holds_less(1 - side, other, rest, play, turns - 1)
                 )
                 for play, rest in self._moves(side, hand, to_beat)

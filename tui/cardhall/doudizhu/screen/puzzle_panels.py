@@ -41,14 +41,14 @@ class TurnPanel(Painted):
     def paint(self, canvas: Canvas) -> None:
         words, theme = self.look.words, self.look.theme
         inside, rows = self.panel(canvas, words("replay.moves")), []
-        for place, turn in enumerate(self.turns):
+        number = 0
+        for turn in self.turns:
             own = turn.seat == PLAYER
+            number += own
             lines = wrap(words(briefly(move_of(turn.play))), inside.width - 7)
-            rows += [
-                (f"{place // 2 + 1:2}." * (own and not n), own, x) for n, x in enumerate(lines)
-            ]
-        for y, (number, own, line) in enumerate(rows[-inside.height :]):
-            inside.text(0, y, number, theme.accent)
+            rows += [(f"{number:2}." * (own and not n), own, x) for n, x in enumerate(lines)]
+        for y, (label, own, line) in enumerate(rows[-inside.height :]):
+            inside.text(0, y, label, theme.accent)
             inside.text(4 if own else 6, y, line, theme.text if own else theme.muted, bold=own)
 
 
@@ -61,7 +61,12 @@ def choose_puzzle(
     def within(grade: int) -> None:
         rows = {
             n: f"{progress.mark(puzzle):1} {n + 1:3}  "
-            + words("endgames.sizes", own=len(puzzle.hand), other=len(puzzle.against))
+            + words(
+                "endgames.sizes_of_three" if puzzle.third else "endgames.sizes",
+                own=len(puzzle.hand),
+                other=len(puzzle.against),
+                third=len(puzzle.third),
+            )
             for n, puzzle in enumerate(shipped())
             if puzzle.grade == grade
         }

@@ -14,7 +14,6 @@ from textual.widget import Widget
 from cardhall.core.language import Phrase
 from cardhall.doudizhu.endgames.attempt import OPPONENT, PLAYER, RULES, Attempt
 from cardhall.doudizhu.endgames.puzzles import GRADES, Puzzle, shipped
-from cardhall.doudizhu.endgames.solver import Solver
 from cardhall.doudizhu.engine.legality import kind_name
 from cardhall.doudizhu.engine.plays import PASS, move_of
 from cardhall.doudizhu.engine.spelling import briefly
@@ -95,6 +94,7 @@ class PuzzleScreen(Page, ChoosesCards):
     def help_blocks(self) -> list[Block]:
         return [
             paragraph("endgames.help"),
+            paragraph("endgames.help_three"),
             heading("doudizhu_ui.help.plays_title"),
             *play_examples(RULES),
             heading("doudizhu_ui.help.choosing_title"),
@@ -180,8 +180,8 @@ class PuzzleScreen(Page, ChoosesCards):
 
     def _set_up(self, number: int) -> None:
         self._number, self._puzzle = number, shipped()[number]
-        self._solver = Solver(self._puzzle.hand, self._puzzle.against)
-        self._attempt = Attempt.at(self._puzzle.hand, self._puzzle.against)
+        self._attempt = Attempt.of(self._puzzle)
+        self._solver = self._attempt.solver()
         self._remark = None
         self._helped = self._known_lost = False
         self._hinted: Attempt | None = None
@@ -204,12 +204,16 @@ class PuzzleScreen(Page, ChoosesCards):
         self.workers.cancel_group(self, "help")
         self._attempt = moved
         self.action_clear()
-        if moved.winner == PLAYER:
+        if not self._won():
+            in_background(self, "reply", self._reply)
+
+    def _won(self) -> bool:
+        """Keeps a win, whether the player went out or their partner."""
+        if won := self._attempt.winner == PLAYER:
             self.app.ring()
             keep = partial(self._keep, self._puzzle, self._helped)
             in_background(self, f"keep {self._number}", keep)
-        else:
-            in_background(self, "reply", self._reply)
+        return won
 
     async def _keep(self, puzzle: Puzzle, helped: bool) -> None:
         try:
@@ -218,11 +222,11 @@ class PuzzleScreen(Page, ChoosesCards):
             self.call_later(self.relabel)
 
     async def _reply(self) -> None:
-        """The opponent's turns, and between them any passes that the player has no choice about."""
+        """The others' turns, and between them any passes that the player has no choice about."""
         auto_pass = self.look.preferences.aids.auto_pass
         self._skipped = skipped = asyncio.Event()
         try:
-            while self._attempt.turn == OPPONENT or (auto_pass and self._attempt.must_pass):
+            while self._attempt.turn or (auto_pass and self._attempt.must_pass):
                 play = await asyncio.to_thread(self._solver.best, self._attempt.position)
                 with suppress(TimeoutError):
                     async with asyncio.timeout(self.look.preferences.pace.bot_ms * PAUSE / 1000):
@@ -231,6 +235,7 @@ class PuzzleScreen(Page, ChoosesCards):
                 assert isinstance(moved, Attempt)
                 self._attempt = moved
                 self.chose()
+            self._won()
         finally:
             if self._skipped is skipped:
                 self._skipped = None
@@ -257,7 +262,9 @@ class PuzzleScreen(Page, ChoosesCards):
         if (place := await asyncio.to_thread(attempt.mistake, self._solver)) is not None:
             self._rewind(attempt.before(place))
             move = briefly(move_of(attempt.turns[place].play))
-            self.explain(Phrase("endgames.lost_here", move=move, number=place // 2 + 1))
+            self.explain(
+                Phrase("endgames.lost_here", move=move, number=place // len(attempt.dealt) + 1)
+            )
 
     def _say(self, message: Phrase, *, warning: bool = False) -> None:
         self._remark = Caption(self.look.words(message), warning)
@@ -269,7 +276,7 @@ class PuzzleScreen(Page, ChoosesCards):
             return Caption(words("endgames.solved" if self._helped else "endgames.solved_alone"))
         if attempt.winner == OPPONENT:
             return Caption(words("endgames.lost", key=key("where_lost")), warning=True)
-        if attempt.turn == OPPONENT:
+        if attempt.turn != PLAYER:
             return None
         if attempt.must_pass:
             by_itself = self.look.preferences.aids.auto_pass
