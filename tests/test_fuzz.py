@@ -17,6 +17,7 @@ from cardhall.core.cards import format_cards, parse_cards
 from cardhall.core.errors import CardhallError, plain
 from cardhall.formats.hand_file import HandFile
 from cardhall.formats.hand_line import read_line
+from cardhall.formats.importing import read_hands as hands_to_import
 from cardhall.settings.draft import Draft
 from cardhall.settings.folders import shipped
 from cardhall.settings.keys import nest, values_of
@@ -50,6 +51,7 @@ WORDS = [
     "natural",
     "same",
     "A A A",
+    "? ? 5",
     "10 J",
     "hand",
     "999999:1",
@@ -115,6 +117,22 @@ lines = [
   { name = "6-7-8", ranks = "6 7 8", total = 21, count = [2, 3], pays = "5:1" },
 ]
 """
+REMEMBERED = """
+[[hand]]
+preset = "european"
+bets = [12]
+player = "T 6 K"
+dealer = "9 ?"
+moves = ["hit"]
+note = "Friday"
+[[hand]]
+preset = "doudizhu"
+seat = 2
+player = "3456789TJQKAAA22B"
+kitty = "2R2"
+bids = [0, 3]
+moves = ["3456789TJQKA", "pass", "pass", "AA", "pass", "pass", "2222", "pass", "pass", "BR"]
+"""
 READERS = {
     "preset": (
         lambda path: Presets().load(str(path)),
@@ -139,6 +157,7 @@ READERS = {
         ),
     ),
     "system": (read_system, (shipped("config") / "systems" / "ko.toml").read_text()),
+    "import": (lambda path: hands_to_import(path, path.read_bytes(), Presets()), REMEMBERED),
     "hands": (read_hands, (DATA / "export-1.toml").read_text()),
 }
 

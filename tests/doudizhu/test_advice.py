@@ -65,7 +65,10 @@ def test_the_expert_knows_a_strong_hand_from_a_weak_one():
 def test_the_review_marks_a_blunder_and_names_the_better_play():
     deal = stacked("333444555666777QK")
     moves = ["bid 3", "34567"]
-    (verdict,) = GAME.review(deal, moves, 0).verdicts
+    bid, verdict = GAME.review(deal, moves, 0).verdicts
+    assert (bid.kind, len(bid.values), bid.cost < bid.noise) == ("points", 4, True)
+    (shy,) = GAME.review(deal, ["bid 0"], 0).mistakes
+    assert str(shy.habit) == "You bid too little"
     advice = dict(hints(played(deal, "bid 3").view(0)))
     assert (verdict.index, verdict.chance) == (1, advice[verdict.best])
     assert verdict.cost == verdict.chance - advice["34567"] > 0

@@ -1,4 +1,4 @@
-"""`ssh HOST preset`, with OpenSSH's client."""
+"""`ssh HOST preset` and `import`, with OpenSSH's client."""
 
 import subprocess
 import tomllib
@@ -8,7 +8,7 @@ from contextlib import suppress
 import pytest
 
 from cardhall.core.errors import CardhallError
-from cardhall.server.ssh.channel import MOST_INPUT
+from cardhall.server.ssh.channel import MOST_IMPORT, MOST_INPUT
 from cardhall.server.ssh.presets import PresetCommand
 from cardhall.settings import preset_files
 from cardhall.settings.presets import GUEST_PRESETS, Presets
@@ -148,3 +148,15 @@ def test_a_guest_pastes_a_side_bet_into_the_editor_and_reaches_no_file(serve):
         # F7 selects all. With six decks, 23 of 311 cards make a pair.
         ann.send(f"\x1b[18~\x1b[200~{pairs}\x1b[201~")
         ann.wait_for(f"{1 - 12 * 23 / 311:.3%}")
+
+
+def test_hands_are_imported_from_standard_input_and_exported_with_their_review(serve):
+    server = serve()
+    hand = b'[[hand]]\npreset="european"\nbets=[12]\nplayer="6 5"\ndealer="9 8"\nmoves=["stand"]\n'
+    bad = ask(server, "import", hand + hand.replace(b"9 8", b"9"))
+    assert (bad.returncode, b"hand 2" in bad.stderr) == (2, True)
+    assert b"1024 KB" in ask(server, "import", b"#" * (MOST_IMPORT + 1)).stderr
+    sent = ask(server, "import --json", b"#" * MOST_INPUT + b"\n" + hand)
+    assert sent.stdout == b'{"imported": 1, "skipped": 0}\n'
+    _, row = ask(server, "export --format csv").stdout.splitlines()
+    assert row.split(b",")[-3] == b"1"

@@ -23,6 +23,7 @@ NO_PAUSES = {
     "pace.bot_ms": 0,
     "pace.repeat_guard": False,
     "bots.level": "normal",
+    "aids.mark_mistakes": False,
 }
 SIZES = {"phone": (40, 16), "usual": (80, 24), "large": (140, 45)}
 

@@ -97,6 +97,7 @@ def jump(app, rng):
         activity("course", table),
         activity("course", table, rng.choice(HABITS)),
         nav.OpenEditor(table),
+        nav.OpenEntry(table),
         nav.OpenTable(to.PlayMatch(table, SHORT_MATCH)),
     ]
     if clocks := app.session.hall.clocks:

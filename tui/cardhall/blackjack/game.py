@@ -21,15 +21,19 @@ from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.engine.stakes import most_spots, seat_counts, wager_refusal
 from cardhall.blackjack.engine.summary import summary
 from cardhall.blackjack.engine.view import BlackjackView, HandView
+from cardhall.blackjack.study import remembered, search
+from cardhall.blackjack.study.entry import BlackjackEntry
 from cardhall.core.cards import Card, shuffled
 from cardhall.core.game import (
     CHART,
     DailyHand,
     Deal,
     Game,
+    GameRound,
     Limits,
     Review,
     SideLimit,
+    Situations,
     Spot,
     Standard,
 )
@@ -47,6 +51,7 @@ class Blackjack(Game[BlackjackRules, BlackjackView]):
     move_kinds = tuple(move.value for move in Move)
     bot_levels = ("normal",)
     special = "blackjack"
+    held_keys = ("player", "dealer")
 
     def seats(self, rules: BlackjackRules) -> range:
         return seat_counts(rules)
@@ -86,7 +91,7 @@ class Blackjack(Game[BlackjackRules, BlackjackView]):
         return any(line.suits for line in rules.payout.bonuses)
 
     def start(self, deal: Deal[BlackjackRules]) -> BlackjackRound:
-        return BlackjackRound(deal)
+        return remembered.start(deal)
 
     def staked(self, view: BlackjackView) -> int:
         return sum(view.seats[seat].staked for seat in view.mine)
@@ -136,6 +141,31 @@ class Blackjack(Game[BlackjackRules, BlackjackView]):
         standard: Standard = CHART,
     ) -> Review:
         return review(deal, moves, seat, standard)
+
+    def situations(self, hand: GameRound[BlackjackView], seat: int) -> Situations:
+        assert isinstance(hand, BlackjackRound)
+        return search.situations(hand, seat)
+
+    def search_pattern(self, text: str) -> str | None:
+        return search.search_pattern(text)
+
+    def remember(
+        self,
+        deal: Deal[BlackjackRules],
+        held: Mapping[str, list[Card]],
+        moves: Sequence[str],
+        seat: int,
+    ) -> tuple[list[Card], list[str]]:
+        return remembered.remember(deal, held["player"], held["dealer"], moves)
+
+    def held(self, deal: Deal[BlackjackRules], moves: Sequence[str], seat: int) -> dict[str, str]:
+        return remembered.held(deal, moves)
+
+    def entry(self, deal: Deal[BlackjackRules]) -> BlackjackEntry:
+        return BlackjackEntry(deal)
+
+    def without_unknown(self, deal: Deal[BlackjackRules], spare: Iterator[Card]) -> Sequence[Card]:
+        return remembered.without_unknown(deal, spare)
 
     def daily_hands(self, rules: BlackjackRules, rng: Random) -> list[DailyHand]:
         return choose_hands(rules, lambda: self.shuffle(rules, rng))

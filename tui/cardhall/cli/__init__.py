@@ -2,6 +2,7 @@
 
 import gc
 import io
+import keyword
 import os
 import sys
 from importlib import import_module
@@ -21,6 +22,7 @@ OWN_COMMANDS = {
     "replay": "replay",
     "history": "history",
     "export": "history",
+    "import": "importing",
     "backup": "backup",
     "restore": "backup",
     "serve": "serve",
@@ -42,7 +44,8 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(import_module(COMMANDS[cmd_name]), cmd_name)
+        name = cmd_name + "_" * keyword.iskeyword(cmd_name)
+        command: click.Command = getattr(import_module(COMMANDS[cmd_name]), name)
         return command
 
     def invoke(self, ctx: click.Context) -> object:

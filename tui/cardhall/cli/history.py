@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from cardhall.cli.stored import stored_hands
+from cardhall.cli.stored import reviewed_hands
 from cardhall.core.columns import pad
 from cardhall.core.errors import CardhallError, plain, quoted
 from cardhall.core.language import Phrase
@@ -25,10 +25,16 @@ from cardhall.plain.command_line import (
 from cardhall.settings.folders import canonical, meant
 from cardhall.settings.keys import suggest
 from cardhall.store.archive import Archive, Filter, move_names, result_names
-from cardhall.store.bankrolls import preset_key
+from cardhall.store.reviews import with_reviews
 
 DAY = click.DateTime(["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y年%m月%d日"])
 FILTERS = [
+    click.option(
+        "--find",
+        default="",
+        metavar="TEXT",
+        help='A situation, such as "16 v 10" or "bomb"; or words of a note.',
+    ),
     click.option("--preset", shell_complete=complete_preset, help="Only hands of this preset."),
     click.option("--result", type=click.Choice(result_names(), case_sensitive=False)),
     click.option(
@@ -58,17 +64,20 @@ def history(as_json: bool, last: int | None, **options: Any) -> None:
     """List your hands, newest first."""
     words = user_words()
     entry = None
-    with stored_hands() as archive:
-        which = _filter(archive, **options)
-        for entry, record in archive.stream(which, last, newest_first=True):
+    with reviewed_hands() as (archive, keep):
+        hands = archive.stream(_filter(archive, **options), last, newest_first=True)
+        for entry, record in with_reviews(archive, hands, keep) if as_json else hands:
             if as_json:
                 print(json.dumps(as_row(entry, record)))
                 continue
             bet = format_chips(entry.bet) if entry.bet else ""
-            amounts = f"{bet:>7} {format_change(entry.net):>8} {format_chips(entry.balance):>10}"
+            balance = "" if entry.imported else format_chips(entry.balance)
+            amounts = f"{bet:>7} {format_change(entry.net):>8} {balance:>10}"
             table = pad(Path(entry.preset).name, 15)
             when = f"{entry.time:%Y-%m-%d %H:%M}"
-            print(plain(f"{when}  {table} {amounts}  {words(entry.summary)}  #{entry.id}"))
+            what = [words(part) for part in (entry.opening, entry.summary) if part]
+            what += f"#{entry.id}", "★" * entry.star, entry.note
+            print(plain(f"{when}  {table} {amounts}  {'  '.join(filter(None, what))}"))
         if entry is None and not as_json:
             click.echo(
                 words("cli.none_match" if archive.page(size=1) else "cli.no_hands"), err=True
@@ -90,13 +99,15 @@ def export(form: str, bom: bool, last: int | None, **options: Any) -> None:
     """Print your hands, oldest first."""
     if bom and form != "csv":
         raise click.UsageError("--bom goes with --format csv.")
-    with stored_hands() as archive:
-        for piece in export_of(archive, form, _filter(archive, **options), last, bom=bom):
+    with reviewed_hands() as (archive, keep):
+        which = _filter(archive, **options)
+        for piece in export_of(archive, form, which, last, bom=bom, keep=keep):
             sys.stdout.buffer.write(piece.encode())
 
 
 def _filter(
     archive: Archive,
+    find: str,
     preset: str | None,
     result: str | None,
     move: str | None,
@@ -106,12 +117,12 @@ def _filter(
 ) -> Filter:
     days = since.date() if since else None, until.date() if until else None
     key = None if preset is None else _preset_key(archive, preset)
-    return Filter(key, result, move, *days, id=number)
+    return Filter(key, result, move, *days, id=number, find=plain(find))
 
 
 def _preset_key(archive: Archive, reference: str) -> str:
     """A preset that has been deleted still has its hands."""
-    known = [preset_key(key) for key, _ in archive.balances()] + user_presets().names()
+    known = [*archive.presets(), *user_presets().names()]
     path = os.path.realpath(reference)
     for key in (canonical(reference), path, canonical(Path(path).stem)):
         if key in known:

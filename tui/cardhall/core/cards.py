@@ -36,6 +36,9 @@ class Seeded(Random):
     """Shuffles that anyone can repeat. A hand from one is never ranked."""
 
 
+UNKNOWN = Card("?")
+"""In a remembered hand, a card that was never shown."""
+
 DECK = tuple(Card(rank, suit) for suit in SUITS for rank in RANKS)
 
 _SUIT_SPELLINGS = {"s": "S♠♤", "h": "H♥♡", "d": "D♦♢", "c": "C♣♧", "": [""]}
@@ -61,6 +64,16 @@ def parse_cards(text: str) -> list[Card]:
         else:
             raise CardhallError(Phrase("cards.unknown", found=quoted(word)))
     return cards
+
+
+def parse_remembered(text: str) -> list[Card]:
+    """As `parse_cards`, with "?" for a card that was never shown."""
+    pieces = unicodedata.normalize("NFKC", text).split(UNKNOWN.rank)
+    return [card for piece in pieces for card in (UNKNOWN, *parse_cards(piece))][1:]
+
+
+def known(cards: Iterable[Card]) -> list[Card]:
+    return [card for card in cards if card != UNKNOWN]
 
 
 def format_cards(cards: Iterable[Card]) -> str:

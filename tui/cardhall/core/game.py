@@ -14,6 +14,7 @@ from msgspec import Meta, Struct, to_builtins
 from msgspec.structs import replace
 
 from cardhall.core.cards import DECK, Card, check_copies, parse_cards, shuffled
+from cardhall.core.entry import Entry
 from cardhall.core.language import Phrase
 
 # Of the falls in an estimated chance to win, so many count as mistakes, if they are so large.
@@ -130,6 +131,8 @@ class Deal(Struct, Generic[RulesT], frozen=True):
     """For each seat, the first that draws on the same bankroll; nothing if each has its own."""
     invented_from: int | None = None
     """In practice, the place in `cards` from which they are not those of the real shoe."""
+    remembered: bool = False
+    """It was played elsewhere: the table's limits do not hold, and cards may be `UNKNOWN`."""
 
     @property
     def spots(self) -> list[Spot]:
@@ -167,6 +170,15 @@ class Outcome(Struct, frozen=True):
     side_bet: int = 0
     side_net: int = 0
     """The part of `net` that side bets made."""
+
+
+class Situations(Struct, frozen=True):
+    """What the history shows and finds one seat's hand by."""
+
+    opening: Phrase | None = None
+    """For its row: "8 8 v 10"."""
+    tags: frozenset[str] = frozenset()
+    """Short words without spaces, for the patterns of `Game.search_pattern`."""
 
 
 class GameRound(Protocol[ViewT_co]):
@@ -248,6 +260,18 @@ class Verdict(Struct, frozen=True):
     """What `best` was certain to get, and the move made was not."""
     usual: str = ""
     """The standard's move, where the cards seen made the player's better."""
+    values: Sequence[tuple[str, float]] = ()
+    """The best few moves and the one made, best first, each with its value in `cost`'s units."""
+    leak: str = ""
+    """The message for a teacher's name for this kind of mistake: "you miss doubles"."""
+    worth: float = 1
+    """The chips or points that one unit of `cost` stands for."""
+    noise: float = 0
+    """Where values are estimated points, the least cost that is a mistake."""
+
+    @property
+    def kind(self) -> Literal["exact", "estimate", "points"]:
+        return "estimate" if self.chance is not None else "points" if self.noise else "exact"
 
 
 class Review(Struct, frozen=True):
@@ -263,7 +287,7 @@ class Review(Struct, frozen=True):
         falls = [v for v in self.verdicts if v.chance is not None and v.cost >= LEAST_FALL]
         worst = sorted(falls, key=lambda verdict: -verdict.cost)[:WORST_FALLS]
         worst += (verdict for verdict in self.verdicts if verdict.missed)
-        return [v for v in self.verdicts if (v.cost > 0 if v.chance is None else v in worst)]
+        return [v for v in self.verdicts if (v.cost > v.noise if v.chance is None else v in worst)]
 
 
 class DailyHand(Struct, frozen=True):
@@ -305,6 +329,10 @@ class Game(ABC, Generic[RulesT, ViewT]):
     """The label of each role whose wins are counted apart, by the key of `Outcome.summary`."""
     file_keys: ClassVar[Mapping[str, object]] = {"moves": list[str]}
     """The keys of a hand file that hold this game's moves: `list[str]`, `list[bool]` or `bool`."""
+    held_keys: ClassVar[tuple[str, ...]] = ()
+    """The keys that say who held what, in place of `cards`, if hands can be remembered."""
+    solves: ClassVar[bool] = False
+    """Whether it has `solve`."""
 
     @abstractmethod
     def seats(self, rules: RulesT) -> range:
@@ -370,6 +398,10 @@ class Game(ABC, Generic[RulesT, ViewT]):
         """A legal move, for a list of the moves made."""
         return Phrase(f"{self.name}.move.{move}")
 
+    def briefly(self, move: str) -> Phrase:
+        """The same, where several stand side by side."""
+        return self.describe(move)
+
     def bare_move(self, move: str) -> str:
         """A stored move as other programs get it, without what is only for show."""
         return move
@@ -395,6 +427,39 @@ class Game(ABC, Generic[RulesT, ViewT]):
     ) -> Review:
         """Judge a seat's decisions from what it could see at each. May think for a while."""
         return Review(())
+
+    def situations(self, hand: GameRound[ViewT], seat: int) -> Situations:
+        """Of a finished hand. The store keeps them, so a change needs a migration."""
+        return Situations()
+
+    def search_pattern(self, text: str) -> str | None:
+        """The tags that a search in lower case asks for, as a glob without `*`; `None` if none."""
+        return None
+
+    def remember(
+        self, deal: Deal[RulesT], held: Mapping[str, list[Card]], moves: Sequence[str], seat: int
+    ) -> tuple[list[Card], list[str]]:
+        """The deal's cards and its moves, from `held_keys`. Raises `CardhallError`."""
+        raise NotImplementedError
+
+    def held(self, deal: Deal[RulesT], moves: Sequence[str], seat: int) -> dict[str, str]:
+        """The reverse of `remember`."""
+        raise NotImplementedError
+
+    def entry(self, deal: Deal[RulesT]) -> Entry:
+        """In a game with `held_keys`: the start of entering a deal that has no cards yet."""
+        raise NotImplementedError
+
+    def without_unknown(self, deal: Deal[RulesT], spare: Iterator[Card]) -> Sequence[Card]:
+        """A remembered deal's cards, with `spare` ones for those unknown, to play it otherwise.
+
+        Raises `CardhallError` if they may not be made up.
+        """
+        return deal.cards
+
+    def solve(self, view: ViewT) -> Phrase:
+        """Who wins from a view with every card revealed, and how. Slow; raises `CardhallError`."""
+        raise NotImplementedError
 
     def daily_hands(self, rules: RulesT, rng: Random) -> list[DailyHand]:
         """A day's challenge, in a game with a `daily_preset`. May think for a while."""

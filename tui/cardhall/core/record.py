@@ -1,17 +1,22 @@
 """One hand as it is kept: its deal and its moves."""
 
+from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
+from random import Random
 from typing import Any
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
-from cardhall.core.cards import Card
+from cardhall.core.cards import Card, format_cards
 from cardhall.core.errors import CardhallError, quoted
 from cardhall.core.game import CHART, AnyRules, Deal, GameRound, Review, Standard
 from cardhall.core.games import AnyGame, game_of
 from cardhall.core.language import Phrase
 from cardhall.core.shoe import Shoe
+
+LONGEST_NOTE = 500
 
 
 class Proof(Struct, frozen=True):
@@ -34,6 +39,8 @@ class HandRecord(Struct, frozen=True):
     proof: Proof | None = None
     automatic: frozenset[int] = frozenset()
     """The indices in `moves` of those that the clock or autoplay made for a person."""
+    note: str = ""
+    star: bool = False
 
     @property
     def game(self) -> AnyGame:
@@ -70,3 +77,29 @@ class HandRecord(Struct, frozen=True):
         if to_the_end and hand.turn is not None:
             raise CardhallError(Phrase("hands.too_few_moves", number=len(self.moves) + 1))
         return hand
+
+    def with_more_cards(self) -> Deal[Any]:
+        """Other moves may need more cards than the hand used.
+
+        They are the shoe's own once it is revealed. Until then they must stay secret, so they are
+        invented from the cards that had not been seen, the same ones at every try.
+        """
+        deal, cards, proof = self.deal, list(self.deal.cards), self.proof
+        if proof and proof.shoe and proof.shoe.gives(proof.offset, cards):
+            return replace(deal, cards=proof.shoe.order_from(proof.offset))
+        used, exact = Counter(card.rank for card in (*cards, *deal.seen)), Counter(cards)
+        # A card that matches to the suit is set aside before one that only shares its rank.
+        pack = self.game.shuffle(deal.rules, Random(format_cards(cards)))
+        rest = []
+        for place, card in sorted(enumerate(pack), key=lambda placed: not exact[placed[1]]):
+            if used[card.rank]:
+                used[card.rank] -= 1
+            else:
+                rest.append((place, card))
+        # A shoe that runs out goes on with its discards.
+        discards = Random(0).sample(deal.seen, len(deal.seen))
+        spare = iter([*(card for _, card in sorted(rest)), *discards])
+        filled = self.game.without_unknown(deal, spare)
+        # With no card to spare, any that were unknown are simply the rest of the pack.
+        more = list(spare) if len(cards) < len(pack) or deal.seen else []
+        return replace(deal, cards=[*filled, *more], invented_from=len(cards) if more else None)

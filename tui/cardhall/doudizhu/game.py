@@ -1,19 +1,31 @@
 """Dou Dizhu's face to the rest of Cardhall."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar
 
 from cardhall.core.cards import DECK, JOKERS, Card, check_copies, shuffled
-from cardhall.core.game import CHART, DailyHand, Deal, Game, Review, Spot, Standard
+from cardhall.core.game import (
+    CHART,
+    DailyHand,
+    Deal,
+    Game,
+    GameRound,
+    Review,
+    Situations,
+    Spot,
+    Standard,
+)
 from cardhall.core.language import Phrase
 from cardhall.doudizhu.engine.bidding import SEATS
 from cardhall.doudizhu.engine.file_keys import FILE_KEYS, read_moves, write_moves
 from cardhall.doudizhu.engine.plays import PASS
 from cardhall.doudizhu.engine.round import DouDizhuRound
 from cardhall.doudizhu.engine.rules import DouDizhuRules
-from cardhall.doudizhu.engine.spelling import bare, described
+from cardhall.doudizhu.engine.spelling import bare, briefly, described
 from cardhall.doudizhu.engine.view import DouDizhuView
+from cardhall.doudizhu.study import remembered, search
+from cardhall.doudizhu.study.entry import DouDizhuEntry
 
 
 class DouDizhu(Game[DouDizhuRules, DouDizhuView]):
@@ -33,6 +45,8 @@ class DouDizhu(Game[DouDizhuRules, DouDizhuView]):
         for result in ("won", "lost")
     }
     file_keys = FILE_KEYS
+    held_keys = ("player", "kitty")
+    solves = True
 
     def seats(self, rules: DouDizhuRules) -> range:
         return range(SEATS, SEATS + 1)
@@ -86,8 +100,40 @@ class DouDizhu(Game[DouDizhuRules, DouDizhuView]):
 
         return review(deal, list(map(bare, moves)), seat)
 
+    def situations(self, hand: GameRound[DouDizhuView], seat: int) -> Situations:
+        return search.situations(hand.view(seat))
+
+    def search_pattern(self, text: str) -> str | None:
+        return search.search_pattern(text)
+
+    def remember(
+        self,
+        deal: Deal[DouDizhuRules],
+        held: Mapping[str, list[Card]],
+        moves: Sequence[str],
+        seat: int,
+    ) -> tuple[list[Card], list[str]]:
+        return remembered.remember(deal, held["player"], held["kitty"], moves, seat)
+
+    def held(self, deal: Deal[DouDizhuRules], moves: Sequence[str], seat: int) -> dict[str, str]:
+        return remembered.held(deal, seat)
+
+    def entry(self, deal: Deal[DouDizhuRules]) -> DouDizhuEntry:
+        return DouDizhuEntry(deal)
+
+    def without_unknown(self, deal: Deal[DouDizhuRules], spare: Iterator[Card]) -> Sequence[Card]:
+        return remembered.without_unknown(deal)
+
+    def solve(self, view: DouDizhuView) -> Phrase:
+        from cardhall.doudizhu.endgames.three import solve_view
+
+        return solve_view(view)
+
     def describe(self, move: str) -> Phrase:
         return described(move)
+
+    def briefly(self, move: str) -> Phrase:
+        return briefly(move)
 
     def bare_move(self, move: str) -> str:
         return bare(move)

@@ -54,10 +54,10 @@ class _NumberedHands:
 class ListedHands(_NumberedHands):
     def __init__(self, records: Sequence[HandRecord], secret: Phrase | None = None) -> None:
         super().__init__(len(records), secret)
-        self._records = records
+        self.records = records
 
     def current(self) -> tuple[HandRecord, GameRound[Any]]:
-        record = self._records[self._number - 1]
+        record = self.records[self._number - 1]
         return record, record.play()
 
 

@@ -14,7 +14,7 @@ from cardhall.core.cards import format_cards
 from cardhall.core.errors import CardhallError, plain
 from cardhall.core.game import Rules
 from cardhall.core.language import Phrase
-from cardhall.core.money import as_number
+from cardhall.core.money import CHIP, as_number
 from cardhall.core.record import HandRecord
 from cardhall.formats.hand_file import FORMAT
 from cardhall.formats.hand_line import write_line
@@ -22,6 +22,7 @@ from cardhall.settings.folders import canonical
 from cardhall.settings.keys import nest, values_of
 from cardhall.settings.writing import toml_value
 from cardhall.store.archive import EVERYTHING, Archive, Filter, HistoryEntry
+from cardhall.store.reviews import KeepReviews, with_reviews
 
 Stream = Iterable[tuple[HistoryEntry, HandRecord]]
 
@@ -42,6 +43,10 @@ COLUMNS = [
     "moves",
     "side_bet",
     "side_net",
+    "note",
+    "mistakes",
+    "cost",
+    "star",
 ]
 _FORMULA_STARTS = tuple("=+-@\t\r＝＋－＠")
 
@@ -58,11 +63,15 @@ def as_row(entry: HistoryEntry, record: HandRecord) -> dict[str, Any]:
         as_number(entry.bet),
         as_number(entry.net),
         entry.result,
-        as_number(entry.balance),
+        None if entry.imported else as_number(entry.balance),
         format_cards(record.deal.cards),
         list(map(record.game.bare_move, record.moves)),
         as_number(entry.side_bet),
         as_number(entry.side_net),
+        entry.note,
+        entry.mistakes,
+        as_number(round((entry.cost or 0) * CHIP)),
+        entry.star,
     ]
     return dict(zip(COLUMNS, values, strict=True))
 
@@ -104,6 +113,7 @@ def export_of(
     last: int | None = None,
     *,
     bom: bool = False,
+    keep: KeepReviews | None = None,
 ) -> Iterable[str]:
     hands = archive.stream(which, last)
     if which.id is not None:
@@ -113,7 +123,7 @@ def export_of(
             return [shared_file(hand[1])]
         hands = iter([hand])
     if form == "csv":
-        return as_csv(hands, bom=bom)
+        return as_csv(with_reviews(archive, hands, keep), bom=bom)
     return as_lines(hands) if form == "line" else as_toml(hands)
 
 
@@ -170,7 +180,10 @@ def _hand_keys(record: HandRecord) -> dict[str, Any]:
         keys["owners"] = [owner + 1 for owner in deal.owners]
     if deal.bankrolls:
         keys["bankrolls"] = [as_number(amount) for amount in deal.bankrolls]
-    keys["cards"] = format_cards(deal.cards)
+    if deal.remembered:
+        keys |= game.held(deal, record.moves, record.seat)
+    else:
+        keys["cards"] = format_cards(deal.cards)
     keys |= game.write_moves(record.moves)
     if record.automatic:
         keys["automatic"] = [index + 1 for index in sorted(record.automatic)]
@@ -179,6 +192,10 @@ def _hand_keys(record: HandRecord) -> dict[str, Any]:
         keys["seen"] = "".join(map(str, seen))
     if record.proof:
         keys |= {"commitment": record.proof.commitment, "offset": record.proof.offset}
+    if record.note:
+        keys["note"] = record.note
+    if record.star:
+        keys["star"] = True
     return keys
 
 

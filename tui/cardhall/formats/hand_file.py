@@ -1,11 +1,13 @@
 """Reads a hand file. A fault in one hand never keeps the others from being read."""
 
 import re
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
+from cardhall.core.cards import known
 from cardhall.core.errors import CardhallError
 from cardhall.core.game import Deal, GameRound
 from cardhall.core.language import Phrase
@@ -29,9 +31,11 @@ _FORMAT_LINE = re.compile(r"""(?im)^[ \t]*format[ \t]*=[ \t"']*(\d{1,9})\b""")
 class HandFile:
     """Hands are numbered from 1, in the file's order."""
 
-    def __init__(self, path: Path, user_presets: Path | None = None) -> None:
+    def __init__(
+        self, path: Path, user_presets: Path | Presets | None = None, content: bytes | None = None
+    ) -> None:
         self.path = path
-        document = read_document(path, MEGABYTES, self._check_first_lines)
+        document = read_document(path, MEGABYTES, self._check_first_lines, content=content)
         top = folded(document.data)
         if "format" not in top and "hand" not in top:
             raise CardhallError(Phrase("hands.not_a_hand_file", path=path))
@@ -42,7 +46,8 @@ class HandFile:
         file = build(FileTable, values)
         self._hands = file.hand
         self._shoes = {shoe.commitment: Shoe(tuple(shoe.cards), shoe.salt) for shoe in file.shoe}
-        self._presets = PresetLoader(Presets(user_presets), document)
+        presets = user_presets if isinstance(user_presets, Presets) else Presets(user_presets)
+        self._presets = PresetLoader(presets, document)
         used = {canonical(str(_preset_of(hand))) for hand in self._hands}
         for name in file.presets.keys() - used:
             self._presets.load(name)
@@ -97,7 +102,7 @@ class HandFile:
             _, problems = check_table(found, HandTable, complete=True)
             raise at_keys(problems[:1])
         preset = self._presets.load(name)
-        struct = hand_table(tuple(preset.game.file_keys.items()))
+        struct = hand_table(tuple(preset.game.file_keys.items()), preset.game.held_keys)
         values, problems = check_table(table, struct, complete=True)
         if problems:
             raise at_keys(problems[:9])
@@ -105,7 +110,15 @@ class HandFile:
 
     def _play(self, preset: Preset, written: HandTable) -> tuple[HandRecord, GameRound[Any]]:
         game, rules = preset.game, preset.rules
-        game.check_cards(rules, written.cards)
+        held = {key: getattr(written, key) for key in game.held_keys}
+        given = [key for key, cards in held.items() if cards is not None]
+        if given and written.cards is not None:
+            raise at_keys([(given[0], Phrase("hands.two_forms"))])
+        if not given and written.cards is None:
+            allowed = keys_of(HandTable)["cards"].allowed
+            raise at_keys([("cards", Phrase("files.missing_key", allowed=allowed))])
+        held = {key: cards or [] for key, cards in held.items()}
+        game.check_cards(rules, written.cards or known(chain(*held.values())))
         try:
             # Not together with `cards`: a shoe that runs out deals its discards a second time.
             game.check_cards(rules, written.seen)
@@ -115,16 +128,23 @@ class HandFile:
             if any(getattr(written, key) or ()) and not game.limits(rules):
                 raise at_keys([(key, Phrase("hands.no_chips"))])
         owners = [owner - 1 for owner in written.owners]
-        deal = Deal(rules, written.cards, written.bets, written.bankrolls, written.seen)
+        deal = Deal(rules, written.cards or (), written.bets, written.bankrolls, written.seen)
+        deal = replace(deal, side_bets=written.side_bets, owners=owners, remembered=bool(given))
+        moves = game.read_moves(rules, {key: getattr(written, key) for key in game.file_keys})
+        if given:
+            cards, moves = game.remember(deal, held, moves, written.seat - 1)
+            deal = replace(deal, cards=cards)
         record = HandRecord(
             preset.key,
-            replace(deal, side_bets=written.side_bets, owners=owners),
-            game.read_moves(rules, {key: getattr(written, key) for key in game.file_keys}),
+            deal,
+            moves,
             written.names,
             written.seat - 1,
             written.time,
             self._proof(written),
             frozenset(number - 1 for number in written.automatic),
+            written.note,
+            written.star,
         )
         if (last := max(written.automatic, default=0)) > len(record.moves):
             reason = Phrase("hands.no_move", found=last, most=len(record.moves))

@@ -17,8 +17,9 @@ from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
-from cardhall.core.cards import DECK, JOKERS, RANKS, Card
+from cardhall.core.cards import DECK, JOKERS, RANKS, UNKNOWN, Card, known, parse_remembered
 from cardhall.core.errors import CardhallError
 from cardhall.core.game import Deal, GameRound, Rules
 from cardhall.core.games import GAMES, game_named, game_of
@@ -31,7 +32,7 @@ MARK = "hand1"
 LONGEST = 8000
 
 _DIGITS = string.digits + string.ascii_letters
-_CARDS = (*DECK, *map(Card, RANKS + JOKERS))
+_CARDS = (*DECK, *map(Card, RANKS + JOKERS), UNKNOWN)
 _SEEN = (*map(Card, RANKS), *DECK)
 _MOST_BYTES = 100_000
 _Index = Annotated[int, Meta(ge=0)]
@@ -53,6 +54,7 @@ class _Packed(Struct, array_like=True, omit_defaults=True):
     seen: bytes = b""
     """How many of each of `_SEEN` the player had seen in earlier rounds."""
     automatic: list[_Index] = []
+    remembered: bool = False
 
 
 def is_line(text: str) -> bool:
@@ -81,6 +83,7 @@ def write_line(record: HandRecord) -> str:
         list(deal.owners),
         bytes(min(seen[card], 255) for card in _SEEN).rstrip(b"\0"),
         sorted(record.automatic),
+        deal.remembered,
     )
     number, line = int.from_bytes(zlib.compress(msgspec.msgpack.encode(packed), 9)), ""
     while number:
@@ -100,13 +103,14 @@ def read_line(text: str) -> HandRecord:
     try:
         packed = _unpack(re.findall(f"[{_DIGITS}]+", found[2]))
         rules, cards = _rules(packed), [_CARDS[number] for number in packed.cards]
-        (game := game_of(rules)).check_cards(rules, cards)
+        (game := game_of(rules)).check_cards(rules, known(cards))
         counts = zip(_SEEN, packed.seen, strict=False)
         seen = [card for card, count in counts for _ in range(count)]
         game.check_cards(rules, seen)
         deal = Deal(
             rules, cards, packed.bets, packed.bankrolls, seen, (), packed.side_bets, packed.owners
         )
+        deal = replace(deal, remembered=packed.remembered)
         hand, moves = game.start(deal), int.from_bytes(packed.moves)
         while choices := _choices(hand):
             moves, place = divmod(moves, len(choices))
@@ -114,9 +118,22 @@ def read_line(text: str) -> HandRecord:
         made, automatic = list(map(str, hand.moves)), frozenset(packed.automatic)
         if moves or packed.seat >= hand.seats or any(at >= len(made) for at in automatic):
             raise ValueError(text)
+        if UNKNOWN in cards or deal.remembered:
+            _check_remembered(deal, made, packed.seat)
     except (ValueError, LookupError, msgspec.MsgspecError):
         raise CardhallError(Phrase("hands.damaged_line")) from None
     return HandRecord(packed.preset, deal, made, seat=packed.seat, automatic=automatic)
+
+
+def _check_remembered(deal: Deal[Any], moves: list[str], seat: int) -> None:
+    """Its unknown cards are held to what a file's are."""
+    game = game_of(deal.rules)
+    if not (deal.remembered and game.held_keys):
+        raise ValueError(deal.cards)
+    told = game.held(deal, moves, seat)
+    held = {key: parse_remembered(told.get(key, "")) for key in game.held_keys}
+    if game.remember(deal, held, moves, seat) != (deal.cards, moves):
+        raise ValueError(deal.cards)
 
 
 def _unpack(pieces: list[str]) -> _Packed:
@@ -147,9 +164,9 @@ def _nearest_base(rules: Rules) -> tuple[str, dict[str, Any]]:
     wanted = as_written(values_of(rules))
     del wanted["description"]
     changes = {
-        key: {k: value for k, value in wanted.items() if value != as_written(known[k])}
+        key: {k: value for k, value in wanted.items() if value != as_written(usual[k])}
         for key, base in _bases().items()
-        if base.game == rules.game and (known := values_of(base))
+        if base.game == rules.game and (usual := values_of(base))
     }
     return min(changes.items(), key=lambda each: len(str(each[1])))
 

@@ -8,8 +8,10 @@ from unicodedata import normalize
 
 from msgspec import Meta, Struct, defstruct
 
-from cardhall.core.cards import RANKS, Card, parse_cards
+from cardhall.core.cards import RANKS, Card, parse_cards, parse_remembered
+from cardhall.core.errors import plain
 from cardhall.core.money import CHIP
+from cardhall.core.record import LONGEST_NOTE
 from cardhall.settings.numbers import read_number, read_whole
 
 _BY_RANK = {rank: Card(rank) for rank in RANKS}
@@ -36,6 +38,14 @@ def _hundredths(found: object) -> int:
 
 def _cards(found: object) -> list[Card]:
     return parse_cards(" ".join(map(_word, found)) if isinstance(found, list) else _text(found))
+
+
+def _held(found: object) -> list[Card]:
+    return parse_remembered(" ".join(map(_word, found if isinstance(found, list) else [found])))
+
+
+def _note(found: object) -> str:
+    return plain(found if isinstance(found, str) else _word(found)).strip()
 
 
 def _ranks(found: object) -> list[Card]:
@@ -73,7 +83,9 @@ class HandTable(Struct, frozen=True, kw_only=True):
     side_bets: tuple[dict[str, Annotated[int, _key("side_bets")]], ...] = ()
     owners: tuple[Annotated[int, Meta(ge=1), _key("owners")], ...] = ()
     bankrolls: list[Amount] | None = None
-    cards: Cards
+    cards: Cards = None
+    note: Annotated[str, Meta(max_length=LONGEST_NOTE), _key("note", _note)] = ""
+    star: bool = False
     automatic: tuple[Annotated[int, Meta(ge=1), _key("automatic")], ...] = ()
     net: list[Amount] | None = None
     time: Annotated[datetime | None, _key("time", _time)] = None
@@ -99,9 +111,12 @@ class FileTable(Struct, frozen=True, kw_only=True):
 
 
 @cache
-def hand_table(move_keys: tuple[tuple[str, object], ...]) -> type[HandTable]:
-    """A hand of a game whose moves go under these keys."""
+def hand_table(
+    move_keys: tuple[tuple[str, object], ...], held_keys: tuple[str, ...]
+) -> type[HandTable]:
+    """A hand of a game whose moves go under these keys, and its remembered cards under those."""
     fields = [(key, *_MOVE_KEYS[kind]) for key, kind in move_keys]
+    fields += ((key, Annotated[Any, _key("held", _held)], None) for key in held_keys)
     table = defstruct("GameHand", fields, bases=(HandTable,), frozen=True, kw_only=True)
     assert issubclass(table, HandTable)
     return table

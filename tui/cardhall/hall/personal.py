@@ -12,7 +12,7 @@ from cardhall.protocol import messages as to
 from cardhall.protocol.accounts import Devices, NewPassword
 from cardhall.settings.folders import Home
 from cardhall.settings.presets import Presets
-from cardhall.store import writes
+from cardhall.store import imports, writes
 from cardhall.store.names import claim_name, tidy
 
 if TYPE_CHECKING:
@@ -43,6 +43,12 @@ class Personal:
                 await hall.database.run(partial(writes.keep_edge, hall.database, rules, edge))
             case to.SaveReviews(standard, reviews):
                 await self._write(writes.keep_reviews, standard, reviews)
+            case to.SaveNote(result, note, star):
+                await self._write(writes.keep_note, result, note, star)
+            case to.AddHand(record):
+                return await self._write(imports.add_hand, record)
+            case to.DeleteHands(results):
+                await self._write(imports.delete_imported, results)
             case to.SaveDrill(key, situation, progress):
                 await self._write(writes.keep_drill, key, situation, progress)
             case to.SaveMark(key, lesson, mark):

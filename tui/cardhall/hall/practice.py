@@ -1,18 +1,15 @@
 """Dealers with no ledger, so that no bankroll moves: a hand tried again, and the daily deal."""
 
 import asyncio
-from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 from functools import partial
 from random import Random, SystemRandom
-from typing import Any
 
 from msgspec.structs import replace
 
-from cardhall.core.cards import format_cards
 from cardhall.core.errors import CardhallError
-from cardhall.core.game import DailyHand, Deal
+from cardhall.core.game import DailyHand
 from cardhall.core.games import game_named
 from cardhall.core.language import Phrase
 from cardhall.core.record import HandRecord
@@ -40,7 +37,7 @@ class PracticeDealer(Dealer):
         super().__init__(Preset(record.preset, rules), Seating(guest))
         self.finished = True
         self.shoe_state = ShoeState(len(game.shuffle(rules, Random(0))), 0, game.cut(rules), "")
-        deal = _with_more_cards(record)
+        deal = record.with_more_cards()
         hand = TableHand.start(1, deal, (), self.shoe_state, record.moves[:moves])
         level, names = game.bot_levels[-1], dict(enumerate(record.names))
         occupants: list[Occupant] = [
@@ -118,28 +115,3 @@ async def daily_dealer(database: Database, game: str, day: date, guest: Guest) -
     if dealer.finished:
         raise CardhallError(Phrase("daily.played"))
     return dealer
-
-
-def _with_more_cards(record: HandRecord) -> Deal[Any]:
-    """Other moves may need more cards than the hand used.
-
-    They are the shoe's own once it is revealed. Until then they must stay secret, so they are
-    invented from the cards that had not been seen, the same ones at every try.
-    """
-    cards, proof = list(record.deal.cards), record.proof
-    if proof and proof.shoe and proof.shoe.gives(proof.offset, cards):
-        return replace(record.deal, cards=proof.shoe.order_from(proof.offset))
-    used = Counter(card.rank for card in (*cards, *record.deal.seen))
-    exact = Counter(cards)
-    # A card that matches to the suit is set aside before one that only shares its rank.
-    pack = record.game.shuffle(record.deal.rules, Random(format_cards(cards)))
-    rest = []
-    for place, card in sorted(enumerate(pack), key=lambda placed: not exact[placed[1]]):
-        if used[card.rank]:
-            used[card.rank] -= 1
-        else:
-            rest.append((place, card))
-    # A shoe that runs out goes on with its discards.
-    discards = Random(0).sample(record.deal.seen, len(record.deal.seen))
-    invented = [*(card for _, card in sorted(rest)), *discards]
-    return replace(record.deal, cards=cards + invented, invented_from=len(cards))

@@ -150,6 +150,24 @@ class SaveReviews(Request[None], frozen=True):
     reviews: list[HandReview]
 
 
+class SaveNote(Request[None], frozen=True):
+    result: int
+    note: str
+    star: bool
+
+
+class AddHand(Request[int], frozen=True):
+    """One that was played elsewhere. The answer is its id, or 0 if the history has it already."""
+
+    record: HandRecord
+
+
+class DeleteHands(Request[None], frozen=True):
+    """Of these, only the person's imported hands go."""
+
+    results: list[int]
+
+
 class SaveDrill(Request[None], frozen=True):
     preset: str
     situation: str

@@ -47,5 +47,9 @@ class HandReview(NamedTuple):
     decisions: int
     mistakes: int
     more: float
-    habits: list[tuple[int, Phrase, float]]
-    """The place of each mistake that shows one, the habit, and its cost."""
+    habits: list[tuple[int, Phrase, str, float]]
+    """The place of each mistake that shows one, the habit, its leak, and its cost."""
+
+    @property
+    def cost(self) -> float:
+        return sum(habit[-1] for habit in self.habits)

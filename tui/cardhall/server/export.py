@@ -5,11 +5,21 @@ import re
 import time
 from collections.abc import AsyncIterator, Generator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from cardhall.core.game import Standard
 from cardhall.formats.export import FORMS, export_of
 from cardhall.server.context import ServerContext
+from cardhall.session.standard import read_standard
+from cardhall.settings.folders import Home
+from cardhall.settings.preferences import read_preferences
 from cardhall.store.archive import Archive, Filter
+from cardhall.store.reviews import review_some
+from cardhall.store.writes import keep_reviews
 
 # In characters. A reader that takes less than this in the idle time counts as idle.
 BATCH = 8 * 1024
@@ -32,8 +42,18 @@ class Export(NamedTuple):
             return None
         return cls(form, "--bom" in words, int(number) if number else None)
 
-    async def batches(self, context: ServerContext, archive: Archive) -> AsyncIterator[str]:
+    async def batches(self, context: ServerContext, player: int, home: Home) -> AsyncIterator[str]:
         """The store is read on a thread of its own. In company, exports share a part of a core."""
+        hall, which = context.hall, Filter(id=self.id)
+        archive = Archive(hall.database, player)
+        if self.form == "csv":
+            # It has each hand's mistakes, and reviewing is work for the jobs.
+            cache = hall.database.path and Home.at(hall.database.path.parent).cache
+            archive = replace(archive, standard=await asyncio.to_thread(_standard, home, cache))
+            while made := await hall.jobs.run(player, partial(review_some, archive, which, 1)):
+                keep = partial(keep_reviews, hall.database, player, archive.standard_key, made)
+                await hall.database.run(keep)
+                yield ""
         batches, thread = self._batches(archive), ThreadPoolExecutor(1)
         try:
             while batch := await asyncio.get_running_loop().run_in_executor(
@@ -54,3 +74,7 @@ class Export(NamedTuple):
                 yield text, time.thread_time() - start
                 text, start = "", time.thread_time()
         yield text, time.thread_time() - start
+
+
+def _standard(home: Home, cache: Path | None) -> Standard:
+    return read_standard(read_preferences(home.settings)[0], home, cache)[0]

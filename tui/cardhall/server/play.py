@@ -60,14 +60,14 @@ class Play:
         self.finished: asyncio.Future[m.Closed] = asyncio.get_running_loop().create_future()
         """Done when the screen has ended."""
         self._context, self._terminal, self._who, self._plain = context, terminal, who, plain
-        self._home = Home.at(context.players / who.folder)
+        self.home = Home.at(context.players / who.folder)
         self._missed_frames = False
         self._restarts = Rate(3, 60)
 
     async def open(self) -> None:
         context, who = self._context, self._who
         guest, unnamed = await asyncio.to_thread(self._register)
-        self._connection = Connection(context.hall, guest, self._home)
+        self._connection = Connection(context.hall, guest, self.home)
         self._connection.personal.device_manager = DeviceManager(
             context.hall.database,
             guest.person.id,
@@ -148,7 +148,7 @@ class Play:
     def _register(self) -> tuple[Guest, bool]:
         """Also says whether they are yet to be asked their name."""
         hall, who = self._context.hall, self._who
-        chosen = tidy(read_preferences(self._home.settings)[0].name)
+        chosen = tidy(read_preferences(self.home.settings)[0].name)
         guest = hall.register(who.identity, chosen or who.name)
         return guest, who.unnamed and not chosen
 
@@ -164,7 +164,7 @@ class Play:
                 number,
                 wire.encode(welcome),
                 (str(database.path), database.address),
-                str(self._home.config),
+                str(self.home.config),
                 terminal.environ,
                 terminal.size,
                 (limits.columns, limits.rows),

@@ -1,9 +1,12 @@
 """The daily deal, for one person: how they stand, and their hands afterwards."""
 
+from collections.abc import Sequence
 from datetime import date
+from typing import NamedTuple
 
 from msgspec import Struct
 
+from cardhall.core.game import Standard
 from cardhall.core.games import GAMES, game_named
 from cardhall.core.language import Phrase
 from cardhall.core.record import HandRecord
@@ -25,6 +28,33 @@ class DailyListing(Struct, frozen=True):
     @property
     def finished(self) -> bool:
         return 0 < self.hands == len(self.scores)
+
+
+class ReviewedHand(NamedTuple):
+    opening: Phrase
+    moves: list[Phrase]
+    """The player's, if all were right and a chart can say so."""
+    mistakes: list[Phrase]
+    """Each with the right move."""
+
+
+def reviewed(records: Sequence[HandRecord]) -> list[ReviewedHand]:
+    """Against the best play, as the day's score is. Slow."""
+    hands = []
+    for record in records:
+        game, hand, seat = record.game, record.play(), record.seat
+        review = record.review(seat, Standard("perfect"))
+        made = {v.index: game.briefly(record.moves[v.index]) for v in review.verdicts}
+        exact = [made[v.index] for v in review.verdicts if v.kind == "exact"]
+        mistakes = [
+            Phrase("study.right_move", move=made[v.index], best=game.briefly(v.best))
+            for v in review.mistakes
+        ]
+        opening = game.situations(hand, seat).opening if exact else None
+        hands.append(
+            ReviewedHand(opening or hand.outcome(seat).summary, [] if mistakes else exact, mistakes)
+        )
+    return hands
 
 
 class DailyDeals:

@@ -10,14 +10,14 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from cardhall.core.errors import CardhallError
-from cardhall.core.game import CHART, Standard
-from cardhall.core.games import game_parts
+from cardhall.core.game import Standard
 from cardhall.core.jobs import Jobs
 from cardhall.core.language import Words, is_utf8, language_of
 from cardhall.protocol import messages as to
 from cardhall.protocol.client import AnyTable, HallClient
 from cardhall.protocol.people import BotChoice, Habits
 from cardhall.session.library import Library
+from cardhall.session.standard import read_standard
 from cardhall.settings.folders import Home
 from cardhall.settings.keys import Value
 from cardhall.settings.preferences import read_preferences, save_preferences
@@ -169,6 +169,4 @@ class Session:
         return await self._jobs.run(self.hall.me.id, work)
 
     def _read_standard(self) -> tuple[Standard, CardhallError | None]:
-        aids, parts = self.preferences.aids, game_parts("aids")
-        found = (part.read_standard(aids, self.home, self.cache) for part in parts)
-        return next(found, (CHART, None))
+        return read_standard(self.preferences, self.home, self.cache)

@@ -30,7 +30,7 @@ _GAMES = [controls_of(game) for game in GAMES]
 _GAME_ACTIONS = {name: action for game in _GAMES for name, action in game.actions.items()}
 _GAME_PLACES = " ".join({*GAMES, *(place for game in _GAMES for place in game.reserved)})
 
-ANYWHERE = f"lobby daily history replay form tables standings {_GAME_PLACES}"
+ANYWHERE = f"lobby daily history replay entry leaks form tables standings {_GAME_PLACES}"
 ACTIONS: dict[str, Action] = {
     "help": Action("?, f1", ANYWHERE),
     "back": Action("escape", ANYWHERE),
@@ -57,6 +57,7 @@ ACTIONS: dict[str, Action] = {
     "table_options": Action("o", " ".join(GAMES)),
     "pause_table": Action("z", " ".join(GAMES)),
     "look_at_hand": Action("w", " ".join(GAMES)),
+    "last_mistake": Action("w", " ".join(GAMES)),
     **_GAME_ACTIONS,
     "step_back": Action("left", "replay"),
     "step_on": Action("right", "replay"),
@@ -70,6 +71,16 @@ ACTIONS: dict[str, Action] = {
     "practise": Action("p", "replay"),
     "share": Action("x", "replay"),
     "show_hand": Action("t", "replay"),
+    "what_if": Action("t", "replay"),
+    "solve": Action("e", "replay"),
+    "keep": Action("k", "replay"),
+    "note": Action("a", "history replay"),
+    "star": Action("f, *", "history replay"),
+    "find": Action("/", "history"),
+    "enter_hand": Action("e", "history"),
+    "delete_hand": Action("x, delete", "history"),
+    "take_back": Action("backspace, u", "entry"),
+    "entry_bet": Action("w", "entry"),
     "open_line": Action("o", "history"),
     "habits": Action("b", "history"),
     "by_preset": Action("p", "history"),
@@ -89,7 +100,8 @@ ACTIONS: dict[str, Action] = {
 _LIST = {"up", "down", *JUMPS, "enter"}
 # Keys that a place's widgets read for themselves.
 RESERVED: dict[str, set[str]] = {
-    **dict.fromkeys(("lobby", "daily", "history", "tables"), _LIST),
+    **dict.fromkeys(("lobby", "daily", "history", "leaks", "tables"), _LIST),
+    "entry": {*"0123456789tjqkabrx", "enter", "space"},
     "form": {*_LIST, *ARROWS, "space"},
     "standings": {*_LIST, *ARROWS, "space"},
     **{place: keys for game in _GAMES for place, keys in game.reserved.items()},

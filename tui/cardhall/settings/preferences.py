@@ -45,6 +45,10 @@ class SharedPace(Struct, frozen=True, kw_only=True):
     repeat_guard: bool = True
 
 
+class SharedAids(Struct, frozen=True, kw_only=True):
+    mark_mistakes: bool = True
+
+
 def _joined(name: str, parts: list[type[Struct]]) -> type[Struct]:
     """A struct cannot inherit fields from several others, so they are copied."""
     keys = [(key.name, key.type, key.default) for part in parts for key in structs.fields(part)]
@@ -57,11 +61,11 @@ if TYPE_CHECKING:
 
     class Pace(blackjack.Pace, doudizhu.Pace, SharedPace, frozen=True): ...
 
-    class Aids(blackjack.Aids, doudizhu.Aids, frozen=True): ...
+    class Aids(blackjack.Aids, doudizhu.Aids, SharedAids, frozen=True): ...
 
 else:
     Pace = _joined("Pace", [*(controls_of(game).pace for game in GAMES), SharedPace])
-    Aids = _joined("Aids", [controls_of(game).aids for game in GAMES])
+    Aids = _joined("Aids", [*(controls_of(game).aids for game in GAMES), SharedAids])
 
 
 class Bots(Struct, frozen=True, kw_only=True):

@@ -15,34 +15,42 @@ from cardhall.core.games import GAMES, game_named
 from cardhall.core.language import Phrase
 from cardhall.core.record import HandRecord, Proof
 from cardhall.store import rows
-from cardhall.store.bankrolls import DELETED, IN_MATCH, OWN_RULES, preset_key
+from cardhall.store.bankrolls import DELETED, IMPORTED, IN_MATCH, OWN_RULES, preset_key
 from cardhall.store.database import Database
 from cardhall.store.reader import Reader
+from cardhall.store.results import searchable
 
 LOCAL_PLAYER = "local"
 # A hand is won or lost without its side bets.
 RESULTS = {"win": "net > side_net", "push": "net = side_net", "loss": "net < side_net"}
 
 MISTAKES = "mistakes"
+MARKS = {"starred": "star", "imported": "imported"}
+LONGEST_SEARCH = 200
 REVIEWED = "standard IS :standard"
 
 _BATCH = 200
-_PRESET_KEYS = ", ".join(f":preset || '{end}'" for end in ("", OWN_RULES, IN_MATCH, DELETED))
-_WITH_HABIT = "SELECT 1 FROM mistakes AS made WHERE made.result = results.id AND habit = :habit"
+_PRESET_KEYS = ", ".join(
+    f":preset || '{end}'" for end in ("", OWN_RULES, IN_MATCH, DELETED, IMPORTED)
+)
+_WITH = "SELECT 1 FROM mistakes AS made WHERE made.result = results.id AND {0} = :{0}"
 _NO_LIMIT = 2**62
 _ENTRY_COLUMNS = (
     *("results.id", "time", "preset", "game", "bet", "net", "balance", "special", "summary"),
     *("hand", "side_bet", "side_net", f"CASE WHEN {REVIEWED} THEN mistake_count ELSE 0 END"),
+    *(f"CASE WHEN {REVIEWED} THEN cost END", "note", "star", "imported", "opening"),
 )
 _ENTRY = ", ".join(_ENTRY_COLUMNS)
-_RECORD = "seat, seen_from, hands.json, rules.json, dealt, salt, cards, finished"
+_RECORD = (
+    "seat, seen_from, hands.json, rules.json, dealt, salt, cards, finished, note, star, imported"
+)
 _JOINS = (
     "JOIN hands ON hands.id = hand JOIN rules ON rules.id = rules JOIN shoes ON shoes.id = shoe"
 )
 
 
 def result_names() -> list[str]:
-    return [*RESULTS, *(game.special for game in map(game_named, GAMES) if game.special)]
+    return [*RESULTS, *(game.special for game in map(game_named, GAMES) if game.special), *MARKS]
 
 
 def move_names() -> list[str]:
@@ -62,11 +70,15 @@ class Filter(Struct, frozen=True):
     id: int | None = None
     habit: Phrase | None = None
     """Only hands with this mistake."""
+    leak: str | None = None
+    """Only hands with this kind of mistake."""
+    find: str = ""
+    """A situation, as a game reads it; or else words of a note."""
 
     def where(self, archive: "Archive") -> tuple[str, dict[str, object]]:
         """An SQL condition on `results`, and its named values."""
         first, last = self.since and _clamped(self.since), self.until and _clamped(self.until)
-        by_result = RESULTS | {MISTAKES: f"{REVIEWED} AND mistake_count"}
+        by_result = RESULTS | MARKS | {MISTAKES: f"{REVIEWED} AND mistake_count"}
         tests: dict[str, tuple[str, object]] = {
             "player": ("player = :player", archive.player),
             "preset": (f"preset IN ({_PRESET_KEYS})", self.preset),
@@ -74,9 +86,11 @@ class Filter(Struct, frozen=True):
             "match": ("match_id = :match", self.match),
             "special": ("special = :special", None if self.result in by_result else self.result),
             "habit": (
-                f"{REVIEWED} AND EXISTS ({_WITH_HABIT})",
+                f"{REVIEWED} AND EXISTS ({_WITH.format('habit')})",
                 self.habit and rows.phrase_text(self.habit),
             ),
+            "leak": (f"{REVIEWED} AND EXISTS ({_WITH.format('leak')})", self.leak),
+            **_search_tests(searchable(self.find[:LONGEST_SEARCH])),
             "move": ("instr(moves, :move)", self.move and f",{self.move},"),
             "first": ("time >= :first", first and _start_of(first)),
             "last": ("time < :last", last and _start_of(last + timedelta(1))),
@@ -92,6 +106,13 @@ class Filter(Struct, frozen=True):
 
 
 EVERYTHING = Filter()
+
+
+def _search_tests(text: str) -> dict[str, tuple[str, object]]:
+    patterns = (game_named(game).search_pattern(text) for game in GAMES if text)
+    if pattern := next(filter(None, patterns), None):
+        return {"tags": ("tags GLOB :tags", f"*{pattern}*")}
+    return {f"w{n}": (f"instr(note_words, :w{n})", word) for n, word in enumerate(text.split())}
 
 
 class HistoryEntry(Struct, frozen=True):
@@ -113,6 +134,13 @@ class HistoryEntry(Struct, frozen=True):
     """The part of `net` that side bets made."""
     mistakes: int
     """0 until it has been reviewed."""
+    cost: float | None
+    """The chips or points that they gave up; `None` until then."""
+    note: str
+    star: bool
+    imported: bool
+    """It was played elsewhere, so it has no `balance`."""
+    opening: Phrase | None
 
     @property
     def result(self) -> str:
@@ -195,6 +223,22 @@ class Archive(Struct, frozen=True):
             reached = batch[-1][0]
             low, high = (low, reached - 1) if newest_first else (reached + 1, high)
 
+    def imported(self, which: Filter) -> list[int]:
+        """The ids of those among the hands that were played elsewhere."""
+        where, values = which.where(self)
+        with self.database.reading_apart() as connection:
+            found = connection.execute(f"SELECT id FROM results WHERE {where} AND imported", values)
+            return [number for (number,) in found]
+
+    def presets(self) -> set[str]:
+        """The keys of those that the player has hands of."""
+        following = "SELECT min(preset) FROM results WHERE player = ? AND preset > ?"
+        keys, last = set(), ""
+        with self.database.reading() as connection:
+            while last := connection.execute(following, [self.player, last]).fetchone()[0]:
+                keys.add(preset_key(last))
+        return keys
+
     def balances(self) -> dict[tuple[str, bool], int]:
         """Each bankroll's key, and whether it is chips, with its balance or score."""
         with self.database.reading() as connection:
@@ -258,6 +302,8 @@ def _local(seconds: int) -> datetime:
 
 def _entry(row: tuple[Any, ...]) -> HistoryEntry:
     number, seconds, preset, game, bet, net, balance, special, summary, *rest = row
+    *rest, star, imported, opening = rest
+    rest += bool(star), bool(imported), opening and rows.read_phrase(opening)
     when, words = _local(seconds), rows.read_phrase(summary)
     return HistoryEntry(
         number, when, preset_key(preset), game, bet, net, balance, special, words, *rest
@@ -265,7 +311,8 @@ def _entry(row: tuple[Any, ...]) -> HistoryEntry:
 
 
 def _record(row: tuple[Any, ...]) -> HandRecord:
-    seconds, preset, seat, seen_from, hand_json, rules_json, dealt, salt, cards, finished = row
+    seconds, preset, seat, seen_from, hand_json, rules_json, dealt, salt, cards, finished = row[:-3]
+    note, star, imported = row[-3:]
     hand, shoe = rows.read_hand(hand_json), rows.read_shoe(salt, cards)
     return HandRecord(
         preset_key(preset),
@@ -274,6 +321,8 @@ def _record(row: tuple[Any, ...]) -> HandRecord:
         [sitter.name for sitter in hand.sitters],
         seat,
         _local(seconds),
-        Proof(shoe.commitment, dealt, shoe if finished else None),
+        None if imported else Proof(shoe.commitment, dealt, shoe if finished else None),
         hand.automatic,
+        note,
+        bool(star),
     )

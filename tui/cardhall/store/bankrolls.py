@@ -18,6 +18,8 @@ IN_MATCH = "@match"
 """Ends the key that a match's hands are stored under, which no bankroll has."""
 DELETED = "@deleted"
 """Ends the key of a deleted preset's hands, so that a new one of that name starts afresh."""
+IMPORTED = "@imported"
+"""Ends the key of hands that were played elsewhere, which no bankroll or leaderboard has."""
 MOVED = "moved"
 """The claim on a table whose preset has been renamed or deleted."""
 CHIPS = "player = ? AND preset = ? AND for_chips"
@@ -34,6 +36,7 @@ def is_built_in(preset: Preset) -> bool:
 
 
 def preset_key(stored: str) -> str:
+    stored = stored.removesuffix(IMPORTED)
     return stored.removesuffix(IN_MATCH).removesuffix(OWN_RULES).removesuffix(DELETED)
 
 

@@ -18,6 +18,7 @@ from cardhall.core.shoe import Shoe
 from cardhall.store import rows
 from cardhall.store.bankrolls import MOVED, add_chips, record_top_up
 from cardhall.store.database import Database
+from cardhall.store.results import hand_columns, insert_result
 from cardhall.store.rows import Sitter, StoredHand
 
 _PURSE = "player = ? AND preset = ? AND for_chips = ?"
@@ -210,30 +211,19 @@ class Ledger:
         results = {}
         people = {sitter.player for sitter in stored.sitters} - {None}
         for seat, sitter in enumerate(stored.sitters):
-            outcome = hand.outcome(seat)
-            balance = self._credit(connection, sitter, outcome.net, limits)
+            balance = self._credit(connection, sitter, hand.net[seat], limits)
             if sitter.player is None:
                 continue
-            row = {
+            row = hand_columns(deal, hand, seat) | {
                 "hand": hand_id,
                 "player": sitter.player,
-                "seat": seat,
                 "time": int(time.time()),
                 "preset": self._preset,
-                "game": game.name,
-                "bet": outcome.bet,
-                "net": outcome.net,
                 "balance": balance,
-                "special": game.special if outcome.special else None,
-                "moves": f",{','.join(sorted(outcome.moves))},",
-                "summary": rows.phrase_text(outcome.summary),
                 "seen_from": sitter.seen_from,
                 "shared": len(people) > 1,
-                "side_bet": outcome.side_bet,
-                "side_net": outcome.side_net,
             }
-            insert = f"INSERT INTO results ({', '.join(row)}) VALUES (:{', :'.join(row)})"
-            results[seat] = Paid(connection.execute(insert, row).lastrowid or 0, balance)
+            results[seat] = Paid(insert_result(connection, row), balance)
         connection.execute(
             "UPDATE tables SET dealt = dealt + ?, unfinished = NULL WHERE id = ?",
             [hand.drawn, self.id],

@@ -1,6 +1,7 @@
 """Stored reviews: making them, and what they add up to."""
 
 import time
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
@@ -9,12 +10,16 @@ from msgspec.structs import replace
 from cardhall.core.game import Review
 from cardhall.core.language import Phrase
 from cardhall.core.money import CHIP
+from cardhall.core.record import HandRecord
 from cardhall.protocol.progress import HandReview
 from cardhall.store import rows
-from cardhall.store.archive import MISTAKES, REVIEWED, Archive, Filter
+from cardhall.store.archive import MISTAKES, REVIEWED, Archive, Filter, HistoryEntry
 
 # Each point of the trend has at least this many decisions.
 TREND_POINTS, LEAST_DECISIONS = 20, 20
+_BATCH = 200
+
+KeepReviews = Callable[[list[HandReview]], object]
 
 
 @dataclass(frozen=True)
@@ -26,7 +31,7 @@ class Habit:
 
 @dataclass
 class Judged:
-    """Over the reviewed hands with exact values. Amounts are hundredths, of hands for chips."""
+    """Over the reviewed hands. Amounts are hundredths, of hands for chips."""
 
     decisions: int = 0
     wrong: int = 0
@@ -56,8 +61,8 @@ def add_up_reviews(archive: Archive, which: Filter) -> Judged:
             values,
         ).fetchone()
         habits = connection.execute(
-            "SELECT habit, count(*), sum(cost) FROM results JOIN mistakes ON result = id"
-            f" {reviewed} GROUP BY habit ORDER BY 3 DESC",
+            "SELECT habit, count(*), sum(mistakes.cost) FROM results JOIN mistakes ON result = id"
+            f" {reviewed} AND bet GROUP BY habit ORDER BY 3 DESC",
             values,
         ).fetchall()
         counts = connection.execute(
@@ -88,7 +93,7 @@ def review_some(archive: Archive, which: Filter, seconds: float) -> list[HandRev
     A filter by mistakes lets every hand through here, since only its review can tell.
     """
     result = None if which.result == MISTAKES else which.result
-    which = replace(which, unreviewed=True, result=result, habit=None)
+    which = replace(which, unreviewed=True, result=result, habit=None, leak=None)
     reviews, until = [], time.monotonic() + seconds
     for entry, record in archive.stream(which, newest_first=True):
         reviews.append(_summed_up(entry.id, record.review(record.seat, archive.standard)))
@@ -97,8 +102,27 @@ def review_some(archive: Archive, which: Filter, seconds: float) -> list[HandRev
     return reviews
 
 
+def with_reviews(
+    archive: Archive, hands: Iterable[tuple[HistoryEntry, HandRecord]], keep: KeepReviews | None
+) -> Iterator[tuple[HistoryEntry, HandRecord]]:
+    """The hands, each reviewed now if it has not been. `keep` is given the new reviews."""
+    made = []
+    for entry, record in hands:
+        if entry.cost is None:
+            made.append(
+                review := _summed_up(entry.id, record.review(record.seat, archive.standard))
+            )
+            entry = replace(entry, mistakes=review.mistakes, cost=review.cost)
+        if keep and len(made) >= _BATCH:
+            keep(made)
+        made = made if len(made) < _BATCH else []
+        yield entry, record
+    if keep and made:
+        keep(made)
+
+
 def _summed_up(result: int, review: Review) -> HandReview:
-    exact, mistakes = [v for v in review.verdicts if v.chance is None], review.mistakes
-    habits = [(verdict.index, verdict.habit, verdict.cost) for verdict in mistakes if verdict.habit]
-    more = sum(verdict.more for verdict in exact)
-    return HandReview(result, review.expected or 0, len(exact), len(mistakes), more, habits)
+    verdicts, mistakes = review.verdicts, review.mistakes
+    habits = [(v.index, v.habit, v.leak, v.cost * v.worth) for v in mistakes if v.habit]
+    more = sum(verdict.more for verdict in verdicts)
+    return HandReview(result, review.expected or 0, len(verdicts), len(mistakes), more, habits)

@@ -9,7 +9,7 @@ from typing import Any
 
 import msgspec
 
-from cardhall.core.cards import parse_cards
+from cardhall.core.cards import parse_cards, parse_remembered
 from cardhall.core.errors import CardhallError
 from cardhall.core.game import Deal, Rules, Spot
 from cardhall.core.games import game_named
@@ -38,10 +38,18 @@ class StoredHand(msgspec.Struct, frozen=True, omit_defaults=True):
     owners: list[int] = []
     automatic: frozenset[int] = frozenset()
     """The indices in `moves` of those that the clock or autoplay made for a person."""
+    remembered: bool = False
 
     def deal(self, rules: Rules) -> Deal[Any]:
-        cards, beside = parse_cards(self.cards), self.side_bets
-        return Deal(rules, cards, self.bets, self.bankrolls, side_bets=beside, owners=self.owners)
+        return Deal(
+            rules,
+            parse_remembered(self.cards),
+            self.bets,
+            self.bankrolls,
+            side_bets=self.side_bets,
+            owners=self.owners,
+            remembered=self.remembered,
+        )
 
 
 @contextmanager

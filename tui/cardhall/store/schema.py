@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from cardhall.store.names import separate_names
 from cardhall.store.repairs import cap_amounts, separate_own_rules
+from cardhall.store.results import index_results
 
 APPLICATION_ID = 0x43617264  # "Card"
 
@@ -130,6 +131,20 @@ MIGRATIONS: list[tuple[str | Callable[[sqlite3.Connection], None], ...]] = [
         cap_amounts,
         # The coach's values and the true count have been corrected, so reviews are made again.
         "UPDATE results SET standard = NULL",
+        "ALTER TABLE results ADD cost REAL",
+        "ALTER TABLE mistakes ADD leak TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE results ADD imported INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE results ADD star INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE results ADD note TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE results ADD note_words TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE results ADD opening TEXT",
+        "ALTER TABLE results ADD tags TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE results ADD digest INTEGER",
+        index_results,
+        "CREATE INDEX results_by_digest ON results (player, digest)",
+        # A deleted hand's rows are found by these, and so are any that still refer to them.
+        "CREATE INDEX results_by_hand ON results (hand)",
+        "CREATE INDEX hands_by_shoe ON hands (shoe)",
         # A match's bets for the next hand, in JSON.
         "ALTER TABLE tables ADD bets TEXT",
         "ALTER TABLE invitations ADD language TEXT NOT NULL DEFAULT ''",

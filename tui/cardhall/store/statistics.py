@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from cardhall.core.games import game_named
 from cardhall.store import rows
 from cardhall.store.archive import REVIEWED, Archive, Filter
+from cardhall.store.bankrolls import IMPORTED
 from cardhall.store.reviews import Judged, add_up_reviews
 
 PLOT_POINTS = 400
@@ -75,7 +76,7 @@ def statistics(archive: Archive, which: Filter) -> Statistics:
             found = connection.execute(f"SELECT amount FROM top_ups WHERE {where}", values)
             top_ups = [amount for (amount,) in found]
             total.fresh_starts, total.adjusted = len(top_ups), sum(top_ups)
-    total.one_preset = len(purses) <= 1
+    total.one_preset = len(purses) <= 1 and not any(key.endswith(IMPORTED) for key, _ in purses)
     points = balances if total.one_preset else running
     count = min(len(points), PLOT_POINTS)
     total.plot = [points[i * (len(points) - 1) // max(count - 1, 1)] for i in range(count)]

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable
 
-from cardhall.core.errors import CardhallError
+from cardhall.core.errors import CardhallError, plain
 from cardhall.core.game import Rules
 from cardhall.core.language import Phrase
 from cardhall.core.money import chips
+from cardhall.core.record import LONGEST_NOTE
 from cardhall.protocol.progress import HandReview, Mark, Progress
 from cardhall.settings.presets import Preset
 from cardhall.store import rows
 from cardhall.store.bankrolls import CHIPS, add_chips, bankroll_key
 from cardhall.store.database import Database
+from cardhall.store.results import searchable
 
 
 def reset_bankroll(database: Database, player: int, preset: Preset) -> None:
@@ -58,15 +60,27 @@ def keep_reviews(
 ) -> None:
     """Only those of the player's own hands."""
     with database.writing() as connection:
-        for result, *totals, habits in reviews:
+        for review in reviews:
+            result, *totals, _ = review
             if not connection.execute(
                 "UPDATE results SET standard = ?, expected = ?, decisions = ?, mistake_count = ?,"
-                " more = ? WHERE id = ? AND player = ?",
-                [standard, *totals, result, player],
+                " more = ?, cost = ? WHERE id = ? AND player = ?",
+                [standard, *totals, review.cost, result, player],
             ).rowcount:
                 continue
             connection.execute("DELETE FROM mistakes WHERE result = ?", [result])
             connection.executemany(
-                "INSERT INTO mistakes SELECT id, ?, ?, ? FROM results WHERE id = ? AND bet",
-                [(place, rows.phrase_text(habit), cost, result) for place, habit, cost in habits],
+                "INSERT INTO mistakes (result, number, habit, leak, cost) VALUES (?, ?, ?, ?, ?)",
+                [(result, n, rows.phrase_text(what), *rest) for n, what, *rest in review.habits],
             )
+
+
+def keep_note(database: Database, player: int, result: int, note: str, star: bool) -> None:
+    """On each of the player's spots in that round."""
+    note = plain(note).strip()[:LONGEST_NOTE]
+    with database.writing() as connection:
+        connection.execute(
+            "UPDATE results SET note = ?, note_words = ?, star = ? WHERE +player = ?4"
+            " AND hand = (SELECT hand FROM results WHERE id = ? AND player = ?4)",
+            [note, searchable(note), star, player, result],
+        )

@@ -144,15 +144,23 @@ class CardhallApp(ThemedApp):
                 from cardhall.ui.screens.match_setup import offer_match
 
                 await offer_match(self, preset)
-            case nav.OpenStoredHand(result, which):
+            case nav.OpenStoredHand(result, which, move):
                 from cardhall.formats.browse import StoredHands
 
                 hands = await asyncio.to_thread(StoredHands, session.archive, which, result)
-                await self._carry_out(nav.OpenReplay(hands))
+                await self._carry_out(nav.OpenReplay(hands, move))
             case nav.OpenReplay():
                 from cardhall.ui.screens.replay import ReplayScreen
 
-                await self._open(ReplayScreen(request.hands))
+                await self._open(ReplayScreen(request.hands, request.move))
+            case nav.OpenLeaks(which):
+                from cardhall.ui.screens.leaks import LeaksScreen
+
+                await self._open(LeaksScreen(which))
+            case nav.OpenEntry(preset):
+                from cardhall.ui.screens.entry import EntryScreen
+
+                await self._open(EntryScreen(preset))
             case nav.Share(record, number):
                 from cardhall.ui.screens.share import ShareScreen
 

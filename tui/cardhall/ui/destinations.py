@@ -59,6 +59,8 @@ def destinations(session: Session, preset: Preset) -> dict[str, list[Destination
         Destination("places.hands", nav.OpenHistory(), "history"),
         Destination("places.latest", nav.OpenStoredHand()),
         Destination("places.mistakes", nav.OpenHistory(Filter(result=MISTAKES))),
+        Destination("study.place_leaks", nav.OpenLeaks()),
+        Destination("study.place_enter", nav.OpenHistory(then="enter_hand")),
         Destination("places.matches", nav.OpenHistory(then="matches")),
         Destination("places.line", nav.OpenHistory(then="open_line")),
     ]

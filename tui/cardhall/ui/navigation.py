@@ -94,11 +94,24 @@ class OpenStoredHand(Request):
 
     result: int | None = None
     which: Filter = EVERYTHING
+    move: int = 0
+    """The place of the move to start at."""
+
+
+@dataclass(eq=False, repr=False)
+class OpenLeaks(Request):
+    which: Filter = EVERYTHING
+
+
+@dataclass(eq=False, repr=False)
+class OpenEntry(Request):
+    preset: Preset
 
 
 @dataclass(eq=False, repr=False)
 class OpenReplay(Request):
     hands: "Hands"
+    move: int = 0
 
 
 @dataclass(eq=False, repr=False)

@@ -1,4 +1,4 @@
-"""The drill of one habit from the review."""
+"""The drill of a habit from the review, or of a leak."""
 
 from collections.abc import Iterator
 from itertools import cycle
@@ -23,6 +23,7 @@ from cardhall.core.game import Deal
 from cardhall.core.language import Phrase
 
 _ROUNDS = 400
+_LEAK_SIZE = 12
 # From an index, the counts that a counter is asked about.
 _OFFSETS = (-2, -1, 0, 0, 1, -1)
 
@@ -30,8 +31,12 @@ _OFFSETS = (-2, -1, 0, 0, 1, -1)
 def habit_exercises(course: Course, habit: Phrase, counting: bool, rng: Random) -> list[Exercise]:
     """With `counting`, a hand that has an index is asked on both sides of it.
 
-    There are none if these rules never put the habit's question.
+    A leak names its `habits`. There are none if these rules never put the habit's question.
     """
+    if isinstance(several := habit.values.get("habits"), list):
+        each = (habit_exercises(course, one, counting, rng) for one in several)
+        made = [found for some in each for found in some[: _LEAK_SIZE // len(several)]]
+        return rng.sample(made, len(made))
     kind, points, up = cells.read_habit(habit)
     if kind in ("insurance", "money"):
         question = Question.INSURANCE if kind == "insurance" else Question.EVEN_MONEY

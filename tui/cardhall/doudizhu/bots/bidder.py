@@ -1,10 +1,10 @@
-"""The `expert` bot's answers before the first lead, each for the highest expected score."""
+"""The `expert` bot's answers before the first lead, and the score that each expects."""
 
 from collections.abc import Sequence
 
 from cardhall.doudizhu.bots.features import HAND_SLOTS, QUESTION_SLOTS, describe_dealt
 from cardhall.doudizhu.bots.network import ODDS, RESULT, Networks, sigmoid
-from cardhall.doudizhu.bots.position import pack
+from cardhall.doudizhu.bots.position import at_stake, pack
 from cardhall.doudizhu.engine.bidding import DOUBLES, OPENS, bid_moves, doubling_order
 from cardhall.doudizhu.engine.ranks import RANKS, ranks_of
 from cardhall.doudizhu.engine.rules import Bidding
@@ -15,25 +15,26 @@ OPEN_HAND_RISK = 3
 """How many times as often a landlord expects to lose once its hand is seen."""
 
 
-def answer(view: DouDizhuView, networks: Networks) -> str:
+def scores(view: DouDizhuView, networks: Networks) -> dict[str, float]:
+    """The points that the seat expects after each legal answer. Of equals, the first is best."""
     rules, hand = view.rules.bidding, [0] * HAND_SLOTS
     describe_dealt(hand, pack(ranks_of(view.hand)))
     if view.landlord is None:
-        (scores,) = networks.bidder([describe_question(rules, view.bids)], hand)
-        return max(
-            view.legal_moves(), key=lambda move: scores[bid_moves(rules, view.bids).index(move)]
-        )
+        (outputs,) = networks.bidder([describe_question(rules, view.bids)], hand)
+        said = bid_moves(rules, view.bids)
+        return {move: float(outputs[said.index(move)]) for move in view.legal_moves()}
     order = doubling_order(view.landlord)
     earlier = [view.doubles[seat] for seat in order[: order.index(view.turn or 0)]]
     row = describe_question(rules, view.bids, earlier if rules.doubling else None)
     row[KITTY_SLOTS] = (RANKS.index(rank) + 1 for rank in ranks_of(view.kitty))
     (outputs,) = networks.bidder([row], hand)
     if view.phase == "doubling":
-        return DOUBLES[bool(outputs[RESULT] > 0)]
+        result = float(outputs[RESULT])
+        return {move: result * at_stake(view, more) for more, move in enumerate(DOUBLES)}
     capped = view.stake.between(view.doubles[view.landlord]) == view.stake.cap
-    risk = sigmoid(-outputs[ODDS])
-    hidden, seen = 1 - 2 * risk, 2 * (1 - 2 * OPEN_HAND_RISK * risk)
-    return OPENS[bool(seen > hidden) and not capped]
+    risk = float(sigmoid(-outputs[ODDS]))
+    hidden, seen = 1 - 2 * risk, (1 if capped else 2) * (1 - 2 * OPEN_HAND_RISK * risk)
+    return {OPENS[0]: hidden * at_stake(view), OPENS[1]: seen * at_stake(view)}
 
 
 def describe_question(

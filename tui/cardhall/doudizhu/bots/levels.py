@@ -33,11 +33,17 @@ def ranked(position: Position, level: str) -> list[Hint]:
 
 def answer(view: DouDizhuView, level: str) -> str:
     """The move to make before the first lead."""
+    scores = answer_scores(view, level)
+    return max(scores, key=scores.__getitem__) if scores else habits.answer(view)
+
+
+def answer_scores(view: DouDizhuView, level: str = EXPERT) -> dict[str, float]:
+    """The points that the expert expects from each such move. The other bots have no figures."""
     if networks := _networks(level):
         from cardhall.doudizhu.bots import bidder
 
-        return bidder.answer(view, networks)
-    return habits.answer(view)
+        return bidder.scores(view, networks)
+    return {}
 
 
 def expert_trouble() -> Phrase | None:

@@ -22,6 +22,13 @@ def pack(cards: str) -> int:
     return sum(map(_PACKED.__getitem__, cards))
 
 
+def at_stake(view: DouDizhuView, more: int = 0) -> int:
+    """The points that the seat wins or loses as things stand, or after `more` doubles."""
+    between = view.doubles_between
+    own = between.values() if view.seat == view.landlord else [between[view.seat or 0]]
+    return sum(view.stake.between(doubles + more) for doubles in own)
+
+
 def packed_move(play: Play | None) -> Move:
     """A play, or a pass, as the numbers that `features` works on."""
     if play is None:

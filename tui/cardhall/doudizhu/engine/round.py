@@ -1,8 +1,9 @@
 """One deal, from the first card to the score."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from cardhall.core.cards import format_cards
+from cardhall.core.cards import UNKNOWN, Card, format_cards, known
 from cardhall.core.errors import IllegalMove, OutOfCards
 from cardhall.core.game import Deal, Outcome
 from cardhall.core.language import Phrase
@@ -10,12 +11,12 @@ from cardhall.doudizhu.engine.bidding import BIDS, CALLS, DOUBLES, GRABS, OPENS,
 from cardhall.doudizhu.engine.events import HAND, Answer, Dealt, Event, RoundState, Settled, Turn
 from cardhall.doudizhu.engine.legality import check_move, first_of
 from cardhall.doudizhu.engine.plays import PASS, Play, move_of
-from cardhall.doudizhu.engine.ranks import PACK
+from cardhall.doudizhu.engine.ranks import PACK, ranks_of, without
 from cardhall.doudizhu.engine.rules import DouDizhuRules
 from cardhall.doudizhu.engine.scoring import landlord_won, settle
 from cardhall.doudizhu.engine.view import DouDizhuView, look
 
-__all__ = ["DouDizhuRound", "move_kind", "standing"]
+__all__ = ["DouDizhuRound", "completed", "move_kind", "standing"]
 
 # The history's filter word for each answer that raises the stake.
 _ANSWER_KINDS = dict.fromkeys((*BIDS[1:], CALLS[1]), "bid")
@@ -40,11 +41,14 @@ class DouDizhuRound:
         self.events: list[Event] = []
         self.moves: list[str] = []
         self._state = RoundState(deal.rules)
+        # The seats, and after them the kitty, that have cards which were never shown.
+        self._unknown = {n // HAND for n, card in enumerate(deal.cards) if card == UNKNOWN}
+        cards = completed(deal.cards) if self._unknown else deal.cards
         # The deal lists each hand whole, and the cards go round the table.
         for place in range(HAND):
             for seat in range(SEATS):
-                self._happen(Dealt(seat, deal.cards[seat * HAND + place]))
-        for card in deal.cards[SEATS * HAND : len(PACK)]:
+                self._happen(Dealt(seat, cards[seat * HAND + place]))
+        for card in cards[SEATS * HAND : len(PACK)]:
             self._happen(Dealt(None, card))
 
     @property
@@ -56,7 +60,7 @@ class DouDizhuRound:
         return self._state.net or ()
 
     def legal_moves(self) -> list[str]:
-        return self.view(self.turn).legal_moves()
+        return look(self._state, self.turn, False).legal_moves()
 
     def refusal(self, move: str) -> Phrase | None:
         checked = self._check(move)
@@ -81,7 +85,12 @@ class DouDizhuRound:
             state = RoundState(self.rules)
             for event in self.events[:at]:
                 state.take(event)
-        return look(state, seat, reveal)
+        view = look(state, seat, reveal)
+        if not self._unknown:
+            return view
+        hidden = self._unknown | ({view.landlord} if SEATS in self._unknown else set())
+        hands = tuple(None if n in hidden else hand for n, hand in enumerate(view.hands))
+        return replace(view, hands=hands, kitty=() if SEATS in hidden else view.kitty)
 
     def outcome(self, seat: int) -> Outcome:
         state = self._state
@@ -118,6 +127,12 @@ class DouDizhuRound:
             return (0,) * SEATS
         won = landlord_won(state.plays)
         return settle(state.stake(over=True), state.landlord, state.doubles, won=won)
+
+
+def completed(cards: Sequence[Card]) -> list[Card]:
+    """With the rest of the pack standing in for those that are unknown."""
+    rest = map(Card, without(PACK, ranks_of(known(cards))))
+    return [next(rest) if card == UNKNOWN else card for card in cards]
 
 
 def standing(plays: Sequence[Play | None]) -> Play | None:

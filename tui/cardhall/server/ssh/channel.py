@@ -18,6 +18,7 @@ PASSED_ON = (*locale.VARIABLES, *terminal_type.VARIABLES)
 MOST_VARIABLES = 100
 MOST_VARIABLE_BYTES = 32 * 1024
 MOST_INPUT = 64 * 1024
+MOST_IMPORT = 1024 * 1024
 CTRL_C = "\x03"
 
 
@@ -32,6 +33,7 @@ class Channel(SSHServerSession[bytes]):
         self._paused = False
         self._drained = asyncio.Event()
         self._input = bytearray()
+        self.most_input = MOST_INPUT
         self._input_over = asyncio.Event()
 
     @property
@@ -89,7 +91,7 @@ class Channel(SSHServerSession[bytes]):
     async def read_input(self) -> bytes | None:
         """A command's standard input, once it has ended; `None` as soon as it is too long."""
         await self._input_over.wait()
-        return bytes(self._input) if len(self._input) <= MOST_INPUT else None
+        return bytes(self._input) if len(self._input) <= self.most_input else None
 
     def pass_keys_to(self, take: Callable[[bytes], object]) -> None:
         """From those that were typed ahead."""
@@ -139,6 +141,8 @@ class Channel(SSHServerSession[bytes]):
         return True
 
     def exec_requested(self, command: str) -> bool:
+        if command.lower().split()[:1] == ["import"]:
+            self.most_input = MOST_IMPORT
         return True
 
     def data_received(self, data: bytes, datatype: Any) -> None:
@@ -147,7 +151,7 @@ class Channel(SSHServerSession[bytes]):
             self.on_keys(data)
         elif not self._input_over.is_set():
             self._input += data
-            if len(self._input) > MOST_INPUT:
+            if len(self._input) > self.most_input:
                 self._input_over.set()
 
     def eof_received(self) -> bool:

@@ -11,7 +11,7 @@ from cardhall.core.errors import CardhallError, plain
 from cardhall.core.language import Phrase, Words
 from cardhall.protocol.people import Person
 from cardhall.server.context import ServerContext
-from cardhall.server.ssh.channel import MOST_INPUT, Channel
+from cardhall.server.ssh.channel import Channel
 from cardhall.settings import preset_files
 from cardhall.settings.document import decode
 from cardhall.settings.presets import Preset, Presets
@@ -50,25 +50,29 @@ class PresetCommand(NamedTuple):
             _send(channel, await job(preset_files.get, self.name))
         else:
             path = await job(preset_files.path_to_put, self.name)
-            content = await _receive(channel, path, context.limits.upload)
+            content = await receive(channel, path, context.limits.upload, "preset put NAME < FILE")
             saved = await job(preset_files.put, self.name, content)
             hall.presets_changed(person)
             said = words("upload.saved", name=saved.key, rules=saved.summary(words))
             channel.write(plain(said) + "\n")
 
 
-async def _receive(channel: Channel, path: Path, seconds: float) -> bytes:
+async def receive(channel: Channel, path: Path, seconds: float, usage: str) -> bytes:
     """A terminal would alter the bytes, and has no end of file."""
     try:
         async with asyncio.timeout(seconds):
             content = b"" if channel.is_terminal else await channel.read_input()
     except TimeoutError:
-        raise CardhallError(Phrase("upload.too_slow", seconds=round(seconds))) from None
+        raise CardhallError(
+            Phrase("upload.too_slow", seconds=round(seconds), usage=usage)
+        ) from None
     if content is None:
-        raise CardhallError(Phrase("upload.too_large", path=path, kilobytes=MOST_INPUT // 1024))
+        raise CardhallError(
+            Phrase("upload.too_large", path=path, kilobytes=channel.most_input // 1024)
+        )
     # An empty file is a valid preset, but is more likely a slip that would wipe out a good one.
     if not content.strip():
-        raise CardhallError(Phrase("upload.no_file"))
+        raise CardhallError(Phrase("upload.no_file", usage=usage))
     return content
 
 

@@ -1,4 +1,4 @@
-"""What one connection came for: the hall, an export, a preset, or the usage message."""
+"""What one connection came for: the hall, an export, an import, a preset, or the usage message."""
 
 import asyncio
 import logging
@@ -15,12 +15,13 @@ from cardhall.server.context import ServerContext
 from cardhall.server.export import BATCH, Export
 from cardhall.server.play import Play
 from cardhall.server.ssh.channel import Channel
+from cardhall.server.ssh.importing import ImportCommand
 from cardhall.server.ssh.presets import PresetCommand
 from cardhall.server.ssh.wire import Wire
 from cardhall.settings.folders import Home
 from cardhall.settings.preferences import read_preferences
 from cardhall.store.accounts import Accounts
-from cardhall.store.archive import Archive, player_id
+from cardhall.store.archive import player_id
 
 log = logging.getLogger(__package__)
 
@@ -106,8 +107,8 @@ class Visit(Channel):
         if export := Export.parse(command):
             await self._export(export)
             return None
-        if preset := PresetCommand.parse(command):
-            return await self._preset(preset)
+        if files := PresetCommand.parse(command) or ImportCommand.parse(command):
+            return await self._with_files(files)
         if (named := _plain_preset(command)) is not None:
             return await self._play(named)
         if command:
@@ -156,7 +157,7 @@ class Visit(Channel):
             try:
                 player = await asyncio.to_thread(player_id, hall.database, self._who.identity)
                 sent = 0
-                async for text in export.batches(self._context, Archive(hall.database, player)):
+                async for text in export.batches(self._context, player, self._home):
                     self.write(text)
                     await self.drain()
                     self.last_input, sent = self.now(), sent + 1
@@ -177,11 +178,13 @@ class Visit(Channel):
             # Standard error would wait behind the output that is not being read.
             self.wire.hang_up(Phrase("ssh.export_cut_because", reason=reason))
 
-    async def _preset(self, command: PresetCommand) -> int:
+    async def _with_files(self, command: PresetCommand | ImportCommand) -> int:
         context, folder = self._context, self._home.presets
         preferences, _ = await asyncio.to_thread(read_preferences, self._home.settings)
         if preferences.language != "auto" and is_utf8(self.environ):
             self._words = Words(preferences.language, guest=True)
+        if isinstance(command, ImportCommand):
+            await asyncio.to_thread(player_id, context.hall.database, self._who.identity)
         work = asyncio.create_task(command.run(self, context, self._person(), folder, self._words))
         await self._wait_for_any(work)
         if work.cancel():

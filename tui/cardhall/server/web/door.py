@@ -24,7 +24,6 @@ from cardhall.server.web.files import page_files
 from cardhall.server.web.site import Caller, Site
 from cardhall.server.web.visit import Opening, Short, WebVisit, say_goodbye
 from cardhall.store.accounts import BROWSER_START, Accounts
-from cardhall.store.archive import Archive
 
 log = logging.getLogger(__package__)
 
@@ -269,9 +268,7 @@ class WebDoor:
         await response.prepare(request)
         self._lasting |= (held := {device, request.transport})
         try:
-            async for text in export.batches(
-                context, Archive(context.hall.database, here[0].play.person.id)
-            ):
+            async for text in export.batches(context, here[0].play.person.id, here[0].play.home):
                 async with asyncio.timeout(REQUEST_SECONDS):
                     await response.write(text.encode())
         except (CardhallError, TimeoutError):

@@ -15,7 +15,7 @@ from textual.widget import Widget
 from cardhall.core.language import Phrase
 from cardhall.core.money import format_change
 from cardhall.protocol import messages as to
-from cardhall.session.daily import DailyDeals, DailyListing
+from cardhall.session.daily import DailyDeals, DailyListing, ReviewedHand, reviewed
 from cardhall.ui import navigation as nav
 from cardhall.ui.available_actions import ActionBinding, AvailableAction
 from cardhall.ui.background import in_background
@@ -60,6 +60,7 @@ class DailyScreen(Page):
     def __init__(self) -> None:
         super().__init__()
         self._list = DailyList()
+        self._reviewed: dict[str, list[ReviewedHand]] = {}
         self._about, self._ranking = TextPanel(id="about"), TextPanel(id="ranking")
 
     @property
@@ -104,7 +105,12 @@ class DailyScreen(Page):
         deals = self._deals
         rows, self._list.streak = await asyncio.to_thread(lambda: (deals.listings(), deals.streak))
         self._list.set_rows(rows)
+        self._reviewed = {}
         self.relabel()
+        for game in (row.game for row in rows if row.finished):
+            played = await asyncio.to_thread(deals.played, game)
+            self._reviewed[game] = await self.session.in_bulk(partial(reviewed, played.records))
+            self.relabel()
 
     async def _open(self, row: DailyListing) -> None:
         deals = self._deals
@@ -120,14 +126,18 @@ class DailyScreen(Page):
         about = wrapped(words(f"{row.game}.daily.about"), room)
         if not row.scores:
             return about + "\n\n" + wrapped(words("help.daily"), room, "$text-muted")
-        marks = [
-            spread(
-                min(room, 30),
-                styled(words("daily.hand", number=number, count=row.hands), "$text-muted"),
-                styled(format_change(score) if score else "✓", tone(score or 1)),
-            )
-            for number, score in enumerate(row.scores, 1)
-        ]
+        marks, hands = list[Content](), self._reviewed.get(row.game, ())
+        for number, score in enumerate(row.scores, 1):
+            left = styled(words("daily.hand", number=number, count=row.hands), "$text-muted")
+            moves: list[Content] = []
+            for opening, right, mistakes in hands[number - 1 : number]:
+                left = styled(f"{number:2} ", "$text-muted") + styled(words(opening), "bold")
+                left += styled("  " + ", ".join(map(words, right)))
+                moves += (
+                    Content("   ") + styled(words(each), "$error", room - 3) for each in mistakes
+                )
+            figure = styled(format_change(score) if score else "✓", tone(score or 1))
+            marks += spread(min(room, 50), left, figure), *moves
         return Content("\n").join([*marks, Content(), about])
 
     def _lay_out_ranking(self, row: DailyListing, room: int) -> Content:

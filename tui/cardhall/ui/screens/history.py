@@ -24,20 +24,26 @@ from cardhall.core.record import HandRecord
 from cardhall.formats.browse import ListedHands
 from cardhall.protocol import messages as to
 from cardhall.settings.presets import Preset
-from cardhall.store.archive import EVERYTHING, MISTAKES, RESULTS, Filter, HistoryEntry
-from cardhall.store.bankrolls import preset_key
+from cardhall.store.archive import (
+    EVERYTHING,
+    LONGEST_SEARCH,
+    MISTAKES,
+    RESULTS,
+    Filter,
+    HistoryEntry,
+)
 from cardhall.store.matches import MatchResult, match_results
-from cardhall.store.reviews import review_some
 from cardhall.store.statistics import Statistics, statistics
 from cardhall.ui import navigation as nav
 from cardhall.ui.available_actions import ActionBinding, rebindable
 from cardhall.ui.background import in_background
 from cardhall.ui.browser import ask_page
-from cardhall.ui.destinations import drills_for
 from cardhall.ui.drawing.canvas import Canvas
-from cardhall.ui.drawing.text import fit, sentence, width
+from cardhall.ui.drawing.text import fit, width
+from cardhall.ui.screens.notes import ask_note, toggle_star
 from cardhall.ui.screens.page import Page
-from cardhall.ui.screens.totals import draw_totals, habit_in_words
+from cardhall.ui.screens.reviewing import review_a_while
+from cardhall.ui.screens.totals import draw_totals
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.hand_list import HandList
 from cardhall.ui.widgets.key_bar import KeyBar
@@ -46,15 +52,19 @@ from cardhall.ui.widgets.row_list import RowList
 
 PAGE = 100
 FILTERS = ("preset", "result", "date", "move")
-REVIEW_SLICE = 0.1
 
 
 class HistoryScreen(Page):
     DEFAULT_CSS = stylesheet(__file__)
     BINDINGS: ClassVar[list[BindingType]] = [
         ActionBinding("enter", "replay", "history.replay"),
-        rebindable("totals"),
+        rebindable("find"),
         rebindable("habits"),
+        rebindable("enter_hand"),
+        rebindable("note"),
+        rebindable("star"),
+        rebindable("delete_hand"),
+        rebindable("totals"),
         rebindable("matches"),
         rebindable("open_line"),
         ActionBinding("ctrl+s", "download", "web.download"),
@@ -73,7 +83,7 @@ class HistoryScreen(Page):
         self.list = HandList()
         self._filters = KeyBar(id="filters")
         self._totals = Picture(self._draw_totals, id="totals")
-        self._more = False
+        self._more = self._covered = False
         self._presets: dict[str, Preset | CardhallError] = {}
         self._standard: Standard | None = None
 
@@ -84,7 +94,7 @@ class HistoryScreen(Page):
     def relabel(self) -> None:
         self.title = self.look.words("actions.history")
         with suppress(CardhallError):
-            for key in {preset_key(stored) for stored, _ in self.session.archive.balances()}:
+            for key in self.session.archive.presets():
                 self.list.names[key] = self._name_of(key)
         self.watch_totals(self.totals)
         if self._standard != (standard := self.session.archive.standard):
@@ -94,8 +104,10 @@ class HistoryScreen(Page):
     def availability(self, action: str, *parameters: Any) -> bool | Phrase:
         if action == "download":
             return self.session.in_browser
-        if action == "habits" and not (self.totals and self.totals.judged.habits):
-            return Phrase("history.no_habits")
+        if action in ("note", "star", "delete_hand") and not self.list.current:
+            return Phrase("study.no_hand")
+        if action == "delete_hand" and (row := self.list.current) and not row.imported:
+            return Phrase("study.not_imported")
         return super().availability(action)
 
     def action_download(self) -> None:
@@ -107,30 +119,53 @@ class HistoryScreen(Page):
         question.open(self, lambda chosen: ask_page(self.app, "download", chosen[0]))
 
     def action_habits(self) -> None:
+        self.request(nav.OpenLeaks(self.filter))
+
+    def action_find(self) -> None:
+        from cardhall.ui.widgets.dialogs import Ask
+
+        words, now = self.look.words, self.filter.find
+        question = Ask(
+            words("actions.find"), words("study.ask_find"), str.strip, now, LONGEST_SEARCH
+        )
+        question.open(self, lambda text: setattr(self, "filter", replace(self.filter, find=text)))
+
+    def action_note(self) -> None:
+        if row := self.list.current:
+            ask_note(self, to.SaveNote(row.id, row.note, row.star), self._reload)
+
+    def action_star(self) -> None:
+        if row := self.list.current:
+            toggle_star(self, to.SaveNote(row.id, row.note, row.star), self._reload)
+
+    async def action_enter_hand(self) -> None:
         from cardhall.ui.widgets.dialogs import Choose
 
-        words, habits = self.look.words, self.totals.judged.habits if self.totals else []
+        words, last = self.look.words, [row.preset for row in self.list.rows if row.imported]
+        presets = [found for found in await self.session.library.valid() if found.game.held_keys]
+        wanted = last[0] if last else self.app.last_preset
+        usual = next((preset for preset in presets if preset.key == wanted), None)
+        choices = [(preset.text("name", words), preset) for preset in presets]
+        Choose(words("study.which_rules"), choices, usual).open(
+            self, lambda chosen: self.app.post_message(nav.OpenEntry(chosen[0].without_files()))
+        )
 
-        async def act(habit: Phrase, drill: bool) -> None:
-            which = replace(self.filter, result=None, habit=habit)
-            found = await asyncio.to_thread(self._preset_of_latest, which) if drill else None
-            if found and (drills := drills_for(found, habit)):
-                self.app.post_message(drills)
-            else:
-                self.filter = which
+    async def action_delete_hand(self) -> None:
+        from cardhall.ui.widgets.dialogs import Choose
 
-        def chosen(answer: tuple[Phrase]) -> None:
-            ways = [(words("history.habit_hands"), False), (words("history.habit_drill"), True)]
-            question = Choose(sentence(words(answer[0])), ways).remove_class("-slim")
-            self.call_after_refresh(question.open, self, lambda way: act(answer[0], way[0]))
+        async def delete(results: list[int]) -> None:
+            await self.session.hall.ask(to.DeleteHands(results))
+            self._reload()
 
-        choices = [(habit_in_words(habit, words), habit.what) for habit in habits]
-        Choose(words("history.total.habits"), choices).remove_class("-slim").open(self, chosen)
-
-    def _preset_of_latest(self, which: Filter) -> Preset | None:
-        """With the rules that the hand was played under."""
-        records = (record for _, record in self.session.archive.stream(which, 1))
-        return next((Preset(record.preset, record.deal.rules) for record in records), None)
+        if row := self.list.current:
+            words = self.look.words
+            listed = await asyncio.to_thread(self.session.archive.imported, self.filter)
+            choices = [(words("study.delete_this"), [row.id])]
+            choices += [(words("study.delete_listed", count=len(listed)), listed)] * (
+                len(listed) > 1
+            )
+            question = Choose(words("actions.delete_hand"), choices).remove_class("-slim")
+            question.open(self, lambda some: in_background(self, "delete", partial(delete, *some)))
 
     def action_replay(self) -> None:
         self.list.action_select()
@@ -199,7 +234,19 @@ class HistoryScreen(Page):
     def _follow_scrolling(self) -> None:
         self.watch(self.list, "scroll_y", self.on_option_list_option_highlighted, init=False)
 
+    def on_screen_suspend(self) -> None:
+        self._covered = not self.app.screen.is_modal
+
+    def on_screen_resume(self) -> None:
+        """Another screen may have added a hand, a note or reviews."""
+        if self._covered:
+            self._reload()
+
+    def _reload(self, _: object = None) -> None:
+        in_background(self, "hands", partial(self._load, keep_place=True))
+
     def on_option_list_option_highlighted(self) -> None:
+        self.refresh_actions()
         """A wheel or a swipe moves the list and leaves the cursor."""
         hands = self.list
         scrolled = len(hands.rows) * hands.scroll_y / max(hands.max_scroll_y, 1)
@@ -215,21 +262,23 @@ class HistoryScreen(Page):
             return preset.text("name", self.look.words)
         return PurePath(key).stem.partition("@")[0]
 
-    async def _load(self) -> None:
+    async def _load(self, *, keep_place: bool = False) -> None:
         """The list first, then its totals. Then hands are reviewed, and the totals follow."""
         session, archive, which = self.session, self.session.archive, self.filter
         self.workers.cancel_group(self, "more")
-        page = await asyncio.to_thread(archive.page, which, size=PAGE)
+        size = max(len(self.list.rows) * keep_place, PAGE)
+        page = await asyncio.to_thread(archive.page, which, size=size)
         if not self._presets:
-            played = {preset_key(stored) for stored, _ in archive.balances()}
-            self._presets = await session.library.some(played | {row.preset for row in page})
+            self._presets = await session.library.some(archive.presets())
             self.list.names |= {key: self._name_of(key) for key in self._presets}
-        self.list.filtered, self.list.highlighted = which != EVERYTHING, 0
-        self._show_hands(page, PAGE)
+        self.list.filtered, self.list.search = which != EVERYTHING, which.find
+        if not keep_place:
+            self.list.highlighted = 0
+        self._show_hands(page, size)
         await self.wait_for_refresh()
         add_up = partial(statistics, archive, which)
         self.totals = await session.in_bulk(add_up)
-        while await self._review_a_while(which):
+        while self.is_current and await review_a_while(session, which, self.totals.hands):
             self.totals = await session.in_bulk(add_up)
             size = max(len(self.list.rows), PAGE)
             if (page := await asyncio.to_thread(archive.page, which, size=size)) != self.list.rows:
@@ -240,18 +289,6 @@ class HistoryScreen(Page):
             self.list.names[key] = self._name_of(key)
         self._more = len(page) == size
         self.list.set_rows(page)
-
-    async def _review_a_while(self, which: Filter) -> bool:
-        """Says whether any hand was left to review."""
-        session, archive, found = self.session, self.session.archive, False
-        # Adding up takes longer the more hands there are, so it is done less often.
-        for _ in range(5 + (self.totals.hands if self.totals else 0) // 5000):
-            reviews = await session.in_bulk(partial(review_some, archive, which, REVIEW_SLICE))
-            if not reviews:
-                break
-            await session.hall.ask(to.SaveReviews(archive.standard_key, reviews))
-            found = True
-        return found
 
     async def _load_more(self) -> None:
         archive, last = self.session.archive, self.list.rows[-1].id
@@ -265,8 +302,8 @@ class HistoryScreen(Page):
         if name == "date":
             days = (f"{day:%y-%m-%d}" if day else "" for day in (which.since, which.until))
             return "…".join(days) if which.since or which.until else None
-        if name == "result" and which.habit:
-            return self.look.words(which.habit)
+        if name == "result" and (mistake := which.habit or which.leak):
+            return self.look.words(mistake)
         value: str | None = getattr(which, name)
         return value and next((text for text, v in self._choices(name) if v == value), value)
 
@@ -283,6 +320,8 @@ class HistoryScreen(Page):
         return [
             *((words(f"history.result.{result}"), result) for result in (MISTAKES, *RESULTS)),
             *specials,
+            (words("study.starred"), "starred"),
+            (words("study.from_elsewhere"), "imported"),
         ]
 
     def action_filter(self, name: str) -> None:
@@ -295,7 +334,10 @@ class HistoryScreen(Page):
 
         def chosen(answer: tuple[Any]) -> None:
             if name != "date":
-                narrow(**{name: answer[0]}, **({"habit": None} if name == "result" else {}))
+                narrow(
+                    **{name: answer[0]},
+                    **({"habit": None, "leak": None} if name == "result" else {}),
+                )
             elif answer[0] == "other":
                 question = Ask(words("actions.by_date"), words("history.ask_days"), read_days)
                 question.open(self, lambda days: narrow(since=days[0], until=days[1]))

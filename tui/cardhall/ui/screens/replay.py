@@ -15,11 +15,11 @@ from textual.timer import Timer
 from textual.widget import Widget
 from textual.widgets import Static
 
-from cardhall.core.errors import CardhallError
-from cardhall.core.game import GameRound, Verdict, summary_of
+from cardhall.core.errors import CardhallError, plain
+from cardhall.core.game import GameRound, Review, Verdict, summary_of
 from cardhall.core.language import Phrase, Words
-from cardhall.core.money import CHIP, format_chips
 from cardhall.core.record import HandRecord
+from cardhall.core.what_if import WhatIf, what_if
 from cardhall.formats.browse import Hands
 from cardhall.protocol import messages as to
 from cardhall.protocol.commands import ShowHand
@@ -33,10 +33,18 @@ from cardhall.ui.drawing.fitted import prose, spread, styled
 from cardhall.ui.drawing.plot import draw_bars
 from cardhall.ui.drawing.text import width
 from cardhall.ui.game_ui import game_ui
+from cardhall.ui.screens.notes import ask_note, toggle_star
 from cardhall.ui.screens.page import Page
+from cardhall.ui.screens.verdicts import (
+    cost_in_words,
+    value_in_words,
+    verdict_in_words,
+    what_if_in_words,
+)
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.buttons import Buttons
 from cardhall.ui.widgets.felt import Caption, Felt, name_of
+from cardhall.ui.widgets.pad import Pad, PadKey
 from cardhall.ui.widgets.picture import Picture
 from cardhall.ui.widgets.row_list import RowList
 
@@ -57,12 +65,6 @@ class ListedMove(Struct, frozen=True):
     mistake: bool = False
     automatic: bool = False
     """The clock or autoplay made it for a person."""
-
-
-def cost_in_words(verdict: Verdict) -> str:
-    if verdict.chance is None:
-        return format_chips(max(round(verdict.cost * CHIP), 1))
-    return f"{verdict.cost:.0%}"
 
 
 class MoveList(RowList[ListedMove], can_focus=False):
@@ -96,7 +98,12 @@ class ReplayScreen(Page):
         _control("to_end", "step(999)", "▸|"),
         _control("next_hand", "other_hand(True)", "▸▸"),
         rebindable("show_hand"),
+        rebindable("what_if"),
+        rebindable("solve"),
+        rebindable("keep"),
         rebindable("practise"),
+        rebindable("note"),
+        rebindable("star"),
         rebindable("share"),
         rebindable("reveal"),
         rebindable("speed"),
@@ -107,7 +114,7 @@ class ReplayScreen(Page):
     """Which of the places to stop at is on show."""
     reveal = var(False, init=False)
 
-    def __init__(self, hands: Hands) -> None:
+    def __init__(self, hands: Hands, move: int = 0) -> None:
         super().__init__()
         self._hands = hands
         self.felt: Felt[Any, Any] | None = None
@@ -117,12 +124,18 @@ class ReplayScreen(Page):
         self._chances = Picture(self._draw_chances, id="chances")
         self._record: HandRecord | None = None
         self._round: GameRound[Any] | None = None
-        self._stops = [0]
+        self._stops, self._first_stop = [0], move
+        self._values, self._remark, self._remarked = Pad(), Static(id="remark"), ""
+        self._review_made = Review(())
+        self._trial: WhatIf | None = None
+        """While there is one, `_round` is the hand as it would have gone."""
+        self._solution: Phrase | None = None
         self._speed = 0
         self._timer: Timer | None = None
 
     def body(self) -> Iterable[Widget]:
         yield Horizontal(self._stage, Vertical(self.moves, self._chances, id="side"))
+        yield from (self._remark, self._values)
         yield Buttons().data_bind(HasActions.available_actions)
 
     def relabel(self) -> None:
@@ -133,6 +146,16 @@ class ReplayScreen(Page):
         self.watch_stop()
 
     def availability(self, action: str, *parameters: Any) -> bool | Phrase:
+        if action == "solve":
+            return self._record is not None and self._record.game.solves
+        if action == "keep":
+            return self._record is not None and not (self._hands.id or self._hands.secret)
+        if action == "what_if":
+            return self._decision is not None or Phrase("study.no_other_move")
+        if action in ("practise", "share", "note", "star") and self._trial:
+            return Phrase("study.in_what_if")
+        if action in ("note", "star"):
+            return self._hands.id is not None or Phrase("study.not_stored")
         if action == "practise" and self.stop >= len(self.moves.rows) - 1:
             return Phrase("replay.no_decision")
         if action == "show_hand":
@@ -148,6 +171,8 @@ class ReplayScreen(Page):
             "reveal": Phrase("replay.hide" if self.reveal else "replay.reveal"),
             "speed": Phrase("replay.speed", times=f"{SPEEDS[self._speed]:g}"),
         }
+        if self._trial:
+            labels |= {"what_if": Phrase("study.try_next"), "back": Phrase("study.real_hand")}
         return replace(action, label=labels.get(action.name, action.label))
 
     def validate_stop(self, stop: int) -> int:
@@ -162,6 +187,11 @@ class ReplayScreen(Page):
             felt.snapshot = static_snapshot(record.deal.rules, view, record.seats, record.names)
             felt.caption = self._comment(move) if move.at == at < len(hand.events) else None
             self.moves.highlighted = place
+        if self._solution:
+            self.workers.cancel_group(self, "study")
+        self._solution = None
+        self._show_values()
+        self._show_remark()
         self._chances.refresh()
         self.refresh_actions()
 
@@ -170,6 +200,7 @@ class ReplayScreen(Page):
 
     def on_mount(self) -> None:
         self._load()
+        self.stop = self._first_stop
 
     def on_screen_suspend(self) -> None:
         self._pause()
@@ -207,6 +238,48 @@ class ReplayScreen(Page):
     def action_reveal(self) -> None:
         self.reveal = not self.reveal
 
+    def action_back(self) -> None:
+        if self._trial:
+            self._end_trial()
+        else:
+            super().action_back()
+
+    def action_what_if(self) -> None:
+        """The best move that was not made; and at each press, the next best."""
+        if (verdict := self._decision) and (record := self._record):
+            made = record.game.bare_move(record.moves[verdict.index])
+            others = [move for move, _ in verdict.values if move != made]
+            after = others.index(self._trial.move) + 1 if self._trial else 0
+            self.on_pad_pressed(Pad.Pressed(others[after % len(others)]))
+
+    def on_pad_pressed(self, message: Pad.Pressed) -> None:
+        verdict, record, move = self._decision, self._record, message.value
+        if not (verdict and record and move in dict(verdict.values)):
+            return
+        self._pause()
+        if move == record.game.bare_move(record.moves[verdict.index]):
+            self._end_trial()
+        else:
+            in_background(self, "study", partial(self._try, record, verdict, move))
+
+    async def action_keep(self) -> None:
+        if self._record:
+            added = await self.session.hall.ask(to.AddHand(self._record))
+            self.explain(Phrase("study.kept" if added else "study.kept_already"))
+
+    def action_solve(self) -> None:
+        self._pause()
+        if self._record:
+            in_background(self, "study", partial(self._solve, self._record))
+
+    def action_note(self) -> None:
+        if (record := self._record) and (result := self._hands.id):
+            ask_note(self, to.SaveNote(result, record.note, record.star), self._noted)
+
+    def action_star(self) -> None:
+        if (record := self._record) and (result := self._hands.id):
+            toggle_star(self, to.SaveNote(result, record.note, record.star), self._noted)
+
     def action_practise(self) -> None:
         if self._record:
             self.request(nav.OpenPractice(to.Practise(self._record, self.stop)))
@@ -233,6 +306,7 @@ class ReplayScreen(Page):
 
     def _load(self) -> None:
         self.workers.cancel_node(self)
+        self._trial, self._review_made = None, Review(())
         self._chances.display = False
         self.set_reactive(ReplayScreen.stop, 0)
         try:
@@ -276,14 +350,17 @@ class ReplayScreen(Page):
         self._stops = [*(move.at for move in moves), *after, end]
 
     async def _review(self, record: HandRecord) -> None:
-        steps = list(self.moves.rows)
-        for seat in record.seats:
-            review = await asyncio.to_thread(record.review, seat, self.session.archive.standard)
-            for verdict in review.verdicts:
-                mistake = verdict in review.mistakes
-                steps[verdict.index] = replace(
-                    steps[verdict.index], verdict=verdict, mistake=mistake
-                )
+        standard = self.session.archive.standard
+        reviews = [await asyncio.to_thread(record.review, seat, standard) for seat in record.seats]
+        verdicts = (verdict for review in reviews for verdict in review.verdicts)
+        self._review_made = Review(sorted(verdicts, key=lambda verdict: verdict.index))
+        self._show_review()
+
+    def _show_review(self) -> None:
+        steps, mistakes = list(self.moves.rows), self._review_made.mistakes
+        for verdict in self._review_made.verdicts:
+            step = steps[verdict.index]
+            steps[verdict.index] = replace(step, verdict=verdict, mistake=verdict in mistakes)
         self.moves.set_rows(steps)
         self._chances.display = any(s.verdict and s.verdict.chance is not None for s in steps)
         self.watch_stop()
@@ -297,26 +374,87 @@ class ReplayScreen(Page):
             return Caption(words("replay.next_automatic", next=said))
         if verdict is None or self._record is None:
             return Caption(words(said))
-        kind = "mistake" if step.mistake else "best" if not verdict.cost else "near"
-        kind = "more" if verdict.more and not step.mistake else kind
-        kind = f"beats_{self.session.archive.standard.kind}" if verdict.usual else kind
-        kind = f"missed_{verdict.missed}" if verdict.missed else kind
-        text = words(
-            f"replay.{'exact' if verdict.chance is None else 'estimate'}.{kind}",
-            move=step.label,
-            best=self._record.game.describe(verdict.best),
-            usual=self._record.game.describe(verdict.usual or verdict.best),
-            cost=cost_in_words(verdict),
-            perfect=self._record.game.describe(verdict.perfect or verdict.best),
-            more=cost_in_words(replace(verdict, cost=verdict.more)),
-            chance=f"{verdict.chance or 0:.0%}",
-            after=f"{max((verdict.chance or 0) - verdict.cost, 0):.0%}",
+        record, standard = self._record, self.session.archive.standard
+        move = record.moves[verdict.index]
+        said = verdict_in_words(record.game, move, verdict, step.mistake, standard)
+        return Caption(words(said), warning=step.mistake)
+
+    def _show_values(self) -> None:
+        """Each move's value: ✓ marks the best, and ▸ the one on the felt."""
+        record, trial, rows = self._record, self._trial, self.moves.rows
+        here = rows[self.stop].verdict if self.stop < len(rows) else None
+        verdict, words = trial.verdict if trial else here, self.look.words
+        if record is None or verdict is None:
+            self._values.keys = ()
+            return
+        made = trial.move if trial else record.game.bare_move(record.moves[verdict.index])
+        self._values.keys = tuple(
+            PadKey(
+                move,
+                "▸" * (move == made)
+                + "✓" * (move == verdict.best)
+                + words(record.game.briefly(move)),
+                value_in_words(verdict, value),
+                lit=move == made,
+            )
+            for move, value in verdict.values
         )
-        return Caption(text, warning=step.mistake)
+
+    def _show_remark(self) -> None:
+        record, words = self._record, self.look.words
+        said = self._solution or (self._trial and what_if_in_words(self._trial))
+        note = f"{'★ ' * record.star}{record.note}" if record else ""
+        if (text := words(said) if said else plain(note)) != self._remarked:
+            self._remarked, self._remark.display = text, bool(text)
+            self._remark.update(prose(text, "bold" if said else "italic"))
+
+    @property
+    def _decision(self) -> Verdict | None:
+        """The player's that is on show, or their next; after the last, that one."""
+        if self._trial:
+            return self._trial.verdict
+        choices = [v for v in self._review_made.verdicts if v.values[1:]]
+        return next((v for v in choices if v.index >= self.stop), choices[-1] if choices else None)
+
+    async def _try(self, record: HandRecord, verdict: Verdict, move: str) -> None:
+        work = partial(what_if, record, self._review_made, verdict, move)
+        self._trial = trial = await self.session.in_bulk(work)
+        self._round, self._chances.display = trial.record.play(), False
+        self._lay_table(trial.record, self._round)
+        self.set_reactive(ReplayScreen.stop, len(self._stops) - 1)
+        self.watch_stop()
+
+    def _end_trial(self) -> None:
+        self.workers.cancel_group(self, "study")
+        if (trial := self._trial) and self._record:
+            self._trial, self._round = None, self._record.play()
+            self._lay_table(self._record, self._round)
+            self.set_reactive(ReplayScreen.stop, trial.verdict.index)
+            self._show_review()
+
+    async def _solve(self, record: HandRecord) -> None:
+        at, shown = self._stops[self.stop], self._trial.record if self._trial else record
+        view = replace(shown, deal=shown.with_more_cards()).play().view(None, at, reveal=True)
+        self.reveal, self._solution = True, Phrase("app.thinking")
+        self._show_remark()
+        try:
+            self._solution = await self.session.in_bulk(partial(record.game.solve, view))
+        except CardhallError:
+            self._solution = None
+            raise
+        finally:
+            self._show_remark()
+
+    def _noted(self, saved: to.SaveNote) -> None:
+        if self._record and saved.result == self._hands.id:
+            self._record = replace(self._record, note=saved.note, star=saved.star)
+            self._show_remark()
 
     def _draw_chances(self, canvas: Canvas, picture: Picture) -> None:
         look = picture.look
-        steps = [step for step in self.moves.rows if step.verdict]
+        steps = [
+            step for step in self.moves.rows if step.verdict and step.verdict.kind == "estimate"
+        ]
         verdicts: list[Verdict] = [step.verdict for step in steps if step.verdict]
         inside = picture.panel(canvas, look.words("replay.chances"))
         at = self._stops[self.stop]

@@ -15,11 +15,12 @@ from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase
 from cardhall.protocol.client import AnyTable
 from cardhall.protocol.commands import Leave, Refresh, Say
-from cardhall.protocol.snapshots import Chips, Snapshot, Status
+from cardhall.protocol.snapshots import ROUNDS_KEPT, Chips, Snapshot, Status
 from cardhall.ui import navigation as nav
 from cardhall.ui.available_actions import ActionBinding, AvailableAction, rebindable
 from cardhall.ui.drawing.blocks import Block, heading, paragraph
 from cardhall.ui.game_ui import game_ui
+from cardhall.ui.screens.fresh_mistakes import Mistake, review_latest
 from cardhall.ui.screens.reset_bankroll import ask_reset_bankroll, reset_bankroll_availability
 from cardhall.ui.screens.table_company import CompanyPage
 from cardhall.ui.widgets.felt import RAIL_FROM
@@ -36,6 +37,7 @@ class TableScreen(CompanyPage):
         rebindable("deal", "end_practice", "table.end_practice"),
         rebindable("chat"),
         rebindable("afresh", "reset_bankroll", listed=False),
+        rebindable("last_mistake"),
         ActionBinding("tab", "visit_log", "table.recent"),
     ]
 
@@ -46,6 +48,7 @@ class TableScreen(CompanyPage):
         self._clock: Timer | None = None
         self._talk: Talk | None = None
         self._left = False
+        self._mistakes: dict[int | None, Mistake] = {}
 
     @property
     def my_turn(self) -> bool:
@@ -73,12 +76,19 @@ class TableScreen(CompanyPage):
             return reset_bankroll_availability(preset, None, staked)
         log_shows = pane.history.display and not (pane.compact or now.practice or now.match)
         return {
+            "last_mistake": bool(self._mistakes),
             "end_practice": now.status is Status.FINISHED,
             "chat": now.company is not None,
             "visit_log": bool(now.tally.rounds and log_shows),
         }.get(action, super().availability(action))
 
     def describe(self, action: AvailableAction) -> AvailableAction:
+        if action.name == "last_mistake":
+            # The footer tells of it too, as a small screen has no log.
+            mistake, now = [*self._mistakes.values()][-1], self.pane.snapshot
+            fresh = not now.in_play and now.tally.latest[0].history_id == mistake.result
+            mark = Phrase("study.log_mark", move=mistake.right)
+            return replace(action, label=mark if fresh else action.label, listed=fresh)
         daily = self.pane.snapshot.daily and action.label.key == "table.end_practice"
         return replace(action, label=Phrase("daily.to_results")) if daily else action
 
@@ -118,6 +128,10 @@ class TableScreen(CompanyPage):
 
     def action_end_practice(self) -> None:
         self.action_back()
+
+    def action_last_mistake(self) -> None:
+        mistake = [*self._mistakes.values()][-1]
+        self.request(nav.OpenStoredHand(mistake.result, move=mistake.move))
 
     def action_visit_log(self) -> None:
         (self.pane.home() if self.pane.history.has_focus else self.pane.history).focus()
@@ -164,7 +178,13 @@ class TableScreen(CompanyPage):
 
     def on_history_log_selected(self, message: HistoryLog.Selected) -> None:
         self.pane.home().focus()
-        self.request(nav.OpenStoredHand(message.round.history_id))
+        mistake = self._mistakes.get(result := message.round.history_id)
+        self.request(nav.OpenStoredHand(result, move=mistake.move if mistake else 0))
+
+    def _mark(self, mistake: Mistake) -> None:
+        self._mistakes = dict([*self._mistakes.items(), (mistake.result, mistake)][-ROUNDS_KEPT:])
+        self.pane.history.mistakes = {n: each.right for n, each in self._mistakes.items()}
+        self.refresh_actions()
 
     def _files(self) -> list[Path]:
         """The preset's, and the store's, where another program may change the bankroll."""
@@ -179,6 +199,8 @@ class TableScreen(CompanyPage):
         if old is now or old.rules is not now.rules or old.in_play != now.in_play or finished:
             self.title = now.title(self.look.words)
             self.refresh_actions()
+        if finished:
+            review_latest(self, now, self._mark)
         my_turn = now.status is Status.MOVING and now.hand and now.hand.new_turn
         won = finished and now.tally.latest[0].net > 0
         if won or (my_turn and (old.status is not now.status or old.hand is not now.hand)):

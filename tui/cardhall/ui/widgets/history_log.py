@@ -8,6 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.reactive import reactive, var
 
+from cardhall.core.language import Phrase
 from cardhall.core.money import format_change
 from cardhall.protocol.snapshots import ROUNDS_KEPT, RoundResult, Snapshot
 from cardhall.ui.drawing.canvas import Canvas
@@ -29,6 +30,8 @@ class HistoryLog(Painted, can_focus=True):
     snapshot: var[Snapshot[Any, Any] | None] = var(None)
     rounds: reactive[tuple[RoundResult, ...]] = reactive(())
     cursor = reactive(0)
+    mistakes: reactive[dict[int | None, Phrase]] = reactive(dict)
+    """The right move, by the id in the history of a round that had a mistake."""
 
     @dataclass
     class Selected(Message):
@@ -59,7 +62,11 @@ class HistoryLog(Painted, can_focus=True):
             x = line.text(1, 0, number, theme.muted) + 1
             net = format_change(row.net) if row.net else look.words("table.push")
             end = line.inset(1).right(0, net, look.tone(row.net))
-            line.area(x, 0, end - x, 1).line(0, look.words(row.summary), theme.text)
+            said = line.area(x, 0, end - x, 1)
+            if right := self.mistakes.get(row.history_id):
+                said.line(0, look.words("study.log_mark", move=right), theme.bad, bold=True)
+            else:
+                said.line(0, look.words(row.summary), theme.text)
 
     def action_move(self, rows: int) -> None:
         self.cursor = max(min(self.cursor + rows, len(self.rounds) - 1), 0)

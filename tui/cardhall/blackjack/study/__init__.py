@@ -1,0 +1,1 @@
+"""Blackjack hands in the history: finding them, and taking those played elsewhere."""

@@ -1,0 +1,116 @@
+"""Entering a deal from one seat: its cards, the bids, the kitty, and then every turn."""
+
+from dataclasses import replace as replace_fields
+from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from cardhall.core.cards import UNKNOWN, Card, check_copies
+from cardhall.core.entry import Choice, Prompt, card_choices
+from cardhall.core.errors import CardhallError
+from cardhall.core.game import Deal
+from cardhall.core.language import Phrase
+from cardhall.doudizhu.engine.bidding import BIDS, SEATS
+from cardhall.doudizhu.engine.events import HAND, KITTY
+from cardhall.doudizhu.engine.plays import PASS
+from cardhall.doudizhu.engine.ranks import PACK, RANKS, fanned, in_order, spelled
+from cardhall.doudizhu.engine.round import DouDizhuRound
+from cardhall.doudizhu.engine.rules import DouDizhuRules
+from cardhall.doudizhu.engine.spelling import briefly
+from cardhall.doudizhu.study.remembered import remember
+
+_CARDS = [
+    choice._replace(label=spelled(choice.name)) if choice.name in "BR" else choice
+    for choice in card_choices(RANKS)
+]
+_PLAY = Choice("play", Phrase("doudizhu_ui.play"), "enter space")
+_PASS = Choice(PASS, briefly(PASS), action=PASS)
+
+
+class DouDizhuEntry(Struct, frozen=True, dict=True):
+    deal: Deal[DouDizhuRules]
+    seat: int | None = None
+    player: str = ""
+    kitty: str = ""
+    moves: tuple[str, ...] = ()
+    picked: str = ""
+    """The ranks so far of the play that is being entered."""
+
+    def prompt(self) -> Prompt:
+        asked, seat = self._asked, self.seat or 0
+        cards, hand = self._hand
+        view, choices = hand.view(seat), _CARDS
+        turn = ("you", "next", "previous")[((hand.turn or 0) - seat) % SEATS]
+        who = Phrase(f"doudizhu_study.who.{turn}")
+        if asked == "seat":
+            labels = (Phrase(f"doudizhu_study.seat.{n}") for n in range(1, SEATS + 1))
+            choices = [Choice(str(n), label, str(n + 1)) for n, label in enumerate(labels)]
+        elif asked == "answer":
+            choices = [self._answer(move, hand) for move in hand.legal_moves()]
+        elif asked in ("play", "picked"):
+            choices = [*_CARDS, *([_PLAY] if self.picked else [_PASS] * bool(view.to_beat))]
+        if asked in ("seat", "player", "kitty"):
+            own = fanned(map(Card, self.player))
+            hands = tuple(own if n == seat else None for n in range(SEATS))
+            counts = tuple(len(own) if n == seat else HAND for n in range(SEATS))
+            view = replace_fields(view, hands=hands, counts=counts, turn=None)
+        left = (KITTY - len(self.kitty)) if asked == "kitty" else HAND - len(self.player)
+        so_far = spelled(in_order(self.kitty if asked == "kitty" else self.picked))
+        question = Phrase(f"doudizhu_study.ask.{asked}", who=who, count=left, cards=so_far)
+        if not asked:
+            return Prompt(None, (), view, seat, cards, self.moves)
+        return Prompt(question, choices, view, seat, cards, () if asked == "kitty" else self.moves)
+
+    def after(self, choice: str) -> "DouDizhuEntry":
+        asked = self._asked
+        if asked == "seat":
+            return replace(self, seat=int(choice))
+        if asked in ("player", "kitty"):
+            check_copies(list(map(Card, self.player + self.kitty + choice)), 1, jokers=True)
+            return replace(self, **{asked: getattr(self, asked) + choice})
+        if asked != "answer" and choice in RANKS:
+            return replace(self, picked=(self.picked + choice)[: HAND + KITTY])
+        move = in_order(self.picked) if choice == _PLAY.name else choice
+        entry = replace(self, moves=(*self.moves, move), picked="")
+        try:
+            entry._hand  # noqa: B018
+        except CardhallError as error:
+            # The move's number would say nothing here.
+            first = error.reasons[0]
+            reason = first.values.get("reason", first) if isinstance(first, Phrase) else first
+            raise CardhallError(reason if isinstance(reason, Phrase) else first) from None
+        return entry
+
+    @cached_property
+    def _hand(self) -> tuple[list[Card], DouDizhuRound]:
+        cards, seat = [UNKNOWN] * len(PACK), self.seat or 0
+        cards[seat * HAND : seat * HAND + len(self.player)] = map(Card, self.player)
+        if len(self.kitty) == KITTY:
+            own, kitty = list(map(Card, self.player)), list(map(Card, self.kitty))
+            cards, _ = remember(self.deal, own, kitty, self.moves, seat)
+        hand = DouDizhuRound(replace(self.deal, cards=cards))
+        for move in self.moves:
+            hand.apply(move)
+        return cards, hand
+
+    @property
+    def _asked(self) -> str:
+        if self.seat is None:
+            return "seat"
+        if len(self.player) < HAND:
+            return "player"
+        view = self._hand[1].view(None)
+        if view.landlord is not None and len(self.kitty) < KITTY:
+            return "kitty"
+        if view.phase == "playing":
+            return "picked" if self.picked else "play"
+        return "" if view.phase == "over" else "answer"
+
+    @staticmethod
+    def _answer(move: str, hand: DouDizhuRound) -> Choice:
+        if move == hand.legal_moves()[0]:
+            return Choice(move, briefly(move), "0", PASS)
+        if move in BIDS:
+            return Choice(move, briefly(move), str(BIDS.index(move)))
+        return Choice(move, briefly(move), action="call")
