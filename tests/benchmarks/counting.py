@@ -11,6 +11,7 @@ from pathlib import Path
 
 from cardhall.blackjack.coach.indices import indices
 from cardhall.blackjack.counting.systems import load_system
+from cardhall.blackjack.simulate.lab import Conditions
 from cardhall.blackjack.simulate.run import Simulator
 from tests.benchmarks.measuring import drain, report, wait_for
 from tests.blackjack.odds.tables import BUILT_IN
@@ -21,9 +22,10 @@ BET = 1000
 USUAL_RUN = "simulate vegas-strip --ramp auto --indices --bankroll 10000 --bet 10"
 
 
-def counter(table, system):
+def counter(table, system, players=1):
     rules, system = BUILT_IN[table], load_system(system)
-    return Simulator(rules, system=system, indices=indices(rules, system), cores=1)
+    found, conditions = indices(rules, system), Conditions(players)
+    return Simulator(rules, system=system, indices=found, conditions=conditions, cores=1)
 
 
 def millions_a_second(simulator):
@@ -72,6 +74,8 @@ def main():
     for table, system in [*((table, "hi-lo") for table in tables), ("vegas-strip", "ko")]:
         rate = millions_a_second(counter(table, system))
         report(f"Counted rounds a second on one core, {table}, {system}", f"{rate:.1f} M")
+    alone, seven = (millions_a_second(counter("vegas-strip", "hi-lo", n)) for n in (1, 7))
+    report("A round among seven players, in rounds alone", f"{alone / seven:.1f}", "at most 5")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for table in tables:

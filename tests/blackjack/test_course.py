@@ -9,12 +9,14 @@ from cardhall.blackjack import counting
 from cardhall.blackjack.chart import Cell, cell_of
 from cardhall.blackjack.coach import strategy_chart
 from cardhall.blackjack.coach.ramp import own_ramp
-from cardhall.blackjack.counting.systems import HI_LO, System
+from cardhall.blackjack.counting.systems import HI_LO, System, load_system
 from cardhall.blackjack.course import cells
+from cardhall.blackjack.course.counts import bet_at
 from cardhall.blackjack.course.deviations import index_lines
 from cardhall.blackjack.course.exercise import read_number
 from cardhall.blackjack.course.habits import habit_exercises
 from cardhall.blackjack.course.lessons import Course, Lesson
+from cardhall.blackjack.course.placards import Placard
 from cardhall.blackjack.course.strategy import rules_of_thumb
 from cardhall.blackjack.course.tutor import Tutor
 from cardhall.blackjack.engine.hand import Move, Total
@@ -54,7 +56,7 @@ def habit_of(course, cards, moves):
         ("vegas-strip", HI_LO, ""),
         ("european", HI_LO, "surrender"),
         ("vegas-strip", KO, "tray true"),
-        ("classic", HI_LO, "pair surrender running tray true betting indices"),
+        ("classic", HI_LO, "pair surrender running tray true betting indices table"),
     ],
 )
 def test_the_lessons_are_those_that_the_rules_call_for(name, system, left_out):
@@ -110,6 +112,29 @@ def test_the_rules_of_thumb_say_what_the_chart_does():
 def test_the_running_count_is_that_of_the_players_system(system, low):
     for each in drill(course_for(system=system), Lesson.RUNNING):
         assert each.answer == sum((c.rank in low) - (c.rank in "ATJQK") for c in each.passing)
+
+
+@pytest.mark.parametrize("name", ["spanish-21", "single-deck"])
+def test_a_bet_goes_by_the_spare_aces_too(name):
+    course = course_for(name, system := load_system("omega-2-aces"))
+    for each in drill(course, Lesson.BETTING):
+        told = each.question.values
+        tags = read_number(told["running"]) - system.ace_side_count * told["aces"]
+        count = counting.count_after(course.rules, system.for_bets, tags, each.tray)
+        assert each.answer == bet_at(course.rules, course.ramp, count)
+
+
+def test_what_a_placard_costs_in_an_hour():
+    """The edge of 0.4% and the shuffler's fifth more rounds are from
+    https://www.casinocitytimes.com/john-grochowski/article/a-shuffle-through-the-gaming-mailbag-60636
+    """
+    good = Placard().cost(100)
+    assert good == pytest.approx(70 * 0.4, rel=0.03)
+    assert Placard(shuffler=True).cost(100) == pytest.approx(1.2 * good)
+    # Each natural that is not tied is paid 0.3 less.
+    naturals = 2 * 24 * 96 / (312 * 311) * (1 - 2 * 23 * 95 / (310 * 309))
+    assert Placard(six_to_five=True).cost(100) - good == pytest.approx(7000 * 0.3 * naturals)
+    assert Placard(side_bet="ladies").cost(100) - good == pytest.approx(3500 * 0.2471, abs=0.1)
 
 
 def test_the_tray_is_read_to_half_a_deck_and_the_true_count_is_rounded_down():

@@ -16,7 +16,12 @@ from tests.support import DATA, deal, preset, random_rules
 
 @pytest.mark.parametrize(
     ("file", "count"),
-    [("blackjack-hands", 800), ("blackjack-cases", 25), ("real-tables-hands", 600)],
+    [
+        ("blackjack-hands", 800),
+        ("blackjack-cases", 25),
+        ("real-tables-hands", 600),
+        ("dealer-bets-hands", 300),
+    ],
 )
 def test_reference_hands_give_their_net(run, file, count):
     result = run("replay", DATA / f"{file}.toml", "--check")

@@ -12,6 +12,7 @@ from cardhall.core.games import GAMES, game_named
 from cardhall.core.language import LANGUAGES, messages
 from cardhall.core.language.catalogue import LOCALES
 from cardhall.settings.actions import ACTIONS, action_label
+from cardhall.settings.folders import shipped
 from cardhall.settings.keys import keys_of
 from cardhall.settings.preferences import Preferences
 from cardhall.settings.presets import Presets
@@ -36,9 +37,10 @@ ENGLISH = catalogue("en")
 TOPICS = {key.partition(".")[0] for key in ENGLISH}
 TABLES = {key.rpartition(".")[0] for key in ENGLISH}
 PRESETS = {f"presets.{n}.{key}" for n in Presets().built_in() for key in ("name", "description")}
+WELL_KNOWN = (shipped("config") / "side_bets").glob("*.toml")
 NAMES = {
     f"names.{part.name}"
-    for found in Presets().valid()
+    for found in (*Presets().valid(), *map(Presets().load, map(str, WELL_KNOWN)))
     if found.rules.game == "blackjack"
     for part in (
         *found.rules.payout.bonuses,

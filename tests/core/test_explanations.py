@@ -3,6 +3,7 @@
 import pytest
 
 from cardhall import deal, load_preset
+from cardhall.blackjack.engine.events import SeatState
 from cardhall.blackjack.engine.hand import Hand
 from cardhall.blackjack.engine.rules import BlackjackRules, Dealer
 from cardhall.blackjack.engine.settle import dealer_draws
@@ -24,7 +25,8 @@ MUST_STAND = {"en": "must stand on any 17", "zh": "都必须停牌", "ja": "ハ�
 def test_the_dealer_is_said_to_stand_on_17_just_where_that_is_so(language, soft_17, free_draw):
     rules = BlackjackRules(dealer=Dealer(soft_17=soft_17, free_draw=free_draw))
     twenty, *seventeens = (Hand(cards=list(parse_cards(c))) for c in ("Ts Th", "As 6h", "Td 7h"))
-    stands = not any(dealer_draws(rules, dealer, [twenty]) for dealer in seventeens)
+    seat = SeatState(0, None, 0, {}, [twenty])
+    stands = not any(dealer_draws(rules, dealer, [seat]) for dealer in seventeens)
     said = " ".join(map(Words(language), explanation(rules)))
     assert (MUST_STAND[language] in said) == stands
 
@@ -52,7 +54,11 @@ def test_21_is_said_always_to_win_just_where_it_does(hole_card, natural_wins_tie
         ({"payout.ties": "dealer"}, "blackjacks push", "nobody wins"),
         ({"payout.natural_wins_ties": True}, "may buy insurance", "even money"),
         ({"payout.twenty_one_wins": True, "player.hit_soft_21": True}, "21 wins", "soft 21"),
-        ({"player.free_doubles": True, "player.double": "10-11"}, "hard 10 to 11", "hard 9"),
+        (
+            {"player.free_doubles": True, "player.double": "10-11"},
+            "two cards of hard 10 or 11",
+            "hard 9",
+        ),
     ],
 )
 def test_one_rule_is_told_as_the_others_leave_it(changes, true, false):

@@ -47,7 +47,9 @@ def test_an_id_that_is_not_the_players_is_named(two_hands, run):
     assert (result.exit_code, "no hand with the id 3" in result.stderr) == (2, True)
 
 
-@pytest.mark.parametrize("name", ["blackjack-hands", "real-tables-hands", "doudizhu-hands"])
+@pytest.mark.parametrize(
+    "name", ["blackjack-hands", "real-tables-hands", "dealer-bets-hands", "doudizhu-hands"]
+)
 def test_a_line_gives_the_hand_and_its_rules_back(name):
     file = HandFile(DATA / f"{name}.toml")
     for number in range(1, min(len(file), 40)):

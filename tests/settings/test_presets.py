@@ -79,7 +79,8 @@ def test_all_of_a_files_errors_come_together_with_their_lines(run, write):
     assert result.stderr.replace(str(path), "F").splitlines() == [
         'F:1: decks: unknown key here; did you mean "decks"? It goes under [shoe]',
         'F:3: player.surender: unknown key; did you mean "surrender"?',
-        'F:4: player.double: found "ani"; allowed: "any", "9-11", "10-11", "none";'
+        'F:4: player.double: found "ani"; allowed: "any", "none", or a rising range of hard'
+        ' totals, such as "9-11";'
         ' did you mean "any"?',
         'F:6: shoe.decks: found 9; allowed: a whole number from 1 to 8, or "infinite"',
         "F:8: stakes.min: the smallest bet, 600, is above stakes.max, 500;"

@@ -18,7 +18,7 @@ async def test_a_side_bet_is_invented_priced_and_played(home):
     app = make_app(home, None, start=nav.OpenEditor(preset()))
     async with app.run_test() as pilot:
         await settle(pilot)
-        await press(pilot, "up enter")
+        await press(pilot, "up enter end enter")
         # Of 48,516 pairs of cards, 276 are paid 25, 1,188 are paid 10, and 3,672 are paid 6.
         await see(pilot, "5.293%")
         await paste(pilot, "[player]\ninsurance = false\n")
@@ -28,6 +28,19 @@ async def test_a_side_bet_is_invented_priced_and_played(home):
         await press(pilot, "enter enter")
         assert list(app.screen.pane.snapshot.rules.offered) == ["lucky"]
     assert "# A line pays" in (home.presets / "lucky-night.toml").read_text()
+
+
+async def test_a_well_known_side_bet_is_chosen_by_name_and_priced(home):
+    app = make_app(home, None, start=nav.OpenEditor(preset("downtown")))
+    async with app.run_test() as pilot:
+        await settle(pilot)
+        await press(pilot, "up enter")
+        for name in ("Lucky Ladies", "Match the Dealer", "Push 22"):
+            assert f"+ {name}" in text(app)
+        assert "+ 21+3" not in text(app)
+        await press(pilot, "down down enter")
+        await see(pilot, "6.214%")
+        assert "[side_bets.buster]" in text(app)
 
 
 async def test_a_broken_preset_opens_at_its_fault_and_both_views_edit_one_text(home):

@@ -137,7 +137,7 @@ def test_editor(picture):
 
 
 def test_the_editors_text_with_an_error(picture):
-    assert picture("up enter down x", start=nav.OpenEditor(preset()))
+    assert picture("up enter end enter down x", start=nav.OpenEditor(preset()))
 
 
 def test_settings(picture):

@@ -23,7 +23,9 @@ def simulate(tmp_path):
 def test_the_fields_of_a_flat_bet(simulate):
     result = simulate("european --rounds 500 --seed 3 --json")
     found = json.loads(result.stdout)
-    assert (list(found), result.stderr) == (["rounds", "ev", "stderr", "seconds"], "")
+    hourly = [f"{name}_per_hour{end}" for name in ("win", "sd") for end in ("", "_stderr")]
+    fields = ["rounds", "ev", "stderr", "seconds", "rounds_per_hour", *hourly]
+    assert (list(found), result.stderr) == (fields, "")
     assert (found["rounds"], found["stderr"]) == (500, pytest.approx(1.1 / 500**0.5, rel=0.1))
 
 

@@ -35,6 +35,8 @@ async def answer(pilot, right=True):
     due = attempt.exercise.answer
     if isinstance(due, Move):
         await press(pilot, KEYS[due] if right else "s" if due is Move.HIT else "h")
+    elif attempt.stage == "choice":
+        await press(pilot, str(due if right else 3 - due))
     else:
         await pilot.press(*f"{due + 7 * (not right):g}", "enter")
 
@@ -89,11 +91,24 @@ async def test_a_count_is_typed_as_digits(home):
         assert pilot.app.screen.attempt.given == [-3, -12, 5]
 
 
+async def test_a_placard_is_priced_at_the_player_s_own_bet(home):
+    store_hands(home, "Th 9d Kh 8c", [50])
+    async with course(home).run_test(size=SIZES["large"]) as pilot:
+        await settle(pilot)
+        await choose(pilot, "Choosing a table")
+        await press(pilot, "enter")
+        assert "bet of 50" in text(pilot.app) and "Hand signals" in text(pilot.app)
+        assert re.search(r"\+47\.\d\d +A blackjack pays 6:5", text(pilot.app))
+        await press(pilot, "enter")
+        await answer(pilot, right=False)
+        assert "✗ The answer is Table" in text(pilot.app) and "An hour costs" in text(pilot.app)
+
+
 async def test_every_lesson_has_a_page_and_a_drill(monkeypatch, home):
     monkeypatch.setattr(lab, "USUAL_ROUNDS", 100_000)
     async with course(home).run_test() as pilot:
-        await see(pilot, "0 of 10 passed")
-        for _ in range(10):
+        await see(pilot, "0 of 11 passed")
+        for _ in range(11):
             await press(pilot, "enter")
             assert "to pass" in text(pilot.app) and "Working it out" not in text(pilot.app)
             await press(pilot, "enter")

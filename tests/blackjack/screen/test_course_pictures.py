@@ -9,8 +9,8 @@ COURSE = {
     "contents": ("down enter enter s enter h enter h escape", "usual"),
     "lesson": ("down enter", "usual"),
     "wrong_move": ("down enter enter s", "usual"),
-    "tray": ("end up up up up enter enter 3", "usual"),
-    "betting": ("end up up enter", "usual"),
+    "tray": ("end up up up up up enter enter 3", "usual"),
+    "betting": ("end up up up enter", "usual"),
     "count_on_a_phone": ("c enter enter enter enter - 3 enter", "phone"),
 }
 

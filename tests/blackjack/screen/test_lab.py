@@ -63,13 +63,43 @@ async def test_each_system_has_its_own_ramp_and_one_that_is_typed_is_kept(home):
         await pilot.press(*"2:2,3:4,4:8,5:12")
         await press(pilot, "enter ctrl+s")
         assert read_preferences(home.settings)[0].aids.ramp == "1:1,2:2,3:4,4:8,5:12"
-        await press(pilot, "up up up right down down down")
+        await press(pilot, "up up up up right down down down down")
         assert "own ramp is 4:2," in text(app)
+
+
+async def test_two_tables_stand_side_by_side_in_chips(home):
+    app = at_the_lab(home, "single-deck")
+    async with app.run_test(size=SIZES["large"]) as pilot:
+        await settle(pilot)
+        alone = figure_beside(app, "Hourly win")
+        await choose(pilot, "Compare")
+        await press(pilot, "right")
+        assert "This setup is kept" in text(app)
+        await choose(pilot, "Unit")
+        await press(pilot, "right")
+        assert re.search(r"Unit +10 +15", text(app))
+        await press(pilot, "left")
+        await choose(pilot, "Players")
+        await press(pilot, "right")
+        assert re.search(r"Rounds an hour +209 +139", text(app))
+        await press(pilot, "home right")
+        assert re.search(
+            rf"Table +Single Deck +\w.*Hourly win +{re.escape(alone)} ", text(app), re.S
+        )
+        await press(pilot, "left")
+        for line, typed in (("Ramp", "f l a t"), ("Unit", "1 0 0")):
+            await choose(pilot, line)
+            await press(pilot, f"enter ctrl+u {typed} enter")
+        assert "The kept one is ahead by" in text(app)
+
+
+def figure_beside(app, name):
+    return re.search(rf"{name} +(\S+)", text(app))[1]
 
 
 async def test_the_betting_lesson_gives_the_lab_s_edge(home):
     edges = []
-    for start, keys in ((activity("lab"), ""), (activity("course"), "end up up enter")):
+    for start, keys in ((activity("lab"), ""), (activity("course"), "end up up up enter")):
         app = make_app(home, None, start=start)
         async with app.run_test(size=SIZES["large"]) as pilot:
             await settle(pilot)

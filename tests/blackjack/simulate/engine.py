@@ -12,6 +12,7 @@ from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.game import GAME
 from cardhall.blackjack.odds.hands import Floats
 from cardhall.blackjack.simulate.batch import MIX_1, MIX_2, STRIDE, Batch, fresh_shoe
+from cardhall.blackjack.simulate.lab import ALONE, Conditions
 from cardhall.blackjack.simulate.strategy import Strategy
 from cardhall.core.cards import Card
 from cardhall.core.game import Deal
@@ -21,12 +22,19 @@ _64_BITS = 2**64 - 1
 
 
 class EnginePlayer:
-    def __init__(self, rules: BlackjackRules, strategy: Strategy) -> None:
-        self._rules = rules
-        self._strategy = strategy
+    def __init__(
+        self,
+        rules: BlackjackRules,
+        strategy: Strategy,
+        chart: Strategy | None = None,
+        conditions: Conditions = ALONE,
+    ) -> None:
+        self._rules, self._conditions = rules, conditions
+        self._strategy, self._chart = strategy, chart or strategy
 
     def play(self, batch: Batch, sums: Floats | None = None) -> Floats:
-        shoe = _Shoe(self._rules, batch.seed, self._strategy.system)
+        shoe = _Shoe(self._rules, batch.seed, self._strategy.system, self._conditions)
+        seated, enter_at = False, batch.ramp.enter_at
         nets = np.empty(batch.sittings)
         for sitting in range(batch.sittings):
             net = 0
@@ -34,52 +42,62 @@ class EnginePlayer:
                 balance = None if batch.bankroll is None else batch.bankroll + net
                 if balance is None or balance >= batch.bet:
                     shoe.next_round()
-                    units = batch.ramp.units(count := shoe.count())
+                    units = batch.ramp.units(count := shoe.count(betting=True))
+                    seated = units > 0 and (seated or enter_at is None or count >= enter_at)
+                    waiting, units = units > 0 and not seated, units * seated
                     if balance is not None:
                         units = min(units, balance // batch.bet)
                         balance = balance // units if units else None
                     won = self._round(shoe, batch.bet, balance)
                     net += round(units * won)
                     if sums is not None:
-                        sums[count + FARTHEST] += 1, won, float(won) ** 2
+                        sums[int(waiting), count + FARTHEST] += 1, won, float(won) ** 2
             nets[sitting] = net
         return nets
 
     def _round(self, shoe: "_Shoe", bet: int, balance: int | None) -> int:
         """One unit's round, with its share of the bankroll."""
-        bets = [0 if self._rules.for_points else bet // CHIP]
-        round_ = GAME.start(Deal(self._rules, shoe, bets, None if balance is None else [balance]))
+        last = self._conditions.players - 1
+        bets = [0 if self._rules.for_points else bet // CHIP] * (last + 1)
+        bankrolls = None if balance is None else [*[1000 * bet] * last, balance]
+        round_ = GAME.start(Deal(self._rules, shoe, bets, bankrolls))
         while round_.turn is not None:
-            view = round_.view(0)
-            spare = math.inf if balance is None else (balance - view.seats[0].staked) / bet
+            view = round_.view(round_.turn)
+            if round_.turn < last:
+                round_.apply(self._chart.move(view))
+                continue
+            spare = math.inf if balance is None else (balance - view.seats[last].staked) / bet
             round_.apply(self._strategy.move(view, shoe.count(view.showing), spare))
-        return round_.net[0]
+        return round_.net[last]
 
 
 class _Shoe(Sequence[Card]):
     """The cards of one round. Each is picked only when it is drawn, just as the kernel picks it."""
 
-    def __init__(self, rules: BlackjackRules, seed: int, system: System | None) -> None:
-        self._rules, self._system, self._tags = rules, system, 0
+    def __init__(
+        self, rules: BlackjackRules, seed: int, system: System | None, conditions: Conditions
+    ) -> None:
+        self._rules, self._system, self._estimate = rules, system, conditions.estimate
+        self._seen: list[Card] = []
         self._cards = fresh_shoe(rules)
         self._infinite, self._cut = rules.decks is None, GAME.cut(rules)
         self._random = seed
         self._top, self._end, self._discards = 0, len(self._cards), 0
         self._drawn: list[Card] = []
 
-    def count(self, showing: Sequence[Card] = ()) -> int:
+    def count(self, showing: Sequence[Card] = (), *, betting: bool = False) -> int:
         """Of earlier rounds' cards and these; 0 for a player who does not count."""
         if self._system is None:
             return 0
-        tags = self._tags + sum(map(self._system.tag, showing))
-        count = count_after(self._rules, self._system, tags, self._discards + len(showing))
+        system, seen = self._system.for_bets if betting else self._system, [*self._seen, *showing]
+        tags = sum(map(system.tag, seen))
+        count = count_after(self._rules, system, tags, len(seen), self._estimate)
         return max(-FARTHEST, min(count, FARTHEST))
 
     def next_round(self) -> None:
-        if self._system:
-            self._tags += sum(map(self._system.tag, self._drawn))
+        self._seen += self._drawn
         if self._top >= self._cut or self._end < len(self._cards):
-            self._top, self._end, self._tags = 0, len(self._cards), 0
+            self._top, self._end, self._seen = 0, len(self._cards), []
         self._discards = self._top
         self._drawn = []
 

@@ -14,7 +14,7 @@ from cardhall.blackjack.coach.ramp import FLAT, Ramp, own_ramp, read_ramp
 from cardhall.blackjack.counting import FARTHEST
 from cardhall.blackjack.counting.systems import HI_LO, load_system
 from cardhall.blackjack.engine.rules import BlackjackRules
-from cardhall.blackjack.simulate.batch import Batch, no_sums
+from cardhall.blackjack.simulate.batch import SEATED, Batch, no_sums
 from cardhall.blackjack.simulate.run import BATCH_ROUNDS, Simulator
 from cardhall.blackjack.simulate.tally import PARTS, Tally
 from tests.blackjack.odds.tables import BUILT_IN, random_table
@@ -53,7 +53,7 @@ ILLUSTRIOUS = {
 
 def tally_of(rows):
     """From each count's rounds, mean and mean square."""
-    sums = no_sums()
+    sums = no_sums()[SEATED]
     for count, (rounds, mean, square) in rows.items():
         sums[count + FARTHEST] = rounds, rounds * mean, rounds * square
     return Tally(np.stack([sums / PARTS] * PARTS), 0)

@@ -49,6 +49,7 @@ class BlackjackVoice(Voice[BlackjackRules, BlackjackView]):
                 yield from self._judge_bet(state, snapshot)
                 yield from self.look(state)
         elif step.kind == "result":
+            yield from self._side_bets(state, before)
             yield from self._results(state, snapshot.tally)
         elif step.kind == "move":
             if step.seat is not None and step.seat not in state.own_seats:
@@ -62,7 +63,7 @@ class BlackjackVoice(Voice[BlackjackRules, BlackjackView]):
         elif view.peeked and not before.peeked:
             yield self._say("peeked")
         elif state.steps == opening + 1 and any(seat.side_bets for seat in view.seats):
-            yield from self._side_bets(state)
+            yield from self._side_bets(state, before)
         else:
             if view.rules.shoe.face_down:
                 yield from self._hands(state, own=False)
@@ -169,10 +170,11 @@ class BlackjackVoice(Voice[BlackjackRules, BlackjackView]):
         cards = self.commas(map(self.words, conditions(line)))
         return self._say("line", name=named(line.name), cards=cards, high=high, low=low)
 
-    def _side_bets(self, state: HandState[BlackjackView]) -> Lines:
+    def _side_bets(self, state: HandState[BlackjackView], before: BlackjackView) -> Lines:
+        """Those that this step has decided."""
         for place in state.own_seats:
-            for bet in state.view.seats[place].side_bets.values():
-                if bet.payment:
+            for key, bet in state.view.seats[place].side_bets.items():
+                if bet.payment and not before.seats[place].side_bets[key].payment:
                     line, net = bet.payment
                     said = self._say(
                         "side_bet_won" if line else "side_bet_lost",
@@ -284,9 +286,15 @@ class BlackjackVoice(Voice[BlackjackRules, BlackjackView]):
             system = self.system
             yield self._say(
                 "count" if system.balanced else "running_count",
-                running=counting.running_count(rules, seen, system),
+                running=f"{counting.running_count(rules, seen, system):g}",
                 true=f"{counting.true_count(rules, seen, system):.1f}",
             )
+            if system.ace_side_count:
+                yield self.words(
+                    "drills.count.aces_said",
+                    aces=f"{counting.spare_aces(rules, seen):z.1f}",
+                    betting=f"{counting.true_count(rules, seen, system.for_bets):.1f}",
+                )
 
     def _judge_bet(self, state: HandState[BlackjackView], snapshot: BlackjackSnapshot) -> Lines:
         aids, purse = self.preferences.aids, snapshot.purse

@@ -108,7 +108,8 @@ class Draft(Struct, frozen=True):
     ) -> tuple[Checked, int | None]:
         """Make sure that a list, or an entry of a table, is in the text, and give its line.
 
-        One that is inherited is copied in. An empty list, or no `entry`, gets an example.
+        One that is inherited or well known is copied in. An empty list, or no `entry`, gets an
+        example.
         """
         assert now.rules is not None
         value: Any = key.value_in(now.rules)
@@ -125,7 +126,9 @@ class Draft(Struct, frozen=True):
                 changes = {key.name: value or example(1)[1]}
                 now = self.check(changed_text(document, type(now.rules), changes, {}))
             return now, now.line_of(key.name)
-        if entry not in value:
+        if entry not in value and (known := preset_files.ready_made(key).get(entry)):
+            now = self.check(_below(now.text, known[1]))
+        elif entry not in value:
             examples = map(example, count(1))
             text, added = next(found for found in examples if found[1].keys().isdisjoint(value))
             now, entry = self.check(_below(now.text, text)), next(iter(added))

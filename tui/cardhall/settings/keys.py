@@ -117,7 +117,8 @@ class FileKey:
             value: Value = msgspec.convert([self._tidy(found)], self._holder).value
         except (ValueError, OverflowError, msgspec.ValidationError):
             reason = Phrase("files.bad_value", found=describe(found), allowed=self.allowed)
-            words = self.choices or (("true", "false") if self.type is bool else ())
+            usual = [value for value in self.usual if str(value).isalpha()]
+            words = self.choices or (("true", "false") if self.type is bool else map(str, usual))
             raise CardhallError(suggest(reason, found, words)) from None
         return value
 

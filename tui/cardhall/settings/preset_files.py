@@ -19,7 +19,7 @@ from cardhall.core.games import GAMES, game_named
 from cardhall.core.language import Phrase, Words, messages
 from cardhall.settings.check import at_keys
 from cardhall.settings.document import read_bytes, read_document
-from cardhall.settings.folders import canonical
+from cardhall.settings.folders import canonical, shipped, toml_files
 from cardhall.settings.keys import (
     ANY_LENGTH,
     FileKey,
@@ -59,6 +59,13 @@ def example_of(game: str, key: FileKey, words: Words, number: int = 1) -> str:
     """TOML to start from, for a key that takes tables, as it is written under the key's table."""
     known = key.name in messages("en", topic := f"{game}_examples")
     return words(f"{topic}.{key.name}", number=f"-{number}" * (number > 1)) if known else ""
+
+
+def ready_made(key: FileKey) -> dict[str, tuple[str, str]]:
+    """The well-known entries of a key that takes named tables: each one's name and TOML, by id."""
+    files = toml_files(shipped("config") / key.name)
+    documents = {entry: read_document(path) for entry, path in files.items()}
+    return {e: (found.data[key.name][e]["name"], found.text) for e, found in documents.items()}
 
 
 def new_path(presets: Presets, name: str, *, replacing: bool = False) -> Path:

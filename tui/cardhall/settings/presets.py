@@ -28,6 +28,11 @@ from cardhall.settings.folders import (
 )
 from cardhall.settings.keys import build, check_path, describe, keys_of, merged, suggest, values_of
 
+LATER_SIDE_BETS = {"spanish-21": "match", "free-bet": "push"}
+"""The built-in presets that were released without their side bet, and its id.
+
+Each is the same table with it or without, and the bet gives way to a preset that extends it.
+"""
 DEFAULT_PRESET = "vegas-strip"
 LONGEST_CHAIN = 20
 GUEST_PRESETS = 30
@@ -315,6 +320,9 @@ class PresetLoader:
             raise self._error(source, ("extends", reason)) from None
         return parent
 
+    def _later_side_bets(self, parent: Preset) -> set[str]:
+        return {bet for key, bet in LATER_SIDE_BETS.items() if self._built_in[key] in parent.files}
+
     def _build(
         self, source: _Source, above: Preset | CardhallError | None
     ) -> Preset | CardhallError:
@@ -331,6 +339,8 @@ class PresetLoader:
         values = merged(inherited | {"description": ""}, own)
         values |= {"game": game.name, "name": own.get("name") or plain(title)[:60]}
         rules = build(game.rules_type, values)
+        if parent and (later := self._later_side_bets(parent)):
+            rules = _giving_way(game, rules, later.difference(own.get("side_bets", ())))
         if not earlier:
             problems += [_where_written(p, own) for p in _contradictions(game, rules, problems)]
         files = (source.path, *(parent.files if parent else ()))
@@ -370,6 +380,16 @@ def _where_written(problem: Problem, own: Mapping[str, object]) -> Problem:
         return problem
     other = next((name for name in named if name not in keys_of(Rules)), None)
     return (other, Phrase("hands.at_key", key=key, reason=reason)) if other else problem
+
+
+def _giving_way(game: AnyGame, rules: Rules, side_bets: set[str]) -> Rules:
+    """Without these side bets, if the rules can stand only so."""
+    if not any(game.contradictions(rules)):
+        return rules
+    values = values_of(rules)
+    kept = {key: bet for key, bet in values.get("side_bets", {}).items() if key not in side_bets}
+    without = build(type(rules), values | {"side_bets": kept})
+    return rules if any(game.contradictions(without)) else without
 
 
 def _contradictions(game: AnyGame, rules: Rules, problems: list[Problem]) -> list[Problem]:

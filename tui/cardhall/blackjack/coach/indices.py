@@ -50,7 +50,7 @@ def subject(rules: BlackjackRules, system: System) -> tuple[BlackjackRules, Syst
     """All that indices depend on."""
     played = rules_of_play(rules)
     shoe = replace(played.shoe, penetration=rules.shoe.penetration)
-    return replace(played, shoe=shoe), replace(system, name="")
+    return replace(played, shoe=shoe), replace(system, name="", ace_side_count=0)
 
 
 METHOD = 2

@@ -6,6 +6,7 @@ import unicodedata
 from functools import lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from cardhall.blackjack.coach import house_edge
 from cardhall.blackjack.counting import FARTHEST, as_hi_lo
@@ -33,13 +34,15 @@ class Ramp(Struct, frozen=True):
     leave_below: int | None = None
     taken: tuple[float, ...] = ()
     """The units that a table takes at each step, once the ramp is `held` to it."""
+    enter_at: int | None = None
+    """A player who has left, or has yet to sit down, waits for this count."""
 
     @property
     def top(self) -> float:
         return max([1, *(self.units(count) for count, _ in self.steps)])
 
     def units(self, count: int) -> float:
-        """0 where the player sits out."""
+        """Of a player who is seated. 0 where they leave."""
         if self.leave_below is not None and count < self.leave_below:
             return 0
         reached = sum(count >= start for start, _ in self.steps)
@@ -54,10 +57,10 @@ class Ramp(Struct, frozen=True):
             if units < most or (steps[-1][1] if steps else 1) < most:
                 steps.append((count, min(units, most)))
         taken = tuple(limits_of(rules).nearest(units * unit) / unit for _, units in steps)
-        return Ramp(tuple(steps), self.leave_below, taken)
+        return replace(self, steps=tuple(steps), taken=taken)
 
     def __str__(self) -> str:
-        """As `read_ramp` takes it, so without `leave_below`."""
+        """As `read_ramp` takes it, so without the counts to enter and leave at."""
         return ",".join(f"{count}:{units}" for count, units in self.steps) or _FLAT
 
 
@@ -88,7 +91,7 @@ def own_ramp(rules: BlackjackRules, system: System) -> Ramp:
     steps, usual = {}, read_ramp(HI_LO_RAMP).steps
     late = max(0, math.ceil(-house_edge(rules) / _EDGE_A_COUNT) - usual[0][0])
     counts = range(-FARTHEST, FARTHEST + 1)
-    worth = [as_hi_lo(rules, system, count) for count in counts]
+    worth = [as_hi_lo(rules, system.for_bets, count) for count in counts]
     for start, units in ((at + late, units) for at, units in usual):
         if worth[0] < start <= worth[-1]:
             steps[next(c for c, each in zip(counts, worth, strict=True) if each >= start)] = units

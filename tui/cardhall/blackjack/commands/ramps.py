@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from cardhall.blackjack.coach.ramp import FLAT, Ramp, most_units, ramp_for, read_spread, tidy_ramp
 from cardhall.blackjack.commands import figures
 from cardhall.blackjack.commands.figures import faint, heading, toned
-from cardhall.blackjack.counting import FARTHEST
+from cardhall.blackjack.counting import FARTHEST, Rounding
 from cardhall.blackjack.counting.systems import System
 from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.simulate import lab
@@ -35,7 +35,7 @@ class CountingPlan(NamedTuple):
 
     def best_ramp(self, rules: BlackjackRules, unit: int, tally: "Tally") -> Ramp:
         spread = min(self.spread or 1, most_units(rules, unit))
-        return tally.best_ramp(spread, self.ramp.leave_below)
+        return replace(self.ramp, steps=tally.best_ramp(spread, self.ramp.leave_below).steps)
 
 
 def plan_from(
@@ -44,13 +44,17 @@ def plan_from(
     system: str | None,
     indices: bool,
     leave_below: int | None,
+    enter_at: int | None,
+    estimate: str | None,
     spread: str | None,
 ) -> CountingPlan | None:
     """`None` if no option asks for a count."""
     best = ramp is not None and canonical(ramp) == "best"
     if spread is not None and not best:
         raise CardhallError(Phrase("lab.refusal.spread"))
-    if (ramp, system, leave_below) == (None, None, None) and not indices:
+    if enter_at is not None and (leave_below is None or not leave_below <= enter_at <= FARTHEST):
+        raise CardhallError(Phrase("lab.refusal.enter_at", most=FARTHEST))
+    if (ramp, system, leave_below, estimate) == (None, None, None, None) and not indices:
         return None
     top = (
         lab.USUAL_SPREAD if spread is None else figures.read_option("--spread", read_spread, spread)
@@ -62,7 +66,7 @@ def plan_from(
     if rules.for_points and (best or text != str(FLAT)):
         raise CardhallError(Phrase("lab.refusal.points"))
     counted = figures.counting_system(system)
-    steps = replace(ramp_for(rules, counted, text), leave_below=leave_below)
+    steps = replace(ramp_for(rules, counted, text), leave_below=leave_below, enter_at=enter_at)
     return CountingPlan(counted, indices, steps, top if best else None)
 
 
@@ -72,7 +76,18 @@ def measured(name: str, found: Estimate | None) -> dict[str, float | None]:
     return {name: value, "stderr" if name == "ev" else f"{name}_stderr": error}
 
 
-def fields(tally: "Tally", system: System, ramp: Ramp, units: float | None) -> dict[str, object]:
+def hourly(win: Estimate, sd: Estimate, hour: lab.Hour | None) -> dict[str, float | None]:
+    """The fields of JSON for an hour, from units for a round."""
+    return {
+        "rounds_per_hour": hour and hour.rounds,
+        **measured("win_per_hour", hour and hour.win(win)),
+        **measured("sd_per_hour", hour and hour.sd(sd)),
+    }
+
+
+def fields(
+    tally: "Tally", system: System, ramp: Ramp, units: float | None, hour: lab.Hour | None
+) -> dict[str, object]:
     """`units` is the bankroll."""
     found = tally.figures(ramp)
     return {
@@ -86,6 +101,7 @@ def fields(tally: "Tally", system: System, ramp: Ramp, units: float | None) -> d
         **measured("n0", found.n0),
         **measured("score", found.score),
         **measured("lifetime_ruin", None if units is None else found.lifetime_ruin(units)),
+        **hourly(found.win, found.sd, hour),
         "by_count": [
             {"count": count, **measured("share", row.share), **measured("ev", row.ev)}
             for count, row in tally.by_count(system, ramp).items()
@@ -93,15 +109,21 @@ def fields(tally: "Tally", system: System, ramp: Ramp, units: float | None) -> d
     }
 
 
-def method(counting: CountingPlan, ramp: Ramp, words: Words) -> str:
+def method(counting: CountingPlan, ramp: Ramp, estimate: Rounding, words: Words) -> list[str]:
+    """How the player plays and bets, and on a second line any other conditions."""
     parts = [
         counting.system.name,
         words("lab.with_indices" if counting.indices else "lab.without_indices"),
         words("lab.best_ramp" if counting.spread else "lab.ramp", ramp=ramp),
     ]
+    lines, parts = [" · ".join(parts)], []
+    if ramp.enter_at is not None:
+        parts.append(words("lab.entering", at=lab.signed(ramp.enter_at)))
     if ramp.leave_below is not None:
         parts.append(words("lab.leaving", at=lab.signed(ramp.leave_below)))
-    return " · ".join(parts)
+    if estimate != "exact" and counting.system.balanced:
+        parts.append(words(f"lab.judging.{estimate}"))
+    return [*lines, " · ".join(parts)] if parts else lines
 
 
 def plot(tally: "Tally", ramp: Ramp, words: Words) -> list[str]:

@@ -4,14 +4,14 @@ import json
 import os
 import secrets
 import sys
-from dataclasses import asdict
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 import click
 
 from cardhall.blackjack.coach.indices import kept_indices
 from cardhall.blackjack.commands import figures, ramps
 from cardhall.blackjack.commands.figures import change, faint, heading, toned
+from cardhall.blackjack.counting import Rounding
 from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.engine.stakes import wager_refusal
 from cardhall.blackjack.simulate import lab
@@ -48,6 +48,16 @@ USUAL_SITTING = 100
 @figures.system_option
 @click.option("--indices", is_flag=True, help="Play the indices, and insure by the count.")
 @click.option("--leave-below", type=Whole(), metavar="N", help="Sit out below this count.")
+@click.option("--enter-at", type=Whole(), metavar="N", help="Sit down again only at this count.")
+@click.option(
+    "--estimate",
+    type=click.Choice(get_args(Rounding), case_sensitive=False),
+    help="How finely the decks left are judged. [default: exact]",
+)
+@click.option("--players", type=Whole(), metavar="N", help="At the table, 1 to 7. [default: 1]")
+@click.option(
+    "--rounds-per-hour", type=Whole(), metavar="N", help="[default: 209 alone, to 52 with seven]"
+)
 @json_option
 def simulate(
     preset: str,
@@ -61,6 +71,10 @@ def simulate(
     system_name: str | None,
     indices: bool,
     leave_below: int | None,
+    enter_at: int | None,
+    estimate: Rounding | None,
+    players: int | None,
+    rounds_per_hour: int | None,
     as_json: bool,
 ) -> None:
     """Play many rounds of a blackjack preset, and print the mean.
@@ -68,17 +82,25 @@ def simulate(
     With --bankroll, --bet or --sitting, as many rounds are then played in sittings, for the risk
     of ruin and a histogram of the results.
 
-    With --ramp, --system, --indices or --leave-below, the player counts cards. --bet is then one
-    unit.
+    With --ramp, --system, --indices, --leave-below or --estimate, the player counts cards. --bet
+    is then one unit.
     """
     rules, name = figures.blackjack_preset(preset)
-    counting = ramps.plan_from(rules, ramp, system_name, indices, leave_below, spread)
+    counting = ramps.plan_from(
+        rules, ramp, system_name, indices, leave_below, enter_at, estimate, spread
+    )
     if rounds is None and counting is None:
         raise click.MissingParameter(param_type="option", param_hint="'--rounds'")
     figures.check_range("--rounds", rounds, 10**15)
     figures.check_range("--sitting", sitting, 10**7)
     figures.check_range("--bankroll", bankroll, 999_999_999)
+    figures.check_range("--players", players, lab.MOST_PLAYERS)
+    figures.check_range("--rounds-per-hour", rounds_per_hour, lab.MOST_PER_HOUR)
+    conditions = lab.Conditions(players or 1, estimate or "exact")
+    lab.check_players(rules, conditions.players)
     stake, purse = _stakes(rules, bet, bankroll)
+    pace = rounds_per_hour or lab.ROUNDS_PER_HOUR[conditions.players - 1]
+    hour = None if rules.for_points else lab.Hour(pace, stake // CHIP)
     # A sitting's figures need far fewer rounds than a counter's edge does.
     rounds, in_sittings = rounds or lab.USUAL_ROUNDS, rounds or lab.USUAL_ROUNDS // 5
     asked = (bankroll, bet, sitting) != (None, None, None)
@@ -89,7 +111,7 @@ def simulate(
     from cardhall.blackjack.simulate.batch import Batch
     from cardhall.blackjack.simulate.sittings import Sittings
 
-    words, simulator = user_words(), _simulator(rules, counting)
+    words, simulator = user_words(), _simulator(rules, counting, conditions)
     seed = secrets.randbelow(10**9) if seed is None else seed
     plan = Batch(seed, in_sittings // length if asked else 0, length, stake, purse)
     choosing = (rounds + 1) // 2 if counting and counting.spread else 0
@@ -105,34 +127,48 @@ def simulate(
         if counting:
             steps = counting.ramp
             if choosing:
-                others = simulator.tally(choosing, stake, f"{seed} choosing", progress.update)
+                others = simulator.tally(
+                    choosing, stake, f"{seed} choosing", progress.update, steps
+                )
                 steps = counting.best_ramp(rules, stake // CHIP, others)
             plan = plan._replace(ramp=steps.held(rules, stake // CHIP))
-            tally = simulator.tally(rounds, stake, seed, progress.update)
-            fields = ramps.fields(tally, counting.system, plan.ramp, _in_units(plan))
-            sections = _counted(rules, counting, tally, simulator, plan, words)
+            tally = simulator.tally(rounds, stake, seed, progress.update, plan.ramp)
+            fields = ramps.fields(tally, counting.system, plan.ramp, _in_units(plan), hour)
+            sections = [
+                ramps.method(counting, plan.ramp, conditions.estimate, words),
+                *_counted(rules, counting, tally, simulator, plan, hour, words),
+            ]
         else:
             mean = simulator.mean(rounds, stake, seed, progress.update)
-            fields, sections = asdict(mean), [_mean(mean, simulator, seed, words)]
+            ev = Estimate(mean.ev, mean.stderr)
+            fields = {"rounds": rounds, **ramps.measured("ev", ev), "seconds": mean.seconds}
+            fields |= ramps.hourly(ev, mean.sd, hour)
+            sections = [_mean(mean, simulator, seed, hour, words)]
         sittings = Sittings(plan, simulator.sittings(plan, progress.update)) if asked else None
     if as_json:
         click.echo(json.dumps(fields | (_fields(sittings) if sittings else {})))
         return
+    title = [heading(words("odds.simulate.title", name=name, rounds=f"{rounds:,}", count=rounds))]
+    if conditions.players > 1:
+        title.append(words("lab.among", count=conditions.players))
+    notes = [lab.pace_note(conditions.players)] if hour and not rounds_per_hour else []
     figures.show(
-        [heading(words("odds.simulate.title", name=name, rounds=f"{rounds:,}", count=rounds))],
+        title,
         *sections,
         *(_sittings(sittings, words) if sittings else ()),
-        figures.notes([words("lab.assumes")]) if counting else (),
+        figures.notes(map(words, [*notes, Phrase("lab.assumes")] if counting else notes)),
     )
 
 
-def _simulator(rules: BlackjackRules, counting: ramps.CountingPlan | None) -> "Simulator":
+def _simulator(
+    rules: BlackjackRules, counting: ramps.CountingPlan | None, conditions: lab.Conditions
+) -> "Simulator":
     from cardhall.blackjack.simulate.run import Simulator
 
     if counting is None:
-        return Simulator(rules)
+        return Simulator(rules, conditions=conditions)
     found = kept_indices(Home.default().cache, rules, counting.system) if counting.indices else None
-    return Simulator(rules, system=counting.system, indices=found)
+    return Simulator(rules, system=counting.system, indices=found, conditions=conditions)
 
 
 def _in_units(plan: "Batch") -> float | None:
@@ -161,11 +197,14 @@ def _fields(sittings: "Sittings") -> dict[str, object]:
     return {"sittings": sittings.plan.sittings, **ruin, "histogram": bars}
 
 
-def _mean(mean: "Mean", simulator: "Simulator", seed: int, words: Words) -> list[str]:
+def _mean(
+    mean: "Mean", simulator: "Simulator", seed: int, hour: lab.Hour | None, words: Words
+) -> list[str]:
     exact = words("odds.simulate.exact"), change(simulator.exact, 4)
     rows = [
         _mean_row(Estimate(mean.ev, mean.stderr), words),
         (*exact, words("odds.simulate.exact_note")),
+        *lab.hour_rows(Estimate(mean.ev, mean.stderr), mean.sd, hour, words),
         *_run_rows(mean, simulator, seed, words),
     ]
     return columns([(name, value, faint(note)) for name, value, note in rows], "<><")
@@ -177,11 +216,12 @@ def _counted(
     tally: "Tally",
     simulator: "Simulator",
     plan: "Batch",
+    hour: lab.Hour | None,
     words: Words,
 ) -> list[list[str]]:
     found = tally.figures(plan.ramp)
     rows = [
-        *lab.figure_rows(found, _in_units(plan), words),
+        *lab.figure_rows(found, hour, (plan.bankroll or 0) // CHIP, words),
         _mean_row(found.ev, words),
         *_run_rows(tally, simulator, plan.seed, words),
     ]
@@ -193,7 +233,6 @@ def _counted(
         Phrase("lab.note.errors"),
     ]
     return [
-        [ramps.method(counting, plan.ramp, words)],
         columns([(name, value, faint(note)) for name, value, note in rows], "<><"),
         ramps.plot(tally, plan.ramp, words),
         figures.notes(map(words, filter(None, notes))),

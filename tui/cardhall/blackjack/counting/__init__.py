@@ -4,18 +4,21 @@ import math
 from collections import Counter
 from collections.abc import Collection, Iterable
 from operator import mul
+from typing import Literal
 
 from cardhall.blackjack.counting.systems import HI_LO, System
 from cardhall.blackjack.engine.hand import VALUES
 from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.core.cards import Card
 
+Rounding = Literal["full", "half", "exact"]
+"""How finely a counter judges the decks left."""
 TENS = "TJQK"
 FARTHEST = 250
 """Indices and simulations take any count beyond this, either way, to be this."""
 
 
-def running_count(rules: BlackjackRules, seen: Iterable[Card], system: System = HI_LO) -> int:
+def running_count(rules: BlackjackRules, seen: Iterable[Card], system: System = HI_LO) -> float:
     """Always 0 with the infinite deck, which has no memory."""
     return system.start_with(rules.decks) + sum(map(system.tag, seen)) if rules.decks else 0
 
@@ -31,19 +34,40 @@ def true_count(rules: BlackjackRules, seen: Collection[Card], system: System = H
 
 
 def count(rules: BlackjackRules, seen: Collection[Card], system: System = HI_LO) -> int:
-    """What indices and ramps go by: the true count rounded down, or an unbalanced running count."""
+    """The true count, or an unbalanced running count, rounded down.
+
+    Indices go by it, and ramps by that of `system.for_bets`.
+    """
     return count_after(rules, system, sum(map(system.tag, seen)), len(seen))
 
 
-def count_after(rules: BlackjackRules, system: System, tags: int, cards: int) -> int:
+def count_after(
+    rules: BlackjackRules, system: System, tags: float, cards: int, estimate: Rounding = "exact"
+) -> int:
     """As `count`, from how many cards have been seen and what their tags add up to."""
     if system.balanced or not rules.decks:
-        return _true_tenths(rules, system, tags, cards) // 10
-    return system.start_with(rules.decks) + tags
+        size = (rules.decks or 0) * len(rules.deck)
+        return _true_tenths(rules, system, tags, size - judged(rules, size - cards, estimate)) // 10
+    return math.floor(system.start_with(rules.decks) + tags)
 
 
-def deck_total(rules: BlackjackRules, system: System) -> int:
-    return sum(map(mul, system.tags, one_deck(rules)))
+def judged(rules: BlackjackRules, left: int, estimate: Rounding) -> int:
+    """The cards left, to the nearest deck or half deck, and never none while there are some."""
+    if estimate == "exact" or left <= 0:
+        return left
+    step = len(rules.deck) // (2 if estimate == "half" else 1)
+    return max((left + step // 2) // step, 1) * step
+
+
+def spare_aces(rules: BlackjackRules, seen: Collection[Card]) -> float:
+    """How many more aces are unseen than the unseen cards' fair share."""
+    usual = 4 * len(seen) / len(rules.deck)
+    return usual - sum(card.rank == "A" for card in seen) if rules.decks else 0
+
+
+def deck_total(rules: BlackjackRules, system: System) -> float:
+    total: float = sum(map(mul, system.tags, one_deck(rules)))
+    return total
 
 
 def mean_true_count(rules: BlackjackRules, system: System, count: int) -> float:
@@ -55,7 +79,7 @@ def mean_true_count(rules: BlackjackRules, system: System, count: int) -> float:
         return count + 0.5
     decks, deck = rules.decks or 1, len(rules.deck)
     size, mean = decks * deck, deck_total(rules, system) / deck
-    variance = _covariance(rules, system, system)
+    variance = covariance(rules, system, system)
     found = []
     for gone in range(1, max(round(size * rules.shoe.penetration), 2), decks):
         excess = count - system.start_with(decks) - mean * gone
@@ -68,22 +92,22 @@ def mean_true_count(rules: BlackjackRules, system: System, count: int) -> float:
 
 def as_hi_lo(rules: BlackjackRules, system: System, count: int) -> float:
     """The Hi-Lo true count that is to be expected at a count of this system."""
-    slope = _covariance(rules, system, HI_LO) / _covariance(rules, system, system)
+    slope = covariance(rules, system, HI_LO) / covariance(rules, system, system)
     return slope * mean_true_count(rules, system, count)
 
 
-def _covariance(rules: BlackjackRules, one: System, other: System) -> float:
+def covariance(rules: BlackjackRules, one: System, other: System) -> float:
     """Of the two tags of a card."""
     deck = len(rules.deck)
-    products: int = sum(map(mul, map(mul, one.tags, other.tags), one_deck(rules)))
+    products = sum(one.tag(card) * other.tag(card) for card in rules.deck)
     return products / deck - deck_total(rules, one) * deck_total(rules, other) / deck**2
 
 
-def _true_tenths(rules: BlackjackRules, system: System, tags: int, cards: int) -> int:
+def _true_tenths(rules: BlackjackRules, system: System, tags: float, cards: int) -> int:
     deck = len(rules.deck)
     left = (rules.decks or 0) * deck - cards
     excess = tags * deck - deck_total(rules, system) * cards
-    return 10 * excess // left if left > 0 else 0
+    return int(10 * excess // left) if left > 0 else 0
 
 
 def one_deck(rules: BlackjackRules) -> tuple[int, ...]:

@@ -16,7 +16,7 @@ def count_name(system: System) -> Phrase:
     return Phrase(f"drills.count.{'true' if system.balanced else 'running'}")
 
 
-def drift(rules: BlackjackRules, system: System) -> int:
+def drift(rules: BlackjackRules, system: System) -> float:
     """What one of this table's decks adds up to."""
     return sum(map(system.tag, rules.deck))
 
@@ -40,8 +40,14 @@ def running_exercise(rules: BlackjackRules, system: System, size: int, rng: Rand
         total=signed(sum(tags)),
     )
     question = Phrase("drills.count.ask_running")
+    step = 0.5 if any(system.tag(card) % 1 for card in rules.deck) else 1
     return Exercise(
-        answer=sum(tags), reasons=(reason,), question=question, passing=cards, is_count=True
+        answer=sum(tags),
+        reasons=(reason,),
+        question=question,
+        passing=cards,
+        step=step,
+        is_count=True,
     )
 
 
@@ -67,15 +73,24 @@ def tray_exercise(rules: BlackjackRules, rng: Random) -> Exercise:
         question=question,
         tray=cards,
         hides_scale=True,
+        step=tray_step(rules),
         within=tray_leeway(rules),
     )
 
 
 def true_exercise(rules: BlackjackRules, system: System, wanted: int, rng: Random) -> Exercise:
     """Its answer is near the `wanted` count."""
+    return _true_exercise(rules, system, *_shoe_near(rules, wanted, rng))
+
+
+def _shoe_near(rules: BlackjackRules, count: int, rng: Random) -> tuple[float, float]:
+    """The decks dealt, and how far the running count is above the usual."""
     gone, left = _depth(rules, rng)
-    usual = round(drift(rules, system) * gone)
-    excess = math.ceil((wanted + 0.9 * rng.random()) * left)
+    return gone, math.ceil((count + 0.9 * rng.random()) * left)
+
+
+def _true_exercise(rules: BlackjackRules, system: System, gone: float, excess: float) -> Exercise:
+    left, usual = (rules.decks or 1) - gone, round(drift(rules, system) * gone)
     answer, running = math.floor(excess / left), signed(excess + usual)
     division = Phrase(
         "drills.count.divided" if excess % left else "drills.count.divided_evenly",
@@ -99,17 +114,30 @@ def bet_exercise(rules: BlackjackRules, system: System, ramp: Ramp, rng: Random)
     count = rng.choice([ramp.steps[0][0] - 1, *(at for at, _ in ramp.steps)])
     count += rng.choice((0, 0, 0, -1, 1))
     question = Phrase("drills.count.ask_bet_running", running=signed(count), unit=rules.stakes.min)
-    step = true_exercise(rules, system, count, rng) if system.balanced else None
-    if step and step.question:
-        count = int(step.answer)
-        question = Phrase("drills.count.ask_bet", unit=rules.stakes.min, **step.question.values)
+    step, reasons = None, tuple[Phrase, ...]()
+    if system.balanced:
+        gone, excess = _shoe_near(rules, count, rng)
+        step = _true_exercise(rules, system, gone, excess)
+        assert step.question is not None
+        count, reasons, facts = int(step.answer), step.reasons, step.question.values
+        question = Phrase("drills.count.ask_bet", unit=rules.stakes.min, **facts)
+        if system.ace_side_count:
+            # That count is the one for betting, so what is told lacks the aces' part.
+            due = round(4 * gone)
+            spare = rng.randint(max(-3, due - 4 * (rules.decks or 1)), min(3, due))
+            added = spare * system.ace_side_count
+            running = excess + round(drift(rules, system) * gone) - added
+            told = {"running": signed(running), "left": facts["left"], "aces": due - spare}
+            question = Phrase("drills.count.ask_bet_aces", unit=rules.stakes.min, **told)
+            sums = {"spare": signed(spare), "added": signed(added), "total": facts["running"]}
+            reasons = (Phrase("drills.count.aces", due=due, **sums), *reasons)
     bet = bet_at(rules, ramp, count)
     reason = Phrase(
         "drills.count.bet", at=signed(count), count=round(ramp.units(count)), bet=f"{bet:,}"
     )
     return Exercise(
         answer=bet,
-        reasons=(*(step.reasons if step else ()), reason),
+        reasons=(*reasons, reason),
         question=question,
         tray=step.tray if step else None,
     )

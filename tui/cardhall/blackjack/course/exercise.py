@@ -17,7 +17,7 @@ Answer = Move | float
 
 
 class Exercise(Struct, frozen=True, kw_only=True):
-    """It shows one of `view`, `cards`, `passing` and `tray`, or only its question."""
+    """It shows one of `view`, `cards`, `passing`, `tray` and `placards`, or only its question."""
 
     answer: Answer
     reasons: tuple[Phrase, ...]
@@ -29,9 +29,13 @@ class Exercise(Struct, frozen=True, kw_only=True):
     """Cards that go by before the question is put."""
     tray: int | None = None
     """How many cards are in the discard tray."""
+    placards: tuple[tuple[Phrase, ...], ...] = ()
+    """The lines of each. The answer is the number of one, from 1."""
     hides_scale: bool = False
     within: float = 0
     """How far off a number may be."""
+    step: float = 1
+    """By how much the buttons change a number."""
     is_count: bool = False
     """The number is written with its sign."""
     cell: Cell | None = None

@@ -10,7 +10,7 @@ from msgspec import Struct
 from cardhall.blackjack.chart import Cell, Chart
 from cardhall.blackjack.coach.ramp import Ramp
 from cardhall.blackjack.counting.systems import System
-from cardhall.blackjack.course import basics, cells, counts, deviations
+from cardhall.blackjack.course import basics, cells, counts, deviations, placards
 from cardhall.blackjack.course.exercise import Exercise
 from cardhall.blackjack.course.strategy import chart_exercise
 from cardhall.blackjack.engine.hand import Move
@@ -28,6 +28,7 @@ class Lesson(StrEnum):
     TRUE = "true"
     BETTING = "betting"
     INDICES = "indices"
+    TABLE = "table"
 
     @property
     def questions(self) -> int:
@@ -44,6 +45,7 @@ _LENGTHS = {
     Lesson.PAIR: (15, 13),
     Lesson.RUNNING: (6, 5),
     Lesson.INDICES: (12, 10),
+    Lesson.TABLE: (8, 7),
 }
 
 
@@ -52,6 +54,12 @@ class Course(Struct, frozen=True):
     chart: Chart
     system: System
     ramp: Ramp
+    last_bet: int = 0
+    """The player's at this table, in chips."""
+
+    @property
+    def usual_bet(self) -> int:
+        return self.last_bet or self.rules.stakes.min
 
     @property
     def lessons(self) -> list[Lesson]:
@@ -66,6 +74,7 @@ class Course(Struct, frozen=True):
             Lesson.TRUE: counted and self.system.balanced,
             Lesson.BETTING: counted and bets_vary and bool(self.ramp.steps),
             Lesson.INDICES: counted,
+            Lesson.TABLE: not rules.for_points,
         }
         return [lesson for lesson in Lesson if wanted.get(lesson) or self.cells(lesson)]
 
@@ -95,6 +104,8 @@ class Course(Struct, frozen=True):
                 return [counts.true_exercise(rules, system, count, rng) for count in wanted]
             case Lesson.BETTING:
                 return [counts.bet_exercise(rules, system, self.ramp, rng) for _ in range(size)]
+            case Lesson.TABLE:
+                return placards.placard_exercises(self.usual_bet, size, rng)
             case Lesson.INDICES:
                 # A system that tells nothing about the hands leaves the chart as it is.
                 made = deviations.index_exercises(rules, system, size, rng)

@@ -55,11 +55,11 @@ class Tutor:
     ) -> Verdict:
         """Each spot's, by the count before the deal. `balance` is what is left beside the bets."""
         bets = [view.seats[place].bet // CHIP for place in view.mine]
-        count = counting.count(view.rules, view.earlier, system)
+        count = counting.count(view.rules, view.earlier, system.for_bets)
         affordable = limits.within((balance // CHIP + sum(bets)) // len(bets))
         ramp = ramp_for(view.rules, system, aids.ramp)
         wanted = ramp_bet(affordable, ramp, count)
-        estimates = [count] if aids.count else _estimates(view.rules, view.earlier, system)
+        estimates = [count] if aids.count else _estimates(view.rules, view.earlier, system.for_bets)
         near = set(bets) <= {ramp_bet(affordable, ramp, each) for each in estimates}
         key = "right" if set(bets) == {wanted} else "near" if near else "wrong"
         said = Phrase(f"drills.ramp.{key}", at=signed(count), bet=f"{wanted:,}")

@@ -42,15 +42,19 @@ class SidePayment(NamedTuple):
 
 
 class Settlement(NamedTuple):
-    """One seat's payments: for each hand, for its insurance, and for all its side bets."""
+    """One seat's payments: for each hand, for its insurance, and for each side bet."""
 
     hands: tuple[Payment, ...]
     insurance: int
-    side_bets: int
+    side_bets: Mapping[str, SidePayment]
+
+    @property
+    def side_net(self) -> int:
+        return sum(payment.net for payment in self.side_bets.values())
 
     @property
     def net(self) -> int:
-        return sum(hand.net for hand in self.hands) + self.insurance + self.side_bets
+        return sum(hand.net for hand in self.hands) + self.insurance + self.side_net
 
 
 class Dealt(Struct):
@@ -71,7 +75,7 @@ class Moved(Struct):
 
 
 class SideBetsDecided(Struct):
-    """It follows the deal, if any seat has a side bet."""
+    """It follows the deal, if any seat has a side bet. One that waits on the dealer is left out."""
 
     kind: ClassVar[Kind] = "card"
     seats: tuple[Mapping[str, SidePayment], ...]
@@ -162,6 +166,8 @@ class RoundState:
                 self.turned = True
             case Settled():
                 self.settlements = event.seats
+                for held, paid in zip(self.seats, event.seats, strict=True):
+                    held.side_payments = paid.side_bets
 
     @staticmethod
     def _move(seat: SeatState, event: Moved) -> None:

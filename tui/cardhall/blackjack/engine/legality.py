@@ -1,5 +1,6 @@
 """Which moves are allowed. Dimmed buttons and every refusal of a move come from here."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from cardhall.blackjack.engine.settle import showdown_total, wins_outright
 from cardhall.core.language import Phrase
 from cardhall.core.money import format_chips
 
-DOUBLE_ON = {"9-11": range(9, 12), "10-11": range(10, 12)}
+FREE_DOUBLES = range(9, 12)
 
 
 class Question(StrEnum):
@@ -64,7 +65,7 @@ def is_free(rules: BlackjackRules, hand: Hand, move: Move) -> bool:
     """Whether the house puts up the stake, where the move is allowed."""
     if move is Move.SPLIT:
         return rules.player.free_splits and VALUES[hand.cards[0].rank] != 10
-    hard_9_to_11 = len(hand.cards) == 2 and hand.total.points in DOUBLE_ON["9-11"]
+    hard_9_to_11 = len(hand.cards) == 2 and hand.total.points in FREE_DOUBLES
     return move is Move.DOUBLE and rules.player.free_doubles and hard_9_to_11
 
 
@@ -92,16 +93,15 @@ def refusal(
 
 
 def _double_refusal(rules: BlackjackRules, hand: Hand) -> Phrase | None:
-    allowed = rules.player.double
-    if allowed == "none":
+    if rules.player.double == "none":
         return refused("no_double")
     if len(hand.cards) != 2 and not rules.player.double_any_cards:
         return refused("double_two_cards")
     if hand.split and not rules.player.double_after_split:
         return refused("double_after_split")
-    # No soft total is below 12, so these ranges hold only hard ones.
-    if (totals := DOUBLE_ON.get(allowed)) and hand.total.points not in totals:
-        return refused("double_total", low=totals[0], high=totals[-1])
+    totals = rules.player.double_totals
+    if totals and (hand.total.soft or hand.total.points not in totals):
+        return refused("double_total", totals=totals_in_words(totals))
     return None
 
 
@@ -125,6 +125,13 @@ def _surrender_refusal(rules: BlackjackRules, hand: Hand, up: int) -> Phrase | N
     if rules.player.surrender == "early-ten" and up == 1:
         return refused("surrender_ace")
     return refused("surrender_declined") if surrender_comes_first(rules, up) else None
+
+
+def totals_in_words(totals: Sequence[int]) -> Phrase:
+    low, high = totals[0], totals[-1]
+    if low == high:
+        return Phrase("blackjack.totals.only", low=low)
+    return Phrase(f"blackjack.totals.{'two' if high == low + 1 else 'range'}", low=low, high=high)
 
 
 def refused(reason: str, /, **values: object) -> Phrase:

@@ -3,21 +3,23 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations, product
+from itertools import combinations, combinations_with_replacement, product
 from typing import Annotated, Literal
 from unicodedata import normalize
 
 from msgspec import Meta, Struct
 
 from cardhall.blackjack.engine.amounts import Chips, Pays, fraction
-from cardhall.blackjack.engine.hand import total
+from cardhall.blackjack.engine.hand import VALUES, total
 from cardhall.core.cards import RANKS, Card
 from cardhall.core.game import aliases
 
 MOST_LINES = 32
 MOST_SIDE_BETS = 6
 LONGEST_NAME = 40
+LONGEST_LINE_NAME = 60
 LONGEST_HAND = 21
+HIGHEST_DEALER = 26
 SUIT_LETTERS = {"spades": "s", "hearts": "h", "diamonds": "d", "clubs": "c"}
 
 _RANK_WORDS = ("same", "pair", "trips", "run", "natural")
@@ -55,28 +57,43 @@ _Span = Annotated[
     Meta(extra={"allowed": "blackjack.allowed.span"}),
 ]
 
+_Matches = Annotated[int, Meta(ge=0, le=2)]
+
 
 class Line(Struct, frozen=True, kw_only=True):
     """It matches when all of its conditions hold."""
 
-    name: Annotated[str, Meta(min_length=1, max_length=LONGEST_NAME)]
+    name: Annotated[str, Meta(min_length=1, max_length=LONGEST_LINE_NAME)]
     ranks: _Ranks | None = None
     suits: _Suits | None = None
     total: _Span | None = None
     count: _Span | None = None
+    matches: _Matches | None = None
+    """How many of the spot's two cards have the up card's rank."""
+    suited_matches: _Matches | None = None
+    dealer_natural: bool | None = None
     pays: Pays
 
     @property
     def ratio(self) -> Fraction:
         return fraction(self.pays)
 
-    def matches(self, cards: Sequence[Card], *, split: bool = False) -> bool:
-        return self.matches_ranks(cards, split=split) and self.matches_suits(cards)
+    def fits(
+        self, cards: Sequence[Card], *, split: bool = False, dealer_natural: bool = False
+    ) -> bool:
+        """The up card, if it is among the cards, is the last."""
+        return (
+            self.dealer_natural in (None, dealer_natural)
+            and self.matches_ranks(cards, split=split)
+            and self.matches_suits(cards)
+        )
 
     def matches_ranks(self, cards: Sequence[Card], *, split: bool = False) -> bool:
-        """Every condition but `suits`. A split hand is never a natural."""
+        """Every condition that ranks decide. A split hand is never a natural."""
         points, ranks = total(cards).points, sorted(card.rank for card in cards)
         if not (within(self.count, len(cards)) and within(self.total, points)):
+            return False
+        if self.matches not in (None, ranks.count(cards[-1].rank) - 1):
             return False
         match self.ranks:
             case None:
@@ -95,9 +112,14 @@ class Line(Struct, frozen=True, kw_only=True):
 
     def matches_suits(self, cards: Sequence[Card]) -> bool:
         """Of a pair among three cards, only the pair's suits count."""
+        if self.suited_matches is not None and self.suited_matches != _suited_matches(cards):
+            return False
+        return self._has_suits(cards)
+
+    def _has_suits(self, cards: Sequence[Card]) -> bool:
         if self.ranks == "pair" and len(cards) > 2:
             pairs = (two for two in combinations(cards, 2) if two[0].rank == two[1].rank)
-            return any(map(self.matches_suits, pairs))
+            return any(map(self._has_suits, pairs))
         suits = {card.suit for card in cards}
         match self.suits:
             case None:
@@ -116,32 +138,59 @@ Lines = Annotated[
 
 class SideBet(Struct, frozen=True, kw_only=True):
     name: Annotated[str, Meta(max_length=LONGEST_NAME)] = ""
-    cards: Annotated[Literal["hand", "hand+up"], aliases({"hand+up": "up handandup"})] = "hand"
+    cards: Annotated[
+        Literal["hand", "hand+up", "dealer"],
+        aliases({"hand+up": "up handandup", "dealer": "dealers dealerhand dealer'shand"}),
+    ] = "hand"
     max: Chips = 100
     lines: Lines
 
-    @property
-    def size(self) -> int:
-        """How many cards decide it: the spot's first two, and then the dealer's up card."""
-        return 2 if self.cards == "hand" else 3
+
+def best_line(
+    lines: Iterable[Line],
+    cards: Sequence[Card],
+    *,
+    split: bool = False,
+    dealer_natural: bool = False,
+) -> Line | None:
+    fitting = (
+        line for line in lines if line.fits(cards, split=split, dealer_natural=dealer_natural)
+    )
+    return max(fitting, key=lambda line: line.ratio, default=None)
 
 
-def best_line(lines: Iterable[Line], cards: Sequence[Card], *, split: bool = False) -> Line | None:
-    matching = (line for line in lines if line.matches(cards, split=split))
-    return max(matching, key=lambda line: line.ratio, default=None)
+def may_hide_natural(up: Card) -> bool:
+    return VALUES[up.rank] in (1, 10)
 
 
 def within(span: int | tuple[int, ...] | None, number: int) -> bool:
     return span[0] <= number <= span[1] if isinstance(span, tuple) else span in (None, number)
 
 
-def can_match(line: Line, sizes: Iterable[int], highest: int) -> bool:
-    """Whether some shoe could give it a hand of one of these sizes, with at most that total."""
+def can_match(line: Line, sizes: Iterable[int], totals: range) -> bool:
+    """Whether some shoe could give it a hand of one of these sizes and totals."""
     hands = (ranks for size in sizes if within(line.count, size) for ranks in examples(line, size))
     return any(
-        line.matches_ranks(cards) and total(cards).points <= highest
+        line.matches_ranks(cards) and total(cards).points in totals
         for cards in ([Card(rank) for rank in ranks] for ranks in hands)
     )
+
+
+def can_match_up_card(line: Line) -> bool:
+    """As `can_match`, for two cards and the up card, of which it may matter which is which."""
+    return any(
+        line.matches_ranks(cards)
+        and (line.suited_matches or 0) <= ranks[:2].count(ranks[2])
+        and (not line.dealer_natural or may_hide_natural(cards[2]))
+        for ranks in _with_up_card(line)
+        for cards in [[Card(rank) for rank in ranks]]
+    )
+
+
+def _with_up_card(line: Line) -> Iterator[Sequence[str]]:
+    if line.matches is None and not line.suited_matches and not line.dealer_natural:
+        return examples(line, 3)
+    return ((*two, up) for two in combinations_with_replacement(RANKS, 2) for up in RANKS)
 
 
 def examples(line: Line, size: int) -> Iterator[str]:
@@ -160,6 +209,10 @@ def examples(line: Line, size: int) -> Iterator[str]:
                 yield "A" + _spread(min(hard - 1, 10 * (size - 1)), size - 1)
         case ranks if len(ranks.split()) == size:
             yield ranks.replace(" ", "")
+
+
+def _suited_matches(cards: Sequence[Card]) -> int:
+    return sum(card == cards[-1] for card in cards[:-1] if card.suit)
 
 
 def _spread(hard: int, size: int) -> str:

@@ -112,7 +112,7 @@ class BlackjackRound:
             ),
             special=is_natural(self._rules, state.seats[seat].hands[0]),
             side_bet=sum(state.seats[seat].side_bets.values()),
-            side_net=state.settlements[seat].side_bets,
+            side_net=state.settlements[seat].side_net,
         )
 
     def _state_at(self, at: int) -> RoundState:
@@ -152,11 +152,11 @@ class BlackjackRound:
         for _ in range(2):
             for seat in (*range(self.seats), None):
                 self._draw(seat)
-        up_card = state.dealer.cards[0]
+        dealt = [(seat, tuple(seat.hands[0].cards)) for seat in state.seats]
         if any(seat.side_bets for seat in state.seats):
-            decided = (decide_side_bets(rules, seat, up_card) for seat in state.seats)
+            decided = (decide_side_bets(rules, *d, state.dealer, finished=False) for d in dealt)
             self._emit(SideBetsDecided(tuple(decided)))
-        up = VALUES[up_card.rank]
+        up = VALUES[state.dealer.cards[0].rank]
         yield from self._offers(up)
         if not ((rules.peeks or rules.exposed) and is_natural(rules, state.dealer)):
             if rules.peeks and up in (1, 10):
@@ -164,10 +164,9 @@ class BlackjackRound:
             for seat in range(self.seats):
                 yield from self._play_seat(seat)
         self._emit(Turned())
-        hands = [hand for seat in state.seats for hand in seat.hands]
-        while dealer_draws(rules, state.dealer, hands):
+        while dealer_draws(rules, state.dealer, state.seats):
             self._draw(None)
-        self._emit(Settled(tuple(settle(rules, seat, state.dealer) for seat in state.seats)))
+        self._emit(Settled(tuple(settle(rules, *each, state.dealer) for each in dealt)))
 
     def _offers(self, up: int) -> Script:
         """Early surrender, then insurance: both come before the dealer peeks."""

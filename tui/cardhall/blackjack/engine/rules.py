@@ -18,12 +18,37 @@ from cardhall.core.language import Phrase
 
 _WITHOUT_TENS = tuple(card for card in DECK if card.rank != "T")
 _EVERY_ROUND = r"(?i)csm|continuous([ -]shuffl(e|er|ing)( machine)?)?|(every|each)[ -](round|hand)"
+_HARD_TOTAL = "([2-9]|1[0-9]|2[01])"
+_DOUBLE_WORDS = {
+    **dict.fromkeys(("doa", "da2", "any2", "anytwo"), "any"),
+    **dict.fromkeys(("false", "no", "off", "never"), "none"),
+    "d8": "8-11",
+    "d9": "9-11",
+    "d10": "10-11",
+}
 
 
 def _read_penetration(found: object) -> object:
     """A continuous shuffling machine deals each round from a full shoe."""
     text = normalize("NFKC", found).strip() if isinstance(found, str) else ""
     return 0 if re.fullmatch(_EVERY_ROUND, text) else found
+
+
+def _read_double(found: object) -> str:
+    """People write "9-11" as "9 to 11", "9,10,11", [9, 11] and "D9" too, and "11-11" as 11."""
+    word = re.sub(r"[\s_‐–—-]+", "", text := normalize("NFKC", str(found)).lower())
+    if word in _DOUBLE_WORDS:
+        return _DOUBLE_WORDS[word]
+    if not re.fullmatch(r"(hard|to|only|or|and|[\d,、/~〜\[\]]){1,80}", word):
+        return word
+    totals = [int(number) for number in re.findall(r"[12]\d|\d", text)]
+    listed = totals and totals == [*range(totals[0], totals[-1] + 1)]
+    return f"{totals[0]}-{totals[-1]}" if listed or _is_range(totals, text) else ""
+
+
+def _is_range(totals: Sequence[int], text: str) -> bool:
+    """ "9 or 11" is none."""
+    return len(totals) == 2 and totals[0] < totals[1] and not re.search("or|and", text)
 
 
 class ShoeRules(Struct, frozen=True, kw_only=True):
@@ -54,8 +79,15 @@ class Dealer(Struct, frozen=True, kw_only=True):
 
 class PlayerRules(Struct, frozen=True, kw_only=True):
     double: Annotated[
-        Literal["any", "9-11", "10-11", "none"],
-        aliases({"any": "doa da2 any2 anytwo", "9-11": "d9 9,10,11", "10-11": "d10 10,11"}),
+        str,
+        Meta(
+            pattern=f"^(any|none|{_HARD_TOTAL}-{_HARD_TOTAL})$",
+            extra={
+                "allowed": "blackjack.allowed.double",
+                "read": _read_double,
+                "usual": ("any", "9-11", "10-11", "none"),
+            },
+        ),
     ] = "any"
     double_after_split: bool = True
     max_hands: Annotated[int, Meta(ge=1, le=4)] = 4
@@ -71,6 +103,12 @@ class PlayerRules(Struct, frozen=True, kw_only=True):
     rescue: bool = False
     free_doubles: bool = False
     free_splits: bool = False
+
+    @property
+    def double_totals(self) -> range | None:
+        """The hard totals that doubling is kept to, if it is."""
+        low, _, high = self.double.partition("-")
+        return range(int(low), int(high) + 1) if high else None
 
 
 class Payout(Struct, frozen=True, kw_only=True):

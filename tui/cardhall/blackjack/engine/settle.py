@@ -1,11 +1,11 @@
 """The dealer's drawing, and who wins what."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from cardhall.blackjack.engine.events import Payment, Result, SeatState, Settlement, SidePayment
 from cardhall.blackjack.engine.hand import Hand, Move
-from cardhall.blackjack.engine.paytable import best_line
+from cardhall.blackjack.engine.paytable import Line, SideBet, best_line, may_hide_natural
 from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.core.cards import Card
 
@@ -30,33 +30,61 @@ def wins_outright(rules: BlackjackRules, hand: Hand) -> Result | None:
     return None
 
 
-def dealer_draws(rules: BlackjackRules, dealer: Hand, hands: list[Hand]) -> bool:
-    waiting = [hand for hand in hands if _decided(rules, hand, dealer) is None]
-    points, soft = showdown_total(rules, dealer), dealer.total.soft
-    if not waiting or points >= 21:
+def must_draw(rules: BlackjackRules, dealer: Hand) -> bool:
+    """By the house rule."""
+    points, hits_soft = showdown_total(rules, dealer), rules.dealer.soft_17 == "hit"
+    return points < 17 or (points == 17 and dealer.total.soft and hits_soft)
+
+
+def dealer_draws(rules: BlackjackRules, dealer: Hand, seats: Sequence[SeatState]) -> bool:
+    waiting = [h for seat in seats for h in seat.hands if _decided(rules, h, dealer) is None]
+    if must_draw(rules, dealer):
+        placed = (rules.side_bets[name] for seat in seats for name in seat.side_bets)
+        return bool(waiting) or any(bet.cards == "dealer" for bet in placed)
+    if not waiting or showdown_total(rules, dealer) >= 21:
         return False
-    if points < 17 or (points == 17 and soft and rules.dealer.soft_17 == "hit"):
-        return True
-    free = rules.dealer.free_draw == "always" or (rules.dealer.free_draw == "soft" and soft)
+    free_draw = rules.dealer.free_draw
+    free = free_draw == "always" or (free_draw == "soft" and dealer.total.soft)
     return free and _compare(rules, waiting[0], dealer) is Result.WIN
 
 
-def decide_side_bets(rules: BlackjackRules, seat: SeatState, up: Card) -> dict[str, SidePayment]:
-    """From the seat's first two cards."""
+def decide_side_bets(
+    rules: BlackjackRules, seat: SeatState, dealt: Sequence[Card], dealer: Hand, *, finished: bool
+) -> dict[str, SidePayment]:
+    """Those that the cards face up decide. `dealt` is the seat's first two.
+
+    Until the dealer has `finished`, a hidden hole card makes no difference to the answer.
+    """
     payments = {}
     for name, stake in seat.side_bets.items():
-        bet = rules.side_bets[name]
-        line = best_line(bet.lines, [*seat.hands[0].cards, up][: bet.size])
-        payments[name] = SidePayment(line, int(stake * line.ratio) if line else -stake)
+        lines = _possible_lines(rules, rules.side_bets[name], dealt, dealer, finished)
+        if len(lines) == 1:
+            line = lines.pop()
+            payments[name] = SidePayment(line, int(stake * line.ratio) if line else -stake)
     return payments
 
 
-def settle(rules: BlackjackRules, seat: SeatState, dealer: Hand) -> Settlement:
+def _possible_lines(
+    rules: BlackjackRules, bet: SideBet, dealt: Sequence[Card], dealer: Hand, finished: bool
+) -> set[Line | None]:
+    """Those that may yet be paid. There is no telling for a dealer who has still to play."""
+    if bet.cards == "dealer" and not finished:
+        return set()
+    up = dealer.cards[0]
+    cards = {"hand": dealt, "hand+up": [*dealt, up], "dealer": dealer.cards}[bet.cards]
+    unknown = not (finished or rules.exposed) and rules.naturals and may_hide_natural(up)
+    naturals = (False, True) if unknown else (is_natural(rules, dealer),)
+    return {best_line(bet.lines, cards, dealer_natural=natural) for natural in naturals}
+
+
+def settle(
+    rules: BlackjackRules, seat: SeatState, dealt: Sequence[Card], dealer: Hand
+) -> Settlement:
     natural = is_natural(rules, dealer)
     payments = [_payment(rules, hand, dealer) for hand in seat.hands]
     if natural and rules.dealer.hole_card == "original-bets-only":
         payments = list(_capped(payments, seat.bet))
-    side_bets = sum(payment.net for payment in seat.side_payments.values())
+    side_bets = decide_side_bets(rules, seat, dealt, dealer, finished=True)
     return Settlement(tuple(payments), seat.insurance * (2 if natural else -1), side_bets)
 
 

@@ -1,6 +1,7 @@
 """Blackjack in words, for any front end: a table's rules, paytables, questions and scores."""
 
 from cardhall.blackjack.engine.hand import Move
+from cardhall.blackjack.engine.legality import FREE_DOUBLES, totals_in_words
 from cardhall.blackjack.engine.paytable import Line, SideBet
 from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.engine.stakes import most_spots
@@ -41,6 +42,13 @@ def conditions(line: Line) -> list[Phrase]:
         said.append(named(line.ranks.replace("T", "10")))
     if line.suits:
         said.append(Phrase(f"blackjack.paytable.suits_{line.suits}"))
+    for key, number in (("matches", line.matches), ("suited_matches", line.suited_matches)):
+        if number is not None:
+            said.append(Phrase(f"blackjack.paytable.{key}", number=number))
+    if line.dealer_natural is not None:
+        said.append(
+            Phrase(f"blackjack.paytable.dealer_{'has' if line.dealer_natural else 'lacks'}")
+        )
     return said
 
 
@@ -48,7 +56,7 @@ def side_bet_terms(bet: SideBet, value: float) -> Phrase:
     """`value` is what a chip on it expects."""
     return Phrase(
         "blackjack.paytable.terms",
-        cards=Phrase(f"blackjack.paytable.cards_{bet.size}"),
+        cards=Phrase(f"blackjack.paytable.cards_{bet.cards.rpartition('+')[2]}"),
         max=f"{bet.max:,}",
         edge=Phrase(
             f"blackjack.paytable.{'your' if value > 0 else 'house'}_edge", share=f"{abs(value):.2%}"
@@ -84,6 +92,8 @@ def _rules_in_words(rules: BlackjackRules, topic: str, *, usual: bool) -> list[P
     dealer, player, payout, stakes = rules.dealer, rules.player, rules.payout, rules.stakes
     chips = not rules.for_points
     splits, doubles = player.max_hands > 1, player.double != "none"
+    totals = player.double_totals
+    free_totals = [points for points in FREE_DOUBLES if points in (totals or FREE_DOUBLES)]
     stands = dealer.soft_17 == "stand"
     shuffles_always = rules.shoe.penetration == 0 or rules.decks is None
     # Unless the dealer has looked, a natural can turn up after a hand has won outright.
@@ -99,13 +109,14 @@ def _rules_in_words(rules: BlackjackRules, topic: str, *, usual: bool) -> list[P
         "pays": rules.naturals,
         dealer.hole_card: rules.exposed or (rules.naturals and (not rules.peeks or usual)),
         "pushes_on_22": dealer.pushes_on_22,
-        "free_doubles": doubles and player.free_doubles,
+        "free_doubles": doubles and player.free_doubles and bool(free_totals),
         "free_splits": splits and player.free_splits,
         f"twenty_one_wins{unless_21}": payout.twenty_one_wins,
         "natural_wins_ties": rules.naturals and payout.natural_wins_ties,
         "naturals_push": naturals_push and (usual or payout.ties == "dealer"),
         "bonuses": bool(payout.bonuses),
         "side_bets": bool(rules.offered),
+        "draws_out": usual and any(bet.cards == "dealer" for bet in rules.offered.values()),
         "no_naturals": not rules.naturals and (chips or usual),
         "soft_17_hit": dealer.soft_17 == "hit",
         "soft_17_stand" if dealer.free_draw == "never" else "draws_to_16": stands and usual,
@@ -114,7 +125,8 @@ def _rules_in_words(rules: BlackjackRules, topic: str, *, usual: bool) -> list[P
         f"charlie{unless}": payout.charlie != "none",
         f"ties_{payout.ties}": payout.ties != "push" or usual,
         f"surrender_{player.surrender}": player.surrender != "none",
-        f"double_{player.double}": chips and (player.double != "any" or usual),
+        f"double_{'totals' if totals else player.double}": chips
+        and (player.double != "any" or usual),
         "double_any_cards": doubles and player.double_any_cards,
         f"rescue{unless * usual}": doubles and player.rescue,
         "max_hands": splits and (player.max_hands < 4 or usual),
@@ -139,7 +151,8 @@ def _rules_in_words(rules: BlackjackRules, topic: str, *, usual: bool) -> list[P
         "decks": {"count": rules.decks},
         "max_hands": {"count": player.max_hands},
         f"charlie{unless}": {"count": payout.charlie},
-        "free_doubles": {"low": 10 if player.double == "10-11" else 9},
+        "free_doubles": {"totals": totals_in_words(free_totals or FREE_DOUBLES)},
+        "double_totals": {"totals": totals and totals_in_words(totals)},
         "spots": {"count": most_spots(rules)},
         "penetration": {"share": f"{rules.shoe.penetration:.0%}"},
         "limits": {"min": f"{stakes.min:,}", "max": f"{stakes.max:,}", "step": f"{stakes.step:,}"},

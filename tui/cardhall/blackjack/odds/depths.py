@@ -1,6 +1,7 @@
 """How often a decision is made at each count, and what the true count then really is.
 
-The count of the other cards seen is taken to be normally distributed, over whole numbers.
+The count of the other cards seen is taken to be normally distributed, over the values that the
+running count can have.
 """
 
 import numpy as np
@@ -31,9 +32,10 @@ class Depths:
         self._depths = np.round(depths).astype(int)[:, None]
         self._variance = tag_variance(rules, system)
         # Tags such as -2, 0 and 2 leave gaps among the running counts.
-        self._base, self._step = system.tags[0], np.gcd.reduce(np.diff(system.tags))
+        halves = [round(2 * system.tag(card)) for card in rules.deck]
+        self._base, self._step = halves[0] / 2, np.gcd.reduce(np.diff(halves)) / 2
 
-    def weights(self, cards: int, tags: int) -> Floats:
+    def weights(self, cards: int, tags: float) -> Floats:
         """By count and tilted shoe, for a decision with so many cards out and their tags' sum.
 
         A row adds up to the chance of its count. Its entries interpolate among the shoes.
@@ -44,18 +46,19 @@ class Depths:
         mean = depths * (self._deck_tags / self._deck - own_excess / rest)
         deviation = np.sqrt(self._variance * depths * (rest - depths) / (rest - 1)) + 1e-3
         reach = int(_DEVIATIONS * deviation.max() / self._step) + 1
-        nearest = np.round((mean - self._base * depths) / self._step).astype(int)
-        others = self._base * depths + self._step * (nearest + np.arange(-reach, reach + 1))
-        chances = np.exp(-(((others - mean) / deviation) ** 2) / 2)
+        seen = depths + cards
+        nearest = np.round((mean + tags - self._base * seen) / self._step)
+        running = self._base * seen + self._step * (nearest + np.arange(-reach, reach + 1))
+        squares = ((running - tags - mean) / deviation) ** 2
+        chances = np.exp((squares.min(axis=1, keepdims=True) - squares) / 2)
         chances /= chances.sum(axis=1, keepdims=True) * len(depths)
-        running, seen = others + tags, depths + cards
         excess = running * self._deck - self._deck_tags * seen
         counts = excess // (size - seen) if self._start is None else self._start + running
         # The tilt of the whole shoe that has this true count once the cards are out.
         tilt = 52 * (excess / (size - seen) * rest / self._deck - own_excess) / size
         place = (tilt - self._tilts[0]) / (self._tilts[1] - self._tilts[0])
         lower = np.clip(np.floor(place).astype(int), 0, len(self._tilts) - 2)
-        rows = np.clip(counts, -FARTHEST, FARTHEST) + FARTHEST
+        rows = np.clip(np.floor(counts).astype(int), -FARTHEST, FARTHEST) + FARTHEST
         weights = np.zeros((len(COUNTS), len(self._tilts)))
         np.add.at(weights, (rows, lower), chances * (lower + 1 - place))
         np.add.at(weights, (rows, lower + 1), chances * (place - lower))

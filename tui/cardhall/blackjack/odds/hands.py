@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from cardhall.blackjack.engine.legality import DOUBLE_ON
+from cardhall.blackjack.engine.legality import FREE_DOUBLES
 from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.odds.position import most_cards
 
@@ -82,8 +82,7 @@ def may_rescue(rules: BlackjackRules) -> Flags:
 
 
 def doubles_free(rules: BlackjackRules) -> Flags:
-    totals = DOUBLE_ON["9-11"]
-    free: Flags = (SIZE == 2) & (totals[0] <= POINTS) & (totals[-1] >= POINTS)
+    free: Flags = (SIZE == 2) & np.isin(POINTS, FREE_DOUBLES)
     return free & rules.player.free_doubles
 
 

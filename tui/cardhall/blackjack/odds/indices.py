@@ -45,7 +45,7 @@ class _Search:
         self.deals = deals = deals_of(rules, system, fresh)
         self._weights = cache(Depths(rules, system, deals.tilts).weights)
         out = CARDS[deals.hands] + CARDS[deals.ups]
-        self._out: Ints = np.column_stack([out[:, 10], out[:, :10] @ system.tags])
+        self._out: Floats = np.column_stack([out[:, 10], out[:, :10] @ system.tags])
 
     def choices(self, members: Ints, entry: ChartMove) -> Iterator[tuple[Choice, float]]:
         """Each move that a cell's first two cards allow, with what its index gains."""
@@ -78,10 +78,10 @@ class _Search:
 
     def _by_count(self, members: Ints, leads: Floats) -> Floats:
         """What making a move at each count gains for a round, from its lead in each shoe."""
-        alike = defaultdict[tuple[int, int], Floats](lambda: np.zeros(SHOES))
+        alike = defaultdict[tuple[int, float], Floats](lambda: np.zeros(SHOES))
         weighted = leads * self.deals.chances[members, None]
         for (cards, tags), row in zip(self._out[members].tolist(), weighted, strict=True):
-            alike[cards, tags] += row
+            alike[int(cards), tags] += row
         return sum((self._weights(*out) @ row for out, row in alike.items()), np.zeros(len(COUNTS)))
 
 

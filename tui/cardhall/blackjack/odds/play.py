@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from cardhall.blackjack.engine.hand import Move
-from cardhall.blackjack.engine.legality import DOUBLE_ON
 from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.odds import hands
 from cardhall.blackjack.odds.hands import BUST, CARDS, HARD, NEXT, POINTS, SIZE, Flags, Floats, Ints
@@ -186,6 +185,7 @@ def _summed(returns: Floats, places: Ints) -> Floats:
 def may_double(rules: BlackjackRules, held: Ints, split: bool) -> Flags:
     player = rules.player
     allowed = player.double != "none" and (player.double_after_split or not split)
-    totals = DOUBLE_ON.get(player.double, range(22))
-    may: Flags = (POINTS[held] >= totals[0]) & (POINTS[held] <= totals[-1]) & allowed
+    may: Flags = np.full(np.shape(held), allowed)
+    if totals := player.double_totals:
+        may &= (POINTS[held] >= totals[0]) & (POINTS[held] <= totals[-1]) & ~hands.SOFT[held]
     return may if player.double_any_cards else may & (SIZE[held] == 2)

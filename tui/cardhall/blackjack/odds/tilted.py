@@ -48,7 +48,7 @@ def centred_tags(rules: BlackjackRules, system: System) -> Floats:
 
 
 def tag_variance(rules: BlackjackRules, system: System) -> float:
-    return float(np.average(centred_tags(rules, system) ** 2, weights=counting.one_deck(rules)))
+    return counting.covariance(rules, system, system)
 
 
 def deals_of(rules: BlackjackRules, system: System, fresh: Analysis) -> Deals:

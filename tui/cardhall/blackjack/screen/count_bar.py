@@ -121,7 +121,10 @@ class CountBar(Painted):
         seen = (*view.earlier, *view.showing) if view else now.seen
         running = signed(counting.running_count(now.rules, seen, system))
         true = f"{counting.true_count(now.rules, seen, system):+.1f}"
+        aces = f"{counting.spare_aces(now.rules, seen):+z.1f}"
+        betting = f"{counting.true_count(now.rules, seen, system.for_bets):+.1f}"
         if aids.quiz and seen and self._tutor.wants_count(now.tally.rounds + now.in_play):
-            running = true = "?"
-        key = "drills.bar.balanced" if system.balanced else "drills.bar.unbalanced"
-        return self.look.words(key, running=running, true=true.replace("-", "−"))
+            running = true = betting = "?"
+        kind = "aces" if system.ace_side_count else "balanced" if system.balanced else "unbalanced"
+        counts = {"running": running, "true": true, "aces": aces, "betting": betting}
+        return self.look.words(f"drills.bar.{kind}", **counts).replace("-", "−")

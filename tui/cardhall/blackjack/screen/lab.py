@@ -15,8 +15,9 @@ from textual.widgets import Static
 from cardhall.blackjack.coach.ramp import OWN_RAMP
 from cardhall.blackjack.counting.systems import system_files
 from cardhall.blackjack.engine.rules import BlackjackRules
+from cardhall.blackjack.screen.lab_comparison import Comparison, Side
 from cardhall.blackjack.screen.lab_panels import EdgePlot, Findings, IndexList, Results
-from cardhall.blackjack.screen.lab_setup import Setup, fields, round_choices
+from cardhall.blackjack.screen.lab_setup import Play, Setup, changed, fields, round_choices
 from cardhall.blackjack.screen.lab_trial import Trial
 from cardhall.blackjack.simulate import lab
 from cardhall.core.errors import CardhallError
@@ -31,9 +32,10 @@ from cardhall.ui.drawing.blocks import Block, heading, paragraph, terms
 from cardhall.ui.drawing.fitted import prose
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet
-from cardhall.ui.widgets.form import Form
+from cardhall.ui.widgets.form import Field, Form
 
 MOST_TRIALS = 16
+USUAL_UNITS = 1000
 # A run of changes to the form starts work for only the last.
 PAUSE_SECONDS = 0.15
 VIEWS = ("setup", "results", "plot", "indices")
@@ -58,25 +60,27 @@ class LabScreen(Page):
         super().__init__()
         self._setup, self._tables, self._choices = setup, tables, choices
         self._ramps: dict[str, str] = {}
-        self._trials: dict[tuple[str, str, bool], Trial] = {}
+        self._trials: dict[tuple[str, Play], Trial] = {}
+        self._kept: Findings | None = None
+        """What the form's setup is compared with."""
         self._findings = Findings.of(setup, self._trial())
         self._view = VIEWS[0]
         self._form, self._indices = Form("lab.screen.setup"), IndexList()
         self._results, self._plot = Results(), EdgePlot()
+        self._comparison = Comparison()
         self._help, self._caution = Static(id="help"), Static(id="caution")
 
     def body(self) -> Iterable[Widget]:
         yield Container(
             Container(self._form, self._results, id="asked"),
-            Container(self._plot, self._indices, id="found"),
+            Container(self._plot, self._comparison, self._indices, id="found"),
         )
         yield from (self._help, self._caution)
 
     def relabel(self) -> None:
-        words, bets = self.look.words, not self._findings.trial.rules.for_points
+        words = self.look.words
         self.title = words("lab.title")
-        table = self._tables[self._setup.table].text("name", words)
-        self._form.set_rows(fields(self._setup, self._choices, table, bets=bets))
+        self._form.set_rows(self._fields(self._findings))
         caution = "lab.assumes" if self.has_class("-wide") else "lab.screen.no_promise"
         self._caution.update(prose(words(caution)), layout=False)
         self._show()
@@ -110,7 +114,8 @@ class LabScreen(Page):
 
     def describe(self, action: AvailableAction) -> AvailableAction:
         if action.binding and action.binding.action == "next_view":
-            return replace(action, label=Phrase(f"lab.screen.{self._next_view()}"))
+            view = "compare" if self._kept and self._next_view() == "plot" else self._next_view()
+            return replace(action, label=Phrase(f"lab.screen.{view}"))
         return action
 
     def availability(self, action: str, *parameters: Any) -> bool | Phrase:
@@ -152,9 +157,11 @@ class LabScreen(Page):
             # One system's counts mean nothing in another.
             self._ramps[before.system] = before.ramp
             setup = replace(setup, ramp=self._ramps.get(setup.system, OWN_RAMP))
-        self._setup = setup
+        self._setup = setup = changed(before, setup, self._rules_of(setup))
+        self._kept = (self._kept or self._findings) if setup.compare else None
+        self.set_class(setup.compare, "-comparing")
         self._findings = Findings.of(setup, self._trial())
-        if (setup.play, setup.rounds) != (before.play, before.rounds):
+        if (setup.table, setup.play, setup.rounds) != (before.table, before.play, before.rounds):
             self._start()
         self.relabel()
 
@@ -162,12 +169,19 @@ class LabScreen(Page):
     def _finished(self) -> bool:
         return self._findings.trial.rounds >= self._setup.wanted_rounds
 
+    def _rules_of(self, setup: Setup) -> BlackjackRules:
+        return cast(BlackjackRules, self._tables[setup.table].rules)
+
+    def _fields(self, found: Findings) -> list[Field]:
+        table = self._tables[found.setup.table].text("name", self.look.words)
+        return fields(found.setup, self._choices, table, bets=not found.trial.rules.for_points)
+
     def _trial(self) -> Trial:
-        """Earlier ones are kept, so that going back to one to compare takes no time."""
-        table, system, indices = play = self._setup.play
-        rules = cast(BlackjackRules, self._tables[table].rules)
-        trial = self._trials.pop(play, None) or Trial(rules, system, indices)
-        self._trials[play] = trial
+        """Earlier ones are kept, so that going back to one takes no time."""
+        setup = self._setup
+        key = setup.table, setup.play
+        trial = self._trials.pop(key, None) or Trial(self._rules_of(setup), setup.play)
+        self._trials[key] = trial
         if len(self._trials) > MOST_TRIALS:
             del self._trials[next(iter(self._trials))]
         return trial
@@ -176,16 +190,26 @@ class LabScreen(Page):
         in_background(self, "trial", partial(self._run, self._trial(), self._setup.wanted_rounds))
 
     async def _run(self, trial: Trial, rounds: int) -> None:
-        def changed() -> None:
+        def follow() -> None:
             self._findings = Findings.of(self._setup, trial)
+            self._kept = self._kept and Findings.of(self._kept.setup, self._kept.trial)
             self._show()
 
         await asyncio.sleep(PAUSE_SECONDS)
-        await trial.run(self.session, rounds, changed)
+        # Both get rough figures before either gets fine ones.
+        for goal in (rounds // 10, rounds) if self._kept else (rounds,):
+            await trial.run(self.session, goal, follow)
+            if self._kept:
+                await self._kept.trial.run(self.session, goal, follow)
 
     def _show(self) -> None:
         found, words = self._findings, self.look.words
         self._results.findings = self._plot.findings = found
+        if kept := self._kept:
+            self._comparison.sides = (
+                Side(kept, self._fields(kept)),
+                Side(found, self._fields(found)),
+            )
         self._indices.follow(found)
         status = [words("lab.screen.done", rounds=f"{found.trial.rounds:,}")]
         if found.figures and self.has_class("-narrow"):
@@ -203,6 +227,8 @@ class LabScreen(Page):
             said = Phrase("lab.screen.shared")
         elif field.key.name in ("best", "spread") and self._setup.best and found.figures:
             said = Phrase("lab.screen.best", ramp=str(found.ramp))
+        elif field.key.name == "rounds_per_hour":
+            said = lab.pace_note(self._setup.players)
         elif field.key.name == "ramp" and self._setup.ramp == OWN_RAMP and found.trial.indices:
             said = Phrase("lab.screen.own", ramp=str(found.ramp))
         else:
@@ -252,6 +278,10 @@ def _gather(
     systems = system_files(session.home.systems)
     rounds = round_choices(served=session.served)
     system = meant(aids.system, systems) or aids.system
-    setup = Setup(table=table, system=system, ramp=aids.ramp, rounds=rounds[0])
+    unit = cast(BlackjackRules, tables[table].rules).stakes.min
+    bankroll = min(USUAL_UNITS * unit, 999_999_999)
+    setup = Setup(
+        table=table, system=system, ramp=aids.ramp, unit=unit, bankroll=bankroll, rounds=rounds[0]
+    )
     choices: dict[str, Sequence[str]] = {"table": [*tables], "system": [*systems], "rounds": rounds}
     return setup, tables, choices

@@ -11,7 +11,7 @@ from cardhall.blackjack.coach.ramp import HI_LO_RAMP, OWN_RAMP, Ramp, most_units
 from cardhall.blackjack.screen.lab_setup import Setup
 from cardhall.blackjack.screen.lab_trial import Trial
 from cardhall.blackjack.simulate import lab
-from cardhall.core.language import Phrase
+from cardhall.core.language import Phrase, Words
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.fitted import spread, styled
 from cardhall.ui.drawing.text import sentence, width, wrap
@@ -34,15 +34,23 @@ class Findings:
     @classmethod
     def of(cls, setup: Setup, trial: Trial) -> "Findings":
         rules, tally = trial.rules, trial.tally
-        leave_below = None if isinstance(setup.leave_below, str) else setup.leave_below
-        unit = rules.stakes.min
+        leave_below, unit = setup.entering.leave_below, setup.unit
         if setup.best and trial.halves and not rules.for_points:
             choosing, tally = trial.halves
             ramp = choosing.best_ramp(min(setup.spread, most_units(rules, unit)), leave_below)
         else:
             ramp = trial.own_ramp if setup.ramp == OWN_RAMP else read_ramp(setup.ramp)
-        ramp = replace(ramp, leave_below=leave_below).held(rules, unit)
+        ramp = replace(setup.entering, steps=ramp.steps).held(rules, unit)
         return cls(setup, trial, ramp, tally.figures(ramp) if tally else None)
+
+    @property
+    def hour(self) -> lab.Hour | None:
+        setup = self.setup
+        return None if self.trial.rules.for_points else lab.Hour(setup.rounds_per_hour, setup.unit)
+
+    def rows(self, words: Words) -> list[tuple[str, ...]]:
+        figures = self.figures
+        return lab.figure_rows(figures, self.hour, self.setup.bankroll, words) if figures else []
 
     @property
     def setting(self) -> str:
@@ -67,7 +75,7 @@ class Findings:
         notes = [
             Phrase("lab.screen.best", ramp=str(self.ramp)) if best else None,
             lab.doubt(self.figures) if self.figures else None,
-            lab.limit_note(rules, self.ramp, rules.stakes.min),
+            lab.limit_note(rules, self.ramp, self.setup.unit),
             lab.count_note(rules, system) if system else None,
         ]
         return [note for note in notes if note]
@@ -93,7 +101,7 @@ class Results(Painted):
 
     def _figures(self, canvas: Canvas, found: Findings, figures: "Figures") -> int:
         words, theme = self.look.words, self.look.theme
-        rows = lab.figure_rows(figures, found.setup.bankroll, words)
+        rows = found.rows(words)
         edge = max(width(name) for name, _, _ in rows) + 20
         if edge + 2 + max(width(meaning) for _, _, meaning in rows) > canvas.width:
             edge, rows[0] = canvas.width, (words("lab.screen.win"), *rows[0][1:])

@@ -12,6 +12,8 @@ from cardhall.blackjack.coach.ramp import FLAT, Ramp, own_ramp
 from cardhall.blackjack.counting.index_plays import Indices
 from cardhall.blackjack.counting.systems import System, load_system
 from cardhall.blackjack.engine.rules import BlackjackRules
+from cardhall.blackjack.screen.lab_setup import Play
+from cardhall.blackjack.simulate import lab
 from cardhall.core.errors import CardhallError
 from cardhall.core.money import chips
 from cardhall.session.session import Session
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
     from cardhall.blackjack.simulate.run import Simulator
     from cardhall.blackjack.simulate.tally import Tally
 
-# About a fifth of a second.
+# About a fifth of a second, for a player alone.
 SLICE = 2_500_000
 
 
@@ -29,8 +31,7 @@ class Trial:
     """One table, system and way of playing, and what has been found so far."""
 
     rules: BlackjackRules
-    system_name: str
-    plays_indices: bool
+    play: Play
     system: System | None = None
     own_ramp: Ramp = FLAT
     indices: Indices | None = None
@@ -47,17 +48,20 @@ class Trial:
         """Goes on from where it was cancelled."""
         cache, self.fault = session.cache, None
         try:
+            lab.check_players(self.rules, self.play.conditions.players)
             if self.system is None:
-                read = partial(load_system, self.system_name, session.home.systems)
+                read = partial(load_system, self.play.system, session.home.systems)
                 self.system = await asyncio.to_thread(read)
             if self.indices is None:
                 work_out = partial(_ramp_and_indices, cache, self.rules, self.system)
                 self.own_ramp, self.indices = await session.in_bulk(work_out)
                 changed()
-            player = partial(_simulator, cache, self.rules, self.system, self.plays_indices)
+            player = partial(
+                _simulator, cache, self.rules, self.system, self.play.indices, self.play.conditions
+            )
             while self.rounds < rounds:
                 one, other = await session.in_bulk(
-                    partial(_slice, self.rules, player, self.rounds, rounds)
+                    partial(_slice, self.rules, self.play, player, self.rounds, rounds)
                 )
                 if self.halves:
                     one, other = self.halves[0] + one, self.halves[1] + other
@@ -69,11 +73,12 @@ class Trial:
 
 
 def _slice(
-    rules: BlackjackRules, player: Callable[[], "Simulator"], done: int, wanted: int
+    rules: BlackjackRules, play: Play, player: Callable[[], "Simulator"], done: int, wanted: int
 ) -> "list[Tally]":
-    simulator, half = player(), (min(SLICE, wanted - done) + 1) // 2
+    most = SLICE // (play.conditions.players // 2 + 1)
+    simulator, half = player(), (min(most, wanted - done) + 1) // 2
     bet = chips(1 if rules.for_points else rules.stakes.min)
-    return [simulator.tally(half, bet, seed) for seed in (done, done + half)]
+    return [simulator.tally(half, bet, seed, ramp=play.entering) for seed in (done, done + half)]
 
 
 def _ramp_and_indices(
@@ -85,9 +90,13 @@ def _ramp_and_indices(
 # Each holds megabytes of tables, so a server's guests share a few and keep none.
 @lru_cache(maxsize=4)
 def _simulator(
-    cache: Path | None, rules: BlackjackRules, system: System, plays_indices: bool
+    cache: Path | None,
+    rules: BlackjackRules,
+    system: System,
+    plays_indices: bool,
+    conditions: lab.Conditions,
 ) -> "Simulator":
     from cardhall.blackjack.simulate.run import Simulator
 
     indices = kept_indices(cache, rules, system) if plays_indices else None
-    return Simulator(rules, system=system, indices=indices, cores=1)
+    return Simulator(rules, system=system, indices=indices, conditions=conditions, cores=1)

@@ -15,6 +15,9 @@ from cardhall.core.cards import Card
 # SplitMix64 (Steele, Lea and Flood, 2014), with Stafford's thirteenth mixer.
 STRIDE, MIX_1, MIX_2 = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
 
+SEATED, WAITING = range(2)
+"""A round is one of waiting if a player who was seated would bet, and this one has yet to enter."""
+
 Progress = Callable[[int], None]
 """Is told of each further number of rounds that are done."""
 
@@ -34,7 +37,8 @@ class Batch(NamedTuple):
 
 
 def no_sums() -> Floats:
-    return np.zeros((2 * FARTHEST + 1, 3))
+    """By `SEATED` or `WAITING`, and count from `-FARTHEST`: rounds, their nets and squares."""
+    return np.zeros((2, 2 * FARTHEST + 1, 3))
 
 
 @lru_cache(maxsize=16)

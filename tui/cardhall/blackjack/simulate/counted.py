@@ -21,13 +21,13 @@ from cardhall.blackjack.odds.chart import column_of, row_of
 from cardhall.blackjack.odds.hands import BUST, HARD, POINTS, SIZE, SOFT
 from cardhall.blackjack.odds.holdings import holdings_of
 from cardhall.blackjack.odds.play import may_double
-from cardhall.blackjack.simulate.strategy import MOVES, RICH, SHORT, Strategy, origin
+from cardhall.blackjack.simulate.strategy import DECLINED, MOVES, RICH, SHORT, Strategy, origin
 
 Legal = frozenset[Move]
 
 
 def counted(
-    rules: BlackjackRules, best: Strategy, chart: Chart, system: System, indices: Indices
+    rules: BlackjackRules, best: Strategy, chart: Chart, system: System | None, indices: Indices
 ) -> Strategy:
     moves, by_totals = best.moves.copy(), goes_by_totals(rules)
     plans = {plan.tobytes(): code for code, plan in enumerate(best.plans)}
@@ -41,12 +41,13 @@ def counted(
             plan[count + FARTHEST :] = MOVES.index(move) if move else usual
         return plans.setdefault(plan.tobytes(), len(plans))
 
-    for state, split in product((RICH, SHORT), (False, True)):
-        origins = np.array([*_split_origins(rules)] if split else [0], int)[:, None]
+    for state, came_from in product((RICH, SHORT), ([0], [DECLINED], [*_split_origins(rules)])):
+        origins, declined = np.array(came_from, int)[:, None], came_from == [DECLINED]
+        split = came_from != [0] and not declined
         for (row, allowed), held in _alike(rules, short=state == SHORT, split=split).items():
             for column, up in enumerate(hands.ups(rules).tolist()):
                 cell, legal = Cell(*row, column_of(rules, up)), allowed
-                if rules.player.surrender == "early-ten" and HARD[up] == 1:
+                if declined or (rules.player.surrender == "early-ten" and HARD[up] == 1):
                     legal -= {Move.SURRENDER}
                 charted = [move for move in chart.cells.get(cell, ()) if move in legal]
                 table = moves[state, :, column]

@@ -23,6 +23,13 @@ def mean_of(count: float, total: float, squares: float) -> Estimate:
     return Estimate(total / count, math.sqrt(spread / (count - 1) / count))
 
 
+def spread_of(count: float, total: float, squares: float, fourths: float) -> Estimate:
+    """The standard deviation, of something whose mean is small beside it."""
+    square = mean_of(count, squares, fourths)
+    spread = math.sqrt(max(0.0, square.value - (total / count) ** 2))
+    return Estimate(spread, square.times(0.5 / spread if spread else 0).error)
+
+
 def share_of(some: int, count: int) -> Estimate:
     """The error is Agresti and Coull's, which is not 0 for what has yet to happen."""
     likely = (some + 2) / (count + 4)

@@ -1,4 +1,4 @@
-"""The engine's round for one seat, compiled by Numba. A test holds the two to the same results."""
+"""The engine's round, compiled by Numba. A test holds the two to the same results."""
 
 import math
 from collections.abc import Callable
@@ -9,7 +9,7 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from cardhall.blackjack.counting import FARTHEST, deck_total
+from cardhall.blackjack.counting import FARTHEST, deck_total, judged
 from cardhall.blackjack.counting.systems import HI_LO
 from cardhall.blackjack.engine.hand import VALUES
 from cardhall.blackjack.engine.legality import surrender_comes_first
@@ -29,33 +29,45 @@ from cardhall.blackjack.simulate.batch import (
     no_sums,
     units_by_count,
 )
+from cardhall.blackjack.simulate.lab import ALONE, MOST_PLAYERS, Conditions
 from cardhall.blackjack.simulate.strategy import (
+    DECLINED,
     DOUBLE,
     DOUBLED,
     HIT,
+    RICH,
     SPARE_TO_INSURE,
     SPLIT,
     SURRENDER,
     Strategy,
 )
+from cardhall.core.cards import RANKS, Card
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Bytes = NDArray[np.uint8]
 Shorts = NDArray[np.uint16]
 # What a shoe keeps: its random state, the top card's place, the end, where the discards end,
-# the random bits for the next card, and the sum of the tags of the cards drawn.
-RANDOM, TOP, END, DISCARDS, BITS, TAGS = range(6)
-# What a round keeps: the holdings that wait on the dealer, and a stack of the cards split off.
-HAND, CARD = range(2)
+# the random bits for the next card, the sum of the tags of the cards drawn, and what less the top
+# card's place is the number unseen. Among others: the tags of their cards that lie face down, which
+# that sum lacks, and the dealer's hand if they wait on it.
+RANDOM, TOP, END, DISCARDS, BITS, TAGS, UNSEEN, DOWN_TAGS, AWAITED = range(9)
+# What a round keeps: the holdings that wait on the dealer, a stack of the cards split off, and
+# each other player's first and second card.
+HAND, CARD, FIRST, SECOND = range(4)
 # The outcomes of a hand that waits.
 LOSS, PUSH, WIN = range(3)
-# A card has its value less one in its low bits, and above them its column in `following`.
-VALUE, FACE_SHIFT = 15, 4
+# A card has its value less one in its low bits, then a bit for red, then its column in `following`.
+VALUE, RED, TAGGED, FACE_SHIFT = 15, 16, 31, 5
+# Tags are in halves. Below them, the same sum counts the aces.
+ACES, TAG_SHIFT = 0xFFFF, 16
 # The prizes are those of `Holdings.ratios`, and then that of a double.
 DOUBLED_PRIZE = MOST_LINES + 1
 # An index that no count reaches.
 NEVER = FARTHEST + 1
+# More than a product of floats is out by, and less than a true count can be short of a whole one.
+ROUNDING = 1e-6
 U = np.uint64
+NOBODY = np.int64(0)
 
 
 class KernelRules(NamedTuple):
@@ -94,7 +106,12 @@ class KernelRules(NamedTuple):
     balanced: bool
     start: int
     tags: NDArray[np.uint64]
-    """Those below 0 are in two's complement."""
+    """By a card's `TAGGED` bits. Those below 0 are in two's complement."""
+    ace_side_count: int
+    judged: NDArray[np.int64]
+    """How many cards the counter takes to be left, by how many are."""
+    per_half: Floats
+    """One over twice that: to multiply is quicker than to divide."""
     shoe_size: int
     deck_size: int
     deck_total: int
@@ -102,10 +119,23 @@ class KernelRules(NamedTuple):
     even_money: bool
     surrender_first: bool
     """Against an ace, surrender is offered before insurance."""
+    surrender_first_ten: bool
+    others: int
+    """How many play before the counter."""
+    chart: Shorts
+    """Their `moves`."""
+    face_down: bool
 
 
 class KernelPlayer:
-    def __init__(self, rules: BlackjackRules, strategy: Strategy) -> None:
+    def __init__(
+        self,
+        rules: BlackjackRules,
+        strategy: Strategy,
+        chart: Strategy,
+        conditions: Conditions = ALONE,
+    ) -> None:
+        """The other players follow the `chart`."""
         self._natural_pays = rules.natural_pays
         holdings = holdings_of(rules.payout.bonuses)
         self._ratios = holdings.ratios
@@ -113,7 +143,8 @@ class KernelPlayer:
         by_face = holdings.uneven.any()
         values = np.array([VALUES[card.rank] - 1 for card in fresh_shoe(rules)])
         faces = np.array([FACES.index(card) for card in fresh_shoe(rules)]) if by_face else values
-        self._cards = (faces << FACE_SHIFT | values).astype(np.uint16)
+        reds = np.array([RED * (card.suit in "hd") for card in fresh_shoe(rules)])
+        self._cards = (faces << FACE_SHIFT | reds | values).astype(np.uint16)
         following = np.ascontiguousarray(holdings.following if by_face else NEXT, np.uint16)
         pushing = len(holdings.hand)
         pushes = (hands.HARD[:, None] + hands.CARD_VALUES == 22) & rules.dealer.pushes_on_22
@@ -122,6 +153,10 @@ class KernelPlayer:
             return np.append(of_hands, bust).astype(kind).take(np.append(holdings.hand, BUST))
 
         system = strategy.system or HI_LO
+        tags = np.zeros((2, RED), np.int64)
+        tags[:, :10] = [[2 * system.tag(Card(rank, suit)) for rank in RANKS[:10]] for suit in "sh"]
+        tags = tags << TAG_SHIFT | (np.arange(RED) == 0)
+        lefts = np.array([judged(rules, n, conditions.estimate) for n in range(len(values) + 1)])
         self._table = KernelRules(
             infinite=rules.decks is None,
             cut=GAME.cut(rules),
@@ -153,13 +188,20 @@ class KernelPlayer:
             counts=strategy.system is not None,
             balanced=system.balanced,
             start=system.start_with(rules.decks or 1),
-            tags=np.array(system.tags, np.int64).view(np.uint64),
+            tags=tags.ravel().view(np.uint64),
+            ace_side_count=round(2 * system.ace_side_count),
+            judged=lefts.astype(np.int64),
+            per_half=0.5 / np.maximum(lefts, 1),
             shoe_size=len(self._cards),
             deck_size=len(rules.deck),
-            deck_total=deck_total(rules, system),
+            deck_total=round(2 * deck_total(rules, system)),
             insurance=NEVER if strategy.insurance is None else strategy.insurance,
             even_money=rules.natural_pays == Fraction(3, 2),
             surrender_first=surrender_comes_first(rules, 1),
+            surrender_first_ten=surrender_comes_first(rules, 10),
+            others=conditions.players - 1,
+            chart=chart.moves,
+            face_down=rules.shoe.face_down,
         )
         # Compiling now keeps it out of the time that a run reports.
         self.play(Batch(0, 0, 1, 1, None))
@@ -170,7 +212,8 @@ class KernelPlayer:
         To its count's row of `sums`, a round adds 1, its net for one unit, and the square of that.
         """
         nets = np.empty(batch.sittings)
-        shoe = np.array([batch.seed, 0, len(self._cards), 0, 0, 0], np.uint64)
+        size = len(self._cards)
+        shoe = np.array([batch.seed, 0, size, 0, 0, 0, size, 0, BUST], np.uint64)
         # The prizes of a hand that wins, and of a natural.
         pays = np.full((2, DOUBLED_PRIZE + 1), 2.0 * batch.bet)
         for row, least in zip(pays, (Fraction(1), self._natural_pays), strict=True):
@@ -179,13 +222,14 @@ class KernelPlayer:
             self._table,
             self._cards.copy(),
             shoe,
-            np.empty((4, 2), np.uint16),
+            np.empty((MOST_PLAYERS, 4), np.uint16),
             np.zeros((4, 3)),
             batch.length,
             float(batch.bet),
             pays,
             math.inf if batch.bankroll is None else float(batch.bankroll),
             units_by_count(batch.ramp),
+            -FARTHEST if batch.ramp.enter_at is None else batch.ramp.enter_at,
             nets,
             no_sums() if sums is None else sums,
         )
@@ -219,32 +263,41 @@ def _sittings(
     pays: Floats,
     bankroll: float,
     ramp: Floats,
+    enter_at: int,
     nets: Floats,
     sums: Floats,
 ) -> None:
     _mix(shoe)
+    seated = False
     for sitting in range(len(nets)):
         net = 0.0
         for _ in range(length):
             if bankroll + net < bet:
                 break
             if shoe[TOP] >= U(table.cut) or shoe[END] < U(len(cards)):
-                shoe[TOP], shoe[END], shoe[TAGS] = 0, len(cards), 0
+                shoe[TOP], shoe[END], shoe[TAGS], shoe[UNSEEN] = 0, len(cards), 0, len(cards)
             shoe[DISCARDS] = shoe[TOP]
-            row, units, balance = FARTHEST, 1.0, bankroll + net
+            row, units, balance, waiting = FARTHEST, 1.0, bankroll + net, 0
             if table.counts:
-                row += _count(table, shoe, 0, 0)
-                units = ramp[row]
+                row += _count(table, shoe, 0, 0, table.ace_side_count)
+                bets = ramp[row] > 0
+                seated = bets & (seated | (row - FARTHEST >= enter_at))
+                units, waiting = ramp[row] * seated, int(bets != seated)
                 if balance < math.inf:
                     units = min(units, np.floor(balance / bet))
                     # A round that is sat out is played by someone who has the chips for it.
                     balance = np.floor(balance / units) if units else math.inf
-            won = _round(table, cards, shoe, kept, outcomes, bet, pays, balance)
+            if table.others:
+                won = _round(table, cards, shoe, kept, outcomes, bet, pays, balance, table.others)
+                _end_for_others(table, cards, shoe)
+            else:
+                # A copy of its own, from which the compiler drops all that is about the others.
+                won = _round(table, cards, shoe, kept, outcomes, bet, pays, balance, NOBODY)
             net += np.rint(units * won)
             if table.counts:
-                sums[row, 0] += 1
-                sums[row, 1] += won
-                sums[row, 2] += won * won
+                sums[waiting, row, 0] += 1
+                sums[waiting, row, 1] += won
+                sums[waiting, row, 2] += won * won
         nets[sitting] = net
 
 
@@ -258,30 +311,47 @@ def _round(
     bet: float,
     pays: Floats,
     balance: float,
+    others: Any,
 ) -> float:
+    if others:
+        _deal_to_others(table, cards, shoe, kept, FIRST)
     card, up = _draw(table, cards, shoe), _draw(table, cards, shoe) & VALUE
-    second, hole = _draw(table, cards, shoe), _draw(table, cards, shoe) & VALUE
+    if others:
+        _deal_to_others(table, cards, shoe, kept, SECOND)
+    second, hole = _draw(table, cards, shoe), _draw(table, cards, shoe) & TAGGED
     hand = _after(table, table.firsts[card >> FACE_SHIFT], second)
-    dealer = table.dealer_after[table.dealer_after[0, up], hole]
+    dealer = table.dealer_after[table.dealer_after[0, up], hole & VALUE]
     dealer_natural = table.natural[dealer]
     insures = (
         table.insurance != NEVER
         and up == 0
         and balance >= (1 + SPARE_TO_INSURE) * bet
-        and _count(table, shoe, hole, 1) >= table.insurance
+        and _count(table, shoe, hole, 1, 0) >= table.insurance
     )
     # What insurance comes to, and then the hands.
     net = (bet if dealer_natural else -bet / 2) if insures else 0.0
+    if table.exposed and not dealer_natural:
+        up = table.columns[dealer]
+    short = int(2 * bet > balance)
+    plan = table.moves[short, 0, up, hand]
+    if others:
+        # A surrender that is offered first is answered before the others' cards change the count.
+        first = (up == 0 and table.surrender_first) or (up == 9 and table.surrender_first_ten)
+        gives_up = first and _move(table, shoe, hole, plan) == SURRENDER
+        if not (dealer_natural and (table.peeks or table.exposed)):
+            shoe[AWAITED] = dealer if _others_play(table, cards, shoe, kept, up) else BUST
+        if gives_up:
+            plan = SURRENDER
+        elif first and _move(table, shoe, hole, plan) == SURRENDER:
+            plan = table.moves[short, DECLINED, up, hand]
     if table.natural[hand]:
         won = float(pays[1, table.bonus[0, hand]])
         if table.natural_wins_ties:
             return won
         return bet if insures and table.even_money else net + (0.0 if dealer_natural else won)
-    if table.exposed:
-        if dealer_natural:
-            return -bet
-        up = table.columns[dealer]
-    move = _move(table, shoe, hole, table.moves[int(2 * bet > balance), 0, up, hand])
+    if table.exposed and dealer_natural:
+        return -bet
+    move = _move(table, shoe, hole, plan)
     if move == SURRENDER:
         lost = bet if dealer_natural and not table.surrender_holds else bet / 2
         return -lost if table.surrender_first else net - lost
@@ -337,6 +407,8 @@ def _round(
         return insured - (bet if table.original_bets_only else staked * bet)
     while waits and _dealer_draws(table, dealer, kept[0, HAND]):
         dealer = table.dealer_after[dealer, _draw(table, cards, shoe) & VALUE]
+    if others and waits:
+        shoe[AWAITED] = BUST
     if dealer == table.pushing:
         return net
     for place in range(waits):
@@ -346,25 +418,97 @@ def _round(
 
 
 @_compiled
+def _deal_to_others(
+    table: KernelRules, cards: Shorts, shoe: NDArray[np.uint64], kept: Shorts, which: int
+) -> None:
+    for seat in range(table.others):
+        kept[seat, which] = card = _draw(table, cards, shoe)
+        _hide(table, shoe, card)
+
+
+@_compiled
+def _hide(table: KernelRules, shoe: NDArray[np.uint64], card: int) -> None:
+    """In a pitch game, the card that begins another player's hand is not seen until the end."""
+    if table.face_down:
+        shoe[UNSEEN] += U(1)
+        shoe[TAGS] -= table.tags[card & TAGGED]
+        shoe[DOWN_TAGS] += table.tags[card & TAGGED]
+
+
+@_compiled
+def _others_play(
+    table: KernelRules, cards: Shorts, shoe: NDArray[np.uint64], kept: Shorts, up: int
+) -> bool:
+    """Whether any of their hands waits on the dealer. They never run short, and never insure."""
+    waits = False
+    for seat in range(table.others):
+        card, second = kept[seat, FIRST], kept[seat, SECOND]
+        hand = _after(table, table.firsts[card >> FACE_SHIFT], second)
+        move, pair = table.chart[RICH, 0, up, hand], card & VALUE
+        if table.natural[hand] or move == SURRENDER:
+            continue
+        split, held, played, origin = move == SPLIT, 1, 0, 0
+        if split:
+            held, kept[0, CARD] = 2, second
+        while played < held:
+            if split:
+                second = _draw(table, cards, shoe)
+                paired, full = second & VALUE == pair, held >= table.most_hands[pair, up]
+                if paired and not full:
+                    _hide(table, shoe, second)
+                    kept[held - played - 1, CARD] = second
+                    held += 1
+                    continue
+                hand = _after(table, table.firsts[card >> FACE_SHIFT], second)
+                origin = 4 * int(pair) + 1 + 2 * int(played > 0) + int(paired and full)
+                move = table.chart[RICH, origin, up, hand]
+                card = kept[max(held - played - 2, 0), CARD]
+            played += 1
+            while move == HIT:
+                hand = _after(table, hand, _draw(table, cards, shoe))
+                move = table.chart[RICH, origin, up, hand]
+            if move == DOUBLE:
+                hand = _after(table, hand, _draw(table, cards, shoe))
+                if table.rescue and table.chart[DOUBLED, origin, up, hand] == SURRENDER:
+                    continue
+            waits |= (hand != BUST) & (not table.outright[hand])
+    return waits
+
+
+@_compiled
+def _end_for_others(table: KernelRules, cards: Shorts, shoe: NDArray[np.uint64]) -> None:
+    """The dealer draws, if only they were waiting, and every card is turned up."""
+    dealer = np.uint16(shoe[AWAITED])
+    while table.must_draw[dealer]:
+        dealer = table.dealer_after[dealer, _draw(table, cards, shoe) & VALUE]
+    shoe[TAGS] += shoe[DOWN_TAGS]
+    shoe[UNSEEN], shoe[DOWN_TAGS], shoe[AWAITED] = len(cards), 0, BUST
+
+
+@_compiled
 def _move(table: KernelRules, shoe: NDArray[np.uint64], hole: int, plan: int) -> int:
     if plan <= SURRENDER:
         return np.int64(plan).item()
-    count = _count(table, shoe, hole, int(not table.exposed))
+    count = _count(table, shoe, hole, int(not table.exposed), 0)
     return np.int64(table.plans[plan, count + FARTHEST]).item()
 
 
 @_compiled
-def _count(table: KernelRules, shoe: NDArray[np.uint64], hole: int, hidden: int) -> int:
+def _count(
+    table: KernelRules, shoe: NDArray[np.uint64], hole: int, hidden: int, for_an_ace: int
+) -> int:
     """As `counting.count_after`. `hidden` is 1 while the `hole` card is drawn and not seen."""
-    tags = np.int64(shoe[TAGS]).item() - hidden * np.int64(table.tags[hole]).item()
-    seen = np.int64(shoe[TOP]).item() - hidden
+    sums = np.int64(shoe[TAGS] - U(hidden) * table.tags[hole]).item()
+    halves = (sums >> TAG_SHIFT) - for_an_ace * (sums & ACES)
+    unseen = np.int64(shoe[UNSEEN] - shoe[TOP]).item() + hidden
     if not table.balanced:
-        count = table.start + tags
-    elif shoe[END] < U(table.shoe_size) or seen == table.shoe_size:
+        count = table.start + (halves >> 1)
+    elif unseen <= 0:
         count = 0
     else:
-        excess = tags * table.deck_size - table.deck_total * seen
-        count = math.floor(excess / (table.shoe_size - seen))
+        left, usual = table.judged[U(unseen)], table.deck_total - 4 * for_an_ace
+        excess = halves * table.deck_size - usual * (table.shoe_size - left)
+        count = math.floor(excess * table.per_half[U(unseen)] + ROUNDING)
     return max(-FARTHEST, min(count, FARTHEST))
 
 
@@ -396,14 +540,16 @@ def _lead(table: KernelRules, hand: int, dealer: int) -> int:
 def _draw(table: KernelRules, cards: Shorts, shoe: NDArray[np.uint64]) -> int:
     """Picking each card as it is drawn makes a shuffle cost nothing."""
     if shoe[TOP] == shoe[END]:
-        shoe[TOP], shoe[END] = 0, shoe[DISCARDS]
+        shoe[UNSEEN] -= shoe[END]
+        # With no discards either, one card is dealt over and over: nothing is read past the end.
+        shoe[TOP], shoe[END] = 0, max(shoe[DISCARDS], U(1))
     top = shoe[TOP]
     pick = top + (shoe[BITS] * (shoe[END] - top) >> U(53))
     card: int = cards[pick]
     if not table.infinite:
         cards[top], cards[pick] = card, cards[top]
         shoe[TOP] = top + U(1)
-    shoe[TAGS] += table.tags[card & VALUE]
+    shoe[TAGS] += table.tags[card & TAGGED]
     _mix(shoe)
     return card
 

@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from cardhall.blackjack.chart import card_name, column_words
 from cardhall.blackjack.coach.ramp import Ramp
-from cardhall.blackjack.counting import FARTHEST
+from cardhall.blackjack.counting import FARTHEST, Rounding
 from cardhall.blackjack.counting.index_plays import IndexPlay, Indices, goes_by_totals
 from cardhall.blackjack.counting.systems import System
 from cardhall.blackjack.engine.hand import Move
 from cardhall.blackjack.engine.rules import BlackjackRules
+from cardhall.blackjack.engine.stakes import seat_counts
 from cardhall.blackjack.simulate.estimate import Estimate
 from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase, Words
@@ -23,6 +24,37 @@ USUAL_ROUNDS = 100_000_000
 """How many rounds to play, unless told otherwise."""
 MISSING = "—"
 """In place of a figure that the rounds cannot support."""
+MOST_PLAYERS = 7
+ROUNDS_PER_HOUR = (209, 139, 105, 84, 70, 60, 52)
+"""With 1 to 7 players, from Jim Kilby's Casino Operations Management."""
+MOST_PER_HOUR = 10_000
+
+
+class Conditions(NamedTuple):
+    players: int = 1
+    """The counter sits last, and the others follow the chart."""
+    estimate: Rounding = "exact"
+
+
+ALONE = Conditions()
+
+
+class Hour(NamedTuple):
+    """What turns units for a round into chips for an hour."""
+
+    rounds: int
+    unit: int
+
+    def win(self, for_a_round: Estimate) -> Estimate:
+        return for_a_round.times(self.unit * self.rounds)
+
+    def sd(self, for_a_round: Estimate) -> Estimate:
+        return for_a_round.times(self.unit * math.sqrt(self.rounds))
+
+
+def check_players(rules: BlackjackRules, players: int) -> None:
+    if players not in seat_counts(rules):
+        raise CardhallError(Phrase("lab.refusal.one_seat"))
 
 
 def check_countable(rules: BlackjackRules) -> None:
@@ -65,7 +97,7 @@ def count_note(rules: BlackjackRules, system: System) -> Phrase:
         return Phrase("lab.note.shuffled")
     if not system.balanced:
         return Phrase("lab.note.running", start=signed(system.start_with(rules.decks or 1)))
-    return Phrase("lab.note.true")
+    return Phrase("lab.note.aces" if system.ace_side_count else "lab.note.true")
 
 
 def with_error(found: Estimate | None, places: int, *, sign: bool = False, unit: str = "") -> str:
@@ -85,8 +117,10 @@ def edge_text(found: Estimate | None) -> str:
     return share_text(found, 2, sign=True)
 
 
-def figure_rows(figures: "Figures", units: float | None, words: Words) -> list[tuple[str, ...]]:
-    """Each figure's name, its value and a note. `units` is the bankroll, if there is one."""
+def figure_rows(
+    figures: "Figures", hour: Hour | None, bankroll: int, words: Words
+) -> list[tuple[str, ...]]:
+    """Each figure's name, its value and a note. A table for points has no `hour` or bankroll."""
     values = {
         "win": with_error(figures.win.times(100), 2, sign=True),
         "sd": with_error(figures.sd, 2),
@@ -94,13 +128,34 @@ def figure_rows(figures: "Figures", units: float | None, words: Words) -> list[t
         "n0": with_error(figures.n0, 0),
         "score": with_error(figures.score, 1),
     }
-    if units is not None:
-        values["ruin"] = share_text(figures.lifetime_ruin(units), 1)
-    bankroll = f"{units or 0:,.1f}".removesuffix(".0")
-    return [
-        (words(f"lab.figure.{name}"), value, words(f"lab.meaning.{name}", units=bankroll))
+    if hour:
+        values["ruin"] = share_text(figures.lifetime_ruin(bankroll / hour.unit), 1)
+    rows = [
+        (words(f"lab.figure.{name}"), value, words(f"lab.meaning.{name}", chips=f"{bankroll:,}"))
         for name, value in values.items()
     ]
+    return [*rows, *hour_rows(figures.win, figures.sd, hour, words)]
+
+
+def hour_rows(
+    win: Estimate, sd: Estimate, hour: Hour | None, words: Words
+) -> list[tuple[str, ...]]:
+    """From the win and its deviation in units for a round."""
+    if hour is None:
+        return []
+    values = {
+        "win_per_hour": with_error(hour.win(win), 2, sign=True),
+        "sd_per_hour": with_error(hour.sd(sd), 1),
+    }
+    said = {"rounds": f"{hour.rounds:,}", "unit": f"{hour.unit:,}"}
+    return [
+        (words(f"lab.figure.{name}"), value, words(f"lab.meaning.{name}", **said))
+        for name, value in values.items()
+    ]
+
+
+def pace_note(players: int) -> Phrase:
+    return Phrase("lab.note.pace", rounds=ROUNDS_PER_HOUR[players - 1], count=players)
 
 
 def doubt(figures: "Figures") -> Phrase | None:

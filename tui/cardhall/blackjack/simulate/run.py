@@ -11,6 +11,7 @@ from random import Random
 
 import numpy as np
 
+from cardhall.blackjack.coach.ramp import FLAT, Ramp
 from cardhall.blackjack.counting import unseen
 from cardhall.blackjack.counting.index_plays import Indices
 from cardhall.blackjack.counting.systems import System
@@ -18,10 +19,11 @@ from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.odds.analysis import analyse
 from cardhall.blackjack.odds.chart import chart_of
 from cardhall.blackjack.odds.hands import Floats
-from cardhall.blackjack.simulate.batch import Batch, Progress, no_sums
+from cardhall.blackjack.simulate.batch import WAITING, Batch, Progress, no_sums
 from cardhall.blackjack.simulate.counted import counted
-from cardhall.blackjack.simulate.estimate import mean_of
+from cardhall.blackjack.simulate.estimate import Estimate, mean_of, spread_of
 from cardhall.blackjack.simulate.kernel import KernelPlayer
+from cardhall.blackjack.simulate.lab import ALONE, Conditions
 from cardhall.blackjack.simulate.strategy import strategy_of
 from cardhall.blackjack.simulate.tally import PARTS, Tally
 
@@ -41,6 +43,7 @@ class Mean:
     """For one chip bet."""
     stderr: float | None
     """`None` after too few rounds."""
+    sd: Estimate
     seconds: float
 
 
@@ -55,6 +58,7 @@ class Simulator:
         *,
         system: System | None = None,
         indices: Indices | None = None,
+        conditions: Conditions = ALONE,
         cores: int | None = None,
     ) -> None:
         """On every core, unless told otherwise.
@@ -62,33 +66,47 @@ class Simulator:
         With a `system`, the player counts, and plays the chart and any `indices`.
         """
         analysis = analyse(rules, unseen(rules))
-        strategy = strategy_of(rules, analysis)
-        if system:
+        self.strategy = self.chart = best = strategy_of(rules, analysis)
+        if system or conditions.players > 1:
             chart = chart_of(rules, analysis)
-            strategy = counted(rules, strategy, chart, system, indices or Indices())
+            if system:
+                self.strategy = counted(rules, best, chart, system, indices or Indices())
+            if conditions.players > 1:
+                self.chart = counted(rules, best, chart, None, Indices())
         self.exact = analysis.ev
         self.cores = cores or _cores()
-        self.strategy, self.player = strategy, KernelPlayer(rules, strategy)
+        self.player = KernelPlayer(rules, self.strategy, self.chart, conditions)
 
     def mean(self, rounds: int, bet: int, seed: int, progress: Progress = _unwatched) -> Mean:
         """The net of a round, for a player who bets so many hundredths and never runs short."""
-        started, total, squares = time.perf_counter(), 0.0, 0.0
+        started, total, squares, fourths = time.perf_counter(), 0.0, 0.0, 0.0
         for nets, _ in self._play(Batch(0, rounds, 1, bet, None), seed, progress):
             total += float(nets.sum())
             squares += float(np.square(nets, out=nets).sum())
+            fourths += float(np.square(nets, out=nets).sum())
+        sd = spread_of(rounds, total, squares, fourths).times(1 / bet)
         ev, stderr = mean_of(rounds, total, squares).times(1 / bet)
-        return Mean(rounds, ev, stderr, time.perf_counter() - started)
+        return Mean(rounds, ev, stderr, sd, time.perf_counter() - started)
 
     def tally(
-        self, rounds: int, bet: int, seed: int | str, progress: Progress = _unwatched
+        self,
+        rounds: int,
+        bet: int,
+        seed: int | str,
+        progress: Progress = _unwatched,
+        ramp: Ramp = FLAT,
     ) -> Tally:
-        """As `mean`, by the count before each round. It needs a `system`."""
+        """As `mean`, by the count before each round. It needs a `system`.
+
+        It serves any ramp that enters and leaves as this one does.
+        """
         started, parts = time.perf_counter(), np.stack([no_sums()] * PARTS)
         for place, (_, sums) in enumerate(
-            self._play(Batch(0, rounds, 1, bet, None), seed, progress)
+            self._play(Batch(0, rounds, 1, bet, None, ramp), seed, progress)
         ):
             parts[place % PARTS] += sums
-        return Tally(parts / [1, bet, bet**2], time.perf_counter() - started)
+        parts /= [1, bet, bet**2]
+        return Tally(parts.sum(axis=1), time.perf_counter() - started, parts[:, WAITING])
 
     def sittings(self, whole: Batch, progress: Progress = _unwatched) -> Counter[int]:
         """How many sittings ended on each net."""

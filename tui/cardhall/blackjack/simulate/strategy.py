@@ -22,6 +22,8 @@ MOVES = (Move.STAND, Move.HIT, Move.DOUBLE, Move.SPLIT, Move.SURRENDER)
 STAND, HIT, DOUBLE, SPLIT, SURRENDER = range(len(MOVES))
 # A hand is played with chips for another bet, or without; or it has doubled, and may be rescued.
 RICH, SHORT, DOUBLED = range(3)
+DECLINED = 41
+"""The origin of a hand that was offered surrender before the peek, and is not offered it again."""
 SPARE_TO_INSURE = 1.5
 """In bets: a player insures only if that leaves the chips to double."""
 
@@ -60,9 +62,10 @@ class Strategy(NamedTuple):
             came_from = origin(pair, view.decision.hand > 0, bool(pair == second and full))
         state = DOUBLED if question is Question.RESCUE else int(spare < 1)
         holding = holdings_of(view.rules.payout.bonuses).of(cards)
-        move = MOVES[int(self.plans[self.moves[state, came_from, up, holding], count + FARTHEST])]
+        plans = self.moves[state, [came_from, DECLINED], up, holding]
+        move, otherwise = (MOVES[code] for code in self.plans[plans, count + FARTHEST])
         if question in (Question.PLAY, Question.RESCUE):
-            return move
+            return otherwise if move is Move.SURRENDER and move not in view.legal_moves else move
         return move if move is Move.SURRENDER else Move.DECLINE
 
 
@@ -76,11 +79,12 @@ def strategy_of(rules: BlackjackRules, analysis: Analysis) -> Strategy:
     columns = np.zeros(ups[-1] + 1, np.uint8)
     columns[ups] = np.arange(len(ups))
     # A hand with no decision stands, and so does one that is bust.
-    moves = np.zeros((3, origin(11, False, False), len(ups), len(holdings.hand)), np.uint16)
+    moves = np.zeros((3, DECLINED + 1, len(ups), len(holdings.hand)), np.uint16)
     most_hands = np.ones((10, len(ups)), np.uint8)
     for part in analysis.parts:
         some = slice(columns[part.ups[0]], columns[part.ups[-1]] + 1)
         _fill(moves[:, 0, some], rules, part.tree, part.play, 0)
+        _fill(moves[:, DECLINED, some], rules, part.tree, part.play, 0, surrenders=False)
         for pair, (_, resplits, tree, play) in part.splits.items():
             most_hands[pair - 1, some] = 2 + resplits
             for case in range(4):
@@ -91,7 +95,13 @@ def strategy_of(rules: BlackjackRules, analysis: Analysis) -> Strategy:
 
 
 def _fill(
-    moves: NDArray[np.uint16], rules: BlackjackRules, tree: Tree, play: BestPlay, case: int
+    moves: NDArray[np.uint16],
+    rules: BlackjackRules,
+    tree: Tree,
+    play: BestPlay,
+    case: int,
+    *,
+    surrenders: bool = True,
 ) -> None:
     moves[:DOUBLED, :, tree.holdings] = np.where(play.hits[:, case], HIT, STAND).T
     doublers = tree.holdings[tree.doublers]
@@ -100,6 +110,8 @@ def _fill(
         moves[DOUBLED][:, tree.holdings] = np.where(play.rescues[:, case], SURRENDER, STAND).T
     never = np.full_like(play.values[Move.STAND], -np.inf)
     values: Floats = np.stack([play.values.get(move, never)[:, case] for move in MOVES])
+    if not surrenders:
+        values[SURRENDER] = -np.inf
     openings, held = tree.holdings[tree.openings], tree.hands[tree.openings]
     moves[RICH][:, openings] = values.argmax(axis=0).T
     free_splits: Flags = (held != hand_of([10, 10])) & rules.player.free_splits

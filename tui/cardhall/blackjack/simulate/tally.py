@@ -104,9 +104,13 @@ class Tally:
     parts: Floats
     """By part, and count from `-FARTHEST`: the rounds, their nets and their squares, betting 1."""
     seconds: float
+    waiting: Floats | float = 0
+    """Those of `parts` in which the player was waiting to enter."""
 
     def __add__(self, other: "Tally") -> "Tally":
-        return Tally(self.parts + other.parts, self.seconds + other.seconds)
+        return Tally(
+            self.parts + other.parts, self.seconds + other.seconds, self.waiting + other.waiting
+        )
 
     @cached_property
     def sums(self) -> Floats:
@@ -118,7 +122,8 @@ class Tally:
         return int(self.sums[:, 0].sum())
 
     def figures(self, ramp: Ramp) -> Figures:
-        units, (rounds, nets, squares) = units_by_count(ramp), self.parts.transpose(2, 0, 1)
+        units = units_by_count(ramp)
+        rounds, nets, squares = (self.parts - self.waiting).transpose(2, 0, 1)
         win = mean_of(self.rounds, float((nets @ units).sum()), float((squares @ units**2).sum()))
         square = self._for_a_round(squares @ units**2)
         if square.error is None:
@@ -147,7 +152,8 @@ class Tally:
 
         The last count either way takes in all beyond it, and lies beyond the ramp's steps.
         """
-        reach = _HI_LO_REACH * max(map(abs, system.tags)) if system.balanced else FARTHEST
+        level = math.ceil(max(map(abs, system.tags)))
+        reach = _HI_LO_REACH * level if system.balanced else FARTHEST
         changes = (np.flatnonzero(np.diff(units_by_count(ramp))) - FARTHEST).tolist()
         low, high = min([-reach, *changes]), max([reach, *(count + 1 for count in changes)])
         return {max(row.first, low): row for row in self._rows(range(low + 1, high + 1))}
@@ -188,8 +194,9 @@ class Tally:
         below the first count that shows an edge. Score it on other rounds.
         """
         counts = np.arange(-FARTHEST, FARTHEST + 1)
-        played = (self.sums[:, 2] > 0) & (units_by_count(Ramp((), leave_below)) > 0)
-        rounds, nets, squares = self.sums[played].T
+        sums = (self.parts - self.waiting).sum(axis=0)
+        played = (sums[:, 0] > 0) & (sums[:, 2] > 0) & (units_by_count(Ramp((), leave_below)) > 0)
+        rounds, nets, squares = sums[played].T
         clear = (nets > _CLEAR * np.sqrt(squares)) & (rounds >= _FEWEST_AT_A_COUNT)
         ratios = _rising(nets, squares) * np.logical_or.accumulate(clear)
         if not (ratios > 0).any():

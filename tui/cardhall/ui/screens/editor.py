@@ -13,11 +13,11 @@ from textual.widget import Widget
 from textual.widgets import OptionList, Static
 
 from cardhall.core.errors import CardhallError
-from cardhall.core.language import Phrase
+from cardhall.core.language import Phrase, named
 from cardhall.protocol import messages as to
 from cardhall.settings.draft import Checked, Draft
 from cardhall.settings.keys import FileKey, Value, build, keys_of, values_of
-from cardhall.settings.preset_files import help_for
+from cardhall.settings.preset_files import help_for, ready_made
 from cardhall.settings.presets import Preset
 from cardhall.ui import navigation as nav
 from cardhall.ui.available_actions import ActionBinding, AvailableAction, rebindable
@@ -148,13 +148,15 @@ class EditorScreen(Page):
         self.explain(TOO_LONG)
 
     async def on_form_opened(self, message: Form.Opened) -> None:
-        """A list or a table is edited as TOML: one that is there, or a new one from an example."""
+        """A list or a table is edited as TOML: one that is there, is well known, or is new."""
         key, words = message.field.key, self.look.words
         if not self._opens(key, await self._check()):
             return
         value: Any = key.value_in(self._rules)
-        if key.entry and value:
+        if key.entry:
             choices = [(getattr(value[entry], "name", "") or entry, entry) for entry in value]
+            known = await asyncio.to_thread(ready_made, key)
+            choices += [(f"+ {words(named(known[e][0]))}", e) for e in known if e not in value]
             question = Choose(words(message.field.label), [*choices, (words("editor.example"), "")])
             question.open(self, lambda chosen: self.call_later(self._edit_as_text, key, chosen[0]))
         else:

@@ -35,7 +35,13 @@ from cardhall.ui.widgets.felt import Caption
 _SLOWEST, _QUICKER = 2.0, 0.15
 ERASE = "◂"
 KEYPAD = f"1234567890−.{ERASE}"
-_STAGES = {"pass_cards": "passing", "adjust": "number", "check": "number", "next": "answered"}
+_STAGES = {
+    "pass_cards": "passing",
+    "adjust": "number",
+    "check": "number",
+    "choose": "choice",
+    "next": "answered",
+}
 
 
 class DrillScreen(Page):
@@ -46,6 +52,8 @@ class DrillScreen(Page):
         ActionBinding("left,down", "adjust(-1)", "drills.less", button=True, listed=False),
         rebindable("deal", "check", "drills.check", button=True, decides=True),
         ActionBinding("right,up", "adjust(1)", "drills.more", button=True, listed=False),
+        ActionBinding("1", "choose(1)", "placards.first", button=True),
+        ActionBinding("2", "choose(2)", "placards.second", button=True),
         rebindable("deal", "next", "drills.next", button=True, decides=True),
         rebindable("deal", "again", "drills.again", button=True, decides=True),
         rebindable("deal", "finish", "drills.finish", button=True, decides=True),
@@ -157,7 +165,8 @@ class DrillScreen(Page):
 
     def action_adjust(self, step: int) -> None:
         if attempt := self.attempt:
-            attempt.typed = figure((self._typed(attempt) or 0) + step).replace("−", "-")
+            typed = self._typed(attempt) or 0
+            attempt.typed = figure(typed + step * attempt.exercise.step).replace("−", "-")
             self._panel.refresh()
 
     async def action_check(self) -> None:
@@ -168,6 +177,9 @@ class DrillScreen(Page):
 
     async def action_move(self, move: str) -> None:
         await self._answer(Move(move))
+
+    async def action_choose(self, number: int) -> None:
+        await self._answer(number)
 
     def action_next(self) -> None:
         if self.attempt and self.attempt.stage == "answered":
@@ -186,7 +198,7 @@ class DrillScreen(Page):
 
     async def _answer(self, given: Answer) -> None:
         attempt, topic = self.attempt, self._topic
-        if attempt is None or attempt.stage not in ("move", "number"):
+        if attempt is None or attempt.stage not in ("move", "number", "choice"):
             return
         exercise = attempt.exercise
         attempt.given.append(given)

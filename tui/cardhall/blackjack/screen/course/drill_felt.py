@@ -3,6 +3,7 @@
 from cardhall.blackjack.chart import cell_words
 from cardhall.blackjack.course.exercise import signed
 from cardhall.blackjack.screen.course.drill_run import DrillRun
+from cardhall.blackjack.screen.course.placard import draw_placards
 from cardhall.blackjack.screen.course.study import Study
 from cardhall.blackjack.screen.course.tray import draw_tray
 from cardhall.blackjack.screen.felt import BlackjackFelt
@@ -27,6 +28,8 @@ class DrillFelt(BlackjackFelt):
         table, exercise, stage = self.cloth(canvas), attempt.exercise, attempt.stage
         if stage == "over":
             self._score(table.inset(1), attempt)
+        elif exercise.placards:
+            draw_placards(table.below(max(table.height - 7, 0) // 2), self.look, exercise.placards)
         elif exercise.tray is not None:
             scaled = stage == "answered" or not exercise.hides_scale
             draw_tray(
@@ -51,11 +54,12 @@ class DrillFelt(BlackjackFelt):
             self.look.theme,
             self._study.course.system,
         )
-        across = min((table.width + 1) // 4, 8, len(cards))
+        pitch = max(4, *(len(signed(system.tag(card))) + 1 for card in cards))
+        across = min((table.width + 1) // pitch, 8, len(cards))
         rows = -(-len(cards) // across)
-        left, top = (table.width - 4 * across + 1) // 2, (table.height - 3 * rows + 1) // 2
+        left, top = (table.width - pitch * across + 1) // 2, (table.height - 3 * rows + 1) // 2
         for place, card in enumerate(cards):
-            x, y = left + 4 * (place % across), top + 3 * (place // across)
+            x, y = left + pitch * (place % across), top + 3 * (place // across)
             draw_card(table, x, y, card, SMALL, theme)
             table.text(x, y + 1, signed(system.tag(card)).rjust(2), theme.felt_text, bold=True)
 

@@ -28,13 +28,15 @@ class DrillRun:
         return self.exercises[min(self.at, len(self.exercises) - 1)]
 
     @property
-    def stage(self) -> Literal["passing", "move", "number", "answered", "over"]:
+    def stage(self) -> Literal["passing", "move", "number", "choice", "answered", "over"]:
         if self.at == len(self.exercises):
             return "over"
         if len(self.given) > self.at:
             return "answered"
         if self.in_sight:
             return "passing"
+        if self.exercise.placards:
+            return "choice"
         return "move" if isinstance(self.exercise.answer, Move) else "number"
 
     @property

@@ -13,13 +13,14 @@ from cardhall.blackjack.course.deviations import index_lines
 from cardhall.blackjack.course.exercise import figure, signed
 from cardhall.blackjack.course.lessons import Course, Lesson
 from cardhall.blackjack.course.strategy import dealer_busts, rules_of_thumb
-from cardhall.blackjack.engine.hand import Move
+from cardhall.blackjack.engine.hand import VALUES, Move
 from cardhall.blackjack.engine.summary import explanation
 from cardhall.blackjack.screen.chart import GRID_WIDTH, Grid, draw_grid, draw_legend, grids
+from cardhall.blackjack.screen.course.placard import table_blocks
 from cardhall.blackjack.screen.course.tray import draw_tray
 from cardhall.blackjack.screen.paytables import paytable_blocks
 from cardhall.blackjack.simulate import lab
-from cardhall.core.cards import Card
+from cardhall.core.cards import RANKS, Card
 from cardhall.core.language import Phrase
 from cardhall.ui.drawing.blocks import Block, example, heading, paragraph, terms
 from cardhall.ui.drawing.canvas import Canvas
@@ -50,6 +51,8 @@ def lesson_blocks(course: Course, lesson: Lesson, tally: "Tally | None" = None) 
             free = rules.player.free_splits
             key = "course.text.pair_free" if free else "course.text.pair"
             return _totals(course, "pair", Phrase(key))
+        case Lesson.TABLE:
+            return table_blocks(course)
         case Lesson.SURRENDER:
             return [paragraph("course.text.surrender"), *_chart(course, _surrendered(course.chart))]
         case Lesson.RUNNING:
@@ -78,9 +81,11 @@ def lesson_blocks(course: Course, lesson: Lesson, tally: "Tally | None" = None) 
             ]
         case Lesson.BETTING:
             name = counts.count_name(system)
+            aces = Phrase("course.text.side_count", worth=signed(system.ace_side_count))
             return [
                 paragraph(Phrase("course.text.betting", name=name, unit=rules.stakes.min)),
                 ramp_block(course, tally, edges=True),
+                *([paragraph(aces)] if system.ace_side_count else []),
                 paragraph("course.text.betting_caution"),
             ]
     return [
@@ -111,18 +116,24 @@ def legend_block(chart: Chart) -> Block:
 
 
 def tags_block(course: Course) -> Block:
-    """Each tag, with the ranks that have it."""
+    """Each tag, with the ranks that have it. A rank that goes by colour shows all its suits."""
     ranks = dict.fromkeys(card.rank for card in course.rules.deck)
     cards = [Card(rank, "shdc"[place % 4]) for place, rank in enumerate(ranks)]
-    cards.sort(key=lambda card: card.rank == "A")
+    by_colour = [c for c in course.rules.deck if course.system.red[VALUES[c.rank] - 1]]
+    cards = [card for card in cards if card not in by_colour] + by_colour
+    cards.sort(key=lambda card: (card.rank == "A", RANKS.index(card.rank)))
     tags = sorted(set(map(course.system.tag, cards)), reverse=True)
+    wide = max(3, *(len(signed(tag)) for tag in tags))
 
     def draw(canvas: Canvas, look: Look) -> int:
         for row, tag in enumerate(tags):
-            canvas.text(0, 2 * row, signed(tag).rjust(3), look.tone(tag), bold=True)
+            canvas.text(0, 2 * row, signed(tag).rjust(wide), look.tone(tag), bold=True)
             alike = [card for card in cards if course.system.tag(card) == tag]
             draw_line(
-                canvas.area(5, 2 * row, canvas.width - 5, 1), alike, look.theme, centred=False
+                canvas.area(wide + 2, 2 * row, canvas.width - wide - 2, 1),
+                alike,
+                look.theme,
+                centred=False,
             )
         return 2 * len(tags)
 

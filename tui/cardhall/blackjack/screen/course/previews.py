@@ -4,6 +4,7 @@ from cardhall.blackjack.chart import cell_words
 from cardhall.blackjack.course.lessons import Lesson
 from cardhall.blackjack.screen.chart import KINDS, grids
 from cardhall.blackjack.screen.course.pages import grids_block, ramp_block, tags_block
+from cardhall.blackjack.screen.course.placard import draw_examples
 from cardhall.blackjack.screen.course.study import Practice, Study
 from cardhall.blackjack.screen.course.tray import draw_tray
 from cardhall.core.cards import parse_cards
@@ -27,6 +28,8 @@ def draw_preview(canvas: Canvas, look: Look, study: Study, row: Lesson | Practic
         grids_block([grid.within(canvas.height, None) for grid in own], study.known)(canvas, look)
     elif row is Lesson.RUNNING:
         tags_block(course)(canvas, look)
+    elif row is Lesson.TABLE:
+        draw_examples(canvas, look)
     elif row is Lesson.BETTING:
         ramp_block(course)(canvas, look)
     else:

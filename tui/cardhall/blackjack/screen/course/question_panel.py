@@ -119,4 +119,6 @@ class QuestionPanel(Painted):
     def _said(self, exercise: Exercise, answer: Answer) -> str:
         if isinstance(answer, Move):
             return self.look.words(f"blackjack.move.{answer}")
+        if exercise.placards:
+            return self.look.words("placards.first" if answer == 1 else "placards.second")
         return signed(answer) if exercise.is_count else figure(answer)

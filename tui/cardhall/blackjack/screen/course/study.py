@@ -14,9 +14,11 @@ from cardhall.blackjack.course.exercise import Exercise
 from cardhall.blackjack.course.habits import habit_exercises
 from cardhall.blackjack.course.lessons import Course, Lesson
 from cardhall.blackjack.engine.rules import BlackjackRules
+from cardhall.blackjack.screen.lab_setup import Play
 from cardhall.blackjack.screen.lab_trial import Trial
 from cardhall.blackjack.simulate import lab
 from cardhall.core.language import Phrase
+from cardhall.core.money import CHIP
 from cardhall.protocol import messages as to
 from cardhall.protocol.progress import Mark, Progress
 from cardhall.session.session import Session
@@ -62,8 +64,9 @@ class Study:
         # A flat bet leaves nothing to learn, so the lesson takes the system's own ramp.
         ramp = ramp_for(self.rules, session.system, session.preferences.aids.ramp)
         ramp = ramp if ramp.steps else own_ramp(self.rules, session.system)
-        self.course = Course(self.rules, chart, session.system, ramp)
-        self.trial = Trial(self.rules, session.system.name, True, session.system)
+        last_bet = sum(entry.bet for entry in archive.page(Filter(key), size=1)) // CHIP
+        self.course = Course(self.rules, chart, session.system, ramp, last_bet)
+        self.trial = Trial(self.rules, Play(session.system.name), session.system)
         stored, self.marks = store.drill_progress(archive, key), store.marks(archive, key)
         names = {cells.stored_name(cell): cell for cell in chart.cells}
         self.progress = {names[name]: done for name, done in stored.items() if name in names}
