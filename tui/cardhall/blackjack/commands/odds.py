@@ -18,6 +18,7 @@ from cardhall.blackjack.chart import (
     column_name,
 )
 from cardhall.blackjack.coach.advice import Advice, answer, described
+from cardhall.blackjack.coach.indices import kept_indices
 from cardhall.blackjack.coach.side_odds import line_chances, side_bet_edges
 from cardhall.blackjack.commands import figures
 from cardhall.blackjack.commands.figures import change, faint, heading, percent
@@ -26,12 +27,13 @@ from cardhall.blackjack.engine.legality import Question
 from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.engine.summary import summary
 from cardhall.blackjack.odds.position import Position
+from cardhall.blackjack.simulate import lab
 from cardhall.core.cards import RANKS, Card, parse_cards
 from cardhall.core.columns import columns, pad, width
 from cardhall.core.errors import CardhallError, plain, quoted
 from cardhall.core.language import Phrase, Words
 from cardhall.plain.command_line import json_option, user_words
-from cardhall.settings.folders import canonical
+from cardhall.settings.folders import Home, canonical
 
 # From the 256-colour cube, which a terminal's theme leaves alone, so black letters always read.
 COLOURS = {Move.HIT: 217, Move.STAND: 222, Move.DOUBLE: 114, Move.SPLIT: 117, Move.SURRENDER: 252}
@@ -102,10 +104,27 @@ def edge(preset: str, as_json: bool) -> None:
 
 @click.command()
 @figures.preset_argument
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(("text", "svg"), case_sensitive=False),
+    default="text",
+    help="With svg, a pocket card to print.",
+)
+@click.option(
+    "--system", "system_name", metavar="NAME", help="Put this count's indices on the card."
+)
 @json_option
-def chart(preset: str, as_json: bool) -> None:
+def chart(preset: str, form: str, system_name: str | None, as_json: bool) -> None:
     """Print the basic-strategy chart of a blackjack preset."""
     rules, name = figures.blackjack_preset(preset)
+    if form == "svg" and as_json:
+        raise CardhallError(Phrase("odds.card.not_json"))
+    if form == "svg":
+        click.echo(_card(rules, name, system_name))
+        return
+    if system_name is not None:
+        raise CardhallError(Phrase("odds.card.only_svg"))
     found = coach.strategy_chart(rules)
     if as_json:
         grids: dict[str, dict[str, dict[str, str]]] = {"hard": {}, "soft": {}, "pair": {}}
@@ -119,6 +138,17 @@ def chart(preset: str, as_json: bool) -> None:
     note = Phrase("odds.chart.note_exposed" if rules.exposed else "odds.chart.note")
     notes = [faint(words(each)) for each in (note, *cautions(rules))]
     figures.show(_table(rules, name, words), *_grids(found, words), legend, notes)
+
+
+def _card(rules: BlackjackRules, name: str, system_name: str | None) -> bytes:
+    from cardhall.blackjack.commands.pocket_card import pocket_card
+
+    counting = None
+    if system_name is not None:
+        system = figures.counting_system(system_name)
+        lab.check_countable(rules)
+        counting = system, kept_indices(Home.default().cache, rules, system)
+    return pocket_card(rules, name, coach.strategy_chart(rules), counting, user_words())
 
 
 def _hand_of_total(text: str) -> str | None:
