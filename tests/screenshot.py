@@ -1,6 +1,7 @@
 """Draws the pictures in docs/ from the real app: `python -m tests.screenshot`."""
 
 import asyncio
+import re
 import tempfile
 from pathlib import Path
 
@@ -8,11 +9,13 @@ from cardhall.hall.hall import Sharing
 from cardhall.protocol.commands import Say, StartMatch
 from cardhall.protocol.options import TableOptions
 from cardhall.protocol.people import BotChoice
+from cardhall.session.session import TOUCH
 from cardhall.settings.folders import Home
 from cardhall.ui.navigation import OpenEditor
 from tests.support import Player, enter, open_hall, preset, save
 from tests.ui.deals import BOMB_GAME
 from tests.ui.driving import make_app, press, see, settle, shared_app
+from tests.ui.touching import UPRIGHT
 
 DOCS = Path(__file__).parents[1] / "docs"
 SIZE = 80, 24
@@ -32,8 +35,8 @@ lines = [
 """
 
 
-async def picture(app, keys="", then=None):
-    async with app.run_test(size=SIZE) as pilot:
+async def picture(app, keys="", then=None, size=SIZE):
+    async with app.run_test(size=size) as pilot:
         await settle(pilot)
         await press(pilot, keys)
         if then:
@@ -100,8 +103,68 @@ async def editor(home):
     return await picture(app, "tab", wait_for_edges)
 
 
+async def at_one_table(home, on_phone):
+    """The same moment of the same hand: Ann's screen, or Bo's."""
+    hall = open_hall(home, "Ks 8h 6d Qh 3c Tc", sharing=Sharing())
+    others = []
+
+    async def gather(session):
+        other = enter(hall, "Ann" if on_phone else "Bo")
+        ann, bo = (other, session.guest) if on_phone else (session.guest, other)
+        tables = await hall.open_table(ann, preset()), await hall.join(bo, 1)
+        others.append(Player(hall, other, tables[not on_phone]))
+
+    async def play(pilot):
+        (other,) = others
+        await other.bet(25)
+        await press(pilot, "2 5 enter")
+        if on_phone:
+            await other.move("stand")
+            await other.send(Say("Double it, Grandpa!"))
+        else:
+            await press(pilot, "s slash")
+            await pilot.press(*"Double it, Grandpa!", "enter")
+
+    who = {"environ": {TOUCH: "1"}} if on_phone else {"identity": "ann", "name": "Ann"}
+    app = shared_app(hall, home, gather, **who)
+    return await picture(app, then=play, size=UPRIGHT if on_phone else SIZE)
+
+
+def solid_edges(svg):
+    """A font's block characters leave seams in a button, where a browser's terminal draws them."""
+
+    def block(found):
+        ink, x, y, wide, character = found.groups()
+        below, high = (-12.4, 19) if character == "▆" else (0, 6.6)
+        top = round(float(y) + below, 1)
+        return f'<rect class="{ink}" x="{x}" y="{top}" width="{wide}" height="{high}"/>'
+
+    run = r'<text class="([^"]+)" x="([^"]+)" y="([^"]+)" textLength="([^"]+)"[^>]*>([▆▂])+</text>'
+    return re.sub(run, block, svg)
+
+
+def placed(svg, x, y, cut=0):
+    """One of Textual's pictures inside another, less `cut` of its window's top. Gives its size."""
+    box = re.search(r'viewBox="0 0 ([\d.]+) ([\d.]+)"', svg)
+    wide, high = float(box[1]), float(box[2]) - cut
+    place = f'x="{x}" y="{y}" width="{wide}" height="{high}" viewBox="0 {cut} {wide} {high}"'
+    return svg.replace(box[0], place, 1), wide, high
+
+
+async def phone(home):
+    held = await at_one_table(Home.at(home.data / "bo"), on_phone=True)
+    screen, wide, high = placed(solid_edges(held), 14, 44, cut=38)
+    left = wide + 80
+    terminal, rest, _ = placed(await at_one_table(home, on_phone=False), left, 150)
+    return f"""<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {left + rest} {high + 88}">
+<rect x="2" y="2" width="{wide + 24}" height="{high + 84}" rx="48" fill="#292929" stroke="#888"/>
+<rect x="{wide / 2 - 36}" y="18" width="100" height="10" rx="5" fill="#111"/>
+{screen}{terminal}</svg>
+"""
+
+
 if __name__ == "__main__":
-    for draw in (blackjack, doudizhu, friends, editor):
+    for draw in (blackjack, doudizhu, friends, editor, phone):
         with tempfile.TemporaryDirectory() as folder:
             drawn = asyncio.run(draw(Home.at(Path(folder))))
             (DOCS / f"{draw.__name__}.svg").write_text(drawn, "utf-8")

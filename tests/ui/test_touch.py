@@ -5,11 +5,12 @@ import re
 import pytest
 from textual.widgets import Input
 
+from cardhall.blackjack.screen import lab
 from cardhall.core.language import messages
 from cardhall.core.language.catalogue import LOCALES
 from cardhall.ui import navigation as nav
 from cardhall.ui.destinations import destinations
-from cardhall.ui.screens import history
+from cardhall.ui.screens import editor_effect, history, lobby
 from cardhall.ui.widgets.buttons import ButtonBar
 from tests.support import preset, store_hands
 from tests.ui.deals import BOMB_GAME
@@ -66,7 +67,10 @@ async def check_reach(pilot):
 
 
 @pytest.mark.parametrize("size", [UPRIGHT, SIDEWAYS])
-async def test_every_place_has_all_its_actions_in_reach(home, size):
+async def test_every_place_has_all_its_actions_in_reach(home, size, monkeypatch):
+    # Figures that take seconds to work out change no action.
+    for module in (lab, editor_effect, lobby):
+        monkeypatch.setattr(module, "in_background", lambda *_: None)
     app = phone(home, nav.Sit(preset()), EIGHTS, ann_at="doudizhu")
     async with app.run_test(size=size) as pilot:
         await settle(pilot)
