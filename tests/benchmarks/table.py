@@ -16,8 +16,8 @@ from cardhall.protocol.snapshots import RoundResult
 from cardhall.ui.available_actions import AvailableAction
 from cardhall.ui.drawing.look import HasLook, Look
 from cardhall.ui.drawing.themes import load_theme
-from cardhall.ui.widgets.history_log import HistoryLog
 from cardhall.ui.widgets.key_bar import KeyBar
+from cardhall.ui.widgets.side_panels import HistoryLog
 from tests.benchmarks.measuring import cpu_seconds, drain, megabytes, report, wait_for
 from tests.terminal import CARDHALL, ENTER, Terminal, environment
 

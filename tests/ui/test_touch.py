@@ -28,7 +28,7 @@ from tests.ui.driving import (
 from tests.ui.touching import SIDEWAYS, UPRIGHT, drag, phone, swipe, tap
 
 KEY_NAMES = re.compile(
-    r"\b([Pp]ress\b|[Ee]nter\b(?! a hand)|[Ee]sc\b|[Tt]ab\b|Backspace)|\^[a-z]|[←↑↓]"
+    r"\b([Pp]ress|Enter(?! an? | the )|Esc|esc|Tab|Backspace)\b|\benter [A-Z]|\^[a-z]|[←↑↓]"
 )
 NO_SCREEN = re.compile(r"\bplain\.|accounts\.press_enter|^host\.")
 EIGHTS = "8s 6d 8h Tc 3d Kh Qs"

@@ -91,11 +91,11 @@ def _index(card: Card, finish: Finish, inside: Canvas) -> list[str]:
     name, mark = finish.name(card), mark_of(card)
     if card.rank not in JOKERS:
         return [name, mark]
-    letter = mark if finish.large else card.rank
+    letter = "" if finish.large else card.rank
     if len(name) <= inside.height:
         return [*name, *[""] * (inside.height - len(name) - 1), letter]
     if width(name) <= inside.width:
-        return [name, letter]
+        return [name, letter or mark]
     if finish.large and name.isascii() and inside.width >= 3:
         return [re.sub("[AEIOU]", "", name), mark]
     return [card.rank if name.isascii() else name[0], *mark * inside.height]

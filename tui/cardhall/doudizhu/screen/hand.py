@@ -162,7 +162,7 @@ def _widths(cards: Cards, size: Size, room: int, finish: Finish) -> list[int]:
     in_full = [finish.width_in_full(card, size.height) for card in cards]
     for_thumb = finish.large and size >= SHORT
     widest = _WIDEST.get(size, THUMB if for_thumb else INDEX) if cards[0] else 2
-    if cards[0] and 3 * len(cards) * size.width <= 2 * room:
+    if cards[0] and 3 * len(cards) * size.width <= (3 if for_thumb else 2) * room:
         widest = size.width
     tries = [(step, in_full) for step in range(widest, 1, -1)]
     if for_thumb and widest >= THUMB:

@@ -43,7 +43,7 @@ class Look(Struct, frozen=True):
 def large_for(size: tuple[int, int], *, touch: bool) -> tuple[bool, bool]:
     """`Look.large` and `Look.short`: for a touch screen, and any that has a phone's shape."""
     columns, rows = size
-    return touch or (columns < 60 and rows >= 28), touch and rows < 26
+    return touch or (columns < 60 and rows >= 28), touch and rows < (26 if columns < 72 else 32)
 
 
 _KEY_LABELS = {"escape": "esc", "left": "←", "right": "→", "up": "↑", "down": "↓"}

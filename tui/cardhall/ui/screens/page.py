@@ -150,5 +150,6 @@ class Page(Screen[None], HasActions):
         words = self.look.words("app.too_small", columns=SMALLEST[0], rows=SMALLEST[1])
         self.query_one("#too-small", Static).update(prose(words))
         self.set_class(self.look.large, "-large")
+        self.set_class(self.look.short, "-short")
         self.relabel()
         self.refresh_actions()

@@ -24,7 +24,7 @@ from cardhall.ui.screens.fresh_mistakes import Mistake, review_latest
 from cardhall.ui.screens.reset_bankroll import ask_reset_bankroll, reset_bankroll_availability
 from cardhall.ui.screens.table_company import CompanyPage
 from cardhall.ui.widgets.felt import RAIL_FROM
-from cardhall.ui.widgets.history_log import HistoryLog
+from cardhall.ui.widgets.side_panels import HistoryLog
 from cardhall.ui.widgets.table_pane import TablePane
 
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ class TableScreen(CompanyPage):
             "last_mistake": bool(self._mistakes),
             "end_practice": now.status is Status.FINISHED,
             "chat": now.company is not None,
-            "visit_log": bool(now.tally.rounds and log_shows),
+            "visit_log": bool(now.tally.rounds and log_shows and not self.session.touch),
         }.get(action, super().availability(action))
 
     def describe(self, action: AvailableAction) -> AvailableAction:

@@ -68,7 +68,8 @@ class RowList(OptionList, UsesLook, Generic[T]):
                 ("  ◂  ", "  ▸  ") if large else ("◂ ", " ▸"), (False, True), strict=True
             )
         )
-        return less + (value.center(max(value.cell_length + 2, 8)) if large else value) + more
+        spare = max(10 - value.cell_length, 2) * large
+        return less + value.pad_left(spare // 2).pad_right(spare - spare // 2) + more
 
     def label_and_value(self, room: int, label: Content, value: Content) -> Content:
         """A large row has a second line for a value that would cut its label."""
@@ -127,7 +128,7 @@ class RowList(OptionList, UsesLook, Generic[T]):
         self.watch(self.app, "look", lambda: self.set_rows(self.rows), init=False)
 
     def on_resize(self) -> None:
-        if self._row_height != self._padded_height():
+        if self.rows and self._row_height != self._padded_height():
             self.set_rows(self.rows)
         self.show_heading()
         self.scroll_to_highlight()

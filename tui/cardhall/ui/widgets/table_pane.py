@@ -30,12 +30,11 @@ from cardhall.protocol.snapshots import Chips, HandState, Notice, Snapshot, Stat
 from cardhall.ui.available_actions import ActionBinding, HasActions, rebindable
 from cardhall.ui.drawing.celebration import Celebration
 from cardhall.ui.stylesheets import stylesheet
-from cardhall.ui.widgets.bankroll import Bankroll
 from cardhall.ui.widgets.buttons import Buttons
 from cardhall.ui.widgets.felt import Caption, Felt
-from cardhall.ui.widgets.history_log import HistoryLog
 from cardhall.ui.widgets.pacer import Pacer
 from cardhall.ui.widgets.painted import Painted
+from cardhall.ui.widgets.side_panels import Bankroll, HistoryLog
 from cardhall.ui.widgets.table_link import TableLink
 from cardhall.ui.widgets.table_words import match_won, seat_availability, table_status, usual_prompt
 
