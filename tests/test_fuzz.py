@@ -156,6 +156,7 @@ READERS = {
             )
         ),
     ),
+    "system by colour": (read_system, (shipped("config") / "systems" / "red-7.toml").read_text()),
     "system": (read_system, (shipped("config") / "systems" / "ko.toml").read_text()),
     "import": (lambda path: hands_to_import(path, path.read_bytes(), Presets()), REMEMBERED),
     "hands": (read_hands, (DATA / "export-1.toml").read_text()),

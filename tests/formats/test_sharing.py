@@ -59,6 +59,15 @@ def test_a_line_gives_the_hand_and_its_rules_back(name):
         assert same_play(read.deal.rules, record.deal.rules)
 
 
+@pytest.mark.parametrize(
+    ("side_bets", "net", "most"), [((), 1000, 70), ([{"match": 5}], 3000, 400)]
+)
+def test_a_line_has_a_later_side_bet_only_if_it_was_placed(side_bets, net, most):
+    deal = Deal(preset("spanish-21").rules, parse_cards("Ks Kd Qh 8c"), [10], side_bets=side_bets)
+    line = write_line(HandRecord("spanish-21", deal, ["stand"]))
+    assert (len(line) <= most, read_line(line).play().net) == (True, [net])
+
+
 @pytest.mark.parametrize("name", ["doudizhu", "doudizhu-grab"])
 def test_a_deal_of_dou_dizhu_fits_in_a_chat_message(name):
     table, rng = preset(name), Random(1)

@@ -56,6 +56,19 @@ def own_preset(tmp_path, text, extends="vegas-strip"):
     (tmp_path / "presets/mine.toml").write_text(f'extends = "{extends}"\n{text}\n')
 
 
+def test_a_bet_on_the_dealer_is_told_once_the_dealer_has_drawn(play):
+    told = play("free-bet", "10 push 5", "stand", cards="Ts 6h 9d Tc 6s")
+    assert told.count("Dealer's 22") == 1
+    assert told.index("draws") < told.index("Dealer's 22") and "55" in told
+
+
+def test_a_side_count_of_aces_is_told(play):
+    told = play(
+        "vegas-strip", "10", cards="As 6h 2d Tc", aids__count=True, aids__system="omega-2-aces"
+    )
+    assert "Spare aces -0.8, so the true count for betting is 0.2." in told
+
+
 def test_a_round_is_told_in_sentences(play):
     assert play("vegas-strip", "25", "h", "stand", cards="Ts 9h 6d 8c 4s").splitlines()[2:] == [
         "The shoe is freshly shuffled.",

@@ -4,9 +4,9 @@ import pytest
 
 from cardhall.blackjack.chart import Cell
 from cardhall.blackjack.coach import advise
-from cardhall.blackjack.coach.standards import chart_move, departure
+from cardhall.blackjack.coach.standards import chart_move, departure, standard_move
 from cardhall.blackjack.counting.index_plays import Choice, Indices
-from cardhall.blackjack.counting.systems import HI_LO
+from cardhall.blackjack.counting.systems import HI_LO, load_system
 from cardhall.blackjack.engine.hand import Move
 from cardhall.blackjack.game import GAME
 from cardhall.core.cards import parse_cards
@@ -77,3 +77,13 @@ def test_the_coach_says_why_it_departs_from_the_chart(cards, moves, seen, said):
     for move in moves:
         hand.apply(move)
     assert str(departure(hand.view(0), advise(hand.view(0)))) == said
+
+
+@pytest.mark.parametrize(("sevens", "move"), [("7h 7d", "stand"), ("7s 7c", "hit")])
+def test_a_count_by_colour_judges_by_the_suits_that_were_seen(sevens, move):
+    # From -12, the eleven low cards and the three on the table make 0, and each red 7 adds 1.
+    seen = [*parse_cards(sevens), *LOW_CARDS[:11]]
+    view = GAME.start(Deal(preset("european").rules, parse_cards("T 3 2 9"), [10], seen=seen)).view(
+        0
+    )
+    assert standard_move(view, Standard("count", load_system("red-7"), lambda _: INDICES)) == move

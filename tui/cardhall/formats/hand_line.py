@@ -27,6 +27,7 @@ from cardhall.core.language import Phrase
 from cardhall.core.record import HandRecord
 from cardhall.settings.check import at_keys, check_table
 from cardhall.settings.keys import as_written, build, values_of
+from cardhall.settings.presets import LATER_SIDE_BETS
 
 MARK = "hand1"
 LONGEST = 8000
@@ -70,6 +71,9 @@ def write_line(record: HandRecord) -> str:
         unit *= len(choices)
         hand.apply(move)
     preset, changes = _nearest_base(deal.rules)
+    if not any(deal.side_bets) and [*changes.get("side_bets", ())] == [LATER_SIDE_BETS.get(preset)]:
+        # The file lacks this table's paytable, which would be most of the line.
+        del changes["side_bets"]
     seen = Counter(record.seen)
     packed = _Packed(
         preset,

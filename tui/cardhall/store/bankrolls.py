@@ -8,7 +8,8 @@ from functools import cache
 from msgspec.structs import replace
 
 from cardhall.core.game import Rules
-from cardhall.settings.presets import Preset, Presets
+from cardhall.settings.keys import build, values_of
+from cardhall.settings.presets import LATER_SIDE_BETS, Preset, Presets
 from cardhall.store import rows
 from cardhall.store.reader import Reader
 
@@ -41,8 +42,8 @@ def preset_key(stored: str) -> str:
 
 
 def same_play(one: Rules, other: Rules) -> bool:
-    """Whether two sets of rules differ in nothing but their name and description."""
-    return replace(one, name=other.name, description=other.description) == other
+    """Whether two sets of rules differ only in their name, description or a later side bet."""
+    return one == other or _play_of(one) == _play_of(other)
 
 
 def rule_ids(database: Reader, wanted: Callable[[Rules], bool]) -> str:
@@ -66,6 +67,18 @@ def add_chips(connection: sqlite3.Connection, player: int, key: str, amount: int
     connection.execute(
         f"UPDATE bankrolls SET balance = balance + ? WHERE {CHIPS}", [amount, player, key]
     )
+
+
+def _play_of(rules: Rules) -> Rules:
+    play = replace(rules, name="", description="")
+    return _before_side_bets().get(play, play)
+
+
+@cache
+def _before_side_bets() -> dict[Rules, Rules]:
+    """The rules that each of `LATER_SIDE_BETS` was released with, by those that it has."""
+    plays = (replace(Presets().load(key).rules, name="", description="") for key in LATER_SIDE_BETS)
+    return {play: build(type(play), values_of(play) | {"side_bets": {}}) for play in plays}
 
 
 @cache

@@ -83,7 +83,7 @@ class Simulator:
         for nets, _ in self._play(Batch(0, rounds, 1, bet, None), seed, progress):
             total += float(nets.sum())
             squares += float(np.square(nets, out=nets).sum())
-            fourths += float(np.square(nets, out=nets).sum())
+            fourths += float(np.einsum("i,i", nets, nets))
         sd = spread_of(rounds, total, squares, fourths).times(1 / bet)
         ev, stderr = mean_of(rounds, total, squares).times(1 / bet)
         return Mean(rounds, ev, stderr, sd, time.perf_counter() - started)
