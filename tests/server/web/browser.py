@@ -82,6 +82,12 @@ class Browser:
         if then:
             self.see(then)
 
+    def press(self, *steps):
+        """Keys, and the text that they should bring up, in turn."""
+        for key, text in zip(steps[::2], steps[1::2], strict=True):
+            self.page.keyboard.press(key)
+            self.see(text)
+
     def tap_any(self, *buttons):
         """The first of them that is in the lower half of the screen, if any is."""
         lines = self.lines
