@@ -118,6 +118,9 @@ lines = [
 ]
 """
 REMEMBERED = """
+format = 1
+[presets.mine]
+extends = "european"
 [[hand]]
 preset = "european"
 bets = [12]
