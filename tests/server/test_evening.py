@@ -12,7 +12,7 @@ from tests.support import audit
 from tests.terminal import DOWN, ENTER, ESCAPE, Terminal
 
 FRIDAY = 'name = "Friday"\nplayer.insurance = false\nstakes.bankroll = 700\n'
-ANSWER, MENU, UP = "\x07", "\x10", "\x1b[A"
+ANSWER, MENU = "\x07", "\x10"
 
 
 class Browser:
@@ -59,8 +59,10 @@ def play_until(words, *terminals):
         for terminal in terminals:
             terminal.read(0.02)
             before = terminal.text
-            if words not in before:
-                terminal.send(next((key for shown, key in moves.items() if shown in before), ""))
+            key = next((key for shown, key in moves.items() if shown in before), "")
+            if key and words not in before:
+                terminal.send(key)
+                terminal.wait_until(lambda: terminal.text != before)  # noqa: B023 (used at once)
 
 
 def go_to(terminal, place, then):
@@ -122,11 +124,12 @@ def second_evening(server, stack, login):
         Browser(stack, url, server.invite("Di")),
         stack.enter_context(server.connect("ed", user=server.invite("Ed"))),
     ]
-    press(ann, "t", "Friday", "o", "▸ As last time: Friday", "\x1b[F", "Dou Dizhu")
+    press(ann, "t", "o open", "o", "▸ As last time: Friday", "\x1b[F", "Dou Dizhu")
     press(ann, ENTER, "Who may come", DOWN + " ", "3 hands", ENTER, "Press enter to start")
     for each in others:
         press(each, "", "Ann opened Dou Dizhu", ANSWER, "Waiting for Ann")
-    press(ann, "", "Match of 5 hands", ENTER, "You sit the next hand out", "z", "Paused")
+    press(ann, "", "Match of 5 hands", ENTER, "Ed sits out", "z", "Paused")
+    others[3].wait_for("Paused")
     press(others[1], "", "Ann can go on", "/", "Chat", "tea?" + ENTER, "Cy: tea?")
     ann.wait_for("Cy: tea?")
     for name in ("Ed", "Di", "Cy", "Bob"):

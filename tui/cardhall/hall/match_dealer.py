@@ -186,7 +186,9 @@ class MatchDealer(ShoeDealer):
         """Whenever anyone is kept waiting: they have bet, or cannot, or are at another table."""
         if self._idle:
             return False
-        out = any(seat.present and self.stands_by(seat.person) for seat in self.seating.seats)
+        out = any(seat.present and not self.can_bet(seat.person) for seat in self.seating.seats)
+        # Whoever sits out does not hurry the others, so long as one of them is there.
+        out |= self._turns is not None and not any(seat.present for seat in self.due_to_play)
         return super().bets_are_timed or out or self._behind
 
     def bot_bet_job(self) -> Job | None:

@@ -29,11 +29,14 @@ def equal_rounds(players: int, seats: int, wanted: int) -> int:
 
 
 def plan_rotation(players: int, seats: int, wanted: int) -> Rotation:
-    """All play equally often, and meet as evenly as a short search can make them."""
+    """All play equally often, and meet as evenly as a short search can make them.
+
+    The last to come are the first to sit out.
+    """
     resting = _resting(players, players % seats)
     rounds: Rotation = []
     for _ in range(equal_rounds(players, seats, wanted)):
-        playing = sorted(set(range(players)) - next(resting))
+        playing = sorted(set(range(players)) - {players - 1 - n for n in next(resting)})
         rounds.append([playing[n : n + seats] for n in range(0, len(playing), seats)])
     if players >= 2 * seats:
         _mix(rounds)

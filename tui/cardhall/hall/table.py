@@ -142,9 +142,10 @@ class Room:
             table.clock.clocks = clocks
             table.clock.stop()
 
-    def announce(self, news: Phrase) -> None:
-        for table in self.tables:
-            table.seating.notify(Notice.of("news", news))
+    def announce(self, by: Person, news: Phrase) -> None:
+        for viewer in (viewer for table in self.tables for viewer in table.seating.viewers):
+            if viewer.guest.person.id != by.id:
+                viewer.notify(Notice.of("news", news))
         self.refresh()
 
     def refresh(self) -> None:

@@ -24,16 +24,20 @@ def set_pace(table: Table, guest: Guest, command: Pause | SetClocks | HandToBot)
     match command:
         case Pause(on):
             room.pause(on)
-            room.announce(Phrase("pace.paused_by" if on else "pace.resumed_by", name=name))
+            room.announce(
+                guest.person, Phrase("pace.paused_by" if on else "pace.resumed_by", name=name)
+            )
         case SetClocks(clocks):
             room.set_clocks(clocks)
             news = "pace.clocks_set" if clocks.turn else "pace.clocks_off"
-            room.announce(Phrase(news, name=name, seconds=f"{clocks.turn:g}"))
+            room.announce(guest.person, Phrase(news, name=name, seconds=f"{clocks.turn:g}"))
         case HandToBot(person):
             if (seat := room.seat_of(Person(person))) is None:
                 raise IllegalMove(Phrase("pace.no_seat"))
             seat.with_bot = True
-            room.announce(Phrase("pace.handed_over", name=name, absent=seat.person.name))
+            room.announce(
+                guest.person, Phrase("pace.handed_over", name=name, absent=seat.person.name)
+            )
 
 
 def show_hand(table: Table, guest: Guest, hand: TableHand | int | None) -> None:

@@ -91,6 +91,7 @@ class Lobby(Page):
             status.append(words("lobby.company", people=len(people), tables=len(hall.tables)))
             self.set_class(bool(hall.chat), "-talking")
             self.query_one(Company).relabel()
+            self._list.follow_hall()
         self.status = tuple(status)
         self._today.relabel()
         self._about.update(Fitted(self._lay_out_about), layout=False)

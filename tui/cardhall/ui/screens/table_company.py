@@ -11,11 +11,11 @@ from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase
 from cardhall.protocol import messages as to
 from cardhall.protocol.client import AnyTable
-from cardhall.protocol.commands import Command, HandToBot, Pause, ShowHand
+from cardhall.protocol.commands import Command, HandToBot, Pause, SetClocks, ShowHand
 from cardhall.protocol.people import Person
 from cardhall.protocol.snapshots import Participants, Showing, Snapshot
 from cardhall.ui import navigation as nav
-from cardhall.ui.available_actions import AvailableAction, rebindable
+from cardhall.ui.available_actions import ActionBinding, AvailableAction, rebindable
 from cardhall.ui.screens.page import Page
 from cardhall.ui.widgets.call_bar import Call, CallBar
 
@@ -26,9 +26,10 @@ Act = Callable[[], Awaitable[object] | None]
 
 
 class CompanyPage(Page):
-    """At a table of one's own it offers nothing."""
+    """At a table of one's own it offers only the standings, after a match."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
+        ActionBinding("u", "after_match", "club.standings.label"),
         rebindable("table_options"),
         rebindable("look_at_hand"),
         rebindable("pause_table", listed=False),
@@ -43,9 +44,11 @@ class CompanyPage(Page):
         self._calling: tuple[object, str] | None = None
         """What the bar is about, and the action that answers it."""
         self._put_away: set[object] = set()
-        self._standing: object = None
+        self._standing: object = None, None
 
     def availability(self, action: str, *parameters: Any) -> bool | Phrase:
+        if action == "after_match":
+            return (match := self.pane.snapshot.match) is not None and match.phase == "over"
         if action not in ("table_options", "look_at_hand", "pause_table"):
             return super().availability(action)
         now = self.pane.snapshot
@@ -64,13 +67,12 @@ class CompanyPage(Page):
         return replace(action, label=Phrase("pace.resume")) if resumes else action
 
     def follow_company(self, now: Snapshot[Any, Any]) -> None:
-        if (company := now.company) is None:
-            return
-        standing = company.paused, company.in_charge, company.showing, now.match and now.match.phase
+        company, phase = now.company, now.match and now.match.phase
+        standing = phase, company and (company.paused, company.in_charge, company.showing)
         if standing != self._standing:
             self._standing = standing
             self.refresh_actions()
-        calls = list(self._calls(now, company))
+        calls = list(self._calls(now, company)) if company else []
         self._put_away &= {about for about, *_ in calls}
         wanted = next((call for call in calls if call[0] not in self._put_away), None)
         self._calling, call = wanted and wanted[:2], None
@@ -80,6 +82,9 @@ class CompanyPage(Page):
             self._bar = self._bar or CallBar(self._answer, self._dismiss)
         if self._bar:
             self._bar.show(self, call)
+
+    def action_after_match(self) -> None:
+        self.request(nav.OpenStandings(self._client.game))
 
     async def action_pause_table(self) -> None:
         await self._send(Pause(not self.pane.snapshot.paused))
@@ -117,7 +122,7 @@ class CompanyPage(Page):
             yield showing, "look_at_hand", Phrase("pace.shows", name=showing.by.name), "lobby.open"
         if self.availability("pause_table") is not True:
             return
-        if company.paused:
+        if company.paused and self.look.large:
             yield "paused", "pause_table", Phrase("pace.paused"), "pace.resume"
         for who, state in _others(now, company):
             if state == "away" and not company.clocks.turn:
@@ -136,12 +141,19 @@ class CompanyPage(Page):
         yield from ((label, act) for state, label, act in hand_overs if state == "away")
         if self.availability("pause_table") is True:
             yield Phrase("pace.resume" if company.paused else "pace.pause"), self.action_pause_table
+        if leads:
+            yield Phrase("pace.clocks"), partial(self._ask_clocks, company)
         yield Phrase("pace.show"), self._show_hand
         if isinstance(showing := company.showing, Showing):
             yield Phrase("pace.look", name=showing.by.name), self.action_look_at_hand
-        standings = nav.OpenStandings(now.rules.game)
-        yield Phrase("club.standings.label"), partial(self.request, standings)
+        yield Phrase("club.standings.label"), self.action_after_match
         yield from ((label, act) for state, label, act in hand_overs if state != "away")
+
+    def _ask_clocks(self, company: Participants) -> None:
+        from cardhall.ui.widgets.table_setup import ClockSetup
+
+        setup = ClockSetup(self.look.words("pace.clocks"), company.clocks)
+        setup.open(self, lambda clocks: self.call_later(self._send, SetClocks(clocks)))
 
     async def _show_hand(self) -> None:
         if await self._send(ShowHand()):

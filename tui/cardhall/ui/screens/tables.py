@@ -36,7 +36,7 @@ from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.dialogs import Ask, Choose, Tell
 from cardhall.ui.widgets.picture import Picture
 from cardhall.ui.widgets.row_list import RowList
-from cardhall.ui.widgets.table_setup import TableSetup, choices_of
+from cardhall.ui.widgets.table_setup import TableSetup, choices_of, in_force
 from cardhall.ui.widgets.text_panel import TextPanel
 
 Boards = dict[str, list[LeaderboardRow]]
@@ -215,8 +215,7 @@ class TablesScreen(Page):
             rules = " · ".join(map(words, preset.game.summary(preset.rules)))
             chosen = [
                 f"{words(choice.label)}: {words(choice.value_in_words)}"
-                for choice in choices_of(preset, table.options)
-                if table.options.hands or choice.name != "aids"
+                for choice in in_force([*choices_of(preset, table.options)])
             ]
             question = Tell(title, "\n".join([rules, "", *chosen]), "shared.join")
             question.open(self, lambda _: self.app.post_message(request))

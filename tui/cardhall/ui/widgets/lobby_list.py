@@ -1,6 +1,7 @@
 """The lobby's list: a game's tables, or a place's destinations, under a row of tabs."""
 
 from collections.abc import Iterable
+from typing import cast
 
 from textual import events
 from textual.content import Content
@@ -13,6 +14,7 @@ from cardhall.core.language import Phrase
 from cardhall.core.money import format_change, format_chips
 from cardhall.session.library import PresetListing
 from cardhall.session.session import Session
+from cardhall.settings.preferences import Preferences
 from cardhall.settings.presets import Preset
 from cardhall.ui.destinations import PLACES, Destination, destinations
 from cardhall.ui.drawing.canvas import Canvas
@@ -23,6 +25,7 @@ from cardhall.ui.widgets.buttons import ButtonBar
 from cardhall.ui.widgets.row_list import RowList
 
 TABS = (*GAMES, *PLACES)
+FRIENDS = PLACES[0]
 WIDEST_NAME = 24
 
 Row = PresetListing | Destination
@@ -36,6 +39,10 @@ class LobbyList(RowList[Row]):
         super().__init__()
         self._session, self.listings = session, listings
         self._last_chosen = min(listings, key=_place_in_list)
+        hall = session.hall
+        company = any(one.person != hall.me.id for one in hall.people.values())
+        if company and _is_new(session, listings):
+            self.tab = FRIENDS
 
     @property
     def chosen(self) -> PresetListing:
@@ -58,6 +65,16 @@ class LobbyList(RowList[Row]):
             self.show(_game_of(chosen) or self.tab, chosen)
         else:
             self._last_chosen = chosen
+            self.follow_hall()
+
+    def follow_hall(self) -> None:
+        """The tables that are open are listed among friends. The cursor stays on its row."""
+        if self.tab == FRIENDS:
+            rows, old = self.destinations()[FRIENDS], cast(list[Destination], self.rows)
+            if [(r.topic, r.values) for r in rows] != [(r.topic, r.values) for r in old]:
+                at = old[self.highlighted].says("label") if self.highlighted else None
+                same = (n for n, row in enumerate(rows) if row.says("label") == at)
+                self.set_rows(rows, next(same, 0))
 
     def show(self, tab: str, chosen: PresetListing) -> None:
         self.tab, self._last_chosen = tab, chosen
@@ -183,6 +200,13 @@ class Tabs(ButtonBar):
 
 def tab_name(tab: str) -> Phrase:
     return Phrase(f"{tab}.title" if tab in GAMES else f"places.{tab}")
+
+
+def _is_new(session: Session, listings: list[PresetListing]) -> bool:
+    """They have not played, and have set no more than an invitation does."""
+    own = session.preferences
+    untouched = own == Preferences().changed({"name": own.name, "language": own.language})
+    return session.served and untouched and not any(listing.latest for listing in listings)
 
 
 def _game_of(row: PresetListing) -> str | None:

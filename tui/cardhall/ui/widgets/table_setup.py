@@ -10,7 +10,7 @@ from textual.content import Content
 from textual.widget import Widget
 
 from cardhall.core.language import Phrase
-from cardhall.protocol.options import TableOptions
+from cardhall.protocol.options import NO_CLOCK, Clocks, TableOptions
 from cardhall.protocol.people import BotChoice
 from cardhall.settings.presets import Preset
 from cardhall.ui.available_actions import ActionBinding, AvailableAction
@@ -31,6 +31,8 @@ class Choice(Struct, eq=False):
     @property
     def label(self) -> Phrase:
         """Where a match is the only choice, the question is how long it is."""
+        if self.name == "fill":
+            return Phrase("pace.odd_ones")
         length = self.name == "hands" and 0 not in self.values
         return Phrase("match.length" if length else f"shared.option.{self.name}")
 
@@ -45,9 +47,25 @@ class Choice(Struct, eq=False):
                 return Phrase("match.with_aids" if self.value else "match.without_aids")
             case "level":
                 return Phrase(f"form.value.{self.value}")
+            case "fill":
+                return Phrase("pace.fill" if self.value else "pace.take_turns")
+            case "turn" if self.value == NO_CLOCK:
+                return Phrase("pace.no_clock")
             case "turn" | "betting":
                 return Phrase("shared.seconds", seconds=f"{self.value:g}")
         return Phrase("files.reason", reason=str(self.value))
+
+
+def clock_choices(clocks: Clocks) -> Iterator[Choice]:
+    yield Choice("turn", [*sorted({*SECONDS, clocks.turn} - {NO_CLOCK}), NO_CLOCK], clocks.turn)
+    yield Choice("betting", sorted({*SECONDS, clocks.betting}), clocks.betting)
+
+
+def in_force(choices: list[Choice]) -> list[Choice]:
+    """Some matter only in a match, and one only with a clock."""
+    values = {choice.name: choice.value for choice in choices}
+    needs = {"betting": "turn", "aids": "hands", "fill": "hands"}
+    return [each for each in choices if values.get(needs.get(each.name, ""), True)]
 
 
 def choices_of(preset: Preset, options: TableOptions, alone: bool = False) -> Iterator[Choice]:
@@ -59,8 +77,9 @@ def choices_of(preset: Preset, options: TableOptions, alone: bool = False) -> It
     yield Choice("hands", sorted({*HANDS, options.hands}), options.hands)
     yield Choice("aids", [False, True], options.aids)
     if not alone:
-        yield Choice("turn", sorted({*SECONDS, clocks.turn}), clocks.turn)
-        yield Choice("betting", sorted({*SECONDS, clocks.betting}), clocks.betting)
+        yield from clock_choices(clocks)
+    if preset.rotates and not alone:
+        yield Choice("fill", [False, True], bool(bots.seats))
     if len(seats) > 1:
         yield Choice("bots", list(range(alone, len(seats))), min(bots.seats, len(seats) - 1))
     if len(levels) > 1:
@@ -74,9 +93,9 @@ class ChoiceRows(RowList[Choice]):
         Binding("enter", "screen.confirm", show=False),
     ]
 
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str, choices: Iterable[Choice]) -> None:
         super().__init__()
-        self._title = title
+        self._title, self.choices = title, list(choices)
 
     def heading(self) -> tuple[str, str]:
         return self._title, ""
@@ -90,7 +109,10 @@ class ChoiceRows(RowList[Choice]):
         if row := self.current:
             place = row.values.index(row.value) + (1 if up else -1)
             row.value = row.values[place % len(row.values)]
-            self.set_rows(self.rows)
+            self.set_rows(in_force(self.choices))
+
+    def on_mount(self) -> None:
+        self.set_rows(in_force(self.choices))
 
     def on_row_list_selected(self) -> None:
         self.action_step(True)
@@ -106,8 +128,7 @@ class TableSetup(Dialog[TableOptions]):
     ) -> None:
         super().__init__()
         self._usual, self._alone = usual, alone
-        self._choices = list(choices_of(preset, usual, alone))
-        self._rows = ChoiceRows(title)
+        self._rows = ChoiceRows(title, choices_of(preset, usual, alone))
 
     def parts(self) -> Iterable[Widget]:
         yield self._rows
@@ -116,12 +137,25 @@ class TableSetup(Dialog[TableOptions]):
         starts = self._alone and action.label.key == "shared.begin"
         return replace(action, label=Phrase("match.start")) if starts else action
 
-    def on_mount(self) -> None:
-        self._rows.set_rows(self._choices)
-
     def action_confirm(self) -> None:
-        chosen, usual = {choice.name: choice.value for choice in self._choices}, self._usual
+        chosen, usual = {choice.name: choice.value for choice in self._rows.choices}, self._usual
         clocks = replace(usual.clocks, **{name: chosen[name] for name in CLOCKS if name in chosen})
-        bots = BotChoice(chosen.get("bots", 0), chosen.get("level"))
+        bots = BotChoice(int(chosen.get("bots", chosen.get("fill", 0))), chosen.get("level"))
         coded = chosen.get("coded", False)
         self.answer(TableOptions(coded, clocks, bots, chosen["hands"], chosen["aids"]))
+
+
+class ClockSetup(Dialog[Clocks]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        ActionBinding("enter", "confirm", "pace.set", button=True)
+    ]
+
+    def __init__(self, title: str, clocks: Clocks) -> None:
+        super().__init__()
+        self._rows = ChoiceRows(title, clock_choices(clocks))
+
+    def parts(self) -> Iterable[Widget]:
+        yield self._rows
+
+    def action_confirm(self) -> None:
+        self.answer(Clocks(**{choice.name: choice.value for choice in self._rows.choices}))
