@@ -12,7 +12,7 @@ from tests.support import audit
 from tests.terminal import DOWN, ENTER, ESCAPE, Terminal
 
 FRIDAY = 'name = "Friday"\nplayer.insurance = false\nstakes.bankroll = 700\n'
-ANSWER, MENU = "\x07", "\x10"
+ANSWER, MENU, END, UP = "\x07", "\x10", "\x1b[F", "\x1b[A"
 
 
 class Browser:
@@ -50,12 +50,14 @@ class Browser:
                 return await self._page.goodbye()
 
 
-def play_until(words, *terminals):
+def play_until(words, *terminals, watching=()):
     """Each bets the least and stands, or passes, until all of them see the words."""
-    deadline = time.monotonic() + 90
-    moves = {"s Stand": "s", "p Pass": "p", "enter Deal": ENTER}
+    deadline = time.monotonic() + 60
+    moves = {"s Stand": "s", "p Pass": "p", "p No bid": "p", "enter Deal": ENTER}
     while not all(words in terminal.text for terminal in terminals):
         assert time.monotonic() < deadline, "\n".join(terminal.text for terminal in terminals)
+        for terminal in watching:
+            terminal.read(0.001)
         for terminal in terminals:
             terminal.read(0.02)
             before = terminal.text
@@ -124,7 +126,7 @@ def second_evening(server, stack, login):
         Browser(stack, url, server.invite("Di")),
         stack.enter_context(server.connect("ed", user=server.invite("Ed"))),
     ]
-    press(ann, "t", "o open", "o", "▸ As last time: Friday", "\x1b[F", "Dou Dizhu")
+    press(ann, "t", "o open", "o", "▸ As last time: Friday", END + UP, "▸ Dou Dizhu  ")
     press(ann, ENTER, "Who may come", DOWN + " ", "3 hands", ENTER, "Press enter to start")
     for each in others:
         press(each, "", "Ann opened Dou Dizhu", ANSWER, "Waiting for Ann")
@@ -133,12 +135,12 @@ def second_evening(server, stack, login):
     press(others[1], "", "Ann can go on", "/", "Chat", "tea?" + ENTER, "Cy: tea?")
     ann.wait_for("Cy: tea?")
     for name in ("Ed", "Di", "Cy", "Bob"):
-        press(ann, "o", f"play for {name}", "\x1b[F" + ENTER, f"{name} bot plays")
+        press(ann, "o", f"play for {name}", END + ENTER, f"{name} bot plays")
     ann.send("z")
-    play_until("Match over", ann)
+    play_until("Match over", ann, watching=others)
     press(ann, "o", "Show everyone")
     ann.click("Show everyone")
-    press(others[2], "", "Ann shows a hand", "w", "Replay")
+    press(others[2], "", "Ann shows a hand", "f", "Replay")
     go_to(others[2], "Standings", "Dou Dizhu · This month")
     assert len(re.findall(r"won \d of 1", others[2].text)) == 5
 

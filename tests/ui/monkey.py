@@ -43,8 +43,9 @@ KEYS = [
     *NAMED.split(),
     "ctrl+p",
     "ctrl+s",
+    "ctrl+g",
     "f1",
-    *"hhhhssspppdnyrcvxgelbotw0123456789jka?[]/+-３Ｈ牌",
+    *"hhhhssspppdnyrcvxgelbotwfuz0123456789jka?[]/+-３Ｈ牌",
 ]
 PASTES = [
     "[bold red]x[/",

@@ -1,13 +1,20 @@
 """A club's screens: being called to a table, a table's pace, hosting and the standings."""
 
 from cardhall.hall.hall import Sharing
-from cardhall.protocol.commands import StartMatch
+from cardhall.protocol.commands import ShowHand, StartMatch
+from cardhall.protocol.messages import Join
 from cardhall.protocol.options import NO_CLOCK, TableOptions
+from cardhall.settings.actions import ACTIONS
+from cardhall.settings.bindings import usable
 from cardhall.ui import navigation as nav
 from tests.hall.test_club import ann_beats_bo
 from tests.hall.test_shared import host, join
 from tests.support import enter, open_hall, until
 from tests.ui.driving import lines, press, see, settle, shared_app
+
+
+def test_no_two_actions_in_one_place_have_the_same_usual_key():
+    assert usable({})[0] == {name: action.keys.split(", ") for name, action in ACTIONS.items()}
 
 
 async def tap(pilot, words):
@@ -69,3 +76,19 @@ async def test_the_standings_show_a_record_on_the_smallest_screen(home):
         await see(pilot, "ahead 1, behind 0")
         await press(pilot, "escape space right")
         await see(pilot, "you are a Novice")
+
+
+async def test_a_hand_that_someone_shows_opens_with_one_key(home):
+    hall, others = open_hall(home, "T 9 T T T 9 K 8 K K K T", sharing=Sharing()), []
+
+    async def watch(session):
+        others.extend(await ann_beats_bo(hall))
+
+    app = shared_app(hall, home, watch, identity="cy", name="Cy")
+    async with app.run_test() as pilot:
+        await settle(pilot)
+        app.post_message(nav.OpenTable(Join(1, watch=True)))
+        await others[0].send(ShowHand())
+        await see(pilot, "Ann shows a hand")
+        await press(pilot, "f")
+        await see(pilot, "Replay")

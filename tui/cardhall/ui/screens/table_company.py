@@ -15,7 +15,7 @@ from cardhall.protocol.commands import Command, HandToBot, Pause, SetClocks, Sho
 from cardhall.protocol.people import Person
 from cardhall.protocol.snapshots import Participants, Showing, Snapshot
 from cardhall.ui import navigation as nav
-from cardhall.ui.available_actions import ActionBinding, AvailableAction, rebindable
+from cardhall.ui.available_actions import AvailableAction, rebindable
 from cardhall.ui.screens.page import Page
 from cardhall.ui.widgets.call_bar import Call, CallBar
 
@@ -29,7 +29,7 @@ class CompanyPage(Page):
     """At a table of one's own it offers only the standings, after a match."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        ActionBinding("u", "after_match", "club.standings.label"),
+        rebindable("after_match"),
         rebindable("table_options"),
         rebindable("look_at_hand"),
         rebindable("pause_table", listed=False),

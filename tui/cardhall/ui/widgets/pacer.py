@@ -117,5 +117,5 @@ def _moved_by_another(now: AnySnapshot) -> bool:
     if not (hand and now.company and hand.step.kind == "move" and hand.step.seat is not None):
         return False
     who = hand.occupants[hand.step.seat]
-    absent = [member.who for member in now.company.members if member.state in ("away", "left")]
+    absent = [m.who for m in now.company.members if m.state in ("away", "with_bot", "left")]
     return isinstance(who, Person) and hand.step.seat not in hand.own_seats and who not in absent
