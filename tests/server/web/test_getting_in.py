@@ -41,7 +41,7 @@ async def test_a_code_is_spent_by_joining_and_by_nothing_before(server, caplog):
         page = await preview.http.get(invitation["url"])
         assert ("Set-Cookie" in page.headers, code in await page.text()) == (False, False)
         assert "default-src 'none'" in page.headers["Content-Security-Policy"]
-        assert (await preview.hello(code))["invited"] == "Dana，邀请你来打牌。"
+        assert (await preview.hello(code))["invited"] == "Dana，欢迎来打牌！"
         await (await dana.join(code)).see("斗地主")
         assert "has been used" in await (await preview.join(code)).goodbye()
         await (await dana.open("another tab")).see("Dana")
