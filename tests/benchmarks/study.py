@@ -14,8 +14,8 @@ from cardhall.core.record import HandRecord
 from cardhall.doudizhu.endgames.solver import TooMuchWork
 from cardhall.doudizhu.endgames.three import REPLAY_LIMIT, ThreePosition, ThreeSolver
 from cardhall.doudizhu.engine.ranks import PACK, in_order
-from cardhall.settings.folders import Home
 from cardhall.store.archive import Archive, Filter, player_id
+from cardhall.store.backup.layout import DATABASE
 from cardhall.store.database import Database
 from cardhall.store.imports import import_hands, prepared
 from cardhall.store.results import index_results
@@ -41,7 +41,7 @@ def random_hands(rng):
 def search():
     with (
         tempfile.TemporaryDirectory() as top,
-        closing(Database(Home.at(Path(top)).database)) as database,
+        closing(Database(Path(top, DATABASE))) as database,
     ):
         archive = Archive(database, player_id(database))
         hands = list(random_hands(Random(1)))
@@ -57,15 +57,13 @@ def search():
             report(f"The first 100 of {HANDS:,} hands for {text!r}", f"{1000 * took:.0f} ms", "200")
         import_hands(database, archive.player, [hands[0]._replace(time=int(time.time()) + 1)])
         opened = median(open_history(Path(top))[1] for _ in range(5))
-        report(
-            "From the key in the lobby to the list on the screen", f"{1000 * opened:.0f} ms", "100"
-        )
+        report("From the key to the list on the screen", f"{1000 * opened:.0f} ms", "100")
 
 
 def solve():
     """With a replay's limit of work, which takes well over 2 s to reach."""
     rng = Random(1)
-    for name, sizes, deals in (("1 to 12", range(1, 13), 100), ("12", [12], 10)):
+    for name, sizes, deals in (("1 to 12", range(1, 13), 100), ("12", [12], 30)):
         times, quick = [], 0
         for deal in range(deals):
             cards = iter(rng.sample(PACK, len(PACK)))

@@ -84,5 +84,5 @@ async def test_a_mistake_is_marked_at_the_table_and_one_key_opens_it(home):
     async with app.run_test() as pilot:
         await press(pilot, "enter h s")
         await see(pilot, "✗ Right: Hit")
-        await press(pilot, "f")
+        await press(pilot, "w")
         assert (app.screen.place, app.screen.stop) == ("replay", 1)
