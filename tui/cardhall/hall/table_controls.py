@@ -76,4 +76,6 @@ def _stored(table: Table, person: Person, result: int) -> HandRecord | None:
     if (ledger := table.dealer.ledger) is None or not 0 < result < 2**62:
         return None
     archive = Archive(ledger.database, person.id)
-    return archive.record(result) if archive.page(Filter(id=result)) else None
+    # A note is for its writer alone.
+    found = archive.page(Filter(id=result))
+    return replace(archive.record(result), note="", star=False) if found else None
