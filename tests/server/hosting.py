@@ -323,7 +323,7 @@ def sit_down(terminal: Terminal) -> None:
 
 
 def open_table(terminal: Terminal, *, choose: str = "", coded: bool = False) -> None:
-    press(terminal, "", "enter play", choose + "t", "o open", "o", "Which rules?")
+    press(terminal, "", "t shared tables", choose + "t", "o open", "o", "Which rules?")
     press(terminal, ENTER, "Who may come", " " * coded + ENTER, "enter Deal")
 
 

@@ -71,7 +71,7 @@ ACTIONS: dict[str, Action] = {
     "reveal": Action("v", "replay"),
     "practise": Action("p", "replay"),
     "share": Action("x", "replay"),
-    "show_hand": Action("f", "replay"),
+    "show_hand": Action("w", "replay"),
     "what_if": Action("t", "replay"),
     "solve": Action("e", "replay"),
     "keep": Action("k", "replay"),
