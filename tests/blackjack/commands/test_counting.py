@@ -149,7 +149,7 @@ def test_a_system_is_named_or_given_as_a_file(simulate, home):
         ("simulate classic --ramp 2:2", "plays for points"),
         ("simulate endless --indices", "infinite deck"),
         ("indices endless", "infinite deck"),
-        ("indices vegas-strip --system hilow", "the systems are hi-lo"),
+        ("indices vegas-strip --system hilu", "the systems are halves, hi-lo"),
         ("indices vegas-strip --system broken", TAGS),
         ("indices doudizhu", "this command is for blackjack"),
     ],

@@ -36,7 +36,7 @@ async def answer(pilot, right=True):
     if isinstance(due, Move):
         await press(pilot, KEYS[due] if right else "s" if due is Move.HIT else "h")
     elif attempt.stage == "choice":
-        await press(pilot, str(due if right else 3 - due))
+        await press(pilot, "left" if (due == 1) == right else "right")
     else:
         await pilot.press(*f"{due + 7 * (not right):g}", "enter")
 
