@@ -1,8 +1,14 @@
 """The history as a study: entering a hand, finding it, asking what if, and leaks."""
 
+from contextlib import closing
+from datetime import date
+
 from cardhall.core.cards import UNKNOWN
+from cardhall.settings.actions import ACTIONS
+from cardhall.settings.bindings import usable
 from cardhall.ui import navigation as nav
-from tests.support import audit, preset, store_hands
+from tests.hall.test_daily import always_stand, finish
+from tests.support import Player, audit, open_hall, preset, store_hands
 from tests.ui.driving import choose, click, make_app, press, see, text
 
 PEASANT = "2 " + " ".join("3333456789tjqk2br") + " 3 a a 2"
@@ -61,7 +67,7 @@ async def test_a_hand_is_noted_starred_and_found_and_only_an_entered_one_is_dele
         await press(pilot, "k k 9 s 8 enter")
         app.post_message(nav.OpenHistory())
         await see(pilot, "K K v 9")
-        await press(pilot, "x enter x slash 1 6 v 0 backspace t enter f a o o p s enter")
+        await press(pilot, "x enter x slash 1 6 v 0 backspace t enter asterisk a o o p s enter")
         assert "9 10 v 5" not in text(app)
         rows = [(str(row.opening), row.note, row.star) for row in app.session.archive.page()]
         assert rows == [("9 10 v 5", "", False), ("8 8 v 10", "oops", True)]
@@ -86,3 +92,17 @@ async def test_a_mistake_is_marked_at_the_table_and_one_key_opens_it(home):
         await see(pilot, "✗ Right: Hit")
         await press(pilot, "w")
         assert (app.screen.place, app.screen.stop) == ("replay", 1)
+
+
+async def test_a_finished_daily_deal_lists_its_hands_with_the_right_moves(home):
+    with closing((hall := open_hall(home)).database):
+        client = await hall.play_daily(guest := hall.register(), "blackjack", date.today())
+        await client.at_rest()
+        await finish(Player(hall, guest, client), always_stand)
+    async with (app := make_app(home, None, start=nav.OpenDaily())).run_test() as pilot:
+        await see(pilot, "✗ Stand → ")
+        assert " v " in text(app)
+
+
+def test_no_two_actions_share_a_default_key_in_one_place():
+    assert usable({name: action.keys.split(", ") for name, action in ACTIONS.items()})[1] == []

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from cardhall.core.game import Standard
 from cardhall.core.games import GAMES, game_named
 from cardhall.core.language import Phrase
 from cardhall.core.record import HandRecord
@@ -39,11 +38,11 @@ class ReviewedHand(NamedTuple):
 
 
 def reviewed(records: Sequence[HandRecord]) -> list[ReviewedHand]:
-    """Against the best play, as the day's score is. Slow."""
+    """Against the chart, as the day's score is. Slow."""
     hands = []
     for record in records:
         game, hand, seat = record.game, record.play(), record.seat
-        review = record.review(seat, Standard("perfect"))
+        review = record.review(seat)
         made = {v.index: game.briefly(record.moves[v.index]) for v in review.verdicts}
         exact = [made[v.index] for v in review.verdicts if v.kind == "exact"]
         mistakes = [
