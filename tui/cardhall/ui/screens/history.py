@@ -47,7 +47,7 @@ from cardhall.ui.screens.totals import draw_totals
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.hand_list import HandList
 from cardhall.ui.widgets.key_bar import KeyBar
-from cardhall.ui.widgets.picture import Picture
+from cardhall.ui.widgets.painted import Picture
 from cardhall.ui.widgets.row_list import RowList
 
 PAGE = 100

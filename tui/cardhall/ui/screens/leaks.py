@@ -27,7 +27,7 @@ from cardhall.ui.screens.page import Page
 from cardhall.ui.screens.reviewing import review_a_while
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.dialogs import Choose
-from cardhall.ui.widgets.picture import Picture
+from cardhall.ui.widgets.painted import Picture
 from cardhall.ui.widgets.row_list import RowList
 
 HABITS_DRILLED, HABITS_LISTED = 4, 8

@@ -28,7 +28,7 @@ from cardhall.ui.drawing.fitted import Fitted, wrapped
 from cardhall.ui.game_ui import game_ui
 from cardhall.ui.screens.lobby_lines import Banner, Company, Today, about_table
 from cardhall.ui.screens.page import Page
-from cardhall.ui.screens.reset_bankroll import (
+from cardhall.ui.screens.preset_questions import (
     ask_delete,
     ask_rename,
     ask_reset_bankroll,

@@ -45,7 +45,7 @@ from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.buttons import Buttons
 from cardhall.ui.widgets.felt import Caption, Felt, name_of
 from cardhall.ui.widgets.pad import Pad, PadKey
-from cardhall.ui.widgets.picture import Picture
+from cardhall.ui.widgets.painted import Picture
 from cardhall.ui.widgets.row_list import RowList
 
 SPEEDS = (1, 2, 4, 0.5)

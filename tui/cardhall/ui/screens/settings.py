@@ -24,7 +24,7 @@ from cardhall.ui.screens.setting_fields import help_of, label_of, settings_keys
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.felt import draw_badge
 from cardhall.ui.widgets.form import Field, Form
-from cardhall.ui.widgets.picture import Picture
+from cardhall.ui.widgets.painted import Picture
 
 
 class SettingsScreen(Page):

@@ -21,7 +21,7 @@ from cardhall.ui.available_actions import ActionBinding, AvailableAction, rebind
 from cardhall.ui.drawing.blocks import Block, heading, paragraph
 from cardhall.ui.game_ui import game_ui
 from cardhall.ui.screens.fresh_mistakes import Mistake, review_latest
-from cardhall.ui.screens.reset_bankroll import ask_reset_bankroll, reset_bankroll_availability
+from cardhall.ui.screens.preset_questions import ask_reset_bankroll, reset_bankroll_availability
 from cardhall.ui.screens.table_company import CompanyPage
 from cardhall.ui.widgets.felt import RAIL_FROM
 from cardhall.ui.widgets.side_panels import HistoryLog

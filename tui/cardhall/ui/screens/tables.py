@@ -34,7 +34,7 @@ from cardhall.ui.screens.page import Page
 from cardhall.ui.screens.standings import standings_for
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.dialogs import Ask, Choose, Tell
-from cardhall.ui.widgets.picture import Picture
+from cardhall.ui.widgets.painted import Picture
 from cardhall.ui.widgets.row_list import RowList
 from cardhall.ui.widgets.table_setup import TableSetup, choices_of, in_force
 from cardhall.ui.widgets.text_panel import TextPanel
@@ -156,7 +156,11 @@ class TablesScreen(Page):
         table = self._list.current
         self.request(nav.OpenStandings(table.preset.rules.game if table else ""))
 
-    async def action_leaders(self) -> None:
+    def action_leaders(self) -> None:
+        """Its jobs may wait behind others, and the screen must go on answering meanwhile."""
+        in_background(self, "leaderboards", self._open_leaders)
+
+    async def _open_leaders(self) -> None:
         session = self.session
         presets = [preset for preset in await session.library.valid() if preset.for_everyone]
         blocks: list[Block] = []

@@ -103,3 +103,14 @@ class Painted(Widget, UsesLook):
         self.paint(canvas)
         self.overlay(canvas)
         return canvas
+
+
+class Picture(Painted):
+    """For cards or a plot on one screen. Its owner calls `refresh`."""
+
+    def __init__(self, draw: Callable[[Canvas, "Picture"], object], *, id: str) -> None:
+        super().__init__(id=id)
+        self._draw = draw
+
+    def paint(self, canvas: Canvas) -> None:
+        self._draw(canvas, self)

@@ -23,7 +23,7 @@ from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.fitted import spread, styled
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet
-from cardhall.ui.widgets.picture import Picture
+from cardhall.ui.widgets.painted import Picture
 from cardhall.ui.widgets.row_list import RowList
 
 Row = Lesson | Practice
