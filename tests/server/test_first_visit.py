@@ -128,9 +128,10 @@ def test_an_open_server_keeps_nothing_of_those_who_never_play(serve, tmp_path):
     assert rows() == [0, 0, 0]
     for name in ("ann", "bob", "cy"):
         (folder_of(server.home, server.key(name)) / "settings.toml").unlink()
-    with server.connect("ann") as ann, server.connect("bob") as bob:
+    with server.connect("ann") as ann:
         sit_down(ann)
-        open_table(bob)
+        with server.connect("bob") as bob:
+            open_table(bob)
     server.skip_until(lambda: names(server) == ["bob"], step=1)
     server.skip_until(lambda: rows()[:2] == [0, 0])
     assert gets_in(server, "cy")

@@ -41,7 +41,8 @@ def test_only_a_host_may_ask_and_only_the_owner_makes_hosts(serve):
         await refused(ann, "Only a host", *hosts_only)
         assert (await asyncio.to_thread(server.rows, "promote", "ann"))[0]["name"] == "Ann"
         await until(lambda: ann.host)
-        assert (await ann.ask(to.InviteFriend("Cy"))).code
+        invite = await ann.ask(to.InviteFriend("Cy"))
+        assert invite.server.how_to_connect(invite.code).startswith(f"ssh -p {server.port} join-")
         await ann.ask(to.Moderate(bo.me.id, "mute"))
         await refused(bo, "muted", to.SayInLobby("hello"))
         above = to.Moderate(owner.me.id, "ban"), to.Moderate(bo.me.id, "promote")

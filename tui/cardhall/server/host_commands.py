@@ -7,6 +7,8 @@ from datetime import UTC, datetime
 from functools import partial
 from itertools import chain
 
+from msgspec.structs import replace
+
 from cardhall.core.errors import CardhallError, plain, quoted
 from cardhall.core.language import Phrase, Words
 from cardhall.hall.guest import Guest
@@ -54,7 +56,10 @@ class HostCommands:
         match request:
             case to.InviteFriend(name):
                 row = await self._invite(Order("invite", name, INVITE_HOURS * 3600))
-                return Invite(row["code"], self._context.server)
+                if self._local_only:
+                    host.tell(Announced(Phrase("host.local_only")))
+                # A newcomer has no command of their own to adapt, so they get the whole of one.
+                return Invite(row["code"], replace(self._context.server, public=True))
             case to.Moderate(player, action):
                 account = next((a for a in self._accounts.everyone() if a.id == player), None)
                 among_hosts = account is None or account.host or action in ("promote", "demote")
