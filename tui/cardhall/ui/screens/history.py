@@ -21,7 +21,6 @@ from cardhall.core.game import Standard
 from cardhall.core.games import GAMES, game_named
 from cardhall.core.language import Phrase
 from cardhall.core.record import HandRecord
-from cardhall.formats.browse import ListedHands
 from cardhall.protocol import messages as to
 from cardhall.settings.presets import Preset
 from cardhall.store.archive import (
@@ -37,7 +36,6 @@ from cardhall.store.statistics import Statistics, statistics
 from cardhall.ui import navigation as nav
 from cardhall.ui.available_actions import ActionBinding, rebindable
 from cardhall.ui.background import in_background
-from cardhall.ui.browser import ask_page
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.text import fit, width
 from cardhall.ui.screens.notes import ask_note, toggle_star
@@ -111,6 +109,7 @@ class HistoryScreen(Page):
         return super().availability(action)
 
     def action_download(self) -> None:
+        from cardhall.ui.browser import ask_page
         from cardhall.ui.widgets.dialogs import Choose
 
         words, forms = self.look.words, {"toml": "", "csv": "--format csv --bom"}
@@ -187,6 +186,7 @@ class HistoryScreen(Page):
         )
 
     def action_open_line(self) -> None:
+        from cardhall.formats.browse import ListedHands
         from cardhall.formats.hand_line import LONGEST, read_line
         from cardhall.ui.widgets.dialogs import Ask
 
@@ -268,14 +268,15 @@ class HistoryScreen(Page):
         self.workers.cancel_group(self, "more")
         size = max(len(self.list.rows) * keep_place, PAGE)
         page = await asyncio.to_thread(archive.page, which, size=size)
-        if not self._presets:
-            self._presets = await session.library.some(archive.presets())
-            self.list.names |= {key: self._name_of(key) for key in self._presets}
         self.list.filtered, self.list.search = which != EVERYTHING, which.find
         if not keep_place:
             self.list.highlighted = 0
         self._show_hands(page, size)
         await self.wait_for_refresh()
+        if (played := archive.presets()) - self._presets.keys():
+            self._presets = await session.library.some(played)
+            self.list.names |= {key: self._name_of(key) for key in self._presets}
+            self.list.set_rows(self.list.rows)
         add_up = partial(statistics, archive, which)
         self.totals = await session.in_bulk(add_up)
         while self.is_current and await review_a_while(session, which, self.totals.hands):
