@@ -95,7 +95,9 @@ def test_a_bad_hand_is_named_and_nothing_is_imported(run, tmp_path, hand, reason
     assert reason in result.stderr
 
 
-@pytest.mark.parametrize("name", ["blackjack-hands", "doudizhu-hands", "doudizhu-online-hands"])
+@pytest.mark.parametrize(
+    "name", ["blackjack-hands", "dealer-bets-hands", "doudizhu-hands", "doudizhu-online-hands"]
+)
 def test_the_reference_hands_give_their_net_as_remembered(name, tmp_path):
     """And through a shared line. Others' cards are in no view unless they were all played."""
     file, checked = HandFile(DATA / f"{name}.toml"), 0
