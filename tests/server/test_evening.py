@@ -132,7 +132,7 @@ def second_evening(server, stack, login):
         press(each, "", "Ann opened Dou Dizhu", ANSWER, "Waiting for Ann")
     press(ann, "", "Match of 5 hands", ENTER, "Ed sits out", "z", "Paused")
     others[3].wait_for("Paused")
-    press(others[1], "", "Ann can go on", "/", "Chat", "tea?" + ENTER, "Cy: tea?")
+    press(others[1], "", "until Ann goes on", "/", "Chat", "tea?" + ENTER, "Cy: tea?")
     ann.wait_for("Cy: tea?")
     for name in ("Ed", "Di", "Cy", "Bob"):
         press(ann, "o", f"play for {name}", END + ENTER, f"{name} bot plays")
