@@ -83,6 +83,7 @@ ACTIONS: dict[str, Action] = {
     "take_back": Action("backspace, u", "entry"),
     "entry_bet": Action("w", "entry"),
     "open_line": Action("o", "history"),
+    "download": Action("ctrl+s", "history"),
     "habits": Action("b", "history"),
     "by_preset": Action("p", "history"),
     "by_result": Action("r", "history"),

@@ -65,7 +65,7 @@ class HistoryScreen(Page):
         rebindable("totals"),
         rebindable("matches"),
         rebindable("open_line"),
-        ActionBinding("ctrl+s", "download", "web.download"),
+        rebindable("download"),
         *(rebindable(f"by_{name}", f"filter('{name}')", listed=False) for name in FILTERS),
     ]
 
@@ -114,7 +114,7 @@ class HistoryScreen(Page):
 
         words, forms = self.look.words, {"toml": "", "csv": "--format csv --bom"}
         choices = [(words(f"web.as_{form}"), options) for form, options in forms.items()]
-        question = Choose(words("web.download"), choices)
+        question = Choose(words("actions.download"), choices)
         question.open(self, lambda chosen: ask_page(self.app, "download", chosen[0]))
 
     def action_habits(self) -> None:
