@@ -79,6 +79,11 @@ class Player(asyncssh.SSHClientSession):
         self.channel.write(keys.encode())
         await self.until(lambda: any(then in row for row in self.rows))
 
+    async def arrive(self):
+        """At the blackjack tables. A newcomer starts among the friends."""
+        await self.press("", "q quit")
+        await self.press("" if "enter play" in self.rows[-1] else "\x1b[D\x1b[D", "enter play")
+
     def move(self):
         """The key that this player would press now, if a button offers one."""
         buttons = self.rows[BUTTONS]
@@ -155,7 +160,7 @@ class Hall:
             env={"COLORTERM": "truecolor"},
             encoding=None,
         )
-        await player.press("", "enter play")
+        await player.arrive()
         return player
 
     async def sit_alone(self, settings=""):
@@ -166,7 +171,7 @@ class Hall:
     async def sit_by_web(self, page):
         code, player = self.server.invite(f"web{random.getrandbits(32)}"), Player()
         WebChannel(await page.join(code), player)
-        await player.press("", "enter play")
+        await player.arrive()
         await player.press("\r", "enter Deal")
         return player
 
@@ -365,7 +370,7 @@ async def worst_preset(seconds):
         while True:
             async with dial(hall.server.port, "pest", key) as connection:
                 _, pest = await connection.create_session(Player, term_type="xterm", encoding=None)
-                await pest.press("", "enter play")
+                await pest.arrive()
                 await pest.press("\x1b[Fe", "ave")
 
     async def log_in():

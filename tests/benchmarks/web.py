@@ -34,13 +34,13 @@ def main():
             phone, network.sent = Browser(browser), 0
             start = time.monotonic()
             phone.join(link.replace(str(port), str(network.port), 1))
-            phone.see("Vegas Strip")
+            phone.see("Shared tables")
             seconds = time.monotonic() - start
             print(f"Link to lobby: {seconds:.2f} s (target 2), {network.sent / 1000:.0f} KB (400)")
         for player in (server.home / "players").iterdir():
             (player / "settings.toml").write_text(UNPACED)
         phone.page.goto(server.url)
-        phone.tap("Vegas Strip", then="Deal")
+        phone.tap("Play", then="Deal")
         phone.page.evaluate(TIME_TAPS)
         while len(waits := phone.page.evaluate("waits")) < TAPS:
             phone.tap_any("Stand", "No ", "Deal ")
