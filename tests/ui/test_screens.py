@@ -5,6 +5,7 @@ import re
 import tomllib
 
 import pytest
+from textual.events import Key
 from textual.widgets import OptionList
 
 from cardhall.formats.browse import FileHands
@@ -275,3 +276,14 @@ async def test_the_menu_leaves_a_screen_as_escape_would(home):
         assert "are not saved" in text(app)
         await press(pilot, "enter")
         assert "You win, 1 to 0." in text(app)
+
+
+async def test_a_letter_typed_ahead_does_not_overtake_a_backspace(home):
+    app = make_app(home, None, start=nav.OpenHistory())
+    async with app.run_test() as pilot:
+        await settle(pilot)
+        await press(pilot, "/")
+        for key in ["a", "b", "backspace", "c", "backspace", "backspace", "d", "e"]:
+            app.post_message(Key(key, key if len(key) == 1 else None).set_sender(app))
+            await app.caught_up()
+        assert app.focused.value == "de"

@@ -31,6 +31,7 @@ from cardhall.ui.music import play_music
 from cardhall.ui.terminal.terminal_type import MANY_COLOURS, colours_of
 from cardhall.ui.widgets.painted import Painted
 
+MOST_STEPS_OF_A_KEY = 30
 WATCH_AFTER = 0.5
 LONGEST_LINE = 1000
 """Of a paste into a box of one line."""
@@ -58,6 +59,7 @@ class ThemedApp(App[None], HasLook, KeepsPresses):
         self._theme_stamp: object = None
         self._host_themes = session.presets.host.themes
         self._music: str | None = None
+        self._last_key: events.Key | None = None
         self._shape = session.touch, False
         self._set_look(self._load_theme(self._faults.append) or load_theme(DEFAULT_THEME))
 
@@ -73,6 +75,7 @@ class ThemedApp(App[None], HasLook, KeepsPresses):
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and not event.is_forwarded:
             self.presses.append((event.key, event.time))
+            self._last_key = event
         elif isinstance(event, events.Paste) and not self.editing_text:
             event.text = plain(event.text[:LONGEST_LINE])
         elif isinstance(event, events.Resize):
@@ -83,7 +86,22 @@ class ThemedApp(App[None], HasLook, KeepsPresses):
         await super().on_event(event)
 
     async def caught_up(self) -> None:
-        """Wait until the app has taken what it has been given so far."""
+        """Wait until the app has acted on what it has been given so far.
+
+        A key goes to the focused widget and back up to the app, which runs its binding. Otherwise
+        a letter, which a text box takes at once, could overtake the Backspace before it.
+        """
+        await self._take_messages()
+        # A key is lost on the way if its widget is removed.
+        for _ in range(MOST_STEPS_OF_A_KEY):
+            key = self._last_key
+            if key is None or not key.is_forwarded or key._stop_propagation:
+                break
+            await self._take_messages()
+        self._last_key = None
+        await self._take_messages()
+
+    async def _take_messages(self) -> None:
         taken = asyncio.Event()
         self.call_later(taken.set)
         await taken.wait()

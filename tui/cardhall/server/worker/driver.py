@@ -16,7 +16,6 @@ from textual.color import TRANSPARENT
 from textual.driver import Driver
 from textual.filter import ANSIToTruecolor, LineFilter
 from textual.geometry import Region
-from textual.message import Message
 from textual.screen import Screen
 
 from cardhall.server.metering import metered_task
@@ -66,7 +65,6 @@ class RemoteApp(CardhallApp, DirectPainter):
         self.ready = asyncio.Event()
         self.has_changes = asyncio.Event()
         self._changed_since_press = asyncio.Event()
-        self._press: Message | None = None
         self._steps: dict[Callable[[], object], None] = {}
         self._changed: dict[Painted, None] = {}
         self._frames = Frames(colours_of(session.environ))
@@ -81,7 +79,7 @@ class RemoteApp(CardhallApp, DirectPainter):
     def take_press(self, press: Press) -> None:
         self._changed_since_press.clear()
         for event in events_of(press, self._mouse_parser):
-            event.time, self._press = press.time, event
+            event.time = press.time
             self.post_message(event.set_sender(self))
 
     async def answered(self) -> None:
@@ -90,11 +88,6 @@ class RemoteApp(CardhallApp, DirectPainter):
         At a shared table, the first change may be another player's doing.
         """
         await self._changed_since_press.wait()
-        await self.caught_up()
-        # A key goes to the focused widget, and back up to the app, which runs its binding.
-        key = self._press
-        while isinstance(key, events.Key) and key.is_forwarded and not key._stop_propagation:
-            await self.caught_up()
         await self.caught_up()
 
     def take_size(self, size: tuple[int, int]) -> None:
