@@ -30,7 +30,7 @@ def main():
         chromium() as browser,
     ):
         for number in range(VISITS):
-            link = server.rows("invite", f"Dana {number}")[0]["url"]
+            link = server.rows("invite", f"Dana {number}", "--lang", "en")[0]["url"]
             phone, network.sent = Browser(browser), 0
             start = time.monotonic()
             phone.join(link.replace(str(port), str(network.port), 1))
@@ -42,11 +42,12 @@ def main():
         phone.page.goto(server.url)
         phone.tap("Play", then="Deal")
         phone.page.evaluate(TIME_TAPS)
-        while len(waits := phone.page.evaluate("waits")) < TAPS:
-            phone.tap_any("Stand", "No ", "Deal ")
+        for _ in range(TAPS):
+            assert phone.tap_any(" No ", " Stand ", " Decline ", " Deal "), phone.text
             phone.page.wait_for_timeout(100)
+        waits = phone.page.evaluate("waits")
         slow = quantiles(waits, n=20)[-1]
-        print(f"{TAPS} taps: median {median(waits):.0f} ms, 95th percentile {slow:.0f} ms")
+        print(f"{len(waits)} taps: median {median(waits):.0f} ms, 95th percentile {slow:.0f} ms")
 
 
 if __name__ == "__main__":

@@ -49,7 +49,7 @@ async def test_whoever_is_in_charge_stops_the_clock_and_hands_a_seat_over_by_tap
         hall.exit(ann.guest, dropped=True)
 
     async with shared_app(hall, home, gather).run_test() as pilot:
-        await tap(pilot, "o table")
+        await tap(pilot, "o options")
         await tap(pilot, "Change the clocks")
         await see(pilot, "Time for a turn")
         await press(pilot, "left left left left enter")
@@ -57,7 +57,7 @@ async def test_whoever_is_in_charge_stops_the_clock_and_hands_a_seat_over_by_tap
         await tap(pilot, "Let a bot play for Ann")
         await press(pilot, "z")
         await see(pilot, "Press z to go on")
-        await tap(pilot, "o table")
+        await tap(pilot, "o options")
         await tap(pilot, "Go on")
         await until(lambda: not others[1].now.paused)
         company = others[1].now.company

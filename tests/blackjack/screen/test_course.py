@@ -121,11 +121,11 @@ async def test_every_lesson_has_a_page_and_a_drill(monkeypatch, home):
 @pytest.mark.parametrize(
     ("cards", "moves", "title", "key"),
     [
-        ("T 6 6 9 2 T", "hit stand", "Hits hard 16 against a 6", "s"),
-        ("T A T 7", "insure stand", "Takes insurance", "n"),
+        ("T 6 6 9 2 T", "hit stand", "You hit too long against a low card", "s"),
+        ("T A T 7", "insure stand", "You take insurance", "n"),
     ],
 )
-async def test_a_habit_in_the_history_opens_its_drill(home, cards, moves, title, key):
+async def test_a_leak_in_the_history_opens_its_drill(home, cards, moves, title, key):
     store_hands(home, cards, [(10, moves)])
     app = make_app(home, None, start=nav.OpenHistory(), display__reduced_motion=True)
     async with app.run_test() as pilot:

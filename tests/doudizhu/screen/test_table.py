@@ -183,10 +183,10 @@ async def test_ranks_are_chosen_while_the_bots_play(home):
 
 
 async def test_rebinding_one_key_leaves_those_that_shared_it(home):
-    app = make_app(home, "doudizhu", BOMB_GAME, keys__pass="n", keys__deal="f")
+    app = make_app(home, "doudizhu", BOMB_GAME, keys__pass="n", keys__deal="f9")
     async with app.run_test() as pilot:
         await settle(pilot)
-        await press(pilot, "3 2 p f n")
+        await press(pilot, "3 2 p f9 n")
         assert "The leader may not pass" in text(app)
     assert stored_moves(home) == ["bid 3", "2", "pass", "pass"]
 

@@ -27,6 +27,7 @@ def stack():
 
 
 def without_pauses(server, browser):
+    """For those who have a folder, as a friend does who was invited in a language."""
     for folder in (server.home / "players").iterdir():
         (folder / "settings.toml").write_text(UNPACED)
     browser.page.reload()
@@ -67,16 +68,17 @@ def test_an_evening_by_touch_beside_a_friend_on_ssh(tmp_path, stack):
     open_table(ann)
 
     dana = Browser(browser)
-    link = server.rows("invite", NAME)[0]["url"].replace(str(port), str(network.port), 1)
+    link = server.rows("invite", NAME, "--lang", "en")[0]["url"].replace(
+        str(port), str(network.port), 1
+    )
     dana.join(link)
     dana.see("Vegas Strip")
     assert network.sent < 400_000 and "join-" not in dana.page.url
     assert not dana.page.locator("#bar").is_visible()
     without_pauses(server, dana)
 
-    dana.tap("Shared tables", then="Open a table")
-    dana.tap("Join", then="Time for a turn")
-    dana.tap("Join        ", then="Deal")
+    dana.see("Ann opened")
+    dana.tap("Join   ", then="Deal")
     ann.wait_for(NAME)
     play_blackjack_together(ann, dana)
 
@@ -138,7 +140,7 @@ def test_the_manuals_nginx_serves_the_page_over_tls(tmp_path, stack):
     with socket.socket() as probe:
         eventually(lambda: probe.connect_ex(("127.0.0.1", outer)) == 0)
 
-    (invitation,) = server.rows("invite", "Dana")
+    (invitation,) = server.rows("invite", "Dana", "--lang", "en")
     dana = Browser(browser, DESKTOP, ignore_https_errors=True)
     dana.join(invitation["url"])
     dana.see("Vegas Strip")
@@ -158,7 +160,7 @@ def test_the_page_names_the_turn_downloads_the_history_and_copies_a_hand(serve):
     with chromium() as browser:
         dana = Browser(browser, DESKTOP, permissions=["clipboard-read", "clipboard-write"])
         page = dana.page
-        dana.join(server.rows("invite", NAME)[0]["url"])
+        dana.join(server.rows("invite", NAME, "--lang", "en")[0]["url"])
         without_pauses(server, dana)
         dana.press("Enter", "enter Deal", "Enter", "hard 19")
         dana.wait_until(lambda: page.title() == "▸ Your turn · Cardhall")
