@@ -10,7 +10,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
 from contextlib import suppress
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakValueDictionary
 
 from cardhall.core.errors import CardhallError
@@ -75,7 +75,9 @@ class ProcessJobs(Jobs):
             if self._idle:
                 self._idle.cancel()
             if self._pool is None or not self._pool.active:
-                self._pool = ProcessPool(1, initializer=_start_job_process, context=SPAWN)
+                # Pebble's type for a context is POSIX's, though it takes Windows' too.
+                context: Any = SPAWN
+                self._pool = ProcessPool(1, initializer=_start_job_process, context=context)
             job = self._pool.schedule(work, timeout=JOB_SECONDS)
             self._running += 1
             outcome = asyncio.wrap_future(job)
