@@ -43,7 +43,7 @@ def main():
         phone.tap("Play", then="Deal")
         phone.page.evaluate(TIME_TAPS)
         for _ in range(TAPS):
-            assert phone.tap_any(" No ", " Stand ", " Decline ", " Deal "), phone.text
+            assert phone.tap_any(" Stand ", " Decline ", " Deal "), phone.text
             phone.page.wait_for_timeout(100)
         waits = phone.page.evaluate("waits")
         slow = quantiles(waits, n=20)[-1]

@@ -39,11 +39,11 @@ def play_blackjack_together(ann, dana):
     dana.tap("Deal")
 
     def over():
-        for key, button in (("s", "s Stand"), ("n", "n No")):
+        for key, button in (("s", "s Stand"), ("n", "n Decline")):
             if button in ann.text and "▸ Ann" in ann.text:
                 ann.send(key)
         ann.read()
-        dana.tap_any("Stand", "No ")
+        dana.tap_any("Stand", "Decline")
         return "Round 1" in dana.text and "Deal " in dana.text
 
     dana.wait_until(over, "the hand to end")
@@ -54,7 +54,7 @@ def play_doudizhu(dana):
         if dana.tap_any("Hint"):
             dana.tap_any("Play ")
         dana.tap_any("Pass", "No bid")
-        return re.search("landlord wins|peasants win|You win", dana.text, re.I)
+        return re.search("landlord wins|peasants win", dana.text)
 
     dana.wait_until(over, "the game to end", seconds=120)
 
