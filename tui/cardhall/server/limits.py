@@ -1,6 +1,11 @@
 """Where a server listens, and what each connection is held to."""
 
+import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass
+
+from cardhall.core.budget import CpuBudget
+from cardhall.core.language import Phrase
 
 EVERYWHERE = ("", "0.0.0.0", "::")
 
@@ -39,3 +44,14 @@ class ConnectionLimits:
     """A client that has been silent so long is sent a keepalive, up to three times."""
     columns: int = 300
     rows: int = 100
+
+    async def until_idle(self, last_input: Callable[[], float]) -> Phrase:
+        """By the loop's clock. Gives what to tell the player."""
+        while (left := last_input() + self.idle - asyncio.get_running_loop().time()) > 0:
+            await asyncio.sleep(left)
+        return Phrase("ssh.idle", count=max(round(self.idle / 60), 1))
+
+
+def input_budget() -> CpuBudget:
+    """For reading one connection, at either door."""
+    return CpuBudget(0.05, burst=0.1, longest_wait=2)

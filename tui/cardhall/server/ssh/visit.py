@@ -143,11 +143,9 @@ class Visit(Channel):
         await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
 
     async def _end_when_idle(self) -> None:
-        idle = self._context.limits.idle
-        while (left := self.last_input + idle - self.now()) > 0:
-            await asyncio.sleep(left)
+        reason = await self._context.limits.until_idle(lambda: self.last_input)
         log.info("%s was idle", self.wire.name)
-        self.end(Phrase("ssh.idle", count=max(round(idle / 60), 1)))
+        self.end(reason)
 
     async def _export(self, export: Export) -> None:
         """Exit status 0 follows the last byte. It stands only if the client closes the channel."""

@@ -12,8 +12,8 @@ from typing import cast
 
 from asyncssh import DISC_BY_APPLICATION, SSHServerConnection
 
-from cardhall.core.budget import CpuBudget
 from cardhall.core.language import Phrase
+from cardhall.server.limits import input_budget
 from cardhall.server.metering import charged_to
 
 log = logging.getLogger(__package__)
@@ -42,7 +42,7 @@ class Wire(asyncio.BufferedProtocol):
         self.on_drained: Callable[[], object] = tuple
         self._arrive, self._depart = arrive, depart
         self._buffer = bytearray(READ_SIZE)
-        self._budget = CpuBudget(0.05, burst=0.1, longest_wait=2)
+        self._budget = input_budget()
         self._context = charged_to(self._budget)
         self._deadline: asyncio.TimerHandle | None = None
         self._loop = asyncio.get_running_loop()

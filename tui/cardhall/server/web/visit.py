@@ -9,11 +9,11 @@ import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
 from msgspec import Meta, Struct
 
-from cardhall.core.budget import CpuBudget
 from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase, Words
 from cardhall.server.admission import Admission
 from cardhall.server.context import ServerContext
+from cardhall.server.limits import input_budget
 from cardhall.server.play import ENTER, Play
 from cardhall.session.session import BROWSER, TOUCH
 
@@ -71,7 +71,7 @@ class WebVisit:
         self._keep_seat, self._again = True, False
         self._last_key = self._loop.time()
         self._giving_up: asyncio.TimerHandle | None = None
-        self._budget = CpuBudget(0.05, burst=0.1, longest_wait=2)
+        self._budget = input_budget()
         self.task = asyncio.create_task(self._attend(who))
 
     @property
@@ -196,7 +196,4 @@ class WebVisit:
         return words(reason) if reason else last_words or words("web.left")
 
     async def _end_when_idle(self) -> None:
-        idle = self._context.limits.idle
-        while (left := self._last_key + idle - self._loop.time()) > 0:
-            await asyncio.sleep(left)
-        self.disconnect(Phrase("ssh.idle", count=max(round(idle / 60), 1)))
+        self.disconnect(await self._context.limits.until_idle(lambda: self._last_key))
