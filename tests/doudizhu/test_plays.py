@@ -16,7 +16,7 @@ def every_play():
 
 def test_each_kind_has_its_published_count(every_play):
     counts = Counter(play.kind for play in every_play.values())
-    assert [counts[kind] for kind in Kind] == [
+    assert [counts[kind] for kind in Kind if kind in counts] == [
         *(15, 13, 13, 182, 156, 36, 52, 45, 21_822, 2_939, 1_326, 858, 13, 1)
     ]
     assert len(every_play) == 27_471

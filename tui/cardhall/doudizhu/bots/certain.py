@@ -190,7 +190,7 @@ class _Search:
                 yield play
         if to_beat and (to_beat.explosive or len(to_beat.cards) > longest):
             return
-        if (key := (cards, to_beat and to_beat[1:])) not in self._listed:
+        if (key := (cards, to_beat and to_beat[1:4])) not in self._listed:
             plays = [p for p in plays_in(cards, to_beat, fours=self._fours) if not p.explosive]
             self._listed[key] = sorted(plays, key=lambda play: (-len(play.cards), -play.rank))
             self._work_left -= len(plays) + (3 if to_beat else 12)

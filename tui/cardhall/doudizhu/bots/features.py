@@ -29,9 +29,10 @@ HAND_SLOTS, TABLE_SLOTS, QUESTION_SLOTS = 31, 48, 6
 MOVE_SLOTS = HAND_SLOTS + 7
 """How many slots describe a hand, the table, a question before the first lead, and a move."""
 
-KINDS = {kind: number for number, kind in enumerate(Kind, 1)}
+KINDS = {kind: number for number, kind in enumerate((*SHAPES, Kind.ROCKET), 1)}
+KINDS |= dict.fromkeys((Kind.SOFT_BOMB, Kind.WILD_BOMB), KINDS[Kind.BOMB])
 """A pass is kind 0."""
-WIDTHS = (0, *(SHAPES[kind].width if kind in SHAPES else 4 for kind in Kind))
+WIDTHS = (0, *(shape.width for shape in SHAPES.values()), 4)
 SINGLE, PAIR, BOMB, ROCKET = (KINDS[k] for k in (Kind.SINGLE, Kind.PAIR, Kind.BOMB, Kind.ROCKET))
 
 # A *record* is all that the table has seen. These fields have one entry for each role,

@@ -33,7 +33,7 @@ def packed_move(play: Play | None) -> Move:
     """A play, or a pass, as the numbers that `features` works on."""
     if play is None:
         return Move(0, 0, 0, 0, 0)
-    return Move(pack(play.cards), len(play.cards), KINDS[play.kind], play.rank, play.length)
+    return Move(pack(play.spent), len(play.cards), KINDS[play.kind], play.rank, play.length)
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class Position:
     def played(self) -> tuple[str, ...]:
         """The cards that each role has played."""
         turns = (self.plays[role::SEATS] for role in range(SEATS))
-        return tuple("".join(play.cards for play in plays if play) for plays in turns)
+        return tuple("".join(play.spent for play in plays if play) for plays in turns)
 
     @cached_property
     def counts(self) -> tuple[int, ...]:

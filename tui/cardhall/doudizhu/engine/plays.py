@@ -6,7 +6,15 @@ from functools import lru_cache
 from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
-from cardhall.doudizhu.engine.ranks import ACE, BLACK_JOKER, RANKS, RED_JOKER, in_order, tally
+from cardhall.doudizhu.engine.ranks import (
+    ACE,
+    BLACK_JOKER,
+    RANKS,
+    RED_JOKER,
+    in_order,
+    tally,
+    without,
+)
 
 PASS = "pass"
 
@@ -24,7 +32,9 @@ class Kind(StrEnum):
     PLANE_PAIRS = "plane_pairs"
     FOUR_SINGLES = "four_singles"
     FOUR_PAIRS = "four_pairs"
+    SOFT_BOMB = "soft_bomb"
     BOMB = "bomb"
+    WILD_BOMB = "wild_bomb"
     ROCKET = "rocket"
 
 
@@ -61,34 +71,54 @@ SHAPES = {
     Kind.BOMB: Shape(4),
 }
 FOURS = (Kind.FOUR_SINGLES, Kind.FOUR_PAIRS)
+POWERS = {Kind.SOFT_BOMB: 1, Kind.BOMB: 2, Kind.WILD_BOMB: 3, Kind.ROCKET: 4}
+"""Each of these beats any kind of less power. The other kinds have none."""
 
 
 class Play(NamedTuple):
     cards: str
-    """In rank order, low to high."""
+    """As it is read, in rank order from low to high."""
     kind: Kind
     rank: int
     """The lowest main rank, as a place in `RANKS`."""
     length: int = 1
     """The number of main ranks."""
+    stand_ins: str = ""
+    """Those of `cards` for which wild cards stand."""
+    wild: str = ""
+    """The rank of those wild cards, if there are any."""
+
+    @property
+    def spent(self) -> str:
+        """The ranks that leave the hand, in order."""
+        if not self.stand_ins:
+            return self.cards
+        return in_order(without(self.cards, self.stand_ins) + self.wild * len(self.stand_ins))
+
+    @property
+    def power(self) -> int:
+        return POWERS.get(self.kind, 0)
 
     @property
     def explosive(self) -> bool:
         """A bomb or the rocket."""
-        return self.kind is Kind.BOMB or self.kind is Kind.ROCKET
+        return self.kind in POWERS
 
     def beats(self, other: "Play") -> bool:
         if self.kind is other.kind:
             return self.length == other.length and self.rank > other.rank
-        return self.explosive and other.kind is not Kind.ROCKET
+        return self.power > other.power
 
 
 ROCKET = Play("BR", Kind.ROCKET, BLACK_JOKER)
 
 
 def move_of(play: Play | None) -> str:
-    """A play as a move; `None` is a pass."""
-    return play.cards if play else PASS
+    """A play as a move, with each stand-in in brackets; `None` is a pass."""
+    if play is None or not play.stand_ins:
+        return play.cards if play else PASS
+    parts = [*without(play.cards, play.stand_ins), *(f"({rank})" for rank in play.stand_ins)]
+    return "".join(sorted(parts, key=lambda part: RANKS.index(part.strip("()"))))
 
 
 def main_first(play: Play) -> list[str]:
@@ -121,8 +151,8 @@ def plays_in(hand: str, to_beat: Play | None = None, *, fours: bool = True) -> l
     """Every play in the hand that leads, or that beats `to_beat`. `fours` allows four with two."""
     counts = tally(hand)
     plays: list[Play] = []
-    if to_beat == ROCKET:
-        return plays
+    if to_beat and to_beat.power > POWERS[Kind.BOMB]:
+        return [ROCKET] if ROCKET.cards in hand and to_beat != ROCKET else []
     for kind, shape in SHAPES.items():
         lengths: Sequence[int] = shape.lengths
         lowest = 0
@@ -136,7 +166,8 @@ def plays_in(hand: str, to_beat: Play | None = None, *, fours: bool = True) -> l
             for rank in runs:
                 if rank >= lowest:
                     plays += (
-                        Play(c, kind, rank, length) for c in _built(counts, shape, rank, length)
+                        Play(c, kind, rank, length)
+                        for c in with_kickers(counts, shape, rank, length)
                     )
     if counts[BLACK_JOKER] and counts[RED_JOKER]:
         plays.append(ROCKET)
@@ -160,7 +191,7 @@ def _may_carry(shape: Shape, rank: int, length: int, kickers: Sequence[int]) -> 
     return not (lengthens or 4 in kickers or (kickers[BLACK_JOKER] and kickers[RED_JOKER]))
 
 
-def _built(counts: Sequence[int], shape: Shape, rank: int, length: int) -> Iterator[str]:
+def with_kickers(counts: Sequence[int], shape: Shape, rank: int, length: int) -> Iterator[str]:
     """The main cards with each choice of kickers."""
     mains = RANKS[rank : rank + length]
     main = "".join(r * shape.width for r in mains)

@@ -60,7 +60,7 @@ class Lookups(NamedTuple):
 
 def build_lookups() -> Lookups:
     moves, groups = [packed_move(None)], []
-    for (_, rank, length), plays in groupby(plays_in(PACK), lambda play: play[1:]):
+    for (_, rank, length), plays in groupby(plays_in(PACK), lambda play: play[1:4]):
         start = len(moves)
         moves += map(packed_move, plays)
         last = moves[-1]
