@@ -23,7 +23,11 @@ def reference_hands(name):
     for hand in file["hand"]:
         rules = msgspec.convert(file.get("presets", {}).get(hand["preset"], {}), DouDizhuRules)
         moves = GAME.read_moves(rules, hand | {"bids": list(map(str, hand["bids"]))})
-        yield Deal(rules, parse_cards(hand["cards"])), moves, hand.get("net")
+        yield (
+            Deal(rules, parse_cards(f"{hand['cards']} {hand.get('wild', '')}")),
+            moves,
+            hand.get("net"),
+        )
 
 
 def stacked(first="", **rules):

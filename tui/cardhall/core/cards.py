@@ -14,7 +14,9 @@ from cardhall.core.language import Phrase
 RANKS = "A23456789TJQK"
 JOKERS = "BR"
 SUITS = "shdc"
-SYMBOLS = {"s": "♠", "h": "♥", "d": "♦", "c": "♣", "": ""}
+WILD = "*"
+"""Takes the place of a wild card's suit where it is shown. No pack or file has it."""
+SYMBOLS = {"s": "♠", "h": "♥", "d": "♦", "c": "♣", WILD: "✦", "": ""}
 
 
 class Card(NamedTuple):
@@ -88,7 +90,7 @@ def shuffled(cards: Iterable[Card], rng: Random) -> list[Card]:
 
 def check_copies(cards: Sequence[Card], decks: int | None, *, jokers: bool = False) -> None:
     """Refuse cards that cannot all come from so many decks. `None` is an endless supply."""
-    for rank, count in Counter(map(attrgetter("rank"), cards)).items():
+    for rank, count in Counter(map(attrgetter("rank"), known(cards))).items():
         if rank in JOKERS and not jokers:
             raise CardhallError(Phrase("cards.no_jokers"))
         if decks is not None and count > (most := decks * (1 if rank in JOKERS else len(SUITS))):

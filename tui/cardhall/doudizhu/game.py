@@ -5,6 +5,7 @@ from random import Random
 from typing import Any, ClassVar
 
 from cardhall.core.cards import DECK, JOKERS, Card, check_copies, shuffled
+from cardhall.core.errors import CardhallError
 from cardhall.core.game import (
     CHART,
     DailyHand,
@@ -19,11 +20,14 @@ from cardhall.core.game import (
 from cardhall.core.language import Phrase
 from cardhall.doudizhu.engine.bidding import SEATS
 from cardhall.doudizhu.engine.file_keys import FILE_KEYS, read_moves, write_moves
-from cardhall.doudizhu.engine.plays import PASS
+from cardhall.doudizhu.engine.plays import PASS, move_of
+from cardhall.doudizhu.engine.ranks import PACK
 from cardhall.doudizhu.engine.round import DouDizhuRound
 from cardhall.doudizhu.engine.rules import DouDizhuRules
 from cardhall.doudizhu.engine.spelling import bare, briefly, described
+from cardhall.doudizhu.engine.unshuffled import unshuffled
 from cardhall.doudizhu.engine.view import DouDizhuView
+from cardhall.doudizhu.engine.wild import WILD_RANKS
 from cardhall.doudizhu.study import remembered, search
 from cardhall.doudizhu.study.entry import DouDizhuEntry
 
@@ -63,6 +67,9 @@ class DouDizhu(Game[DouDizhuRules, DouDizhuView]):
             "fours": rules.plays.four_with_two,
         }
         added = {
+            "wild": rules.plays.wild,
+            "no_shuffle": rules.deal.shuffle == "none",
+            "quadruple": rules.scoring.bombs_double and rules.scoring.hard_bombs_quadruple,
             "grab": rules.bidding.style == "grab",
             "doubling": rules.bidding.doubling,
             "open_hand": rules.bidding.open_hand,
@@ -74,9 +81,15 @@ class DouDizhu(Game[DouDizhuRules, DouDizhuView]):
         ]
 
     def shuffle(self, rules: DouDizhuRules, rng: Random) -> list[Card]:
-        return shuffled([*DECK, *map(Card, JOKERS)], rng)
+        full = rules.deal.shuffle == "full"
+        pack = shuffled([*DECK, *map(Card, JOKERS)], rng) if full else unshuffled(rng)
+        return [*pack, Card(rng.choice(WILD_RANKS))] if rules.plays.wild else pack
 
     def check_cards(self, rules: DouDizhuRules, cards: Sequence[Card]) -> None:
+        if rules.plays.wild and len(cards) == len(PACK) + 1:
+            *cards, wild = cards
+            if wild.rank in JOKERS:
+                raise CardhallError(Phrase("doudizhu.refused.wild.not_a_rank", found=wild.rank))
         check_copies(cards, 1, jokers=True)
 
     def start(self, deal: Deal[DouDizhuRules]) -> DouDizhuRound:
@@ -149,7 +162,8 @@ class DouDizhu(Game[DouDizhuRules, DouDizhuView]):
             "phase": view.phase,
             "doubles": list(view.doubles),
             "open_hand": list(map(str, shown or ())) if view.stake.open_hand else None,
-            "to_beat": standing.cards if standing else None,
+            "to_beat": move_of(standing) if standing else None,
+            "wild": view.wild or None,
         }
 
     def write_moves(self, moves: Sequence[str]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 
 from msgspec import Struct
 
-from cardhall.core.cards import Card
+from cardhall.core.cards import WILD, Card
 from cardhall.doudizhu.engine.bidding import (
     DOUBLES,
     OPENS,
@@ -54,9 +54,15 @@ class Turn:
 
     @property
     def laid(self) -> list[Card]:
-        """The main cards, and then any that they carry."""
-        ranks = main_first(self.play) if self.play else []
-        return sorted(self.cards, key=lambda card: ranks.index(card.rank))
+        """The main cards, and then any that they carry. A stand-in has the rank that it is for."""
+        if (play := self.play) is None:
+            return []
+        cards, ranks = list(self.cards), main_first(play)
+        wilds = [card for card in cards if card.rank == play.wild]
+        for card, rank in zip(wilds, play.stand_ins, strict=False):
+            cards.remove(card)
+            cards.append(Card(rank, WILD))
+        return sorted(cards, key=lambda card: ranks.index(card.rank))
 
 
 class Settled(Struct, frozen=True):
@@ -71,8 +77,10 @@ Event = Dealt | Answer | Turn | Settled
 class RoundState:
     """Everything on the table, hidden cards too. Only events change it."""
 
-    def __init__(self, rules: DouDizhuRules) -> None:
+    def __init__(self, rules: DouDizhuRules, wild: str = "") -> None:
         self.rules = rules
+        self.wild = wild
+        """A secret until there is a landlord."""
         self.phase: Phase = "dealing"
         self.turn: int | None = None
         self.hands: list[list[Card]] = [[] for _ in range(SEATS)]

@@ -49,8 +49,12 @@ def fanned(cards: Iterable[Card]) -> tuple[Card, ...]:
 
 def spelled(ranks: str) -> Phrase:
     """Ranks with spaces between, 10 for a ten, and the jokers by name, last."""
+    return with_jokers(" ".join(Card(rank).label for rank in ranks if rank not in JOKERS), ranks)
+
+
+def with_jokers(usual: str, ranks: str) -> Phrase:
+    """The text for the usual cards, and then the names of any jokers among the ranks."""
     jokers = "".join(joker for joker in JOKERS if joker in ranks)
-    usual = " ".join(Card(rank).label for rank in ranks if rank not in JOKERS)
     parts = [Phrase("doudizhu.cards.usual", cards=usual)] if usual or not jokers else []
     parts += [Phrase(f"doudizhu.cards.{jokers}")] if jokers else []
     return reduce(lambda some, more: Phrase("doudizhu.cards.beside", some=some, more=more), parts)

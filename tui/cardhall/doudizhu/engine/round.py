@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cardhall.core.cards import UNKNOWN, Card, format_cards, known
+from cardhall.core.cards import UNKNOWN, Card, known
 from cardhall.core.errors import IllegalMove, OutOfCards
 from cardhall.core.game import Deal, Outcome
 from cardhall.core.language import Phrase
 from cardhall.doudizhu.engine.bidding import BIDS, CALLS, DOUBLES, GRABS, OPENS, SEATS
 from cardhall.doudizhu.engine.events import HAND, Answer, Dealt, Event, RoundState, Settled, Turn
-from cardhall.doudizhu.engine.legality import check_move, first_of
-from cardhall.doudizhu.engine.plays import PASS, Play, move_of
+from cardhall.doudizhu.engine.legality import check_move, first_of, suited_move
+from cardhall.doudizhu.engine.plays import PASS, ROCKET, Play, move_of
 from cardhall.doudizhu.engine.ranks import PACK, ranks_of, without
 from cardhall.doudizhu.engine.rules import DouDizhuRules
 from cardhall.doudizhu.engine.scoring import landlord_won, settle
 from cardhall.doudizhu.engine.view import DouDizhuView, look
 
-__all__ = ["DouDizhuRound", "completed", "move_kind", "standing"]
+__all__ = ["DouDizhuRound", "completed", "move_kind", "standing", "wild_of"]
 
 # The history's filter word for each answer that raises the stake.
 _ANSWER_KINDS = dict.fromkeys((*BIDS[1:], CALLS[1]), "bid")
@@ -27,28 +27,32 @@ class DouDizhuRound:
     """Seats count in bidding order. A move is one of `ANSWERS`, "pass", or a play's ranks.
 
     Of each rank, the first cards in the hand go. To choose others, a play names its suits.
+
+    With wild cards, the deal's cards end with one more after the pack: the wild rank. So it is
+    sealed, stored and shared with them.
     """
 
     seats = SEATS
-    drawn = len(PACK)
 
     def __init__(self, deal: Deal[DouDizhuRules]) -> None:
         if any(deal.bets):
             raise IllegalMove(Phrase("doudizhu.refused.no_bets"))
-        if len(deal.cards) < len(PACK):
+        self.drawn = len(PACK) + deal.rules.plays.wild
+        if len(deal.cards) < self.drawn:
             raise OutOfCards
         self.rules = deal.rules
         self.events: list[Event] = []
         self.moves: list[str] = []
-        self._state = RoundState(deal.rules)
+        self._state = RoundState(deal.rules, wild_of(deal))
+        pack = deal.cards[: len(PACK)]
         # The seats, and after them the kitty, that have cards which were never shown.
-        self._unknown = {n // HAND for n, card in enumerate(deal.cards) if card == UNKNOWN}
-        cards = completed(deal.cards) if self._unknown else deal.cards
+        self._unknown = {n // HAND for n, card in enumerate(pack) if card == UNKNOWN}
+        cards = completed(pack) if self._unknown else pack
         # The deal lists each hand whole, and the cards go round the table.
         for place in range(HAND):
             for seat in range(SEATS):
                 self._happen(Dealt(seat, cards[seat * HAND + place]))
-        for card in cards[SEATS * HAND : len(PACK)]:
+        for card in cards[SEATS * HAND :]:
             self._happen(Dealt(None, card))
 
     @property
@@ -82,7 +86,7 @@ class DouDizhuRound:
     ) -> DouDizhuView:
         state = self._state
         if at is not None and at < len(self.events):
-            state = RoundState(self.rules)
+            state = RoundState(self.rules, state.wild)
             for event in self.events[:at]:
                 state.take(event)
         view = look(state, seat, reveal)
@@ -114,11 +118,13 @@ class DouDizhuRound:
             return Phrase("doudizhu.refused.over")
         to_beat = standing([turn.play for turn in state.history[-2:]])
         hand = state.hands[state.turn]
-        return check_move(move, self.rules, state.phase, state.turn, state.bids, hand, to_beat)
+        return check_move(
+            move, self.rules, state.phase, state.turn, state.bids, hand, to_beat, state.wild
+        )
 
     def _spelled(self, turn: Turn) -> str:
-        if turn.play and turn.cards != first_of(turn.play.cards, self._state.hands[turn.seat]):
-            return format_cards(turn.cards)
+        if turn.play and turn.cards != first_of(turn.play.spent, self._state.hands[turn.seat]):
+            return suited_move(turn.play, turn.cards)
         return move_of(turn.play)
 
     def _settled(self) -> tuple[int, ...]:
@@ -129,10 +135,16 @@ class DouDizhuRound:
         return settle(state.stake(over=True), state.landlord, state.doubles, won=won)
 
 
+def wild_of(deal: Deal[DouDizhuRules]) -> str:
+    """The deal's wild rank; "" if it has none, or if that was never shown."""
+    return ranks_of(known(deal.cards[len(PACK) :][:1])) if deal.rules.plays.wild else ""
+
+
 def completed(cards: Sequence[Card]) -> list[Card]:
     """With the rest of the pack standing in for those that are unknown."""
-    rest = map(Card, without(PACK, ranks_of(known(cards))))
-    return [next(rest) if card == UNKNOWN else card for card in cards]
+    pack = cards[: len(PACK)]
+    rest = map(Card, without(PACK, ranks_of(known(pack))))
+    return [*(next(rest) if card == UNKNOWN else card for card in pack), *cards[len(PACK) :]]
 
 
 def standing(plays: Sequence[Play | None]) -> Play | None:
@@ -144,4 +156,6 @@ def move_kind(play: Play | None) -> str:
     """Which of the game's `move_kinds` a turn is."""
     if play is None:
         return PASS
-    return str(play.kind) if play.explosive else "chain" if play.length > 1 else "play"
+    if play.explosive:
+        return "rocket" if play == ROCKET else "bomb"
+    return "chain" if play.length > 1 else "play"

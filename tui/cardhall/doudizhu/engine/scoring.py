@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from cardhall.core.language import Phrase
 from cardhall.core.money import chips
 from cardhall.doudizhu.engine.bidding import SEATS
-from cardhall.doudizhu.engine.plays import Play
+from cardhall.doudizhu.engine.plays import Kind, Play
 from cardhall.doudizhu.engine.rules import DouDizhuRules
 
 __all__ = ["SEATS", "Stake", "landlord_won", "settle", "stake_of"]
@@ -81,6 +81,9 @@ def stake_of(
 ) -> Stake:
     """The stake after these bids and turns, the landlord's first."""
     scoring, bombs = rules.scoring, sum(play.explosive for play in plays if play)
+    doublings = bombs
+    if scoring.hard_bombs_quadruple:
+        doublings += bombs - sum(play.kind is Kind.SOFT_BOMB for play in plays if play)
     spring, called = False, rules.bidding.style == "grab"
     if over and plays:
         landlord, first, second = (sum(map(bool, plays[role::SEATS])) for role in range(SEATS))
@@ -89,7 +92,7 @@ def stake_of(
         max(bids, default=0),
         bombs,
         spring,
-        bomb_factor=2**bombs if scoring.bombs_double else 1,
+        bomb_factor=2**doublings if scoring.bombs_double else 1,
         spring_factor=2 if spring and scoring.spring_doubles else 1,
         grabs=max(sum(bids) - 1, 0) if called else 0,
         called=called,

@@ -1,19 +1,35 @@
 """Cards and moves as a person reads them, and a move as a program does."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from cardhall.core.cards import JOKERS, WILD, Card
 from cardhall.core.language import Phrase
 from cardhall.doudizhu.engine.bidding import ANSWERS, BIDS
-from cardhall.doudizhu.engine.legality import kind_name, read_suited
-from cardhall.doudizhu.engine.plays import PASS, main_first, play_of
-from cardhall.doudizhu.engine.ranks import ranks_of, spelled
+from cardhall.doudizhu.engine.legality import kind_name, read_cards, read_suited, without_suits
+from cardhall.doudizhu.engine.plays import PASS, Play, main_first, move_of
+from cardhall.doudizhu.engine.ranks import spelled, with_jokers, without
 from cardhall.doudizhu.engine.rules import DouDizhuRules
 from cardhall.doudizhu.engine.view import DouDizhuView
+from cardhall.doudizhu.engine.wild import read_as
 
 
 def bare(move: str) -> str:
     """A legal move without any suits."""
-    return ranks_of(cards) if move not in ANSWERS and (cards := read_suited(move)) else move
+    return move_of(_play(move)) if move not in ANSWERS and any(read_suited(move)) else move
+
+
+def play_in(move: str, wild: str) -> Play | None:
+    """The play that a legal move makes; `None` for a pass, or an answer before the play."""
+    if move == PASS or move in ANSWERS:
+        return None
+    read = read_cards(without_suits(*read_suited(move)) or move)
+    return read_as(*read, wild) if read else None
+
+
+def written(cards: Sequence[Card]) -> Phrase:
+    """As `spelled`, with each stand-in in brackets."""
+    usual = (f"({c.label})" if c.suit == WILD else c.label for c in cards if c.rank not in JOKERS)
+    return with_jokers(" ".join(usual), "".join(card.rank for card in cards))
 
 
 def briefly(move: str) -> Phrase:
@@ -22,15 +38,24 @@ def briefly(move: str) -> Phrase:
         return Phrase("doudizhu.said.bid", bid=BIDS.index(move))
     if move in ANSWERS or move == PASS:
         return Phrase(f"doudizhu.said.{'no_bid' if move in BIDS else move.replace(' ', '_')}")
-    play = play_of(bare(move))
-    return spelled("".join(main_first(play)) if play else move)
+    if (play := _play(move)) is None:
+        return spelled(move)
+    cards = [*map(Card, without(play.cards, play.stand_ins))]
+    cards += (Card(rank, WILD) for rank in play.stand_ins)
+    order = main_first(play)
+    return written(sorted(cards, key=lambda card: order.index(card.rank)))
 
 
 def described(move: str) -> Phrase:
     """A legal move. A play is named too."""
-    if move not in ANSWERS and move != PASS and (play := play_of(bare(move))):
+    if play := _play(move):
         return Phrase("doudizhu.said.play", cards=briefly(move), kind=kind_name(play))
     return briefly(move)
+
+
+def _play(move: str) -> Play | None:
+    """As far as the move alone tells: four wild cards read as a usual bomb."""
+    return play_in(move, WILD)
 
 
 def own_terms(view: DouDizhuView) -> Iterator[tuple[int, Phrase]]:

@@ -8,10 +8,11 @@ from cardhall.core.language import Phrase
 from cardhall.doudizhu.engine.bidding import DOUBLES, OPENS, SEATS, bid_moves
 from cardhall.doudizhu.engine.events import Answer, Phase, RoundState, Turn
 from cardhall.doudizhu.engine.legality import check_move, name_of_cards, open_answers
-from cardhall.doudizhu.engine.plays import PASS, Play, plays_in
+from cardhall.doudizhu.engine.plays import PASS, Play, move_of
 from cardhall.doudizhu.engine.ranks import PACK, RANKS, fanned, ranks_of, tally, without
 from cardhall.doudizhu.engine.rules import DouDizhuRules
 from cardhall.doudizhu.engine.scoring import Stake
+from cardhall.doudizhu.engine.wild import wild_plays
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,8 @@ class DouDizhuView:
     stake: Stake
     net: tuple[int, ...] | None
     """Each seat's result in hundredths, once the phase is "over"."""
+    wild: str = ""
+    """The wild rank, if there is one, once the landlord has the kitty."""
 
     @property
     def hand(self) -> tuple[Card, ...]:
@@ -85,7 +88,7 @@ class DouDizhuView:
     @property
     def can_beat(self) -> bool:
         """Whether the hand holds any play that may follow the one that stands."""
-        return bool(self._plays())
+        return any(self._plays())
 
     @property
     def must_pass(self) -> bool:
@@ -99,7 +102,7 @@ class DouDizhuView:
             return []
         if self.phase != "playing":
             return open_answers(self.rules, self.phase, self.bids)
-        return [play.cards for play in self._plays()] + [PASS] * bool(self.to_beat)
+        return [*map(move_of, self._plays()), *[PASS] * bool(self.to_beat)]
 
     def refusal(self, move: str) -> Phrase | None:
         """Why the seat may not make this move now: the round's own check."""
@@ -107,21 +110,22 @@ class DouDizhuView:
             return Phrase("doudizhu.refused.over")
         if self.turn is None or self.turn != self.seat:
             return Phrase("doudizhu.refused.not_your_turn")
+        to_beat = self._standing()
         checked = check_move(
-            move, self.rules, self.phase, self.turn, self.bids, self.hand, self._standing()
+            move, self.rules, self.phase, self.turn, self.bids, self.hand, to_beat, self.wild
         )
         return checked if isinstance(checked, Phrase) else None
 
     def name_of(self, selection: Iterable[Card]) -> Phrase | None:
         """The kind of play that some of the hand's cards make here, whoever's turn it is."""
-        return name_of_cards(selection, self.rules)
+        return name_of_cards(selection, self.rules, self.wild)
 
     def _standing(self) -> Play | None:
         return self.to_beat.play if self.to_beat else None
 
-    def _plays(self) -> Sequence[Play]:
+    def _plays(self) -> Iterable[Play]:
         fours = self.rules.plays.four_with_two
-        return plays_in(ranks_of(self.hand), self._standing(), fours=fours)
+        return wild_plays(ranks_of(self.hand), self.wild, self._standing(), fours=fours)
 
 
 def look(state: RoundState, seat: int | None, reveal: bool) -> DouDizhuView:
@@ -144,4 +148,5 @@ def look(state: RoundState, seat: int | None, reveal: bool) -> DouDizhuView:
         history=tuple(state.history),
         stake=state.stake(over=over),
         net=state.net,
+        wild="" if state.landlord is None else state.wild,
     )

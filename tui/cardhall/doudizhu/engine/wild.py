@@ -30,6 +30,8 @@ def read_as(cards: str, stand_ins: str, wild: str) -> Play | None:
 @lru_cache(maxsize=256)
 def readings(cards: str, wild: str) -> tuple[Play, ...]:
     """Every play that uses exactly these cards, the strongest first."""
+    if not cards:
+        return ()
     plain = cards.replace(wild, "")
     found = (
         read_as(in_order(plain + "".join(ranks)), "".join(ranks).replace(wild, ""), wild)

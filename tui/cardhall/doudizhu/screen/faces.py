@@ -1,12 +1,22 @@
 """Draws as much of one card as shows in a fan, with a gap that parts it from its neighbour."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from cardhall.core.cards import JOKERS, Card
+from cardhall.core.cards import JOKERS, WILD, Card
 from cardhall.ui.drawing.canvas import Canvas
-from cardhall.ui.drawing.card_art import COURT, LARGE, MEDIUM, Size, draw_picture, ink_of, mark_of
+from cardhall.ui.drawing.card_art import (
+    COURT,
+    LARGE,
+    MEDIUM,
+    Size,
+    draw_picture,
+    face_of,
+    ink_of,
+    mark_of,
+)
 from cardhall.ui.drawing.look import Look
 from cardhall.ui.drawing.text import width
 from cardhall.ui.drawing.themes import Theme, blend, ink_on
@@ -48,12 +58,18 @@ class Finish(NamedTuple):
         return width(name) if len(name) > self.rows(height) else self.least_width(card)
 
 
+def marked(cards: Iterable[Card], wild: str) -> list[Card]:
+    """For drawing only: each card of the wild rank has a star for its suit, and a tinted face."""
+    return [Card(wild, WILD) if card.rank == wild else card for card in cards]
+
+
 @lru_cache(maxsize=2048)
 def strip_of(card: Card | None, size: Size, face: str, finish: Finish, *, whole: bool) -> Canvas:
     """`None` is a card face down. One that has room for no more than its rank has no edge."""
     theme = finish.theme
     strip, edged = Canvas(*size, theme.felt), size.width > finish.least_width(card)
-    face, shadow = face if card else theme.card_back, blend(theme.felt, "#000000", 0.25)
+    face = face_of(card, face) if card else theme.card_back
+    shadow = blend(theme.felt, "#000000", 0.25)
     if size.height >= TOPPED and finish.outlined:
         # The sides of the outline that fall outside the strip are not drawn.
         columns, rows = size.width + (not edged) + (not whole), finish.rows(size.height) + 2

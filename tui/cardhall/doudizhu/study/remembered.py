@@ -45,7 +45,7 @@ def remember(
         who = ((landlord or 0) + turn) % SEATS
         if who == seat or move in ANSWERS:
             continue
-        if not (ranks := ranks_of(read_suited(move)) or read_ranks(move)):
+        if not (ranks := ranks_of(read_suited(move)[0]) or read_ranks(move)):
             continue
         made[asked + turn] = ranks
         if who == landlord:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from cardhall.core.cards import JOKERS, SYMBOLS, Card
+from cardhall.core.cards import JOKERS, SYMBOLS, WILD, Card
 from cardhall.core.language import Words
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.look import Look
@@ -48,6 +48,11 @@ def size_within(look: Look, largest: Size) -> Size:
 def ink_of(card: Card, theme: Theme) -> str:
     inks = {"h": theme.hearts, "d": theme.diamonds, "c": theme.clubs}
     return theme.hearts if card.rank == "R" else inks.get(card.suit, theme.spades)
+
+
+def face_of(card: Card, face: str) -> str:
+    """A wild card is tinted."""
+    return blend(face, "#a050ff", 0.3) if card.suit == WILD else face
 
 
 def mark_of(card: Card) -> str:
@@ -161,7 +166,7 @@ def draw_line(
         for place, (card, name) in enumerate(row):
             if card:
                 face = shaded(theme) if place % 2 and not gap else theme.card_face
-                canvas.text(x, y, name, ink_of(card, theme), face, bold=True)
+                canvas.text(x, y, name, ink_of(card, theme), face_of(card, face), bold=True)
             else:
                 draw_card(canvas, x, y, None, Size(wide, 1), theme)
             x += width(name) + gap
