@@ -15,6 +15,9 @@ from cardhall.blackjack.coach.ramp import read_ramp
 from cardhall.blackjack.counting.systems import read_system
 from cardhall.core.cards import format_cards, parse_cards
 from cardhall.core.errors import CardhallError, plain
+from cardhall.doudizhu.engine.plays import move_of
+from cardhall.doudizhu.engine.spelling import play_in
+from cardhall.doudizhu.plain_input import moves_meant
 from cardhall.formats.hand_file import HandFile
 from cardhall.formats.hand_line import read_line
 from cardhall.formats.importing import read_hands as hands_to_import
@@ -25,6 +28,7 @@ from cardhall.settings.preferences import Preferences, read_preferences
 from cardhall.settings.preset_files import full_text
 from cardhall.settings.presets import Presets
 from cardhall.ui.drawing.themes import load_theme
+from tests.doudizhu.tables import played, with_sevens_wild
 from tests.formats.lines import GOOD, forged
 from tests.support import DATA, preset
 
@@ -46,6 +50,11 @@ WORDS = [
     "~x",
     "pass",
     "bid 1",
+    "(3)",
+    "9s (9h)",
+    "B(R)",
+    "doudizhu-wild",
+    "doudizhu-no-shuffle",
     "doudizhu",
     "a/b",
     "natural",
@@ -135,7 +144,15 @@ player = "3456789TJQKAAA22B"
 kitty = "2R2"
 bids = [0, 3]
 moves = ["3456789TJQKA", "pass", "pass", "AA", "pass", "pass", "2222", "pass", "pass", "BR"]
+[[hand]]
+preset = "doudizhu-wild"
+player = "34577789TJQKAAA22"
+kitty = "2BR"
+wild = "7"
+bids = ["call", "pass", "pass"]
+moves = ["AA", "333(3)", "pass", "222(2)", "pass", "pass", "345(6)789TJQKA", "pass", "pass", "BR"]
 """
+WILD = "[[hand]]".join((DATA / "wild-hands.toml").read_text().split("[[hand]]")[:3])
 READERS = {
     "preset": (
         lambda path: Presets().load(str(path)),
@@ -162,6 +179,7 @@ READERS = {
     "system by colour": (read_system, (shipped("config") / "systems" / "red-7.toml").read_text()),
     "system": (read_system, (shipped("config") / "systems" / "ko.toml").read_text()),
     "import": (lambda path: hands_to_import(path, path.read_bytes(), Presets()), REMEMBERED),
+    "wild hands": (read_hands, WILD),
     "hands": (read_hands, (DATA / "export-1.toml").read_text()),
 }
 
@@ -249,6 +267,18 @@ def test_any_field_of_a_shared_line(changes):
 def test_any_hands_to_solve(run, hands):
     result = run("solve", "--limit", 2000, "--", *hands)
     assert result.exit_code in (0, 1, 2) and result.output.strip()
+
+
+WILD_LEAD = played(with_sevens_wild("333457789TJQK2222"), "bid 3")
+
+
+@given(st.text("33457TtK2BR10sh()（） ,-对", max_size=9))
+def test_any_play_with_wild_cards_is_refused_or_reads_back(typed):
+    for move in (typed, *moves_meant(typed, WILD_LEAD.view(0))):
+        if reason := WILD_LEAD.refusal(move):
+            assert plain(str(reason)) == str(reason)
+        else:
+            assert not WILD_LEAD.refusal(move_of(play_in(move, "7")))
 
 
 STEPS = st.lists(st.builds("{}:{}".format, st.integers(-260, 260), st.integers(-1, 1100)))

@@ -6,7 +6,7 @@ from random import Random
 
 import msgspec
 
-from cardhall.core.cards import parse_cards
+from cardhall.core.cards import Card, parse_cards
 from cardhall.core.game import Deal
 from cardhall.doudizhu.bots.position import Position
 from cardhall.doudizhu.engine.plays import play_of
@@ -35,6 +35,11 @@ def stacked(first="", **rules):
     return Deal(
         msgspec.convert(rules, DouDizhuRules), parse_cards(" ".join(first + without(PACK, first)))
     )
+
+
+def with_sevens_wild(first, **rules):
+    deal = stacked(first, plays={"wild": True}, **rules)
+    return Deal(deal.rules, [*deal.cards, Card("7")])
 
 
 def shuffled(seed, **rules):

@@ -19,15 +19,18 @@ from cardhall.doudizhu.engine.rules import DouDizhuRules
 from cardhall.doudizhu.engine.spelling import play_in
 from cardhall.doudizhu.engine.wild import WILD_RANKS, readings, sparing_plays, wild_plays
 from cardhall.doudizhu.game import GAME
-from tests.doudizhu.tables import DATA, played, played_at_random, reference_hands, shuffled, stacked
+from tests.doudizhu.tables import (
+    DATA,
+    played,
+    played_at_random,
+    reference_hands,
+    shuffled,
+    stacked,
+    with_sevens_wild,
+)
 
 WILD = {"wild": True}
 RULES = msgspec.convert({"plays": WILD}, DouDizhuRules)
-
-
-def with_sevens_wild(first, **rules):
-    deal = stacked(first, plays=WILD, **rules)
-    return Deal(deal.rules, [*deal.cards, Card("7")])
 
 
 def test_the_reference_hands_give_their_net():

@@ -96,7 +96,14 @@ def test_a_bad_hand_is_named_and_nothing_is_imported(run, tmp_path, hand, reason
 
 
 @pytest.mark.parametrize(
-    "name", ["blackjack-hands", "dealer-bets-hands", "doudizhu-hands", "doudizhu-online-hands"]
+    "name",
+    [
+        "blackjack-hands",
+        "dealer-bets-hands",
+        "doudizhu-hands",
+        "doudizhu-online-hands",
+        "wild-hands",
+    ],
 )
 def test_the_reference_hands_give_their_net_as_remembered(name, tmp_path):
     """And through a shared line. Others' cards are in no view unless they were all played."""
@@ -116,7 +123,7 @@ def test_the_reference_hands_give_their_net_as_remembered(name, tmp_path):
         if game.name == "doudizhu":
             hands = again.view(seat, reveal=True).hands
             others = [card for n in range(3) if n != seat for card in hands[n] or ()]
-            assert set(others) <= set(cards[-3:])
+            assert set(others) <= set(cards[51:54])
         checked += 1
     assert checked >= 5
 

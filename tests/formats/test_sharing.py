@@ -48,7 +48,8 @@ def test_an_id_that_is_not_the_players_is_named(two_hands, run):
 
 
 @pytest.mark.parametrize(
-    "name", ["blackjack-hands", "real-tables-hands", "dealer-bets-hands", "doudizhu-hands"]
+    "name",
+    ["blackjack-hands", "real-tables-hands", "dealer-bets-hands", "doudizhu-hands", "wild-hands"],
 )
 def test_a_line_gives_the_hand_and_its_rules_back(name):
     file = HandFile(DATA / f"{name}.toml")
@@ -68,8 +69,16 @@ def test_a_line_has_a_later_side_bet_only_if_it_was_placed(side_bets, net, most)
     assert (len(line) <= most, read_line(line).play().net) == (True, [net])
 
 
-@pytest.mark.parametrize("name", ["doudizhu", "doudizhu-grab"])
-def test_a_deal_of_dou_dizhu_fits_in_a_chat_message(name):
+@pytest.mark.parametrize(
+    ("name", "most"),
+    [
+        ("doudizhu", 200),
+        ("doudizhu-grab", 200),
+        ("doudizhu-wild", 250),
+        ("doudizhu-no-shuffle", 250),
+    ],
+)
+def test_a_deal_of_dou_dizhu_fits_in_a_chat_message(name, most):
     table, rng = preset(name), Random(1)
     for _ in range(10):
         deal = Deal(table.rules, table.game.shuffle(table.rules, rng), [0, 0, 0])
@@ -77,7 +86,7 @@ def test_a_deal_of_dou_dizhu_fits_in_a_chat_message(name):
         while hand.turn is not None:
             hand.apply(rng.choice(hand.legal_moves()))
         line = write_line(HandRecord(name, deal, hand.moves))
-        assert len(line) <= 200 and read_line(line).play().net == hand.net
+        assert len(line) <= most and read_line(line).play().net == hand.net
 
 
 @pytest.mark.parametrize(

@@ -192,6 +192,18 @@ def test_the_online_questions_take_words_and_a_bot_can_finish_the_game(play):
     assert "Your score is" in said and "Not allowed" not in said
 
 
+def test_cards_with_several_readings_are_not_played_until_one_is_chosen(play, monkeypatch):
+    def decline(said):
+        return "n" if "(y)" in said.splitlines()[-1] else "look"
+
+    monkeypatch.setattr(Stacked, "choice", lambda self, ranks: "2")
+    answers = ("y", *[decline] * 3, "2 10 j q k", "", "n", "y", "plays")
+    said = play("doudizhu-wild", *answers, cards=BOMB_GAME, bots__level="easy")
+    assert "The wild rank is 2." in said and "Wild: 2, and you hold 4." in said
+    assert said.count("Play 10, jack, queen, king, wild as ace: straight of 5?") == 2
+    assert re.findall("You play (.*)", said) == ["wild as 9, 10, jack, queen, king: straight of 5."]
+
+
 @pytest.mark.parametrize("by_itself", [True, False])
 def test_with_nothing_that_beats_the_play_no_answer_is_needed(play, by_itself):
     cards = "3 3 4 4 5 5 6 6 7 7 8 8 9 9 T T J " + "2 2 2 2 B R A A A A K K K K Q Q Q"

@@ -72,6 +72,8 @@ TABLES = [
     "vegas-strip",
     "doudizhu",
     "doudizhu-grab",
+    "doudizhu-wild",
+    "doudizhu-no-shuffle",
     "five-card",
     "duel",
     "double-deck",

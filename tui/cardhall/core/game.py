@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Literal, Pr
 from msgspec import Meta, Struct, to_builtins
 from msgspec.structs import replace
 
-from cardhall.core.cards import DECK, Card, check_copies, parse_cards, shuffled
+from cardhall.core.cards import DECK, Card, check_copies, format_cards, parse_cards, shuffled
 from cardhall.core.entry import Entry
 from cardhall.core.language import Phrase
 
@@ -331,6 +331,8 @@ class Game(ABC, Generic[RulesT, ViewT]):
     """The keys of a hand file that hold this game's moves: `list[str]`, `list[bool]` or `bool`."""
     held_keys: ClassVar[tuple[str, ...]] = ()
     """The keys that say who held what, in place of `cards`, if hands can be remembered."""
+    drawn_keys: ClassVar[tuple[str, ...]] = ()
+    """The keys for what a deal draws besides its cards. They go with `cards` or `held_keys`."""
     solves: ClassVar[bool] = False
     """Whether it has `solve`."""
 
@@ -439,7 +441,7 @@ class Game(ABC, Generic[RulesT, ViewT]):
     def remember(
         self, deal: Deal[RulesT], held: Mapping[str, list[Card]], moves: Sequence[str], seat: int
     ) -> tuple[list[Card], list[str]]:
-        """The deal's cards and its moves, from `held_keys`. Raises `CardhallError`."""
+        """The deal's cards and its moves, from `held_keys` and `drawn_keys`. May raise."""
         raise NotImplementedError
 
     def held(self, deal: Deal[RulesT], moves: Sequence[str], seat: int) -> dict[str, str]:
@@ -468,6 +470,16 @@ class Game(ABC, Generic[RulesT, ViewT]):
     def daily_score(self, rules: RulesT, hand: DailyHand, moves: Sequence[str]) -> int:
         """Hundredths, with the luck of the cards taken out: 0 is par. May think for a while."""
         raise NotImplementedError
+
+    def write_cards(self, deal: Deal[RulesT]) -> dict[str, str]:
+        """The deal's cards, under `cards` and the `drawn_keys` of a hand file."""
+        return {"cards": format_cards(deal.cards)}
+
+    def read_cards(
+        self, rules: RulesT, cards: list[Card], drawn: Mapping[str, list[Card]]
+    ) -> list[Card]:
+        """The reverse of `write_cards`. Raises `CardhallError`."""
+        return cards
 
     def write_moves(self, moves: Sequence[str]) -> dict[str, Any]:
         """The moves, under the `file_keys` of a hand file."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar
 
-from cardhall.core.cards import DECK, JOKERS, Card, check_copies, shuffled
+from cardhall.core.cards import DECK, JOKERS, Card, check_copies, format_cards, known, shuffled
 from cardhall.core.errors import CardhallError
 from cardhall.core.game import (
     CHART,
@@ -19,10 +19,10 @@ from cardhall.core.game import (
 )
 from cardhall.core.language import Phrase
 from cardhall.doudizhu.engine.bidding import SEATS
-from cardhall.doudizhu.engine.file_keys import FILE_KEYS, read_moves, write_moves
+from cardhall.doudizhu.engine.file_keys import FILE_KEYS, read_moves, read_wild, write_moves
 from cardhall.doudizhu.engine.plays import PASS, move_of
-from cardhall.doudizhu.engine.ranks import PACK
-from cardhall.doudizhu.engine.round import DouDizhuRound
+from cardhall.doudizhu.engine.ranks import PACK, ranks_of
+from cardhall.doudizhu.engine.round import DouDizhuRound, wild_of
 from cardhall.doudizhu.engine.rules import DouDizhuRules
 from cardhall.doudizhu.engine.spelling import bare, briefly, described
 from cardhall.doudizhu.engine.unshuffled import unshuffled
@@ -50,6 +50,7 @@ class DouDizhu(Game[DouDizhuRules, DouDizhuView]):
     }
     file_keys = FILE_KEYS
     held_keys = ("player", "kitty")
+    drawn_keys = ("wild",)
     solves = True
 
     def seats(self, rules: DouDizhuRules) -> range:
@@ -86,11 +87,12 @@ class DouDizhu(Game[DouDizhuRules, DouDizhuView]):
         return [*pack, Card(rng.choice(WILD_RANKS))] if rules.plays.wild else pack
 
     def check_cards(self, rules: DouDizhuRules, cards: Sequence[Card]) -> None:
-        if rules.plays.wild and len(cards) == len(PACK) + 1:
-            *cards, wild = cards
-            if wild.rank in JOKERS:
-                raise CardhallError(Phrase("doudizhu.refused.wild.not_a_rank", found=wild.rank))
-        check_copies(cards, 1, jokers=True)
+        rest = list(cards)
+        if rules.plays.wild and len(rest) == len(PACK):
+            raise CardhallError(Phrase("doudizhu.refused.wild.missing"))
+        if rules.plays.wild and rest[len(PACK) :]:
+            read_wild(rules, known([rest.pop(len(PACK))]))
+        check_copies(rest, 1, jokers=True)
 
     def start(self, deal: Deal[DouDizhuRules]) -> DouDizhuRound:
         return DouDizhuRound(deal)
@@ -126,7 +128,8 @@ class DouDizhu(Game[DouDizhuRules, DouDizhuView]):
         moves: Sequence[str],
         seat: int,
     ) -> tuple[list[Card], list[str]]:
-        return remembered.remember(deal, held["player"], held["kitty"], moves, seat)
+        wild = ranks_of(read_wild(deal.rules, held.get("wild", ())))
+        return remembered.remember(deal, held["player"], held["kitty"], wild, moves, seat)
 
     def held(self, deal: Deal[DouDizhuRules], moves: Sequence[str], seat: int) -> dict[str, str]:
         return remembered.held(deal, seat)
@@ -165,6 +168,18 @@ class DouDizhu(Game[DouDizhuRules, DouDizhuView]):
             "to_beat": move_of(standing) if standing else None,
             "wild": view.wild or None,
         }
+
+    def write_cards(self, deal: Deal[DouDizhuRules]) -> dict[str, str]:
+        keys = {"cards": format_cards(deal.cards[: len(PACK)])}
+        return keys | {"wild": wild} if (wild := wild_of(deal)) else keys
+
+    def read_cards(
+        self, rules: DouDizhuRules, cards: list[Card], drawn: Mapping[str, list[Card]]
+    ) -> list[Card]:
+        if not (wild := read_wild(rules, drawn["wild"])):
+            return cards
+        check_copies(cards, 1, jokers=True)
+        return cards + wild if len(cards) == len(PACK) else cards
 
     def write_moves(self, moves: Sequence[str]) -> dict[str, Any]:
         return write_moves(moves)

@@ -1,22 +1,23 @@
 """Dou Dizhu in sentences. Suits never count, so cards go by their ranks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 
-from cardhall.core.cards import Card
+from cardhall.core.cards import WILD, Card
 from cardhall.core.language import Phrase
 from cardhall.core.money import format_chips
 from cardhall.doudizhu.advice import expert_trouble, hints
-from cardhall.doudizhu.engine.bidding import ANSWERS, BIDS, DOUBLES
+from cardhall.doudizhu.engine.bidding import BIDS, DOUBLES
 from cardhall.doudizhu.engine.events import Answer, Turn
 from cardhall.doudizhu.engine.legality import kind_name
-from cardhall.doudizhu.engine.plays import PASS, play_of
-from cardhall.doudizhu.engine.ranks import spelled
+from cardhall.doudizhu.engine.plays import PASS
+from cardhall.doudizhu.engine.ranks import RANKS, spelled
 from cardhall.doudizhu.engine.rules import DouDizhuRules
-from cardhall.doudizhu.engine.spelling import bidding_topics, own_terms
+from cardhall.doudizhu.engine.spelling import as_read, bidding_topics, own_terms, play_in
 from cardhall.doudizhu.engine.view import DouDizhuView
 from cardhall.doudizhu.game import GAME
-from cardhall.doudizhu.plain_input import ANSWER_WORDS, BID_WORDS, PASS_WORDS, read_play
+from cardhall.doudizhu.plain_input import ANSWER_WORDS, BID_WORDS, PASS_WORDS, moves_meant
 from cardhall.plain.voice import AUTOPLAY, NO, YES, Lines, Prompt, Voice, spellings
 from cardhall.protocol.snapshots import HandState, Score, Snapshot
 
@@ -80,6 +81,8 @@ class DouDizhuVoice(Voice[DouDizhuRules, DouDizhuView]):
         view = state.view
         order = -1 if self.preferences.aids.high_first else 1
         said = [self._say("hand", count=len(view.hand), cards=self._cards(view.hand[::order]))]
+        if held := sum(card.rank == view.wild for card in view.hand):
+            said.append(self._say("wild_held", rank=self.rank(Card(view.wild)), count=held))
         asides = dict.fromkeys(self._spellings("hint", "h"), partial(self._hints, view))
         asides |= dict.fromkeys(self._spellings("tracker", "c"), partial(self._unseen, view))
         asides |= dict.fromkeys(self._spellings("plays", "log"), partial(self._plays, state))
@@ -104,7 +107,26 @@ class DouDizhuVoice(Voice[DouDizhuRules, DouDizhuView]):
         else:
             said.append(self._say("lead"))
         answers |= dict.fromkeys(passing if view.can_beat else (*passing, ""), PASS)
-        return Prompt(" ".join(said), answers, asides, read_play)
+        asked = Prompt(" ".join(said), answers, asides)
+        return replace(asked, read=partial(self._read, view, asked))
+
+    def _read(self, view: DouDizhuView, asked: Prompt, typed: str) -> str | Prompt | None:
+        moves = moves_meant(typed, view)
+        return self._offer(view, asked, moves) if moves[1:] else next(iter(moves), None)
+
+    def _offer(self, view: DouDizhuView, asked: Prompt, moves: Sequence[str]) -> Prompt:
+        """The first reading. No goes on to the next, and any other answer is as good as before."""
+
+        def read(typed: str) -> str | Prompt | None:
+            if typed in NO:
+                return self._offer(view, asked, [*moves[1:], moves[0]])
+            return self._read(view, asked, typed)
+
+        play = play_in(moves[0], view.wild)
+        kind, cards = play and kind_name(play), self._move(moves[0])
+        answers = {word: move for word, move in asked.answers.items() if word not in NO}
+        answers |= dict.fromkeys(YES, moves[0])
+        return Prompt(self._say("offer", cards=cards, kind=kind), answers, asked.asides, read)
 
     def help_lines(self, rules: DouDizhuRules) -> Lines:
         for topic in ("aim", "ranks", *bidding_topics(rules), "turns"):
@@ -113,8 +135,12 @@ class DouDizhuVoice(Voice[DouDizhuRules, DouDizhuView]):
             if kind != "four_with" or rules.plays.four_with_two:
                 text = Phrase(f"doudizhu_ui.help.{kind}")
                 yield self._say("example", text=text, cards=spelled(cards))
+        if rules.plays.wild:
+            yield self.words("doudizhu_ui.help.wild_bombs")
         yield self.words("doudizhu_ui.help.score")
         yield self._say("typing")
+        if rules.plays.wild:
+            yield self._say("typing_wild")
 
     def _say(self, key: str, **values: object) -> str:
         return self.words(f"doudizhu_ui.plain.{key}", **values)
@@ -130,12 +156,16 @@ class DouDizhuVoice(Voice[DouDizhuRules, DouDizhuView]):
         )
 
     def _cards(self, cards: Iterable[Card]) -> str:
-        return self.commas(map(self.rank, cards))
+        return self.commas(
+            self._say("stand_in", rank=self.rank(card)) if card.suit == WILD else self.rank(card)
+            for card in cards
+        )
 
     def _move(self, move: str) -> str:
-        if move == PASS or move in ANSWERS or play_of(move) is None:
+        if (play := play_in(move, WILD)) is None:
             return self.words(GAME.describe(move))
-        return self._cards(map(Card, move))
+        cards = as_read(play.cards, play.stand_ins)
+        return self._cards(sorted(cards, key=lambda card: RANKS.index(card.rank)))
 
     def _answer(self, state: HandState[DouDizhuView], answer: Answer) -> str:
         name = self._name(state, answer.seat)
@@ -162,6 +192,8 @@ class DouDizhuVoice(Voice[DouDizhuRules, DouDizhuView]):
                 "partner": self._name(state, partner),
             }
             yield self._say("landlord", **facts, **names)
+        if view.wild:
+            yield self._say("wild", rank=self.rank(Card(view.wild)))
 
     def _turn(self, state: HandState[DouDizhuView], turn: Turn) -> str:
         view = state.view

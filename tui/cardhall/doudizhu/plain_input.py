@@ -2,8 +2,11 @@
 
 import re
 
-from cardhall.doudizhu.engine.plays import play_of
-from cardhall.doudizhu.engine.ranks import RANKS, read_ranks
+from cardhall.doudizhu.engine import wild
+from cardhall.doudizhu.engine.legality import by_brackets
+from cardhall.doudizhu.engine.plays import Play, bracketed, move_of, play_of
+from cardhall.doudizhu.engine.ranks import RANKS, ranks_of, read_ranks, without
+from cardhall.doudizhu.engine.view import DouDizhuView
 from cardhall.plain.voice import spellings
 from cardhall.settings.folders import canonical
 
@@ -33,6 +36,33 @@ def read_play(typed: str) -> str | None:
     """The ranks in "890jq", "king, king", "对5" or "三个8带对5"; `None` if it is none such."""
     found = readings(typed, sure=False)
     return next(filter(play_of, found), found[0] if found else None)
+
+
+def moves_meant(typed: str, view: DouDizhuView) -> list[str]:
+    """The one move that the text means; or several to choose among, the strongest first.
+
+    With wild cards it may be the move ("345(6)7"), the cards ("34577") or their reading ("34567").
+    """
+    outside, inside = by_brackets(typed)
+    if inside:
+        plain, stand_ins = read_play(outside) if outside.strip() else "", read_play(inside)
+        return [bracketed(plain + stand_ins, stand_ins)] if plain is not None and stand_ins else []
+    if (cards := read_play(typed)) is None:
+        return []
+    hand = ranks_of(view.hand)
+    if not view.wild or view.wild not in hand:
+        return [cards]
+    if lacking := without(cards, hand):
+        fillable = view.wild not in lacking and not lacking.strip(wild.WILD_RANKS)
+        stands_in = fillable and play_of(cards) and without(cards, lacking).strip(view.wild)
+        return [bracketed(cards, lacking) if stands_in else cards]
+    # What a carried wild card is called makes no difference, so the first such reading will do.
+    distinct: dict[object, Play] = {}
+    for play in wild.readings(cards, view.wild):
+        distinct.setdefault((play.kind, play.rank, play.length), play)
+    moves = list(map(move_of, distinct.values()))
+    legal = [move for move in moves if not view.refusal(move)]
+    return [cards] if legal[:1] == [cards] else legal or moves[:1] or [cards]
 
 
 def readings(typed: str, *, sure: bool = True) -> list[str]:

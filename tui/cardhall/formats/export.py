@@ -183,7 +183,7 @@ def _hand_keys(record: HandRecord) -> dict[str, Any]:
     if deal.remembered:
         keys |= game.held(deal, record.moves, record.seat)
     else:
-        keys["cards"] = format_cards(deal.cards)
+        keys |= game.write_cards(deal)
     keys |= game.write_moves(record.moves)
     if record.automatic:
         keys["automatic"] = [index + 1 for index in sorted(record.automatic)]

@@ -102,7 +102,8 @@ class HandFile:
             _, problems = check_table(found, HandTable, complete=True)
             raise at_keys(problems[:1])
         preset = self._presets.load(name)
-        struct = hand_table(tuple(preset.game.file_keys.items()), preset.game.held_keys)
+        game = preset.game
+        struct = hand_table(tuple(game.file_keys.items()), (*game.held_keys, *game.drawn_keys))
         values, problems = check_table(table, struct, complete=True)
         if problems:
             raise at_keys(problems[:9])
@@ -118,7 +119,9 @@ class HandFile:
             allowed = keys_of(HandTable)["cards"].allowed
             raise at_keys([("cards", Phrase("files.missing_key", allowed=allowed))])
         held = {key: cards or [] for key, cards in held.items()}
-        game.check_cards(rules, written.cards or known(chain(*held.values())))
+        drawn = {key: getattr(written, key) or [] for key in game.drawn_keys}
+        cards = [] if given else game.read_cards(rules, written.cards, drawn)
+        game.check_cards(rules, cards or known(chain(*held.values())))
         try:
             # Not together with `cards`: a shoe that runs out deals its discards a second time.
             game.check_cards(rules, written.seen)
@@ -128,11 +131,11 @@ class HandFile:
             if any(getattr(written, key) or ()) and not game.limits(rules):
                 raise at_keys([(key, Phrase("hands.no_chips"))])
         owners = [owner - 1 for owner in written.owners]
-        deal = Deal(rules, written.cards or (), written.bets, written.bankrolls, written.seen)
+        deal = Deal(rules, cards, written.bets, written.bankrolls, written.seen)
         deal = replace(deal, side_bets=written.side_bets, owners=owners, remembered=bool(given))
         moves = game.read_moves(rules, {key: getattr(written, key) for key in game.file_keys})
         if given:
-            cards, moves = game.remember(deal, held, moves, written.seat - 1)
+            cards, moves = game.remember(deal, held | drawn, moves, written.seat - 1)
             deal = replace(deal, cards=cards)
         record = HandRecord(
             preset.key,
@@ -151,7 +154,8 @@ class HandFile:
             raise at_keys([("automatic", reason)])
         hand = record.play()
         _check_seats(written, hand.seats)
-        return record, hand
+        # A file may spell a move in many ways, and all that follows needs the game's own.
+        return replace(record, moves=list(map(str, hand.moves))), hand
 
     def _proof(self, written: HandTable) -> Proof | None:
         if not written.commitment:

@@ -19,7 +19,7 @@ import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from cardhall.core.cards import DECK, JOKERS, RANKS, UNKNOWN, Card, known, parse_remembered
+from cardhall.core.cards import DECK, JOKERS, RANKS, UNKNOWN, Card, parse_remembered
 from cardhall.core.errors import CardhallError
 from cardhall.core.game import Deal, GameRound, Rules
 from cardhall.core.games import GAMES, game_named, game_of
@@ -107,7 +107,7 @@ def read_line(text: str) -> HandRecord:
     try:
         packed = _unpack(re.findall(f"[{_DIGITS}]+", found[2]))
         rules, cards = _rules(packed), [_CARDS[number] for number in packed.cards]
-        (game := game_of(rules)).check_cards(rules, known(cards))
+        (game := game_of(rules)).check_cards(rules, cards)
         counts = zip(_SEEN, packed.seen, strict=False)
         seen = [card for card, count in counts for _ in range(count)]
         game.check_cards(rules, seen)
@@ -135,7 +135,7 @@ def _check_remembered(deal: Deal[Any], moves: list[str], seat: int) -> None:
     if not (deal.remembered and game.held_keys):
         raise ValueError(deal.cards)
     told = game.held(deal, moves, seat)
-    held = {key: parse_remembered(told.get(key, "")) for key in game.held_keys}
+    held = {key: parse_remembered(told.get(key, "")) for key in (*game.held_keys, *game.drawn_keys)}
     if game.remember(deal, held, moves, seat) != (deal.cards, moves):
         raise ValueError(deal.cards)
 

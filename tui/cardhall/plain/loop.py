@@ -134,7 +134,9 @@ class Sitting:
                 return question.answers[typed]
             if aside := question.asides.get(typed) or asides.get(typed):
                 self._console.tell(aside())
-            elif answer := question.read(typed):
+            elif isinstance(answer := question.read(typed), Prompt):
+                question = answer
+            elif answer:
                 return answer
             elif typed in ("exit", "q", *spellings("actions.quit")):
                 raise _Quit

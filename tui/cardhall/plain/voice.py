@@ -27,8 +27,8 @@ class Prompt:
     """What may be typed, in lower case, and the move or bet that it means."""
     asides: Mapping[str, Callable[[], Lines]] = field(default_factory=dict)
     """What may be typed to hear something, and leaves the question open."""
-    read: Callable[[str], str | None] = lambda typed: None
-    """Makes any other answer into a move or a bet, for the table to judge, if it can."""
+    read: Callable[[str], "str | Prompt | None"] = lambda typed: None
+    """Makes any other answer into a move or a bet for the table to judge, or a further question."""
 
 
 def spellings(message: str | Phrase) -> list[str]:

@@ -127,6 +127,12 @@ MIGRATIONS: list[tuple[str | Callable[[sqlite3.Connection], None], ...]] = [
     ),
     (
         separate_own_rules,
+        # Database 4 has these presets built in, so what was stored under their names is own rules.
+        *(
+            f"UPDATE {table} SET preset = preset || '@own'"
+            " WHERE preset IN ('doudizhu-wild', 'doudizhu-no-shuffle')"
+            for table in ("bankrolls", "top_ups", "results", "tables")
+        ),
         separate_names,
         cap_amounts,
         # The coach's values and the true count have been corrected, so reviews are made again.

@@ -11,7 +11,7 @@ from cardhall.doudizhu.endgames.hands import PASSED, RANKS_EACH, Hands, packed, 
 from cardhall.doudizhu.endgames.runs import Runs
 from cardhall.doudizhu.endgames.solver import WORK_LIMIT, Solver, TooMuchWork
 from cardhall.doudizhu.engine.bidding import SEATS
-from cardhall.doudizhu.engine.plays import Play, move_of, plays_in
+from cardhall.doudizhu.engine.plays import Kind, Play, move_of, plays_in
 from cardhall.doudizhu.engine.ranks import RANKS, ranks_of, without
 from cardhall.doudizhu.engine.spelling import briefly
 from cardhall.doudizhu.engine.view import DouDizhuView
@@ -206,6 +206,11 @@ def solve_view(view: DouDizhuView) -> Phrase:
         raise CardhallError(Phrase("doudizhu_study.solve.not_playing"))
     hands = tuple(ranks_of(view.hands[(landlord + n) % SEATS] or ()) for n in range(SEATS))
     standing, turn = view.to_beat, (view.turn - landlord) % SEATS
+    wild_bomb = (
+        standing and standing.play and standing.play.kind in (Kind.SOFT_BOMB, Kind.WILD_BOMB)
+    )
+    if view.wild and (wild_bomb or view.wild in "".join(hands)):
+        raise CardhallError(Phrase("doudizhu_study.solve.wild"))
     passed = standing is not None and view.history[-1].play is None
     start = ThreePosition(hands, turn, standing.play if standing else None, passed)
     solver = ThreeSolver(start, REPLAY_LIMIT, fours=view.rules.plays.four_with_two)

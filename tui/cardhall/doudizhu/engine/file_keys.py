@@ -1,8 +1,9 @@
-"""A deal's moves as the keys of a hand file: `bids`, `doubles`, `open_hand` and `moves`."""
+"""A deal as the keys of a hand file: `wild`, `bids`, `doubles`, `open_hand` and `moves`."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from cardhall.core.cards import Card, format_cards
 from cardhall.core.errors import CardhallError, quoted
 from cardhall.core.language import Phrase
 from cardhall.doudizhu.engine.bidding import (
@@ -20,12 +21,22 @@ from cardhall.doudizhu.engine.bidding import (
     open_bids,
 )
 from cardhall.doudizhu.engine.plays import PASS
-from cardhall.doudizhu.engine.rules import Bidding
+from cardhall.doudizhu.engine.rules import Bidding, DouDizhuRules
 from cardhall.doudizhu.engine.spelling import bare
+from cardhall.doudizhu.engine.wild import WILD_RANKS
 
 FILE_KEYS = {"bids": list[str], "doubles": list[bool], "open_hand": bool, "moves": list[str]}
 
 _WORDS = {CALLS[0]: PASS, CALLS[1]: CALLS[1], GRABS[0]: PASS, GRABS[1]: GRABS[1]}
+
+
+def read_wild(rules: DouDizhuRules, found: Sequence[Card]) -> list[Card]:
+    """The card that follows the pack, if the key `wild` gives one."""
+    if found and not rules.plays.wild:
+        raise _fault("wild", "wild.not_here")
+    if found and (found[1:] or found[0].rank not in WILD_RANKS):
+        raise _fault("wild", "wild.not_a_rank", found=quoted(format_cards(found)))
+    return [Card(card.rank) for card in found]
 
 
 def write_moves(moves: Sequence[str]) -> dict[str, Any]:

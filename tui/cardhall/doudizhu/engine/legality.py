@@ -83,7 +83,7 @@ def read_suited(move: str) -> tuple[list[Card], list[Card]]:
     if not _SUIT.search(move) or move.strip().lower() == PASS:
         return [], []
     try:
-        plain, stand_ins = map(parse_cards, _by_brackets(move))
+        plain, stand_ins = map(parse_cards, by_brackets(move))
     except CardhallError:
         return [], []
     suited = all(card.suit or card.rank in JOKERS for card in plain + stand_ins)
@@ -107,11 +107,11 @@ def read_cards(move: str) -> tuple[str, str] | None:
     """The ranks that a play reads as, and its stand-ins; `None` if the text is not ranks."""
     if (cards := read_ranks(move)) is not None:
         return cards, ""
-    plain, stand_ins = map(read_ranks, _by_brackets(move))
+    plain, stand_ins = map(read_ranks, by_brackets(move))
     return None if plain is None or not stand_ins else (in_order(plain + stand_ins), stand_ins)
 
 
-def _by_brackets(move: str) -> tuple[str, str]:
+def by_brackets(move: str) -> tuple[str, str]:
     """What is outside them, and what is inside."""
     parts = _BRACKETS.split(unicodedata.normalize("NFKC", move))
     return " ".join(parts[::2]), " ".join(parts[1::2])

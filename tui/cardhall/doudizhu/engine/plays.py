@@ -117,7 +117,12 @@ def move_of(play: Play | None) -> str:
     """A play as a move, with each stand-in in brackets; `None` is a pass."""
     if play is None or not play.stand_ins:
         return play.cards if play else PASS
-    parts = [*without(play.cards, play.stand_ins), *(f"({rank})" for rank in play.stand_ins)]
+    return bracketed(play.cards, play.stand_ins)
+
+
+def bracketed(cards: str, stand_ins: str) -> str:
+    """Ranks in order, of which the `stand_ins` are in brackets."""
+    parts = [*without(cards, stand_ins), *(f"({rank})" for rank in stand_ins)]
     return "".join(sorted(parts, key=lambda part: RANKS.index(part.strip("()"))))
 
 

@@ -26,6 +26,11 @@ def play_in(move: str, wild: str) -> Play | None:
     return read_as(*read, wild) if read else None
 
 
+def as_read(cards: str, stand_ins: str) -> list[Card]:
+    """The ranks as cards, with the stand-ins last and marked."""
+    return [*map(Card, without(cards, stand_ins)), *(Card(rank, WILD) for rank in stand_ins)]
+
+
 def written(cards: Sequence[Card]) -> Phrase:
     """As `spelled`, with each stand-in in brackets."""
     usual = (f"({c.label})" if c.suit == WILD else c.label for c in cards if c.rank not in JOKERS)
@@ -40,10 +45,8 @@ def briefly(move: str) -> Phrase:
         return Phrase(f"doudizhu.said.{'no_bid' if move in BIDS else move.replace(' ', '_')}")
     if (play := _play(move)) is None:
         return spelled(move)
-    cards = [*map(Card, without(play.cards, play.stand_ins))]
-    cards += (Card(rank, WILD) for rank in play.stand_ins)
     order = main_first(play)
-    return written(sorted(cards, key=lambda card: order.index(card.rank)))
+    return written(sorted(as_read(play.cards, play.stand_ins), key=lambda c: order.index(c.rank)))
 
 
 def described(move: str) -> Phrase:
@@ -75,4 +78,11 @@ def bidding_topics(rules: DouDizhuRules) -> list[str]:
     """The paragraphs of the help that tell what comes before the first lead."""
     bidding = rules.bidding
     first = "grabbing" if bidding.style == "grab" else "bidding"
-    return [first, *["doubling"] * bidding.doubling, *["open_hand"] * bidding.open_hand]
+    topics = {
+        "no_shuffle": rules.deal.shuffle == "none",
+        first: True,
+        "wild": rules.plays.wild,
+        "doubling": bidding.doubling,
+        "open_hand": bidding.open_hand,
+    }
+    return [topic for topic, there in topics.items() if there]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from textual.reactive import reactive
 
-from cardhall.core.cards import JOKERS, Card
+from cardhall.core.cards import WILD, Card
 from cardhall.core.money import format_change
 from cardhall.doudizhu.engine.bidding import BIDS, CALLS, GRABS, SEATS
 from cardhall.doudizhu.engine.legality import kind_name
@@ -13,6 +13,7 @@ from cardhall.doudizhu.engine.spelling import briefly, own_terms
 from cardhall.doudizhu.engine.view import DouDizhuView
 from cardhall.doudizhu.game import GAME
 from cardhall.doudizhu.screen.choosing import ShowsHand
+from cardhall.doudizhu.screen.faces import marked
 from cardhall.doudizhu.screen.hand import (
     SHORT,
     TALL,
@@ -34,13 +35,23 @@ from cardhall.doudizhu.screen.seats import (
 )
 from cardhall.doudizhu.screen.selection import told_apart
 from cardhall.ui.drawing.canvas import Canvas
-from cardhall.ui.drawing.card_art import MEDIUM, SMALL, brief_name, draw_card, draw_line
+from cardhall.ui.drawing.card_art import (
+    MEDIUM,
+    SMALL,
+    brief_name,
+    draw_card,
+    draw_line,
+    face_of,
+    mark_of,
+)
 from cardhall.ui.drawing.text import as_many_as_fit, first_that_fits, sentence, width, wrap_evenly
 from cardhall.ui.drawing.themes import blend
 from cardhall.ui.widgets.felt import Felt, draw_badge
 
 # The rows above the player's hand from which hidden hands and the kitty are whole cards.
 ROOMY = 20
+# The columns of the kitty on one line, with a gap after it.
+KITTY_LINE = 10
 _FOR_KITTY = (*BIDS, *CALLS, *GRABS)
 
 
@@ -107,7 +118,7 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], ShowsHand, can_focus=True)
         centre = 24 if area.width >= 72 else 14
         corner, between = (area.width - centre) // 2, area.inset((area.width - centre) // 2)
         hands: list[Sequence[Card | None]] = [
-            arranged(view.hands[seat] or (), look) or [None] * (view.counts[seat] * roomy)
+            self._shown(view.hands[seat] or (), view) or [None] * (view.counts[seat] * roomy)
             for seat in seats
         ]
         for right, seat in zip((False, True), seats, strict=True):
@@ -116,16 +127,40 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], ShowsHand, can_focus=True)
             draw_count(plate.below(1), view, seat, look, backs=not hands[right], right=right)
         if view.stake.total:
             between.centre(1, self._stake(view, centre), look.theme.felt_print, bold=True)
-        kitty = arranged(view.kitty, look) if view.landlord is not None else ()
+        kitty = self._shown(view.kitty, view) if view.landlord is not None else ()
         if roomy and not any(view.hands[seat] for seat in seats):
+            self._wild_label(between, view, middle=True)
             size = size_for(SHORT.height, look)
             draw_run(area.area(0, 2, corner + 1, size.height), hands[0], size, look, middle=0)
             draw_run(between.below(2), kitty, size, look)
             place = area.area(area.width - corner - 1, 2, corner + 1, size.height)
             draw_run(place, hands[1], size, look, middle=place.width)
             return 2 + size.height
-        draw_line(between.area(1, 0, centre - 2, 1), kitty, look.theme, words=look.words)
+        taken = self._wild_label(between.area(0, 0, centre, 1), view, middle=False)
+        line = (
+            between.area(0, 0, centre - taken - 1, 1)
+            if taken
+            else between.area(1, 0, centre - 2, 1)
+        )
+        draw_line(line, kitty, look.theme, words=look.words)
         return 2 + draw_facing(area.below(2), hands[0], hands[1], look)
+
+    def _shown(self, cards: Sequence[Card], view: DouDizhuView) -> Sequence[Card]:
+        """Any wild cards are marked, and lie together at the high end."""
+        together = sorted(marked(cards, view.wild), key=lambda card: card.suit == WILD)
+        return arranged(together, self.look)
+
+    def _wild_label(self, area: Canvas, view: DouDizhuView, *, middle: bool) -> int:
+        """In the middle of the first row, or at its right end. Gives the columns used."""
+        if not view.wild:
+            return 0
+        card, theme = Card(view.wild, WILD), self.look.theme
+        short = card.label + mark_of(card)
+        named = f" {self.look.words('doudizhu_ui.wild', card=short)} "
+        text = first_that_fits(area.width - (0 if middle else KITTY_LINE), named, short)
+        x = (area.width - width(text)) // (1 + middle)
+        area.text(x, 0, text, theme.spades, face_of(card, theme.card_face), bold=True)
+        return width(text)
 
     def _stake(self, view: DouDizhuView, room: int) -> str:
         """With the seat's own doubles. The landlord's may differ from one peasant to the other."""
@@ -146,6 +181,9 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], ShowsHand, can_focus=True)
         row, gap = area.area(0, top, area.width, theirs.height), 1
         if view.landlord is None:
             gap = self._kitty(row, view)
+        elif view.wild and not view.history:
+            draw_run(row, [Card(view.wild, WILD)], theirs, look)
+            gap = theirs.width // 2 + 2
         reach = max(area.width // 5, gap + 8)
         low = area.height - mine.height - top
         places = (
@@ -159,7 +197,9 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], ShowsHand, can_focus=True)
                 continue
             if turn := view.last_turns[seat]:
                 size = mine if seat == me else theirs
-                draw_turn(place, turn, size, look, middle, stands=turn is view.to_beat)
+                draw_turn(
+                    place, turn, size, look, middle, stands=turn is view.to_beat, wild=view.wild
+                )
             elif not view.history and (answer := view.last_answer(seat)):
                 draw_word(place, answer, look, middle)
         top += theirs.height
@@ -207,7 +247,7 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], ShowsHand, can_focus=True)
         size = size_for(rows if area.width >= 72 else min(rows, MEDIUM.height), look)
         named, spaced = rest > size.height, rest > size.height + 1
         y = max(rest - size.height - named - spaced, 0) // 2
-        draw_run(area.below(y), last.laid, size, look)
+        draw_run(area.below(y), marked(last.laid, view.wild), size, look)
         y += size.height
         if named and last.play:
             name, kind = self.name_of(last.seat), kind_name(last.play)
@@ -231,17 +271,15 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], ShowsHand, can_focus=True)
     def _tracker(self, area: Canvas, view: DouDizhuView) -> None:
         theme, words = self.look.theme, self.look.words
         step = 3 if area.width >= 52 else 2
-        ranks = arranged([Card(rank) for rank in view.unseen], self.look)
-        names = [
-            brief_name(card, words, 4) if card.rank in JOKERS else card.label for card in ranks
-        ]
+        ranks = arranged(marked(map(Card, view.unseen), view.wild), self.look)
+        names = [brief_name(card, words, 4) for card in ranks]
         steps = [max(step, width(name) + 1) for name in names]
         box = area.area((area.width - sum(steps) - 1) // 2, 0, sum(steps) + 1, 2)
         box.fill(theme.panel)
         x, unseen = 0, view.unseen
         for card, name, wide in zip(ranks, names, steps, strict=True):
             column, count = box.area(x, 0, wide, 2), unseen[card.rank]
-            column.right(0, name, theme.muted)
+            column.right(0, name, theme.accent if card.suit == WILD else theme.muted)
             ink = theme.accent if count == 4 else theme.text
             column.right(1, str(count or "·"), ink, bold=count > 0)
             x += wide

@@ -1,5 +1,6 @@
 """Dou Dizhu's part of the screen, with its help for someone who has never played."""
 
+from cardhall.core.cards import WILD, Card, parse_cards
 from cardhall.doudizhu.engine.rules import DouDizhuRules
 from cardhall.doudizhu.engine.spelling import bidding_topics
 from cardhall.doudizhu.game import GAME
@@ -26,6 +27,16 @@ def play_examples(rules: DouDizhuRules) -> list[Block]:
         *(example(EXAMPLES[kind], f"doudizhu_ui.help.{kind}", small=True) for kind in kinds),
         example("7s 7h 7d 7c", "doudizhu_ui.help.bomb"),
         example("B R", "doudizhu_ui.help.rocket"),
+        *(_wild_examples() if rules.plays.wild else ()),
+    ]
+
+
+def _wild_examples() -> list[Block]:
+    straight = [*parse_cards("3c 4h 5s"), Card("6", WILD), Card("7", WILD)]
+    bomb = [*parse_cards("9s 9h"), Card("9", WILD), Card("9", WILD)]
+    return [
+        example(straight, "doudizhu_ui.help.stand_in", small=True),
+        example(bomb, "doudizhu_ui.help.wild_bombs", small=True),
     ]
 
 

@@ -5,9 +5,10 @@ from functools import partial
 from textual.reactive import reactive, var
 
 from cardhall.doudizhu.engine.events import Turn
-from cardhall.doudizhu.engine.ranks import spelled
 from cardhall.doudizhu.engine.rules import DouDizhuRules
+from cardhall.doudizhu.engine.spelling import written
 from cardhall.doudizhu.engine.view import DouDizhuView
+from cardhall.doudizhu.screen.faces import marked
 from cardhall.protocol.snapshots import HandState, Snapshot
 from cardhall.ui.drawing.blocks import Block, paragraph
 from cardhall.ui.drawing.canvas import Canvas
@@ -39,7 +40,7 @@ class PlayLog(Painted):
             return
         indent, rows = _indent(hand, self.look, inside.width // 2), []
         for turn, leads in _plays(hand):
-            cards = words(spelled("".join(card.rank for card in turn.laid)))
+            cards = words(written(turn.laid))
             for place, line in enumerate(wrap(cards, inside.width - indent)):
                 rows.append((None if place else turn, leads, line))
         for y, (first, leads, line) in enumerate(rows[-inside.height :]):
@@ -63,9 +64,10 @@ def _draw_page(hand: Hand, canvas: Canvas, look: Look) -> int:
         canvas.text(0, y, f"{number:2}", look.theme.muted)
         for turn in trick:
             _draw_name(canvas.area(3, y, indent - 4, 1), hand, turn.seat, turn is trick[0], look)
-            rows = 1 + line_width(turn.cards, look.words) // max(canvas.width - indent - 3, 1)
+            cards = marked(turn.laid, hand.view.wild)
+            rows = 1 + line_width(cards, look.words) // max(canvas.width - indent - 3, 1)
             line = canvas.area(indent, y, canvas.width - indent, rows)
-            draw_line(line, turn.laid, look.theme, centred=False, words=look.words)
+            draw_line(line, cards, look.theme, centred=False, words=look.words)
             y += rows
         y += 1
     return y

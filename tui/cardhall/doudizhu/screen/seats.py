@@ -10,6 +10,7 @@ from cardhall.doudizhu.engine.events import Turn
 from cardhall.doudizhu.engine.plays import PASS
 from cardhall.doudizhu.engine.spelling import briefly
 from cardhall.doudizhu.engine.view import DouDizhuView
+from cardhall.doudizhu.screen.faces import marked
 from cardhall.doudizhu.screen.hand import SHORT, STUBBY, draw_backs, draw_run, size_for
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.card_art import Size
@@ -93,11 +94,18 @@ def draw_facing(
 
 
 def draw_turn(
-    area: Canvas, turn: Turn, size: Size, look: Look, middle: int, *, stands: bool = True
+    area: Canvas,
+    turn: Turn,
+    size: Size,
+    look: Look,
+    middle: int,
+    *,
+    stands: bool = True,
+    wild: str = "",
 ) -> None:
     """A play that has been beaten is dimmed."""
     if turn.play:
-        draw_run(area, turn.laid, size, look, middle=middle, beaten=not stands)
+        draw_run(area, marked(turn.laid, wild), size, look, middle=middle, beaten=not stands)
     else:
         draw_word(area, PASS, look, middle)
 

@@ -1,4 +1,4 @@
-"""Entering a deal from one seat: its cards, the bids, the kitty, and then every turn."""
+"""Entering a deal from one seat: its cards, the bids, the kitty, any wild rank, and every turn."""
 
 from dataclasses import replace as replace_fields
 from functools import cached_property
@@ -13,11 +13,12 @@ from cardhall.core.game import Deal
 from cardhall.core.language import Phrase
 from cardhall.doudizhu.engine.bidding import BIDS, SEATS
 from cardhall.doudizhu.engine.events import HAND, KITTY
-from cardhall.doudizhu.engine.plays import PASS
+from cardhall.doudizhu.engine.plays import PASS, bracketed
 from cardhall.doudizhu.engine.ranks import PACK, RANKS, fanned, in_order, spelled
 from cardhall.doudizhu.engine.round import DouDizhuRound
 from cardhall.doudizhu.engine.rules import DouDizhuRules
-from cardhall.doudizhu.engine.spelling import briefly
+from cardhall.doudizhu.engine.spelling import as_read, briefly, written
+from cardhall.doudizhu.engine.wild import WILD_RANKS
 from cardhall.doudizhu.study.remembered import remember
 
 _CARDS = [
@@ -33,9 +34,13 @@ class DouDizhuEntry(Struct, frozen=True, dict=True):
     seat: int | None = None
     player: str = ""
     kitty: str = ""
+    wild: str = ""
     moves: tuple[str, ...] = ()
     picked: str = ""
-    """The ranks so far of the play that is being entered."""
+    """The ranks so far of the play that is being entered, as it is read."""
+    stand_ins: str = ""
+    wild_picked: bool = False
+    """The rank that it stands for comes next."""
 
     def prompt(self) -> Prompt:
         asked, seat = self._asked, self.seat or 0
@@ -48,6 +53,8 @@ class DouDizhuEntry(Struct, frozen=True, dict=True):
             choices = [Choice(str(n), label, str(n + 1)) for n, label in enumerate(labels)]
         elif asked == "answer":
             choices = [self._answer(move, hand) for move in hand.legal_moves()]
+        elif asked in ("wild", "stand_in"):
+            choices = card_choices(WILD_RANKS)
         elif asked in ("play", "picked"):
             choices = [*_CARDS, *([_PLAY] if self.picked else [_PASS] * bool(view.to_beat))]
         if asked in ("seat", "player", "kitty"):
@@ -56,11 +63,14 @@ class DouDizhuEntry(Struct, frozen=True, dict=True):
             counts = tuple(len(own) if n == seat else HAND for n in range(SEATS))
             view = replace_fields(view, hands=hands, counts=counts, turn=None)
         left = (KITTY - len(self.kitty)) if asked == "kitty" else HAND - len(self.player)
-        so_far = spelled(in_order(self.kitty if asked == "kitty" else self.picked))
-        question = Phrase(f"doudizhu_study.ask.{asked}", who=who, count=left, cards=so_far)
+        so_far = spelled(in_order(self.kitty)) if asked == "kitty" else written(self._picked)
+        facts = {"who": who, "count": left, "cards": so_far, "rank": Card(self.wild).label}
+        key = "play_with_wild" if asked == "play" and self.wild else asked
+        question = Phrase(f"doudizhu_study.ask.{key}", **facts)
         if not asked:
             return Prompt(None, (), view, seat, cards, self.moves)
-        return Prompt(question, choices, view, seat, cards, () if asked == "kitty" else self.moves)
+        moves = () if asked in ("kitty", "wild") else self.moves
+        return Prompt(question, choices, view, seat, cards, moves)
 
     def after(self, choice: str) -> "DouDizhuEntry":
         asked = self._asked
@@ -69,10 +79,12 @@ class DouDizhuEntry(Struct, frozen=True, dict=True):
         if asked in ("player", "kitty"):
             check_copies(list(map(Card, self.player + self.kitty + choice)), 1, jokers=True)
             return replace(self, **{asked: getattr(self, asked) + choice})
+        if asked == "wild":
+            return replace(self, wild=choice)
         if asked != "answer" and choice in RANKS:
-            return replace(self, picked=(self.picked + choice)[: HAND + KITTY])
-        move = in_order(self.picked) if choice == _PLAY.name else choice
-        entry = replace(self, moves=(*self.moves, move), picked="")
+            return self._pick(choice)
+        move = bracketed(self.picked, self.stand_ins) if choice == _PLAY.name else choice
+        entry = replace(self, moves=(*self.moves, move), picked="", stand_ins="")
         try:
             entry._hand  # noqa: B018
         except CardhallError as error:
@@ -82,13 +94,28 @@ class DouDizhuEntry(Struct, frozen=True, dict=True):
             raise CardhallError(reason if isinstance(reason, Phrase) else first) from None
         return entry
 
+    def _pick(self, rank: str) -> "DouDizhuEntry":
+        if len(self.picked) == HAND + KITTY:
+            return self
+        if rank == self.wild and not self.wild_picked:
+            return replace(self, wild_picked=True)
+        stand_ins = self.stand_ins + rank * (self.wild_picked and rank != self.wild)
+        return replace(self, picked=self.picked + rank, stand_ins=stand_ins, wild_picked=False)
+
+    @property
+    def _picked(self) -> list[Card]:
+        return sorted(as_read(self.picked, self.stand_ins), key=lambda c: RANKS.index(c.rank))
+
     @cached_property
     def _hand(self) -> tuple[list[Card], DouDizhuRound]:
-        cards, seat = [UNKNOWN] * len(PACK), self.seat or 0
+        has_wild, seat = self.deal.rules.plays.wild, self.seat or 0
+        cards = [UNKNOWN] * (len(PACK) + has_wild)
         cards[seat * HAND : seat * HAND + len(self.player)] = map(Card, self.player)
         if len(self.kitty) == KITTY:
             own, kitty = list(map(Card, self.player)), list(map(Card, self.kitty))
-            cards, _ = remember(self.deal, own, kitty, self.moves, seat)
+            cards[SEATS * HAND : len(PACK)] = kitty
+            if self.wild or not has_wild:
+                cards, _ = remember(self.deal, own, kitty, self.wild, self.moves, seat)
         hand = DouDizhuRound(replace(self.deal, cards=cards))
         for move in self.moves:
             hand.apply(move)
@@ -103,6 +130,10 @@ class DouDizhuEntry(Struct, frozen=True, dict=True):
         view = self._hand[1].view(None)
         if view.landlord is not None and len(self.kitty) < KITTY:
             return "kitty"
+        if view.landlord is not None and self.deal.rules.plays.wild and not self.wild:
+            return "wild"
+        if self.wild_picked:
+            return "stand_in"
         if view.phase == "playing":
             return "picked" if self.picked else "play"
         return "" if view.phase == "over" else "answer"

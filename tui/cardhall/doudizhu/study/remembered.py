@@ -10,8 +10,8 @@ from cardhall.core.game import Deal
 from cardhall.core.language import Phrase
 from cardhall.doudizhu.engine.bidding import ANSWERS, SEATS
 from cardhall.doudizhu.engine.events import HAND, KITTY
-from cardhall.doudizhu.engine.legality import read_suited
-from cardhall.doudizhu.engine.ranks import PACK, ranks_of, read_ranks, spelled, without
+from cardhall.doudizhu.engine.legality import read_cards, read_suited, without_suits
+from cardhall.doudizhu.engine.ranks import PACK, in_order, ranks_of, spelled, without
 from cardhall.doudizhu.engine.round import DouDizhuRound, completed
 from cardhall.doudizhu.engine.rules import DouDizhuRules
 
@@ -20,13 +20,16 @@ def remember(
     deal: Deal[DouDizhuRules],
     player: list[Card],
     kitty: list[Card],
+    wild: str,
     moves: Sequence[str],
     seat: int,
 ) -> tuple[list[Card], list[str]]:
     """The moves may stop before the end."""
     if seat >= SEATS:
         raise CardhallError(Phrase("hands.no_seat", seat=seat + 1, count=SEATS))
-    bidding, kitty = DouDizhuRound(replace(deal, cards=[UNKNOWN] * len(PACK))), known(kitty)
+    drawn = [Card(wild) if wild else UNKNOWN] * deal.rules.plays.wild
+    bidding = DouDizhuRound(replace(deal, cards=[UNKNOWN] * len(PACK) + drawn))
+    kitty = known(kitty)
     for move in moves:
         if bidding.view(None).phase == "playing" or bidding.refusal(move):
             break
@@ -34,6 +37,8 @@ def remember(
     landlord, asked = bidding.view(None).landlord, len(bidding.moves)
     if len(kitty) != KITTY and (kitty or landlord is not None):
         raise refusal("kitty", found=len(kitty))
+    if landlord is not None and UNKNOWN in drawn:
+        raise refusal("wild")
     if landlord == seat and len(player) == HAND + KITTY:
         player = _less(player, kitty)
     if len(player) != HAND or UNKNOWN in player:
@@ -45,9 +50,11 @@ def remember(
         who = ((landlord or 0) + turn) % SEATS
         if who == seat or move in ANSWERS:
             continue
-        if not (ranks := ranks_of(read_suited(move)[0]) or read_ranks(move)):
+        unsuited = without_suits(*read_suited(move)) or move
+        if not (read := read_cards(unsuited)):
             continue
-        made[asked + turn] = ranks
+        made[asked + turn] = unsuited
+        ranks = in_order(without(*read) + wild * len(read[1]))
         if who == landlord:
             ranks, in_kitty = without(ranks, in_kitty), without(in_kitty, ranks)
         reason = None
@@ -63,11 +70,15 @@ def remember(
         unseen = without(unseen, ranks)
         hands[who] += map(Card, ranks)
     cards = [card for hand in hands for card in [*hand, *[UNKNOWN] * HAND][:HAND]]
-    return [*cards, *(kitty or [UNKNOWN] * KITTY)], made
+    return [*cards, *(kitty or [UNKNOWN] * KITTY), *drawn], made
 
 
 def held(deal: Deal[DouDizhuRules], seat: int) -> dict[str, str]:
-    hands = {"player": deal.cards[seat * HAND :][:HAND], "kitty": known(deal.cards[-KITTY:])}
+    hands = {
+        "player": deal.cards[seat * HAND :][:HAND],
+        "kitty": known(deal.cards[SEATS * HAND : len(PACK)]),
+        "wild": known(deal.cards[len(PACK) :]),
+    }
     return {
         key: format_cards(cards).replace(" ", " " * any(card.suit for card in cards))
         for key, cards in hands.items()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from cardhall.core.cards import parse_cards
+from cardhall.core.cards import Card, parse_cards
 from cardhall.core.language import Phrase
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.card_art import INDEX, MEDIUM, SMALL, draw_fan, draw_line
@@ -41,9 +41,9 @@ def terms(pairs: Sequence[tuple[str | Phrase, Phrase]]) -> Block:
     return draw
 
 
-def example(cards: str, caption: str | Phrase, *, small: bool = False) -> Block:
+def example(cards: str | Sequence[Card], caption: str | Phrase, *, small: bool = False) -> Block:
     """Cards, with a few words beside them, or below if there is no room."""
-    hand = parse_cards(cards)
+    hand = parse_cards(cards) if isinstance(cards, str) else cards
 
     def draw(canvas: Canvas, look: Look) -> int:
         size = SMALL if small or canvas.width < 50 else MEDIUM
