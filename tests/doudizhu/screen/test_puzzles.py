@@ -45,6 +45,20 @@ async def test_enter_takes_a_hint_to_pass(home, monkeypatch):
         assert any(hints) and "Solved" in text(app)
 
 
+async def test_a_hint_keeps_a_raised_card_only_if_that_wins(home, monkeypatch):
+    for module in (puzzles, puzzle_panels, puzzle_progress):
+        monkeypatch.setattr(module, "shipped", lambda: [Puzzle("3A22", "KK", 1, 1)])
+    app = make_app(home, None)
+    async with app.run_test() as pilot:
+        await settle(pilot)
+        await press(pilot, "p")
+        hints = []
+        for rank in "a2":
+            await press(pilot, f"x {rank} h h")
+            hints.append(app.screen.selection.ranks)
+        assert hints == ["A", "2"]
+
+
 async def test_a_lost_puzzle_restarts_on_its_own_key(home, monkeypatch):
     for module in (puzzles, puzzle_panels, puzzle_progress):
         monkeypatch.setattr(module, "shipped", lambda: [Puzzle("34A", "K", 1, 1)])

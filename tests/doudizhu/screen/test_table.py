@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from cardhall.core.cards import DECK, JOKERS, SYMBOLS, Card, parse_cards
+from cardhall.core.cards import DECK, JOKERS, SYMBOLS, Card
 from cardhall.core.game import Deal
 from cardhall.core.language import Words
 from cardhall.doudizhu.engine.ranks import ranks_of
@@ -11,7 +11,6 @@ from cardhall.doudizhu.engine.spelling import briefly
 from cardhall.doudizhu.game import GAME
 from cardhall.doudizhu.screen.felt import DouDizhuFelt
 from cardhall.doudizhu.screen.seats import draw_plate
-from cardhall.doudizhu.screen.selection import Selection
 from cardhall.settings.preferences import read_preferences
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.look import Look
@@ -107,7 +106,7 @@ async def test_hint_goes_through_every_legal_play(home):
         await press(pilot, "enter")
         legal, offered = app.screen.query_one(DouDizhuFelt).view.legal_moves(), set()
         await press(pilot, "h")
-        assert "Estimated chance to win" in text(app)
+        assert "Chance to win" in text(app)
         for _ in legal:
             offered.add(chosen(app))
             await pilot.press("h")
@@ -160,13 +159,6 @@ async def test_the_very_card_that_was_raised_leaves_and_the_sorting_and_tracker_
         assert f"2 {SYMBOLS[raised.suit]}" in text(app)
     aids = read_preferences(home.settings)[0].aids
     assert (aids.high_first, aids.tracker) == (True, True)
-
-
-def test_a_pair_can_be_chosen_from_a_hand_that_has_no_suits():
-    selection = Selection()
-    selection.follow(parse_cards("7 7 7h 9 B"))
-    selection.choose("77B")
-    assert (selection.move, len(set(selection.hand))) == ("77B", 5)
 
 
 async def test_ranks_are_chosen_while_the_bots_play(home):

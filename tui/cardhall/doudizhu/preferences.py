@@ -10,6 +10,7 @@ ACTIONS = {
     "pass": Action("p", "doudizhu puzzles"),
     "hint": Action("h", "doudizhu puzzles"),
     "clear": Action("x, delete", "doudizhu puzzles"),
+    "read_as": Action("e", "doudizhu"),
     "tracker": Action("c", "doudizhu"),
     "sort": Action("s", "doudizhu puzzles"),
     "plays": Action("l", "doudizhu"),

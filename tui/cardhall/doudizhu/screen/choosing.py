@@ -1,18 +1,27 @@
 """Choosing cards from a hand by key and by mouse, at the table and in a puzzle."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from textual import events
+from textual import events, on
 from textual.binding import Binding
 from textual.message import Message
 from textual.reactive import reactive
 
-from cardhall.core.cards import Card
+from cardhall.core.cards import WILD, Card
 from cardhall.core.language import Phrase
+from cardhall.doudizhu.engine.legality import kind_name
+from cardhall.doudizhu.engine.plays import Play, move_of
 from cardhall.doudizhu.engine.ranks import spelled
+from cardhall.doudizhu.engine.spelling import briefly
+from cardhall.doudizhu.screen.faces import marked
+from cardhall.doudizhu.screen.hand import draw_hand
 from cardhall.doudizhu.screen.selection import RANK_KEYS, Selection
 from cardhall.ui.available_actions import HasActions
 from cardhall.ui.drawing.canvas import Canvas
+from cardhall.ui.drawing.card_art import Size
+from cardhall.ui.drawing.text import first_that_fits
 from cardhall.ui.widgets.painted import Painted
 
 CHOOSING = [
@@ -22,13 +31,18 @@ CHOOSING = [
     Binding("space,up,down", "raise_card", show=False),
     Binding("backspace", "lower_last", show=False),
 ]
+# The columns that the name of the raised cards leaves for the player's own.
+NAME_PLATE = 12
 
 
 class ShowsHand(Painted):
-    """A felt that draws a hand with `draw_hand`."""
+    """A felt with a hand to choose from."""
 
     chosen: reactive[tuple[Card, ...]] = reactive(())
     cursor: reactive[Card | None] = reactive(None)
+    play: reactive[Play | None] = reactive(None)
+    """What the chosen cards are read as."""
+    readings: reactive[tuple[Play, ...]] = reactive(())
 
     @dataclass
     class Swept(Message):
@@ -38,39 +52,84 @@ class ShowsHand(Painted):
         last: Card
         starting: bool
 
-    _pressed: Card | None = None
+    _swept: tuple[Card, Card] | None = None
 
-    def draw_choice(self, line: Canvas, kind: Phrase | None) -> int:
+    def show(self, selection: Selection) -> None:
+        self.chosen, self.cursor = tuple(selection.cards), selection.cursor
+        self.play, self.readings = selection.play, tuple(selection.readings)
+
+    def draw_hand(
+        self, canvas: Canvas, rows: Sequence[Sequence[Card]], size: Size, wild: str = ""
+    ) -> None:
+        """A raised wild card shows what it stands for."""
+        cards = [card for row in rows for card in row]
+        faces = dict(zip(cards, marked(cards, wild), strict=True))
+        raised = [card for card in cards if card.rank == wild and card in self.chosen]
+        for card, rank in zip(raised, self.play.stand_ins if self.play else "", strict=False):
+            faces[card] = Card(rank, WILD)
+        draw_hand(canvas, rows, size, self.look, self.chosen, self.cursor, faces)
+
+    def draw_choice(self, line: Canvas) -> int:
         """Name the raised cards at the right of a line. Gives the room that is left."""
         if not self.chosen:
             return line.width
-        words = self.look.words
-        text = f"✓ {words(kind)}" if kind else words("doudizhu_ui.not_a_play")
-        return line.right(0, text, self.look.theme.felt_print, bold=kind is not None) - 1
+        words, play, readings = self.look.words, self.play, self.readings
+        texts = [words("doudizhu_ui.not_a_play")]
+        if play:
+            several = play in readings and len(readings) > 1
+            which = f" · {readings.index(play) + 1}/{len(readings)}" if several else ""
+            kind, cards = words(kind_name(play)), words(briefly(move_of(play)))
+            texts = [f"✓ {kind} · {cards}{which}"] * bool(play.stand_ins or several)
+            texts.append(f"✓ {kind}{which}")
+        text = first_that_fits(line.width - NAME_PLATE, *texts)
+        return line.right(0, text, self.look.theme.felt_print, bold=play is not None) - 1
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         if isinstance(card := self.target_at(event), Card):
-            self._pressed = card
+            self._swept = card, card
             self.capture_mouse()
             self.post_message(self.Swept(card, card, starting=True))
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
-        if self._pressed and isinstance(card := self.target_at(event), Card):
-            self.post_message(self.Swept(self._pressed, card, starting=False))
+        card = self.target_at(event)
+        if self._swept and isinstance(card, Card) and card != self._swept[1]:
+            self._swept = self._swept[0], card
+            self.post_message(self.Swept(*self._swept, starting=False))
 
     def on_mouse_up(self) -> None:
-        self._pressed = None
+        self._swept = None
         self.release_mouse()
 
 
 class ChoosesCards(HasActions):
     """The actions of `CHOOSING`, and `clear`."""
 
-    selection: Selection
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        # The clock that stamps keys and clicks.
+        self.selection = Selection(lambda: Message().time)
+        self._pressed_at = 0.0
 
     def chose(self) -> None:
         """The player has changed the selection."""
         raise NotImplementedError
+
+    def move_to_play(self) -> str | None:
+        """`None`, with a word why, if that is not what was typed and has not yet been seen."""
+        if self.selection.confirm(self._pressed_at):
+            return self.selection.move
+        cards = briefly(move_of(self.selection.play))
+        self.explain(Phrase("doudizhu_ui.unseen", cards=cards, key=self.look.key("deal")))
+        return None
+
+    def on_key(self, event: events.Key) -> None:
+        self._pressed_at = event.time
+        if self.selection.cards and event.key in self.look.preferences.keys_for("deal"):
+            self.selection.interrupt()
+
+    @on(HasActions.Chosen)
+    def _note_click(self, message: HasActions.Chosen) -> None:
+        self._pressed_at = message.time
 
     def on_shows_hand_swept(self, message: ShowsHand.Swept) -> None:
         self.selection.sweep(message.first, message.last, starting=message.starting)
@@ -88,15 +147,15 @@ class ChoosesCards(HasActions):
 
     def action_raise_card(self) -> None:
         if cursor := self.selection.cursor:
-            self.selection.sweep(cursor, cursor)
+            self.selection.toggle(cursor)
         else:
             self.selection.move_cursor(1)
         self.chose()
 
     def action_lower_last(self) -> None:
-        del self.selection.cards[-1:]
+        self.selection.take_back()
         self.chose()
 
     def action_clear(self) -> None:
-        self.selection.choose("")
+        self.selection.choose(None)
         self.chose()

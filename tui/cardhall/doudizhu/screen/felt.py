@@ -18,7 +18,6 @@ from cardhall.doudizhu.screen.hand import (
     SHORT,
     TALL,
     arranged,
-    draw_hand,
     draw_run,
     hand_rows,
     hand_size,
@@ -91,7 +90,7 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], ShowsHand, can_focus=True)
         """The hand, and the line under it. Gives the first row that they take."""
         words, hand, size = self.look.words, view.hands[me], hand_size(self.look, table)
         line, count = table.below(table.height - 1), view.counts[me]
-        end = self.draw_choice(line, view.name_of(self.chosen))
+        end = self.draw_choice(line)
         more = [words("doudizhu_ui.cards", count=count)] * bool(count and not hand)
         labels = self._labels(view, me, *more, *marks_of(view, me, words))
         draw_plate(line.area(0, 0, end, 1), self.look, *labels, turn=view.turn == me)
@@ -99,11 +98,11 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], ShowsHand, can_focus=True)
             return table.height - 1
         top = table.height - size.height - 2 - (table.height >= 34)
         if hand:
-            held = arranged(hand, self.look)
+            held = arranged(hand, self.look, view.wild)
             held = told_apart(held) if self.snapshot and self.snapshot.practice else held
             rows = hand_rows(held, self.look, table)
             top -= (len(rows) - 1) * (size.height + 1)
-            draw_hand(table.below(top), rows, size, self.look, self.chosen, self.cursor)
+            self.draw_hand(table.below(top), rows, size, view.wild)
         elif count:
             draw_run(table.below(top + 1), [None] * count, size, self.look)
         return top + (view.phase == "over")
@@ -147,8 +146,7 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], ShowsHand, can_focus=True)
 
     def _shown(self, cards: Sequence[Card], view: DouDizhuView) -> Sequence[Card]:
         """Any wild cards are marked, and lie together at the high end."""
-        together = sorted(marked(cards, view.wild), key=lambda card: card.suit == WILD)
-        return arranged(together, self.look)
+        return marked(arranged(cards, self.look, view.wild), view.wild)
 
     def _wild_label(self, area: Canvas, view: DouDizhuView, *, middle: bool) -> int:
         """In the middle of the first row, or at its right end. Gives the columns used."""

@@ -56,6 +56,7 @@ def help_blocks(rules: DouDizhuRules) -> list[Block]:
         terms([("•", rule) for rule in GAME.summary(rules)]),
         heading("doudizhu_ui.help.choosing_title"),
         paragraph("doudizhu_ui.help.choosing"),
+        *[paragraph("doudizhu_ui.help.choosing_wild")] * rules.plays.wild,
         paragraph("doudizhu_ui.help.flow"),
     ]
 

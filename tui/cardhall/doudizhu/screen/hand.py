@@ -1,6 +1,6 @@
 """Draws fans of cards: the player's own hand with the chosen cards raised, and all others."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate
 
@@ -31,8 +31,10 @@ THUMB = 4
 Cards = tuple[Card | None, ...]
 
 
-def arranged(cards: Sequence[Card], look: Look) -> Sequence[Card]:
-    """A hand that runs from low to high, the way round that the person likes."""
+def arranged(cards: Sequence[Card], look: Look, wild: str = "") -> Sequence[Card]:
+    """A hand that runs from low to high, the way round that the person likes. Wild is highest."""
+    if wild:
+        cards = sorted(cards, key=lambda card: card.rank == wild)
     return cards[::-1] if look.preferences.aids.high_first else cards
 
 
@@ -70,12 +72,17 @@ def draw_hand(
     rows: Sequence[Sequence[Card]],
     size: Size,
     look: Look,
-    chosen: Collection[Card] = (),
-    cursor: Card | None = None,
+    chosen: Collection[Card],
+    cursor: Card | None,
+    faces: Mapping[Card, Card],
 ) -> None:
-    """Each row takes one line more than a card: for cards to rise into, and for the cursor."""
+    """Each row takes one line more than a card: for cards to rise into, and for the cursor.
+
+    `faces` has the cards that are drawn as others.
+    """
     for number, cards in enumerate(rows):
-        _draw_row(canvas.below(number * (size.height + 1)), cards, size, look, chosen, cursor)
+        row = canvas.below(number * (size.height + 1))
+        _draw_row(row, cards, size, look, chosen, cursor, faces)
 
 
 def _draw_row(
@@ -85,15 +92,17 @@ def _draw_row(
     look: Look,
     chosen: Collection[Card],
     cursor: Card | None,
+    faces: Mapping[Card, Card],
 ) -> None:
     theme, finish = look.theme, Finish.of(look)
-    widths = _widths(tuple(cards), size, canvas.width, finish)
+    shown = tuple(faces.get(card, card) for card in cards)
+    widths = _widths(shown, size, canvas.width, finish)
     left, lit = (canvas.width - sum(widths)) // 2, blend(theme.card_face, "#ffe066", 0.5)
-    canvas.paste(left, 1, _fan(tuple(cards), size, canvas.width, theme.card_face, finish))
+    canvas.paste(left, 1, _fan(shown, size, canvas.width, theme.card_face, finish))
     places = accumulate(widths, initial=left)
     for place, (card, wide, x) in enumerate(zip(cards, widths, places, strict=False)):
         if raised := card in chosen:
-            canvas.paste(x, 0, _strip(cards, widths, place, size, lit, finish))
+            canvas.paste(x, 0, _strip(shown, widths, place, size, lit, finish))
             canvas.text(x, size.height, " " * wide, theme.felt, theme.felt)
         # A card that rises keeps the place where it was, so a second click lowers it again.
         canvas.area(x, 0, wide, size.height + 1).spot(card)

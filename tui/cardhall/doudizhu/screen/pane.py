@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, ClassVar
 
 from msgspec.structs import replace
+from textual import events
 from textual.binding import Binding, BindingType
 from textual.widget import Widget
 
@@ -15,13 +16,14 @@ from cardhall.doudizhu.engine.bidding import ANSWERS, BIDS, CALLS, DOUBLES, GRAB
 from cardhall.doudizhu.engine.legality import kind_name
 from cardhall.doudizhu.engine.plays import PASS, Kind
 from cardhall.doudizhu.engine.rules import DouDizhuRules
-from cardhall.doudizhu.engine.spelling import briefly
+from cardhall.doudizhu.engine.spelling import briefly, play_in
 from cardhall.doudizhu.engine.view import DouDizhuView
 from cardhall.doudizhu.screen.choosing import CHOOSING, ChoosesCards
 from cardhall.doudizhu.screen.felt import DouDizhuFelt
 from cardhall.doudizhu.screen.hand import arranged
 from cardhall.doudizhu.screen.play_log import PlayLog, play_blocks
-from cardhall.doudizhu.screen.selection import Selection
+from cardhall.doudizhu.screen.selection import RANK_KEYS
+from cardhall.doudizhu.screen.situation import Situation, starting_from
 from cardhall.protocol.client import TableClient
 from cardhall.protocol.commands import Autoplay, MakeMove
 from cardhall.protocol.snapshots import HandState, Status
@@ -59,6 +61,7 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView], ChoosesCards):
         rebindable("pass", f"move('{PASS}')", **_DECISION),
         rebindable("hint", button=True),
         rebindable("clear", button=True),
+        rebindable("read_as", button=True),
         rebindable("review", button=True),
         rebindable("tracker"),
         rebindable("plays"),
@@ -71,8 +74,9 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView], ChoosesCards):
 
     def __init__(self, client: TableClient[DouDizhuRules, DouDizhuView]) -> None:
         super().__init__(client, DouDizhuFelt())
-        self.selection = Selection()
         self._hints: tuple[DouDizhuView, list[Hint]] | None = None
+        self._offered: list[Hint] = []
+        """The hints in the order in which they are shown."""
         self._hinted = -1
 
     def side_widgets(self) -> Iterable[Widget]:
@@ -123,6 +127,9 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView], ChoosesCards):
             return now.no_advice or now.no_move or True
         if action == "take_hint":
             return not playing and self._hint_on_show() is not None
+        if action == "read_as":
+            others = any(reading != self.selection.play for reading in self.selection.readings)
+            return playing and bool(view.wild) and (others or Phrase("doudizhu_ui.one_reading"))
         if action == "play" and playing:
             return now.no_move or view.can_beat or self._cannot_beat()
         return playing if action in ("play", "clear") else view.landlord is not None
@@ -160,16 +167,26 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView], ChoosesCards):
         return Caption("  ".join(map(words, said)), warning=bool(calls)) if said else None
 
     def update_display(self) -> None:
-        view, selection, felt = self.snapshot.view, self.selection, self.felt
-        selection.follow(arranged(view.hand, self.look) if view and view.phase != "over" else ())
-        felt.chosen, felt.cursor = tuple(selection.cards), selection.cursor
+        view, felt = self.snapshot.view, self.felt
+        if view and view.phase != "over":
+            self.selection.follow(arranged(view.hand, self.look, view.wild), _situation(view))
+        else:
+            self.selection.follow((), Situation())
+        felt.show(self.selection)
         felt.tracker = self.look.preferences.aids.tracker and not self.snapshot.daily
         super().update_display()
 
     def chose(self) -> None:
         """The player's own choice replaces any hint."""
+        self.workers.cancel_group(self, "hint")
         self._hinted = -1
-        self.update_display()
+        self._show_choice()
+
+    def on_key(self, event: events.Key) -> None:
+        """A rank that is typed before there is a landlord is lost, unless it is a bid."""
+        bids = event.key in "0123" and self.snapshot.status is Status.MOVING
+        if event.key in RANK_KEYS and not (bids or self.availability("add_rank")):
+            self.selection.interrupt()
 
     def on_mount(self) -> None:
         in_background(self, "expert", self._check_expert)
@@ -178,7 +195,8 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView], ChoosesCards):
         """A hint to pass raises no card, and is taken in the same way as any other."""
         hinted = self._hint_on_show()
         passes = hinted is not None and hinted[self._hinted].move == PASS
-        if await self.send(MakeMove(PASS if passes else self.selection.move)):
+        move = PASS if passes else self.move_to_play()
+        if move is not None and await self.send(MakeMove(move)):
             self.action_clear()
 
     async def action_take_hint(self) -> None:
@@ -209,17 +227,28 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView], ChoosesCards):
     def action_hint(self) -> None:
         view = self.snapshot.view
         if view and not (self._hints and self._hints[0] == view):
+            self.selection.doubt()
             in_background(self, "hint", partial(self._consult, view))
-        elif self._hints:
-            options = self._hints[1]
-            self._hinted = (self._hinted + 1) % len(options)
-            move = options[self._hinted].move
-            self.selection.choose("" if move == PASS or move in ANSWERS else move)
-            self.update_display()
+        elif view and self._hints:
+            if self._hinted < 0:
+                raised = self.selection.ranks if view.phase == "playing" else ""
+                self._offered = starting_from(raised, self._hints[1], partial(_spent, view.wild))
+            self._hinted = (self._hinted + 1) % len(self._offered)
+            self.selection.choose(play_in(self._offered[self._hinted].move, view.wild))
+            self._show_choice()
+
+    def action_read_as(self) -> None:
+        self.selection.next_reading()
+        self.chose()
+
+    def _show_choice(self) -> None:
+        self.update_display()
+        if self.selection.situation.wild:
+            self.refresh_actions()
 
     def _hint_on_show(self) -> list[Hint] | None:
         showing = self._hints and self._hints[0] == self.snapshot.view and self._hinted >= 0
-        return self._hints[1] if self._hints and showing else None
+        return self._offered if showing else None
 
     def _result_to_review(self) -> int | None:
         """The history's id of the game whose result is on show."""
@@ -276,11 +305,25 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView], ChoosesCards):
         parts = []
         for place, (move, chance) in enumerate(options[start : start + shown], start):
             name = words(briefly(move))
-            estimate = "" if chance is None else f" ({chance:.0%})"
-            parts.append(f"{'▸' * (shown > 1 and place == self._hinted)}{name}{estimate}")
+            if chance == 1:
+                name = words("doudizhu_ui.hint_certain", play=name)
+            elif chance is not None:
+                percent = f"{min(max(chance, 0.01), 0.99):.0%}"
+                name = words("doudizhu_ui.hint_estimate", play=name, chance=percent)
+            parts.append("▸" * (shown > 1 and place == self._hinted) + name)
         key = "doudizhu_ui.hint" if options[0].chance is None else "doudizhu_ui.hint_chances"
         return words(key, plays=" · ".join(parts))
 
     async def _check_expert(self) -> None:
         if trouble := await asyncio.to_thread(expert_trouble):
             self.explain(trouble)
+
+
+def _situation(view: DouDizhuView) -> Situation:
+    to_beat = view.to_beat.play if view.to_beat and view.turn == view.seat else None
+    return Situation(to_beat, view.wild, view.rules.plays.four_with_two, len(view.history))
+
+
+def _spent(wild: str, hint: Hint) -> str:
+    play = play_in(hint.move, wild)
+    return play.spent if play else ""

@@ -1,13 +1,11 @@
 """An endgame on the felt: the opponent's open hand above, and the player's below."""
 
-from cardhall.doudizhu.endgames.attempt import OPPONENT, PLAYER, RULES, Attempt
-from cardhall.doudizhu.engine.legality import name_of_cards
+from cardhall.doudizhu.endgames.attempt import OPPONENT, PLAYER, Attempt
 from cardhall.doudizhu.engine.rules import DouDizhuRules
 from cardhall.doudizhu.screen.choosing import ShowsHand
 from cardhall.doudizhu.screen.hand import (
     TALL,
     arranged,
-    draw_hand,
     draw_run,
     hand_rows,
     hand_size,
@@ -27,7 +25,7 @@ class PuzzleFelt(Felt[DouDizhuRules, Attempt], ShowsHand, can_focus=True):
         table, own = table.inset(table.width > 44), hand_size(look, table)
         theirs = size_for(min(own.height, max((table.height - own.height) // 3, 2)), look)
         line = table.below(table.height - 1)
-        self.draw_choice(line, name_of_cards(self.chosen, RULES))
+        self.draw_choice(line)
         self._plate(line, attempt, PLAYER)
         top, bottom = 1, table.height - 1
         if attempt.landlord is None:
@@ -45,7 +43,7 @@ class PuzzleFelt(Felt[DouDizhuRules, Attempt], ShowsHand, can_focus=True):
         if hand := arranged(attempt.hand(PLAYER), look):
             rows = hand_rows(hand, look, table)
             bottom -= len(rows) * (own.height + 1)
-            draw_hand(table.below(bottom), rows, own, look, self.chosen, self.cursor)
+            self.draw_hand(table.below(bottom), rows, own)
         self._middle(table.area(0, top, table.width, bottom - top), attempt, own)
 
     def _plate(self, line: Canvas, attempt: Attempt, side: int, *, right: bool = False) -> None:

@@ -12,10 +12,10 @@ from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
 from cardhall.core.language import Phrase
-from cardhall.doudizhu.endgames.attempt import OPPONENT, PLAYER, RULES, Attempt
+from cardhall.doudizhu.endgames.attempt import OPPONENT, PLAYER, RULES, AnySolver, Attempt
 from cardhall.doudizhu.endgames.puzzles import GRADES, Puzzle, shipped
 from cardhall.doudizhu.engine.legality import kind_name
-from cardhall.doudizhu.engine.plays import PASS, move_of
+from cardhall.doudizhu.engine.plays import PASS, Play, move_of, plays_in
 from cardhall.doudizhu.engine.spelling import briefly
 from cardhall.doudizhu.screen.choosing import CHOOSING, ChoosesCards
 from cardhall.doudizhu.screen.game_ui import play_examples
@@ -23,7 +23,7 @@ from cardhall.doudizhu.screen.hand import arranged
 from cardhall.doudizhu.screen.puzzle_felt import PuzzleFelt
 from cardhall.doudizhu.screen.puzzle_panels import GradePanel, TurnPanel, choose_puzzle
 from cardhall.doudizhu.screen.puzzle_progress import PuzzleProgress
-from cardhall.doudizhu.screen.selection import Selection
+from cardhall.doudizhu.screen.situation import Situation, holds
 from cardhall.protocol.snapshots import static_snapshot
 from cardhall.session.session import Session
 from cardhall.ui import navigation as nav
@@ -65,7 +65,6 @@ class PuzzleScreen(Page, ChoosesCards):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.felt = PuzzleFelt()
-        self.selection = Selection()
         self._progress = PuzzleProgress(session)
         self._grades, self._turns = GradePanel(self._progress), TurnPanel()
         self._skipped: asyncio.Event | None = None
@@ -82,11 +81,13 @@ class PuzzleScreen(Page, ChoosesCards):
         self.title = words("endgames.title")
         number = f"{self._progress.mark(puzzle)} {self._number + 1}/{len(shipped())}".strip()
         self.status = words(f"endgames.grade.{GRADES[puzzle.grade]}"), number
+        to_beat = attempt.position.to_beat if attempt.turn == PLAYER else None
         self.selection.follow(
-            arranged(attempt.hand(PLAYER), self.look) if attempt.winner is None else ()
+            arranged(attempt.hand(PLAYER), self.look) if attempt.winner is None else (),
+            Situation(to_beat, turn=len(attempt.turns)),
         )
         felt.snapshot = static_snapshot(RULES, attempt)
-        felt.chosen, felt.cursor = tuple(self.selection.cards), self.selection.cursor
+        felt.show(self.selection)
         felt.caption = self._remark or self._prompt()
         self._grades.current, self._turns.turns = puzzle.grade, attempt.turns
         self.refresh_actions()
@@ -136,6 +137,7 @@ class PuzzleScreen(Page, ChoosesCards):
         return self._skipped is not None
 
     def chose(self) -> None:
+        self.workers.cancel_group(self, "hint")
         self._remark = self._told_to_pass = None
         self.relabel()
 
@@ -145,15 +147,19 @@ class PuzzleScreen(Page, ChoosesCards):
     def action_play(self) -> None:
         """A hint to pass raises no card, and is taken in the same way as any other."""
         passes = self._told_to_pass == self._attempt and not self.selection.cards
-        self._move(PASS if passes else self.selection.move)
+        if (move := PASS if passes else self.move_to_play()) is not None:
+            self._move(move)
 
     def action_pass(self) -> None:
         self._move(PASS)
 
     def action_hint(self) -> None:
-        in_background(self, "help", self._hint)
+        self.selection.doubt()
+        self.workers.cancel_group(self, "help")
+        in_background(self, "hint", self._hint)
 
     def action_where_lost(self) -> None:
+        self.workers.cancel_group(self, "hint")
         in_background(self, "help", self._go_back_to_mistake)
 
     def action_undo(self) -> None:
@@ -184,8 +190,8 @@ class PuzzleScreen(Page, ChoosesCards):
         self._solver = self._attempt.solver()
         self._remark = None
         self._helped = self._known_lost = False
-        self._hinted: Attempt | None = None
-        """Where the first half of a hint was given."""
+        self._hinted: tuple[Attempt, Play] | None = None
+        """Where the first half of a hint was given, and for which play."""
 
     def _open(self, number: int) -> None:
         self._set_up(number)
@@ -242,19 +248,21 @@ class PuzzleScreen(Page, ChoosesCards):
 
     async def _hint(self) -> None:
         """First the kind of play, and then its cards."""
-        attempt, self._helped = self._attempt, True
+        attempt, raised, self._helped = self._attempt, self.selection.ranks, True
         if not await asyncio.to_thread(self._solver.wins, attempt.position):
             self._known_lost = True
             self.explain(Phrase("endgames.no_win_now", key=self.look.key("where_lost")))
-        elif (play := await asyncio.to_thread(self._solver.best, attempt.position)) is None:
+        elif (
+            play := await asyncio.to_thread(_winning_play, self._solver, attempt, raised)
+        ) is None:
             self._told_to_pass = attempt
-            self.selection.choose("")
+            self.selection.choose(None)
             self._say(Phrase("doudizhu_ui.hint", plays=briefly(PASS)))
-        elif self._hinted != attempt:
-            self._hinted = attempt
+        elif self._hinted != (attempt, play):
+            self._hinted = attempt, play
             self._say(Phrase("endgames.hint_kind", kind=kind_name(play), key=self.look.key("hint")))
         else:
-            self.selection.choose(play.cards)
+            self.selection.choose(play)
             self._say(Phrase("doudizhu_ui.hint", plays=briefly(play.cards)))
 
     async def _go_back_to_mistake(self) -> None:
@@ -286,6 +294,19 @@ class PuzzleScreen(Page, ChoosesCards):
         if to_beat := attempt.position.to_beat:
             return Caption(words("endgames.beat", kind=kind_name(to_beat)))
         return Caption(words("doudizhu_ui.your_lead" if attempt.turns else "endgames.start"))
+
+
+def _winning_play(solver: AnySolver, attempt: Attempt, raised: str) -> Play | None:
+    """One with the raised cards, if any of those wins."""
+    position = attempt.position
+    best = solver.best(position)
+    if holds(best.cards if best else "", raised):
+        return best
+    plays = [
+        play for play in plays_in(position.hand, position.to_beat) if holds(play.cards, raised)
+    ]
+    plays.sort(key=lambda play: len(play.cards))
+    return next((play for play in plays if solver.keeps_win(position, play)), best)
 
 
 async def open_puzzles(session: Session, request: nav.OpenActivity) -> PuzzleScreen:
