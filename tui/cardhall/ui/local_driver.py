@@ -107,13 +107,13 @@ class LocalDriver(LinuxDriver):
             elif wait is not None and (silence := silence + timeout) >= wait:
                 presses = splitter.flush()
             for number, press in enumerate(presses):
-                if number and not press.text.startswith(MOUSE):
-                    self._let_app_catch_up()
+                if not (press.text.startswith(MOUSE) or _REPORT.fullmatch(press.text)):
+                    self._let_app_catch_up(KEY_GAP if number else 0)
                 self._send(press, parser)
 
-    def _let_app_catch_up(self) -> None:
+    def _let_app_catch_up(self, gap: float) -> None:
         """A key may open a window, and those typed straight after it are meant for that."""
-        if isinstance(self._app, ThemedApp) and not self.exit_event.wait(KEY_GAP):
+        if isinstance(self._app, ThemedApp) and not self.exit_event.wait(gap):
             with suppress(TimeoutError):
                 asyncio.run_coroutine_threadsafe(self._app.caught_up(), self._loop).result(1)
 
@@ -130,6 +130,7 @@ class LocalDriver(LinuxDriver):
     def _send(self, press: Press, parser: XTermParser) -> None:
         report = _REPORT.fullmatch(press.text)
         for event in parser.feed(press.text) if report else events_of(press, parser):
+            event.time = press.time
             if isinstance(event, events.Key) and event.key == SUSPEND_KEY:
                 self._loop.call_soon_threadsafe(self._undo_or_suspend, event)
             else:
