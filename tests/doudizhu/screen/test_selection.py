@@ -244,6 +244,14 @@ def test_the_strongest_reading_is_offered_and_the_others_follow():
     assert move_of(player.enter()) == "3339"
 
 
+@pytest.mark.parametrize(("last", "raised"), [("9", "3456789"), ("6", "33666")])
+def test_a_drag_takes_a_wild_card_from_outside_only_as_its_own_rank(last, raised):
+    player = Player("334566677889K", wild="7")
+    player.hand = sorted(player.hand, key=lambda card: card.rank == "7")
+    player.face("", "7")
+    assert player.drag("3", last) == raised
+
+
 def test_a_reading_that_was_not_typed_waits_to_be_seen():
     player = Player("34567K", "34567", wild="3")
     player.type("34567")

@@ -52,6 +52,7 @@ class ShowsHand(Painted):
         last: Card
         starting: bool
 
+    _pressed = False
     _swept: tuple[Card, Card] | None = None
 
     def show(self, selection: Selection) -> None:
@@ -85,20 +86,24 @@ class ShowsHand(Painted):
         return line.right(0, text, self.look.theme.felt_print, bold=play is not None) - 1
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        if isinstance(card := self.target_at(event), Card):
-            self._swept = card, card
-            self.capture_mouse()
-            self.post_message(self.Swept(card, card, starting=True))
+        self._pressed, self._swept = True, None
+        self._sweep_to(self.target_at(event))
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
-        card = self.target_at(event)
-        if self._swept and isinstance(card, Card) and card != self._swept[1]:
-            self._swept = self._swept[0], card
-            self.post_message(self.Swept(*self._swept, starting=False))
+        if self._swept or (self._pressed and event.button):
+            self._sweep_to(self.target_at(event))
 
     def on_mouse_up(self) -> None:
-        self._swept = None
+        self._pressed, self._swept = False, None
         self.release_mouse()
+
+    def _sweep_to(self, card: object) -> None:
+        """A drag may begin on the felt beside the hand."""
+        before = self._swept
+        if isinstance(card, Card) and not (before and card == before[1]):
+            self._swept = before[0] if before else card, card
+            self.capture_mouse()
+            self.post_message(self.Swept(*self._swept, starting=before is None))
 
 
 class ChoosesCards(HasActions):

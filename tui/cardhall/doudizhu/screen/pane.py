@@ -132,7 +132,9 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView], ChoosesCards):
             return playing and bool(view.wild) and (others or Phrase("doudizhu_ui.one_reading"))
         if action == "play" and playing:
             return now.no_move or view.can_beat or self._cannot_beat()
-        return playing if action in ("play", "clear") else view.landlord is not None
+        if action == "clear":
+            return playing or bool(self.selection.cards)
+        return playing if action == "play" else view.landlord is not None
 
     def describe(self, action: AvailableAction) -> AvailableAction:
         if action.name == "hand_over" and self.snapshot.autoplay:
@@ -243,8 +245,7 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView], ChoosesCards):
 
     def _show_choice(self) -> None:
         self.update_display()
-        if self.selection.situation.wild:
-            self.refresh_actions()
+        self.refresh_actions()
 
     def _hint_on_show(self) -> list[Hint] | None:
         showing = self._hints and self._hints[0] == self.snapshot.view and self._hinted >= 0

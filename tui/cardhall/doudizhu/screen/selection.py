@@ -13,7 +13,14 @@ from cardhall.core.cards import DECK, JOKERS, Card, format_cards
 from cardhall.doudizhu.engine.legality import first_of, suited_move, without_suits
 from cardhall.doudizhu.engine.plays import Play, move_of, play_of
 from cardhall.doudizhu.engine.ranks import fanned, in_order, ranks_of, without
-from cardhall.doudizhu.screen.situation import Situation, form_of, holds, is_run, shared_cards
+from cardhall.doudizhu.screen.situation import (
+    Situation,
+    form_of,
+    holds,
+    is_run,
+    mains_of,
+    shared_cards,
+)
 
 RANK_KEYS = {key: key.upper() for key in "23456789tjqkabr"} | {"0": "T"}
 SEEN = 0.5
@@ -249,10 +256,17 @@ class Selection:
             self._complete()
             return
 
+        ranks, hand, wild = self.ranks, ranks_of(self.hand), self.situation.wild
+        # Wild cards lie apart, but a chain that passes their own rank still has them in its place.
+        apart = wild * (hand.count(wild) - ranks.count(wild))
+
+        def wanted(play: Play) -> bool:
+            inside = apart and wild in mains_of(play)[1:-1] and not play.stand_ins
+            adds = play.spent != kept and holds(play.spent, kept)
+            return adds and bool(inside or holds(ranks, play.spent))
+
         def best(situation: Situation) -> Play | None:
-            return situation.best_within(
-                self.ranks, ranks_of(self.hand), lambda p: p.spent != kept and holds(p.spent, kept)
-            )
+            return situation.best_within(in_order(ranks + apart), hand, wanted)
 
         play = best(self.situation)
         # Cards that cannot answer may be the start of an answer, or be meant for a later lead.

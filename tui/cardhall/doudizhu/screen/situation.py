@@ -41,7 +41,7 @@ class Situation(NamedTuple):
         answers = self._plays(hand) if self.to_beat else []
         only_bombs = all(play.explosive for play in answers)
         costs = {
-            play: (play.explosive, self._wilds(play.spent), len(without(cards, _mains(play) * 4)))
+            play: (play.explosive, self._wilds(play.spent), len(without(cards, mains_of(play) * 4)))
             for play in answers
             if holds(play.spent, cards) and holds(play.stand_ins, stand_ins)
             if only_bombs or not play.explosive or self._wilds(play.spent) == self._wilds(cards)
@@ -105,5 +105,5 @@ def starting_from(cards: str, options: Iterable[T], spent: Callable[[T], str]) -
     return sorted(ranks, key=lambda option: not (ranks[option] and holds(cards, ranks[option])))
 
 
-def _mains(play: Play) -> str:
+def mains_of(play: Play) -> str:
     return RANKS[play.rank : play.rank + play.length]
