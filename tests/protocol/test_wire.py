@@ -119,7 +119,9 @@ def test_an_event(event):
     assert decode_event(encode(event)) == event
 
 
-@pytest.mark.parametrize(("table", "bet"), [("double-deck", 25), ("classic", 0), ("doudizhu", 0)])
+@pytest.mark.parametrize(
+    ("table", "bet"), [("double-deck", 25), ("classic", 0), ("doudizhu", 0), ("doudizhu-wild", 0)]
+)
 async def test_every_snapshot_of_a_hand(home, table, bet):
     _, ann, bo = await gather(home, table, "")
     game = preset(table).game
