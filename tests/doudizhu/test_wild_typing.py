@@ -36,3 +36,8 @@ def test_a_lead(typed, meant):
 def test_only_readings_that_beat_the_play_are_offered():
     deal = with_sevens_wild("9TJQK" + "333344445555" + "7TJQK")
     assert moves_meant("7tjqk", played(deal, "bid 3", "9TJQK").view(1)) == ["TJQK(A)"]
+
+
+def test_a_play_that_is_too_low_does_not_become_a_bomb_unasked():
+    deal = with_sevens_wild("KKK" + "44445555666688" + "3337")
+    assert moves_meant("3337", played(deal, "bid 3", "KKK4").view(1)) == ["333(3)", "3337"]

@@ -62,7 +62,10 @@ def moves_meant(typed: str, view: DouDizhuView) -> list[str]:
         distinct.setdefault((play.kind, play.rank, play.length), play)
     moves = list(map(move_of, distinct.values()))
     legal = [move for move in moves if not view.refusal(move)]
-    return [cards] if legal[:1] == [cards] else legal or moves[:1] or [cards]
+    if play_of(cards) is None:
+        return legal or moves[:1] or [cards]
+    # As typed they are a play too. Even if that is too low, it may be the one that was meant.
+    return [cards] if legal[:1] in ([], [cards]) else list(dict.fromkeys([*legal, cards]))
 
 
 def readings(typed: str, *, sure: bool = True) -> list[str]:
