@@ -157,7 +157,11 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], ShowsHand, can_focus=True)
         named = f" {self.look.words('doudizhu_ui.wild', card=short)} "
         text = first_that_fits(area.width - (0 if middle else KITTY_LINE), named, short)
         x = (area.width - width(text)) // (1 + middle)
-        area.text(x, 0, text, theme.spades, face_of(card, theme.card_face), bold=True)
+        if text == named:
+            area.text(x, 0, text, theme.spades, face_of(card, theme.card_face), bold=True)
+        else:
+            # On a card's face, it would pass for a fourth card of the kitty.
+            area.text(x, 0, text, theme.felt_print, bold=True)
         return width(text)
 
     def _stake(self, view: DouDizhuView, room: int) -> str:
