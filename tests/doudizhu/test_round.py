@@ -6,7 +6,6 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from cardhall.core.cards import parse_cards
 from cardhall.core.errors import CardhallError, IllegalMove, OutOfCards
 from cardhall.core.language import Words
 from cardhall.core.money import chips
@@ -132,8 +131,6 @@ def test_the_view_answers_the_screens_questions():
     assert not view.can_beat
     assert [turn and turn.play.cards for turn in view.last_turns] == ["BR", None, None]
     assert (view.unseen["R"], view.unseen["3"], view.unseen["7"], view.unseen["8"]) == (0, 4, 1, 0)
-    assert str(view.name_of(parse_cards("9 8 8 8"))) == "trio with a single"
-    assert view.name_of(parse_cards("9 8")) is None
     assert str(round.view(2).refusal("pass")) == "it is not your turn"
 
 

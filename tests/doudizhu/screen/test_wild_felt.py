@@ -23,6 +23,7 @@ async def test_the_wild_rank_shows_once_drawn_and_a_stand_in_is_listed(home, mon
         assert "10✦" in "".join(text(app).splitlines()[:5])
         await app.screen.pane.send(MakeMove("AAA(A)"))
         await settle(pilot)
+        assert "Soft bomb!" in text(app)
         await press(pilot, "l")
         await see(pilot, "A ✦")
 

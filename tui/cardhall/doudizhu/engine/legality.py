@@ -159,14 +159,6 @@ def kind_name(play: Play) -> Phrase:
     return Phrase(f"doudizhu.kind.{play.kind}", length=play.length)
 
 
-def name_of_cards(cards: Iterable[Card], rules: DouDizhuRules, wild: str = "") -> Phrase | None:
-    """The strongest kind of play that they would make as a lead."""
-    plays = readings(ranks_of(cards), wild)
-    return next(
-        (kind_name(p) for p in plays if rules.plays.four_with_two or p.kind not in FOURS), None
-    )
-
-
 def rank_name(rank: int) -> Phrase | str:
     if rank >= BLACK_JOKER:
         return Phrase(f"doudizhu.joker.{'black' if rank == BLACK_JOKER else 'red'}")

@@ -7,7 +7,7 @@ from cardhall.core.cards import Card
 from cardhall.core.language import Phrase
 from cardhall.doudizhu.engine.bidding import DOUBLES, OPENS, SEATS, bid_moves
 from cardhall.doudizhu.engine.events import Answer, Phase, RoundState, Turn
-from cardhall.doudizhu.engine.legality import check_move, name_of_cards, open_answers
+from cardhall.doudizhu.engine.legality import check_move, open_answers
 from cardhall.doudizhu.engine.plays import PASS, Play, move_of
 from cardhall.doudizhu.engine.ranks import PACK, RANKS, fanned, ranks_of, tally, without
 from cardhall.doudizhu.engine.rules import DouDizhuRules
@@ -115,10 +115,6 @@ class DouDizhuView:
             move, self.rules, self.phase, self.turn, self.bids, self.hand, to_beat, self.wild
         )
         return checked if isinstance(checked, Phrase) else None
-
-    def name_of(self, selection: Iterable[Card]) -> Phrase | None:
-        """The kind of play that some of the hand's cards make here, whoever's turn it is."""
-        return name_of_cards(selection, self.rules, self.wild)
 
     def _standing(self) -> Play | None:
         return self.to_beat.play if self.to_beat else None

@@ -14,7 +14,7 @@ from cardhall.core.language import Phrase
 from cardhall.doudizhu.advice import Hint, expert_trouble, hints
 from cardhall.doudizhu.engine.bidding import ANSWERS, BIDS, CALLS, DOUBLES, GRABS, OPENS
 from cardhall.doudizhu.engine.legality import kind_name
-from cardhall.doudizhu.engine.plays import PASS, Kind
+from cardhall.doudizhu.engine.plays import PASS
 from cardhall.doudizhu.engine.rules import DouDizhuRules
 from cardhall.doudizhu.engine.spelling import briefly, play_in
 from cardhall.doudizhu.engine.view import DouDizhuView
@@ -285,7 +285,7 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView], ChoosesCards):
         calls = []
         for turn in view.history[-3:]:
             name = self._seat_name(turn.seat)
-            if turn.play and turn.play.kind in (Kind.BOMB, Kind.ROCKET):
+            if turn.play and turn.play.explosive:
                 calls.append(Phrase(f"doudizhu_ui.call.{turn.play.kind}", name=name))
             if turn.play and view.counts[turn.seat] <= 2:
                 calls.append(
