@@ -47,7 +47,7 @@ def review(deal: Deal[DouDizhuRules], moves: Sequence[str], seat: int) -> Review
 def _judge(view: DouDizhuView, move: str, index: int) -> Verdict | None:
     options = hints(view)
     best, chance = options[0]
-    if chance is None:
+    if chance is None or view.wild:
         return None
     cost = chance - (dict(options)[move] or 0.0)
     missed: Literal["win", "double"] | None = None
