@@ -1,4 +1,4 @@
-"""Draws the pictures in docs/ from the real app: `python -m tests.screenshot`."""
+"""Draws the pictures in docs/pictures/ from the real app: `python -m tests.screenshot`."""
 
 import asyncio
 import re
@@ -17,7 +17,7 @@ from tests.ui.deals import BOMB_GAME
 from tests.ui.driving import make_app, press, see, settle, shared_app
 from tests.ui.touching import UPRIGHT
 
-DOCS = Path(__file__).parents[1] / "docs"
+PICTURES = Path(__file__).parents[1] / "docs/pictures"
 SIZE = 80, 24
 KITCHEN = """\
 name = "Kitchen Table"
@@ -167,4 +167,4 @@ if __name__ == "__main__":
     for draw in (blackjack, doudizhu, friends, editor, phone):
         with tempfile.TemporaryDirectory() as folder:
             drawn = asyncio.run(draw(Home.at(Path(folder))))
-            (DOCS / f"{draw.__name__}.svg").write_text(drawn, "utf-8")
+            (PICTURES / f"{draw.__name__}.svg").write_text(drawn, "utf-8")

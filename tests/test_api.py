@@ -13,7 +13,7 @@ from tests.terminal import CARDHALL, environment
 
 
 def test_the_docs_name_the_whole_public_surface():
-    page = (ROOT / "docs/embedding.md").read_text("utf-8").partition("## The public API")[2]
+    page = (ROOT / "docs/reference/python.md").read_text("utf-8").partition("## The public API")[2]
     members = [name for kind in (cardhall.Preset, cardhall.Round) for name in vars(kind)]
     for name in [*cardhall.__all__, *members]:
         assert name.startswith("_") or f"`{name}" in page

@@ -27,11 +27,13 @@ from cardhall.settings.preferences import Preferences, read_preferences
 from cardhall.settings.presets import Presets
 from cardhall.ui.app import CardhallApp
 from cardhall.ui.drawing.themes import Theme, load_theme
-from tests.pages import FENCE, PAGES, blocks
+from tests.pages import FENCE, PAGES, ROOT, blocks
 from tests.support import store_hands
 
 MOST_ROUNDS = 100_000
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+each_page = pytest.mark.parametrize(
+    "page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix()
+)
 
 
 @pytest.fixture

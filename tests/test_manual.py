@@ -22,12 +22,12 @@ KEYS = {
 
 @pytest.mark.parametrize("page", KEYS)
 def test_every_key_is_in_the_manual(page):
-    text = (Path(__file__).parents[1] / "docs" / f"{page}.md").read_text("utf-8")
+    text = (Path(__file__).parents[1] / "docs/reference" / f"{page}.md").read_text("utf-8")
     assert [key for key in KEYS[page] if f"`{key}`" not in text] == []
 
 
 def test_the_table_of_layers_is_the_one_that_is_enforced():
-    page = (Path(__file__).parents[1] / "docs/architecture.md").read_text("utf-8")
+    page = (Path(__file__).parents[1] / "docs/contributing/architecture.md").read_text("utf-8")
     rows = page.partition("| Layer | Job |")[2].partition("\n\n")[0].splitlines()[2:]
     contract = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text())["tool"][
         "importlinter"

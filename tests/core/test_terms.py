@@ -1,4 +1,4 @@
-"""One word for one thing, as docs/architecture.md lists them."""
+"""One word for one thing, as docs/contributing/architecture.md lists them."""
 
 import re
 from pathlib import Path

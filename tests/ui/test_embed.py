@@ -12,7 +12,7 @@ SIZE = (126, 26)
 def two_tables():
     """The first example of the docs."""
     names = {"__name__": __name__}
-    exec(blocks(ROOT / "docs/embedding.md", "python")[0][1], names)
+    exec(blocks(ROOT / "docs/reference/python.md", "python")[0][1], names)
     return names["TwoTables"]()
 
 

@@ -1,7 +1,7 @@
 """Cardhall: a card room in the terminal.
 
-The names in `__all__` are the whole public API, and docs/embedding.md describes them. Each is
-imported when it is first used, so that only those who want the widget pay for Textual.
+The names in `__all__` are the whole public API, and docs/reference/python.md describes them.
+Each is imported when it is first used, so that only those who want the widget pay for Textual.
 """
 
 from importlib import import_module

@@ -1,7 +1,8 @@
 """The engines for other programs. Only strings, numbers, lists and dicts come out.
 
-Programs that follow docs/embedding.md keep working, so nothing here hands out an object of the
-engines'. A name changes only where users gain, and docs/changelog.md then gives the upgrade step.
+Programs that follow docs/reference/python.md keep working, so nothing here hands out an object
+of the engines'. A name changes only where users gain, and docs/changelog.md then gives the
+upgrade step.
 """
 
 import operator

@@ -16,7 +16,7 @@ from tests.server.web.browser import DESKTOP, Browser, chromium
 from tests.server.web.relay import Relay, free_port
 from tests.terminal import ENTER
 
-MANUAL = Path(__file__).parents[3] / "docs/hosting.md"
+MANUAL = Path(__file__).parents[3] / "docs/reference/web.md"
 NAME = "<b>Dana</b>"
 
 
