@@ -1,6 +1,8 @@
 """Where Cardhall's keys and palette meet Textual's."""
 
 import asyncio
+from importlib import import_module
+from pkgutil import walk_packages
 
 import pytest
 from rich.style import Style
@@ -12,8 +14,10 @@ from textual.events import Click
 from textual.widgets import Input, OptionList
 from textual.worker import WorkerFailed
 
+import cardhall
 from cardhall.settings.actions import RESERVED
 from cardhall.ui import navigation as nav
+from cardhall.ui.available_actions import ActionBinding, HasActions
 from cardhall.ui.screens.palette import Palette
 from tests.support import preset
 from tests.ui.driving import activity, make_app, press, send_key, settle, until
@@ -121,3 +125,22 @@ async def test_a_search_that_ends_as_it_closes_raises_only_in_the_stock_palette(
     await close_in_mid_search(Palette)
     with pytest.raises(WorkerFailed):
         await close_in_mid_search(CommandPalette)
+
+
+def test_every_action_that_can_be_clicked_has_a_method():
+    """Where the focused list has the same key, the key works without one."""
+    modules = (m.name for m in walk_packages(cardhall.__path__, "cardhall."))
+    for name in modules:
+        if ".screen" in name or ".widgets" in name:
+            import_module(name)
+    owners = [HasActions]
+    for owner in owners:
+        owners += owner.__subclasses__()
+    wanted = {
+        (owner, binding.action.partition("(")[0])
+        for owner in owners
+        for binding in vars(owner).get("BINDINGS", ())
+        if isinstance(binding, ActionBinding)
+    }
+    assert len(wanted) > 100
+    assert [(owner, name) for owner, name in wanted if not hasattr(owner, f"action_{name}")] == []

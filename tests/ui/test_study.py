@@ -106,3 +106,10 @@ async def test_a_finished_daily_deal_lists_its_hands_with_the_right_moves(home):
 
 def test_no_two_actions_share_a_default_key_in_one_place():
     assert usable({name: action.keys.split(", ") for name, action in ACTIONS.items()})[1] == []
+
+
+async def test_the_daily_deal_starts_from_its_button(home):
+    async with make_app(home, None, start=nav.OpenDaily()).run_test() as pilot:
+        await see(pilot, "enter play")
+        await click(pilot, "enter play")
+        assert pilot.app.screen.place == "blackjack"

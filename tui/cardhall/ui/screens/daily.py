@@ -84,6 +84,9 @@ class DailyScreen(Page):
         done = row and row.finished and action.label.key == "lobby.play"
         return replace(action, label=Phrase("history.replay")) if done else action
 
+    def action_play(self) -> None:
+        self._list.action_select()
+
     def on_screen_resume(self) -> None:
         in_background(self, "listings", self._load)
 
