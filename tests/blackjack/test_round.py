@@ -76,7 +76,9 @@ def test_a_bankroll_must_cover_the_second_bet_after_insurance():
 def test_every_built_in_preset_loads():
     nine = "vegas-strip atlantic-city double-deck single-deck european five-card classic duel match"
     five = "downtown macau spanish-21 free-bet double-exposure"
-    found = {found.key for found in Presets().valid() if found.rules.game == "blackjack"}
+    found = {
+        found.key for found in Presets().load_all().values() if found.rules.game == "blackjack"
+    }
     assert found == {*nine.split(), *five.split()}
 
 

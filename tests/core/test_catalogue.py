@@ -40,7 +40,7 @@ PRESETS = {f"presets.{n}.{key}" for n in Presets().built_in() for key in ("name"
 WELL_KNOWN = (shipped("config") / "side_bets").glob("*.toml")
 NAMES = {
     f"names.{part.name}"
-    for found in (*Presets().valid(), *map(Presets().load, map(str, WELL_KNOWN)))
+    for found in (*Presets().load_all().values(), *map(Presets().load, map(str, WELL_KNOWN)))
     if found.rules.game == "blackjack"
     for part in (
         *found.rules.payout.bonuses,

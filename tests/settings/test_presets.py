@@ -195,7 +195,7 @@ def test_edit_opens_the_editor_and_checks_what_it_leaves(run, write, monkeypatch
 
 def test_the_schema_describes_every_key(run):
     top = json.loads(run("preset", "schema").stdout)["properties"]
-    for found in Presets().valid():
+    for found in Presets().load_all().values():
         for name in keys_of(type(found.rules)):
             table, _, leaf = name.rpartition(".")
             assert not table or top[table]["properties"][leaf]["description"]

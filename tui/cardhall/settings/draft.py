@@ -88,12 +88,10 @@ class Draft(Struct, frozen=True):
 
     def check(self, text: str, changes: Mapping[str, Any] | None = None) -> Checked:
         """The text with any `changes` of dotted keys made in it, and all that is wrong with it."""
+        places: list[tuple[str, int]] = []
         try:
             document = read_document(self._path, content=text.encode(errors="replace"))
-        except CardhallError as error:
-            return Checked(text, None, [self._fault(reason) for reason in error.reasons])
-        places = list(places_in(document.text))
-        try:
+            places += places_in(document.text)
             preset, reasons = self._load(document)
         except CardhallError as error:
             return Checked(text, None, [self._fault(reason) for reason in error.reasons], places)

@@ -145,10 +145,6 @@ class Presets:
             return self.load(name)
         return Preset(name, game_named(GAMES[0]).rules_type(name=name), (path,))
 
-    def valid(self) -> list[Preset]:
-        """Every preset that is not broken."""
-        return [found for found in self.load_all().values() if isinstance(found, Preset)]
-
 
 class _Source(Struct, frozen=True):
     """Where a preset is written: a file, or a table of a hand file."""

@@ -1,4 +1,4 @@
-"""The files' part in renaming or deleting a preset. `history.renaming` moves its hands too."""
+"""The files' part in renaming or deleting a preset. `store.renaming` moves its hands too."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress

@@ -1,7 +1,6 @@
 """The blackjack table: the dealer at the top, the rules on the cloth, the players below."""
 
 from functools import lru_cache
-from textwrap import wrap
 
 from textual.reactive import reactive
 
@@ -28,7 +27,7 @@ from cardhall.ui.drawing.card_art import (
     mark_of,
     size_within,
 )
-from cardhall.ui.drawing.text import as_many_as_fit, first_that_fits, width
+from cardhall.ui.drawing.text import as_many_as_fit, first_that_fits, width, wrap
 from cardhall.ui.drawing.themes import blend
 from cardhall.ui.widgets.felt import Felt
 from cardhall.ui.widgets.pending_wager import PendingWager
@@ -180,7 +179,7 @@ class BlackjackFelt(Felt[BlackjackRules, BlackjackView]):
         lines = list(_printed_rules(rules, look.words, room, framed))
         if self.view and (invented := self.view.invented):
             cards = " ".join(card.label + mark_of(card) for card in invented)
-            named = wrap(look.words("blackjack_ui.invented", cards=cards), max(room - 6, 1))
+            named = wrap(look.words("blackjack_ui.invented", cards=cards), room - 6)
             lines = [*named, look.words("blackjack_ui.invented_why")][:2]
         text, used = area, min(2, area.height)
         if framed:

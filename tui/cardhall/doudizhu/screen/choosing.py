@@ -16,7 +16,7 @@ from cardhall.doudizhu.engine.plays import Play, move_of
 from cardhall.doudizhu.engine.ranks import spelled
 from cardhall.doudizhu.engine.spelling import briefly
 from cardhall.doudizhu.screen.faces import marked
-from cardhall.doudizhu.screen.hand import draw_hand
+from cardhall.doudizhu.screen.hand import draw_hand_row
 from cardhall.doudizhu.screen.selection import RANK_KEYS, Selection
 from cardhall.ui.available_actions import HasActions
 from cardhall.ui.drawing.canvas import Canvas
@@ -68,7 +68,9 @@ class ShowsHand(Painted):
         raised = [card for card in cards if card.rank == wild and card in self.chosen]
         for card, rank in zip(raised, self.play.stand_ins if self.play else "", strict=False):
             faces[card] = Card(rank, WILD)
-        draw_hand(canvas, rows, size, self.look, self.chosen, self.cursor, faces)
+        for number, row in enumerate(rows):
+            area = canvas.below(number * (size.height + 1))
+            draw_hand_row(area, row, size, self.look, self.chosen, self.cursor, faces)
 
     def draw_choice(self, line: Canvas) -> int:
         """Name the raised cards at the right of a line. Gives the room that is left."""

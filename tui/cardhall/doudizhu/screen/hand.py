@@ -67,25 +67,7 @@ def _has_two_rows(look: Look, table: Canvas) -> bool:
     return look.large and table.width < 72 and table.height >= 18
 
 
-def draw_hand(
-    canvas: Canvas,
-    rows: Sequence[Sequence[Card]],
-    size: Size,
-    look: Look,
-    chosen: Collection[Card],
-    cursor: Card | None,
-    faces: Mapping[Card, Card],
-) -> None:
-    """Each row takes one line more than a card: for cards to rise into, and for the cursor.
-
-    `faces` has the cards that are drawn as others.
-    """
-    for number, cards in enumerate(rows):
-        row = canvas.below(number * (size.height + 1))
-        _draw_row(row, cards, size, look, chosen, cursor, faces)
-
-
-def _draw_row(
+def draw_hand_row(
     canvas: Canvas,
     cards: Sequence[Card],
     size: Size,
@@ -94,8 +76,12 @@ def _draw_row(
     cursor: Card | None,
     faces: Mapping[Card, Card],
 ) -> None:
+    """It takes one line more than a card: for cards to rise into, and for the cursor.
+
+    `faces` has what each card is drawn as.
+    """
     theme, finish = look.theme, Finish.of(look)
-    shown = tuple(faces.get(card, card) for card in cards)
+    shown = tuple(faces[card] for card in cards)
     widths = _widths(shown, size, canvas.width, finish)
     left, lit = (canvas.width - sum(widths)) // 2, blend(theme.card_face, "#ffe066", 0.5)
     canvas.paste(left, 1, _fan(shown, size, canvas.width, theme.card_face, finish))

@@ -80,35 +80,33 @@ class Canvas:
         text = fit(text, self.width)
         self.text((self.width - width(text)) // 2, y, text, colour, on, bold=bold)
 
-    def right(
-        self, y: int, text: str, colour: str, on: str | None = None, *, bold: bool = False
-    ) -> int:
+    def right(self, y: int, text: str, colour: str, *, bold: bool = False) -> int:
         """Write up to the right edge. Gives the column where the text starts."""
         x = max(self.width - width(text), 0)
-        self.text(x, y, fit(text, self.width), colour, on, bold=bold)
+        self.text(x, y, fit(text, self.width), colour, bold=bold)
         return x
 
     def line(self, y: int, text: str, colour: str, *, bold: bool = False) -> None:
         self.text(0, y, fit(text, self.width), colour, bold=bold)
 
-    def paragraph(self, y: int, text: str, colour: str, *, centred: bool = False) -> int:
+    def paragraph(self, y: int, text: str, colour: str) -> int:
         """Wrap text from a row down, with an ellipsis if the rows run out. Gives the next row."""
         lines = wrap(text, self.width)
         room = max(self.height - y, 1)
         if len(lines) > room:
             lines[room - 1 :] = [" ".join(lines[room - 1 : room + 1]) + " …"]
         for row, line in enumerate(lines, y):
-            (self.centre if centred else self.line)(row, line, colour)
+            self.line(row, line, colour)
         return y + len(lines)
 
-    def frame(self, colour: str, on: str | None = None) -> "Canvas":
+    def frame(self, colour: str) -> "Canvas":
         """Draw a border along the edges. Gives the area inside it."""
         run = "─" * (self.width - 2)
-        self.text(0, 0, f"╭{run}╮", colour, on)
+        self.text(0, 0, f"╭{run}╮", colour)
         for y in range(1, self.height - 1):
-            self.text(0, y, "│", colour, on)
-            self.text(self.width - 1, y, "│", colour, on)
-        self.text(0, self.height - 1, f"╰{run}╯", colour, on)
+            self.text(0, y, "│", colour)
+            self.text(self.width - 1, y, "│", colour)
+        self.text(0, self.height - 1, f"╰{run}╯", colour)
         return self.inset(1, 1)
 
     def cover(self, x: int, y: int, background: str) -> int:
@@ -127,7 +125,12 @@ class Canvas:
         return Strip(self.segments(y, 0, self.width), self.width)
 
     def segments(self, y: int, start: int, end: int) -> list[Segment]:
-        return [Segment(text, _style(ink)) for text, ink in self._runs(y, start, end)]
+        segments = []
+        for ink, run in groupby(self._inks[y][start:end]):
+            stop = start + len(list(run))
+            segments.append(Segment("".join(self._cells[y][start:stop]), _style(ink)))
+            start = stop
+        return segments
 
     def changes_from(self, old: "Canvas") -> Iterator[Region]:
         """For each row that differs, the stretch from its first changed cell to its last."""
@@ -159,12 +162,6 @@ class Canvas:
         if last < len(line) and not line[last]:
             line[last] = " "
         return self._inks[row], first, last
-
-    def _runs(self, y: int, x: int, end: int) -> Iterator[tuple[str, Ink]]:
-        for ink, run in groupby(self._inks[y][x:end]):
-            length = len(list(run))
-            yield "".join(self._cells[y][x : x + length]), ink
-            x += length
 
 
 @lru_cache(maxsize=1024)

@@ -81,20 +81,17 @@ def draw_card(
     size: Size,
     theme: Theme,
     *,
-    face: str = "",
     covered: bool = False,
     words: Words = _ENGLISH,
-) -> Canvas:
-    """`None` is a card face down. A `covered` one shows only its left side. Gives its area."""
+) -> None:
+    """`None` is a card face down. A `covered` one shows only its left side."""
     name = name_on(card, words) if card else ""
-    canvas.paste(x, y, _card(card, name, size, theme, face or theme.card_face, covered))
-    return canvas.area(x, y, *size)
+    canvas.paste(x, y, _card(card, name, size, theme, covered))
 
 
 @lru_cache(maxsize=512)
-def _card(
-    card: Card | None, name: str, size: Size, theme: Theme, face: str, covered: bool
-) -> Canvas:
+def _card(card: Card | None, name: str, size: Size, theme: Theme, covered: bool) -> Canvas:
+    face = theme.card_face
     area = Canvas(*size, face)
     if card is None:
         _back(area, theme)
@@ -161,11 +158,13 @@ def draw_line(
         rows = _in_rows([(card, _on_a_line(card, wide, gap, words)) for card in cards], gap, canvas)
         if len(rows) <= max(canvas.height, 1):
             break
+    # Cards that touch have no edges, so every other one is darker.
+    shaded = blend(theme.card_face, theme.spades, 0.13)
     for y, row in enumerate(rows):
         x = (canvas.width - sum(width(name) + gap for _, name in row) + gap) // 2 * centred
         for place, (card, name) in enumerate(row):
             if card:
-                face = shaded(theme) if place % 2 and not gap else theme.card_face
+                face = shaded if place % 2 and not gap else theme.card_face
                 canvas.text(x, y, name, ink_of(card, theme), face_of(card, face), bold=True)
             else:
                 draw_card(canvas, x, y, None, Size(wide, 1), theme)
@@ -205,13 +204,7 @@ def _in_rows(
     return rows
 
 
-def shaded(theme: Theme) -> str:
-    """The face of every other card, where cards touch and have no edges."""
-    return blend(theme.card_face, theme.spades, 0.13)
-
-
 def _face(area: Canvas, card: Card, ink: str, face: str, covered: bool) -> None:
-    area.fill(face)
     area.frame(blend(face, "#000000", 0.38))
     mark, label, bottom = mark_of(card), card.label, area.height - 2
     area.text(1, 1, label, ink, bold=True)
@@ -231,7 +224,6 @@ def _face(area: Canvas, card: Card, ink: str, face: str, covered: bool) -> None:
 
 def _joker(area: Canvas, card: Card, name: str, ink: str, face: str, covered: bool) -> None:
     """Its name runs down the edge where it fits, and otherwise across. The letter is its key."""
-    area.fill(face)
     inside, mark = area.frame(blend(face, ink, 0.6)), mark_of(card)
     lines = list(name) if len(name) <= inside.height else [mark, name]
     if inside.height > len(lines):

@@ -6,11 +6,10 @@ from cardhall.core.record import LONGEST_NOTE
 from cardhall.protocol import messages as to
 from cardhall.ui.background import in_background
 from cardhall.ui.screens.page import Page
+from cardhall.ui.widgets.dialogs import Ask
 
 
 def ask_note(page: Page, now: to.SaveNote, then: Callable[[to.SaveNote], object]) -> None:
-    from cardhall.ui.widgets.dialogs import Ask
-
     words = page.look.words
     question = Ask(
         words("actions.note"), words("study.ask_note"), str.strip, now.note, LONGEST_NOTE

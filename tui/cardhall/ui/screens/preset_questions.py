@@ -22,10 +22,8 @@ def ask_reset_bankroll(page: Page, preset: Preset, balance: int) -> None:
     assert limits is not None
     name, start = preset.text("name", words), format_chips(chips(limits.bankroll))
     text = words("lobby.ask_afresh", name=name, balance=format_chips(balance), start=start)
-    reset, done = (
-        to.ResetBankroll(preset.without_files()),
-        words("lobby.started_afresh", start=start),
-    )
+    reset = to.ResetBankroll(preset.without_files())
+    done = words("lobby.started_afresh", start=start)
     _confirm(page, words("actions.afresh"), text, "lobby.reset_bankroll", reset, done)
 
 

@@ -44,6 +44,8 @@ class Article(Widget):
 
 
 class Reader(Page):
+    """One without a `place` has no help of its own, and the key for help closes it."""
+
     DEFAULT_CSS = stylesheet(__file__)
     BINDINGS: ClassVar[list[BindingType]] = [Binding("space", "page_down", show=False)]
 
@@ -62,11 +64,13 @@ class Reader(Page):
         yield AvailableAction("↑↓", Phrase("help.scroll"))
 
     def describe(self, action: AvailableAction) -> AvailableAction:
-        return replace(action, listed=False) if action.name == "help" else action
+        return replace(action, listed=False) if action.name == "help" and not self.place else action
 
     def action_help(self) -> None:
-        """The key that opened the help closes it."""
-        self.action_back()
+        if self.place:
+            super().action_help()
+        else:
+            self.action_back()
 
     def action_page_down(self) -> None:
         self._scroller.scroll_page_down(animate=False)

@@ -71,10 +71,8 @@ class SettingsScreen(Page):
 
     def _field(self, key: FileKey) -> Field:
         table, _, leaf = key.name.rpartition(".")
-        value, names = (
-            key.value_in(self.session.preferences),
-            messages(self.look.words.language, "form"),
-        )
+        value = key.value_in(self.session.preferences)
+        names = messages(self.look.words.language, "form")
         return Field(
             key,
             value,

@@ -42,12 +42,7 @@ def verdict_in_words(
 
 
 def what_if_in_words(trial: WhatIf) -> Phrase:
-    amounts = {
-        "net": trial.net,
-        "real": trial.real,
-        "skill": trial.skill,
-        "luck": trial.luck,
-    }
+    amounts = {"net": trial.net, "real": trial.real, "skill": trial.skill, "luck": trial.luck}
     figures = {name: format_change(amount) for name, amount in amounts.items()}
     said = Phrase("study.what_if", move=trial.record.game.briefly(trial.move), **figures)
     return Phrase("study.invented", said=said) if trial.invented else said

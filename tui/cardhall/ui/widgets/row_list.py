@@ -34,8 +34,8 @@ class RowList(OptionList, UsesLook, Generic[T]):
     class Selected(Message):
         row: Any
 
-    def __init__(self, *, id: str | None = None) -> None:
-        super().__init__(id=id)
+    def __init__(self) -> None:
+        super().__init__()
         self.auto_links = False
         self.rows: list[T] = []
         self._row_height = 1

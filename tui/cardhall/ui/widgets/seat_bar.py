@@ -53,10 +53,8 @@ class SeatBar(Painted):
 
         def label(rank: Rank, longest: int = 10) -> str:
             total = figure_of(rank.total, isinstance(now.purse, Chips))
-            name, bet = (
-                rank.who.shown(words) or words("table.you"),
-                f" ◉{rank.bet:,}" if rank.bet else "",
-            )
+            name = rank.who.shown(words) or words("table.you")
+            bet = f" ◉{rank.bet:,}" if rank.bet else ""
             return f"{rank.place}. {fit(name, longest)} {total}{bet}{marks.get(rank.who, '')}"
 
         shown = list(self.ranks)

@@ -1,10 +1,8 @@
 """A page of the course to read, whose figures are worked out once it is open."""
 
 from cardhall.core.language import Phrase
-from cardhall.ui.available_actions import AvailableAction
 from cardhall.ui.background import in_background
 from cardhall.ui.drawing.blocks import Block, paragraph
-from cardhall.ui.screens.page import Page
 from cardhall.ui.screens.reader import Article, Reader
 
 
@@ -17,15 +15,8 @@ class WorkedPage(Reader):
     async def blocks(self) -> list[Block]:
         raise NotImplementedError
 
-    def describe(self, action: AvailableAction) -> AvailableAction:
-        return action
-
     def on_mount(self) -> None:
         in_background(self, "page", self.write)
-
-    def action_help(self) -> None:
-        """A plain reader is itself the help, and closes."""
-        Page.action_help(self)
 
     async def write(self) -> None:
         blocks = await self.blocks()
