@@ -1,7 +1,8 @@
-"""Draws the pictures in docs/pictures/ from the real app: `python -m tests.screenshot`."""
+"""Draws docs/pictures/ from the real app: `python -m tests.screenshot [NAME …]`."""
 
 import asyncio
 import re
+import sys
 import tempfile
 from pathlib import Path
 
@@ -11,10 +12,10 @@ from cardhall.protocol.options import TableOptions
 from cardhall.protocol.people import BotChoice
 from cardhall.session.session import TOUCH
 from cardhall.settings.folders import Home
-from cardhall.ui.navigation import OpenEditor
-from tests.support import Player, enter, open_hall, preset, save
+from cardhall.ui.navigation import OpenEditor, OpenStoredHand
+from tests.support import Player, enter, open_hall, preset, save, store_hands
 from tests.ui.deals import BOMB_GAME
-from tests.ui.driving import make_app, press, see, settle, shared_app
+from tests.ui.driving import activity, make_app, press, see, settle, shared_app
 from tests.ui.touching import UPRIGHT
 
 PICTURES = Path(__file__).parents[1] / "docs/pictures"
@@ -43,6 +44,24 @@ async def picture(app, keys="", then=None, size=SIZE):
             await then(pilot)
             await settle(pilot)
         return app.export_screenshot(simplify=True)
+
+
+async def lobby(home):
+    return await picture(make_app(home, None))
+
+
+async def course(home):
+    app = make_app(home, None, start=activity("course"), display__reduced_motion=True)
+    return await picture(app, "down enter enter s")
+
+
+async def puzzle(home):
+    return await picture(make_app(home, start=activity("puzzles")), "h")
+
+
+async def replay(home):
+    store_hands(home, "Ts 6d 3h Tc Kd", [(25, "hit")])
+    return await picture(make_app(home, start=OpenStoredHand()))
 
 
 async def blackjack(home):
@@ -164,7 +183,8 @@ async def phone(home):
 
 
 if __name__ == "__main__":
-    for draw in (blackjack, doudizhu, friends, editor, phone):
+    every = lobby, blackjack, doudizhu, course, puzzle, replay, editor, phone, friends
+    for draw in [draw for draw in every if draw.__name__ in sys.argv[1:]] or every:
         with tempfile.TemporaryDirectory() as folder:
             drawn = asyncio.run(draw(Home.at(Path(folder))))
             (PICTURES / f"{draw.__name__}.svg").write_text(drawn, "utf-8")

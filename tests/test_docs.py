@@ -3,6 +3,7 @@
 - A `python` block is run; as a doctest if it has `>>>`.
 - In an `sh` or `console` block, each line that runs `cardhall` must succeed. A full-screen command
   opens its first screen unseen, and what needs a server, or a long simulation, is only parsed.
+  The guide's evening is run again, with a real server.
 - A `toml` block must load as a preset, a system, a theme, settings or a hand file. If its first
   line is a comment that names a file, such as `# presets/home.toml`, later commands can use it.
 """
@@ -27,7 +28,8 @@ from cardhall.settings.preferences import Preferences, read_preferences
 from cardhall.settings.presets import Presets
 from cardhall.ui.app import CardhallApp
 from cardhall.ui.drawing.themes import Theme, load_theme
-from tests.pages import FENCE, PAGES, ROOT, blocks
+from tests.pages import FENCE, GUIDE, PAGES, ROOT, blocks
+from tests.server.hosting import Server
 from tests.support import store_hands
 
 MOST_ROUNDS = 100_000
@@ -151,6 +153,33 @@ def broken_links(page):
 @each_page
 def test_the_examples_run(page, home, reader):
     follow(page, home)
+
+
+def test_the_guides_evening_runs(tmp_path, run, monkeypatch):
+    lines = "".join(text for _, text in blocks(ROOT / "docs/guide/host.md", "sh")).splitlines()
+    serve, *later = (shlex.split(line)[1:] for line in lines)
+    assert serve[0] == "serve"
+    # Of two values for an option, the later holds.
+    with Server(tmp_path, *serve[1:], "--host", "127.0.0.1", "--web", 0) as server:
+        monkeypatch.setenv("CARDHALL_HOME", str(server.home))
+        results = [run(*words) for words in later if words[0] == "host"]
+        assert server.url in results[0].stdout
+    assert [result.stderr for result in results if result.exit_code] == []
+
+
+def test_the_guide_is_short_and_has_a_picture_on_each_page():
+    texts = [page.read_text("utf-8") for page in GUIDE]
+    assert 0 < len(" ".join(texts).split()) <= 8000
+    assert all("](../pictures/" in text for text in texts)
+
+
+def test_every_page_and_picture_is_linked_to():
+    linked = {
+        (page.parent / link).resolve()
+        for page in PAGES
+        for link in re.findall(r"\]\(([\w./-]+)", page.read_text("utf-8"))
+    }
+    assert {path.resolve() for path in (ROOT / "docs").rglob("*.*")} - linked == set()
 
 
 @each_page

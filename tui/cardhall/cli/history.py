@@ -36,7 +36,11 @@ FILTERS = [
         help='A situation, such as "16 v 10" or "bomb"; or words of a note.',
     ),
     click.option("--preset", shell_complete=complete_preset, help="Only hands of this preset."),
-    click.option("--result", type=click.Choice(result_names(), case_sensitive=False)),
+    click.option(
+        "--result",
+        type=click.Choice(result_names(), case_sensitive=False),
+        help="Only hands with this result or mark.",
+    ),
     click.option(
         "--move",
         type=click.Choice(move_names(), case_sensitive=False),

@@ -28,8 +28,19 @@ COUNT = click.IntRange(1, 100_000)
 
 
 @click.command(context_settings={"show_default": True})
-@click.option("--host", default="127.0.0.1", metavar="H", help="0.0.0.0 serves the network.")
-@click.option("--port", default=2323, type=click.IntRange(0, 65535), metavar="P", help="0: any.")
+@click.option(
+    "--host",
+    default="127.0.0.1",
+    metavar="H",
+    help="The address to listen on. 0.0.0.0 serves the network.",
+)
+@click.option(
+    "--port",
+    default=2323,
+    type=click.IntRange(0, 65535),
+    metavar="P",
+    help="For SSH. 0 takes any free port.",
+)
 @click.option(
     "--web", type=click.IntRange(0, 65535), metavar="PORT", help="Also listen for browsers."
 )
@@ -55,10 +66,23 @@ COUNT = click.IntRange(1, 100_000)
     "--max-connections",
     type=COUNT,
     metavar="N",
+    help="The most connections in all.",
     show_default=f"{ConnectionLimits.connections} for each worker",
 )
-@click.option("--max-per-address", default=ConnectionLimits.per_address, type=COUNT, metavar="N")
-@click.option("--idle-minutes", default=int(ConnectionLimits.idle / 60), type=COUNT, metavar="N")
+@click.option(
+    "--max-per-address",
+    default=ConnectionLimits.per_address,
+    type=COUNT,
+    metavar="N",
+    help="The most connections from one address.",
+)
+@click.option(
+    "--idle-minutes",
+    default=int(ConnectionLimits.idle / 60),
+    type=COUNT,
+    metavar="N",
+    help="Disconnect someone who presses no key for so long.",
+)
 def serve(
     host: str,
     port: int,

@@ -29,6 +29,10 @@ class Whole(click.IntRange):
             value = read_whole(value)
         return super().convert(value, param, ctx)
 
+    def _describe_range(self) -> str:
+        """Of a range without limits, click's help would say "x<=None"."""
+        return "" if self.min is None and self.max is None else super()._describe_range()
+
 
 def user_presets() -> "Presets":
     from cardhall.settings.presets import Presets

@@ -56,7 +56,10 @@ USUAL_SITTING = 100
 )
 @click.option("--players", type=Whole(), metavar="N", help="At the table, 1 to 7. [default: 1]")
 @click.option(
-    "--rounds-per-hour", type=Whole(), metavar="N", help="[default: 209 alone, to 52 with seven]"
+    "--rounds-per-hour",
+    type=Whole(),
+    metavar="N",
+    help="Dealt in an hour. [default: 209 alone, to 52 with seven]",
 )
 @json_option
 def simulate(
