@@ -153,6 +153,15 @@ async def test_rules_that_do_not_fit_the_table_are_held_back(evening, text, why)
     assert (ann.notices.count(why), ann.now.rules.name) == (1, "Friday night")
 
 
+async def test_new_rules_reach_a_table_where_people_take_turns(evening):
+    await evening.write('game = "doudizhu"')
+    ann = await evening.sit(shared=True)
+    for name in ("bo", "cy", "di"):
+        await evening.hall.join(evening.visit(name).guest, 1)
+    await evening.write('game = "doudizhu"\nplays.wild = true')
+    assert (len(ann.now.company.members), ann.now.rules.plays.wild) == (4, True)
+
+
 async def test_a_file_that_the_host_extends_is_followed_and_out_of_reach(evening, tmp_path):
     base, presets = tmp_path / "private" / "base.toml", evening.visit().presets
     await evening.write(f"extends = '{base}'  # in {tmp_path}")

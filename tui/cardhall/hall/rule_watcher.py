@@ -49,17 +49,14 @@ class HostRules:
         try:
             if fresh.game is not table.dealer.preset.game:
                 raise CardhallError(Phrase("hall.file_is_other"))
-            if len(table.seating.seats) > fresh.game.seats(fresh.rules)[-1]:
+            if len(table.seating.seats) > fresh.game.seats(fresh.rules)[-1] and not fresh.rotates:
                 raise CardhallError(Phrase("hall.too_few_seats"))
             await table.change_rules(fresh)
         except CardhallError as error:
             if self._faults.get(table) != str(error):
-                table.seating.notify(_kept(error))
+                kept = Notice.of("warning", Phrase("table.rules_kept"), *error.reasons)
+                table.seating.notify(kept)
             self._faults[table] = str(error)
             return False
         self._faults.pop(table, None)
         return True
-
-
-def _kept(error: CardhallError) -> Notice:
-    return Notice.of("warning", Phrase("table.rules_kept"), *error.reasons)
