@@ -75,6 +75,7 @@ def test_a_remembered_hand_gives_its_net(run, tmp_path, hand, net):
         (blackjack("T 9", "T ?", ""), "move 1"),
         (blackjack("T 9 2", "T 7", "stand"), "the moves do not draw 2"),
         (blackjack("T 9", "A 6 3", "stand"), "the dealer does not draw 3"),
+        (blackjack("T 9", "2 3 2 3 4 5", "stand", "five-card"), "the dealer does not draw 5"),
         (blackjack("T", "T 7", "stand"), "your first two cards"),
         (blackjack("T 9", "? 7", "stand"), "the up card first"),
         (FRIDAY | {"bets": [10, 10]}, "has one bet"),
@@ -198,3 +199,10 @@ def test_a_released_folder_is_searched_and_knows_its_own_export(run, home, relea
     assert len(roles) == sum(row["game"] == "doudizhu" and row["net"] != 0 for row in stored) > 0
     result = run("import", str(DATA / release / "exports" / "local.toml"), "--json")
     assert json.loads(result.stdout)["imported"] == 0
+
+
+def test_imported_hands_follow_their_preset_to_a_new_name(run, home, tmp_path):
+    save(home.presets / "friday.toml", 'extends = "european"')
+    assert run("import", hand_file(tmp_path, FRIDAY | {"preset": "friday"})).exit_code == 0
+    assert run("preset", "rename", "friday", "saturday").exit_code == 0
+    assert [row["preset"] for row in rows(run, "--preset", "saturday")] == ["saturday"]

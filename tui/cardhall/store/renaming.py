@@ -8,7 +8,7 @@ from cardhall.core.language import Phrase
 from cardhall.core.money import MOST
 from cardhall.settings.presets import HOSTED, Presets
 from cardhall.settings.renaming import FileChange
-from cardhall.store.bankrolls import DELETED, IN_MATCH, MOVED, OWN_RULES, record_top_up
+from cardhall.store.bankrolls import DELETED, IMPORTED, IN_MATCH, MOVED, OWN_RULES, record_top_up
 from cardhall.store.database import Database
 
 _BY_PLAYER = ("bankrolls", "top_ups", "results", "drills", "lessons")
@@ -38,6 +38,7 @@ def carry_out(database: Database, owner: int, change: FileChange, *, host: bool)
             _refuse_shared(connection, new, change.new)
             _retire(connection, new, player, refuse=True)
             _move(connection, stored, new, player)
+            _move(connection, stored + IMPORTED, new + IMPORTED, player)
             _move_matches(connection, old, new, player)
         files.enter_context(change.made())
 

@@ -10,10 +10,11 @@ from itertools import count
 from msgspec.structs import replace
 
 from cardhall.blackjack.engine.events import Dealt
-from cardhall.blackjack.engine.hand import Move, total
+from cardhall.blackjack.engine.hand import Hand, Move, total
 from cardhall.blackjack.engine.legality import Question
 from cardhall.blackjack.engine.round import BlackjackRound
 from cardhall.blackjack.engine.rules import BlackjackRules
+from cardhall.blackjack.engine.settle import must_draw
 from cardhall.blackjack.engine.view import BlackjackView, HandView
 from cardhall.core.cards import UNKNOWN, Card, format_cards, known
 from cardhall.core.errors import CardhallError, OutOfCards, quoted
@@ -86,7 +87,9 @@ def remember(
     needed = len(hand.drawn_by(None))
     # The dealer may have gone on drawing for other seats.
     for place in range(needed, len(dealer)):
-        if UNKNOWN not in dealer[: place + 1] and _stands(deal.rules, dealer[:place]):
+        if UNKNOWN in dealer[: place + 1]:
+            break
+        if not must_draw(deal.rules, Hand(cards=dealer[:place])):
             raise refusal("extra_dealer", cards=format_cards(dealer[place:]))
     cards = in_dealing_order(player, [*dealer, *_PADDING][: max(needed, len(dealer))])
     if UNKNOWN in cards[: hand.drawn] and not _always_gives(deal, cards, made, hand.net):
@@ -165,11 +168,6 @@ def _played(hand: RememberedRound, moves: Sequence[str]) -> RememberedRound:
     for move in moves:
         hand.apply(move)
     return hand
-
-
-def _stands(rules: BlackjackRules, dealer: Sequence[Card]) -> bool:
-    points, soft = total(dealer)
-    return points > 17 or (points == 17 and not (soft and rules.dealer.soft_17 == "hit"))
 
 
 def _as_shown(hand: HandView) -> HandView:
