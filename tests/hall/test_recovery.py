@@ -43,8 +43,7 @@ def full_disk(home):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(rows, "hand_text", fail)
-        patch.setattr(rows, "rules_id", fail)
+        patch.setattr(rows, "as_json", fail)
         yield
 
 

@@ -23,6 +23,7 @@ from tests.blackjack.odds.tables import (
     random_table,
     table,
 )
+from tests.blackjack.simulate.engine import move_by
 
 POINTS = {"mode": "points", "blackjack": "none", "double": "none"}
 NO_NATURALS = {"blackjack": "none"}
@@ -81,10 +82,10 @@ def check_two_hands(rules, shoe, deal):
 
 def check_resplits(rules, shoe, deal):
     """The value is what the engine pays when the strategy behind it is followed."""
-    analysis = analyse(rules, unseen(rules, all_but(rules, shoe)))
-    view, value = first_split(rules, shoe, deal, strategy_of(rules, analysis).move)
+    strategy = strategy_of(rules, analyse(rules, unseen(rules, all_but(rules, shoe))))
+    view, value = first_split(rules, shoe, deal, lambda view: move_by(strategy, view))
     assert advice_on(view, shoe).values[Move.SPLIT] == pytest.approx(value, abs=1e-11)
-    return strategy_of(rules, analysis)
+    return strategy
 
 
 @pytest.mark.parametrize(

@@ -8,17 +8,56 @@ import numpy as np
 
 from cardhall.blackjack.counting import FARTHEST, count_after
 from cardhall.blackjack.counting.systems import System
+from cardhall.blackjack.engine.hand import VALUES, Move
+from cardhall.blackjack.engine.legality import ANSWERS, Question
 from cardhall.blackjack.engine.rules import BlackjackRules
+from cardhall.blackjack.engine.view import BlackjackView
 from cardhall.blackjack.game import GAME
-from cardhall.blackjack.odds.hands import Floats
+from cardhall.blackjack.odds.hands import Floats, hand_of
+from cardhall.blackjack.odds.holdings import holdings_of
 from cardhall.blackjack.simulate.batch import MIX_1, MIX_2, STRIDE, Batch, fresh_shoe
 from cardhall.blackjack.simulate.lab import ALONE, Conditions
-from cardhall.blackjack.simulate.strategy import Strategy
+from cardhall.blackjack.simulate.strategy import (
+    DECLINED,
+    DOUBLED,
+    MOVES,
+    SPARE_TO_INSURE,
+    Strategy,
+    origin,
+)
 from cardhall.core.cards import Card
 from cardhall.core.game import Deal
 from cardhall.core.money import CHIP
 
 _64_BITS = 2**64 - 1
+
+
+def move_by(
+    strategy: Strategy, view: BlackjackView, count: int = 0, spare: float = math.inf
+) -> Move:
+    """`spare` is how many more bets the bankroll covers."""
+    assert view.decision is not None
+    if view.decision.question in (Question.INSURANCE, Question.EVEN_MONEY):
+        insures = strategy.insurance is not None and count >= strategy.insurance
+        return ANSWERS[view.decision.question][not (insures and spare >= SPARE_TO_INSURE)]
+    held = view.seats[view.decision.seat].hands
+    hand, question = held[view.decision.hand], view.decision.question
+    cards = [card for card in hand.cards if card]
+    up = strategy.columns[hand_of(VALUES[card.rank] for card in view.dealer.cards if card)]
+    pair, second = (VALUES[card.rank] for card in cards[:2])
+    came_from = 0
+    if len(held) > 1:
+        full = len(held) >= strategy.most_hands[pair - 1, up]
+        if not full and Move.SPLIT in view.legal_moves:
+            return Move.SPLIT
+        came_from = origin(pair, view.decision.hand > 0, bool(pair == second and full))
+    state = DOUBLED if question is Question.RESCUE else int(spare < 1)
+    holding = holdings_of(view.rules.payout.bonuses).of(cards)
+    plans = strategy.moves[state, [came_from, DECLINED], up, holding]
+    move, otherwise = (MOVES[code] for code in strategy.plans[plans, count + FARTHEST])
+    if question in (Question.PLAY, Question.RESCUE):
+        return otherwise if move is Move.SURRENDER and move not in view.legal_moves else move
+    return move if move is Move.SURRENDER else Move.DECLINE
 
 
 class EnginePlayer:
@@ -64,10 +103,10 @@ class EnginePlayer:
         while round_.turn is not None:
             view = round_.view(round_.turn)
             if round_.turn < last:
-                round_.apply(self._chart.move(view))
+                round_.apply(move_by(self._chart, view))
                 continue
             spare = math.inf if balance is None else (balance - view.seats[last].staked) / bet
-            round_.apply(self._strategy.move(view, shoe.count(view.showing), spare))
+            round_.apply(move_by(self._strategy, view, shoe.count(view.showing), spare))
         return round_.net[last]
 
 

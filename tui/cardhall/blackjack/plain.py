@@ -53,11 +53,9 @@ class BlackjackVoice(Voice[BlackjackRules, BlackjackView]):
             yield from self._results(state, snapshot.tally)
         elif step.kind == "move":
             if step.seat is not None and step.seat not in state.own_seats:
-                name, move = (
-                    state.occupants[step.seat].shown(self.words),
-                    f"blackjack.move.{step.move}",
-                )
-                yield self.words("plain.said", name=name, words=Phrase(move))
+                name = state.occupants[step.seat].shown(self.words)
+                move = Phrase(f"blackjack.move.{step.move}")
+                yield self.words("plain.said", name=name, words=move)
         elif view.cards_out > before.cards_out:
             yield self._drawn(state, before)
         elif view.peeked and not before.peeked:
@@ -149,10 +147,7 @@ class BlackjackVoice(Voice[BlackjackRules, BlackjackView]):
             yield self.words("plain.explained", term=named(bet.name), meaning=terms)
             yield from map(self._line, bet.lines)
         for word in _TERMS:
-            term, meaning = (
-                Phrase(f"blackjack_ui.term.{word}"),
-                Phrase(f"blackjack_ui.meaning.{word}"),
-            )
+            term, meaning = (Phrase(f"blackjack_ui.{part}.{word}") for part in ("term", "meaning"))
             yield self.words("plain.explained", term=term, meaning=meaning)
         yield self._say("typing")
         yield from self.greeting(rules)
@@ -327,10 +322,8 @@ class BlackjackVoice(Voice[BlackjackRules, BlackjackView]):
             for move, value in sorted(advice.values.items(), key=lambda item: -item[1])
         )
         best = Phrase(f"blackjack.move.{advice.best}")
-        said, why = (
-            self._say("coach", best=best, values=self.commas(values)),
-            departure(view, advice),
-        )
+        said = self._say("coach", best=best, values=self.commas(values))
+        why = departure(view, advice)
         return f"{said} {self.words(why)}" if why else said
 
 

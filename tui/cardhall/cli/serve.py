@@ -14,7 +14,9 @@ from urllib.parse import urlsplit
 
 import click
 
+from cardhall.cli.hangup import ENDING_SIGNALS
 from cardhall.core.errors import CardhallError, quoted
+from cardhall.core.jobs import usable_cores
 from cardhall.core.language import Phrase
 from cardhall.plain.command_line import user_words
 from cardhall.server.limits import ConnectionLimits, Doors
@@ -110,10 +112,9 @@ def serve(
     # What cryptography has to say of AsyncSSH's imports is nothing that a host can act on.
     warnings.filterwarnings("ignore", module=r"asyncssh\.")
     from cardhall.server.processes import start_logging
-    from cardhall.server.workers import cores
 
     start_logging()
-    workers = workers or cores()
+    workers = workers or usable_cores()
     connections = max_connections or ConnectionLimits.connections * workers
     limits = ConnectionLimits(connections, max_per_address, idle=idle_minutes * 60)
     _allow_open_files(connections + 1024)
@@ -181,11 +182,11 @@ async def _serve(
     from cardhall.server.server import serving
 
     words, stop = user_words(), asyncio.Event()
-    for name in ("SIGTERM", "SIGINT", "SIGHUP"):
-        with suppress(AttributeError, NotImplementedError):
-            # Under nohup, a hang-up is not a request to stop.
-            if name != "SIGHUP" or signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
-                asyncio.get_running_loop().add_signal_handler(getattr(signal, name), stop.set)
+    # Under nohup, a hang-up is not a request to stop.
+    for number in (signal.SIGINT, *ENDING_SIGNALS):
+        if number.name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN:
+            with suppress(NotImplementedError):
+                asyncio.get_running_loop().add_signal_handler(number, stop.set)
     sharing = Sharing(tables=Sharing().tables * workers)
     async with serving(
         Home.default(), doors, guests, limits, sharing, most_workers=workers

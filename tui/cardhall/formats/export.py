@@ -119,8 +119,6 @@ def export_of(
     if which.id is not None:
         if (hand := next(hands, None)) is None:
             raise CardhallError(Phrase("hands.no_such_id", id=which.id))
-        if form == "toml":
-            return [shared_file(hand[1])]
         hands = iter([hand])
     if form == "csv":
         return as_csv(with_reviews(archive, hands, keep), bom=bom)

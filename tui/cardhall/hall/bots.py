@@ -11,9 +11,7 @@ from cardhall.hall.dealer import Dealer, Job
 from cardhall.hall.hand import TableHand
 from cardhall.hall.seating import Seat
 from cardhall.protocol.people import Bot, Person
-from cardhall.protocol.snapshots import (
-    Notice,
-)
+from cardhall.protocol.snapshots import Notice
 
 log = logging.getLogger(__package__)
 

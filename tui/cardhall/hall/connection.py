@@ -134,7 +134,7 @@ class Connection:
             self._hall.leave_table(self.guest, dropped=True)
             return 0
         number = self.seat(viewer)
-        viewer.wake()
+        viewer.table.wake()
         return number
 
     async def _at_table(self, number: int, command: Command) -> Notice | None:

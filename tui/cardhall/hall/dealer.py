@@ -208,7 +208,7 @@ class Dealer:
     def _ready_again(self) -> None:
         hand = self.hand
         if hand and hand.over:
-            again = self.ledger is not None and hand.game.deals_again(hand.round.view(0))
+            again = self.ledger is not None and hand.came_to_nothing
             for seat in self.seating.seats:
                 seat.autoplay &= again
                 if again and seat.present and hand.seats_of(seat.person):

@@ -47,6 +47,11 @@ class TableHand(Struct, frozen=True, eq=False):
         return self.round.turn is None
 
     @property
+    def came_to_nothing(self) -> bool:
+        """It is over, and does not count: its players get new cards at once."""
+        return self.over and self.game.deals_again(self.round.view(0))
+
+    @property
     def to_move(self) -> Occupant | None:
         return None if self.round.turn is None else self.occupants[self.round.turn]
 

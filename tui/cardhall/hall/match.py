@@ -19,12 +19,7 @@ from cardhall.hall.rotation import equal_rounds, plan_rotation
 from cardhall.hall.table import SEAT_KEPT, Room, Table
 from cardhall.protocol.options import TableOptions
 from cardhall.protocol.people import Bot, Occupant, Person
-from cardhall.protocol.snapshots import (
-    MatchState,
-    Notice,
-    Phase,
-    Rank,
-)
+from cardhall.protocol.snapshots import MatchState, Notice, Phase, Rank
 from cardhall.settings.presets import Preset
 from cardhall.store import rows
 from cardhall.store.database import Database
@@ -244,7 +239,7 @@ class Match(Room):
 
     def _pace(self) -> Pace:
         with_bots = sorted(seat.person.id for seat in self.seats if seat.with_bot)
-        return Pace(msgspec.json.encode(self.options).decode(), self.paused, with_bots)
+        return Pace(rows.as_json(self.options), self.paused, with_bots)
 
     async def _save_pace(self) -> None:
         async with self._lock:

@@ -277,7 +277,7 @@ class MatchDealer(ShoeDealer):
         return self._start(occupants, spots, bankrolls, [])
 
     async def _store(self, hand: TableHand) -> None:
-        counts = hand.over and not hand.game.deals_again(hand.round.view(0))
+        counts = hand.over and not hand.came_to_nothing
         # The last shoe is finished with the match, so that its order can be checked.
         self._shoe_spent |= counts and self.played + 1 >= self._match.hands
         dealing = not self.in_play

@@ -19,11 +19,7 @@ from cardhall.hall.hand import TableHand
 from cardhall.hall.seating import Seating
 from cardhall.protocol.commands import Spots, Wager
 from cardhall.protocol.people import Bot, Occupant, Person
-from cardhall.protocol.snapshots import (
-    NO_SHOE,
-    DailyState,
-    ShoeState,
-)
+from cardhall.protocol.snapshots import NO_SHOE, DailyState, ShoeState
 from cardhall.settings.presets import Preset, Presets
 from cardhall.store.daily import Daily, DailyPlay
 from cardhall.store.database import Database

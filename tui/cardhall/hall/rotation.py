@@ -128,7 +128,7 @@ class RotatingDealer(BankrollDealer):
 
     async def _store(self, hand: TableHand) -> None:
         await super()._store(hand)
-        if hand.over and not hand.game.deals_again(hand.round.view(0)):
+        if hand.over and not hand.came_to_nothing:
             self._last = {who.id for who in hand.occupants if isinstance(who, Person)}
             counted = {person: self._hands_of(person) + 1 for person in self._last}
             self._hands = Counter({**self._hands, **counted})

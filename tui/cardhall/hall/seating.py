@@ -15,9 +15,7 @@ from cardhall.hall.guest import Guest
 from cardhall.hall.hand import TableHand
 from cardhall.protocol.commands import Spots, Wager
 from cardhall.protocol.people import Bot, BotChoice, Occupant, Person
-from cardhall.protocol.snapshots import (
-    Notice,
-)
+from cardhall.protocol.snapshots import Notice
 from cardhall.settings.presets import Preset
 
 MISSES_UNTIL_AWAY = 2

@@ -22,13 +22,7 @@ from cardhall.hall.seating import Seat, Seating, Viewer
 from cardhall.protocol.commands import Wager
 from cardhall.protocol.options import LONGEST_CLOCK, Clocks, TableOptions
 from cardhall.protocol.people import Bot, Person
-from cardhall.protocol.snapshots import (
-    MatchState,
-    Member,
-    Notice,
-    Participants,
-    Showing,
-)
+from cardhall.protocol.snapshots import MatchState, Member, Notice, Participants, Showing
 from cardhall.settings.presets import Preset
 from cardhall.store.bankrolls import bankroll_key
 from cardhall.store.database import Database

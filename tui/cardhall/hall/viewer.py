@@ -52,12 +52,7 @@ MOST_UNSEEN_HANDS = 20
 
 
 class TableViewer(Generic[RulesT, ViewT]):
-    def __init__(
-        self,
-        table: Table,
-        guest: Guest,
-        on_leave: Callable[[], object],
-    ) -> None:
+    def __init__(self, table: Table, guest: Guest, on_leave: Callable[[], object]) -> None:
         self.guest = guest
         self.table = table
         self._dealer = dealer = table.dealer
@@ -153,9 +148,6 @@ class TableViewer(Generic[RulesT, ViewT]):
         """For a new screen, which has seen nothing."""
         self._last = None
 
-    def wake(self) -> None:
-        self.table.wake()
-
     async def at_rest(self) -> None:
         """Wait until the bots have moved, and the table is waiting for a person."""
         await self.table.at_rest()
@@ -228,16 +220,11 @@ class TableViewer(Generic[RulesT, ViewT]):
 
     def _present(self) -> Snapshot[RulesT, ViewT]:
         table, dealer, hand, shown = self.table, self._dealer, self._latest, self._shown
-        seat = table.seating.seat_of(self.guest.person)
-        self._match, self._daily = (
-            table.room.match_state(table, self.guest.person),
-            dealer.daily_state,
-        )
+        seat = table.seating.seat_of(me := self.guest.person)
+        self._match, self._daily = table.room.match_state(table, me), dealer.daily_state
         if hand and shown and not shown.over:
             rules = hand.deal.rules
-            asked = shown.turn in shown.own_seats and not table.automatic.moves_for(
-                self.guest.person
-            )
+            asked = shown.turn in shown.own_seats and not table.automatic.moves_for(me)
             status = Status.MOVING if asked else Status.WAITING
             return self._snapshot(rules, status, self._during(hand, shown, hand.game.limits(rules)))
         limits = dealer.limits
@@ -246,7 +233,7 @@ class TableViewer(Generic[RulesT, ViewT]):
         status = Status.BETTING
         if dealer.finished:
             status = Status.FINISHED
-        elif dealer.stands_by(self.guest.person):
+        elif dealer.stands_by(me):
             status = Status.STANDING_BY
         elif seat and seat.wager is not None:
             status = Status.READY

@@ -1,1 +1,1 @@
-"""The SSH server: one process, one hall, and an app for each connection."""
+"""The hall for friends: its SSH and web doors, its logins, and the workers that run screens."""

@@ -15,7 +15,6 @@ from cardhall.hall.guest import Guest
 from cardhall.protocol import messages as to
 from cardhall.protocol.accounts import INVITE_HOURS, Invite, Moderation
 from cardhall.protocol.commands import LONGEST_MESSAGE
-from cardhall.protocol.messages import Announced
 from cardhall.protocol.people import Person
 from cardhall.server.context import ServerContext
 from cardhall.server.control import Order, Row
@@ -57,7 +56,7 @@ class HostCommands:
             case to.InviteFriend(name):
                 row = await self._invite(Order("invite", name, INVITE_HOURS * 3600))
                 if self._local_only:
-                    host.tell(Announced(Phrase("host.local_only")))
+                    host.tell(to.Announced(Phrase("host.local_only")))
                 # A newcomer has no command of their own to adapt, so they get the whole of one.
                 return Invite(row["code"], replace(self._context.server, public=True))
             case to.Moderate(player, action):
@@ -130,7 +129,7 @@ class HostCommands:
         text = " ".join(plain(typed).split())
         if not 0 < len(text) <= LONGEST_MESSAGE:
             raise CardhallError(Phrase("host.bad_message", count=LONGEST_MESSAGE))
-        self._hall.tell_all(Announced(Phrase("accounts.host_says", text=text)))
+        self._hall.tell_all(to.Announced(Phrase("accounts.host_says", text=text)))
         return {"text": text, "told": len({guest.person.id for guest in self._hall.guests})}
 
     async def _mute(self, account: Account, muted: bool) -> None:
@@ -138,7 +137,7 @@ class HostCommands:
         for guest in self._guests(account):
             if guest.muted != muted:
                 guest.muted = muted
-                guest.tell(Announced(Phrase("accounts.muted" if muted else "accounts.unmuted")))
+                guest.tell(to.Announced(Phrase("accounts.muted" if muted else "accounts.unmuted")))
 
     async def _promote(self, account: Account, host: bool) -> None:
         await self._database.run(partial(self._accounts.mark, account.id, "promoted", host))
@@ -146,7 +145,7 @@ class HostCommands:
             if guest.host != host:
                 guest.host = host
                 guest.tell(to.HostChanged(host))
-                guest.tell(Announced(Phrase("hosting.promoted" if host else "hosting.demoted")))
+                guest.tell(to.Announced(Phrase("hosting.promoted" if host else "hosting.demoted")))
 
     def _send_away(self, account: Account, reason: Phrase) -> None:
         """As if they had left, so the table plays out any hand of theirs at once."""

@@ -8,6 +8,10 @@ from cardhall.core.budget import CpuBudget
 from cardhall.core.language import Phrase
 
 EVERYWHERE = ("", "0.0.0.0", "::")
+# A connection with more than this many bytes unsent misses frames.
+CONGESTED = 64 * 1024
+# What each byte of input may cost a worker, which has to split it into keys.
+BYTE_SECONDS = 1e-6
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import os
 import socket
 from collections.abc import Callable
 from itertools import count
@@ -19,11 +18,6 @@ BUSY = 16
 
 Launch = Callable[[socket.socket], Callable[[], object]]
 """Starts a worker on its end of a link, and gives a way to end it."""
-
-
-def cores() -> int:
-    usable = getattr(os, "sched_getaffinity", None)
-    return len(usable(0)) if usable else os.cpu_count() or 1
 
 
 def launch_process(link: socket.socket) -> Callable[[], object]:

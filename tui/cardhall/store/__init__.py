@@ -1,1 +1,1 @@
-"""Hands that have been played: the hand file, and the SQLite store."""
+"""The SQLite store of hands, bankrolls, matches and accounts, and its backups."""

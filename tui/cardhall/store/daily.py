@@ -49,7 +49,7 @@ class Daily(Struct, frozen=True):
         with database.writing() as connection:
             connection.execute(
                 "INSERT OR IGNORE INTO daily_deals VALUES (?, ?, ?, ?)",
-                [*self._key, len(hands), msgspec.json.encode(hands).decode()],
+                [*self._key, len(hands), rows.as_json(hands)],
             )
 
     def attempts(self, player: int) -> list[DailyPlay]:
@@ -69,13 +69,7 @@ class Daily(Struct, frozen=True):
                     raise TakenOver(Phrase("hall.taken_over"))
             connection.execute(
                 "INSERT OR REPLACE INTO daily_hands VALUES (?, ?, ?, ?, ?, ?)",
-                [
-                    *self._key,
-                    player,
-                    number,
-                    msgspec.json.encode(attempt.moves).decode(),
-                    attempt.score,
-                ],
+                [*self._key, player, number, rows.as_json(attempt.moves), attempt.score],
             )
 
     def ranking(self) -> list[LeaderboardRow]:

@@ -12,13 +12,11 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path, PurePath
 from typing import Any, TypeVar
 
-from cardhall.store.reader import Reader, StoreError, fault_of
+from cardhall.store.reader import LOCK_WAIT, Reader, StoreError, fault_of
 from cardhall.store.schema import APPLICATION_ID, MIGRATIONS
 
 T = TypeVar("T")
 
-LOCK_WAIT = 5.0
-"""Seconds that a write waits for another program's lock, counted from when it was asked for."""
 LOG_BYTES = 4 * 2**20
 """The write-ahead log is cut back to this size once nobody is reading the rest."""
 

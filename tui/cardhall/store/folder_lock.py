@@ -14,6 +14,7 @@ from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase
 from cardhall.settings.folders import Home
 from cardhall.store.database import make_private
+from cardhall.store.reader import fault_of
 
 LOCK = "use.lock"
 
@@ -40,7 +41,7 @@ def shared_use(home: Home) -> Iterator[None]:
             lock.execute("BEGIN")
             lock.execute("SELECT * FROM sqlite_master")
         except sqlite3.DatabaseError as error:
-            if is_busy(error):
+            if fault_of(error) == "busy":
                 raise CardhallError(Phrase("backup.restoring", path=home.data)) from None
         refuse_half_restored(home)
         yield
@@ -55,7 +56,7 @@ def sole_use(home: Home) -> Iterator[None]:
             lock.execute("PRAGMA journal_mode = OFF")
             lock.execute("BEGIN EXCLUSIVE")
         except sqlite3.DatabaseError as error:
-            if is_busy(error):
+            if fault_of(error) == "busy":
                 raise CardhallError(Phrase("backup.in_use", path=home.data)) from None
             raise CardhallError(Phrase("files.unwritable", path=path, why=error)) from None
         yield
@@ -63,7 +64,3 @@ def sole_use(home: Home) -> Iterator[None]:
 
 def _connect(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(path, timeout=0, isolation_level=None)
-
-
-def is_busy(error: sqlite3.DatabaseError) -> bool:
-    return error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY

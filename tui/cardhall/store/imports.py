@@ -67,7 +67,7 @@ def prepared(record: HandRecord) -> Imported:
     return Imported(
         deal.rules,
         int(when.timestamp()) if when else None,
-        rows.hand_text(stored),
+        rows.as_json(stored),
         format_cards(record.seen),
         [hand_columns(deal, hand, seat) | own for seat in record.seats],
     )

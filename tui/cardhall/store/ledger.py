@@ -121,7 +121,7 @@ class Ledger:
             if hand.turn is not None:
                 connection.execute(
                     "UPDATE tables SET unfinished = ? WHERE id = ?",
-                    [rows.hand_text(stored), self.id],
+                    [rows.as_json(stored), self.id],
                 )
                 return {}
             drawn = format_cards(deal.cards[: hand.drawn])
@@ -189,7 +189,7 @@ class Ledger:
                     *key,
                     starting_balance(limits),
                     starting_balance(limits),
-                    rows.wager_text([deal.spots[own] for own in deal.seats_with(seat)]),
+                    rows.as_json([deal.spots[own] for own in deal.seats_with(seat)]),
                     self.id if limits else None,
                 ],
             )
@@ -206,7 +206,7 @@ class Ledger:
         hand_id = connection.execute(
             "INSERT INTO hands (rules, shoe, dealt, json)"
             " SELECT rules, shoe, dealt, ? FROM tables WHERE id = ?",
-            [rows.hand_text(stored), self.id],
+            [rows.as_json(stored), self.id],
         ).lastrowid
         results = {}
         people = {sitter.player for sitter in stored.sitters} - {None}

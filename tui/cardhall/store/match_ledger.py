@@ -5,8 +5,6 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-import msgspec
-
 from cardhall.core.game import Deal, GameRound, Limits
 from cardhall.core.games import game_of
 from cardhall.core.money import MOST
@@ -29,7 +27,7 @@ class MatchLedger(Ledger):
     def save_bets(self, bets: Bets) -> None:
         with self.database.writing() as connection:
             self._check_claim(connection)
-            text = msgspec.json.encode(bets).decode()
+            text = rows.as_json(bets)
             connection.execute("UPDATE tables SET bets = ? WHERE id = ?", [text, self.id])
 
     def _open(self, connection: sqlite3.Connection, owner: int | None) -> None:
@@ -88,7 +86,7 @@ def save_match(
             [
                 *(preset.key, preset.built_in, rows.rules_id(connection, preset.rules), host),
                 *(terms.code, terms.options, terms.shared, int(time.time()), gathering),
-                msgspec.json.encode(terms.rotation).decode(),
+                rows.as_json(terms.rotation),
             ],
         ).lastrowid
         for table in tables:

@@ -12,7 +12,7 @@ from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase
 
 LOCK_WAIT = 5.0
-"""Seconds that a statement waits for another program's lock."""
+"""Seconds to wait for another program's lock. A write counts them from when it was asked for."""
 
 _FAULTS = {
     sqlite3.SQLITE_CORRUPT: "corrupt",

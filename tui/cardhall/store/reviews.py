@@ -109,13 +109,12 @@ def with_reviews(
     made = []
     for entry, record in hands:
         if entry.cost is None:
-            made.append(
-                review := _summed_up(entry.id, record.review(record.seat, archive.standard))
-            )
+            review = _summed_up(entry.id, record.review(record.seat, archive.standard))
             entry = replace(entry, mistakes=review.mistakes, cost=review.cost)
-        if keep and len(made) >= _BATCH:
+            made += [review] if keep else []
+        if keep and len(made) == _BATCH:
             keep(made)
-        made = made if len(made) < _BATCH else []
+            made = []
         yield entry, record
     if keep and made:
         keep(made)

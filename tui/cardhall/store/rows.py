@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
@@ -61,8 +61,12 @@ def decoding() -> Iterator[None]:
         raise sqlite3.DatabaseError("a stored record cannot be read") from None
 
 
+def as_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
 def rules_id(connection: sqlite3.Connection, rules: Rules) -> int:
-    text = rules_text(rules)
+    text = as_json(rules)
     connection.execute("INSERT OR IGNORE INTO rules (json) VALUES (?)", [text])
     return int(connection.execute("SELECT id FROM rules WHERE json = ?", [text]).fetchone()[0])
 
@@ -83,16 +87,8 @@ def read_shoe(salt: str, cards: str) -> Shoe:
     return Shoe(tuple(parse_cards(cards)), salt)
 
 
-def hand_text(hand: StoredHand) -> str:
-    return msgspec.json.encode(hand).decode()
-
-
 def read_hand(text: str) -> StoredHand:
     return msgspec.json.decode(text, type=StoredHand)
-
-
-def wager_text(spots: Sequence[Spot]) -> str:
-    return msgspec.json.encode(spots).decode()
 
 
 def read_wager(text: str) -> tuple[Spot, ...]:

@@ -17,11 +17,10 @@ class Setup(NamedTuple):
 
 
 def keep_setup(database: Database, player: int, setup: Setup) -> None:
-    options = msgspec.json.encode(setup.options).decode()
     with database.writing() as connection:
         connection.execute(
             "INSERT OR REPLACE INTO last_setups VALUES (?, ?, ?, ?)",
-            [player, setup.preset, options, int(time.time())],
+            [player, setup.preset, rows.as_json(setup.options), int(time.time())],
         )
 
 

@@ -80,7 +80,7 @@ def keep_note(database: Database, player: int, result: int, note: str, star: boo
     note = plain(note).strip()[:LONGEST_NOTE]
     with database.writing() as connection:
         connection.execute(
-            "UPDATE results SET note = ?, note_words = ?, star = ? WHERE +player = ?4"
-            " AND hand = (SELECT hand FROM results WHERE id = ? AND player = ?4)",
-            [note, searchable(note), star, player, result],
+            "UPDATE results SET note = ?, note_words = ?, star = ? WHERE +player = ?"
+            " AND hand = (SELECT hand FROM results WHERE id = ? AND player = ?)",
+            [note, searchable(note), star, player, result, player],
         )

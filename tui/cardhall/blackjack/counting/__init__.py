@@ -66,6 +66,7 @@ def spare_aces(rules: BlackjackRules, seen: Collection[Card]) -> float:
 
 
 def deck_total(rules: BlackjackRules, system: System) -> float:
+    """What the tags of one of this table's decks add up to."""
     total: float = sum(map(mul, system.tags, one_deck(rules)))
     return total
 

@@ -24,9 +24,9 @@ _PLAIN_ENDINGS = ("win", "lose", "dealer_bust", "dealer_blackjack")
 def rules_exercises(rules: BlackjackRules, count: int, rng: Random) -> list[Exercise]:
     """The rounds are played by the engine, so every house rule counts."""
     sums = [
-        _sum(rules, _hand(rules, rng, 2, lambda cards: cards[0].rank in "JQK")),
-        _sum(rules, _hand(rules, rng, 2, lambda cards: total(cards).soft)),
-        _sum(rules, _hand(rules, rng, 3, lambda c: c[0].rank == "A" and not total(c).soft)),
+        _sum(_hand(rules, rng, 2, lambda cards: cards[0].rank in "JQK")),
+        _sum(_hand(rules, rng, 2, lambda cards: total(cards).soft)),
+        _sum(_hand(rules, rng, 3, lambda c: c[0].rank == "A" and not total(c).soft)),
     ]
     dealer = [
         _dealer(rules, _hand(rules, rng, 2, lambda cards: total(cards) == (16, False)), rng),
@@ -48,7 +48,7 @@ def _hand(
     return cards
 
 
-def _sum(rules: BlackjackRules, cards: list[Card]) -> Exercise:
+def _sum(cards: list[Card]) -> Exercise:
     points, soft = total(cards)
     values = [VALUES[card.rank] for card in cards]
     kind = "soft" if soft else "low_ace" if 1 in values else "hard"

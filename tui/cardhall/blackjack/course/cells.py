@@ -86,15 +86,10 @@ def choose(
 
 
 def dealt(
-    rules: BlackjackRules,
-    cards: Sequence[Card],
-    dealer: Sequence[Card],
-    *,
-    bet: int | None = None,
-    reveal: bool = False,
+    rules: BlackjackRules, cards: Sequence[Card], dealer: Sequence[Card], *, reveal: bool = False
 ) -> BlackjackView:
     """These cards on the cloth. Unless the dealer's are revealed, it is the player's turn."""
-    cloth = RoundState([Stake((bet or rules.stakes.min) * CHIP)])
+    cloth = RoundState([Stake(rules.stakes.min * CHIP)])
     for event in (*(Dealt(0, 0, c) for c in cards), *(Dealt(None, 0, c) for c in dealer)):
         cloth.take(event)
     return look(

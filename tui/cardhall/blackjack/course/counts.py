@@ -4,6 +4,7 @@ import math
 from random import Random
 
 from cardhall.blackjack.coach.ramp import Ramp, limits_of
+from cardhall.blackjack.counting import deck_total
 from cardhall.blackjack.counting.systems import System
 from cardhall.blackjack.course.exercise import Exercise, figure, signed
 from cardhall.blackjack.engine.rules import BlackjackRules
@@ -14,11 +15,6 @@ from cardhall.core.language import Phrase
 def count_name(system: System) -> Phrase:
     """Of the count that bets and indices go by."""
     return Phrase(f"drills.count.{'true' if system.balanced else 'running'}")
-
-
-def drift(rules: BlackjackRules, system: System) -> float:
-    """What one of this table's decks adds up to."""
-    return sum(map(system.tag, rules.deck))
 
 
 def ramp_bet(limits: Limits, ramp: Ramp, count: int) -> int:
@@ -90,7 +86,7 @@ def _shoe_near(rules: BlackjackRules, count: int, rng: Random) -> tuple[float, f
 
 
 def _true_exercise(rules: BlackjackRules, system: System, gone: float, excess: float) -> Exercise:
-    left, usual = (rules.decks or 1) - gone, round(drift(rules, system) * gone)
+    left, usual = (rules.decks or 1) - gone, round(deck_total(rules, system) * gone)
     answer, running = math.floor(excess / left), signed(excess + usual)
     division = Phrase(
         "drills.count.divided" if excess % left else "drills.count.divided_evenly",
@@ -126,7 +122,7 @@ def bet_exercise(rules: BlackjackRules, system: System, ramp: Ramp, rng: Random)
             due = round(4 * gone)
             spare = rng.randint(max(-3, due - 4 * (rules.decks or 1)), min(3, due))
             added = spare * system.ace_side_count
-            running = excess + round(drift(rules, system) * gone) - added
+            running = excess + round(deck_total(rules, system) * gone) - added
             told = {"running": signed(running), "left": facts["left"], "aces": due - spare}
             question = Phrase("drills.count.ask_bet_aces", unit=rules.stakes.min, **told)
             sums = {"spare": signed(spare), "added": signed(added), "total": facts["running"]}

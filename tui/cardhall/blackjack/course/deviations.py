@@ -12,7 +12,7 @@ from cardhall.blackjack.counting.index_plays import ORDER, IndexPlay, Indices, c
 from cardhall.blackjack.counting.systems import System
 from cardhall.blackjack.course.cells import situation
 from cardhall.blackjack.course.counts import count_name
-from cardhall.blackjack.course.exercise import Exercise, signed
+from cardhall.blackjack.course.exercise import Exercise, move_name, signed
 from cardhall.blackjack.engine.hand import Move
 from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.core.language import Phrase
@@ -43,9 +43,9 @@ def index_lines(rules: BlackjackRules, system: System) -> list[tuple[str, Phrase
             Phrase(
                 "course.index.without" if _set_aside(found, play) else "course.index.play",
                 hand=cell_words(play.cell),
-                above=_name(play.above),
-                below=_name(play.below),
-                other=_name(next(iter(_set_aside(found, play)), play.below)),
+                above=move_name(play.above),
+                below=move_name(play.below),
+                other=move_name(next(iter(_set_aside(found, play)), play.below)),
             ),
         )
         for play in found.plays[:PLAYS_TAUGHT]
@@ -95,7 +95,7 @@ def index_exercise(
             f"drills.index.{'above' if count >= play.at else 'below'}",
             at=signed(play.at),
             now=signed(count),
-            move=_name(expected),
+            move=move_name(expected),
         )
     ]
     if shoe := shoe_at(rules, system, count):
@@ -107,7 +107,7 @@ def index_exercise(
         "drills.index.ask_without" if aside else "drills.index.ask",
         name=count_name(system),
         now=signed(count),
-        other=_name(next(iter(aside), expected)),
+        other=move_name(next(iter(aside), expected)),
     )
     return Exercise(answer=expected, reasons=tuple(reasons), question=question, view=view)
 
@@ -117,7 +117,3 @@ def _set_aside(found: Indices, play: IndexPlay) -> list[Move]:
     earlier = takewhile(lambda move: move not in (play.above, play.below), ORDER)
     made = {c.move for c in found.choices[play.cell] if c.made(play.at) or c.made(play.at - 1)}
     return [move for move in earlier if move in made]
-
-
-def _name(move: Move) -> Phrase:
-    return Phrase(f"course.thumb.{move}")

@@ -67,6 +67,11 @@ def read_number(text: str) -> float:
     return float(number) + 0.0
 
 
+def move_name(move: Move) -> Phrase:
+    """In the middle of a sentence."""
+    return Phrase(f"course.thumb.{move}")
+
+
 def figure(number: float) -> str:
     """To two decimals at most."""
     return f"{round(number, 2) + 0.0:.2f}".rstrip("0").rstrip(".").replace("-", "−")

@@ -7,7 +7,7 @@ from random import Random
 from cardhall.blackjack.chart import ACE_LAST, Cell, Chart, Kind, card_name
 from cardhall.blackjack.coach.advice import Advice, answer, described
 from cardhall.blackjack.course.cells import situation
-from cardhall.blackjack.course.exercise import Exercise
+from cardhall.blackjack.course.exercise import Exercise, move_name
 from cardhall.blackjack.engine.hand import VALUES, Move
 from cardhall.blackjack.engine.rules import BlackjackRules
 from cardhall.blackjack.engine.view import BlackjackView
@@ -50,12 +50,14 @@ def rules_of_thumb(chart: Chart, kind: Kind) -> Iterator[tuple[str, list[Phrase]
         # The usual move is hitting, wherever a row has any.
         usual = Move.HIT if Move.HIT in moves else moves[-1]
         said = [
-            Phrase("course.thumb.against", move=_name(move), ups=_spans([m is move for m in moves]))
+            Phrase(
+                "course.thumb.against", move=move_name(move), ups=_spans([m is move for m in moves])
+            )
             for move in dict.fromkeys(moves)
             if move is not usual
         ]
         last = Phrase(
-            "course.thumb.otherwise" if said else "course.thumb.always", move=_name(usual)
+            "course.thumb.otherwise" if said else "course.thumb.always", move=move_name(usual)
         )
         yield band_name(kind, list(alike)), [*said, last]
 
@@ -78,10 +80,6 @@ def band_name(kind: Kind, totals: list[int]) -> str:
     if kind == "pair":
         return " ".join(f"{card_name(n)},{card_name(n)}" for n in totals)
     return f"{totals[0]}–{totals[-1]}" if totals[1:] else str(totals[0])
-
-
-def _name(move: Move) -> Phrase:
-    return Phrase(f"course.thumb.{move}")
 
 
 def _spans(marked: list[bool]) -> str:

@@ -1,7 +1,6 @@
 """Cuts a simulation into batches, shares them among the cores, and adds up what comes back."""
 
 import math
-import os
 import time
 from collections import Counter, deque
 from collections.abc import Iterator
@@ -26,6 +25,7 @@ from cardhall.blackjack.simulate.kernel import KernelPlayer
 from cardhall.blackjack.simulate.lab import ALONE, Conditions
 from cardhall.blackjack.simulate.strategy import strategy_of
 from cardhall.blackjack.simulate.tally import PARTS, Tally
+from cardhall.core.jobs import usable_cores
 
 # Batches and their seeds do not depend on the number of cores, so neither does the result.
 BATCH_ROUNDS = 2**17
@@ -74,7 +74,7 @@ class Simulator:
             if conditions.players > 1:
                 self.chart = counted(rules, best, chart, None, Indices())
         self.exact = analysis.ev
-        self.cores = cores or _cores()
+        self.cores = cores or usable_cores()
         self.player = KernelPlayer(rules, self.strategy, self.chart, conditions)
 
     def mean(self, rounds: int, bet: int, seed: int, progress: Progress = _unwatched) -> Mean:
@@ -148,9 +148,3 @@ def _batches(whole: Batch, seed: int | str) -> Iterator[Batch]:
     size, longer = divmod(whole.sittings, count)
     for place in range(count):
         yield whole._replace(seed=seeds.getrandbits(64), sittings=size + (place < longer))
-
-
-def _cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

@@ -1,6 +1,5 @@
 """The best strategy off a fresh shoe, as tables for the kernel to follow."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -8,10 +7,8 @@ from numpy.typing import NDArray
 
 from cardhall.blackjack.counting import FARTHEST
 from cardhall.blackjack.counting.systems import System
-from cardhall.blackjack.engine.hand import VALUES, Move
-from cardhall.blackjack.engine.legality import ANSWERS, Question
+from cardhall.blackjack.engine.hand import Move
 from cardhall.blackjack.engine.rules import BlackjackRules
-from cardhall.blackjack.engine.view import BlackjackView
 from cardhall.blackjack.odds import hands
 from cardhall.blackjack.odds.analysis import Analysis
 from cardhall.blackjack.odds.hands import Flags, Floats, hand_of
@@ -42,31 +39,6 @@ class Strategy(NamedTuple):
     system: System | None = None
     insurance: int | None = None
     """The count from which to insure."""
-
-    def move(self, view: BlackjackView, count: int = 0, spare: float = math.inf) -> Move:
-        """`spare` is how many more bets the bankroll covers."""
-        assert view.decision is not None
-        if view.decision.question in (Question.INSURANCE, Question.EVEN_MONEY):
-            insures = self.insurance is not None and count >= self.insurance
-            return ANSWERS[view.decision.question][not (insures and spare >= SPARE_TO_INSURE)]
-        held = view.seats[view.decision.seat].hands
-        hand, question = held[view.decision.hand], view.decision.question
-        cards = [card for card in hand.cards if card]
-        up = self.columns[hand_of(VALUES[card.rank] for card in view.dealer.cards if card)]
-        pair, second = (VALUES[card.rank] for card in cards[:2])
-        came_from = 0
-        if len(held) > 1:
-            full = len(held) >= self.most_hands[pair - 1, up]
-            if not full and Move.SPLIT in view.legal_moves:
-                return Move.SPLIT
-            came_from = origin(pair, view.decision.hand > 0, bool(pair == second and full))
-        state = DOUBLED if question is Question.RESCUE else int(spare < 1)
-        holding = holdings_of(view.rules.payout.bonuses).of(cards)
-        plans = self.moves[state, [came_from, DECLINED], up, holding]
-        move, otherwise = (MOVES[code] for code in self.plans[plans, count + FARTHEST])
-        if question in (Question.PLAY, Question.RESCUE):
-            return otherwise if move is Move.SURRENDER and move not in view.legal_moves else move
-        return move if move is Move.SURRENDER else Move.DECLINE
 
 
 def origin(pair: int, later: bool, paired_again: bool) -> int:

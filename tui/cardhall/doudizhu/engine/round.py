@@ -16,8 +16,6 @@ from cardhall.doudizhu.engine.rules import DouDizhuRules
 from cardhall.doudizhu.engine.scoring import landlord_won, settle
 from cardhall.doudizhu.engine.view import DouDizhuView, look
 
-__all__ = ["DouDizhuRound", "completed", "move_kind", "standing", "wild_of"]
-
 # The history's filter word for each answer that raises the stake.
 _ANSWER_KINDS = dict.fromkeys((*BIDS[1:], CALLS[1]), "bid")
 _ANSWER_KINDS |= {moves[1]: moves[1] for moves in (GRABS, DOUBLES, OPENS)}

@@ -10,8 +10,9 @@ from asyncssh import SSHServerChannel, SSHServerSession
 from cardhall.core.errors import CardhallError, plain
 from cardhall.core.language import Phrase, Words, is_utf8, language_of, locale
 from cardhall.server.keyboard import Keyboard
+from cardhall.server.limits import CONGESTED
 from cardhall.server.ssh.connection import round_trip
-from cardhall.server.ssh.wire import CONGESTED, MOST_UNSENT, Wire
+from cardhall.server.ssh.wire import MOST_UNSENT, Wire
 from cardhall.ui.terminal import terminal_type
 
 PASSED_ON = (*locale.VARIABLES, *terminal_type.VARIABLES)

@@ -13,18 +13,15 @@ from typing import cast
 from asyncssh import DISC_BY_APPLICATION, SSHServerConnection
 
 from cardhall.core.language import Phrase
-from cardhall.server.limits import input_budget
+from cardhall.server.limits import BYTE_SECONDS, CONGESTED, input_budget
 from cardhall.server.metering import charged_to
 
 log = logging.getLogger(__package__)
 
 VERSION = "Cardhall"
 READ_SIZE = 4096
-CONGESTED = 64 * 1024
 MOST_UNSENT = 1024 * 1024
 LINGER = 3.0
-# What each byte may cost a worker, which has to split it into keys.
-BYTE_SECONDS = 1e-6
 # This client gets no disconnect message: it would not show the reason, and would exit with 0.
 DROPBEAR = "SSH-2.0-dropbear"
 

@@ -13,16 +13,15 @@ from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase, Words
 from cardhall.server.admission import Admission
 from cardhall.server.context import ServerContext
-from cardhall.server.limits import input_budget
+from cardhall.server.limits import BYTE_SECONDS, CONGESTED, input_budget
 from cardhall.server.play import ENTER, Play
 from cardhall.session.session import BROWSER, TOUCH
 
 log = logging.getLogger(__package__)
 
-CONGESTED = 64 * 1024
 RETURN_SECONDS = 60
-MESSAGE_SECONDS, BYTE_SECONDS = 2e-4, 1e-6
-"""What input may cost this process and a worker."""
+MESSAGE_SECONDS = 2e-4
+"""What each message may cost this process."""
 
 Cells = Annotated[int, Meta(ge=1, le=10_000)]
 Short = Annotated[str, Meta(max_length=200)]
@@ -58,9 +57,9 @@ class WebVisit:
         self.admission: Admission | None = who
         self.address, self.size = address, opening.size
         self.environ = {"TERM": "xterm-256color", "COLORTERM": "truecolor", BROWSER: "1"}
-        self.environ |= {"LANG": f"{opening.language}.UTF-8"} | (
-            {TOUCH: "1"} if opening.touch else {}
-        )
+        self.environ["LANG"] = f"{opening.language}.UTF-8"
+        if opening.touch:
+            self.environ[TOUCH] = "1"
         self.play: Play | None = None
         self._context, self._loop = context, asyncio.get_running_loop()
         self._words = Words(opening.language, guest=True)

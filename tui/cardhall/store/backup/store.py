@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import IO
 
 from cardhall.store.database import file_uri
+from cardhall.store.reader import fault_of
 
 # The length and start of the lock-byte page, in SQLite's file format.
 _LOCK_BYTES = (512, 1 << 30)
-_NO_ACCESS = (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY)
-_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 def copy_database(source: Path, target: Path) -> None:
@@ -20,7 +19,7 @@ def copy_database(source: Path, target: Path) -> None:
         _copy(sqlite3.connect(source), target)
     except sqlite3.OperationalError as error:
         # In a folder that cannot be written SQLite can start no log, and can only read without one.
-        if error.sqlite_errorcode & 0xFF not in _NO_ACCESS or Path(f"{source}-wal").exists():
+        if fault_of(error) != "read_only" or Path(f"{source}-wal").exists():
             raise
         _copy(sqlite3.connect(f"{file_uri(source.resolve())}?immutable=1", uri=True), target)
 
@@ -34,10 +33,6 @@ def _copy(reader: sqlite3.Connection, target: Path) -> None:
         reader.backup(writer)
 
 
-def is_damage(error: sqlite3.DatabaseError) -> bool:
-    return error.sqlite_errorcode & 0xFF in _DAMAGE
-
-
 def find_damage(copy: Path) -> str | None:
     """The first fault in a copy of the database. An undamaged one is left in WAL mode."""
     try:
@@ -47,7 +42,7 @@ def find_damage(copy: Path) -> str | None:
                 return str(finding).splitlines()[-1]
             connection.execute("PRAGMA journal_mode = WAL")
     except sqlite3.DatabaseError as error:
-        if not is_damage(error):
+        if fault_of(error) != "corrupt":
             raise
         return str(error)
     except UnicodeDecodeError as error:

@@ -20,8 +20,9 @@ from cardhall.store.backup import layout
 from cardhall.store.backup.files import private_file, sync_folder
 from cardhall.store.backup.layout import DATABASE, Manifest
 from cardhall.store.backup.scratch import scratch_folder
-from cardhall.store.backup.store import copy_database, find_damage, is_damage, owner_and_version
-from cardhall.store.folder_lock import LOCK, is_busy, restore_marker, shared_use
+from cardhall.store.backup.store import copy_database, find_damage, owner_and_version
+from cardhall.store.folder_lock import LOCK, restore_marker, shared_use
+from cardhall.store.reader import fault_of
 from cardhall.store.schema import APPLICATION_ID, MIGRATIONS
 
 Parts = tuple[str, ...]
@@ -105,11 +106,11 @@ def _checked_copy(database: Path, copy: Path) -> Path:
         copy_database(database, copy)
         damage = find_damage(copy)
     except sqlite3.DatabaseError as error:
-        if is_busy(error):
+        if fault_of(error) == "busy":
             raise CardhallError(Phrase("store.busy", path=database, why=error)) from None
         if not os.access(database, os.R_OK):
             raise _unreadable(database, error) from None
-        if not is_damage(error):
+        if fault_of(error) != "corrupt":
             raise
         damage = str(error)
     except UnicodeDecodeError as error:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from cardhall.blackjack.chart import Cell, Chart, Kind, cautions
 from cardhall.blackjack.coach import house_edge
-from cardhall.blackjack.counting import FARTHEST
+from cardhall.blackjack.counting import FARTHEST, deck_total
 from cardhall.blackjack.course import counts
 from cardhall.blackjack.course.deviations import index_lines
 from cardhall.blackjack.course.exercise import figure, signed
@@ -72,7 +72,7 @@ def lesson_blocks(course: Course, lesson: Lesson, tally: "Tally | None" = None) 
                 *leeway,
             ]
         case Lesson.TRUE:
-            drift = counts.drift(rules, system)
+            drift = deck_total(rules, system)
             uneven = Phrase("course.text.true_drift", drift=signed(drift), cards=deck)
             return [
                 paragraph("course.text.true"),
