@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from cardhall.core.errors import CardhallError
 from cardhall.core.game import Standard
 from cardhall.core.money import chips
+from cardhall.formats.hand_file import HandFile
 from cardhall.hall.hall import Hall
 from cardhall.protocol.commands import MakeMove, StartAgain
 from cardhall.protocol.snapshots import Status
@@ -232,10 +233,12 @@ def test_a_data_folder_that_cannot_be_made_is_a_clear_error(tmp_path):
         Database(tmp_path / "file" / "cardhall.db")
 
 
-async def test_the_first_releases_database_opens_whole(run, home):
+async def test_the_first_releases_database_opens_whole(run, home, tmp_path):
     home.data.mkdir()
     shutil.copy(DATA / "store-1.db", home.database)
-    assert run("export").stdout == (DATA / "export-1.toml").read_text("utf-8")
+    files = HandFile(tmp_path, content=run("export").stdout_bytes), HandFile(DATA / "export-1.toml")
+    now, then = ([file.check(n + 1)[0] for n in range(len(file))] for file in files)
+    assert now == then
     me = await sit(open_hall(home))
     assert me.moves == ["split"]
     assert me.archive.balances()["five-card", True] == chips(100)
