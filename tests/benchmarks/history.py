@@ -38,7 +38,7 @@ def open_history(folder):
     """Seconds to the lobby, from there to the list of hands, and to the totals."""
     began = time.perf_counter()
     with Terminal(CARDHALL, environment(folder)) as terminal:
-        wait_for(terminal, "Single Deck")
+        wait_for(terminal, "Atlantic City")
         lobby = time.perf_counter() - began
         drain(terminal, 1)
         terminal.send("h")

@@ -47,11 +47,11 @@ def starts(home):
     apps = {
         "bare": ([sys.executable, "-c", BARE], "first frame"),
         "table": ([*CARDHALL, "play"], "Choose your bet"),
-        "lobby": (CARDHALL, "Single Deck"),
+        "lobby": (CARDHALL, "Atlantic City"),
     }
     for which in ("The very first lobby", "A later one"):
         with Terminal(CARDHALL, environment(home)) as terminal:
-            wait_for(terminal, "Single Deck")
+            wait_for(terminal, "Atlantic City")
             drain(terminal, 2)
             used = f"{megabytes(terminal):.0f} MB, {cpu_seconds(terminal):.2f} s"
             report(f"{which}: memory, and CPU until quiet", used)

@@ -45,7 +45,7 @@ async def on_the_screen(home):
         await go(nav.OpenDaily(), "Dou Dizhu")
         assert "High card" not in text(app)
         await go(nav.OpenLobby(), "Cut for it")
-        await press(pilot, "right right")
+        await press(pilot, "right right right")
         await see(pilot, "Blackjack course")
         await press(pilot, "end enter")
         await see(pilot, "Swap anything below a seven.")

@@ -81,7 +81,8 @@ async def test_painting_directly_gives_what_the_compositor_would(home, environ):
     async with remote(home, **environ) as terminal:
         before = None
         for key, text in (
-            ("\x1b[B", " Atlantic City"),
+            ("\x1b[B", "Bots: "),
+            ("\x1b[A", "late surrender"),
             ("\r", "Choose your bet"),
             ("\r", "s Stand"),
             ("h", "hard 15"),

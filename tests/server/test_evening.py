@@ -126,7 +126,7 @@ def second_evening(server, stack, login):
         Browser(stack, url, server.invite("Di")),
         stack.enter_context(server.connect("ed", user=server.invite("Ed"))),
     ]
-    press(ann, "t", "o open", "o", "▸ As last time: Friday", END + UP, "▸ Dou Dizhu  ")
+    press(ann, "t", "o open", "o", "▸ As last time: Friday", DOWN * 2, "▸ Dou Dizhu  ")
     press(ann, ENTER, "Who may come", DOWN + " ", "3 hands", ENTER, "Press enter to start")
     for each in others:
         press(each, "", "Ann opened Dou Dizhu", ANSWER, "Waiting for Ann")

@@ -257,7 +257,7 @@ def test_a_locked_store_holds_up_only_those_who_write(serve):
         with closing(sqlite3.connect(server.home / "cardhall.db")) as other:
             other.execute("BEGIN IMMEDIATE")
             press(ann, ENTER, "Waiting to store")
-            press(bob, DOWN, "▸ Atlantic City", "h", "enter replay")
+            press(bob, DOWN, "▸ Dou Dizhu", "h", "enter replay")
             assert "Waiting to store" in ann.text
         press(ann, "", "s Stand", "s", "Win +10")
 

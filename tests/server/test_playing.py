@@ -79,7 +79,7 @@ def test_two_share_a_shoe_and_a_third_watches_only_public_cards(serve):
     server = serve("Th 8c 9s Kh 7c 9d")
     with server.connect("ann") as ann, server.connect("bob") as bob, server.connect("cy") as cy:
         cy.wait_for("Here: 3")
-        open_table(ann, choose=DOWN * 2)
+        open_table(ann, choose=RIGHT + DOWN * 4)
         cy.wait_for("Double Deck, shared: ann")
         join_table(bob)
         press(cy, "t", "2/7 seats", "w", "Watching")
@@ -118,7 +118,7 @@ def test_a_dropped_player_has_their_seat_back_and_one_who_stays_away_is_played_f
 def test_a_dou_dizhu_table_needs_its_code_and_a_bot_takes_the_last_seat(serve):
     server = serve()
     with server.connect("ann") as ann, server.connect("bob") as bob:
-        open_table(ann, choose=RIGHT, coded=True)
+        open_table(ann, choose=DOWN, coded=True)
         code = ann.wait_until(lambda: re.search(r"Code (\w{5})", ann.text))[1]
         press(bob, "", "enter play", "t", "needs a code", ENTER, "Type the code")
         press(bob, "WRONG" + ENTER, "No table has that code", ESCAPE, "enter join")

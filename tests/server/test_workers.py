@@ -26,7 +26,7 @@ from tests.server.hosting import (
     sit_down,
 )
 from tests.support import audit, until
-from tests.terminal import CTRL_C, ENTER, ESCAPE, RIGHT, environment
+from tests.terminal import CTRL_C, DOWN, ENTER, ESCAPE, environment
 
 
 def is_running(pid):
@@ -44,7 +44,7 @@ def test_a_workers_death_loses_nothing_and_the_main_processs_leaves_nothing(tmp_
         server.connect("ann") as ann,
         server.connect("bob") as bob,
     ):
-        open_table(ann, choose=RIGHT)
+        open_table(ann, choose=DOWN)
         press(ann, "/", "\n Chat", "before" + ENTER, "ann: before", ENTER, "ann thinking")
         sit_down(bob)
         seen = ann.wait_until(lambda: "h Hint" in ann.text and ann.lines[-7:-3])

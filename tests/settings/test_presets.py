@@ -204,5 +204,5 @@ def test_the_schema_describes_every_key(run):
 
 def test_the_list_lines_up_beside_a_wide_name(run, home):
     save(home.presets / "周五之夜.toml", "")
-    *_, narrow, wide = run("preset", "list").stdout.splitlines()
+    wide, narrow, *_ = run("preset", "list").stdout.splitlines()
     assert wide.index("6 decks") + 4 == re.search(r"(?<=  )\S", narrow).start()

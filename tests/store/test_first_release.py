@@ -117,7 +117,7 @@ def test_the_screen_has_the_theme_the_keys_the_drills_and_the_review(folder):
         assert "5a1226" in colours
         press(screen, ESCAPE, "enter play")
         assert "975" in row(screen, "Vegas Strip")
-        press(screen, RIGHT, "Bombs double", "", "−12", LEFT, "Vegas Strip")
+        press(screen, RIGHT, "Dou Dizhu Wild", "", "−12", LEFT, "Vegas Strip")
         press(screen, "d", "3/330", ESCAPE, "enter play")
         press(screen, "h", "−41.96", "", "Stands on hard 10 against a 6")
         screen.send(CTRL_C)
@@ -138,6 +138,6 @@ def test_ssh_players_have_their_hands_settings_presets_and_bankrolls(folder, tmp
         with server.connect("bob", (120, 40)) as bob:
             bob.wait_until(lambda: re.search(r"(?s)▸ Bob's Strip[^\n]*2,970.*pays 2:1", bob.text))
         with server.connect("ann", (120, 40)) as ann:
-            press(ann, "", "Annie", DOWN * 2, "▸ Kitchen Table")
+            press(ann, "", "Annie", DOWN * 4, "▸ Kitchen Table")
             open_table(ann)
             press(ann, "", "Kitchen Table", "", "690")

@@ -49,7 +49,7 @@ async def test_the_lobby_opens_despite_a_broken_preset_and_caches_the_edges(home
 
 
 @pytest.mark.parametrize(
-    ("action", "shown"), [("cursor_down", "▸ Atlantic City"), ("select", "enter Deal")]
+    ("action", "shown"), [("cursor_down", "▸ Dou Dizhu"), ("select", "enter Deal")]
 )
 async def test_a_key_counts_though_the_lobby_lists_its_tables_anew_at_that_moment(
     home, action, shown

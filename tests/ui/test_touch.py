@@ -114,7 +114,7 @@ async def test_a_table_is_set_up_with_the_arrows(home):
     app = phone(home)
     async with app.run_test(size=UPRIGHT) as pilot:
         await settle(pilot)
-        await tap(pilot, "Shared tables", "Open a table", "Spanish 21")
+        await tap(pilot, "Shared tables", "Open a table", "Show all", "Spanish 21")
         await check_reach(pilot)
         await tap(pilot, "◂", below=1)
         await tap(pilot, "◂", below=-1)

@@ -109,7 +109,7 @@ class BlackjackTable(Widget, HasLook):
 
     def on_table_pane_noticed(self, message: TablePane.Noticed) -> None:
         message.stop()
-        self._pane.remark = Caption(message.notice.say(self.look.words), warning=True)
+        self._pane.remark = Caption(message.notice.say(self.look.words.sentence), warning=True)
 
     def _follow(self, old: Snapshot[Any, Any], now: Snapshot[Any, Any]) -> None:
         self._title.title, self._title.status = now.title(self.look.words), self._pane.status()

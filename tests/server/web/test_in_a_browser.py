@@ -101,7 +101,7 @@ def test_an_evening_by_touch_beside_a_friend_on_ssh(tmp_path, stack):
     server.start()
     dana.see("Atlantic City")
 
-    dana.tap("Dou Dizhu", then="Grab")
+    dana.tap("One landlord", then="▎ Dou Dizhu")
     dana.tap("Play")
     play_doudizhu(dana)
     assert [row["name"] for row in server.rows("players")] == ["Ann", NAME]

@@ -48,6 +48,7 @@ class Blackjack(Game[BlackjackRules, BlackjackView]):
     rules_type = BlackjackRules
     view_type = BlackjackView
     daily_preset = "vegas-strip"
+    featured = ("vegas-strip", "atlantic-city", "european", "macau")
     move_kinds = tuple(move.value for move in Move)
     bot_levels = ("normal",)
     special = "blackjack"

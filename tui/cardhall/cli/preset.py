@@ -16,6 +16,7 @@ from cardhall.settings import preset_files
 from cardhall.settings.folders import Home, meant
 from cardhall.settings.presets import DEFAULT_PRESET
 from cardhall.settings.renaming import FileChange, plan_delete, plan_rename
+from cardhall.settings.shortlist import shortlist_first
 from cardhall.store.archive import player_id
 from cardhall.store.folder_lock import refuse_half_restored
 from cardhall.store.renaming import carry_out
@@ -31,7 +32,7 @@ def preset() -> None:
 def list_() -> None:
     """List every preset, with its rules in a line."""
     words, rows = user_words(), []
-    for name, found in user_presets().load_all().items():
+    for name, found in shortlist_first(user_presets().load_all()).items():
         if isinstance(found, CardhallError):
             rules = words("cli.broken", name=name)
         else:

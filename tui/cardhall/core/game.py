@@ -313,6 +313,8 @@ class Game(ABC, Generic[RulesT, ViewT]):
     view_type: type[ViewT]
     daily_preset: ClassVar[str] = ""
     """The built-in preset of its daily deal, if it has one."""
+    featured: ClassVar[tuple[str, ...]] = ()
+    """The few built-in presets that are offered before the rest."""
     move_kinds: ClassVar[tuple[str, ...]] = ()
     """What the history can be filtered by."""
     bot_levels: ClassVar[tuple[str, ...]] = ("normal",)

@@ -37,6 +37,7 @@ class DouDizhu(Game[DouDizhuRules, DouDizhuView]):
     rules_type = DouDizhuRules
     view_type = DouDizhuView
     daily_preset = "doudizhu"
+    featured = ("doudizhu", "doudizhu-grab")
     move_kinds = ("bid", "grab", "double", "open", "play", "chain", "bomb", "rocket", PASS)
     bot_levels = ("easy", "normal", "expert")
     special = "spring"

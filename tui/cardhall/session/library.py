@@ -31,8 +31,8 @@ class PresetListing(Struct, frozen=True):
     edge: float | None = None
     """The player's expectation, if it has been worked out; the house's edge is its opposite."""
     unfinished: bool = False
-    latest: bool = False
-    """The person's last hand was played there."""
+    played_since: int | None = None
+    """How many other presets the person has played since this one, if they have played it."""
 
 
 class Library:
@@ -115,7 +115,7 @@ class Library:
 
 def _listings(archive: Archive, presets: dict[str, Preset | CardhallError]) -> list[PresetListing]:
     balances, unfinished, listings = archive.balances(), archive.unfinished(), []
-    latest = [entry.preset for entry in archive.page(size=1)]
+    played = {key: place for place, key in enumerate(archive.presets())}
     for key, preset in presets.items():
         if isinstance(preset, CardhallError):
             listings.append(PresetListing(key, preset))
@@ -125,6 +125,6 @@ def _listings(archive: Archive, presets: dict[str, Preset | CardhallError]) -> l
         balance = balances.get((stored, limits is not None), start)
         edge = preset.game.shipped_edge(preset.rules) or archive.known_edge(preset.rules)
         listings.append(
-            PresetListing(key, preset, balance, edge, stored in unfinished, key in latest)
+            PresetListing(key, preset, balance, edge, stored in unfinished, played.get(key))
         )
     return listings

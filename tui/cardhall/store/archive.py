@@ -230,14 +230,15 @@ class Archive(Struct, frozen=True):
             found = connection.execute(f"SELECT id FROM results WHERE {where} AND imported", values)
             return [number for (number,) in found]
 
-    def presets(self) -> set[str]:
-        """The keys of those that the player has hands of."""
+    def presets(self) -> list[str]:
+        """The keys of those that the player has hands of, the latest first."""
         following = "SELECT min(preset) FROM results WHERE player = ? AND preset > ?"
-        keys, last = set(), ""
+        newest = "SELECT max(id) FROM results WHERE player = ? AND preset = ?"
+        keys, last = {}, ""
         with self.database.reading() as connection:
             while last := connection.execute(following, [self.player, last]).fetchone()[0]:
-                keys.add(preset_key(last))
-        return keys
+                keys[connection.execute(newest, [self.player, last]).fetchone()[0]] = last
+        return list(dict.fromkeys(preset_key(keys[n]) for n in sorted(keys, reverse=True)))
 
     def balances(self) -> dict[tuple[str, bool], int]:
         """Each bankroll's key, and whether it is chips, with its balance or score."""

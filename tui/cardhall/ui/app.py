@@ -21,7 +21,6 @@ from cardhall.session.session import Session
 from cardhall.ui import navigation as nav
 from cardhall.ui.available_actions import rebindable
 from cardhall.ui.calls import Calls
-from cardhall.ui.drawing.text import sentence
 from cardhall.ui.screens.page import Page
 from cardhall.ui.themed_app import ThemedApp
 
@@ -224,7 +223,7 @@ class CardhallApp(ThemedApp):
 
     def _report(self, error: CardhallError, title: str | None = None) -> None:
         words = self.look.words
-        self._announce(title or words("app.problem"), sentence(error.say(words)))
+        self._announce(title or words("app.problem"), error.say(words.sentence))
 
     def _announce(self, title: str, text: str) -> None:
         from cardhall.ui.widgets.dialogs import Tell

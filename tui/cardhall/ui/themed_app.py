@@ -25,7 +25,6 @@ from cardhall.ui.available_actions import KeepsPresses, keymap
 from cardhall.ui.background import in_background
 from cardhall.ui.drawing.look import HasLook, Look, large_for
 from cardhall.ui.drawing.terminal_filter import TerminalFilter
-from cardhall.ui.drawing.text import sentence
 from cardhall.ui.drawing.themes import DEFAULT_THEME, Theme, load_theme, theme_file
 from cardhall.ui.music import play_music
 from cardhall.ui.terminal.terminal_type import MANY_COLOURS, colours_of
@@ -110,9 +109,9 @@ class ThemedApp(App[None], HasLook, KeepsPresses):
         """A passing notice."""
         self.clear_notifications()
         if warning:
-            self.notify(sentence(text), severity="warning", timeout=12, markup=False)
+            self.notify(text, severity="warning", timeout=12, markup=False)
         else:
-            self.notify(sentence(text), timeout=4, markup=False)
+            self.notify(text, timeout=4, markup=False)
 
     def follow_files(
         self,
@@ -194,7 +193,7 @@ class ThemedApp(App[None], HasLook, KeepsPresses):
         self.apply_settings()
 
     def _warn(self, error: CardhallError) -> None:
-        self.tell(error.say(self.look.words), warning=True)
+        self.tell(error.say(self.look.words.sentence), warning=True)
 
     def _load_theme(self, report: Callable[[CardhallError], None]) -> Theme | None:
         folder, hosted = self.session.home.themes, self.session.presets.host.themes

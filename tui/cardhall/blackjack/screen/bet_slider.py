@@ -1,6 +1,6 @@
 """The bet slider."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from textual import events
 from textual.binding import Binding, BindingType
@@ -37,6 +37,8 @@ class BetSlider(Painted, can_focus=True):
     typed: reactive[str] = reactive("")
     """Digits on their way to being a bet; the draft follows as the nearest that is allowed."""
     locked: reactive[bool] = reactive(False)
+    shows: reactive[Literal["all", "amount", "nothing"]] = reactive("all")
+    """Among people it is put away between bets. It keeps its place, so the felt stays still."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -49,6 +51,10 @@ class BetSlider(Painted, can_focus=True):
         if not (now and isinstance(purse := now.purse, Chips)):
             return
         self.locked = now.status is not Status.BETTING
+        if self.locked and now.company:
+            self.shows = "amount" if now.status is Status.READY else "nothing"
+        else:
+            self.shows = "all"
         if old is None or not isinstance(old.purse, Chips):
             staked = sum(spot.staked for spot in purse.last_wager) * now.in_play
             self.draft = PendingWager(
@@ -75,6 +81,8 @@ class BetSlider(Painted, can_focus=True):
         return HEIGHT if self.look.large and not self.look.short else 1
 
     def paint(self, canvas: Canvas) -> None:
+        if self.shows == "nothing":
+            return
         canvas = canvas.below(canvas.height // 2)
         theme, draft, limits = self.look.theme, self.draft, self.draft.allowed
         lit = theme.muted if self.locked else theme.accent
@@ -90,6 +98,8 @@ class BetSlider(Painted, can_focus=True):
             x = canvas.text(x + 1, 0, amount, theme.muted)
         else:
             x = canvas.text(x + 1, 0, amount, ink_on(theme.accent), theme.accent, bold=True)
+        if self.shows == "amount":
+            return
         start, span = x + 2, f" {limits.min:,}–{top:,} "
         span = span if canvas.width - start >= len(span) + 10 and top > limits.min else " "
         self._track = range(start, max(canvas.right(0, span, theme.muted), start + 1))

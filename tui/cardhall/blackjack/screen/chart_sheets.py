@@ -14,7 +14,7 @@ from cardhall.blackjack.screen.chart import GRID_WIDTH, Grid, draw_grid, draw_le
 from cardhall.core.language import Phrase
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.look import Look
-from cardhall.ui.drawing.text import fit, sentence, width
+from cardhall.ui.drawing.text import fit, width
 
 _GAP = 3
 # The rows that the legend asks for, under the grids of a column.
@@ -44,7 +44,7 @@ class Sheets(Struct, frozen=True):
         spare = max(canvas.height - tallest - 1, 0)
         wide = len(sheet) * (GRID_WIDTH + _GAP) - _GAP
         page = canvas.inset(max(canvas.width - wide, 0) // 2).below(max(spare - _LEGEND, 0) // 2)
-        title = sentence(warning or words(self.verdict or "drills.chart"))
+        title = warning or words.sentence(self.verdict or "drills.chart")
         head = canvas.inset(1).below(canvas.height - page.height)
         if sheets[1:]:
             # A narrow footer has no room for the key that turns the sheet.

@@ -14,7 +14,7 @@ from cardhall.blackjack.simulate import lab
 from cardhall.core.language import Phrase, Words
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.fitted import spread, styled
-from cardhall.ui.drawing.text import sentence, width, wrap
+from cardhall.ui.drawing.text import width, wrap
 from cardhall.ui.widgets.painted import Painted
 from cardhall.ui.widgets.row_list import RowList
 
@@ -88,7 +88,7 @@ class Results(Painted):
         words, theme, found = self.look.words, self.look.theme, self.findings
         inside = self.panel(canvas, words("lab.screen.results")).inset(1)
         if found and found.trial.fault:
-            inside.paragraph(0, sentence(found.trial.fault.say(words)), theme.bad)
+            inside.paragraph(0, found.trial.fault.say(words.sentence), theme.bad)
         elif found and found.figures:
             y = self._figures(inside, found, found.figures)
             self._verdict(inside.below(y), found, found.figures)

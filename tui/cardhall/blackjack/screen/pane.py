@@ -148,7 +148,8 @@ class BlackjackPane(TablePane[BlackjackRules, BlackjackView]):
         )
 
     def other_actions(self) -> Iterable[AvailableAction]:
-        if self.snapshot.status in (Status.BETTING, Status.READY) and self.slider.display:
+        betting = self.snapshot.status in (Status.BETTING, Status.READY)
+        if betting and self.slider.display and self.slider.shows == "all":
             yield AvailableAction("←→", Phrase("blackjack_ui.change_bet"))
         if self.availability("change_seat"):
             keys = self.look.key("seat_left") + self.look.key("seat_right")

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from cardhall.core.game_folders import GAME_FOLDERS
 from cardhall.core.language.host_paths import tell_host, without_folders
@@ -52,18 +53,27 @@ class Words(Struct, frozen=True):
     """The reader is a guest of the server. They get files' names, and its log the whole paths."""
     touch: bool = False
     """The screen has large buttons and names no key: a message's `_touch` form is used."""
+    capital: bool = False
+
+    @property
+    def sentence(self) -> "Words":
+        """A reason is written to follow a colon; standing alone, it gets a capital.
+
+        Only the catalogue's own words do. A name, a path or a key at the start stays as it is.
+        """
+        return replace(self, capital=self.language == "en")
 
     def __call__(self, message: str | Phrase, /, **values: object) -> str:
         """Say a message. With `count=1`, a message's `_one` form is used where there is one."""
         if isinstance(message, Phrase):
             values, message = message.values, message.key
         if not (self.guest and values):
-            return self._fill(message, values)
+            return self._fill(message, values, self.capital)
         if (shown := _for_guest(whole := Phrase(message, **values))) != whole:
             tell_host(str(whole))
-        return self._fill(shown.key, shown.values)
+        return self._fill(shown.key, shown.values, self.capital)
 
-    def _fill(self, message: str, values: Mapping[str, object]) -> str:
+    def _fill(self, message: str, values: Mapping[str, object], capital: bool) -> str:
         topic, _, key = message.partition(".")
         texts = messages(self.language, topic)
         if topic == _NAMES:
@@ -73,9 +83,11 @@ class Words(Struct, frozen=True):
         if self.touch and f"{key}_touch" in texts:
             key += "_touch"
         text = texts.get(f"{key}_one", texts[key]) if values.get("count") == 1 else texts[key]
-        return text.format_map(
+        return (text[:1].upper() + text[1:] if capital else text).format_map(
             {
-                name: self._fill(v.key, v.values) if isinstance(v, Phrase) else v
+                name: self._fill(v.key, v.values, capital and text.startswith(f"{{{name}}}"))
+                if isinstance(v, Phrase)
+                else v
                 for name, v in values.items()
             }
         )

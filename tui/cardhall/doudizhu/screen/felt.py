@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from textual.reactive import reactive
 
 from cardhall.core.cards import WILD, Card
+from cardhall.core.language import Phrase
 from cardhall.core.money import format_change
 from cardhall.doudizhu.engine.bidding import BIDS, CALLS, GRABS, SEATS
 from cardhall.doudizhu.engine.legality import kind_name
@@ -43,7 +44,7 @@ from cardhall.ui.drawing.card_art import (
     face_of,
     mark_of,
 )
-from cardhall.ui.drawing.text import as_many_as_fit, first_that_fits, sentence, width, wrap_evenly
+from cardhall.ui.drawing.text import as_many_as_fit, first_that_fits, width, wrap_evenly
 from cardhall.ui.drawing.themes import blend
 from cardhall.ui.widgets.felt import Felt, draw_badge
 
@@ -235,9 +236,9 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], ShowsHand, can_focus=True)
         side = "landlord" if net[landlord] > 0 else "peasants"
         factors = map(words, stake.factors)
         sums = words("doudizhu_ui.worked_out", factors=" × ".join(factors), stake=stake.total)
-        paid = words(f"doudizhu_ui.paid.{side}", stake=stake.total, double=2 * stake.total)
+        paid = Phrase(f"doudizhu_ui.paid.{side}", stake=stake.total, double=2 * stake.total)
         terms = self._terms(view)
-        shares = " ".join(terms) or sentence(paid)
+        shares = " ".join(terms) or words.sentence(paid)
         room = area.height - 1 - bool(self.caption) - (3 if area.width >= 60 else 2)
         sums *= len(stake.factors) > 1
         for parts in ([sums, shares], [shares if terms else sums or shares], []):

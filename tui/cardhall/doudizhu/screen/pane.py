@@ -150,7 +150,7 @@ class DouDizhuPane(TablePane[DouDizhuRules, DouDizhuView], ChoosesCards):
         now, words = self.snapshot, self.look.words
         if (view := now.view) and view.phase == "over" and view.landlord is None:
             passed = "doudizhu.summary.all_passed" if now.practice else "doudizhu_ui.all_passed"
-            return Caption(words(passed))
+            return Caption(words.sentence(passed))
         if now.status is Status.READY and now.company is None:
             return None
         if (usual := super().prompt()) or view is None or not now.in_play:

@@ -275,7 +275,7 @@ class PuzzleScreen(Page, ChoosesCards):
             )
 
     def _say(self, message: Phrase, *, warning: bool = False) -> None:
-        self._remark = Caption(self.look.words(message), warning)
+        self._remark = Caption(self.look.words.sentence(message), warning)
         self.relabel()
 
     def _prompt(self) -> Caption | None:

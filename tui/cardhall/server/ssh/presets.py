@@ -15,6 +15,7 @@ from cardhall.server.ssh.channel import Channel
 from cardhall.settings import preset_files
 from cardhall.settings.document import decode
 from cardhall.settings.presets import Preset, Presets
+from cardhall.settings.shortlist import shortlist_first
 
 T = TypeVar("T")
 
@@ -86,7 +87,8 @@ def _send(channel: Channel, content: bytes) -> None:
 
 def _listing(presets: Presets, words: Words) -> str:
     rows = [
-        [plain(name), plain(_summary(found, words))] for name, found in presets.load_all().items()
+        [plain(name), plain(_summary(found, words))]
+        for name, found in shortlist_first(presets.load_all()).items()
     ]
     return "\n".join(columns(rows, "<<")) + "\n"
 

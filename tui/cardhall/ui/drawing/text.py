@@ -64,11 +64,6 @@ def percent(share: float, digits: int = 1, *, signed: bool = True) -> str:
     return f"{share:{'+' * signed}.{digits}%}".replace("-", "−")
 
 
-def sentence(text: str) -> str:
-    """A reason is written to follow a colon; standing alone, it gets a capital."""
-    return text[:1].upper() + text[1:]
-
-
 def _start(text: str, room: int) -> str:
     for place, character in enumerate(text):
         room -= get_character_cell_size(character)

@@ -171,7 +171,7 @@ class EntryScreen(Page):
             entry = self._entries[-1].after(choice)
             entry.prompt()
         except CardhallError as error:
-            self.app.tell(error.say(self.look.words), warning=True)
+            self.app.tell(error.say(self.look.words.sentence), warning=True)
             return
         self._chosen.append(choice)
         self._entries.append(entry)

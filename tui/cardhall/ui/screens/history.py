@@ -138,15 +138,14 @@ class HistoryScreen(Page):
             toggle_star(self, to.SaveNote(row.id, row.note, row.star), self._reload)
 
     async def action_enter_hand(self) -> None:
-        from cardhall.ui.widgets.dialogs import Choose
+        from cardhall.ui.widgets.choose_preset import ChoosePreset
 
         words, last = self.look.words, [row.preset for row in self.list.rows if row.imported]
         presets = [found for found in await self.session.library.valid() if found.game.held_keys]
         wanted = last[0] if last else self.app.last_preset
-        usual = next((preset for preset in presets if preset.key == wanted), None)
-        choices = [(preset.text("name", words), preset) for preset in presets]
-        Choose(words("study.which_rules"), choices, usual).open(
-            self, lambda chosen: self.app.post_message(nav.OpenEntry(chosen[0].without_files()))
+        recent = await asyncio.to_thread(self.session.archive.presets)
+        ChoosePreset(words("study.which_rules"), presets, words, recent, wanted).open(
+            self, lambda chosen: self.app.post_message(nav.OpenEntry(chosen[0][0].without_files()))
         )
 
     async def action_delete_hand(self) -> None:
@@ -273,7 +272,7 @@ class HistoryScreen(Page):
             self.list.highlighted = 0
         self._show_hands(page, size)
         await self.wait_for_refresh()
-        if (played := archive.presets()) - self._presets.keys():
+        if (played := set(archive.presets())) - self._presets.keys():
             self._presets = await session.library.some(played)
             self.list.names |= {key: self._name_of(key) for key in self._presets}
             self.list.set_rows(self.list.rows)

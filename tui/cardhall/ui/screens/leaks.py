@@ -22,7 +22,7 @@ from cardhall.ui.destinations import drills_for
 from cardhall.ui.drawing.blocks import Block, paragraph
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.fitted import spread, styled
-from cardhall.ui.drawing.text import percent, sentence, width
+from cardhall.ui.drawing.text import percent, width
 from cardhall.ui.screens.page import Page
 from cardhall.ui.screens.reviewing import review_a_while
 from cardhall.ui.stylesheets import stylesheet
@@ -128,7 +128,7 @@ class LeaksScreen(Page):
             (words("history.habit_drill"), True),
             *((f"×{times:,} {words(what)}", what) for what, times in habits),
         ]
-        Choose(sentence(words(topic)), choices).remove_class("-slim").open(self, chosen)
+        Choose(words.sentence(topic), choices).remove_class("-slim").open(self, chosen)
 
     async def _drill(self, leak: Leak, topic: Phrase) -> None:
         """In a game without drills, the latest such hand is played again from the mistake."""

@@ -1,4 +1,4 @@
-"""The lobby: each game's tables, and the places for friends, for learning and for the past."""
+"""The lobby: the tables, and the places for friends, for learning and for the past."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -13,7 +13,6 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from cardhall.core.errors import CardhallError
-from cardhall.core.games import GAMES
 from cardhall.core.language import Phrase
 from cardhall.protocol import messages as to
 from cardhall.session.library import PresetListing
@@ -104,7 +103,7 @@ class Lobby(Page):
             case "chat" | "go" if parameters in ((), ("tables",)):
                 return self.session.hall.shared
             case "edit" | "rename" | "delete" | "reset_bankroll" | "bots" if (
-                self._list.tab not in GAMES
+                not self._list.lists_tables
             ):
                 return False
             case "rename" | "delete":
@@ -128,7 +127,7 @@ class Lobby(Page):
         if self.look.large and action.name.endswith("_place"):
             # The tabs have buttons of their own.
             return replace(action, binding=None)
-        opens = action.label.key == "lobby.play" and self._list.tab not in GAMES
+        opens = action.label.key == "lobby.play" and not self._list.lists_tables
         return replace(action, label=Phrase("lobby.open")) if opens else action
 
     def other_actions(self) -> Iterable[AvailableAction]:

@@ -21,6 +21,7 @@ from cardhall.ui.drawing.card_art import LARGE, MEDIUM, draw_card
 from cardhall.ui.drawing.fitted import Fitted, prose, spread, styled, wrapped
 from cardhall.ui.drawing.look import Look, UsesLook
 from cardhall.ui.drawing.text import first_that_fits, width, wrap
+from cardhall.ui.widgets.lobby_list import game_label
 from cardhall.ui.widgets.painted import Painted
 
 if TYPE_CHECKING:
@@ -106,7 +107,7 @@ def about_table(
         about = first_that_fits(beside, words("lobby.unfinished"), words("lobby.in_play"))
     elif width(about) > beside and (preset.built_in or beside < 24):
         about = ""
-    rules = " · ".join(map(words, preset.game.summary(preset.rules)))
+    rules = " · ".join([*game_label(preset, words), *map(words, preset.game.summary(preset.rules))])
     if about:
         return spread(room, styled(about), buttons) + "\n" + wrapped(rules, room, "$text-muted")
     first, *rest = wrapped(rules, beside, "$text-muted").split()

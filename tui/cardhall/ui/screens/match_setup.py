@@ -22,7 +22,7 @@ async def offer_match(app: ThemedApp, preset: Preset) -> None:
 
     def set_up() -> None:
         if preset.game.seats(preset.rules)[-1] == 1:
-            app.tell(words("match.one_seat"))
+            app.tell(words.sentence("match.one_seat"))
             return
         bots = BotChoice(session.habits.bots.seats or 2, session.habits.bots.level)
         usual = TableOptions(bots=bots, hands=10, aids=True)

@@ -89,7 +89,7 @@ class Page(Screen[None], HasActions):
         return self.app.has_music if action == "mute" else True
 
     def explain(self, refusal: Phrase) -> None:
-        self.app.tell(self.look.words(refusal))
+        self.app.tell(self.look.words.sentence(refusal))
 
     def action_back(self) -> None:
         self.request(nav.GoBack(self))

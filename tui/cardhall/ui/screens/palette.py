@@ -25,6 +25,7 @@ from textual.widgets import Input, LoadingIndicator, OptionList
 
 from cardhall.core.language import Phrase, Words
 from cardhall.settings.presets import DEFAULT_PRESET, Preset
+from cardhall.settings.shortlist import shortlist_first
 from cardhall.ui import navigation as nav
 from cardhall.ui.available_actions import AvailableAction
 from cardhall.ui.destinations import destinations
@@ -154,7 +155,8 @@ def _elsewhere(app: ThemedApp, presets: list[Preset]) -> Iterator[tuple[Phrase, 
             yield each.says("label"), each.says("words").key, each.request
     yield Phrase("actions.settings"), "places.settings_words", nav.OpenSettings()
     yield Phrase("actions.edit"), "places.edit_words", nav.OpenEditor(at_hand)
-    for preset in presets:
+    known = {preset.key: preset for preset in presets}
+    for preset in map(known.__getitem__, shortlist_first(known)):
         yield Phrase("app.play", name=preset.text("name", app.look.words)), "", nav.Sit(preset)
     for key in settings_keys(session):
         yield Phrase("app.setting", name=label_of(key)), "", nav.OpenSettings(key.name)

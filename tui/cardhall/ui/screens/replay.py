@@ -25,6 +25,7 @@ from cardhall.protocol import messages as to
 from cardhall.protocol.commands import ShowHand
 from cardhall.protocol.snapshots import static_snapshot
 from cardhall.settings.presets import Presets
+from cardhall.store.bankrolls import same_play
 from cardhall.ui import navigation as nav
 from cardhall.ui.available_actions import ActionBinding, AvailableAction, HasActions, rebindable
 from cardhall.ui.background import in_background
@@ -475,7 +476,7 @@ class ReplayScreen(Page):
 
 
 def _table_name(record: HandRecord, words: Words) -> str:
-    """The name that the table had then, translated if it is a built-in preset's."""
-    name = record.deal.rules.name
+    """The name that the table had then; or a built-in preset's present one, translated."""
+    rules = record.deal.rules
     preset = Presets().load(record.preset) if record.preset in Presets.built_in() else None
-    return preset.text("name", words) if preset and preset.rules.name == name else name
+    return preset.text("name", words) if preset and same_play(preset.rules, rules) else rules.name

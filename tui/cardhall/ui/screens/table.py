@@ -170,7 +170,7 @@ class TableScreen(CompanyPage):
     def on_table_pane_noticed(self, message: TablePane.Noticed) -> None:
         notice, now, words = message.notice, self.pane.snapshot, self.look.words
         if notice.kind != "fault":
-            self.app.tell(notice.say(words), warning=notice.kind == "warning")
+            self.app.tell(notice.say(words.sentence), warning=notice.kind == "warning")
             return
         if now.status is Status.CLOSED:
             self.request(nav.GoBack(self))

@@ -161,7 +161,7 @@ class CompanyPage(Page):
 
     async def _send(self, command: Command) -> bool:
         if refusal := await self._client.send(command):
-            self.app.tell(refusal.say(self.look.words))
+            self.app.tell(refusal.say(self.look.words.sentence))
         return refusal is None
 
     def _answer(self) -> None:

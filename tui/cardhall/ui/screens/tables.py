@@ -11,7 +11,6 @@ from textual.content import Content
 from textual.message import Message
 from textual.widget import Widget
 
-from cardhall.core.games import GAMES
 from cardhall.core.language import Phrase
 from cardhall.core.money import format_change
 from cardhall.protocol import messages as to
@@ -33,7 +32,8 @@ from cardhall.ui.drawing.look import Look
 from cardhall.ui.screens.page import Page
 from cardhall.ui.screens.standings import standings_for
 from cardhall.ui.stylesheets import stylesheet
-from cardhall.ui.widgets.dialogs import Ask, Choose, Tell
+from cardhall.ui.widgets.choose_preset import ChoosePreset, Offer
+from cardhall.ui.widgets.dialogs import Ask, Tell
 from cardhall.ui.widgets.painted import Picture
 from cardhall.ui.widgets.row_list import RowList
 from cardhall.ui.widgets.table_setup import TableSetup, choices_of, in_force
@@ -41,7 +41,6 @@ from cardhall.ui.widgets.text_panel import TextPanel
 
 Boards = dict[str, list[LeaderboardRow]]
 """By the message that heads each."""
-Offer = tuple[Preset, TableOptions | None]
 
 
 def read_boards(database: Reader, preset: Preset) -> Boards:
@@ -141,15 +140,12 @@ class TablesScreen(Page):
         question.open(self, lambda found: self._go_to(found[0], watch=watch, code=found[1]))
 
     async def action_open_table(self) -> None:
-        words = self.look.words
-        by_game = sorted(
-            await self.session.library.valid(), key=lambda p: GAMES.index(p.rules.game)
-        )
-        choices: list[tuple[str, Offer]] = [(p.text("name", words), (p, None)) for p in by_game]
-        first: Offer | None = (self._preset, None) if self._preset else None
-        if again := await self._last_time(by_game):
-            choices.insert(0, (words("club.again", table=again[0].text("name", words)), again))
-        rules = Choose(words("shared.which_rules"), choices, again or first)
+        words, presets = self.look.words, await self.session.library.valid()
+        recent = await asyncio.to_thread(self.session.archive.presets)
+        wanted, again = self._preset.key if self._preset else None, None
+        if last := await self._last_time(presets):
+            again = words("club.again", table=last[0].text("name", words)), last
+        rules = ChoosePreset(words("shared.which_rules"), presets, words, recent, wanted, again)
         rules.open(self, lambda chosen: self._set_up(*chosen[0]))
 
     def action_standings(self) -> None:

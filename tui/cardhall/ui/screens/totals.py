@@ -8,7 +8,7 @@ from cardhall.store.statistics import Statistics
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.look import Look
 from cardhall.ui.drawing.plot import draw_bars
-from cardhall.ui.drawing.text import percent, sentence, width, wrap
+from cardhall.ui.drawing.text import percent, width, wrap
 
 MOST_HABITS = 10
 
@@ -90,7 +90,7 @@ def draw_totals(total: Statistics, canvas: Canvas, look: Look) -> int:
 
 def habit_in_words(habit: Habit, words: Words) -> str:
     cost = format_chips(habit.cost if habit.cost < 1000 else round(habit.cost, -2))
-    return sentence(words("history.total.habit", what=habit.what, count=habit.times, cost=cost))
+    return words.sentence("history.total.habit", what=habit.what, count=habit.times, cost=cost)
 
 
 def _plot(canvas: Canvas, total: Statistics, look: Look) -> None:

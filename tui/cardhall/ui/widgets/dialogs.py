@@ -18,7 +18,6 @@ from cardhall.core.errors import CardhallError, plain
 from cardhall.core.language import Phrase
 from cardhall.ui.available_actions import ActionBinding, AvailableAction, HasActions
 from cardhall.ui.drawing.fitted import prose, styled
-from cardhall.ui.drawing.text import sentence
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.buttons import Buttons
 from cardhall.ui.widgets.row_list import RowList
@@ -117,7 +116,7 @@ class Ask(Dialog[T]):
             read: Any = self._read(self._box.value)
             self.answer(await read if isawaitable(read) else read)
         except CardhallError as error:
-            said = sentence(error.say(self.look.words))
+            said = error.say(self.look.words.sentence)
             self._panel.update(self._title, prose(f"{self._question}\n\n✗ {said}"))
 
 

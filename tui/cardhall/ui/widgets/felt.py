@@ -14,7 +14,7 @@ from cardhall.protocol.snapshots import HandState, Snapshot
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.celebration import FRAME_SECONDS, Celebration, draw_celebration
 from cardhall.ui.drawing.look import Look
-from cardhall.ui.drawing.text import fit, sentence, width, wrap_evenly
+from cardhall.ui.drawing.text import fit, width, wrap_evenly
 from cardhall.ui.drawing.themes import Theme, blend, ink_on
 from cardhall.ui.widgets.painted import Painted
 
@@ -81,7 +81,7 @@ class Felt(Painted, Generic[RulesT, ViewT]):
 
     def cloth(self, canvas: Canvas) -> Canvas:
         """Lay the felt, with a rail where there is room for one. Gives the playing area."""
-        theme, words = self.look.theme, self.look.words
+        theme = self.look.theme
         railed = canvas.height >= RAIL_FROM
         bare, margins = _bare_table(canvas.width, canvas.height, theme)
         canvas.paste(0, 0, bare)
@@ -91,11 +91,6 @@ class Felt(Painted, Generic[RulesT, ViewT]):
             edge.right(0, f" {self.shoe_gauge(8)} ", theme.muted)
         if railed and self.chat:
             edge.text(0, canvas.height - 1, f" {fit(self.chat, edge.width - 2)} ", theme.text)
-        elif railed and (now := self.snapshot) and now.company and now.shoe.commitment:
-            of_next = now.hand and now.hand.shoe.commitment != now.shoe.commitment
-            digest = now.shoe.commitment[:12]
-            seal = words("table.next_seal" if of_next else "table.seal", digest=digest)
-            edge.right(canvas.height - 1, f" {seal} ", theme.muted)
         return cloth
 
     def shoe_gauge(self, cells: int) -> str:
@@ -109,7 +104,7 @@ class Felt(Painted, Generic[RulesT, ViewT]):
         theme = self.look.theme
         face = theme.bad if self.caption.warning else theme.panel
         ink = ink_on(face) if self.caption.warning else theme.text
-        lines = wrap_evenly(sentence(self.caption.text), area.width - 2)
+        lines = wrap_evenly(self.caption.text, area.width - 2)
         if len(lines) > area.height > 0:
             lines[area.height - 1 :] = [fit(" ".join(lines[area.height - 1 :]), area.width - 2)]
         wide = min(max(map(width, lines)) + 4, area.width)

@@ -135,7 +135,7 @@ class TablePane(HasActions, Generic[RulesT, ViewT]):
         return seat_availability(self.snapshot, action)
 
     def explain(self, refusal: Phrase) -> None:
-        self.remark = Caption(self.look.words(refusal), warning=True)
+        self.remark = Caption(self.look.words.sentence(refusal), warning=True)
 
     def skip_pause(self) -> bool:
         return self.pacer.skip()
@@ -240,7 +240,7 @@ class TablePane(HasActions, Generic[RulesT, ViewT]):
 
     def _notice(self, notice: Notice) -> None:
         if notice.kind == "refusal":
-            self.remark = Caption(notice.say(self.look.words), warning=True)
+            self.remark = Caption(notice.say(self.look.words.sentence), warning=True)
         else:
             self.post_message(self.Noticed(notice))
 

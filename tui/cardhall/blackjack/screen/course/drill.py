@@ -25,7 +25,6 @@ from cardhall.core.language import Phrase
 from cardhall.protocol.snapshots import static_snapshot
 from cardhall.ui.available_actions import ActionBinding, AvailableAction, HasActions, rebindable
 from cardhall.ui.background import in_background
-from cardhall.ui.drawing.text import sentence
 from cardhall.ui.screens.page import Page
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.buttons import Buttons
@@ -76,7 +75,7 @@ class DrillScreen(Page):
 
     def relabel(self) -> None:
         words, attempt, topic = self.look.words, self.attempt, self._topic
-        self.title = sentence(words(topic if isinstance(topic, Phrase) else f"course.name.{topic}"))
+        self.title = words.sentence(topic if isinstance(topic, Phrase) else f"course.name.{topic}")
         if attempt:
             count = len(attempt.exercises)
             at = words("drills.question", number=min(attempt.at + 1, count), count=count)

@@ -9,7 +9,7 @@ from cardhall.blackjack.screen.course.tray import draw_tray
 from cardhall.blackjack.screen.felt import BlackjackFelt
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.card_art import LARGE, MEDIUM, SMALL, draw_card, draw_fan, size_within
-from cardhall.ui.drawing.text import sentence, wrap
+from cardhall.ui.drawing.text import wrap
 from cardhall.ui.widgets.felt import draw_badge
 
 
@@ -76,7 +76,7 @@ class DrillFelt(BlackjackFelt):
         room = max(table.height - len(lines) - 4, 0)
         for cell in missed[:room]:
             move = words(f"blackjack.move.{chart.cells[cell].best}")
-            lines.append(sentence(words("plain.explained", term=cell_words(cell), meaning=move)))
+            lines.append(words.sentence("plain.explained", term=cell_words(cell), meaning=move))
         top = max(table.height - len(lines) - 4, 0) // 2
         draw_badge(
             table, top, words(f"drills.end.{ending}"), -1 if attempt.failed else 1, self.look

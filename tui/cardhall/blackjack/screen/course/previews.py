@@ -11,7 +11,6 @@ from cardhall.core.cards import parse_cards
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.card_art import LARGE, MEDIUM, draw_fan, size_within
 from cardhall.ui.drawing.look import Look
-from cardhall.ui.drawing.text import sentence
 
 _HANDS = {Lesson.RULES: "As Kh", Lesson.SURRENDER: "Ks 6h", Lesson.INDICES: "Qd 2c"}
 
@@ -20,7 +19,7 @@ def draw_preview(canvas: Canvas, look: Look, study: Study, row: Lesson | Practic
     course, theme = study.course, look.theme
     if row is Practice.DUE:
         for y, cell in enumerate(study.due):
-            canvas.line(y, f"• {sentence(look.words(cell_words(cell)))}", theme.text)
+            canvas.line(y, f"• {look.words.sentence(cell_words(cell))}", theme.text)
     elif row is Practice.MIXED:
         _draw_gauges(canvas, look, study)
     elif row in KINDS:
