@@ -50,7 +50,6 @@ class Blackjack(Game[BlackjackRules, BlackjackView]):
     daily_preset = "vegas-strip"
     featured = ("vegas-strip", "atlantic-city", "european", "macau")
     move_kinds = tuple(move.value for move in Move)
-    bot_levels = ("normal",)
     special = "blackjack"
     held_keys = ("player", "dealer")
 
@@ -105,9 +104,6 @@ class Blackjack(Game[BlackjackRules, BlackjackView]):
         if Move.HIT not in view.legal_moves:
             return Move.STAND if Move.STAND in view.legal_moves else Move.DECLINE
         return chart_move(replace(view, answers=dict.fromkeys([Move.HIT, Move.STAND])))
-
-    def describe(self, move: str) -> Phrase:
-        return Phrase(f"blackjack.move.{move}")
 
     def public_view(self, view: BlackjackView) -> dict[str, Any]:
         def hand(held: HandView) -> dict[str, Any]:

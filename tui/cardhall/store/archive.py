@@ -252,7 +252,7 @@ class Archive(Struct, frozen=True):
         """Whoever it was worked out for."""
         with self.database.reading() as connection:
             found = connection.execute(
-                "SELECT edge FROM rules WHERE json = ?", [rows.rules_text(rules)]
+                "SELECT edge FROM rules WHERE json = ?", [rows.as_json(rules)]
             )
             return next((edge for (edge,) in found), None)
 

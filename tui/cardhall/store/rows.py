@@ -71,10 +71,6 @@ def rules_id(connection: sqlite3.Connection, rules: Rules) -> int:
     return int(connection.execute("SELECT id FROM rules WHERE json = ?", [text]).fetchone()[0])
 
 
-def rules_text(rules: Rules) -> str:
-    return msgspec.json.encode(rules).decode()
-
-
 @lru_cache(maxsize=64)
 def read_rules(text: str) -> Rules:
     keys = msgspec.json.decode(text)
