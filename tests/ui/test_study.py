@@ -6,6 +6,7 @@ from datetime import date
 from cardhall.core.cards import UNKNOWN
 from cardhall.settings.actions import ACTIONS
 from cardhall.settings.bindings import usable
+from cardhall.settings.presets import Presets
 from cardhall.ui import navigation as nav
 from tests.hall.test_daily import always_stand, finish
 from tests.support import Player, audit, open_hall, preset, store_hands
@@ -113,3 +114,15 @@ async def test_the_daily_deal_starts_from_its_button(home):
         await see(pilot, "enter play")
         await click(pilot, "enter play")
         assert pilot.app.screen.place == "blackjack"
+
+
+async def test_a_mistake_can_be_opened_after_the_rules_change_to_points(home):
+    (path := home.config.parent / "mine.toml").write_text("")
+    app = make_app(home, Presets().load(str(path)), "2s 6d 3h Tc 6h 9c", aids__mark_mistakes=True)
+    async with app.run_test(notifications=True) as pilot:
+        await press(pilot, "enter h s")
+        await see(pilot, "✗ Right: Hit")
+        path.write_text('extends = "classic"')
+        await see(pilot, "New rules apply")
+        await press(pilot, "w")
+        assert app.screen.place == "replay"

@@ -86,7 +86,8 @@ class TableScreen(CompanyPage):
         if action.name == "last_mistake":
             # The footer tells of it too, as a small screen has no log.
             mistake, now = [*self._mistakes.values()][-1], self.pane.snapshot
-            fresh = not now.in_play and now.tally.latest[0].history_id == mistake.result
+            latest = [result.history_id for result in now.tally.latest[:1]]
+            fresh = not now.in_play and mistake.result in latest
             mark = Phrase("study.log_mark", move=mistake.right)
             return replace(action, label=mark if fresh else action.label, listed=fresh)
         daily = self.pane.snapshot.daily and action.label.key == "table.end_practice"
