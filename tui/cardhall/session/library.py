@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from msgspec import Struct
 
@@ -18,6 +18,7 @@ from cardhall.settings.presets import Preset, Presets
 from cardhall.store.archive import Archive
 from cardhall.store.bankrolls import bankroll_key, preset_key
 
+T = TypeVar("T")
 # A guest's presets are read on a thread if they have no more bytes than this in all.
 QUICKLY_READ = 8 * 1024
 
@@ -43,33 +44,25 @@ class Library:
     ) -> None:
         self._presets, self._in_bulk = presets, in_bulk
 
-    async def all(self) -> dict[str, Preset | CardhallError]:
-        found: dict[str, Preset | CardhallError] = await self.read(self._presets.load_all)
-        return found
-
-    async def some(self, keys: set[str]) -> dict[str, Preset | CardhallError]:
-        found: dict[str, Preset | CardhallError] = await self.read(
-            partial(self._presets.load_all, keys)
-        )
-        return found
+    async def load_all(self, keys: set[str] | None = None) -> dict[str, Preset | CardhallError]:
+        return await self.read(partial(self._presets.load_all, keys))
 
     async def valid(self) -> list[Preset]:
-        return [found for found in (await self.all()).values() if isinstance(found, Preset)]
+        return [found for found in (await self.load_all()).values() if isinstance(found, Preset)]
 
     async def load(self, key: str) -> Preset:
-        found: Preset = await self.read(partial(self._presets.load, key))
-        return found
+        return await self.read(partial(self._presets.load, key))
 
-    async def read(self, work: Callable[[], Any], text: str = "") -> Any:
+    async def read(self, work: Callable[[], T], text: str = "") -> T:
         """Any work that reads the person's presets, and any `text` that is not yet in a file."""
         if not self._presets.paths:
             sizes = (found[1] for found in stamp(*self._presets.own().values()) if found)
             if sum(sizes) + len(text) > QUICKLY_READ:
-                return await self._in_bulk(work)
+                return cast(T, await self._in_bulk(work))
         return await asyncio.to_thread(work)
 
     async def listings(self, archive: Archive) -> list[PresetListing]:
-        return await asyncio.to_thread(_listings, archive, await self.all())
+        return await asyncio.to_thread(_listings, archive, await self.load_all())
 
     async def interrupted(self, archive: Archive) -> Preset | None:
         """The preset of a hand that was left unfinished, even if its file has gone or is broken."""

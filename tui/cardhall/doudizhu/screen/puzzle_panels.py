@@ -72,9 +72,9 @@ def choose_puzzle(
         }
         start = current if current in rows else progress.next_unsolved(min(rows))
         dialog = Choose(words(progress.of_grade(grade)[0]), [(rows[n], n) for n in rows], start)
-        dialog.open(owner, lambda chosen: then(chosen[0]))
+        dialog.open(owner, then)
 
     grades = enumerate(map(progress.of_grade, range(len(GRADES))))
     labels = [(f"{words(name)} · {done}/{count}", grade) for grade, (name, done, count) in grades]
     dialog = Choose(words("endgames.grades"), labels, shipped()[current].grade)
-    dialog.open(owner, lambda chosen: owner.call_after_refresh(within, chosen[0]))
+    dialog.open(owner, lambda grade: owner.call_after_refresh(within, grade))

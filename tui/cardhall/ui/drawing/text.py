@@ -28,11 +28,11 @@ def first_that_fits(room: int, *texts: str) -> str:
     return next((text for text in texts if width(text) <= room), None) or fit(texts[-1], room)
 
 
-def as_many_as_fit(parts: Iterable[str], room: int, gap: str = " · ") -> str:
+def as_many_as_fit(parts: Iterable[str], room: int) -> str:
     """Whole parts only, and an ellipsis if some are left out."""
     parts = list(parts)
-    tries = [gap.join(parts[:count]) + " …" for count in range(len(parts) - 1, 0, -1)]
-    return first_that_fits(room, gap.join(parts), *tries)
+    tries = [" · ".join(parts[:count]) + " …" for count in range(len(parts) - 1, 0, -1)]
+    return first_that_fits(room, " · ".join(parts), *tries)
 
 
 def wrap(text: str, room: int) -> list[str]:

@@ -18,7 +18,7 @@ from cardhall.ui.available_actions import AvailableAction
 from cardhall.ui.drawing.blocks import Block, paragraph
 from cardhall.ui.drawing.fitted import prose, spread, styled
 from cardhall.ui.screens.invite import InviteScreen
-from cardhall.ui.screens.page import Page
+from cardhall.ui.screens.page import HallPage
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.dialogs import Tell
 from cardhall.ui.widgets.row_list import RowList
@@ -51,7 +51,9 @@ class DeviceList(RowList[Row]):
         return first + "\n" + styled(origin, "$text-muted", room)
 
 
-class DevicesScreen(Page):
+class DevicesScreen(HallPage):
+    """It follows the hall: whoever has just come may be the device that is being added."""
+
     DEFAULT_CSS = stylesheet(__file__)
     place = "form"
 
@@ -88,12 +90,6 @@ class DevicesScreen(Page):
         label = "remove" if isinstance(row, Device) else row or "add"
         yield AvailableAction("enter", Phrase(f"accounts.{label}"))
 
-    def on_mount(self) -> None:
-        self.session.hall.listeners.append(self._hall_changed)
-
-    def on_unmount(self) -> None:
-        self.session.hall.listeners.remove(self._hall_changed)
-
     def on_option_list_option_highlighted(self) -> None:
         self.refresh_actions()
 
@@ -120,10 +116,6 @@ class DevicesScreen(Page):
             return
         text = f"{words(new.notice(devices.server))}\n\n{words('accounts.ask_password')}"
         self._confirm("accounts.use_password", text, to.UsePassword())
-
-    def _hall_changed(self) -> None:
-        """Whoever has just come may be the device that is being added."""
-        self.call_later(self.relabel)
 
     def _confirm(self, label: str, question: str, act: to.Request[Any]) -> None:
         dialog = Tell(self.look.words(label), question, label)

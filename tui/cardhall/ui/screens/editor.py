@@ -158,7 +158,7 @@ class EditorScreen(Page):
             known = await asyncio.to_thread(ready_made, key)
             choices += [(f"+ {words(named(known[e][0]))}", e) for e in known if e not in value]
             question = Choose(words(message.field.label), [*choices, (words("editor.example"), "")])
-            question.open(self, lambda chosen: self.call_later(self._edit_as_text, key, chosen[0]))
+            question.open(self, partial(self.call_later, self._edit_as_text, key))
         else:
             await self._edit_as_text(key, "")
 
@@ -182,7 +182,7 @@ class EditorScreen(Page):
                 (words("editor.save_over", name=file.name), self._save_over),
                 (words("editor.save_new"), self._ask_name),
             ]
-            Choose(words("actions.save"), choices).open(self, lambda chosen: chosen[0]())
+            Choose(words("actions.save"), choices).open(self, lambda save: save())
 
     @property
     def _in_text(self) -> bool:
@@ -280,8 +280,7 @@ class EditorScreen(Page):
             return None
 
     async def _read(self, work: Callable[[], T]) -> T:
-        done: T = await self.session.library.read(work, max(self._typed, self._draft.text, key=len))
-        return done
+        return await self.session.library.read(work, max(self._typed, self._draft.text, key=len))
 
     def _ask_name(self) -> None:
         words = self.look.words

@@ -37,6 +37,7 @@ from cardhall.ui.screens.page import Page
 from cardhall.ui.screens.verdicts import verdict_in_words
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.buttons import Buttons
+from cardhall.ui.widgets.dialogs import Ask
 from cardhall.ui.widgets.felt import Caption
 from cardhall.ui.widgets.pad import Pad, PadKey
 
@@ -119,8 +120,6 @@ class EntryScreen(Page):
         self._show()
 
     def action_entry_bet(self) -> None:
-        from cardhall.ui.widgets.dialogs import Ask
-
         def read(text: str) -> None:
             try:
                 deal = replace(self._deal, bets=[read_whole(text)])
@@ -135,7 +134,7 @@ class EntryScreen(Page):
 
         words = self.look.words
         question = Ask(words("actions.entry_bet"), words("study.ask_bet"), read, "", 12)
-        question.open(self, bool)
+        question.open(self)
 
     async def action_save(self) -> None:
         """The form is left empty for the next hand, under the replay of this one."""

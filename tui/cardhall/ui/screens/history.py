@@ -10,7 +10,7 @@ from pathlib import PurePath
 from typing import Any, ClassVar
 
 from msgspec.structs import replace
-from textual import events, on
+from textual import events
 from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.reactive import var
@@ -21,6 +21,8 @@ from cardhall.core.game import Standard
 from cardhall.core.games import GAMES, game_named
 from cardhall.core.language import Phrase
 from cardhall.core.record import HandRecord
+from cardhall.formats.browse import ListedHands
+from cardhall.formats.hand_line import LONGEST, read_line
 from cardhall.protocol import messages as to
 from cardhall.settings.presets import Preset
 from cardhall.store.archive import (
@@ -36,6 +38,7 @@ from cardhall.store.statistics import Statistics, statistics
 from cardhall.ui import navigation as nav
 from cardhall.ui.available_actions import ActionBinding, rebindable
 from cardhall.ui.background import in_background
+from cardhall.ui.browser import ask_page
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.text import fit, width
 from cardhall.ui.screens.notes import ask_note, toggle_star
@@ -43,8 +46,11 @@ from cardhall.ui.screens.page import Page
 from cardhall.ui.screens.reviewing import review_a_while
 from cardhall.ui.screens.totals import draw_totals
 from cardhall.ui.stylesheets import stylesheet
+from cardhall.ui.widgets.choose_preset import ChoosePreset
+from cardhall.ui.widgets.dialogs import Ask, Choose
 from cardhall.ui.widgets.hand_list import HandList
 from cardhall.ui.widgets.key_bar import KeyBar
+from cardhall.ui.widgets.match_list import MatchList
 from cardhall.ui.widgets.painted import Picture
 from cardhall.ui.widgets.row_list import RowList
 
@@ -109,20 +115,15 @@ class HistoryScreen(Page):
         return super().availability(action)
 
     def action_download(self) -> None:
-        from cardhall.ui.browser import ask_page
-        from cardhall.ui.widgets.dialogs import Choose
-
         words, forms = self.look.words, {"toml": "", "csv": "--format csv --bom"}
         choices = [(words(f"web.as_{form}"), options) for form, options in forms.items()]
         question = Choose(words("actions.download"), choices)
-        question.open(self, lambda chosen: ask_page(self.app, "download", chosen[0]))
+        question.open(self, partial(ask_page, self.app, "download"))
 
     def action_habits(self) -> None:
         self.request(nav.OpenLeaks(self.filter))
 
     def action_find(self) -> None:
-        from cardhall.ui.widgets.dialogs import Ask
-
         words, now = self.look.words, self.filter.find
         question = Ask(
             words("actions.find"), words("study.ask_find"), str.strip, now, LONGEST_SEARCH
@@ -138,19 +139,15 @@ class HistoryScreen(Page):
             toggle_star(self, to.SaveNote(row.id, row.note, row.star), self._reload)
 
     async def action_enter_hand(self) -> None:
-        from cardhall.ui.widgets.choose_preset import ChoosePreset
-
         words, last = self.look.words, [row.preset for row in self.list.rows if row.imported]
         presets = [found for found in await self.session.library.valid() if found.game.held_keys]
         wanted = last[0] if last else self.app.last_preset
         recent = await asyncio.to_thread(self.session.archive.presets)
         ChoosePreset(words("study.which_rules"), presets, words, recent, wanted).open(
-            self, lambda chosen: self.app.post_message(nav.OpenEntry(chosen[0][0].without_files()))
+            self, lambda chosen: self.app.post_message(nav.OpenEntry(chosen[0].without_files()))
         )
 
     async def action_delete_hand(self) -> None:
-        from cardhall.ui.widgets.dialogs import Choose
-
         async def delete(results: list[int]) -> None:
             await self.session.hall.ask(to.DeleteHands(results))
             self._reload()
@@ -163,7 +160,7 @@ class HistoryScreen(Page):
                 len(listed) > 1
             )
             question = Choose(words("actions.delete_hand"), choices).remove_class("-slim")
-            question.open(self, lambda some: in_background(self, "delete", partial(delete, *some)))
+            question.open(self, lambda some: in_background(self, "delete", partial(delete, some)))
 
     def action_replay(self) -> None:
         self.list.action_select()
@@ -174,8 +171,6 @@ class HistoryScreen(Page):
             self.request(nav.OpenReader(Phrase("actions.totals"), blocks))
 
     async def action_matches(self) -> None:
-        from cardhall.ui.widgets.match_list import MatchList
-
         def replay(match: MatchResult) -> None:
             self.app.post_message(nav.OpenStoredHand(match.first_result, Filter(match=match.id)))
 
@@ -185,10 +180,6 @@ class HistoryScreen(Page):
         )
 
     def action_open_line(self) -> None:
-        from cardhall.formats.browse import ListedHands
-        from cardhall.formats.hand_line import LONGEST, read_line
-        from cardhall.ui.widgets.dialogs import Ask
-
         def replay(record: HandRecord) -> None:
             self.app.post_message(nav.OpenReplay(ListedHands([record])))
 
@@ -215,9 +206,7 @@ class HistoryScreen(Page):
         if not self.is_mounted:
             return
         words, room, shown = self.look.words, self.size.width // 4 - 3, []
-        for action in (
-            action for action in self.available_actions if action.name.startswith("by_")
-        ):
+        for action in (each for each in self.available_actions if each.name.startswith("by_")):
             name, value = words(action.label), self._chosen(action.name.removeprefix("by_"))
             text = f"{name}: {value or words('history.all')}"
             text = text if room >= 15 and width(text) <= room else fit(value or name, room)
@@ -225,12 +214,10 @@ class HistoryScreen(Page):
             shown.append(replace(action, label=label, listed=True))
         self._filters.available_actions = tuple(shown)
 
-    @on(events.Resize)
-    def _fit_filters(self) -> None:
+    def on_resize(self, event: events.Resize) -> None:
         self.watch_available_actions()
 
-    @on(events.Mount)
-    def _follow_scrolling(self) -> None:
+    def on_mount(self) -> None:
         self.watch(self.list, "scroll_y", self.on_option_list_option_highlighted, init=False)
 
     def on_screen_suspend(self) -> None:
@@ -245,8 +232,8 @@ class HistoryScreen(Page):
         in_background(self, "hands", partial(self._load, keep_place=True))
 
     def on_option_list_option_highlighted(self) -> None:
-        self.refresh_actions()
         """A wheel or a swipe moves the list and leaves the cursor."""
+        self.refresh_actions()
         hands = self.list
         scrolled = len(hands.rows) * hands.scroll_y / max(hands.max_scroll_y, 1)
         if self._more and max(hands.highlighted or 0, scrolled) > len(hands.rows) - PAGE // 2:
@@ -273,7 +260,7 @@ class HistoryScreen(Page):
         self._show_hands(page, size)
         await self.wait_for_refresh()
         if (played := set(archive.presets())) - self._presets.keys():
-            self._presets = await session.library.some(played)
+            self._presets = await session.library.load_all(played)
             self.list.names |= {key: self._name_of(key) for key in self._presets}
             self.list.set_rows(self.list.rows)
         add_up = partial(statistics, archive, which)
@@ -325,24 +312,21 @@ class HistoryScreen(Page):
         ]
 
     def action_filter(self, name: str) -> None:
-        from cardhall.ui.widgets.dialogs import Ask, Choose
-
         words = self.look.words
 
         def narrow(**changes: Any) -> None:
             self.filter = replace(self.filter, **changes)
 
-        def chosen(answer: tuple[Any]) -> None:
-            if name != "date":
-                narrow(
-                    **{name: answer[0]},
-                    **({"habit": None, "leak": None} if name == "result" else {}),
-                )
-            elif answer[0] == "other":
+        def chosen(value: Any) -> None:
+            if name == "result":
+                narrow(result=value, habit=None, leak=None)
+            elif name != "date":
+                narrow(**{name: value})
+            elif value == "other":
                 question = Ask(words("actions.by_date"), words("history.ask_days"), read_days)
                 question.open(self, lambda days: narrow(since=days[0], until=days[1]))
             else:
-                narrow(since=answer[0] and date.today() - timedelta(answer[0] - 1), until=None)
+                narrow(since=value and date.today() - timedelta(value - 1), until=None)
 
         choices = [(words("history.all").capitalize(), None), *self._choices(name)]
         Choose(words(f"actions.by_{name}"), choices, getattr(self.filter, name, None)).open(

@@ -1,7 +1,7 @@
 """What a host does from the screen. The hall decides whether they may."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, Literal
+from typing import Literal
 
 from textual.content import Content
 from textual.widget import Widget
@@ -10,6 +10,7 @@ from cardhall.core.errors import CardhallError
 from cardhall.core.language import Phrase
 from cardhall.protocol import messages as to
 from cardhall.protocol.accounts import INVITE_HOURS, Invite, Moderation
+from cardhall.settings.presets import Preset
 from cardhall.store.accounts import Account, players_of
 from cardhall.store.names import LONGEST_NAME
 from cardhall.ui import navigation as nav
@@ -17,7 +18,7 @@ from cardhall.ui.available_actions import AvailableAction
 from cardhall.ui.drawing.blocks import Block, paragraph
 from cardhall.ui.drawing.fitted import spread, styled
 from cardhall.ui.screens.invite import InviteScreen
-from cardhall.ui.screens.page import Page
+from cardhall.ui.screens.page import HallPage
 from cardhall.ui.themed_app import ThemedApp
 from cardhall.ui.widgets.dialogs import Ask, Choose, Tell
 from cardhall.ui.widgets.row_list import RowList
@@ -44,8 +45,6 @@ def ask_whom_to_invite(app: ThemedApp) -> None:
 
 
 class HostList(RowList[Row]):
-    DEFAULT_CSS = "HostList { height: 1fr; }"
-
     def heading(self) -> tuple[str, str]:
         return self.look.words("hosting.place.label"), ""
 
@@ -64,7 +63,7 @@ class HostList(RowList[Row]):
         return spread(room, styled(_name(account), "bold" * here), note)
 
 
-class HostScreen(Page):
+class HostScreen(HallPage):
     place = "tables"
 
     def __init__(self) -> None:
@@ -97,12 +96,6 @@ class HostScreen(Page):
         yield AvailableAction("↑↓", Phrase("form.choose"))
         yield AvailableAction("enter", Phrase("lobby.open"))
 
-    def on_mount(self) -> None:
-        self.session.hall.listeners.append(self._hall_changed)
-
-    def on_unmount(self) -> None:
-        self.session.hall.listeners.remove(self._hall_changed)
-
     async def on_row_list_selected(self, message: RowList.Selected) -> None:
         words = self.look.words
         if message.row == "invite":
@@ -112,7 +105,7 @@ class HostScreen(Page):
         else:
             account = message.row[0]
             choices = [(words(f"hosting.do.{act}"), act) for act in self._possible(*message.row)]
-            Choose(_name(account), choices).open(self, lambda act: self._moderate(account, act[0]))
+            Choose(_name(account), choices).open(self, lambda act: self._moderate(account, act))
 
     def _possible(self, account: Account, here: bool) -> Iterator[Moderation]:
         if account.banned:
@@ -148,9 +141,9 @@ class HostScreen(Page):
             self.explain(Phrase("hosting.no_presets", key=self.look.key("edit")))
             return
 
-        def offer(chosen: tuple[Any]) -> None:
-            done = Phrase("hosting.done.offer", name=chosen[0].rules.name)
-            self.call_later(self._ask, to.OfferPreset(chosen[0].without_files()), done)
+        def offer(preset: Preset) -> None:
+            done = Phrase("hosting.done.offer", name=preset.rules.name)
+            self.call_later(self._ask, to.OfferPreset(preset.without_files()), done)
 
         choices = [(preset.text("name", words), preset) for preset in own]
         Choose(words("hosting.offer"), choices).open(self, offer)
@@ -163,9 +156,6 @@ class HostScreen(Page):
         else:
             self.relabel()
             self.explain(done)
-
-    def _hall_changed(self) -> None:
-        self.call_later(self.relabel)
 
 
 _LABELS = {"invite": "places.invite.label", "offer": "hosting.offer"}

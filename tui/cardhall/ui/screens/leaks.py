@@ -115,10 +115,10 @@ class LeaksScreen(Page):
         """Its hands, its drill, or the same choice for one of the habits that make it up."""
         words = self.look.words
 
-        def chosen(answer: tuple[Phrase | bool]) -> None:
-            if isinstance(habit := answer[0], Phrase):
+        def chosen(answer: Phrase | bool) -> None:
+            if isinstance(habit := answer, Phrase):
                 self.call_after_refresh(self._offer, leak, habit, replace(which, habit=habit), [])
-            elif answer[0]:
+            elif answer:
                 in_background(self, "drill", partial(self._drill, leak, topic))
             else:
                 self.app.post_message(nav.OpenHistory(which))

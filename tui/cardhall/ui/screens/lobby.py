@@ -8,7 +8,6 @@ from typing import Any, ClassVar
 from msgspec.structs import replace
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Static
 
@@ -26,7 +25,7 @@ from cardhall.ui.drawing.blocks import Block
 from cardhall.ui.drawing.fitted import Fitted, wrapped
 from cardhall.ui.game_ui import game_ui
 from cardhall.ui.screens.lobby_lines import Banner, Company, Today, about_table
-from cardhall.ui.screens.page import Page
+from cardhall.ui.screens.page import HallPage
 from cardhall.ui.screens.preset_questions import (
     ask_delete,
     ask_rename,
@@ -38,7 +37,7 @@ from cardhall.ui.widgets.lobby_list import TABS, LobbyList, Tabs
 from cardhall.ui.widgets.row_list import RowList
 
 
-class Lobby(Page):
+class Lobby(HallPage):
     DEFAULT_CSS = stylesheet(__file__)
     BINDINGS: ClassVar[list[BindingType]] = [
         ActionBinding("enter", "play", "lobby.play"),
@@ -61,10 +60,6 @@ class Lobby(Page):
     ]
 
     place = "lobby"
-
-    class HallChanged(Message, bubble=False):
-        def can_replace(self, message: Message) -> bool:
-            return isinstance(message, Lobby.HallChanged)
 
     def __init__(self, listings: list[PresetListing]) -> None:
         super().__init__()
@@ -171,7 +166,7 @@ class Lobby(Page):
         async def say(text: str) -> None:
             await self.session.hall.ask(to.SayInLobby(text))
 
-        Talk(say).open(self, bool)
+        Talk(say).open(self)
 
     def action_edit(self) -> None:
         self.request(
@@ -203,16 +198,12 @@ class Lobby(Page):
 
             words = self.look.words
             rows = [(words(label), value) for value, label in choices.items()]
-            Choose(words("actions.bots"), rows, chosen).open(self, lambda row: choose(row[0]))
+            Choose(words("actions.bots"), rows, chosen).open(self, choose)
         elif values := list(choices):
             choose(values[(values.index(chosen) + 1) % len(values)])
 
     def on_mount(self) -> None:
-        self.session.hall.listeners.append(self._hall_changed)
         self._set_listings(self._list.listings)
-
-    def on_unmount(self) -> None:
-        self.session.hall.listeners.remove(self._hall_changed)
 
     def on_screen_resume(self) -> None:
         if self.is_active:
@@ -222,7 +213,7 @@ class Lobby(Page):
     def on_screen_suspend(self) -> None:
         self.workers.cancel_node(self)
 
-    def on_lobby_hall_changed(self) -> None:
+    def hall_changed(self) -> None:
         if not self.is_current:
             return
         self.relabel()
@@ -253,9 +244,6 @@ class Lobby(Page):
     def _key_and_name(self) -> tuple[str, str]:
         key = self._list.chosen.key
         return key, self.preset.rules.name if self.preset else key
-
-    def _hall_changed(self) -> None:
-        self.post_message(self.HallChanged())
 
     async def _update(self, reread: bool) -> None:
         """Read the presets, then work out the house edges that the store does not have."""

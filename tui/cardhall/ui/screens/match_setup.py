@@ -29,8 +29,8 @@ async def offer_match(app: ThemedApp, preset: Preset) -> None:
         title = words("match.against_bots", name=preset.text("name", words))
         TableSetup(title, preset, usual, alone=True).open(page, start)
 
-    def chosen(answer: tuple[bool]) -> None:
-        if answer[0]:
+    def chosen(resume: bool) -> None:
+        if resume:
             app.post_message(nav.OpenTable(to.ResumeMatch()))
         else:
             page.call_after_refresh(set_up)

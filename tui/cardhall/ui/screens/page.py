@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from textual import events, getters
 from textual.app import ComposeResult
 from textual.binding import BindingType
+from textual.message import Message
 from textual.reactive import var
 from textual.screen import Screen
 from textual.widget import Widget
@@ -153,3 +154,26 @@ class Page(Screen[None], HasActions):
         self.set_class(self.look.short, "-short")
         self.relabel()
         self.refresh_actions()
+
+
+class HallPage(Page):
+    """A page that follows the hall. A run of changes brings one call of `hall_changed`."""
+
+    class Changed(Message, bubble=False):
+        def can_replace(self, message: Message) -> bool:
+            return isinstance(message, HallPage.Changed)
+
+    def hall_changed(self) -> None:
+        self.relabel()
+
+    def on_mount(self) -> None:
+        self.session.hall.listeners.append(self._post_change)
+
+    def on_unmount(self) -> None:
+        self.session.hall.listeners.remove(self._post_change)
+
+    def on_hall_page_changed(self) -> None:
+        self.hall_changed()
+
+    def _post_change(self) -> None:
+        self.post_message(self.Changed())

@@ -135,7 +135,7 @@ def open_menu(
         commands.setdefault(words(f"actions.{name}"), partial(app.post_message, request))
     commands[words("app.search_all")] = search
     menu = Choose(words("actions.menu"), list(commands.items()))
-    menu.open(page, lambda chosen: page.call_after_refresh(chosen[0]))
+    menu.open(page, page.call_after_refresh)
 
 
 def _in_two_languages(words: Words, key: str) -> str:

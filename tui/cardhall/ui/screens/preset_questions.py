@@ -35,13 +35,12 @@ def ask_delete(page: Page, key: str, name: str) -> None:
 def ask_rename(page: Page, key: str, name: str) -> None:
     from cardhall.ui.widgets.dialogs import Ask
 
-    async def rename(name: str) -> bool:
+    async def rename(name: str) -> None:
         page.app.last_preset = await page.session.hall.ask(to.RenamePreset(key, name))
-        return True
 
     words = page.look.words
-    ask: Ask[bool] = Ask(words("actions.rename"), words("lobby.ask_rename"), rename, name, 60)
-    ask.open(page, bool)
+    ask: Ask[None] = Ask(words("actions.rename"), words("lobby.ask_rename"), rename, name, 60)
+    ask.open(page)
 
 
 def _confirm(

@@ -328,12 +328,8 @@ class ReplayScreen(Page):
             self._stage.remove_children(Felt)
             self._stage.mount(felt)
             self.felt, felt.can_focus = felt, False
-        state, words = (
-            static_snapshot(
-                record.deal.rules, hand.view(record.seat), record.seats, record.names
-            ).hand,
-            self.look.words,
-        )
+        view, words = hand.view(record.seat), self.look.words
+        state = static_snapshot(record.deal.rules, view, record.seats, record.names).hand
         made = [(at, e.seat or 0) for at, e in enumerate(hand.events) if e.kind == "move"]
         moves = [
             ListedMove(

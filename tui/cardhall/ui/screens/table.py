@@ -151,7 +151,7 @@ class TableScreen(CompanyPage):
 
         self._talk = Talk(say)
         self._show_recent_chat()
-        self._talk.open(self, bool)
+        self._talk.open(self)
 
     def on_mount(self) -> None:
         now = self.pane.snapshot

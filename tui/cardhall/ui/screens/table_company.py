@@ -108,7 +108,7 @@ class CompanyPage(Page):
         if now.company:
             choices = [(words(label), act) for label, act in self._options(now, now.company)]
             menu = Choose(words("actions.table_options"), choices)
-            menu.open(self, lambda chosen: self.call_after_refresh(chosen[0]))
+            menu.open(self, self.call_after_refresh)
 
     def _in_charge(self, now: Snapshot[Any, Any], company: Participants) -> bool:
         leaders = (who.id for who in (company.opener, company.in_charge) if who)

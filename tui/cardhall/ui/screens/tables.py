@@ -8,7 +8,6 @@ from typing import Any, ClassVar
 from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.content import Content
-from textual.message import Message
 from textual.widget import Widget
 
 from cardhall.core.language import Phrase
@@ -29,7 +28,7 @@ from cardhall.ui.drawing.blocks import Block, heading, paragraph
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.fitted import prose, spread, styled
 from cardhall.ui.drawing.look import Look
-from cardhall.ui.screens.page import Page
+from cardhall.ui.screens.page import HallPage
 from cardhall.ui.screens.standings import standings_for
 from cardhall.ui.stylesheets import stylesheet
 from cardhall.ui.widgets.choose_preset import ChoosePreset, Offer
@@ -41,6 +40,8 @@ from cardhall.ui.widgets.text_panel import TextPanel
 
 Boards = dict[str, list[LeaderboardRow]]
 """By the message that heads each."""
+Ranked = tuple[int, str, str, str]
+"""A player, their name, their figure and its colour."""
 
 
 def read_boards(database: Reader, preset: Preset) -> Boards:
@@ -72,7 +73,7 @@ class TableList(RowList[TableListing]):
         return spread(room, styled(row.preset.text("name", words), "bold"), note) + "\n" + people
 
 
-class TablesScreen(Page):
+class TablesScreen(HallPage):
     DEFAULT_CSS = stylesheet(__file__)
     BINDINGS: ClassVar[list[BindingType]] = [
         ActionBinding("enter", "join", "shared.join"),
@@ -84,10 +85,6 @@ class TablesScreen(Page):
     ]
 
     place = "tables"
-
-    class HallChanged(Message, bubble=False):
-        def can_replace(self, message: Message) -> bool:
-            return isinstance(message, TablesScreen.HallChanged)
 
     def __init__(self, preset: Preset | None, then: str = "") -> None:
         super().__init__()
@@ -146,7 +143,7 @@ class TablesScreen(Page):
         if last := await self._last_time(presets):
             again = words("club.again", table=last[0].text("name", words)), last
         rules = ChoosePreset(words("shared.which_rules"), presets, words, recent, wanted, again)
-        rules.open(self, lambda chosen: self._set_up(*chosen[0]))
+        rules.open(self, lambda chosen: self._set_up(*chosen))
 
     def action_standings(self) -> None:
         table = self._list.current
@@ -171,18 +168,14 @@ class TablesScreen(Page):
         self.request(nav.OpenReader(Phrase("actions.leaders"), blocks))
 
     def on_mount(self) -> None:
-        self.session.hall.listeners.append(self._hall_changed)
         if self._then:
             self.call_after_refresh(self.run_action, self._then)
 
-    def on_unmount(self) -> None:
-        self.session.hall.listeners.remove(self._hall_changed)
-
     def on_screen_resume(self) -> None:
         self._standings = None
-        self.post_message(self.HallChanged())
+        self.post_message(self.Changed())
 
-    def on_tables_screen_hall_changed(self) -> None:
+    def hall_changed(self) -> None:
         if self.is_active:
             self.relabel()
 
@@ -192,9 +185,6 @@ class TablesScreen(Page):
 
     def on_row_list_selected(self, message: RowList.Selected) -> None:
         self._go_to(message.row)
-
-    def _hall_changed(self) -> None:
-        self.post_message(self.HallChanged())
 
     def _go_to(self, table: TableListing, *, watch: bool = False, code: str = "") -> None:
         """Someone who is about to sit down sees the rules first."""
@@ -253,13 +243,8 @@ class TablesScreen(Page):
             self._leaders.refresh()
 
     def _draw_ratings(self, game: Standings, canvas: Canvas, look: Look) -> int:
-        table = canvas.area(0, 0, min(canvas.width, 36), canvas.height)
-        for y, one in enumerate(players := game.ever.players[:PLACES]):
-            mine = one.player == self.session.hall.me.id
-            end = table.right(y, str(one.rating), look.theme.text) - 1
-            ink = look.theme.accent if mine else look.theme.text
-            table.area(0, y, end, 1).line(0, f"{y + 1:2} {one.name}", ink, bold=mine)
-        return len(players) + 1
+        rows = [(p.player, p.name, str(p.rating), look.theme.text) for p in game.ever.players]
+        return self._draw_ranking(rows[:PLACES], canvas, look)
 
     def _draw_boards(self, boards: Boards, canvas: Canvas, look: Look) -> int:
         """Each gets an equal share of the rows."""
@@ -267,17 +252,18 @@ class TablesScreen(Page):
         for name, standings in boards.items():
             canvas.line(y, look.words(name), look.theme.muted, bold=True)
             fitting = standings[: max(canvas.height // len(boards) - 2, 1)]
-            y += 1 + self._draw_standings(fitting, canvas.below(y + 1), look)
+            rows = [(r.player, r.name, format_change(r.net), look.tone(r.net)) for r in fitting]
+            y += 1 + self._draw_ranking(rows, canvas.below(y + 1), look)
         return y
 
-    def _draw_standings(self, standings: list[LeaderboardRow], canvas: Canvas, look: Look) -> int:
+    def _draw_ranking(self, rows: list[Ranked], canvas: Canvas, look: Look) -> int:
         table = canvas.area(0, 0, min(canvas.width, 36), canvas.height)
-        for y, (player, name, net) in enumerate(standings):
+        for y, (player, name, figure, colour) in enumerate(rows):
             mine = player == self.session.hall.me.id
-            end = table.right(y, format_change(net), look.tone(net)) - 1
+            end = table.right(y, figure, colour) - 1
             ink = look.theme.accent if mine else look.theme.text
             table.area(0, y, end, 1).line(0, f"{y + 1:2} {name}", ink, bold=mine)
-        return len(standings) + 1
+        return len(rows) + 1
 
     def _draw_leaders(self, canvas: Canvas, picture: Picture) -> None:
         look = picture.look

@@ -1,4 +1,4 @@
-"""Small windows over a screen: a message, a question, a choice. Escape answers `None`."""
+"""Small windows over a screen: a message, a question, a choice."""
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from inspect import isawaitable
@@ -32,24 +32,28 @@ class Dialog(ModalScreen[T | None], HasActions):
         ActionBinding("escape", "cancel", "app.cancel", button=True)
     ]
 
-    def open(self, owner: Widget, then: Callable[[T], object]) -> None:
+    _answered = False
+
+    def open(self, owner: Widget, then: Callable[[T], object] = lambda _: None) -> None:
         """Show it over the owner's screen, and act on its answer unless it is cancelled."""
 
-        def answered(answer: T | None) -> Any:
-            return None if answer is None else then(answer)
+        def closed(answer: Any) -> Any:
+            return then(answer) if self._answered else None
 
         if owner.screen.is_active:
-            owner.app.push_screen(self, answered)
+            owner.app.push_screen(self, closed)
 
     def parts(self) -> Iterable[Widget]:
         raise NotImplementedError
 
-    def answer(self, value: T | None) -> None:
+    def answer(self, value: T) -> None:
         if self.is_active:
+            self._answered = True
             self.dismiss(value)
 
     def action_cancel(self) -> None:
-        self.answer(None)
+        if self.is_active:
+            self.dismiss()
 
     def compose(self) -> ComposeResult:
         with Vertical():
@@ -143,9 +147,7 @@ class ChoiceList(RowList[tuple[str, Any]]):
         return styled(row[0], room=room)
 
 
-class Choose(Dialog[tuple[T]]):
-    """Answers with the chosen value in a tuple, so that `None` too can be a choice."""
-
+class Choose(Dialog[T]):
     DEFAULT_CLASSES = "-slim"
 
     def __init__(
@@ -165,4 +167,4 @@ class Choose(Dialog[tuple[T]]):
         self._list.set_rows(self._choices, place)
 
     def on_row_list_selected(self, message: RowList.Selected) -> None:
-        self.answer((message.row[1],))
+        self.answer(message.row[1])

@@ -49,11 +49,7 @@ class DrillFelt(BlackjackFelt):
 
     def _tagged(self, table: Canvas, attempt: DrillRun) -> None:
         """Every card that went by, over its tag."""
-        cards, theme, system = (
-            attempt.exercise.passing,
-            self.look.theme,
-            self._study.course.system,
-        )
+        cards, theme, system = attempt.exercise.passing, self.look.theme, self._study.course.system
         pitch = max(4, *(len(signed(system.tag(card))) + 1 for card in cards))
         across = min((table.width + 1) // pitch, 8, len(cards))
         rows = -(-len(cards) // across)
