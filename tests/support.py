@@ -185,7 +185,8 @@ def audit(path):
             WHERE player IS NOT NULL"""
         has_matches = store.execute("PRAGMA user_version").fetchone() > (1,)
         for start, rules in store.execute(entrants).fetchall() if has_matches else ():
-            assert start == 100 * json.loads(rules).get("stakes", {}).get("bankroll", 0)
+            stakes = json.loads(rules).get("stakes", {})
+            assert start == (100 * stakes["bankroll"] if stakes.get("mode") == "chips" else 0)
         return store.execute("SELECT count(*) FROM hands").fetchone()[0]
 
 
@@ -232,3 +233,11 @@ def random_rules(rng):
 
 def keep_reviews(archive, reviews):
     writes.keep_reviews(archive.database, archive.player, archive.standard_key, reviews)
+
+
+def places(thing):
+    """Every table or list within it, with each of its keys."""
+    if not isinstance(thing, dict | list):
+        return []
+    keys = thing if isinstance(thing, dict) else range(len(thing))
+    return [place for key in keys for place in [(thing, key), *places(thing[key])]]

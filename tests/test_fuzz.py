@@ -30,7 +30,7 @@ from cardhall.settings.presets import Presets
 from cardhall.ui.drawing.themes import load_theme
 from tests.doudizhu.tables import played, with_sevens_wild
 from tests.formats.lines import GOOD, forged
-from tests.support import DATA, preset
+from tests.support import DATA, places, preset
 
 WORDS = [
     "",
@@ -182,17 +182,6 @@ READERS = {
     "wild hands": (read_hands, WILD),
     "hands": (read_hands, (DATA / "export-1.toml").read_text()),
 }
-
-
-def places(thing):
-    keys = (
-        thing.keys()
-        if isinstance(thing, dict)
-        else range(len(thing))
-        if isinstance(thing, list)
-        else ()
-    )
-    return [place for key in keys for place in [(thing, key), *places(thing[key])]]
 
 
 def survives(read, path):

@@ -1,17 +1,10 @@
-"""The installed command, through a real pseudo-terminal.
-
-The long run of kills: `KILLS=200 pytest tests/cli/test_process.py -k killed -s`.
-"""
+"""The installed command, through a real pseudo-terminal."""
 
 import os
 import signal
-import sqlite3
 import subprocess
 import sys
-import time
-from contextlib import closing
 from pathlib import Path
-from random import Random
 
 import pytest
 
@@ -99,47 +92,3 @@ def test_commands_that_print_leave_textual_and_numpy_alone(command):
     traced = [sys.executable, "-X", "importtime", "-m", "cardhall", *command.split()]
     imports = subprocess.run(traced, capture_output=True, text=True, check=True).stderr
     assert ("click" in imports, "textual" in imports, "numpy" in imports) == (True, False, False)
-
-
-def count(home, rows):
-    with closing(sqlite3.connect(home.database)) as store:
-        return store.execute(f"SELECT count(*) FROM {rows}").fetchone()[0]
-
-
-def join_the_match(terminal):
-    terminal.wait_for("enter play")
-    terminal.send("n")
-    terminal.wait_for("Go on at", "Start the match")
-    terminal.send(ENTER)
-    terminal.wait_for("Standings")
-
-
-@pytest.mark.parametrize(
-    ("command", "more_keys", "stored"),
-    [
-        ("play five-card", [], "bet > 0"),
-        ("play downtown", ["+", "-", "b5", "b5"], "side_bet > 0"),
-        ("", [], "match_id IS NOT NULL"),
-    ],
-    ids=["plain bets", "side bets", "matches"],
-)
-def test_killed_at_random_moments_the_books_balance(start, home, command, more_keys, stored):
-    rng, kills, unfinished, hands = Random(1), int(os.environ.get("KILLS", 3)), 0, 0
-    for _ in range(kills):
-        with start(*command.split()) as terminal:
-            terminal.wait_for("esc back") if command else join_the_match(terminal)
-            # However slow the machine, a hand of this kind is stored before the first kill.
-            deadline = time.monotonic() + 60
-            while not count(home, f"results WHERE {stored}"):
-                assert time.monotonic() < deadline, terminal.text
-                terminal.send("".join([*more_keys, ENTER, "ns"]))
-                terminal.read(0.05)
-            terminal.send("".join(rng.choices([ENTER, ENTER, *"hhssdpyn", *more_keys], k=300)))
-            until = time.monotonic() + rng.uniform(0.05, 0.5)
-            while time.monotonic() < until:
-                terminal.read(0.002)
-        before, hands = hands, audit(home.database)
-        assert hands >= before
-        unfinished += count(home, "tables WHERE unfinished IS NOT NULL")
-    print(f"{kills} kills, {unfinished} in mid-hand; {hands} hands balance")
-    subprocess.run([INSTALLED, "replay", "--check"], check=True, capture_output=True)

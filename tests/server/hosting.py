@@ -27,6 +27,8 @@ from tests.programs import require
 from tests.support import Stacked
 from tests.terminal import CARDHALL, ENTER, ESCAPE, Terminal, environment
 
+ANSWER = "\x07"
+"""The key that answers a call to a table."""
 UNPACED = """
 [pace]
 deal_ms = 0
@@ -331,3 +333,20 @@ def join_table(terminal: Terminal) -> None:
     press(
         terminal, "", "enter play", "t", "enter join", ENTER, "Time for a turn", ENTER, "enter Deal"
     )
+
+
+def play_until(words, *terminals, watching=()):
+    """Each bets the least and stands, or passes, until all of them see the words."""
+    deadline = time.monotonic() + 60
+    moves = {"s Stand": "s", "p Pass": "p", "p No bid": "p", "enter Deal": ENTER}
+    while not all(words in terminal.text for terminal in terminals):
+        assert time.monotonic() < deadline, "\n".join(terminal.text for terminal in terminals)
+        for terminal in watching:
+            terminal.read(0.001)
+        for terminal in terminals:
+            terminal.read(0.02)
+            before = terminal.text
+            key = next((key for shown, key in moves.items() if shown in before), "")
+            if key and words not in before:
+                terminal.send(key)
+                terminal.wait_until(lambda: terminal.text != before)  # noqa: B023 (used at once)

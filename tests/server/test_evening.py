@@ -2,17 +2,16 @@
 
 import asyncio
 import re
-import time
 from contextlib import ExitStack, suppress
 
 from cardhall.settings.folders import Home
-from tests.server.hosting import UNPACED, Server, password_in, press
+from tests.server.hosting import ANSWER, UNPACED, Server, password_in, play_until, press
 from tests.server.web.page import Page
 from tests.support import audit
 from tests.terminal import DOWN, ENTER, ESCAPE, Terminal
 
 FRIDAY = 'name = "Friday"\nplayer.insurance = false\nstakes.bankroll = 700\n'
-ANSWER, MENU, END, UP = "\x07", "\x10", "\x1b[F", "\x1b[A"
+MENU, END, UP = "\x10", "\x1b[F", "\x1b[A"
 
 
 class Browser:
@@ -48,23 +47,6 @@ class Browser:
         while True:
             with suppress(TimeoutError):
                 return await self._page.goodbye()
-
-
-def play_until(words, *terminals, watching=()):
-    """Each bets the least and stands, or passes, until all of them see the words."""
-    deadline = time.monotonic() + 60
-    moves = {"s Stand": "s", "p Pass": "p", "p No bid": "p", "enter Deal": ENTER}
-    while not all(words in terminal.text for terminal in terminals):
-        assert time.monotonic() < deadline, "\n".join(terminal.text for terminal in terminals)
-        for terminal in watching:
-            terminal.read(0.001)
-        for terminal in terminals:
-            terminal.read(0.02)
-            before = terminal.text
-            key = next((key for shown, key in moves.items() if shown in before), "")
-            if key and words not in before:
-                terminal.send(key)
-                terminal.wait_until(lambda: terminal.text != before)  # noqa: B023 (used at once)
 
 
 def go_to(terminal, place, then):

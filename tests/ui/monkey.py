@@ -8,20 +8,24 @@ import sys
 import tempfile
 from collections import Counter
 from functools import partial
+from importlib import import_module
 from pathlib import Path
+from pkgutil import walk_packages
 from random import Random
 
 from textual import events
 from textual.geometry import Size
 from textual.keys import _character_to_key
+from textual.screen import Screen
 from textual.widgets import Input, TextArea
 
+import cardhall
 from cardhall.core.language import LANGUAGES, Phrase
 from cardhall.formats.hand_file import check_proof
 from cardhall.hall.devices import DeviceManager
 from cardhall.hall.hall import Hall, Sharing
 from cardhall.protocol import messages as to
-from cardhall.protocol.accounts import ServerAddress
+from cardhall.protocol.accounts import Invite, ServerAddress
 from cardhall.protocol.options import Clocks, TableOptions
 from cardhall.protocol.people import BotChoice
 from cardhall.session.session import TOUCH
@@ -31,7 +35,7 @@ from cardhall.ui import navigation as nav
 from cardhall.ui.app import CardhallApp
 from cardhall.ui.destinations import destinations
 from cardhall.ui.screens.lobby import Lobby
-from tests.support import audit, preset
+from tests.support import audit, enter, preset
 from tests.ui.driving import NO_PAUSES, activity
 from tests.ui.touching import SIDEWAYS, UPRIGHT, send_mouse
 from tests.visiting import Visit
@@ -87,11 +91,15 @@ HABITS = [
     Phrase("odds.habit.number.stand_soft", total=18, up=9),
     Phrase("odds.habit.ace.stand_double", total=15),
 ]
+SERVER = ServerAddress("localhost", 2323, web="http://localhost:2324/")
 SHORT_MATCH = TableOptions(bots=BotChoice(2), hands=2)
 
 
 def jump(app, rng):
     """Random keys alone would seldom get far from the lobby."""
+    if rng.random() < 0.6 and (keys := sorted(app.screen.active_bindings)):
+        app.simulate_key(rng.choice(keys))
+        return
     table = preset(rng.choice(TABLES))
     routes = [
         *[nav.Sit(table)] * 6,
@@ -123,11 +131,11 @@ def poke(app, rng):
         end = x if rng.random() < 0.8 else rng.randrange(max(app.size.width, 1))
         for kind, at in ((events.MouseDown, x), (events.MouseMove, end), (events.MouseUp, end)):
             mouse(kind, at, y)
-    elif chance < 0.94:
+    elif chance < 0.92:
         mouse(rng.choice([events.MouseScrollUp, events.MouseScrollDown]), x, y)
-    elif chance < 0.96:
+    elif chance < 0.935:
         app.post_message(events.Paste(rng.choice(PASTES)))
-    elif chance < 0.98:
+    elif chance < 0.95:
         size = Size(*rng.choice(SIZES))
         app._driver._size = size
         app.post_message(events.Resize(size, size))
@@ -148,6 +156,10 @@ async def find_the_way_out(pilot):
     raise AssertionError(f"no way out of {app.screen_stack}")
 
 
+def by_touch(seed):
+    return seed % 5 in (1, 4)
+
+
 async def rampage(folder, seed, count, language):
     """Gives how many events each kind of screen got."""
     rng, home, seen = Random(seed), Home.at(folder), Counter()
@@ -164,12 +176,18 @@ async def rampage(folder, seed, count, language):
     }
 
     def devices(player):
-        server = ServerAddress("localhost", 2323)
-        return DeviceManager(hall.database, player, "", "127.0.0.1", server, lambda *_: None)
+        return DeviceManager(hall.database, player, "", "127.0.0.1", SERVER, lambda *_: None)
+
+    async def hosting(guest, request):
+        return Invite("join-abcd", SERVER) if isinstance(request, to.InviteFriend) else None
+
+    if sharing:
+        hall.hosting = hosting
+        enter(hall, "Bo")
 
     overrides = NO_PAUSES | paced | aids | {"language": language}
     shared = {"by_socket": True, "devices": devices} if sharing else {}
-    touch = seed % 4 == 1
+    touch = by_touch(seed)
     session = Visit(
         hall, home, {TOUCH: "1"} if touch else {}, overrides=overrides, served=touch, **shared
     )
@@ -205,15 +223,28 @@ async def rampage(folder, seed, count, language):
     return seen
 
 
+def screens(kind=Screen):
+    """The names of all those that Cardhall can show, once it has imported them."""
+    for each in kind.__subclasses__():
+        if each.__module__.startswith("cardhall.") and not each.__subclasses__():
+            yield each.__name__
+        yield from screens(each)
+
+
 def main():
     total, first = int(sys.argv[1]), int(sys.argv[2]) if len(sys.argv) > 2 else 0
-    seen = Counter()
+    seen = {"keys": Counter(), "touch": Counter()}
     for seed in range(first, first + total // 1000):
         language = list(LANGUAGES)[seed // 2 % len(LANGUAGES)]
         print(f"seed {seed}, {language}", flush=True)
         with tempfile.TemporaryDirectory() as folder:
-            seen += asyncio.run(rampage(Path(folder), seed, 1000, language))
-    print(dict(seen))
+            counts = asyncio.run(rampage(Path(folder), seed, 1000, language))
+        seen["touch" if by_touch(seed) else "keys"] += counts
+    for module in walk_packages(cardhall.__path__, "cardhall."):
+        if ".screen" in module.name or ".widgets" in module.name:
+            import_module(module.name)
+    for way, counts in seen.items():
+        print(f"By {way}: {dict(counts)}. Not reached: {sorted({*screens()} - {*counts})}")
 
 
 if __name__ == "__main__":

@@ -7,8 +7,10 @@ from types import ModuleType
 from typing import Any
 
 from cardhall.core.controls import Controls
+from cardhall.core.errors import CardhallError
 from cardhall.core.game import Game, Rules
 from cardhall.core.game_folders import GAME_FOLDERS
+from cardhall.core.language import Phrase
 
 AnyGame = Game[Any, Any]
 
@@ -18,6 +20,8 @@ GAMES = tuple(GAME_FOLDERS)
 @cache
 def game_named(name: str) -> AnyGame:
     """The `GAME` of the package of that name, imported when it is first needed."""
+    if name not in GAMES:
+        raise CardhallError(Phrase("hall.not_allowed"))
     game: AnyGame = import_module(f"cardhall.{name}.game").GAME
     return game
 

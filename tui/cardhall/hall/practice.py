@@ -29,6 +29,7 @@ class PracticeDealer(Dealer):
     """Takes a hand over after its first `moves`. Bots play the other seats."""
 
     def __init__(self, record: HandRecord, moves: int, guest: Guest) -> None:
+        record.play(to_the_end=False)
         rules, game = record.deal.rules, record.game
         super().__init__(Preset(record.preset, rules), Seating(guest))
         self.finished = True

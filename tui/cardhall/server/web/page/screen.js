@@ -43,12 +43,13 @@ export async function openScreen(send) {
   addEventListener("resize", () => document.activeElement !== $("field") && fit());
   fit();
 
+  $("field").addEventListener("compositionend", () => $("field").oninput({}));
+
   function showBar(value, label, onInput, onSubmit, onDismiss) {
     const field = $("field");
     field.value = value;
     field.readOnly = !onInput;
     field.oninput = (event) => event.isComposing || onInput();
-    field.addEventListener("compositionend", () => field.oninput({}), { once: true });
     $("submit").textContent = label;
     $("dismiss").ariaLabel = words.close;
     $("dismiss").onclick = onDismiss;
