@@ -371,7 +371,7 @@ async def worst_preset(seconds):
             async with dial(hall.server.port, "pest", key) as connection:
                 _, pest = await connection.create_session(Player, term_type="xterm", encoding=None)
                 await pest.arrive()
-                await pest.press("\x1b[Fe", "ave")
+                await pest.press("\x1b[He", "Edit: worst")
 
     async def log_in():
         while True:

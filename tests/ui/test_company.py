@@ -58,6 +58,10 @@ async def test_the_lobby_has_chat(home):
         await see(pilot, "Cy: [b]anyone?")
         await press(pilot, "slash m e enter")
         await see(pilot, "Bo: me")
+        for number in range(9):
+            enter(hall, f"Guest {number}")
+        await see(pilot, "In the lobby: Bo, Cy, Guest 0")
+        assert next(line for line in text(app).split("\n") if "Guest 0" in line).rstrip()[-1] == "…"
 
 
 async def test_a_lobby_under_a_table_reads_and_repaints_nothing(home, monkeypatch):

@@ -18,9 +18,9 @@ from cardhall.session.library import PresetListing
 from cardhall.session.session import Session
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.card_art import LARGE, MEDIUM, draw_card
-from cardhall.ui.drawing.fitted import Fitted, prose, spread, styled, wrapped
+from cardhall.ui.drawing.fitted import Fitted, spread, styled, wrapped
 from cardhall.ui.drawing.look import Look, UsesLook
-from cardhall.ui.drawing.text import first_that_fits, width, wrap
+from cardhall.ui.drawing.text import first_that_fits, fit, width, wrap
 from cardhall.ui.widgets.lobby_list import game_label
 from cardhall.ui.widgets.painted import Painted
 
@@ -76,11 +76,15 @@ class Company(VerticalGroup, UsesLook):
         self._hall = hall
 
     def relabel(self) -> None:
-        words = self.look.words
+        self._people.update(Fitted(self._lay_out_people), layout=False)
+        self._chat.update(Fitted(self._lay_out_chat), layout=False)
+
+    def _lay_out_people(self, room: int) -> Content:
+        words, rows = self.look.words, max(self._people.size.height, 1)
         chat = [f"{self.look.key('lobby_chat')} {words('actions.chat')}"] * (not self.look.large)
         places = " · ".join([*chat, *who_is_where(self._hall.people.values(), words)])
-        self._people.update(prose(places[:1000]), layout=False)
-        self._chat.update(Fitted(self._lay_out_chat), layout=False)
+        lines = wrap(places[:1000], room)
+        return Content("\n".join([*lines[: rows - 1], fit(" ".join(lines[rows - 1 :]), room)]))
 
     def _lay_out_chat(self, room: int) -> Content:
         rows = self._chat.size.height
