@@ -111,6 +111,7 @@ def jump(app, rng):
         nav.OpenEntry(table),
         nav.OpenTable(to.PlayMatch(table, SHORT_MATCH)),
     ]
+    routes += [nav.Share(record, row.id) for row, record in app.session.archive.stream(last=1)]
     if clocks := app.session.hall.clocks:
         routes.append(nav.OpenTable(to.OpenTable(table, TableOptions(clocks=clocks))))
     app.post_message(rng.choice(routes))
