@@ -97,7 +97,7 @@ async def test_the_lobby_opens_on_the_last_table_and_shows_what_is_waiting(home)
 
 @pytest.mark.parametrize(
     ("word", "shown"),
-    [("invite", "cardhall host invite"), ("reset", "from 1,015 to 1,000"), ("streak", "Ten hands")],
+    [("invite", "cardhall serve"), ("reset", "from 1,015 to 1,000"), ("streak", "Ten hands")],
 )
 async def test_the_palette_finds_things_by_other_words(home, word, shown):
     store_hands(home, "A 9 K 7", [10])

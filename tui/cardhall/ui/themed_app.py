@@ -32,8 +32,8 @@ from cardhall.ui.widgets.painted import Painted
 
 MOST_STEPS_OF_A_KEY = 30
 WATCH_AFTER = 0.5
-LONGEST_LINE = 1000
-"""Of a paste into a box of one line."""
+LONGEST_LINE = 8000
+"""Of a paste into a box of one line. A shared hand is the longest that any takes."""
 
 
 class ThemedApp(App[None], HasLook, KeepsPresses):
