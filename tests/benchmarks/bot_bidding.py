@@ -2,16 +2,15 @@
 
 from collections import Counter, defaultdict
 from functools import cache
-from statistics import fmean
 
 import click
 
 from cardhall.core.money import CHIP
 from cardhall.doudizhu.game import GAME
 from tests.doudizhu.matches import benchmark_deal, bot, finish, interval
-from tests.doudizhu.tables import played
+from tests.doudizhu.tables import ONLINE, played
 
-POINTS, GRAB = {}, {"style": "grab", "doubling": True, "open_hand": True}
+POINTS, GRAB = {}, ONLINE
 
 
 def never(word):
@@ -40,47 +39,44 @@ def answered(number, bidding, players):
     round = played(benchmark_deal(number, bidding=bidding))
     while round.turn is not None and (view := round.view(round.turn)).phase != "playing":
         round.apply(players[round.turn](view))
-    return round
+    return tuple(round.moves)
 
 
-def gains(number):
-    """The expert's gain over each baseline at each kind of table, as a mean of the three seats."""
+def gains(number, names):
+    """The expert's gain over each baseline, as a mean of the three seats."""
 
     @cache
-    def plays(landlord, opened):
-        """The play of the cards depends on nothing else that was said."""
-        said = [*["bid 0"] * landlord, "bid 3", "open" if opened else "no open"]
-        round = played(benchmark_deal(number, bidding={"open_hand": True}), *said)
-        return finish(round, [EXPERT] * 3).moves[len(said) :]
+    def net(name, answers):
+        round = played(benchmark_deal(number, bidding=BASELINES[name][0]), *answers)
+        return finish(round, [EXPERT] * 3).net
 
-    def net(bidding, seat, player, table):
-        round = answered(number, bidding, [player if n == seat else bot(table) for n in range(3)])
-        if round.turn is not None:
-            for move in plays(round.turn, "open" in round.moves):
-                round.apply(move)
-        return round.net[seat] / CHIP
-
-    for table in ("expert", "normal"):
-        for name, (bidding, baseline) in BASELINES.items():
-            ours, theirs = (
-                fmean(net(bidding, seat, player, table) for seat in range(3))
-                for player in (EXPERT, baseline)
+    for name in names:
+        bidding, baseline = BASELINES[name]
+        ours, gain = answered(number, bidding, [EXPERT] * 3), 0
+        for seat in range(3):
+            theirs = answered(
+                number, bidding, [baseline if n == seat else EXPERT for n in range(3)]
             )
-            yield f"the others answer as {table}; against {name}", ours - theirs
+            if theirs != ours:
+                gain += net(name, ours)[seat] - net(name, theirs)[seat]
+        yield name, gain / 3 / CHIP
 
 
 @click.command()
+@click.argument("words", nargs=-1)
 @click.option("--deals", default=1000, show_default=True)
-def main(deals):
-    samples, bids, words = defaultdict(list), Counter(), Counter()
+def main(words, deals):
+    """WORDS pick comparisons by a part of their names."""
+    names = [name for name in BASELINES if not words or any(word in name for word in words)]
+    samples, bids, said = defaultdict(list), Counter(), Counter()
     for number in range(deals):
-        for name, gain in gains(number):
+        for name, gain in gains(number, names):
             samples[name].append(gain)
-        bids[answered(number, POINTS, [EXPERT] * 3).view(0).stake.bid] += 1
-        words.update(set(answered(number, GRAB, [EXPERT] * 3).moves))
+        bids[max(answered(number, POINTS, [EXPERT] * 3))] += 1
+        said.update(set(answered(number, GRAB, [EXPERT] * 3)))
     for name, gained in samples.items():
         print("{}: {:+.2f} ± {:.2f} a game (target: above 0)".format(name, *interval(gained)))
-    for title, counts in (("the highest bid is", bids), ("someone says", words)):
+    for title, counts in (("the highest bid is", bids), ("someone says", said)):
         shares = ", ".join(f"{key} {count / deals:.0%}" for key, count in sorted(counts.items()))
         print(f"among three experts, {title}: {shares}")
 

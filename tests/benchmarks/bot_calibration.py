@@ -12,27 +12,30 @@ from tests.doudizhu.tables import played
 BANDS = 10
 
 
-def forecasts(number, slip):
+def forecasts(number, slip, wild):
     """Each move's chance, and whether its side won. One turn may be played at random instead."""
-    round, rng, made = played(benchmark_deal(number), "bid 3"), Random(number), []
-    slip_at = rng.randrange(24) if slip else None
+    round, rng, made = played(benchmark_deal(number, plays={"wild": wild})), Random(number), []
+    slip_at = rng.randrange(3, 27) if slip else None
     while round.turn is not None:
         options = hints(round.view(round.turn))
-        if slip_at is not None and len(round.moves) > slip_at and len(options) > 1:
+        if options[0].chance is None:
+            hint = options[0]
+        elif slip_at is not None and len(round.moves) > slip_at and len(options) > 1:
             hint, slip_at = rng.choice(options[1:]), None
             made.append((hint.chance, round.turn))
         else:
             hint = options[0]
-            made += [] if slip else [(hint.chance, round.turn)]
+            made += [] if slip or len(options) == 1 else [(hint.chance, round.turn)]
         round.apply(hint.move)
     return [(chance, round.net[seat] > 0) for chance, seat in made]
 
 
 @click.command()
 @click.option("--deals", default=1000, show_default=True)
-def main(deals):
+@click.option("--wild", is_flag=True)
+def main(deals, wild):
     for title, slip in (("best moves", False), ("other moves", True)):
-        pairs = [pair for number in range(deals) for pair in forecasts(number, slip)]
+        pairs = [pair for number in range(deals) for pair in forecasts(number, slip, wild)]
         error = 0
         print(f"{title}: {len(pairs):,} forecasts")
         for band in range(BANDS):

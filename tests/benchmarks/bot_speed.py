@@ -11,7 +11,8 @@ from tests.doudizhu.matches import benchmark_deal, finish
 from tests.doudizhu.tables import played, stacked
 
 DEALS = 300
-TARGETS = {"easy": "99th 50", "normal": "99th 50", "expert": "median 50, worst 500"}
+TARGETS = {"easy": "99th 50", "normal": "99th 50", "expert": "median 10, worst 500"}
+VARIANTS = {"wild cards": {"plays": {"wild": True}}, "no shuffle": {"deal": {"shuffle": "none"}}}
 # Landlords' hands with hundreds of leads, or of ways to split.
 AWKWARD = ["333444555666789TJQKA", "3334445556667778889T", "334455667789TTJJQQKA"]
 
@@ -34,8 +35,9 @@ def decision_times(level, rounds):
     def timed(view):
         start = time.thread_time()
         move = GAME.bot_move(view, level)
+        spent = time.thread_time() - start
         if len(view.legal_moves()) > 1:
-            times.append(1000 * (time.thread_time() - start))
+            times.append(1000 * spent)
         return move
 
     for round in rounds:
@@ -54,6 +56,13 @@ def main():
             f"{level}: median {median(times):.2f} ms, 99th {quantiles(times, n=100)[-1]:.1f}, "
             f"worst {max(times):.0f}, awkward hands {awkward:.0f} (target: {TARGETS[level]})"
         )
+        for name, rules in VARIANTS.items():
+            rounds = (GAME.start(benchmark_deal(n, **rules)) for n in range(DEALS // 2))
+            times = decision_times(level, rounds)
+            print(
+                f"  {name}: median {median(times):.2f} ms, 95th {quantiles(times, n=20)[-1]:.1f} "
+                f"(target 50), worst {max(times):.0f}"
+            )
     from cardhall.doudizhu.bots.network import WEIGHTS
 
     print(f"added memory, NumPy included: {peak_megabytes() - before:.0f} MB (target 100)")

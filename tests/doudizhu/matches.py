@@ -1,8 +1,10 @@
 """Matches between bots, for the benchmarks. A player is a function from a view to a move."""
 
+from dataclasses import replace
 from functools import partial
 from statistics import fmean, stdev
 
+from cardhall.core.money import CHIP
 from cardhall.doudizhu.game import GAME
 from tests.doudizhu.tables import played, shuffled
 
@@ -19,19 +21,34 @@ def benchmark_deal(number, **rules):
 def finish(round, players):
     while round.turn is not None:
         view = round.view(round.turn)
-        round.apply(players[round.turn](view) if view.can_beat else "pass")
+        round.apply(players[round.turn](view) if not view.must_pass else "pass")
     return round
 
 
-def play_out(number, landlord, peasants):
+def play_out(number, landlord, peasants, **rules):
     """The landlord's score in a game without bidding: 2, doubled by bombs and not by a spring."""
-    round = finish(played(benchmark_deal(number), "bid 3"), [landlord, peasants, peasants])
+    players = [*map(unbid, (landlord, peasants, peasants))]
+    round = finish(played(benchmark_deal(number, **rules), "bid 3"), players)
     return 2 * round.view(0).stake.bomb_factor * (1 if round.net[0] > 0 else -1)
 
 
-def duplicate(player, opponent, deals):
-    """For each deal, the score of the player's side as the landlord and as the peasants."""
-    return [(play_out(n, player, opponent), -play_out(n, opponent, player)) for n in range(deals)]
+def unbid(player):
+    """The bid that starts such a game was nobody's choice, so the players do not hear it."""
+    return lambda view: player(replace(view, bids=()))
+
+
+def duplicate(number, player, opponent, **rules):
+    """The score of the player's side as the landlord, and as the peasants."""
+    return play_out(number, player, opponent, **rules), -play_out(number, opponent, player, **rules)
+
+
+def duplicate_with_bidding(number, player, opponent, **rules):
+    """The player's points alone in a seat, and the opponent's loss alone in the same seat."""
+    seat, nets = number % 3, []
+    for one, others in ((player, opponent), (opponent, player)):
+        players = [one if n == seat else others for n in range(3)]
+        nets.append(finish(played(benchmark_deal(number, **rules)), players).net[seat] / CHIP)
+    return nets[0], -nets[1]
 
 
 def interval(samples):

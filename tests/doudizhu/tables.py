@@ -15,6 +15,7 @@ from cardhall.doudizhu.engine.rules import DouDizhuRules
 from cardhall.doudizhu.game import GAME
 
 DATA = Path(__file__).parents[1] / "data"
+ONLINE = {"style": "grab", "doubling": True, "open_hand": True}
 
 
 def reference_hands(name):

@@ -8,9 +8,11 @@ from click.testing import CliRunner
 
 from cardhall.cli import cardhall
 from cardhall.doudizhu.advice import expert_trouble, hints
-from cardhall.doudizhu.bots import network
+from cardhall.doudizhu.bots import expert, network
+from cardhall.doudizhu.bots.position import Position
+from cardhall.doudizhu.engine.plays import move_of
 from cardhall.doudizhu.game import GAME
-from tests.doudizhu.tables import played, played_at_random, shuffled, stacked
+from tests.doudizhu.tables import ONLINE, played, played_at_random, shuffled, stacked
 
 
 def turns(seed):
@@ -46,12 +48,29 @@ def test_there_are_no_hints_out_of_turn():
     assert hints(round.view(1)) == hints(round.view(None)) == []
 
 
-def test_hints_come_with_chances_that_never_rise_down_the_list():
-    for view in turns(2):
-        chances = [hint.chance for hint in hints(view)]
-        if view.phase == "playing":
-            assert chances == sorted(chances, reverse=True)
-            assert 0 <= chances[-1] <= chances[0] <= 1
+def test_hints_show_the_chances_as_the_network_estimates_them():
+    view = played(shuffled(2), "bid 3").view(0)
+    position = Position.of(view)
+    odds = expert.outputs(position, network.shipped())[:, 1]
+    estimates = dict(zip(map(move_of, position.options), network.sigmoid(odds), strict=True))
+    assert dict(hints(view)) == pytest.approx(estimates)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        ("no call", "no call", "call", "no double", "no double", "no double", "no open"),
+        ("call", "no grab", "grab", "no grab", "double", "no double", "no double", "no open"),
+        ("call", "no grab", "grab", "no grab", "no double", "no double", "no double", "open"),
+    ],
+    ids=["bids", "doubles", "open hand"],
+)
+def test_the_expert_heeds_what_was_said_before_the_play(other):
+    said = ("call", "no grab", "grab", "no grab", "no double", "no double", "no double", "no open")
+    deal = shuffled(6, bidding=ONLINE)
+    lead = hints(played(deal, *said).view(2), "normal")[0].move
+    first, second = (hints(played(deal, *moves, lead).view(0)) for moves in (said, other))
+    assert dict(first)["pass"] != pytest.approx(dict(second)["pass"], abs=0.002)
 
 
 def test_the_expert_knows_a_strong_hand_from_a_weak_one():
@@ -63,7 +82,7 @@ def test_the_expert_knows_a_strong_hand_from_a_weak_one():
 
 
 def test_the_review_marks_a_blunder_and_names_the_better_play():
-    deal = stacked("333444555666777QK")
+    deal = stacked("3456789TJKKAAA222")
     moves = ["bid 3", "34567"]
     bid, verdict = GAME.review(deal, moves, 0).verdicts
     assert (bid.kind, len(bid.values), bid.cost < bid.noise) == ("points", 4, True)

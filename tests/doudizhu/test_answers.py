@@ -1,11 +1,12 @@
 """What the bots say before the first lead."""
 
+from collections import Counter
+
 import pytest
 
 from cardhall.doudizhu.game import GAME
-from tests.doudizhu.tables import played, stacked
+from tests.doudizhu.tables import ONLINE, played, shuffled, stacked
 
-ONLINE = {"style": "grab", "doubling": True, "open_hand": True}
 STRONG, WEAK = "3456789TJKKAAA222", "3344568899TJJQQKA"
 
 every_level = pytest.mark.parametrize("level", GAME.bot_levels)
@@ -43,3 +44,8 @@ def test_the_expert_does_not_show_its_hand_for_a_stake_that_cannot_rise():
     rules = {"bidding": {"open_hand": True}}
     assert said("expert", STRONG, "bid 3", **rules) == "open"
     assert said("expert", STRONG, "bid 3", **rules, scoring={"cap": 3}) == "no open"
+
+
+def test_the_expert_bids_low_on_a_close_hand():
+    bids = Counter(GAME.bot_move(played(shuffled(n)).view(0), "expert") for n in range(200))
+    assert all(bids[f"bid {bid}"] > 5 for bid in range(4))

@@ -46,7 +46,7 @@ def ending(role, hand, unseen, counts, to_beat=None, kitty="", rules=NO_SPRINGS,
 
 
 def doubles(position):
-    moves = {move: certain_doubles(position, move) for move in map(move_of, position.options)}
+    moves = {move_of(play): certain_doubles(position, play) for play in position.options}
     return {move: count for move, count in moves.items() if count is not None}
 
 

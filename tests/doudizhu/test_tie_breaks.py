@@ -6,6 +6,7 @@ import pytest
 from cardhall.doudizhu.bots import expert
 from cardhall.doudizhu.bots.levels import ranked
 from cardhall.doudizhu.engine.plays import move_of
+from cardhall.doudizhu.engine.rules import DouDizhuRules, Scoring
 from tests.doudizhu.tables import position
 
 
@@ -48,3 +49,14 @@ def test_a_lost_game_is_not_doubled_out_of_habit(monkeypatch):
 
 def test_a_partner_who_plays_next_may_be_fed(monkeypatch):
     assert choice(monkeypatch, position(1, "4599K", counts={0: 1, 2: 1}), "4") == "4"
+
+
+@pytest.mark.parametrize(
+    ("odds", "bonus", "move"), [(4, 0.9, "3"), (4, 0.05, "344448"), (1, 0.9, "344448")]
+)
+def test_a_certain_win_gives_way_only_to_a_bomb_that_is_likely(monkeypatch, odds, bonus, move):
+    table = position(0, "344448")
+    rows = [(1, odds, bonus) if move_of(p) == "3" else (0, 4, 0) for p in table.options]
+    monkeypatch.setattr(expert, "outputs", lambda position, networks: np.array(rows, float))
+    vars(table)["rules"] = DouDizhuRules(scoring=Scoring(spring_doubles=False))
+    assert ranked(table, "expert")[0].move == move

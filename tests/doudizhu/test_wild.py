@@ -89,6 +89,11 @@ def test_every_move_listed_reads_back_as_its_play(seed):
         assert play_in(move_of(play), wild) == play
 
 
+def test_wild_cards_make_no_five_of_a_kind():
+    plays = wild_plays("3334445556667779999K", "K")
+    assert not [play for play in plays if "9" * 5 in play.cards]
+
+
 def test_sparing_plays_waste_no_wild_card_unless_to_go_out():
     moves = set(map(move_of, sparing_plays("3334567K", "7")))
     assert {"333(3)", "34567", "4(4)", "333K"} <= moves

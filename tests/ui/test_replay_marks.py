@@ -2,20 +2,34 @@
 
 import re
 
+from textual import events
+
 from cardhall.core.cards import parse_cards
 from cardhall.core.game import Deal
 from cardhall.core.record import HandRecord
 from cardhall.formats.browse import ListedHands
-from cardhall.formats.hand_line import read_line, write_line
+from cardhall.formats.hand_line import LONGEST, read_line, write_line
 from cardhall.ui import navigation as nav
 from tests.support import preset, store_hands
-from tests.ui.driving import make_app, press, see, text
+from tests.ui.driving import make_app, press, see, settle, text
 
 
 def replay_of(home, cards, moves, seen="", automatic=()):
     deal = Deal(preset("double-deck").rules, parse_cards(cards), [10], seen=parse_cards(seen))
     record = HandRecord("double-deck", deal, moves, automatic=frozenset(automatic))
     return make_app(home, None, start=nav.OpenReplay(ListedHands([read_line(write_line(record))])))
+
+
+async def test_a_long_shared_line_can_be_pasted_into_the_history(home):
+    deal = Deal(preset("double-deck").rules, parse_cards("T 2 2 T 9"), [10])
+    line = write_line(HandRecord("double-deck", deal, ["stand"]))
+    async with make_app(home, None, start=nav.OpenHistory()).run_test() as pilot:
+        await settle(pilot)
+        await press(pilot, "o")
+        pilot.app.post_message(events.Paste(line.rjust(LONGEST)))
+        await settle(pilot)
+        await press(pilot, "enter")
+        await see(pilot, "Replay")
 
 
 async def test_a_move_that_beat_the_chart_is_told_with_the_charts(home):

@@ -1,6 +1,7 @@
 """What the bots can tell a player. Each of these may think, so call it from a thread."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 from cardhall.core.game import Deal, Review, Verdict
@@ -9,9 +10,9 @@ from cardhall.doudizhu.bots import levels
 from cardhall.doudizhu.bots.certain import certain_doubles
 from cardhall.doudizhu.bots.levels import EXPERT, Hint, expert_trouble
 from cardhall.doudizhu.bots.position import Position, at_stake
-from cardhall.doudizhu.engine.plays import PASS, play_of
 from cardhall.doudizhu.engine.round import DouDizhuRound
 from cardhall.doudizhu.engine.rules import DouDizhuRules
+from cardhall.doudizhu.engine.spelling import play_in
 from cardhall.doudizhu.engine.view import DouDizhuView
 
 __all__ = ["Hint", "expert_trouble", "hints", "review"]
@@ -22,7 +23,10 @@ NOISE = 0.5
 
 
 def hints(view: DouDizhuView, level: str = EXPERT) -> list[Hint]:
-    """The seat's legal moves, best first; none unless it is its turn. Bids have no chances."""
+    """The seat's legal moves, best first; none unless it is its turn.
+
+    Plays that waste a wild card are left out. Bids have no chances.
+    """
     if view.turn is None or view.turn != view.seat:
         return []
     if view.phase == "playing":
@@ -45,15 +49,18 @@ def review(deal: Deal[DouDizhuRules], moves: Sequence[str], seat: int) -> Review
 
 
 def _judge(view: DouDizhuView, move: str, index: int) -> Verdict | None:
-    options = hints(view)
+    play = play_in(move, view.wild)
+    position = replace(Position.of(view), also=(play,) if play else ())
+    options = levels.ranked(position, EXPERT)
     best, chance = options[0]
-    if chance is None or view.wild:
+    if chance is None:
         return None
-    cost = chance - (dict(options)[move] or 0.0)
+    # The best move has the best score, which may be with a lower chance.
+    cost = max(chance - (dict(options)[move] or 0.0), 0)
     missed: Literal["win", "double"] | None = None
     if chance == 1 and move != best:
         # Searched alone, the move cannot be blamed for work that went to the others.
-        made, better = (certain_doubles(Position.of(view), choice) for choice in (move, best))
+        made, better = (certain_doubles(position, p) for p in (play, play_in(best, view.wild)))
         if made is None:
             missed = "win"
         else:
@@ -77,19 +84,19 @@ def _judge_answer(view: DouDizhuView, move: str, index: int) -> Verdict | None:
     if not (scores := levels.answer_scores(view)):
         return None
     values = sorted(scores.items(), key=lambda scored: -scored[1])
-    (best, most), said = values[0], list(scores)
+    best, said = levels.answer(view, EXPERT), list(scores)
     question = "grab" if "grab" in scores else view.phase
     leak = (
         f"doudizhu_study.leak.{question}_{'bold' if said.index(move) > said.index(best) else 'shy'}"
     )
     noise = NOISE * (max(view.stake.total, 1) if view.landlord is None else at_stake(view))
-    cost = most - scores[move]
+    cost = max(scores[best] - scores[move], 0)
     return Verdict(index, best, cost, Phrase(leak), values=values, leak=leak, noise=noise)
 
 
 def _leak(view: DouDizhuView, move: str, best: str) -> str:
     """The kind of mistake, as a teacher would group them."""
-    made, better = (None if each == PASS else play_of(each) for each in (move, best))
+    made, better = play_in(move, view.wild), play_in(best, view.wild)
     bombed, should = (bool(play and play.explosive) for play in (made, better))
     if bombed != should:
         return "holds_bombs" if should else "wastes_bombs"

@@ -9,9 +9,10 @@ from math import ceil, inf
 from typing import NamedTuple
 
 from cardhall.doudizhu.bots.position import LANDLORD, Position
-from cardhall.doudizhu.engine.plays import PASS, ROCKET, Kind, Play, play_of, plays_in
+from cardhall.doudizhu.engine.bidding import SEATS
+from cardhall.doudizhu.engine.plays import ROCKET, Kind, Play, play_of
 from cardhall.doudizhu.engine.ranks import RANKS, without
-from cardhall.doudizhu.engine.scoring import SEATS
+from cardhall.doudizhu.engine.wild import sparing_plays, wild_plays
 
 MOST_WORK = 16_000
 """Positions visited and plays listed. When they are spent, the wins found so far stand."""
@@ -21,7 +22,11 @@ FEW_CARDS = 12
 """An opponent who gets the lead is searched only if its cards are among as few as this."""
 BOMB_WORTH, SPRING_WORTH = 2, 1
 """Each is one double. A game has one spring at most, so these order by doubles, then by bombs."""
+WILD_WORK = 20
+"""What a list of plays costs on top of its length, if the cards include a wild one."""
 UNCERTAIN = -inf
+_ANY_BOMB = Play("", Kind.SOFT_BOMB, -1)
+"""Every bomb beats this, and nothing else does."""
 
 
 class Stage(NamedTuple):
@@ -42,6 +47,10 @@ class Proof(NamedTuple):
     """Of the doubles that are certain too."""
     directness: int
     """Higher for an earlier stage, in which the other players have less say."""
+
+    @property
+    def doubles(self) -> int:
+        return ceil(self.worth / BOMB_WORTH)
 
 
 class _State(NamedTuple):
@@ -65,7 +74,11 @@ def certain_wins(position: Position, options: Sequence[Play | None]) -> dict[Pla
         play is not None for n, play in enumerate(position.plays) if position.is_foe(n % SEATS)
     )
     spring = position.rules.scoring.spring_doubles and foe_plays == (position.role != LANDLORD)
+    # Among many cards, wild ones make too many replies to follow.
+    wild = position.wild and position.wild in position.unseen and len(position.unseen) > FEW_CARDS
     for number, stage in enumerate(STAGES):
+        if stage.replies and wild:
+            break
         search.begin(stage)
         state = _State(
             position.hand,
@@ -86,11 +99,10 @@ def certain_wins(position: Position, options: Sequence[Play | None]) -> dict[Pla
     return proofs
 
 
-def certain_doubles(position: Position, move: str) -> int | None:
+def certain_doubles(position: Position, play: Play | None) -> int | None:
     """How many more doubles a move is certain to win with; `None` if no win is certain."""
-    play = None if move == PASS else play_of(move)
     proof = certain_wins(position, [play]).get(play)
-    return None if proof is None else ceil(proof.worth / BOMB_WORTH)
+    return None if proof is None else proof.doubles
 
 
 class _Search:
@@ -98,7 +110,9 @@ class _Search:
 
     def __init__(self, position: Position) -> None:
         self._role, self._fours = position.role, position.rules.plays.four_with_two
-        self._bomb_worth = BOMB_WORTH * position.rules.scoring.bombs_double
+        self._wild, scoring = position.wild, position.rules.scoring
+        self._soft_worth = BOMB_WORTH * scoring.bombs_double
+        self._hard_worth = self._soft_worth << scoring.hard_bombs_quadruple
         self._foes = [position.is_foe(role) for role in range(SEATS)]
         self._work_left, self._long_hand = MOST_WORK, len(position.hand) >= LONG_HAND
         self._listed: dict[tuple[object, ...], list[Play]] = {}
@@ -111,20 +125,29 @@ class _Search:
         self._values: dict[_State, float] = {}
 
     def most_worth(self, state: _State) -> int:
-        return self._bomb_worth * len(self._bombs(state.hand)) + SPRING_WORTH * state.spring
+        """Not less than any line is worth, unless opponents add bombs of their own."""
+        bombs = self._bombs(state.hand)
+        soft = min(sum(play.kind is Kind.SOFT_BOMB for play in bombs), state.hand.count(self._wild))
+        hard = sum(play.kind is not Kind.SOFT_BOMB for play in bombs)
+        return self._soft_worth * soft + self._hard_worth * hard + SPRING_WORTH * state.spring
+
+    def _worth(self, play: Play) -> int:
+        if play.kind is Kind.SOFT_BOMB:
+            return self._soft_worth
+        return self._hard_worth if play.explosive else 0
 
     def after(self, state: _State, play: Play | None) -> float:
         """The value of a move: the seat's own, an opponent's, or a partner's pass."""
         hand, unseen, known, counts, turn, to_beat, holder, spring, replies = state
         worth = 0
         if play:
-            worth, left = self._bomb_worth * play.explosive, counts[turn] - len(play.cards)
+            worth, left = self._worth(play), counts[turn] - len(play.cards)
             if turn == self._role:
                 if not left:
                     return worth + SPRING_WORTH * spring
-                hand = without(hand, play.cards)
+                hand = without(hand, play.spent)
             elif left and replies:
-                unseen, known = without(unseen, play.cards), without(known, play.cards)
+                unseen, known = without(unseen, play.spent), without(known, play.spent)
                 spring, replies = False, replies - 1
             else:
                 return UNCERTAIN
@@ -161,8 +184,8 @@ class _Search:
         cards = known if len(known) == count else state.unseen
         if not state.to_beat and len(cards) > FEW_CARDS:
             return UNCERTAIN
-        for play in self._plays(cards, state.to_beat, count):
-            if len(play.cards) + len(without(known, play.cards)) > count:
+        for play in self._others_plays(cards, state.to_beat, count):
+            if len(play.cards) + len(without(known, play.spent)) > count:
                 continue
             if (worst := min(worst, self.after(state, play))) == UNCERTAIN:
                 return worst
@@ -176,12 +199,29 @@ class _Search:
         if count == 1 and to_beat.kind is Kind.SINGLE and RANKS.index(cards[0]) > to_beat.rank:
             return out
         most = inf
-        for play in self._plays(cards, to_beat, count):
+        if self._trusts_partner and count not in (len(to_beat.cards), 2, 4):
+            return self.after(state, None)
+        for play in self._others_plays(cards, to_beat, count):
             if len(play.cards) == count:
-                most = min(most, out + self._bomb_worth * play.explosive)
+                most = min(most, out + self._worth(play))
+                if most == out and self._trusts_partner:
+                    break
             elif not self._trusts_partner:
                 return UNCERTAIN
         return min(most, self.after(state, None))
+
+    def _others_plays(self, cards: str, to_beat: Play | None, longest: int) -> Iterator[Play]:
+        """Another seat holds only some of the cards, so it may need a wild one for any of them."""
+        if not (self._wild and self._wild in cards):
+            yield from self._plays(cards, to_beat, longest)
+            return
+        if to_beat and not to_beat.explosive and len(to_beat.cards) > longest:
+            to_beat = _ANY_BOMB
+        self._work_left -= WILD_WORK
+        for play in wild_plays(cards, self._wild, to_beat, fours=self._fours):
+            self._work_left -= 1
+            if len(play.cards) <= longest:
+                yield play
 
     def _plays(self, cards: str, to_beat: Play | None, longest: int) -> Iterator[Play]:
         """The strongest first. A bomb often settles the matter before the rest are listed."""
@@ -191,13 +231,18 @@ class _Search:
         if to_beat and (to_beat.explosive or len(to_beat.cards) > longest):
             return
         if (key := (cards, to_beat and to_beat[1:4])) not in self._listed:
-            plays = [p for p in plays_in(cards, to_beat, fours=self._fours) if not p.explosive]
+            listed = sparing_plays(cards, self._wild, to_beat, fours=self._fours)
+            plays = [play for play in listed if not play.explosive]
+            self._work_left -= WILD_WORK * cards.count(self._wild) ** 2 if self._wild else 0
             self._listed[key] = sorted(plays, key=lambda play: (-len(play.cards), -play.rank))
             self._work_left -= len(plays) + (3 if to_beat else 12)
         yield from (play for play in self._listed[key] if len(play.cards) <= longest)
 
     def _bombs(self, cards: str) -> list[Play]:
-        if cards not in self._explosives:
+        if cards not in self._explosives and self._wild and self._wild in cards:
+            self._work_left -= WILD_WORK
+            self._explosives[cards] = sparing_plays(cards, self._wild, _ANY_BOMB)[::-1]
+        elif cards not in self._explosives:
             fours = (play_of(rank * 4) for rank in reversed(RANKS) if rank * 4 in cards)
             self._explosives[cards] = [ROCKET] * (ROCKET.cards in cards) + [*filter(None, fours)]
         return self._explosives[cards]

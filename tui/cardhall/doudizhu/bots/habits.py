@@ -4,17 +4,16 @@ A move's worth is the burden that it sheds (see `split`), plus what the habits a
 """
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
-from cardhall.doudizhu.bots.packed import above, bombs_in, runs
-from cardhall.doudizhu.bots.position import LANDLORD, Position, pack
-from cardhall.doudizhu.bots.split import Split, best_split
+from cardhall.doudizhu.bots.packed import above, bombs_in, lacking, plain, runs
+from cardhall.doudizhu.bots.position import LANDLORD, Position, pack, split_of
 from cardhall.doudizhu.bots.tie_breaks import SMALL, wasted_kickers
-from cardhall.doudizhu.engine.bidding import BIDS
-from cardhall.doudizhu.engine.plays import FOURS, SHAPES, Kind, Play, plays_in
+from cardhall.doudizhu.engine.bidding import BIDS, SEATS
+from cardhall.doudizhu.engine.plays import FOURS, SHAPES, Kind, Play
 from cardhall.doudizhu.engine.ranks import RANKS, TWO, ranks_of, without
-from cardhall.doudizhu.engine.scoring import SEATS
 from cardhall.doudizhu.engine.view import DouDizhuView
+from cardhall.doudizhu.engine.wild import sparing_plays
 
 WINS, RUNS_OUT, URGENT, WASTE = 10_000, 1000, 100, 30
 """The worth of going out, of a run of plays to the end and of a block; the cost of waste."""
@@ -24,6 +23,8 @@ YES_BURDENS = {"call": 26, "grab": 8, "double": 15, "open": -20}
 """The most burden with which to say each of these."""
 PEASANT_CAUTION = 20
 """How much less burden a peasant needs to double: the landlord chose that role."""
+WILD_EASE, UNSHUFFLED_EASE = 20, 33
+"""How much less burden a hand usually has with wild cards, and with no shuffle."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,9 @@ NORMAL = Style(counts_cards=True, eagerness=9, length=1.5, lowness=0.5)
 
 def answer(view: DouDizhuView) -> str:
     """The move to make before the first lead."""
-    burden = split_of(ranks_of(view.hand)).burden
+    burden = split_of(ranks_of(view.hand), view.wild).burden
+    # Everyone's cards are better in these games, so a hand must be too.
+    burden += WILD_EASE * bool(view.wild) + UNSHUFFLED_EASE * (view.rules.deal.shuffle == "none")
     if view.phase == "bidding" and view.rules.bidding.style == "points":
         wish = sum(burden <= most for most in BID_BURDENS)
         return BIDS[wish if wish > max(view.bids, default=0) else 0]
@@ -55,13 +58,8 @@ def answer(view: DouDizhuView) -> str:
 
 
 def ranked(position: Position, style: Style) -> list[Play | None]:
-    """Every legal move, best first."""
+    """The position's options, best first."""
     return sorted(position.options, key=_Judge(position, style).worth, reverse=True)
-
-
-@lru_cache(maxsize=2048)
-def split_of(cards: str) -> Split:
-    return best_split(pack(cards))
 
 
 @dataclass
@@ -82,8 +80,8 @@ class _Judge:
             return 0
         if position.goes_out(play):
             return WINS
-        rest = without(position.hand, play.cards)
-        shed = split_of(position.hand).burden - split_of(rest).burden
+        rest = without(position.hand, play.spent)
+        shed = position.split_after(None).burden - position.split_after(play).burden
         worth = shed - play.rank / 100 - WASTE * self._waste(play)
         if self._holds_lead(play) and self._can_run_out(rest):
             return RUNS_OUT + worth
@@ -97,8 +95,8 @@ class _Judge:
         """Bombs broken, and 2s and jokers thrown away as kickers."""
         if play.explosive:
             return 0
-        hand = pack(self.position.hand)
-        return bombs_in(hand) - bombs_in(hand - pack(play.cards)) + wasted_kickers(play)
+        hand = plain(pack(self.position.hand), pack(self.position.wild))
+        return bombs_in(hand) - bombs_in(lacking(hand, pack(play.spent))) + wasted_kickers(play)
 
     def _leading(self, play: Play, rest: str) -> float:
         worth = self.style.length * len(play.cards) - self.style.lowness * play.rank
@@ -121,7 +119,7 @@ class _Judge:
         left = position.counts[position.holder]
         worth = self.style.eagerness + max(0, 10 - min(self.foes))
         if play.explosive:
-            worth -= 3 * split_of(rest).plays
+            worth -= 3 * split_of(rest, position.wild).plays
         if left <= 2:
             worth += URGENT
         if self._must_block(play):
@@ -155,19 +153,23 @@ class _Judge:
             return True
         if not self.style.counts_cards:
             return play.rank >= TWO
-        return not above(runs(self._unseen, SHAPES[play.kind].width, play.length), play.rank)
+        width = SHAPES[play.kind].width
+        if self.position.wild and self.position.wild in self.position.unseen and play.length == 1:
+            width = max(width - 1, 1)
+        return not above(runs(self._unseen, width, play.length), play.rank)
 
     def _can_run_out(self, hand: str) -> bool:
         """Whether, given the lead, every play but the last would hold it."""
         if hand not in self._runs_out:
-            plays = split_of(hand).plays
+            wild = self.position.wild
+            plays = split_of(hand, wild).plays
             self._runs_out[hand] = plays <= (4 if self.style.counts_cards else 1) and any(
-                play.cards == hand
+                play.spent == hand
                 or (
                     self._holds_lead(play)
-                    and split_of(rest := without(hand, play.cards)).plays < plays
+                    and split_of(rest := without(hand, play.spent), wild).plays < plays
                     and self._can_run_out(rest)
                 )
-                for play in plays_in(hand, fours=False)
+                for play in sparing_plays(hand, wild, fours=False)
             )
         return self._runs_out[hand]

@@ -23,7 +23,7 @@ class Hint(NamedTuple):
 
 
 def ranked(position: Position, level: str) -> list[Hint]:
-    """Every legal move, best first."""
+    """The position's options, best first."""
     if networks := _networks(level):
         from cardhall.doudizhu.bots import expert
 
@@ -33,8 +33,11 @@ def ranked(position: Position, level: str) -> list[Hint]:
 
 def answer(view: DouDizhuView, level: str) -> str:
     """The move to make before the first lead."""
-    scores = answer_scores(view, level)
-    return max(scores, key=scores.__getitem__) if scores else habits.answer(view)
+    if scores := answer_scores(view, level):
+        from cardhall.doudizhu.bots import bidder
+
+        return bidder.choice(scores)
+    return habits.answer(view)
 
 
 def answer_scores(view: DouDizhuView, level: str = EXPERT) -> dict[str, float]:

@@ -26,8 +26,10 @@ Array = NDArray[Any]
 
 WEIGHTS = Path(__file__).with_name("expert.npz")
 PLAYER_OUTPUTS = 3
-RESULT, ODDS, BIDDER_OUTPUTS = range(4, 7)
+RESULT, OPEN_RESULT, BIDDER_OUTPUTS = range(4, 7)
 """The bidder's last two outputs. One for each bid comes before them."""
+BOMB_SCALE = 3
+"""Wild cards and no shuffle bring many bombs, so there the networks count in so many stakes."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,7 @@ class Networks:
     player: Network
     """For each move: a preference, the log-odds of winning, and what bombs add to the result."""
     bidder: Network
-    """The expected score of each bid; then the side's result in stakes, and its log-odds."""
+    """The expected score of each bid; then the side's result in stakes, hidden and open."""
 
 
 def sigmoid(logits: Array) -> Array:

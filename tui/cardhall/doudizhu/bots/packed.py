@@ -10,6 +10,7 @@ RANK_COUNT = len(RANKS)
 ONES = sum(1 << 4 * rank for rank in range(RANK_COUNT))
 CHAINABLE = ONES & (1 << 4 * (ACE + 1)) - 1
 JOKERS = 0x11 << 4 * BLACK_JOKER
+LOW_HALVES = 0x0F0F0F0F0F0F0F0F
 ALL_CARDS = 4 * ONES - 3 * JOKERS
 
 
@@ -25,6 +26,26 @@ def at_least(cards: int, count: int) -> int:
 def ranks_in(mask: int) -> int:
     """How many ranks a mask has. As 16 is 1 modulo 15, the remainder adds up its digits."""
     return RANK_COUNT if mask == ONES else mask % 15
+
+
+def size_of(cards: int) -> int:
+    """How many cards. As 256 is 1 modulo 255, the remainder adds up the bytes."""
+    return ((cards & LOW_HALVES) + (cards >> 4 & LOW_HALVES)) % 255
+
+
+def lacking(cards: int, hand: int) -> int:
+    """Those of the cards that the hand does not hold."""
+    spare = (cards | 8 * ONES) - hand
+    return spare & (spare >> 3 & ONES) * 7
+
+
+def plain(cards: int, wild: int) -> int:
+    """Without the wild cards. Here and elsewhere, `wild` is one such card, or 0."""
+    return cards & ~(7 * wild)
+
+
+def wilds_in(cards: int, wild: int) -> int:
+    return (cards & 7 * wild) % 15
 
 
 def holds(hand: int, cards: int) -> bool:

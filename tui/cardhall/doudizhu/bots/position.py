@@ -1,16 +1,21 @@
 """All that a bot may know when it must play: what a view holds, or a request of the protocol."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
+from cardhall.doudizhu.bots.before import before
 from cardhall.doudizhu.bots.features import KINDS, RECORD_SIZE, Move, note, open_record
+from cardhall.doudizhu.bots.kickers import lowest_kickers
+from cardhall.doudizhu.bots.packed import lacking
+from cardhall.doudizhu.bots.split import Split, wild_split
+from cardhall.doudizhu.engine.bidding import SEATS
 from cardhall.doudizhu.engine.events import HAND
-from cardhall.doudizhu.engine.plays import Play, plays_in
+from cardhall.doudizhu.engine.plays import SHAPES, Play
 from cardhall.doudizhu.engine.ranks import PACK, RANKS, ranks_of, without
 from cardhall.doudizhu.engine.round import standing
 from cardhall.doudizhu.engine.rules import DouDizhuRules
-from cardhall.doudizhu.engine.scoring import SEATS
 from cardhall.doudizhu.engine.view import DouDizhuView
+from cardhall.doudizhu.engine.wild import sparing_plays
 
 LANDLORD = 0
 
@@ -20,6 +25,11 @@ _PACKED = {rank: 1 << 4 * n for n, rank in enumerate(RANKS)}
 def pack(cards: str) -> int:
     """Cards as the integer that `packed` works on."""
     return sum(map(_PACKED.__getitem__, cards))
+
+
+@lru_cache(maxsize=2048)
+def split_of(cards: str, wild: str = "") -> Split:
+    return wild_split(pack(cards), pack(wild))
 
 
 def at_stake(view: DouDizhuView, more: int = 0) -> int:
@@ -47,13 +57,27 @@ class Position:
     rules: DouDizhuRules = field(default_factory=DouDizhuRules)
     open_hand: str = ""
     """The landlord's cards, if they lie face up."""
+    wild: str = ""
+    bids: tuple[int, ...] = ()
+    """In the order spoken. There are none if what was said before the play is not known."""
+    doubles: tuple[bool, ...] = ()
+    also: tuple[Play, ...] = ()
+    """Legal plays that are to be among the `options`, even if they waste a wild card."""
 
     @classmethod
     def of(cls, view: DouDizhuView) -> "Position":
         plays = tuple(turn.play for turn in view.history)
-        shown = view.hands[view.landlord or 0] if view.stake.open_hand else None
+        landlord = view.landlord or 0
+        shown = view.hands[landlord] if view.stake.open_hand else None
         return cls(
-            ranks_of(view.hand), ranks_of(view.kitty), plays, view.rules, ranks_of(shown or ())
+            ranks_of(view.hand),
+            ranks_of(view.kitty),
+            plays,
+            view.rules,
+            ranks_of(shown or ()),
+            view.wild,
+            view.bids,
+            view.doubles[landlord:] + view.doubles[:landlord],
         )
 
     @property
@@ -100,16 +124,42 @@ class Position:
 
     @cached_property
     def options(self) -> tuple[Play | None, ...]:
-        """Every legal move."""
-        plays = plays_in(self.hand, self.to_beat, fours=self.rules.plays.four_with_two)
-        return (*plays, None) if self.to_beat else tuple(plays)
+        """Every legal move but those that waste a wild card."""
+        fours = self.rules.plays.four_with_two
+        plays = filter(
+            self._carries_well, sparing_plays(self.hand, self.wild, self.to_beat, fours=fours)
+        )
+        return (*dict.fromkeys((*plays, *self.also)), *[None] * bool(self.to_beat))
+
+    def _carries_well(self, play: Play) -> bool:
+        """A play that uses a wild card is worth weighing only with the lowest kickers."""
+        shape = SHAPES.get(play.kind)
+        if not (shape and shape.kickers and self.wild and self.wild in play.spent):
+            return True
+        main = shape.width * pack(RANKS[play.rank : play.rank + play.length])
+        loose = lacking(split_of(self.hand.replace(self.wild, "")).loose, main)
+        lowest = lowest_kickers(loose, shape.kicker_width, play.length)
+        return self.goes_out(play) or pack(play.cards) == main + lowest
 
     def goes_out(self, play: Play | None) -> bool:
-        return play is not None and play.cards == self.hand
+        return play is not None and len(play.cards) == len(self.hand)
+
+    def split_after(self, play: Play | None) -> Split:
+        return split_of(without(self.hand, play.spent if play else ""), self.wild)
 
     def record(self) -> list[int]:
-        record = [0] * RECORD_SIZE
-        open_record(record, pack(self.kitty))
+        bidding = self.rules.bidding
+        start = before(
+            bidding,
+            self.bids,
+            self.doubles if bidding.doubling and self.doubles else (None,) * SEATS,
+            bool(self.open_hand) if bidding.open_hand else None,
+            pack(self.wild),
+            self.rules.deal.shuffle == "none",
+        )
+        record = [*start, *[0] * (RECORD_SIZE - len(start))]
+        shown = self.open_hand + self.played[LANDLORD] if self.open_hand else self.kitty
+        open_record(record, pack(shown))
         for play in self.plays:
             note(record, packed_move(play))
         return record

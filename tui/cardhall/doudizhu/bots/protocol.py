@@ -9,13 +9,14 @@ from cardhall.core.errors import CardhallError, quoted
 from cardhall.core.language import Phrase
 from cardhall.doudizhu.bots.levels import ranked
 from cardhall.doudizhu.bots.position import LANDLORD, Position
+from cardhall.doudizhu.engine.bidding import SEATS
 from cardhall.doudizhu.engine.events import HAND, KITTY
-from cardhall.doudizhu.engine.legality import check_play
-from cardhall.doudizhu.engine.plays import Play
+from cardhall.doudizhu.engine.legality import check_play, read_cards
+from cardhall.doudizhu.engine.plays import Play, move_of
 from cardhall.doudizhu.engine.ranks import PACK, read_ranks, without
 from cardhall.doudizhu.engine.round import standing
 from cardhall.doudizhu.engine.rules import DouDizhuRules
-from cardhall.doudizhu.engine.scoring import SEATS
+from cardhall.doudizhu.engine.wild import WILD_RANKS, wild_plays
 
 LONGEST_LINE = 65_536
 
@@ -25,6 +26,7 @@ class BotRequest(msgspec.Struct):
     hand: str
     kitty: str
     plays: list[str]
+    wild: str | None = None
     options: bool = False
 
 
@@ -46,7 +48,10 @@ def answer(line: bytes, level: str) -> dict[str, Any]:
     except CardhallError as error:
         return {"error": str(error)}
     moves = [hint.move for hint in ranked(position, level)]
-    return {"play": moves[0], "options": moves} if request.options else {"play": moves[0]}
+    if not request.options:
+        return {"play": moves[0]}
+    wasteful = map(move_of, wild_plays(position.hand, position.wild, position.to_beat))
+    return {"play": moves[0], "options": list(dict.fromkeys([*moves, *wasteful]))}
 
 
 def position_of(request: BotRequest) -> Position:
@@ -54,7 +59,10 @@ def position_of(request: BotRequest) -> Position:
     hand, kitty = _ranks("hand", request.hand), _ranks("kitty", request.kitty)
     if len(kitty) != KITTY:
         raise _bad("kitty_size", found=len(kitty))
-    position = Position(hand, kitty, _turns(request.plays))
+    wild = read_ranks(request.wild or "")
+    if wild is None or (wild and wild not in [*WILD_RANKS]):
+        raise _bad("not_wild", found=quoted(request.wild or ""))
+    position = Position(hand, kitty, _turns(request.plays, wild), wild=wild)
     if request.seat != position.role:
         raise _bad("wrong_seat", seat=position.role, found=request.seat)
     if len(hand) != (count := position.counts[position.role]):
@@ -85,12 +93,14 @@ def _ranks(key: str, text: str) -> str:
     return ranks
 
 
-def _turns(moves: list[str]) -> tuple[Play | None, ...]:
+def _turns(moves: list[str], wild: str) -> tuple[Play | None, ...]:
     plays: list[Play | None] = []
     left, rules = [HAND + KITTY, HAND, HAND], DouDizhuRules()
     for n, move in enumerate(moves):
         # Whether these cards exist is checked later, for all turns together.
-        play = check_play(move, read_ranks(move) or "", standing(plays), rules)
+        cards, stand_ins = read_cards(move) or ("", "")
+        hand = without(cards, stand_ins) + wild * len(stand_ins)
+        play = check_play(move, hand, standing(plays), rules, wild)
         if isinstance(play, Phrase):
             raise _bad("illegal", number=n + 1, move=quoted(move), reason=play)
         plays.append(play)

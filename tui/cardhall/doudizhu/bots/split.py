@@ -6,17 +6,30 @@ the lead back. The best split is the one with the least burden in all.
 
 from typing import NamedTuple
 
-from cardhall.doudizhu.bots.packed import JOKERS, RANK_COUNT, at_least, ranks_in, runs
+from cardhall.doudizhu.bots.packed import (
+    CHAINABLE,
+    JOKERS,
+    RANK_COUNT,
+    at_least,
+    count_of,
+    plain,
+    ranks_in,
+    runs,
+    wilds_in,
+)
 from cardhall.doudizhu.engine.ranks import ACE, BLACK_JOKER, TWO
 
-# By the number of cards of a rank, then the rank.
+# By the number of cards of a rank, then the rank. It is flat because Numba indexes that fastest.
 BURDENS = (
-    (13, 13, 12, 12, 11, 11, 10, 9, 8, 6, 4, 1, -4, -8, -11),
-    (12, 12, 11, 11, 10, 9, 8, 7, 5, 3, 1, -2, -9, 0, 0),
-    (9, 9, 8, 8, 7, 6, 5, 4, 3, 1, -1, -4, -14, 0, 0),
-    (-12, -12, -12, -12, -12, -12, -12, -12, -13, -13, -13, -14, -20, 0, 0),
+    *(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0),
+    *(13, 13, 12, 12, 11, 11, 10, 9, 8, 6, 4, 1, -4, -8, -11),
+    *(12, 12, 11, 11, 10, 9, 8, 7, 5, 3, 1, -2, -9, 0, 0),
+    *(9, 9, 8, 8, 7, 6, 5, 4, 3, 1, -1, -4, -14, 0, 0),
+    *(-12, -12, -12, -12, -12, -12, -12, -12, -13, -13, -13, -14, -20, 0, 0),
 )
 SHORTEST_CHAIN = (5, 3, 2)
+WILD_WORTH = 10
+"""About how much burden a wild card takes away."""
 
 
 class Split(NamedTuple):
@@ -28,6 +41,42 @@ class Split(NamedTuple):
     chains: int
     carriers: int
     """Trios, in planes or not, each of which can carry a single or a pair away."""
+    cards: int
+    """The hand, with each wild card as the rank that it stands for."""
+
+
+def wild_split(hand: int, wild: int) -> Split:
+    """Gives the wild cards ranks, one or two at a time, where each sheds the most burden."""
+    wilds, split = wilds_in(hand, wild), best_split(plain(hand, wild))
+    while wilds:
+        cards, loose = split.cards, split.loose
+        least, best, used = 999, 0, 1
+        for rank in range(TWO + 1):
+            card, count, width = 1 << 4 * rank, count_of(loose, rank), count_of(cards, rank) + 1
+            if width > 4:
+                continue
+            burden = 999
+            if width < 4 and links(cards, card, width):
+                burden = best_split(cards + card).burden
+            elif count or card == wild:
+                carriers = split.carriers + (count == 2) - (count == 3)
+                burden = split.burden - loose_burden(loose, split.carriers)
+                burden += loose_burden(loose + card, carriers)
+            if burden < least:
+                least, best, used = burden, card, 1
+            if wilds > 1 and count == 2 and width == 3:
+                burden = split.burden + WILD_WORTH - BURDENS[2 * RANK_COUNT + rank]
+                burden += BURDENS[4 * RANK_COUNT + rank]
+                if burden < least:
+                    least, best, used = burden, card, 2
+        wilds, split = wilds - used, best_split(cards + best * used)
+    return split
+
+
+def links(cards: int, card: int, width: int) -> bool:
+    """Whether one more card makes a new chain of this width."""
+    shortest = SHORTEST_CHAIN[width - 1]
+    return runs(cards + card, width, shortest) != runs(cards, width, shortest)
 
 
 def best_split(hand: int) -> Split:
@@ -59,16 +108,15 @@ def best_split(hand: int) -> Split:
                         stack.append((left, start, chains + 1, burden + more, planed))
                     top += 1
                 starts, start = starts >> 4, start + 1
-    return Split(least, fewest, *best)
+    return Split(least, fewest, *best, hand)
 
 
 def loose_burden(loose: int, carriers: int) -> int:
     """The burden of cards played rank by rank, with the lowest singles and pairs carried away."""
-    burden = 0
+    small, burden = at_least(loose, 1) - at_least(loose, 3) & CHAINABLE, 0
+    for _ in range(carriers):
+        lowest = small & -small
+        loose, small = loose & ~(7 * lowest), small - lowest
     for rank in range(RANK_COUNT):
-        count = loose >> 4 * rank & 7
-        if 0 < count < 3 and carriers and rank < TWO:
-            carriers -= 1
-        elif count:
-            burden += BURDENS[count - 1][rank]
+        burden += BURDENS[(loose >> 4 * rank & 7) * RANK_COUNT + rank]
     return burden - (loose >> 4 * BLACK_JOKER == 0x11)

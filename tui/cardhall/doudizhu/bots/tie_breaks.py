@@ -43,7 +43,8 @@ def _ways_out(position: Position, play: Play | None) -> int:
     if play is None and position.holder == (position.role + 1) % len(position.counts):
         return 0
     cards = position.known if len(position.known) == size else position.unseen
-    return sum(rank * size in cards for rank in RANKS[standing.rank + 1 :])
+    needed = 1 if position.wild and position.wild in cards else size
+    return sum(rank * needed in cards for rank in RANKS[standing.rank + 1 :])
 
 
 def _leads_a_single_to_one_card(position: Position, play: Play | None) -> bool:

@@ -193,7 +193,7 @@ def _may_carry(shape: Shape, rank: int, length: int, kickers: Sequence[int]) -> 
     if shape.kicker_width == 2:
         return all(count in (0, 2) for count in kickers)
     lengthens = any(0 <= r <= ACE and kickers[r] == 3 for r in (rank - 1, rank + length))
-    return not (lengthens or 4 in kickers or (kickers[BLACK_JOKER] and kickers[RED_JOKER]))
+    return not (lengthens or max(kickers) >= 4 or (kickers[BLACK_JOKER] and kickers[RED_JOKER]))
 
 
 def with_kickers(counts: Sequence[int], shape: Shape, rank: int, length: int) -> Iterator[str]:

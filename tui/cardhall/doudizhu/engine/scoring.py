@@ -9,8 +9,6 @@ from cardhall.doudizhu.engine.bidding import SEATS
 from cardhall.doudizhu.engine.plays import Kind, Play
 from cardhall.doudizhu.engine.rules import DouDizhuRules
 
-__all__ = ["SEATS", "Stake", "landlord_won", "settle", "stake_of"]
-
 
 @dataclass(frozen=True)
 class Stake:

@@ -95,9 +95,9 @@ def most_wilds(kind: Kind, length: int) -> int:
     """How many wild cards a play of this kind is worth."""
     if kind in FOURS:
         return 0
-    if length == 1:
+    if kind is Kind.BOMB:
         return 4
-    return 1 if SHAPES[kind].kickers else 2
+    return 1 if SHAPES[kind].kickers and length > 1 else 2
 
 
 def _mains(

@@ -10,21 +10,9 @@ from cardhall.core.errors import CardhallError
 
 @click.command()
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
-@click.option("--games", type=click.IntRange(min=1), default=3_000_000, show_default=True)
+@click.option("--games", type=click.IntRange(min=1), default=8_400_000, show_default=True)
 @click.option("--seed", type=click.IntRange(min=0), default=1, show_default=True)
-@click.option(
-    "--score-share",
-    type=click.FloatRange(0, 1),
-    default=0.8,
-    show_default=True,
-    help="How much of the reward is the score. The rest is for winning.",
-)
-@click.option(
-    "--start",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="Weights to go on from, in place of random ones.",
-)
-def train(folder: Path, games: int, seed: int, score_share: float, start: Path | None) -> None:
+def train(folder: Path, games: int, seed: int) -> None:
     """Train the Dou Dizhu expert by self-play, and write FOLDER/expert.npz.
 
     Resumes from the checkpoint in FOLDER, if there is one.
@@ -34,7 +22,7 @@ def train(folder: Path, games: int, seed: int, score_share: float, start: Path |
     from cardhall.doudizhu.training.schedule import run
 
     try:
-        for line in run(folder, games, seed, score_share, start):
+        for line in run(folder, games, seed):
             click.echo(line)
     except (CardhallError, OSError) as error:
         raise click.UsageError(str(error)) from None

@@ -1,21 +1,21 @@
 """The compiled game loop: many games side by side, each in a row of the arrays."""
 
-from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from cardhall.doudizhu.bots import features, packed, split
 from cardhall.doudizhu.bots.features import (
-    BOMB,
+    ACCEPTED,
     HAND_SLOTS,
     KIND,
     LEFT,
     LENGTH,
+    OPENED,
     RANK,
-    ROCKET,
     TURN,
+    UNSHUFFLED,
     WIDTHS,
+    WILD,
     Move,
     answers,
     describe_dealt,
@@ -27,108 +27,20 @@ from cardhall.doudizhu.bots.features import (
     open_record,
     put,
     situation,
+    variant,
 )
 from cardhall.doudizhu.bots.network import Array
-from cardhall.doudizhu.bots.packed import at_least, holds
-from cardhall.doudizhu.bots.position import pack, packed_move
-from cardhall.doudizhu.bots.split import Split, best_split
-from cardhall.doudizhu.engine.plays import plays_in
-from cardhall.doudizhu.engine.ranks import PACK, RANKS
-from cardhall.doudizhu.training.jit import compiled, make_callable, vectorised
+from cardhall.doudizhu.bots.packed import at_least, wilds_in
+from cardhall.doudizhu.training.jit import compiled, vectorised
+from cardhall.doudizhu.training.moves import Lookups, list_moves, move_at, split_of
 
-make_callable(packed, features)
-make_callable(split, allocating=True)
-
-OPEN_SLOTS = 3 * HAND_SLOTS + 10
+OPEN_SLOTS = 3 * HAND_SLOTS + 11
 """Slots in a description with all hands open, which only the critic gets."""
-MOST_MOVES = 200
-"""More than a hand has, once its kickers are pruned."""
-SPLITS_KEPT = 16381
-"""A prime, so that hands spread evenly over the cache."""
-
-
-class Lookups(NamedTuple):
-    """Every play, from the engine. Move 0 is the pass."""
-
-    moves: Array
-    """Rows of a `Move`'s fields."""
-    groups: Array
-    """Plays that differ only in their kickers: the main cards, and the range of the moves."""
-    splits: Array
-    """A cache: rows of a hand and the fields of its best `Split`."""
-
-
-def build_lookups() -> Lookups:
-    moves, groups = [packed_move(None)], []
-    for (_, rank, length), plays in groupby(plays_in(PACK), lambda play: play[1:4]):
-        start = len(moves)
-        moves += map(packed_move, plays)
-        last = moves[-1]
-        main = pack(RANKS[rank : rank + length]) * WIDTHS[last.kind]
-        groups.append((last.cards if last.kind == ROCKET else main, start, len(moves)))
-    splits = np.full((SPLITS_KEPT, 1 + len(Split._fields)), -1, np.int64)
-    return Lookups(np.array(moves, np.int64), np.array(groups, np.int64), splits)
-
-
-@compiled
-def move_at(moves: Array, n: int) -> Move:
-    return Move(moves[n, 0], moves[n, 1], moves[n, 2], moves[n, 3], moves[n, 4])
-
-
-@compiled
-def split_of(splits: Array, hand: int) -> Split:
-    n = hand % SPLITS_KEPT
-    if splits[n, 0] != hand:
-        splits[n, 0] = hand
-        splits[n, 1], splits[n, 2], splits[n, 3], splits[n, 4], splits[n, 5] = best_split(hand)
-    return Split(splits[n, 1], splits[n, 2], splits[n, 3], splits[n, 4], splits[n, 5])
-
-
-@compiled
-def list_moves(lookups: Lookups, record: Any, hand: int, found: Array) -> int:
-    """Write the moves worth scoring to `found`, and count them. A move that goes out is alone."""
-    moves, groups, splits = lookups
-    kind, count = record[KIND], 0
-    if kind:
-        found[0], count = 0, 1
-    for group in range(len(groups)):
-        if not holds(hand, groups[group, 0]):
-            continue
-        start, stop = groups[group, 1], groups[group, 2]
-        move = move_at(moves, start)
-        if move.kind == kind:
-            if move.length != record[LENGTH] or move.rank <= record[RANK]:
-                continue
-        elif kind and (move.kind < BOMB or kind == ROCKET):
-            continue
-        # Of many choices of kickers, keep the two that leave the least burden.
-        first = second = 0
-        least = next_least = 9999
-        for n in range(start, stop):
-            if moves[n, 0] == hand:
-                found[0] = n
-                return 1
-            if not holds(hand, moves[n, 0]):
-                continue
-            if stop - start < 15:
-                found[count] = n
-                count += 1
-                continue
-            burden = split_of(splits, hand - moves[n, 0]).burden
-            if burden < least:
-                first, least, second, next_least = n, burden, first, least
-            elif burden < next_least:
-                second, next_least = n, burden
-        for n in (first, second):
-            if n:
-                found[count] = n
-                count += 1
-    return count
 
 
 @compiled
 def deal(packs: Array, hands: Array, records: Any) -> None:
-    """Start a game from each shuffled pack of ranks."""
+    """Start a game from each pack of ranks."""
     for game in range(len(packs)):
         kitty = 0
         for n in range(54):
@@ -137,36 +49,44 @@ def deal(packs: Array, hands: Array, records: Any) -> None:
             else:
                 kitty += 1 << 4 * packs[game, n]
         hands[game, 0] += kitty
-        open_record(records[game], kitty)
+        open_record(records[game], hands[game, 0] if records[game, OPENED] == ACCEPTED else kitty)
 
 
 @compiled
 def make_moves(lookups: Lookups, hands: Array, records: Array, games: Array, chosen: Array) -> None:
     for n in range(len(games)):
-        make_move(hands[games[n]], records[games[n]], move_at(lookups.moves, chosen[n]))
+        make_move(lookups, hands[games[n]], records[games[n]], chosen[n])
 
 
 @compiled
-def make_move(hands: Array, record: Any, move: Move) -> None:
+def make_move(lookups: Lookups, hands: Array, record: Any, n: int) -> None:
+    move = move_at(lookups.moves, n, hands[record[TURN]], record[WILD])
     hands[record[TURN]] -= move.cards
     note(record, move)
+
+
+@compiled
+def next_choice(lookups: Lookups, hands: Array, record: Any, found: Array) -> int:
+    """Make every forced move. List the moves that are then open, and count them; 0 at the end."""
+    while hands[0] and hands[1] and hands[2]:
+        count = list_moves(lookups, record, hands[record[TURN]], found)
+        if count > 1:
+            return count
+        make_move(lookups, hands, record, found[0])
+    return 0
 
 
 @compiled
 def next_choices(
     lookups: Lookups, hands: Array, records: Array, games: Array, starts: Array, found: Array
 ) -> int:
-    """Make every forced move. List the games that go on and their moves, and count those games."""
+    """List the games that go on and their moves, and count those games."""
     live = 0
     for game in range(len(hands)):
-        held, record = hands[game], records[game]
-        while held[0] and held[1] and held[2]:
-            count = list_moves(lookups, record, held[record[TURN]], found[starts[live] :])
-            if count > 1:
-                games[live], starts[live + 1] = game, starts[live] + count
-                live += 1
-                break
-            make_move(held, record, move_at(lookups.moves, found[starts[live]]))
+        count = next_choice(lookups, hands[game], records[game], found[starts[live] :])
+        if count:
+            games[live], starts[live + 1] = game, starts[live] + count
+            live += 1
     return live
 
 
@@ -180,48 +100,58 @@ def describe_choices(
     found: Array,
     tables: Array,
     moves: Array,
-    opened: Array,
 ) -> None:
     for n in range(len(games)):
         record = records[games[n]]
-        hand = hands[games[n], record[TURN]]
+        hand, wild = hands[games[n], record[TURN]], record[WILD]
         describe_table(tables[n], record, hand)
-        describe_open(opened[n], record, hands[games[n]], lookups.splits)
         for row in range(starts[n], starts[n + 1]):
-            move = move_at(lookups.moves, found[row])
-            describe_move(
-                moves[row], record, hand, move, split_of(lookups.splits, hand - move.cards)
-            )
+            move = move_at(lookups.moves, found[row], hand, wild)
+            split = split_of(lookups.splits, hand - move.cards, wild)
+            describe_move(moves[row], record, hand, move, split)
 
 
 @compiled
-def describe_deals(
-    lookups: Lookups, hands: Array, records: Array, opened: Array, held: Array
+def follow(
+    lookups: Lookups, hands: Array, records: Array, chosen: Array, found: Array, opened: Array
 ) -> None:
-    """Describe games that have not begun: for the critic, and each role's hand for the bidder."""
+    """Make a move in each game, and any forced ones after it. Describe the games that go on."""
     for game in range(len(hands)):
-        describe_open(opened[game], records[game], hands[game], lookups.splits)
-        for role in range(3):
-            describe_dealt(held[game, role], hands[game, role])
+        if chosen[game] >= 0:
+            make_move(lookups, hands[game], records[game], chosen[game])
+        if chosen[game] < 0 or next_choice(lookups, hands[game], records[game], found):
+            describe_open(opened[game], records[game], hands[game], lookups.splits)
+
+
+@compiled
+def describe_hands(hands: Array, wilds: Array, rows: Array) -> None:
+    """For the bidder."""
+    for n in range(len(hands)):
+        describe_dealt(rows[n], hands[n], wilds[n])
 
 
 @compiled
 def describe_open(row: Any, record: Any, hands: Array, splits: Array) -> None:
     """Fill `OPEN_SLOTS` with all three hands, each against the cards that its foes really hold."""
+    wild = record[WILD]
+    own = (
+        split_of(splits, hands[0], wild),
+        split_of(splits, hands[1], wild),
+        split_of(splits, hands[2], wild),
+    )
     peasants = 0
     for count in range(1, 5):
-        peasants += at_least(hands[1], count) | at_least(hands[2], count)
+        peasants += at_least(own[1].cards, count) | at_least(own[2].cards, count)
     standing = Move(0, 0, record[KIND], record[RANK], record[LENGTH])
     at = 0
     for role in range(3):
-        foes = hands[0] if role else peasants
-        split = split_of(splits, hands[role])
-        at = describe_hand(row, at, hands[role], split, foes, longest_foe(record, role))
-        answer = 1 + answers(hands[role], foes, standing) if standing.kind else 0
+        foes, wilds = own[0].cards if role else peasants, wilds_in(hands[role], wild)
+        at = describe_hand(row, at, own[role], wilds, foes, longest_foe(record, role))
+        answer = 1 + answers(own[role].cards, foes, standing) if standing.kind else 0
         at = put(row, at, (record[LEFT + role], 1 + answer + 4 * situation(record)))
-    width = WIDTHS[standing.kind]
-    turn = 1 + situation(record)
-    put(row, at, (turn, standing.kind, standing.rank + 16 * width, turn + 10 * width))
+    width, turn = WIDTHS[standing.kind], 1 + situation(record)
+    game = variant(wild, record[UNSHUFFLED]) + 4 * (record[OPENED] == ACCEPTED)
+    put(row, at, (turn, standing.kind, standing.rank + 16 * width, turn + 10 * width, game))
 
 
 @vectorised
@@ -246,17 +176,20 @@ def pick(logits: Array, starts: Array, draws: Array, explore: float) -> tuple[Ar
 
 
 @vectorised
-def lambda_returns(
-    games: Array, values: Array, trust: Array, results: Array, decay: float
-) -> tuple[Array, Array]:
-    """The landlord's λ-return after each move and before it.
+def look_back(
+    games: Array, own: Array, others: Array, odds: Array, trust: Array, results: Array, decay: float
+) -> tuple[Array, Array, Array]:
+    """Expected SARSA(λ), from the last decision to the first.
 
-    `trust` is near 0 for a move made only to explore, which must not count against earlier ones.
+    `own` is the critic's value at each decision, `odds` the policy's for the move made, and
+    `others` the sum of odds times value for the moves not made. `trust` is near 0 for a move made
+    only to explore, which must not count against earlier ones. Returns the critic's value of the
+    move made, by how much what followed was better, and a better value of the decision.
     """
-    after, before = np.empty(len(values)), np.empty(len(values))
-    ahead = results.astype(np.float64)
+    made, surprise, target = np.empty(len(own)), np.empty(len(own)), np.empty(len(own))
+    value, ahead = results.astype(np.float64), np.zeros(len(results))
     for n in range(len(games) - 1, -1, -1):
-        after[n] = ahead[games[n]]
-        before[n] = values[n] + trust[n] * (after[n] - values[n])
-        ahead[games[n]] = values[n] + decay * (before[n] - values[n])
-    return after, before
+        made[n], surprise[n] = value[games[n]], ahead[games[n]]
+        target[n] = others[n] + odds[n] * made[n] + trust[n] * surprise[n]
+        value[games[n]], ahead[games[n]] = own[n], decay * (target[n] - own[n])
+    return made, surprise, target

@@ -1,179 +1,141 @@
-"""Plays a batch of games, then learns from it.
+"""Plays a batch of games, and finds what the networks should learn from it.
 
 The *player* scores each move from one seat's view, with three outputs: a preference, trained by
 policy gradient, the chance to win, and the *bonus*, which is what bombs add to a result of 1 or -1.
-The *critic* sees all hands and judges each move, which takes the luck of the deal out of that
-gradient.
+The *critic* sees all hands and judges every likely move, made or not, which takes the luck of the
+deal and of the choice out of that gradient.
 """
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from cardhall.doudizhu.bots.features import (
-    BOMBS,
-    MOVE_SLOTS,
-    RECORD_SIZE,
-    TABLE_SLOTS,
-    TURN,
-)
+from cardhall.doudizhu.bots.features import MOVE_SLOTS, TABLE_SLOTS, TURN
 from cardhall.doudizhu.bots.network import PLAYER_OUTPUTS, Array, sigmoid
-from cardhall.doudizhu.engine.ranks import PACK, RANKS
 from cardhall.doudizhu.training import kernels
-from cardhall.doudizhu.training.kernels import MOST_MOVES, OPEN_SLOTS, Lookups
-from cardhall.doudizhu.training.learner import F32, Learner
+from cardhall.doudizhu.training.games import Deals, Games
+from cardhall.doudizhu.training.kernels import OPEN_SLOTS
+from cardhall.doudizhu.training.learner import Learner
+from cardhall.doudizhu.training.moves import build_lookups
 
-BATCH = 128
+THREADS = 2
+"""Each plays its own part of a batch. The result does not depend on how many cores there are."""
+SCORE_SHARE = 0.9
+"""How much of the reward is the score. The rest is for winning."""
 EXPLORE = 0.015
-"""How often a move is drawn blindly, so that the chances of bad moves are learned too."""
-DECAY = 0.75
+"""How often a move is drawn blindly, so that the critic learns what follows bad moves too."""
+DECAY = 0.78
 """λ: how far a move is judged by what followed rather than by the critic."""
-CHANCE_WEIGHT, BONUS_WEIGHT = 0.3, 0.03
+CHANCE_WEIGHT, BONUS_WEIGHT = 0.4, 0.03
 CRITIC_BONUS_WEIGHT = 0.3
-LIKELY = 0.01
-"""Moves less likely than this are left out of the backward pass."""
+JUDGED, LEAST_JUDGED = 8, 0.01
+"""A move that is not made is judged so many times as often as it is made, and at least so often."""
+SURE_SAMPLE = 0.3
+"""The share of decisions with one likely move that are learned from: they teach only chances."""
+MOST_ERROR = 4
+"""In stakes. A run of bombs would otherwise outweigh a whole batch."""
 # The width of each network's layers.
-PLAYER = (192, 128, 64, PLAYER_OUTPUTS)
-CRITIC = (192, 64, 64, 2)
-
-
-class Choices(NamedTuple):
-    """The next decision of each game that goes on."""
-
-    games: Array
-    starts: Array
-    """Where each decision's moves start in `found` and `moves`."""
-    found: Array
-    owners: Array
-    """The decision that each move belongs to."""
-    tables: Array
-    moves: Array
-    opened: Array
-    """The slots of each decision and of each move for the player, and those for the critic."""
-
-
-def shuffled_packs(count: int, rng: np.random.Generator) -> Array:
-    """Rows of ranks: each role's 17, and then the kitty."""
-    return rng.permuted(np.tile([RANKS.index(rank) for rank in PACK], (count, 1)), axis=1)
-
-
-class Games:
-    """Games in play, side by side."""
-
-    def __init__(self, lookups: Lookups, packs: Array) -> None:
-        self.lookups, count = lookups, len(packs)
-        self.hands = np.zeros((count, 3), np.int64)
-        self.records = np.zeros((count, RECORD_SIZE), np.int64)
-        kernels.deal(packs, self.hands, self.records)
-
-    def decisions(self) -> Iterator[Choices]:
-        """Runs until every game has ended. Call `move` after each."""
-        count, state = len(self.hands), (self.lookups, self.hands, self.records)
-        while True:
-            games, starts = np.zeros(count, np.int64), np.zeros(count + 1, np.int64)
-            found = np.empty(count * MOST_MOVES, np.int64)
-            if not (live := kernels.next_choices(*state, games, starts, found)):
-                return
-            games, starts, found = games[:live], starts[: live + 1], found[: starts[live]]
-            tables = np.empty((live, TABLE_SLOTS), np.uint8)
-            moves = np.empty((len(found), MOVE_SLOTS), np.uint8)
-            opened = np.empty((live, OPEN_SLOTS), np.uint8)
-            kernels.describe_choices(*state, games, starts, found, tables, moves, opened)
-            owners = np.arange(live).repeat(starts[1:] - starts[:-1])
-            yield Choices(games, starts, found, owners, tables, moves, opened)
-
-    def move(self, choices: Choices, rows: Array) -> None:
-        kernels.make_moves(
-            self.lookups, self.hands, self.records, choices.games, choices.found[rows]
-        )
-
-    @property
-    def landlord_won(self) -> Array:
-        won: Array = (self.hands[:, 0] == 0).astype(F32)
-        return won
+PLAYER = (256, 128, 64, PLAYER_OUTPUTS)
+CRITIC = (256, 128, 64, 2)
 
 
 class Played(NamedTuple):
     """What is kept of a batch. The first fields run over decisions, and the rest over moves."""
 
     games: Array
-    peasant: Array
-    stake: Array
+    hands: Array
+    records: Array
     trust: Array
     """Near 0 for a move made only to explore, and 1 for the policy's own."""
     tables: Array
-    opened: Array
     owners: Array
+    found: Array
     moves: Array
     policy: Array
+    kept_share: Array
+    """How often such a move is kept."""
     taken: Array
 
 
 class Trainer:
-    def __init__(self, seed: int) -> None:
-        rng = np.random.default_rng(seed)
-        self.seed = seed
-        self.lookups = kernels.build_lookups()
-        self.player = Learner(MOVE_SLOTS + TABLE_SLOTS, PLAYER, rng)
-        self.critic = Learner(OPEN_SLOTS, CRITIC, rng)
+    def __init__(self, rng: np.random.Generator) -> None:
+        lookups = build_lookups()
+        self.lookups = [lookups._replace(splits=lookups.splits.copy()) for _ in range(THREADS)]
+        self.player = Learner(MOVE_SLOTS + TABLE_SLOTS, PLAYER, rng, THREADS)
+        self.critic = Learner(OPEN_SLOTS, CRITIC, rng, THREADS)
 
-    def train(
-        self, batch: int, rates: tuple[float, float], entropy_bonus: float, share: float
+    def study(
+        self, thread: int, deals: Deals, rng: np.random.Generator, entropy_bonus: float
     ) -> Array:
-        """Play and learn one batch, at the player's and the critic's rates. Returns figures.
+        """Play the deals, and leave both networks' gradients for their next step.
 
-        `share` of the reward is the score; the rest is for winning.
+        Returns figures for the report.
         """
-        rng = np.random.default_rng([self.seed, batch])
-        games = Games(self.lookups, shuffled_packs(BATCH, rng))
+        games = Games.start(self.lookups[thread], deals)
         played = self._play(games, rng)
-        outputs = self.critic.forward(played.opened)
-        chances = sigmoid(outputs[-1][:, 0])
-        scores = 2 * chances - 1 + outputs[-1][:, 1]
-        won, stake = games.landlord_won, played.stake
-        scored = (2 * won - 1) * 2.0 ** games.records[:, BOMBS]
-        chance_after, chance_before = kernels.lambda_returns(
-            played.games, chances, played.trust, won, DECAY
-        )
-        # The networks count in the stake as it stands, and a game's score in the first stake.
-        score_after, score_before = (
-            returns / stake
-            for returns in kernels.lambda_returns(
-                played.games, scores * stake, played.trust, scored, DECAY
+        owners, taken = played.owners, played.taken
+        # Each move that was kept also stands for those like it that were not.
+        policy = played.policy / played.kept_share
+        policy /= np.bincount(owners, policy)[owners]
+        here = Games(games.lookups, played.hands, played.records)
+        outputs, backward = self.critic.learn(thread, here.opened())
+        # Values have two rows: the landlord's chance, and its score in the game's first stake.
+        own, values = values_of(here, outputs), np.zeros((2, len(owners)))
+        tried = Games(games.lookups, *(array[owners[~taken]] for array in here[1:]))
+        rows = tried.opened(played.found[~taken])
+        values[:, ~taken] = values_of(tried, self.critic.forward(rows))
+        surprise, target = np.empty_like(own), np.empty_like(own)
+        for n, results in enumerate(values_of(games, np.zeros((len(games.hands), 2)))):
+            others = np.bincount(owners, policy * values[n])
+            values[n, taken], surprise[n], target[n] = kernels.look_back(
+                played.games, own[n], others, policy[taken], played.trust, results, DECAY
             )
+        stakes, scales = here.stakes, here.scales
+        errors = outputs[:, 1] - bonuses(target, stakes, scales)
+        slope = np.stack([own[0] - target[0], CRITIC_BONUS_WEIGHT * clipped(errors)], axis=1)
+        backward(slope)
+
+        # From here on, values are for the side that moves.
+        side = np.where(played.records[:, TURN], -1, 1)
+        weights = side * np.array(
+            [np.full(len(side), 1 - SCORE_SHARE), SCORE_SHARE / 2 / stakes / scales]
         )
-        bonus_error = outputs[-1][:, 1] - (score_before - (2 * chance_before - 1))
-        slope = np.stack([chances - chance_before, CRITIC_BONUS_WEIGHT * bonus_error], axis=1)
-        self.critic.learn(played.opened, outputs, slope, rates[1])
-        side = np.where(played.peasant, -1, 1)
-        gain = share * (score_after - scores) / 2 + (1 - share) * (chance_after - chances)
-        chance = played.peasant + side * chance_after
-        bonus = side * score_after - (2 * chance - 1)
-        entropy = self._teach_player(played, side * gain, chance, bonus, rates[0], entropy_bonus)
-        error = np.mean((chances - won[played.games]) ** 2)
-        return np.array([won.mean(), games.records[:, BOMBS].mean(), error, entropy])
+        worth = (weights[:, owners] * values).sum(axis=0)
+        edge = clipped(worth - np.bincount(owners, policy * worth)[owners])
+        luck = played.trust * clipped((weights * surprise).sum(axis=0))
+        information = -np.log(played.policy)
+        entropy = np.bincount(owners, policy * information)
+        push = policy * (edge + entropy_bonus * (information - entropy[owners]))
+        push += luck[owners] * (taken - policy)
+        values[:, taken] += surprise
+        chance = 0.5 + side[owners] * (values[0] - 0.5)
+        bonus = side[owners] * bonuses(values, stakes[owners], scales[owners])
+        self._teach_player(thread, played, rng, np.stack([push, chance, bonus], axis=1))
+        error = np.mean((own[0] - games.landlord_won[played.games]) ** 2)
+        return np.array([games.landlord_won.mean(), error, entropy.mean()])
 
     def _play(self, games: Games, rng: np.random.Generator) -> Played:
         steps, decided = [], 0
         for c in games.decisions():
-            logits = self.player.forward(c.moves, (c.tables, c.owners))[-1][:, 0].copy()
+            logits = self.player.forward(c.moves, (c.tables, c.owners))[:, 0].copy()
             policy, rows = kernels.pick(logits, c.starts, rng.random(len(c.games)), EXPLORE)
             taken = np.zeros(len(policy), bool)
             taken[rows] = True
-            kept = np.flatnonzero(taken | (policy > LIKELY))
-            blind = EXPLORE / (c.starts[1:] - c.starts[:-1])
+            judged = np.clip(JUDGED * policy, LEAST_JUDGED, 1)
+            kept = np.flatnonzero(taken | (rng.random(len(policy)) < judged))
+            drawn = (1 - EXPLORE) * policy + EXPLORE / np.diff(c.starts)[c.owners]
             steps.append(
                 Played(
                     games=c.games,
-                    peasant=games.records[c.games, TURN] > 0,
-                    stake=2.0 ** games.records[c.games, BOMBS],
-                    trust=np.minimum(1, policy[rows] / ((1 - EXPLORE) * policy[rows] + blind)),
+                    hands=games.hands[c.games],
+                    records=games.records[c.games],
+                    trust=np.minimum(1, policy[rows] / drawn[rows]),
                     tables=c.tables,
-                    opened=c.opened,
                     owners=c.owners[kept] + decided,
+                    found=c.found[kept],
                     moves=c.moves[kept],
                     policy=policy[kept],
+                    kept_share=1 - ((1 - judged) * (1 - drawn))[kept],
                     taken=taken[kept],
                 )
             )
@@ -182,23 +144,33 @@ class Trainer:
         return Played(*map(np.concatenate, zip(*steps, strict=True)))
 
     def _teach_player(
-        self,
-        played: Played,
-        gain: Array,
-        chance: Array,
-        bonus: Array,
-        rate: float,
-        entropy_bonus: float,
-    ) -> float:
-        owners, shared = played.owners, (played.tables, played.owners)
-        policy = played.policy / np.bincount(owners, played.policy)[owners]
-        surprise = -np.log(policy)
-        entropy = np.bincount(owners, policy * surprise)
-        outputs = self.player.forward(played.moves, shared)
-        slope = np.empty_like(outputs[-1])
-        slope[:, 0] = (played.trust * gain)[owners] * (policy - played.taken)
-        slope[:, 0] += entropy_bonus * policy * (entropy[owners] - surprise)
-        slope[:, 1] = CHANCE_WEIGHT * played.taken * (sigmoid(outputs[-1][:, 1]) - chance[owners])
-        slope[:, 2] = BONUS_WEIGHT * played.taken * (outputs[-1][:, 2] - bonus[owners])
-        self.player.learn(played.moves, outputs, slope, rate, shared)
-        return float(entropy.mean())
+        self, thread: int, played: Played, rng: np.random.Generator, lessons: Array
+    ) -> None:
+        """`lessons` has for each move a push to its preference, its chance, and its bonus."""
+        counts = np.bincount(played.owners)
+        decisions = (counts > 1) | (rng.random(len(counts)) < SURE_SAMPLE)
+        kept = decisions[played.owners]
+        shared = played.tables[decisions], (decisions.cumsum() - 1)[played.owners[kept]]
+        moves, (push, chance, bonus) = played.moves[kept], lessons[kept].T
+        outputs, backward = self.player.learn(thread, moves, shared)
+        _, odds, guess = outputs.T
+        errors = CHANCE_WEIGHT * (sigmoid(odds) - chance), BONUS_WEIGHT * clipped(guess - bonus)
+        backward(np.stack([-push, *errors], axis=1))
+
+
+def values_of(games: Games, outputs: Array) -> Array:
+    """The landlord's chances and scores: the critic's, or the result of a game that is over."""
+    over = games.over
+    chances = np.where(over, games.landlord_won, sigmoid(outputs[:, 0]))
+    return np.array(
+        [chances, (2 * chances - 1 + ~over * outputs[:, 1] * games.scales) * games.stakes]
+    )
+
+
+def bonuses(values: Array, stakes: Array, scales: Array) -> Array:
+    """As the networks give them: in the stake as it stands, and scaled."""
+    return np.asarray((values[1] / stakes - (2 * values[0] - 1)) / scales)
+
+
+def clipped(errors: Array) -> Array:
+    return np.asarray(np.clip(errors, -MOST_ERROR, MOST_ERROR))
