@@ -124,8 +124,14 @@ def test_play_goes_on_at_a_table_whose_worker_dies(tmp_path, seed):
         for terminal in (ann, bob):
             terminal.screen.reset()
         hands = audit(database := server.home / "cardhall.db")
-        play_until(f"Round {hands + 3}", ann, bob)
-        assert audit(database) >= hands + 2
+        deadline = time.monotonic() + 60
+        while audit(database) < hands + 2:
+            assert time.monotonic() < deadline, ann.text
+            for terminal in (ann, bob):
+                terminal.send(ENTER + "ns")
+            read_for(0.1, ann, bob)
+        for terminal in (ann, bob):
+            terminal.wait_for("Round")
     assert "Traceback" not in server.output
 
 
@@ -142,14 +148,16 @@ def test_a_paused_match_outlives_its_server(tmp_path, seed):
             play_until(at, ann, bob)
             press(ann, "z", "Paused")
             ann.settle()
-            cards = ann.lines[-7:-3]
+            # Between hands there are no cards to come back to.
+            rows = slice(0) if "Deal" in ann.lines[-2] else slice(-7, -3)
+            cards = ann.lines[rows]
             server.process.kill()
             server.process.wait()
         server.start()
         with server.connect("ann") as ann, server.connect("bob") as bob:
             press(bob, "", "Paused")
             press(ann, "", "Paused", "", at)
-            ann.wait_until(lambda: ann.lines[-7:-3] == cards)
+            ann.wait_until(lambda: ann.lines[rows] == cards)
             ann.send("z")
             play_until("Match over", ann, bob)
     # A deal that nobody bids on is stored too.
