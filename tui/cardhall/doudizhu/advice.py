@@ -83,8 +83,10 @@ def _judge(view: DouDizhuView, move: str, index: int) -> Verdict | None:
 def _judge_answer(view: DouDizhuView, move: str, index: int) -> Verdict | None:
     if not (scores := levels.answer_scores(view)):
         return None
+    from cardhall.doudizhu.bots.bidder import choice
+
     values = sorted(scores.items(), key=lambda scored: -scored[1])
-    best, said = levels.answer(view, EXPERT), list(scores)
+    best, said = choice(scores), list(scores)
     question = "grab" if "grab" in scores else view.phase
     leak = (
         f"doudizhu_study.leak.{question}_{'bold' if said.index(move) > said.index(best) else 'shy'}"

@@ -239,10 +239,12 @@ class _Search:
         yield from (play for play in self._listed[key] if len(play.cards) <= longest)
 
     def _bombs(self, cards: str) -> list[Play]:
-        if cards not in self._explosives and self._wild and self._wild in cards:
+        if cards in self._explosives:
+            return self._explosives[cards]
+        if self._wild and self._wild in cards:
             self._work_left -= WILD_WORK
             self._explosives[cards] = sparing_plays(cards, self._wild, _ANY_BOMB)[::-1]
-        elif cards not in self._explosives:
+        else:
             fours = (play_of(rank * 4) for rank in reversed(RANKS) if rank * 4 in cards)
             self._explosives[cards] = [ROCKET] * (ROCKET.cards in cards) + [*filter(None, fours)]
         return self._explosives[cards]

@@ -116,8 +116,8 @@ class LeaksScreen(Page):
         words = self.look.words
 
         def chosen(answer: Phrase | bool) -> None:
-            if isinstance(habit := answer, Phrase):
-                self.call_after_refresh(self._offer, leak, habit, replace(which, habit=habit), [])
+            if isinstance(answer, Phrase):
+                self.call_after_refresh(self._offer, leak, answer, replace(which, habit=answer), [])
             elif answer:
                 in_background(self, "drill", partial(self._drill, leak, topic))
             else:
