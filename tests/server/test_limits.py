@@ -249,6 +249,17 @@ async def test_no_stream_of_keys_puts_other_work_off_for_ever():
         assert await asyncio.wait_for(other, 20) == "done"
 
 
+@pytest.mark.parametrize("button", [0, 32, 64], ids=["down", "drag", "wheel"])
+def test_a_mouse_that_changes_nothing_holds_nobody_up(serve, monkeypatch, button):
+    monkeypatch.setattr("cardhall.server.worker.full_screen.ANSWER_TIME", 600)
+    server = serve(WIN)
+    with server.connect("ann") as ann:
+        sit_down(ann)
+        ann.send(f"\x1b[<{button};1;1M")
+        ann.settle()
+        press(ann, ENTER, "s Stand")
+
+
 def test_a_locked_store_holds_up_only_those_who_write(serve):
     server = serve(WIN)
     with server.connect("ann") as ann, server.connect("bob") as bob:

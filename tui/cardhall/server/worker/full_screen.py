@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 from collections.abc import Callable, Sized
 
 from cardhall.core.budget import CpuBudget
@@ -19,6 +20,8 @@ log = logging.getLogger(__package__)
 ANSWER_TIME = 0.1
 STALE_KEY = 2.0
 CLOSING_TIME = 2.0
+# A button going down, a drag or the wheel. It often has no answer, and a click may be right behind.
+_MOUSE_MOTION = re.compile(r"\x1b\[<[\d;]+M")
 
 
 class FullScreen:
@@ -103,8 +106,8 @@ class FullScreen:
                 self._needs_redraw = False
                 app.redraw()
             if keyboard.waiting:
-                app.take_press(keyboard.waiting.popleft())
-                if not (keyboard.waiting or wait):
+                app.take_press(press := keyboard.waiting.popleft())
+                if not (keyboard.waiting or wait or _MOUSE_MOTION.fullmatch(press.text)):
                     await self._answer(app)
             await app.caught_up()
             await asyncio.sleep(KEY_GAP)
