@@ -79,7 +79,7 @@ def _on_deal(rules: BlackjackRules, bet: SideBet) -> tuple[float, ...]:
         by_rank = [place for place in best_first if lines[place].matches_ranks(cards)]
         for natural, hands in ((True, naturals), (False, orders - naturals)):
             left = [place for place in by_rank if lines[place].dealer_natural in (None, natural)]
-            for suits, ways in _suitings(_pattern(cards), rules.decks):
+            for suits, ways in _suitings(_pattern(cards), rules.decks) if hands else ():
                 found = next((place for place in left if lines[place].matches_suits(suits)), -1)
                 paid[found] += hands * ways
     return tuple(paid[place] / sum(paid.values()) for place in range(len(lines)))

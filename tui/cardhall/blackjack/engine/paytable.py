@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import cache
 from itertools import combinations, combinations_with_replacement, product
 from typing import Annotated, Literal
 from unicodedata import normalize
@@ -90,8 +91,10 @@ class Line(Struct, frozen=True, kw_only=True):
 
     def matches_ranks(self, cards: Sequence[Card], *, split: bool = False) -> bool:
         """Every condition that ranks decide. A split hand is never a natural."""
-        points, ranks = total(cards).points, sorted(card.rank for card in cards)
-        if not (within(self.count, len(cards)) and within(self.total, points)):
+        ranks = sorted([card.rank for card in cards])
+        if not within(self.count, len(cards)):
+            return False
+        if self.total and not within(self.total, total(cards).points):
             return False
         if self.matches not in (None, ranks.count(cards[-1].rank) - 1):
             return False
@@ -105,9 +108,9 @@ class Line(Struct, frozen=True, kw_only=True):
             case "trips":
                 return len(ranks) == 3 and ranks[0] == ranks[-1]
             case "run":
-                return any(sorted(run) == ranks for run in _runs(len(ranks)))
+                return "".join(ranks) in _runs(len(ranks))
             case "natural":
-                return len(cards) == 2 and points == 21 and not split
+                return len(cards) == 2 and total(cards).points == 21 and not split
         return sorted(self.ranks.split()) == ranks
 
     def matches_suits(self, cards: Sequence[Card]) -> bool:
@@ -219,5 +222,7 @@ def _spread(hard: int, size: int) -> str:
     return "".join(RANKS[(hard + place) // size - 1] for place in range(size))
 
 
-def _runs(size: int) -> Iterator[str]:
-    return (_RUNS[first : first + size] for first in range(len(_RUNS) - size + 1))
+@cache
+def _runs(size: int) -> list[str]:
+    """The ranks of each, sorted."""
+    return ["".join(sorted(_RUNS[first : first + size])) for first in range(len(_RUNS) - size + 1)]
