@@ -68,6 +68,7 @@ def main():
     times = [each for puzzle in shipped() for each in replies(puzzle, rng)]
     report("The opponent's reply in a puzzle", spread(times))
     for size in (13, 15, 17):
+        rng = Random(size)
         deals = [rng.sample(PACK, 2 * size) for _ in range(DEALS)]
         times, answers = [], 0
         for cards in deals:

@@ -23,6 +23,7 @@ from statistics import mean, median, quantiles
 
 import asyncssh
 
+from cardhall.hall import presence
 from cardhall.settings.folders import Home
 from cardhall.store.archive import player_id
 from cardhall.store.database import Database
@@ -185,6 +186,8 @@ class Hall:
             await player.press("o", "Atlantic City")
             await player.press("\r", "veryone")
             await player.press("\x1b[B\x1b[D" * match + "\r", seated)
+            # The next to arrive is told of the new table only then.
+            await asyncio.sleep(presence.INTERVAL)
         return player
 
     async def empty(self):
