@@ -15,6 +15,7 @@ from pathlib import Path
 import pyte
 
 CARDHALL = [sys.executable, "-m", "cardhall"]
+NO_PAUSES = "[pace]\ndeal_ms = 0\nresult_ms = 0\nrepeat_guard = false\n"
 ENTER, ESCAPE, CTRL_C = "\r", "\x1b", "\x03"
 UP, DOWN, RIGHT, LEFT = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"
 

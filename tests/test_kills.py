@@ -15,12 +15,11 @@ import pytest
 
 from tests.server.hosting import ANSWER, Server, join_table, open_table, play_until, press
 from tests.support import audit, save, store_hands
-from tests.terminal import CARDHALL, DOWN, ENTER, Terminal, environment
+from tests.terminal import CARDHALL, DOWN, ENTER, NO_PAUSES, Terminal, environment
 
 KILLS = int(os.environ.get("KILLS", 3))
 # Each of these starts a server or a worker, which takes far longer.
 SLOW_KILLS = 1 + KILLS // 10
-NO_PAUSES = "[pace]\ndeal_ms = 0\nresult_ms = 0\nrepeat_guard = false\n"
 MOVES = [ENTER, ENTER, *"hhssdpyn"]
 
 

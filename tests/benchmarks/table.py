@@ -19,7 +19,7 @@ from cardhall.ui.drawing.themes import load_theme
 from cardhall.ui.widgets.key_bar import KeyBar
 from cardhall.ui.widgets.side_panels import HistoryLog
 from tests.benchmarks.measuring import cpu_seconds, drain, megabytes, report, wait_for
-from tests.terminal import CARDHALL, ENTER, Terminal, environment
+from tests.terminal import CARDHALL, ENTER, NO_PAUSES, Terminal, environment
 
 BARE = """
 from textual.app import App
@@ -29,7 +29,6 @@ class Bare(App):
         yield Static("first frame")
 Bare().run()
 """
-NO_PAUSES = "[pace]\ndeal_ms = 0\nresult_ms = 0\nrepeat_guard = false\n"
 ROUNDS = 1000
 
 

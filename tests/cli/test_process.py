@@ -9,10 +9,9 @@ from pathlib import Path
 import pytest
 
 from tests.support import audit
-from tests.terminal import CTRL_C, ENTER, Terminal, environment
+from tests.terminal import CTRL_C, ENTER, NO_PAUSES, Terminal, environment
 
 INSTALLED = Path(sys.executable).with_name("cardhall")
-NO_PAUSES = "[pace]\ndeal_ms = 0\nresult_ms = 0\nrepeat_guard = false\n"
 
 
 @pytest.fixture
