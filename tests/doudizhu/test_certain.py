@@ -5,6 +5,8 @@ from random import Random
 
 import pytest
 
+from cardhall.core.cards import parse_cards
+from cardhall.core.game import Deal
 from cardhall.doudizhu.advice import hints
 from cardhall.doudizhu.bots import certain
 from cardhall.doudizhu.bots.certain import certain_doubles
@@ -13,7 +15,7 @@ from cardhall.doudizhu.bots.position import Position
 from cardhall.doudizhu.bots.protocol import BotRequest, answer, position_of
 from cardhall.doudizhu.engine.plays import move_of, play_of, plays_in
 from cardhall.doudizhu.engine.ranks import PACK, in_order, without
-from cardhall.doudizhu.engine.rules import DouDizhuRules, Scoring
+from cardhall.doudizhu.engine.rules import DouDizhuRules, Plays, Scoring
 from cardhall.doudizhu.game import GAME
 from tests.doudizhu.tables import played, stacked
 
@@ -46,7 +48,7 @@ def ending(role, hand, unseen, counts, to_beat=None, kitty="", rules=NO_SPRINGS,
 
 
 def doubles(position):
-    moves = {move_of(play): certain_doubles(position, play) for play in position.options}
+    moves = {move_of(play): certain_doubles(position, play)[0] for play in position.options}
     return {move: count for move, count in moves.items() if count is not None}
 
 
@@ -166,3 +168,12 @@ def test_the_review_points_out_what_was_certain(moves, missed):
     assert (verdict.chance, verdict.missed) == (1, missed)
     assert (verdict.cost > 0) == (missed == "win")
     assert verdict.best == hints(played(deal, "bid 3", *moves[: verdict.index - 1]).view(0))[0].move
+
+
+def test_a_move_is_not_blamed_for_a_search_that_ran_out():
+    """Nobody else can hold a bomb, so after any answer to the pair, this hand's two bombs win."""
+    hand = "3333456789TJQKA2R"
+    cards = parse_cards(" ".join(hand + without(PACK, hand + "444") + "444" + "4"))
+    deal = Deal(DouDizhuRules(plays=Plays(wild=True)), cards)
+    verdict = GAME.review(deal, ["bid 3", "5(5)"], 0).verdicts[-1]
+    assert (verdict.chance, verdict.missed) == (1, None)

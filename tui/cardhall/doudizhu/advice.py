@@ -60,11 +60,11 @@ def _judge(view: DouDizhuView, move: str, index: int) -> Verdict | None:
     missed: Literal["win", "double"] | None = None
     if chance == 1 and move != best:
         # Searched alone, the move cannot be blamed for work that went to the others.
-        made, better = (certain_doubles(position, p) for p in (play, play_in(best, view.wild)))
-        if made is None:
-            missed = "win"
-        else:
-            cost, missed = 0, "double" if made < (better or 0) else None
+        made, finished = certain_doubles(position, play)
+        better, _ = certain_doubles(position, play_in(best, view.wild))
+        cost *= made is None
+        if finished:
+            missed = "win" if made is None else "double" if made < (better or 0) else None
     shown = [hint for n, hint in enumerate(options) if n < PLAYS_SHOWN or hint.move == move]
     leak = "doudizhu_study.leak." + ("certain" if missed else _leak(view, move, best))
     return Verdict(

@@ -69,6 +69,21 @@ class _State(NamedTuple):
 
 def certain_wins(position: Position, options: Sequence[Play | None]) -> dict[Play | None, Proof]:
     """Those of the moves that are found to win for certain. Give the likeliest first."""
+    return _prove(position, options)[0]
+
+
+def certain_doubles(position: Position, play: Play | None) -> tuple[int | None, bool]:
+    """How many more doubles a move is found certain to win with; `None` if no win is found.
+
+    Also says whether the search was finished. If not, the move may be better than was found.
+    """
+    proofs, finished = _prove(position, [play])
+    return proofs[play].doubles if proofs else None, finished
+
+
+def _prove(
+    position: Position, options: Sequence[Play | None]
+) -> tuple[dict[Play | None, Proof], bool]:
     search, proofs = _Search(position), dict[Play | None, Proof]()
     foe_plays = sum(
         play is not None for n, play in enumerate(position.plays) if position.is_foe(n % SEATS)
@@ -96,13 +111,7 @@ def certain_wins(position: Position, options: Sequence[Play | None]) -> dict[Pla
             found = proofs[play].worth if play in proofs else UNCERTAIN
             if found < most and (worth := search.after(state, play)) > found:
                 proofs[play] = Proof(worth, -number)
-    return proofs
-
-
-def certain_doubles(position: Position, play: Play | None) -> int | None:
-    """How many more doubles a move is certain to win with; `None` if no win is certain."""
-    proof = certain_wins(position, [play]).get(play)
-    return None if proof is None else proof.doubles
+    return proofs, not wild and search.work_left >= 0
 
 
 class _Search:
@@ -114,13 +123,13 @@ class _Search:
         self._soft_worth = BOMB_WORTH * scoring.bombs_double
         self._hard_worth = self._soft_worth << scoring.hard_bombs_quadruple
         self._foes = [position.is_foe(role) for role in range(SEATS)]
-        self._work_left, self._long_hand = MOST_WORK, len(position.hand) >= LONG_HAND
+        self.work_left, self._long_hand = MOST_WORK, len(position.hand) >= LONG_HAND
         self._listed: dict[tuple[object, ...], list[Play]] = {}
         self._explosives: dict[str, list[Play]] = {}
 
     def begin(self, stage: Stage) -> None:
         if stage.replies and self._long_hand:
-            self._work_left = min(self._work_left, LONG_HAND_WORK)
+            self.work_left = min(self.work_left, LONG_HAND_WORK)
         self._trusts_partner = stage.trusts_partner
         self._values: dict[_State, float] = {}
 
@@ -159,9 +168,9 @@ class _Search:
         )
 
     def _value(self, state: _State) -> float:
-        self._work_left -= 1
+        self.work_left -= 1
         if (value := self._values.get(state)) is None:
-            if self._work_left < 0:
+            if self.work_left < 0:
                 return UNCERTAIN
             if state.turn == self._role:
                 value = self._own_turn(state)
@@ -217,9 +226,9 @@ class _Search:
             return
         if to_beat and not to_beat.explosive and len(to_beat.cards) > longest:
             to_beat = _ANY_BOMB
-        self._work_left -= WILD_WORK
+        self.work_left -= WILD_WORK
         for play in wild_plays(cards, self._wild, to_beat, fours=self._fours):
-            self._work_left -= 1
+            self.work_left -= 1
             if len(play.cards) <= longest:
                 yield play
 
@@ -233,16 +242,16 @@ class _Search:
         if (key := (cards, to_beat and to_beat[1:4])) not in self._listed:
             listed = sparing_plays(cards, self._wild, to_beat, fours=self._fours)
             plays = [play for play in listed if not play.explosive]
-            self._work_left -= WILD_WORK * cards.count(self._wild) ** 2 if self._wild else 0
+            self.work_left -= WILD_WORK * cards.count(self._wild) ** 2 if self._wild else 0
             self._listed[key] = sorted(plays, key=lambda play: (-len(play.cards), -play.rank))
-            self._work_left -= len(plays) + (3 if to_beat else 12)
+            self.work_left -= len(plays) + (3 if to_beat else 12)
         yield from (play for play in self._listed[key] if len(play.cards) <= longest)
 
     def _bombs(self, cards: str) -> list[Play]:
         if cards in self._explosives:
             return self._explosives[cards]
         if self._wild and self._wild in cards:
-            self._work_left -= WILD_WORK
+            self.work_left -= WILD_WORK
             self._explosives[cards] = sparing_plays(cards, self._wild, _ANY_BOMB)[::-1]
         else:
             fours = (play_of(rank * 4) for rank in reversed(RANKS) if rank * 4 in cards)
