@@ -74,7 +74,7 @@ def test_a_hand_file_is_read_as_leniently_as_a_preset(replay, content):
         ("net = [10]", "net = [15]", 1, "hand 1: net: the file says [15], but the hand gives [10]"),
         ("moves", "move", 1, 'hand 1: move: unknown key; did you mean "moves"?'),
         ("A 4", "A X", 1, 'hand 1: cards: "X" is not a card'),
-        ("A 4", "A" + " As" * 7, 1, "7 copies of As, and the shoe holds only 6"),
+        ("A 4", "A" + " As" * 7, 1, "7 copies of As, and the game has only 6"),
         ("bets = [10]", "bets = [10.5]", 1, "hand 1: bets: found 10.5"),
         ("bets = [10]", "bets = [10]\nbankrolls = [5]", 1, "cannot cover a bet of 10"),
         ("bets = [10]", "bets = [10]\nbankrolls = []", 1, "bankrolls needs one item for each bet"),

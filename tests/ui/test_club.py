@@ -2,15 +2,15 @@
 
 from cardhall.hall.hall import Sharing
 from cardhall.protocol.commands import ShowHand, StartMatch
-from cardhall.protocol.messages import Join
+from cardhall.protocol.messages import Join, OpenTable
 from cardhall.protocol.options import NO_CLOCK, TableOptions
 from cardhall.settings.actions import ACTIONS
 from cardhall.settings.bindings import usable
 from cardhall.ui import navigation as nav
-from tests.hall.test_club import ann_beats_bo
+from tests.hall.test_club import ann_beats_bo, both_bet
 from tests.hall.test_shared import host, join
-from tests.support import enter, open_hall, until
-from tests.ui.driving import lines, press, see, settle, shared_app
+from tests.support import enter, open_hall, preset, until
+from tests.ui.driving import choose, lines, press, see, settle, shared_app, text
 
 
 def test_no_two_actions_in_one_place_have_the_same_usual_key():
@@ -88,7 +88,97 @@ async def test_a_hand_that_someone_shows_opens_with_one_key(home):
     async with app.run_test() as pilot:
         await settle(pilot)
         app.post_message(nav.OpenTable(Join(1, watch=True)))
+        await see(pilot, "Match over")
         await others[0].send(ShowHand())
         await see(pilot, "Ann shows a hand")
         await press(pilot, "f")
         await see(pilot, "Replay")
+
+
+async def test_the_call_to_look_at_a_hand_ends_with_the_next_deal(home):
+    hall, others = open_hall(home, "T 9 T T T 9 K 8 K K K T " * 2, sharing=Sharing()), []
+
+    async def watch(session):
+        others.extend(await ann_beats_bo(hall))
+        await others[0].send(ShowHand())
+
+    start = nav.OpenTable(Join(1, watch=True))
+    async with shared_app(hall, home, watch, start, identity="cy", name="Cy").run_test() as pilot:
+        await see(pilot, "Match over")
+        await settle(pilot)
+        assert "shows a hand" not in text(pilot.app)
+        await others[1].send(ShowHand())
+        await see(pilot, "Bo shows a hand")
+        for who in others:
+            await who.send(StartMatch())
+        await both_bet(*others)
+        await until(lambda: "shows a hand" not in text(pilot.app))
+        await press(pilot, "o")
+        await see(pilot, "Open the hand that Bo showed")
+
+
+async def test_a_match_with_nobody_else_seated_asks_before_it_starts(home):
+    hall = open_hall(home, "", sharing=Sharing())
+    start = nav.OpenTable(OpenTable(preset("doudizhu"), TableOptions(hands=3)))
+    async with shared_app(hall, home, start=start).run_test() as pilot:
+        await see(pilot, "once everyone is here")
+        await press(pilot, "enter")
+        await see(pilot, "Nobody else has sat down")
+        await press(pilot, "escape")
+        ann = await join(hall, "Ann")
+        assert ann.now.seated
+        await see(pilot, "Ann")
+        await press(pilot, "enter")
+        await see(pilot, "Hand 1 of 3")
+
+
+async def test_a_match_may_still_be_started_with_bots_alone(home):
+    hall = open_hall(home, "", sharing=Sharing())
+    start = nav.OpenTable(OpenTable(preset("doudizhu"), TableOptions(hands=3)))
+    async with shared_app(hall, home, start=start).run_test() as pilot:
+        await see(pilot, "once everyone is here")
+        await press(pilot, "enter enter")
+        await see(pilot, "Hand 1 of 3")
+
+
+async def test_the_scores_above_a_table_follow_the_screens_size(home):
+    hall = open_hall(home, "T 9 T T T 9 K 8 K K K T", sharing=Sharing())
+    start = nav.OpenTable(Join(1, watch=True))
+    app = shared_app(hall, home, lambda _: ann_beats_bo(hall), start, identity="cy", name="Cy")
+    async with app.run_test(size=(100, 30)) as pilot:
+        await see(pilot, "Match over")
+        await pilot.resize_terminal(70, 24)
+        await until(lambda: "1. " in lines(app)[1])
+        await pilot.resize_terminal(100, 30)
+        await until(lambda: "1. " not in lines(app)[1])
+
+
+async def test_a_refusal_goes_when_the_turn_comes(home):
+    hall, others = open_hall(home, "T 9 T T T 9 K 8", sharing=Sharing()), []
+
+    async def sit(session):
+        others.append(await host(hall, "Ann"))
+        await hall.join(session.guest, 1)
+        await others[0].bet(10)
+
+    async with shared_app(hall, home, sit).run_test() as pilot:
+        await see(pilot, "enter Deal")
+        await press(pilot, "enter s")
+        await see(pilot, "not your turn")
+        await others[0].move("stand")
+        await until(lambda: "not your turn" not in text(pilot.app))
+
+
+async def test_among_friends_a_guest_is_asked_a_matchs_rules_and_not_offered_to_invite(home):
+    hall = open_hall(home, "", sharing=Sharing())
+    enter(hall, "Cy")
+    await until(lambda: hall.presence.told.people)
+    async with shared_app(hall, home, overrides={}).run_test() as pilot:
+        await see(pilot, "▸ Open a table")
+        assert "Invite" not in text(pilot.app)
+        await choose(pilot, "Match against bots")
+        await press(pilot, "enter")
+        await see(pilot, "Which rules?")
+        await choose(pilot, "Dou Dizhu")
+        await press(pilot, "enter")
+        await see(pilot, "Dou Dizhu: a match against bots")

@@ -139,10 +139,10 @@ class CardhallApp(ThemedApp):
                 from cardhall.ui.screens.history import HistoryScreen
 
                 await self._open(HistoryScreen(which, then))
-            case nav.OpenMatch(preset):
+            case nav.OpenMatch(preset, ask_rules):
                 from cardhall.ui.screens.match_setup import offer_match
 
-                await offer_match(self, preset)
+                await offer_match(self, preset, ask_rules)
             case nav.OpenStoredHand(result, which, move):
                 from cardhall.formats.browse import StoredHands
 

@@ -33,13 +33,13 @@ def destinations(session: Session, preset: Preset) -> dict[str, list[Destination
     """By place. Those that need rules take the `preset`'s."""
     hall = session.hall
     hosts = hall.shared and hall.host
-    whose = "guest" if session.served else "host"
-    inviting = nav.OpenReader(Phrase("places.invite.label"), [paragraph(f"places.invite.{whose}")])
+    how = nav.OpenReader(Phrase("places.invite.label"), [paragraph("places.invite.how")])
+    inviting = Destination("places.invite", nav.InviteFriend() if hosts else how)
     friends = [
         *(_in_company(session, preset) if hall.shared else ()),
-        Destination("places.invite", nav.InviteFriend() if hosts else inviting),
+        *([inviting] if hosts or not session.served else []),
         *([Destination("hosting.place", nav.OpenHosting())] if hosts else []),
-        Destination("places.match", nav.OpenMatch(preset), "match"),
+        Destination("places.match", nav.OpenMatch(preset, ask_rules=True), "match"),
         Destination("club.standings", nav.OpenStandings()),
         *([Destination("places.devices", nav.OpenDevices())] if session.hall.devices else []),
     ]

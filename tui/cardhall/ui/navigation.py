@@ -62,6 +62,8 @@ class OpenMatch(Request):
     """Against bots."""
 
     preset: Preset
+    ask_rules: bool = False
+    """The preset is then only where the cursor starts."""
 
 
 @dataclass(eq=False, repr=False)

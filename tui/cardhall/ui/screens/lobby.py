@@ -149,6 +149,9 @@ class Lobby(HallPage):
 
     def action_go(self, action: str) -> None:
         """Drills that are due are those of their own table."""
+        if action == "match" and self._list.lists_tables and self.preset:
+            self.request(nav.OpenMatch(self.preset))
+            return
         due = [
             each.request
             for each in self._today.reminders

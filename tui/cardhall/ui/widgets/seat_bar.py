@@ -35,12 +35,12 @@ class SeatBar(Painted):
     def watch_snapshot(self, snapshot: Snapshot[Any, Any] | None) -> None:
         if snapshot and (company := snapshot.company):
             self.members, self.watchers = company.members, company.watchers
-        self.ranks = snapshot.match.ranks if snapshot and snapshot.match else ()
-
-    def paint(self, canvas: Canvas) -> None:
         # A compact table has no panel for the standings.
         compact = self.parent is not None and self.parent.has_class("-compact")
-        if compact and self.ranks and self.snapshot:
+        self.ranks = snapshot.match.ranks if snapshot and snapshot.match and compact else ()
+
+    def paint(self, canvas: Canvas) -> None:
+        if self.ranks and self.snapshot:
             self._draw_ranks(canvas.inset(1), self.snapshot)
         else:
             self._draw_members(canvas.inset(1))

@@ -26,6 +26,7 @@ from cardhall.protocol.commands import (
     StartMatch,
     TakeSeat,
 )
+from cardhall.protocol.people import Bot
 from cardhall.protocol.snapshots import Chips, HandState, Notice, Snapshot, Status
 from cardhall.ui.available_actions import ActionBinding, HasActions, rebindable
 from cardhall.ui.drawing.celebration import Celebration
@@ -59,7 +60,7 @@ class TablePane(HasActions, Generic[RulesT, ViewT]):
 
     snapshot: var[Snapshot[RulesT, ViewT]] = var(None, init=False)  # type: ignore[arg-type]
     remark: var[Caption | None] = var(None, init=False)
-    """Stands on the felt, in place of the prompt, until the next key or click."""
+    """Stands on the felt, in place of the prompt, until the next key, click or change of turn."""
 
     @dataclass
     class Noticed(Message):
@@ -149,10 +150,23 @@ class TablePane(HasActions, Generic[RulesT, ViewT]):
     async def action_take_seat(self) -> None:
         await self.send(TakeSeat())
 
-    async def action_start_match(self) -> None:
-        await self.send(StartMatch())
+    action_come_back = action_take_seat
 
-    action_come_back, action_rematch = action_take_seat, action_start_match
+    async def action_start_match(self) -> None:
+        """Nobody can sit down afterwards, so a start with only bots for company is asked about."""
+        from cardhall.ui.widgets.dialogs import Tell
+
+        now, words = self.snapshot, self.look.words
+        members = (*now.company.members, *now.company.elsewhere) if now.company else ()
+        others = [member.who for member in members if member.who != now.me]
+        if others and all(isinstance(who, Bot) for who in others):
+            question = Tell(words("match.nobody_yet"), words("match.only_bots"), "match.start")
+            question.open(self, lambda _: self.call_later(self.action_rematch))
+        else:
+            await self.action_rematch()
+
+    async def action_rematch(self) -> None:
+        await self.send(StartMatch())
 
     async def action_move(self, move: str) -> None:
         await self.send(MakeMove(move))
@@ -216,6 +230,8 @@ class TablePane(HasActions, Generic[RulesT, ViewT]):
         self.home().focus()
 
     def watch_snapshot(self, old: Snapshot[RulesT, ViewT], now: Snapshot[RulesT, ViewT]) -> None:
+        if (old.status, old.paused) != (now.status, now.paused):
+            self.remark = None
         self.update_display()
         self._celebrate(old, now)
         if not _only_deals_a_card(old, now):
