@@ -117,3 +117,14 @@ async def test_among_people_a_bot_in_someones_seat_does_not_pretend_to_think(hom
     await bo.send(Autoplay(True))
     await ann.send(Autoplay(True))
     assert bo.now.tally.rounds == 1
+
+
+async def test_autoplay_is_not_seen_to_stop_before_the_last_card(home):
+    me = await alone(home, BOMB_GAME)
+    await me.move("bid 3")
+    assert me.now and await me.client.send(Autoplay(True)) is None
+    assert me.now.autoplay
+    first = len(me.snapshots)
+    await until(lambda: me.now.tally.rounds)
+    assert {s.autoplay for s in me.snapshots[first:] if s.in_play} == {True}
+    assert not me.now.autoplay

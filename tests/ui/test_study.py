@@ -10,7 +10,7 @@ from cardhall.settings.presets import Presets
 from cardhall.ui import navigation as nav
 from tests.hall.test_daily import always_stand, finish
 from tests.support import Player, audit, open_hall, preset, store_hands
-from tests.ui.driving import choose, click, make_app, press, see, text
+from tests.ui.driving import choose, click, lines, make_app, press, see, text
 
 PEASANT = "2 " + " ".join("3333456789tjqk2br") + " 3 a a 2"
 
@@ -90,7 +90,7 @@ async def test_a_mistake_is_marked_at_the_table_and_one_key_opens_it(home):
     app = make_app(home, cards="2s 6d 3h Tc 6h 9c", aids__mark_mistakes=True)
     async with app.run_test() as pilot:
         await press(pilot, "enter h s")
-        await see(pilot, "✗ Right: Hit")
+        await see(pilot, "✗ Best: Hit")
         await press(pilot, "w")
         assert (app.screen.place, app.screen.stop) == ("replay", 1)
 
@@ -121,8 +121,47 @@ async def test_a_mistake_can_be_opened_after_the_rules_change_to_points(home):
     app = make_app(home, Presets().load(str(path)), "2s 6d 3h Tc 6h 9c", aids__mark_mistakes=True)
     async with app.run_test(notifications=True) as pilot:
         await press(pilot, "enter h s")
-        await see(pilot, "✗ Right: Hit")
+        await see(pilot, "✗ Best: Hit")
         path.write_text('extends = "classic"')
         await see(pilot, "New rules apply")
         await press(pilot, "w")
         assert app.screen.place == "replay"
+
+
+async def test_a_wild_card_fills_a_gap_in_an_entered_play_and_an_error_says_what_to_type(home):
+    hand = " ".join("334455677") + " 9 t j q k a 2 2"
+    async with (app := entering(home, "doudizhu-wild")).run_test(notifications=True) as pilot:
+        for key in f"1 {hand} y p p 8 8 9 7 p p p p 3 3 7 7 enter".split():
+            await pilot.press(key)
+        await see(pilot, "After each wild 7, give the rank")
+        await press(pilot, "backspace backspace 3 3")
+        await see(pilot, "You: 3 3 (3) (3)")
+        assert "After each wild" not in text(app)
+
+
+async def test_an_entered_plays_verdict_is_shown_whole(home):
+    async with (app := entering(home, "doudizhu")).run_test() as pilot:
+        for key in (
+            "1 " + " ".join("334455667789tjqka") + " 3 2 2 r 3 3 4 4 5 5 6 6 enter"
+        ).split():
+            await pilot.press(key)
+        await see(pilot, "(chain of 4 pairs)")
+        assert "…" not in text(app)
+
+
+async def test_with_no_hands_the_latest_one_leads_to_the_empty_history(home):
+    async with make_app(home, None, start=nav.OpenStoredHand()).run_test() as pilot:
+        await see(pilot, "No hands yet")
+
+
+async def test_the_log_names_the_best_move_whole(home):
+    app = make_app(home, cards="Ts Td 6h 9c", aids__mark_mistakes=True)
+    async with app.run_test() as pilot:
+        await press(pilot, "enter s")
+        await see(pilot, "✗ → Surrender")
+
+
+async def test_text_that_has_no_room_is_seen_to_be_cut(home):
+    async with make_app(home, None, start=nav.OpenEditor(preset())).run_test() as pilot:
+        await choose(pilot, "Side bets")
+        assert lines(pilot.app)[-2].rstrip().endswith("…")

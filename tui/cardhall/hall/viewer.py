@@ -178,11 +178,14 @@ class TableViewer(Generic[RulesT, ViewT]):
         first = shown.steps + 1 if shown and going_on else 1
         limits = hand.game.limits(rules)
         own = hand.seats_of(self.guest.person)
+        on_autoplay = going_on and hand.over and self._last and self._last.autoplay
         for steps in range(first, len(hand.round.events) + 1):
             self._shown = state = _hand_state(hand, own, steps)
             if state.own_seats and state.over:
                 self._count(hand, state.own_seats, limits)
-            yield self._snapshot(rules, Status.WAITING, self._during(hand, state, limits))
+            step = self._snapshot(rules, Status.WAITING, self._during(hand, state, limits))
+            # Autoplay stops with the hand, and must not be seen to stop before it.
+            yield replace(step, autoplay=True) if on_autoplay and not state.over else step
 
     def _count(self, hand: TableHand, own: tuple[int, ...], limits: Limits | None) -> None:
         self._switch_purse(limits)

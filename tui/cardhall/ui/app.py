@@ -143,6 +143,8 @@ class CardhallApp(ThemedApp):
                 from cardhall.ui.screens.match_setup import offer_match
 
                 await offer_match(self, preset, ask_rules)
+            case nav.OpenStoredHand(None) if not session.archive.page(size=1):
+                await self._carry_out(nav.OpenHistory())
             case nav.OpenStoredHand(result, which, move):
                 from cardhall.formats.browse import StoredHands
 

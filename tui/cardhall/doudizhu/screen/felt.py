@@ -206,7 +206,10 @@ class DouDizhuFelt(Felt[DouDizhuRules, DouDizhuView], ShowsHand, can_focus=True)
             elif not view.history and (answer := view.last_answer(seat)):
                 draw_word(place, answer, look, middle)
         top += theirs.height
-        said = area.area(0, top, area.width, (area.height if view.turn == me else low) - top)
+        # A long caption lies over the player's own last turn.
+        needed = len(wrap_evenly(self.caption.text, area.width - 2)) if self.caption else 0
+        end = area.height if view.turn == me else min(max(low, top + needed), area.height)
+        said = area.area(0, top, area.width, end - top)
         if not self.draw_caption(said):
             title = look.words("doudizhu.title").upper()
             faint = blend(look.theme.felt, look.theme.felt_print, 0.3)

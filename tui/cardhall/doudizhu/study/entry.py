@@ -14,7 +14,7 @@ from cardhall.core.language import Phrase
 from cardhall.doudizhu.engine.bidding import BIDS, SEATS
 from cardhall.doudizhu.engine.events import HAND, KITTY
 from cardhall.doudizhu.engine.plays import PASS, bracketed
-from cardhall.doudizhu.engine.ranks import PACK, RANKS, fanned, in_order, spelled
+from cardhall.doudizhu.engine.ranks import PACK, RANKS, fanned, in_order, ranks_of, spelled, without
 from cardhall.doudizhu.engine.round import DouDizhuRound
 from cardhall.doudizhu.engine.rules import DouDizhuRules
 from cardhall.doudizhu.engine.spelling import as_read, briefly, written
@@ -91,6 +91,8 @@ class DouDizhuEntry(Struct, frozen=True, dict=True):
             # The move's number would say nothing here.
             first = error.reasons[0]
             reason = first.values.get("reason", first) if isinstance(first, Phrase) else first
+            if isinstance(reason, Phrase) and reason.key.endswith("wild.unspelled"):
+                reason = Phrase("doudizhu_study.refused.unspelled", rank=Card(self.wild).label)
             raise CardhallError(reason if isinstance(reason, Phrase) else first) from None
         return entry
 
@@ -99,8 +101,18 @@ class DouDizhuEntry(Struct, frozen=True, dict=True):
             return self
         if rank == self.wild and not self.wild_picked:
             return replace(self, wild_picked=True)
-        stand_ins = self.stand_ins + rank * (self.wild_picked and rank != self.wild)
+        stands_in = rank != self.wild and (self.wild_picked or self._needs_wild(rank))
+        stand_ins = self.stand_ins + rank * stands_in
         return replace(self, picked=self.picked + rank, stand_ins=stand_ins, wild_picked=False)
+
+    def _needs_wild(self, rank: str) -> bool:
+        """As at the table, one of the player's wild cards fills a gap in what they type."""
+        view = self._hand[1].view(self.seat)
+        if not (self.wild and view.turn == self.seat and rank in WILD_RANKS):
+            return False
+        spent = without(self.picked, self.stand_ins) + self.wild * len(self.stand_ins)
+        left = without(ranks_of(view.hand), spent)
+        return rank not in left and self.wild in left
 
     @property
     def _picked(self) -> list[Card]:

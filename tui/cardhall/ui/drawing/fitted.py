@@ -28,7 +28,13 @@ class Fitted(Visual):
     def render_strips(
         self, width: int, height: int | None, style: Style, options: RenderOptions
     ) -> list[Strip]:
-        return self._lay_out(width).render_strips(width, height, style, options)
+        content = self._lay_out(width)
+        lines = content.plain.rstrip().split("\n")
+        if height and len(lines) > height:
+            # What has no room is seen to be cut.
+            shown = "\n".join([*lines[: height - 1], fit(lines[height - 1] + "…", width)])
+            content = content[: len(shown) - 1] + "…"
+        return content.render_strips(width, height, style, options)
 
 
 def styled(text: str, style: str = "", room: int | None = None) -> Content:

@@ -172,6 +172,7 @@ class EntryScreen(Page):
         except CardhallError as error:
             self.app.tell(error.say(self.look.words.sentence), warning=True)
             return
+        self.app.clear_notifications()
         self._chosen.append(choice)
         self._entries.append(entry)
         self._show()

@@ -66,6 +66,8 @@ class ListedMove(Struct, frozen=True):
     mistake: bool = False
     automatic: bool = False
     """The clock or autoplay made it for a person."""
+    brief: Phrase | None = None
+    """For where the label does not fit."""
 
 
 class MoveList(RowList[ListedMove], can_focus=False):
@@ -85,6 +87,8 @@ class MoveList(RowList[ListedMove], can_focus=False):
         label = styled(self.look.words(row.label))
         names = min(max(width(other.who) for other in self.rows), room * 2 // 5)
         who = styled(row.who, "$text-muted", names) + " " if row.who else Content()
+        if row.brief and (who + label + mark).cell_length >= room:
+            label = styled(self.look.words(row.brief))
         return spread(room, who + label, mark)
 
 
@@ -337,6 +341,7 @@ class ReplayScreen(Page):
                 record.game.describe(move),
                 name_of(state, seat, words) * (hand.seats > 1),
                 automatic=index in record.automatic,
+                brief=record.game.briefly(move),
             )
             for index, ((at, seat), move) in enumerate(zip(made, hand.moves, strict=True))
         ]
@@ -391,7 +396,8 @@ class ReplayScreen(Page):
                 "▸" * (move == made)
                 + "✓" * (move == verdict.best)
                 + words(record.game.briefly(move)),
-                value_in_words(verdict, value),
+                # A chance would run into the ranks before it.
+                "· " * (verdict.chance is not None) + value_in_words(verdict, value),
                 lit=move == made,
             )
             for move, value in verdict.values
@@ -401,7 +407,7 @@ class ReplayScreen(Page):
         record, words = self._record, self.look.words
         said = self._solution or (self._trial and what_if_in_words(self._trial))
         note = f"{'★ ' * record.star}{record.note}" if record else ""
-        if (text := words(said) if said else plain(note)) != self._remarked:
+        if (text := words.sentence(said) if said else plain(note)) != self._remarked:
             self._remarked, self._remark.display = text, bool(text)
             self._remark.update(prose(text, "bold" if said else "italic"))
 
@@ -436,11 +442,9 @@ class ReplayScreen(Page):
         self._show_remark()
         try:
             self._solution = await self.session.in_bulk(partial(record.game.solve, view))
-        except CardhallError:
-            self._solution = None
-            raise
-        finally:
-            self._show_remark()
+        except CardhallError as error:
+            self._solution = Phrase("files.reason", reason=error.reasons[0])
+        self._show_remark()
 
     def _noted(self, saved: to.SaveNote) -> None:
         if self._record and saved.result == self._hands.id:

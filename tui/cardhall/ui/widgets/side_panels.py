@@ -15,7 +15,7 @@ from cardhall.core.money import format_change, format_chips
 from cardhall.protocol.snapshots import ROUNDS_KEPT, Chips, RoundResult, SittingTotals, Snapshot
 from cardhall.ui.drawing.canvas import Canvas
 from cardhall.ui.drawing.plot import draw_bars
-from cardhall.ui.drawing.text import width
+from cardhall.ui.drawing.text import first_that_fits, width
 from cardhall.ui.widgets.painted import Painted
 
 
@@ -105,7 +105,8 @@ class HistoryLog(Painted, can_focus=True):
             end = line.inset(1).right(0, net, look.tone(row.net))
             said = line.area(x, 0, end - x, 1)
             if right := self.mistakes.get(row.history_id):
-                said.line(0, look.words("study.log_mark", move=right), theme.bad, bold=True)
+                marks = look.words("study.log_mark", move=right), f"✗ → {look.words(right)}"
+                said.line(0, first_that_fits(said.width, *marks), theme.bad, bold=True)
             else:
                 said.line(0, look.words(row.summary), theme.text)
 
