@@ -89,6 +89,8 @@ class MoveList(RowList[ListedMove], can_focus=False):
         who = styled(row.who, "$text-muted", names) + " " if row.who else Content()
         if row.brief and (who + label + mark).cell_length >= room:
             label = styled(self.look.words(row.brief))
+        if row.who and mark and (who + label + mark).cell_length >= room:
+            who = who.rstrip() + " "
         return spread(room, who + label, mark)
 
 
