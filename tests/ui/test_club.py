@@ -88,7 +88,6 @@ async def test_a_hand_that_someone_shows_opens_with_one_key(home):
     async with app.run_test() as pilot:
         await settle(pilot)
         app.post_message(nav.OpenTable(Join(1, watch=True)))
-        await see(pilot, "Match over")
         await others[0].send(ShowHand())
         await see(pilot, "Ann shows a hand")
         await press(pilot, "f")
@@ -104,17 +103,13 @@ async def test_the_call_to_look_at_a_hand_ends_with_the_next_deal(home):
 
     start = nav.OpenTable(Join(1, watch=True))
     async with shared_app(hall, home, watch, start, identity="cy", name="Cy").run_test() as pilot:
-        await see(pilot, "Match over")
-        await settle(pilot)
-        assert "shows a hand" not in text(pilot.app)
-        await others[1].send(ShowHand())
-        await see(pilot, "Bo shows a hand")
+        await see(pilot, "Ann shows a hand")
         for who in others:
             await who.send(StartMatch())
         await both_bet(*others)
         await until(lambda: "shows a hand" not in text(pilot.app))
         await press(pilot, "o")
-        await see(pilot, "Open the hand that Bo showed")
+        await see(pilot, "Open the hand that Ann showed")
 
 
 async def test_a_match_with_nobody_else_seated_asks_before_it_starts(home):

@@ -55,8 +55,9 @@ def show_hand(table: Table, guest: Guest, hand: TableHand | int | None) -> None:
         raise IllegalMove(Phrase("pace.nothing_to_show"))
     deal = record.deal
     bare = replace(deal, cards=deal.cards[: record.play().drawn], seen=(), seen_from=())
+    latest = max((t.dealer.hand.number for t in room.tables if t.dealer.hand), default=0)
     room.shown = (
-        Showing(room.chat.take_turn(person), person),
+        Showing(room.chat.take_turn(person), person, latest),
         replace(record, deal=bare, proof=None),
     )
     room.refresh()

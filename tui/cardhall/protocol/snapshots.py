@@ -169,6 +169,8 @@ class Showing(Struct, frozen=True, array_like=True):
 
     number: int
     by: Person
+    during: int
+    """The number of the room's latest hand then. People are called to look until the next."""
 
 
 class Participants(Struct, frozen=True, omit_defaults=True):

@@ -45,8 +45,6 @@ class CompanyPage(Page):
         """What the bar is about, and the action that answers it."""
         self._put_away: set[object] = set()
         self._standing: object = None, None
-        self._earlier: tuple[object, object] | None = None
-        """The last snapshot's hand, and what was being shown then."""
 
     def availability(self, action: str, *parameters: Any) -> bool | Phrase:
         if action == "after_match":
@@ -74,11 +72,6 @@ class CompanyPage(Page):
         if standing != self._standing:
             self._standing = standing
             self.refresh_actions()
-        # The call to look at a hand lasts until the next deal. It is not for those who come later.
-        dealt, showing = now.hand and now.hand.number, company and company.showing
-        if self._earlier is None or self._earlier[0] != dealt:
-            self._put_away.add(self._earlier[1] if self._earlier else showing)
-        self._earlier = dealt, showing
         calls = list(self._calls(now, company)) if company else []
         self._put_away &= {about for about, *_ in calls}
         wanted = next((call for call in calls if call[0] not in self._put_away), None)
@@ -125,7 +118,8 @@ class CompanyPage(Page):
         self, now: Snapshot[Any, Any], company: Participants
     ) -> Iterator[tuple[object, str, Phrase, str]]:
         """The most pressing first: what each is about, its action, its text and its label."""
-        if (showing := company.showing) and showing.by.id != now.me.id:
+        showing, dealt = company.showing, now.hand.number if now.hand else 0
+        if showing and showing.by.id != now.me.id and dealt <= showing.during:
             yield showing, "look_at_hand", Phrase("pace.shows", name=showing.by.name), "lobby.open"
         if self.availability("pause_table") is not True:
             return
