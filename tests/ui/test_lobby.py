@@ -108,3 +108,12 @@ async def test_a_shared_table_shows_no_idle_slider_and_keeps_the_seal_in_its_hel
 )
 def test_a_capital_goes_to_our_own_words_and_never_to_a_name(reason, said):
     assert CardhallError(reason).say(Words().sentence).startswith(said)
+
+
+async def test_a_table_whose_hand_is_waiting_refuses_to_be_deleted_before_it_asks(home):
+    write_presets(home, 1)
+    app = make_app(home, Presets(home.presets).load("mine-0"), "T 9 7 T")
+    async with app.run_test(notifications=True) as pilot:
+        await press(pilot, "enter escape x")
+        await see(pilot, "is unfinished")
+        assert app.screen.place == "lobby"
