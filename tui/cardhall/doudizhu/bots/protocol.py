@@ -12,7 +12,7 @@ from cardhall.doudizhu.bots.position import LANDLORD, Position
 from cardhall.doudizhu.engine.bidding import SEATS
 from cardhall.doudizhu.engine.events import HAND, KITTY
 from cardhall.doudizhu.engine.legality import check_play, read_cards
-from cardhall.doudizhu.engine.plays import Play, move_of
+from cardhall.doudizhu.engine.plays import Play, as_held, move_of
 from cardhall.doudizhu.engine.ranks import PACK, read_ranks, without
 from cardhall.doudizhu.engine.round import standing
 from cardhall.doudizhu.engine.rules import DouDizhuRules
@@ -99,7 +99,7 @@ def _turns(moves: list[str], wild: str) -> tuple[Play | None, ...]:
     for n, move in enumerate(moves):
         # Whether these cards exist is checked later, for all turns together.
         cards, stand_ins = read_cards(move) or ("", "")
-        hand = without(cards, stand_ins) + wild * len(stand_ins)
+        hand = as_held(cards, stand_ins, wild)
         play = check_play(move, hand, standing(plays), rules, wild)
         if isinstance(play, Phrase):
             raise _bad("illegal", number=n + 1, move=quoted(move), reason=play)

@@ -91,9 +91,7 @@ class Play(NamedTuple):
     @property
     def spent(self) -> str:
         """The ranks that leave the hand, in order."""
-        if not self.stand_ins:
-            return self.cards
-        return in_order(without(self.cards, self.stand_ins) + self.wild * len(self.stand_ins))
+        return as_held(self.cards, self.stand_ins, self.wild) if self.stand_ins else self.cards
 
     @property
     def power(self) -> int:
@@ -118,6 +116,11 @@ def move_of(play: Play | None) -> str:
     if play is None or not play.stand_ins:
         return play.cards if play else PASS
     return bracketed(play.cards, play.stand_ins)
+
+
+def as_held(cards: str, stand_ins: str, wild: str) -> str:
+    """The ranks that make up `cards`, in order, with a wild card for each of the `stand_ins`."""
+    return in_order(without(cards, stand_ins) + wild * len(stand_ins))
 
 
 def bracketed(cards: str, stand_ins: str) -> str:

@@ -13,7 +13,7 @@ from cardhall.core.game import Deal
 from cardhall.core.language import Phrase
 from cardhall.doudizhu.engine.bidding import BIDS, SEATS
 from cardhall.doudizhu.engine.events import HAND, KITTY
-from cardhall.doudizhu.engine.plays import PASS, bracketed
+from cardhall.doudizhu.engine.plays import PASS, as_held, bracketed
 from cardhall.doudizhu.engine.ranks import PACK, RANKS, fanned, in_order, ranks_of, spelled, without
 from cardhall.doudizhu.engine.round import DouDizhuRound
 from cardhall.doudizhu.engine.rules import DouDizhuRules
@@ -110,8 +110,7 @@ class DouDizhuEntry(Struct, frozen=True, dict=True):
         view = self._hand[1].view(self.seat)
         if not (self.wild and view.turn == self.seat and rank in WILD_RANKS):
             return False
-        spent = without(self.picked, self.stand_ins) + self.wild * len(self.stand_ins)
-        left = without(ranks_of(view.hand), spent)
+        left = without(ranks_of(view.hand), as_held(self.picked, self.stand_ins, self.wild))
         return rank not in left and self.wild in left
 
     @property
