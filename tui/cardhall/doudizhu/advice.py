@@ -61,10 +61,13 @@ def _judge(view: DouDizhuView, move: str, index: int) -> Verdict | None:
     if chance == 1 and move != best:
         # Searched alone, the move cannot be blamed for work that went to the others.
         made, finished = certain_doubles(position, play)
-        better, _ = certain_doubles(position, play_in(best, view.wild))
-        cost *= made is None
-        if finished:
-            missed = "win" if made is None else "double" if made < (better or 0) else None
+        if made is None:
+            missed = "win" if finished else None
+        else:
+            cost = 0
+            if finished:
+                better, _ = certain_doubles(position, play_in(best, view.wild))
+                missed = "double" if made < (better or 0) else None
     shown = [hint for n, hint in enumerate(options) if n < PLAYS_SHOWN or hint.move == move]
     leak = "doudizhu_study.leak." + ("certain" if missed else _leak(view, move, best))
     return Verdict(

@@ -29,8 +29,7 @@ class Fitted(Visual):
         self, width: int, height: int | None, style: Style, options: RenderOptions
     ) -> list[Strip]:
         content = self._lay_out(width)
-        lines = content.plain.rstrip().split("\n")
-        if height and len(lines) > height:
+        if height and len(lines := content.plain.rstrip().split("\n")) > height:
             # What has no room is seen to be cut.
             shown = "\n".join([*lines[: height - 1], fit(lines[height - 1] + "…", width)])
             content = content[: len(shown) - 1] + "…"
