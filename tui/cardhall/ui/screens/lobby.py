@@ -101,10 +101,10 @@ class Lobby(HallPage):
                 not self._list.lists_tables
             ):
                 return False
-            case "delete" if listing.unfinished and not (preset and preset.for_everyone):
+            case "rename" | "delete" if preset and preset.for_everyone:
+                return Phrase("lobby.not_own")
+            case "delete" if listing.unfinished:
                 return Phrase("files.hand_unfinished", name=self._key_and_name()[1])
-            case "rename" | "delete":
-                return not (preset and preset.for_everyone) or Phrase("lobby.not_own")
             case "reset_bankroll":
                 return preset is not None and reset_bankroll_availability(
                     preset, listing.balance, listing.unfinished

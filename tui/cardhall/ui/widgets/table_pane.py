@@ -161,9 +161,9 @@ class TablePane(HasActions, Generic[RulesT, ViewT]):
         others = [member.who for member in members if member.who != now.me]
         if others and all(isinstance(who, Bot) for who in others):
             question = Tell(words("match.nobody_yet"), words("match.only_bots"), "match.start")
-            question.open(self, lambda _: self.call_later(self.action_rematch))
+            question.open(self, lambda _: self.call_later(self.send, StartMatch()))
         else:
-            await self.action_rematch()
+            await self.send(StartMatch())
 
     async def action_rematch(self) -> None:
         await self.send(StartMatch())
