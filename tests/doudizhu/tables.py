@@ -12,6 +12,7 @@ from cardhall.doudizhu.bots.position import Position
 from cardhall.doudizhu.engine.plays import play_of
 from cardhall.doudizhu.engine.ranks import PACK, without
 from cardhall.doudizhu.engine.rules import DouDizhuRules
+from cardhall.doudizhu.engine.spelling import play_in
 from cardhall.doudizhu.game import GAME
 
 DATA = Path(__file__).parents[1] / "data"
@@ -69,4 +70,12 @@ def position(role, hand, to_beat=None, counts=None):
     made = Position(hand, "", tuple(plays))
     # Fills the cached property: a history that led to these counts would say nothing more.
     vars(made)["counts"] = tuple(({role: len(hand)} | (counts or {})).get(n, 17) for n in range(3))
+    return made
+
+
+def ending(role, hand, unseen, counts, to_beat=None, kitty="", wild="", **fields):
+    """A role's turn, with the cached properties filled in place of a history."""
+    plays = [None] * (2 + role) + [to_beat and play_in(to_beat, wild)]
+    made = Position(hand, kitty, tuple(plays), wild=wild, **fields)
+    vars(made).update(unseen=unseen, counts=counts, played=("", "", ""))
     return made

@@ -1,5 +1,5 @@
 import json
-from functools import cache
+from functools import cache, partial
 from itertools import combinations
 from random import Random
 
@@ -13,10 +13,11 @@ from cardhall.doudizhu.bots.certain import certain_doubles
 from cardhall.doudizhu.bots.levels import ranked
 from cardhall.doudizhu.bots.position import Position
 from cardhall.doudizhu.bots.protocol import BotRequest, answer, position_of
-from cardhall.doudizhu.engine.plays import move_of, play_of, plays_in
+from cardhall.doudizhu.engine.plays import move_of, plays_in
 from cardhall.doudizhu.engine.ranks import PACK, in_order, without
 from cardhall.doudizhu.engine.rules import DouDizhuRules, Plays, Scoring
 from cardhall.doudizhu.game import GAME
+from tests.doudizhu import tables
 from tests.doudizhu.tables import played, stacked
 
 ROCKET_WINS = {
@@ -33,18 +34,11 @@ BOMB_DOUBLES = {
     "plays": "44 55 77 QQ pass pass 5TTT pass 3JJJ 7AAA pass pass KK pass pass",
 }
 NO_SPRINGS = DouDizhuRules(scoring=Scoring(spring_doubles=False))
+ending = partial(tables.ending, rules=NO_SPRINGS)
 
 
 def request(case):
     return case | {"plays": case["plays"].split()}
-
-
-def ending(role, hand, unseen, counts, to_beat=None, kitty="", rules=NO_SPRINGS, **keys):
-    """A role's turn, with the cached properties filled in place of a history."""
-    plays = [None] * (2 + role) + [to_beat and play_of(to_beat)]
-    position = Position(hand, kitty, tuple(plays), rules, **keys)
-    vars(position).update(unseen=unseen, counts=counts, played=("", "", ""))
-    return position
 
 
 def doubles(position):

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import combinations, islice
 from random import Random
 
@@ -11,24 +11,16 @@ import pytest
 from cardhall.doudizhu.advice import hints
 from cardhall.doudizhu.bots.certain import certain_wins
 from cardhall.doudizhu.bots.levels import ranked
-from cardhall.doudizhu.bots.position import Position
 from cardhall.doudizhu.bots.protocol import answer
 from cardhall.doudizhu.engine.plays import move_of
 from cardhall.doudizhu.engine.ranks import PACK, in_order, ranks_of, without
-from cardhall.doudizhu.engine.spelling import play_in
 from cardhall.doudizhu.engine.wild import wild_plays
 from cardhall.doudizhu.game import GAME
+from tests.doudizhu import tables
 from tests.doudizhu.tables import ONLINE, played, reference_hands, shuffled
 
 every_level = pytest.mark.parametrize("level", GAME.bot_levels)
-
-
-def ending(role, hand, unseen, counts, to_beat=None, wild="7"):
-    """A role's turn, with the cached properties filled in place of a history."""
-    plays = [None] * (2 + role) + [to_beat and play_in(to_beat, wild)]
-    position = Position(hand, "", tuple(plays), wild=wild)
-    vars(position).update(unseen=unseen, counts=counts, played=("", "", ""))
-    return position
+ending = partial(tables.ending, wild="7")
 
 
 def early(hand, to_beat=None):

@@ -112,15 +112,18 @@ async def test_the_call_to_look_at_a_hand_ends_with_the_next_deal(home):
         await see(pilot, "Open the hand that Ann showed")
 
 
-async def test_a_match_with_nobody_else_seated_asks_before_it_starts(home):
-    hall = open_hall(home, "", sharing=Sharing())
+def opening_a_match(home):
     start = nav.OpenTable(OpenTable(preset("doudizhu"), TableOptions(hands=3)))
-    async with shared_app(hall, home, start=start).run_test() as pilot:
+    return shared_app(open_hall(home, "", sharing=Sharing()), home, start=start)
+
+
+async def test_a_match_with_nobody_else_seated_asks_before_it_starts(home):
+    async with opening_a_match(home).run_test() as pilot:
         await see(pilot, "once everyone is here")
         await press(pilot, "enter")
         await see(pilot, "Nobody else has sat down")
         await press(pilot, "escape")
-        ann = await join(hall, "Ann")
+        ann = await join(pilot.app.session.live, "Ann")
         assert ann.now.seated
         await see(pilot, "Ann")
         await press(pilot, "enter")
@@ -128,9 +131,7 @@ async def test_a_match_with_nobody_else_seated_asks_before_it_starts(home):
 
 
 async def test_a_match_may_still_be_started_with_bots_alone(home):
-    hall = open_hall(home, "", sharing=Sharing())
-    start = nav.OpenTable(OpenTable(preset("doudizhu"), TableOptions(hands=3)))
-    async with shared_app(hall, home, start=start).run_test() as pilot:
+    async with opening_a_match(home).run_test() as pilot:
         await see(pilot, "once everyone is here")
         await press(pilot, "enter enter")
         await see(pilot, "Hand 1 of 3")
